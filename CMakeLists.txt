@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.28)
+
+include(cmake/cuda_architectures.cmake)
+project(Lucida VERSION 0.1.0 LANGUAGES C CXX CUDA)
+
+option(LUCIDA_WERROR "Treat compiler warnings as errors" OFF)
+option(LUCIDA_TESTS "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/targets.cmake)
+add_subdirectory(third_party)
+
+# Lowest layer first: a folder may link only the folders above it in this list.
+foreach(folder
+    kernels/core kernels/exec kernels/bvh kernels/render kernels/lab
+    app/params app/image app/scene app/demos app/engine app/display app/ui app/cli)
+  add_subdirectory(${folder})
+endforeach()
+
+if(LUCIDA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

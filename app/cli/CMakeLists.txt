@@ -1,0 +1,1 @@
+lucida_library(cli PUBLIC lucida_ui)

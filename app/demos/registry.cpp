@@ -1,0 +1,27 @@
+#include "app/demos/registry.h"
+
+#include "kernels/core/error.h"
+
+namespace lucida {
+
+const std::vector<DemoInfo>& demos() {
+  static const std::vector<DemoInfo> list = {};
+  return list;
+}
+
+const DemoInfo& find_demo(std::string_view name) {
+  std::string names;
+  for (const DemoInfo& demo : demos()) {
+    if (demo.name == name) return demo;
+    names += (names.empty() ? "" : ", ") + demo.name;
+  }
+  throw UsageError("unknown demo '" + std::string(name) + "': use one of " + names);
+}
+
+Params all_params() {
+  std::vector<ParamSpec> specs = common_params();
+  for (const DemoInfo& demo : demos()) specs.insert(specs.end(), demo.params.begin(), demo.params.end());
+  return Params(std::move(specs));
+}
+
+}  // namespace lucida

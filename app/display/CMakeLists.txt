@@ -1,0 +1,1 @@
+lucida_library(display PUBLIC lucida_render)

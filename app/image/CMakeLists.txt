@@ -1,0 +1,1 @@
+lucida_library(image PUBLIC lucida_core)

@@ -1,0 +1,1 @@
+lucida_library(scene PUBLIC lucida_image lucida_render)

@@ -1,0 +1,1 @@
+lucida_library(ui PUBLIC lucida_engine lucida_display)

@@ -1,0 +1,37 @@
+# Everything needed to build, test and check Lucida. `./run` creates it in build/env.
+name: lucida
+channels:
+  - conda-forge
+dependencies:
+  # Tools
+  - cuda-version=13.0
+  - cuda-nvcc
+  - gxx_linux-64=14
+  - cmake
+  - ninja
+  - clang-tools=21
+  # Kernels
+  - cuda-cudart-dev
+  - cuda-cccl
+  - libcurand-dev
+  - glm
+  - embree
+  - tbb-devel
+  # Files
+  - assimp
+  - draco
+  - meshoptimizer
+  - nlohmann_json
+  - openexr
+  - libpng
+  - libjpeg-turbo
+  - libwebp-base
+  # Viewer and command line
+  - glfw
+  - glad
+  - imgui
+  - implot
+  - libgl-devel
+  - cli11
+  # Tests
+  - gtest

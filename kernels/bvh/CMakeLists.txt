@@ -1,0 +1,1 @@
+lucida_library(bvh PUBLIC lucida_exec PRIVATE TBB::tbb)

@@ -1,0 +1,1 @@
+lucida_library(lab PUBLIC lucida_exec)

@@ -1,0 +1,1 @@
+lucida_library(render PUBLIC lucida_bvh PRIVATE embree TBB::tbb)

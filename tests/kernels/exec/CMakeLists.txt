@@ -1,0 +1,1 @@
+lucida_test(exec lucida_exec)
