@@ -1,0 +1,23 @@
+#include "app/demos/view_params.h"
+
+namespace lucida {
+
+DisplaySettings display_settings(const Params& params, bool radiance) {
+  if (!radiance) return {.tone_map = ToneMap::kLinear};
+  return {.exposure = params.get_float("view.exposure"),
+          .auto_exposure = params.get_bool("view.auto_exposure"),
+          .tone_map = static_cast<ToneMap>(params.get_choice("view.tone_map"))};
+}
+
+Image8 developed_picture(const Device& device, const Picture& picture, const Params& params) {
+  const Buffer<Rgba8> bytes(device, static_cast<std::size_t>(picture.size.x) * picture.size.y);
+  Resolver resolver;
+  resolver.resolve(device, picture.pixels, picture.size, display_settings(params, picture.radiance),
+                   bytes.view(), picture.size);
+  Image8 image;
+  image.size = picture.size;
+  image.pixels = bytes.download();
+  return image;
+}
+
+}  // namespace lucida

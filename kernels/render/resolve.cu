@@ -1,0 +1,116 @@
+#include <algorithm>
+
+#include "kernels/core/color.h"
+#include "kernels/exec/launch.cuh"
+#include "kernels/render/resolve.h"
+#include "kernels/render/tone_map.h"
+
+namespace lucida {
+namespace {
+
+constexpr int kZonesAcross = 16;
+constexpr int kTapsAcross = 12;
+
+/// Not a number and negative values become 0; the ceiling keeps the curves' squares finite.
+LUCIDA_HD vec3 displayable(vec3 c) {
+  for (int i = 0; i < 3; ++i) c[i] = c[i] > 0 ? glm::min(c[i], 1e12F) : 0;
+  return c;
+}
+
+LUCIDA_HD u8 encode(float linear) { return static_cast<u8>(lrintf(255 * linear_to_srgb(clamp01(linear)))); }
+
+struct Source {
+  View<const vec4> pixels;
+  ivec2 size;
+
+  LUCIDA_HD vec3 at(int x, int y) const {
+    const auto row = static_cast<std::size_t>(glm::clamp(y, 0, size.y - 1));
+    return displayable(vec3(pixels[row * size.x + glm::clamp(x, 0, size.x - 1)]));
+  }
+};
+
+struct ResolvePixel {
+  Source from;
+  View<Rgba8> to;
+  ivec2 to_size;
+  float scale;
+  ToneMap tone_map;
+
+  LUCIDA_HD vec3 mapped(int x, int y) const {
+    const vec3 c = displayable(from.at(x, y) * scale);
+    switch (tone_map) {
+      case ToneMap::kNeutral:
+        return tone_map_neutral(c);
+      case ToneMap::kAgx:
+        return tone_map_agx(c);
+      case ToneMap::kAces:
+        return tone_map_aces(c);
+      case ToneMap::kLinear:
+        break;
+    }
+    return glm::min(c, vec3(1));
+  }
+
+  /// Filters after tone mapping, or one bright sample would flood its neighbours.
+  LUCIDA_HD vec3 filtered(ivec2 pixel) const {
+    const vec2 position = (vec2(pixel) + 0.5F) * vec2(from.size) / vec2(to_size) - 0.5F;
+    const ivec2 p(glm::floor(position));
+    const vec2 f = position - vec2(p);
+    return glm::mix(glm::mix(mapped(p.x, p.y), mapped(p.x + 1, p.y), f.x),
+                    glm::mix(mapped(p.x, p.y + 1), mapped(p.x + 1, p.y + 1), f.x), f.y);
+  }
+
+  LUCIDA_HD void operator()(std::size_t i) const {
+    const ivec2 pixel(i % to_size.x, i / to_size.x);
+    const vec3 c = from.size == to_size ? mapped(pixel.x, pixel.y) : filtered(pixel);
+    to[i] = {encode(c.x), encode(c.y), encode(c.z), 255};
+  }
+};
+
+/// Averaging a zone before its logarithm is taken keeps the reading steady while the noise falls.
+struct MeterZone {
+  Source from;
+  View<float> zones;
+
+  LUCIDA_HD void operator()(std::size_t i) const {
+    const ivec2 first = ivec2(i % kZonesAcross, i / kZonesAcross) * kTapsAcross;
+    const vec2 step = vec2(from.size) / static_cast<float>(kZonesAcross * kTapsAcross);
+    float sum = 0;
+    for (int y = 0; y < kTapsAcross; ++y) {
+      for (int x = 0; x < kTapsAcross; ++x) {
+        const ivec2 p((vec2(first + ivec2(x, y)) + 0.5F) * step);
+        sum += luminance(from.at(p.x, p.y));
+      }
+    }
+    zones[i] = sum / (kTapsAcross * kTapsAcross);
+  }
+};
+
+}  // namespace
+
+float Resolver::metered_scale(const Device& device, View<const vec4> pixels, ivec2 size) {
+  zones_.reserve(device, kZonesAcross * kZonesAcross);
+  launch(device, zones_.size(), MeterZone{{pixels, size}, zones_.view()});
+  std::vector<float> zones = zones_.download();
+  // A black background and the lamps themselves say nothing about how the subject is lit.
+  std::erase_if(zones, [](float zone) { return zone < 1e-9F; });
+  if (zones.empty()) return 1;
+  std::sort(zones.begin(), zones.end());
+  const std::size_t first = zones.size() / 5;
+  const std::size_t last = zones.size() - zones.size() / 20;
+  float log_sum = 0;
+  for (std::size_t i = first; i < last; ++i) log_sum += std::log2(zones[i]);
+  constexpr float kMiddleGrey = 0.18F;
+  return kMiddleGrey / std::exp2(log_sum / static_cast<float>(last - first));
+}
+
+void Resolver::resolve(const Device& device, View<const vec4> from, ivec2 from_size,
+                       const DisplaySettings& settings, View<Rgba8> to, ivec2 to_size) {
+  if (from.empty()) throw Error("there is no picture to show");
+  const float scale =
+      std::exp2(settings.exposure) * (settings.auto_exposure ? metered_scale(device, from, from_size) : 1);
+  launch(device, static_cast<std::size_t>(to_size.x) * to_size.y,
+         ResolvePixel{{from, from_size}, to, to_size, scale, settings.tone_map});
+}
+
+}  // namespace lucida

@@ -1,0 +1,36 @@
+// From a linear picture to the sRGB bytes of a screen or a PNG file: exposure, tone mapping and upscaling.
+#pragma once
+
+#include "kernels/core/pixels.h"
+#include "kernels/exec/buffer.h"
+
+namespace lucida {
+
+/// In the order of the view.tone_map parameter.
+enum class ToneMap { kNeutral, kAgx, kAces, kLinear };
+
+struct DisplaySettings {
+  /// In stops.
+  float exposure = 0;
+  /// Adds the stops that bring the picture's typical luminance to middle grey.
+  bool auto_exposure = false;
+  ToneMap tone_map = ToneMap::kNeutral;
+
+  bool operator==(const DisplaySettings&) const = default;
+};
+
+/// Keeps its scratch memory between pictures, since freeing GPU memory waits for every stream.
+class Resolver {
+ public:
+  /// Queues the kernel that fills `to` with opaque pixels, filtered bilinearly if the sizes differ. Both
+  /// pictures are in `device`'s memory, with rows from top to bottom.
+  void resolve(const Device& device, View<const vec4> from, ivec2 from_size, const DisplaySettings& settings,
+               View<Rgba8> to, ivec2 to_size);
+
+ private:
+  float metered_scale(const Device& device, View<const vec4> pixels, ivec2 size);
+
+  Buffer<float> zones_;
+};
+
+}  // namespace lucida
