@@ -1,0 +1,35 @@
+// The shapes and materials that built-in scenes are put together from.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "app/scene/scene.h"
+
+namespace lucida::builtin {
+
+/// The square from (-1, 0, -1) to (1, 0, 1), facing up, with UVs from 0 to `repeats`.
+Mesh square(float repeats = 1);
+/// The cube from (-1, 0, -1) to (1, 2, 1).
+Mesh block();
+/// A smooth surface that closes on itself both ways, like a torus. `point` has period 2 pi in each angle, and
+/// the cross product of its derivatives by the first and the second points outwards.
+Mesh closed_surface(ivec2 steps, const std::function<vec3(float, float)>& point);
+/// A flat-shaded solid of revolution about +Y. `profile` holds (radius, height) from bottom to top.
+Mesh lathe(std::span<const vec2> profile, u32 sides);
+
+Material matte(vec3 color);
+Material lacquer(vec3 color, float roughness);
+Material metal(vec3 color, float roughness);
+Material glass(vec3 absorption = vec3(0), float roughness = 0);
+
+/// Scales, turns about +Y by `degrees`, then moves to `position`.
+glm::mat4 placed(vec3 position, vec3 scale = vec3(1), float degrees = 0);
+
+/// Each returns the new item's index.
+u32 add_material(Scene& scene, std::string name, const Material& material);
+u32 add_mesh(Scene& scene, Mesh mesh);
+u32 add_texture(Scene& scene, Image8 image, bool srgb);
+
+}  // namespace lucida::builtin

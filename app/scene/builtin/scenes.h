@@ -1,0 +1,15 @@
+// The built-in scenes, a function each.
+#pragma once
+
+#include "app/scene/scene.h"
+
+namespace lucida::builtin {
+
+/// A gold knot of 200,000 triangles among glass and metal, on a tiled floor.
+Scene showcase();
+/// A room with a red and a green wall, two blocks and one area light.
+Scene cornell();
+/// A field of random spheres, some of them moving, seen through a wide lens.
+Scene spheres();
+
+}  // namespace lucida::builtin

@@ -1,0 +1,72 @@
+#include <algorithm>
+#include <format>
+
+#include "app/scene/builtin/parts.h"
+#include "app/scene/builtin/scenes.h"
+#include "kernels/core/hash.h"
+
+namespace lucida::builtin {
+namespace {
+
+/// The same sequence with every compiler, which <random>'s distributions do not promise.
+class Random {
+ public:
+  float operator()(float lo = 0, float hi = 1) { return glm::mix(lo, hi, unit_float(hash32(7, count_++))); }
+
+ private:
+  u32 count_ = 0;
+};
+
+vec3 hue(float turn, float saturation) {
+  const auto wave = [=](float phase) { return sqr(0.5F + 0.5F * std::cos(2 * kPi * (turn - phase))); };
+  return glm::mix(vec3(0.85F), 0.8F * vec3(wave(0), wave(1.0F / 3), wave(2.0F / 3)), saturation);
+}
+
+void add_small_sphere(Scene& scene, vec2 cell, Random& random) {
+  Sphere sphere{.radius = random(0.13F, 0.24F)};
+  sphere.centre = {cell.x + random(0.1F, 0.7F), sphere.radius, cell.y + random(0.1F, 0.7F)};
+  const auto crowds = [&sphere](const Sphere& other) {
+    const vec3 gap = other.centre - sphere.centre;
+    return length(vec2(gap.x, gap.z)) < other.radius + sphere.radius;
+  };
+  if (std::ranges::any_of(scene.spheres, crowds)) return;
+
+  const float kind = random();
+  const float turn = random();
+  Material material = lacquer(hue(turn, 0.96F), 0.15F);
+  if (kind < 0.3F) {
+    material = matte(hue(turn, 0.94F));
+    sphere.motion.y = random(0.1F, 0.35F);
+  } else if (kind < 0.5F) {
+    material = metal(hue(turn, 0.4F), random(0.05F, 0.4F));
+  } else if (kind < 0.6F) {
+    material = glass();
+  }
+  sphere.material = add_material(scene, std::format("sphere {}", scene.spheres.size()), material);
+  scene.spheres.push_back(sphere);
+}
+
+}  // namespace
+
+Scene spheres() {
+  Scene scene;
+  scene.instances = {{"ground", add_mesh(scene, square()), add_material(scene, "ground", matte(vec3(0.4F))),
+                      placed(vec3(0), vec3(300))}};
+  scene.spheres = {
+      {.centre = {-2.3F, 1, -1.6F},
+       .material = add_material(scene, "lacquer", lacquer({0.55F, 0.06F, 0.03F}, 0.1F))},
+      {.centre = {0, 1, 0}, .material = add_material(scene, "glass", glass())},
+      {.centre = {2.3F, 1, 0.6F},
+       .material = add_material(scene, "steel", metal({0.8F, 0.78F, 0.74F}, 0.04F))},
+  };
+  Random random;
+  for (int z = -20; z < 7; ++z) {
+    for (int x = -14; x < 14; ++x) add_small_sphere(scene, vec2(x, z), random);
+  }
+  scene.cameras = {
+      {"low", {.eye = {1.5F, 2.3F, 11}, .target = {0.1F, 0.65F, 0}, .fov = 24, .aperture = 0.08F}}};
+  scene.environment = "sky";
+  return scene;
+}
+
+}  // namespace lucida::builtin
