@@ -11,32 +11,6 @@
 namespace lucida {
 namespace {
 
-std::string accepted(const ParamSpec& spec) {
-  const std::string range = spec.max < ParamSpec{}.max
-                                ? std::format(" from {:.15g} to {:.15g}", spec.min, spec.max)
-                            : spec.min > ParamSpec{}.min ? std::format(" of at least {:.15g}", spec.min)
-                                                         : "";
-  switch (spec.type) {
-    case ParamType::kBool:
-      return "true or false";
-    case ParamType::kInt:
-      return "a whole number" + range;
-    case ParamType::kFloat:
-      return "a number" + range;
-    case ParamType::kVec3:
-    case ParamType::kColor:
-      return "three comma-separated numbers" + range;
-    case ParamType::kChoice: {
-      std::string list;
-      for (const std::string& choice : spec.choices) list += (list.empty() ? "one of " : ", ") + choice;
-      return list;
-    }
-    case ParamType::kText:
-      break;
-  }
-  return "text";
-}
-
 [[noreturn]] void reject(const ParamSpec& spec, std::string_view text) {
   const std::string name = spec.flag.empty() ? spec.key : spec.flag + " (" + spec.key + ")";
   throw UsageError(std::format("{} takes {}, not '{}'", name, accepted(spec), text));
@@ -60,7 +34,7 @@ std::string_view trim(std::string_view text) {
 template <class T>
 std::optional<T> parse_number(std::string_view text) {
   text = trim(text);
-  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   T value{};
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, value);
@@ -92,6 +66,32 @@ std::optional<ParamValue> parse_value(ParamType type, std::string_view text) {
 
 }  // namespace
 
+std::string accepted(const ParamSpec& spec) {
+  const std::string range = spec.max < ParamSpec{}.max
+                                ? std::format(" from {:.15g} to {:.15g}", spec.min, spec.max)
+                            : spec.min > ParamSpec{}.min ? std::format(" of at least {:.15g}", spec.min)
+                                                         : "";
+  switch (spec.type) {
+    case ParamType::kBool:
+      return "true or false";
+    case ParamType::kInt:
+      return "a whole number" + range;
+    case ParamType::kFloat:
+      return "a number" + range;
+    case ParamType::kVec3:
+    case ParamType::kColor:
+      return "three comma-separated numbers" + range;
+    case ParamType::kChoice: {
+      std::string list;
+      for (const std::string& choice : spec.choices) list += (list.empty() ? "one of " : ", ") + choice;
+      return list;
+    }
+    case ParamType::kText:
+      break;
+  }
+  return "text";
+}
+
 std::optional<vec3> parse_vec3(std::string_view text) {
   vec3 result;
   for (int axis = 0; axis < 3; ++axis) {
@@ -102,6 +102,20 @@ std::optional<vec3> parse_vec3(std::string_view text) {
     text.remove_prefix(std::min(end + 1, text.size()));
   }
   return result;
+}
+
+ivec2 parse_size(std::string_view text) {
+  constexpr int kLongestSide = 16384;
+  const std::size_t cross = text.find_first_of("xX");
+  ivec2 size{0};
+  if (cross != std::string_view::npos) {
+    size = {parse_number<int>(text.substr(0, cross)).value_or(0),
+            parse_number<int>(text.substr(cross + 1)).value_or(0)};
+  }
+  if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > kLongestSide) {
+    throw UsageError(std::format("a size is WIDTHxHEIGHT, each from 1 to {}, not '{}'", kLongestSide, text));
+  }
+  return size;
 }
 
 std::string to_text(const ParamValue& value) {
@@ -151,8 +165,15 @@ void Params::set_from_file(std::string_view key, ParamValue value) { store(file_
 
 void Params::parse(std::string_view key, std::string_view text) {
   const std::optional<ParamValue> parsed = parse_value(spec(key).type, text);
-  if (!parsed) reject(spec(key), text);
+  if (!parsed || !is_valid(spec(key), *parsed)) reject(spec(key), text);
   set(key, *parsed);
+}
+
+void Params::assign(std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos)
+    throw UsageError(std::format("expected KEY=VALUE, not '{}'", assignment));
+  parse(trim(assignment.substr(0, equals)), assignment.substr(equals + 1));
 }
 
 void Params::reset(std::string_view key) { user_.erase(spec(key).key); }

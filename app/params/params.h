@@ -64,6 +64,8 @@ class Params {
   void set(std::string_view key, ParamValue value);
   /// Sets a value as it is typed on the command line.
   void parse(std::string_view key, std::string_view text);
+  /// Parses "KEY=VALUE".
+  void assign(std::string_view assignment);
   bool is_set(std::string_view key) const { return user_.contains(key); }
   /// Drops the user's value.
   void reset(std::string_view key);
@@ -87,7 +89,11 @@ class Params {
 
 /// A value as Params::parse() reads it.
 std::string to_text(const ParamValue& value);
+/// What a parameter takes, in words: "a whole number from 1 to 64".
+std::string accepted(const ParamSpec& spec);
 /// Reads "X,Y,Z".
 std::optional<vec3> parse_vec3(std::string_view text);
+/// Reads "WIDTHxHEIGHT". Throws a UsageError unless it is a picture's size.
+ivec2 parse_size(std::string_view text);
 
 }  // namespace lucida

@@ -1,0 +1,1 @@
+lucida_test(params lucida_params)
