@@ -1,0 +1,172 @@
+#include <iomanip>
+#include <iostream>
+
+#include <nlohmann/json.hpp>
+
+#include "app/cli/reports.h"
+#include "app/demos/registry.h"
+#include "app/params/params_json.h"
+#include "app/scene/builtin/builtin.h"
+#include "kernels/exec/properties.h"
+
+namespace lucida::cli::json {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// JSON is UTF-8 and file names need not be: a stray byte becomes U+FFFD.
+void print(const Json& document) {
+  std::cout << document.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+template <class... Ts>
+Json alternative(const std::variant<Ts...>& value) {
+  return std::visit(
+      []<class T>(const T& v) -> Json {
+        if constexpr (std::is_same_v<T, std::monostate>) {
+          return nullptr;
+        } else {
+          return v;
+        }
+      },
+      value);
+}
+
+/// Every field, null where it does not apply.
+Json result_json(const std::string& demo, const VariantResult& result) {
+  return {{"demo", demo},
+          {"variant", result.variant},
+          {"device", result.device},
+          {"status", status_name(result.status)},
+          {"value", alternative(result.value)},
+          {"median_ms", or_null(result.median_ms)},
+          {"gb_per_s", or_null(result.gb_per_s)},
+          {"mrays_per_s", or_null(result.mrays_per_s)},
+          {"share_of_limit", or_null(result.share_of_limit)},
+          {"registers", or_null(result.registers)},
+          {"occupancy", or_null(result.occupancy)},
+          {"note", result.note}};
+}
+
+Json camera_json(const NamedCamera& named) {
+  const Camera& camera = named.camera;
+  return {{"name", named.name},
+          {"eye", value_json(camera.eye)},
+          {"target", value_json(camera.target)},
+          {"up", value_json(camera.up)},
+          {"fov", camera.fov},
+          {"orthographic", camera.orthographic}};
+}
+
+void print_csv_row(const Json& cells) {
+  const char* separator = "";
+  for (const Json& cell : cells) {
+    std::cout << std::exchange(separator, ",");
+    if (cell.is_number()) std::cout << cell;
+    if (!cell.is_string()) continue;
+    const auto& text = cell.get_ref<const std::string&>();
+    if (text.find_first_of(",\"\r\n") == std::string::npos) {
+      std::cout << text;
+    } else {
+      std::cout << std::quoted(text, '"', '"');
+    }
+  }
+  std::cout << '\n';
+}
+
+}  // namespace
+
+void print_render(const RenderReport& report) {
+  const Scene* scene = report.input.scene.get();
+  print({{"demo", report.demo},
+         {"scene", scene != nullptr ? Json(scene->source) : Json()},
+         {"device", report.device.id()},
+         {"device_name", device_name(report.device)},
+         {"width", report.size.x},
+         {"height", report.size.y},
+         {"spp", report.stats.samples},
+         {"triangles", scene != nullptr ? triangle_count(*scene) : 0},
+         {"load_ms", report.load_ms},
+         {"build_ms", report.stats.build_ms},
+         {"render_ms", report.stats.render_ms},
+         {"rays", report.stats.rays},
+         {"mean", value_json(report.mean)},
+         {"nonfinite_samples", report.stats.nonfinite_samples},
+         {"outputs", std::vector<std::string>(report.outputs.begin(), report.outputs.end())},
+         {"warnings", scene != nullptr ? Json(scene->warnings) : Json::array()}});
+}
+
+void print_bench(const Device& device, std::span<const DemoResults> results) {
+  Json list = Json::array();
+  for (const auto& [demo, variants] : results) {
+    for (const VariantResult& variant : variants) list.push_back(result_json(demo, variant));
+  }
+  print({{"device", device.id()}, {"device_name", device_name(device)}, {"results", list}});
+}
+
+void print_bench_csv(std::span<const DemoResults> results) {
+  const Json fields = result_json({}, {});
+  Json header;
+  for (const auto& field : fields.items()) header.push_back(field.key());
+  print_csv_row(header);
+  for (const auto& [demo, variants] : results) {
+    for (const VariantResult& variant : variants) print_csv_row(result_json(demo, variant));
+  }
+}
+
+void print_info(const Scene& scene) {
+  const Bounds bounds = scene_bounds(scene);
+  Json cameras = Json::array();
+  for (const NamedCamera& camera : scene.cameras) cameras.push_back(camera_json(camera));
+  print({{"scene", scene.source},
+         {"triangles", triangle_count(scene)},
+         {"meshes", scene.meshes.size()},
+         {"instances", scene.instances.size()},
+         {"spheres", scene.spheres.size()},
+         {"materials", scene.materials.size()},
+         {"material_names", scene.material_names},
+         {"images", scene.images.size()},
+         {"lights", scene.lights.size()},
+         {"emitters", emitter_count(scene)},
+         {"cameras", cameras},
+         {"variants", scene.variants},
+         {"animations", scene.animations},
+         {"bounds",
+          bounds.empty() ? Json() : Json{{"min", value_json(bounds.lo)}, {"max", value_json(bounds.hi)}}},
+         {"warnings", scene.warnings}});
+}
+
+void print_devices() {
+  Json list = Json::array();
+  for (const DeviceProperties& device : all_device_properties()) {
+    Json entry = {{"id", device.id}, {"name", device.name}};
+    for (const Property& property : device.properties) entry[property.key] = alternative(property.value);
+    list.push_back(entry);
+  }
+  const GpuProbe probe = probe_gpus();
+  print({{"devices", list}, {"no_gpu_reason", probe.count == 0 ? Json(probe.reason) : Json()}});
+}
+
+void print_list() {
+  Json demo_list = Json::array();
+  Json parameters = Json::array();
+  for (const ParamSpec& spec : common_params()) parameters.push_back(spec_json(spec));
+  for (const DemoInfo& demo : demos()) {
+    demo_list.push_back({{"name", demo.name},
+                         {"title", demo.title},
+                         {"explanation", demo.explanation},
+                         {"picture", static_cast<bool>(demo.create)},
+                         {"uses_scene", demo.uses_scene}});
+    for (const ParamSpec& spec : demo.params) parameters.emplace_back(spec_json(spec))["demo"] = demo.name;
+  }
+  Json scenes = Json::array();
+  for (const std::string& name : builtin_scene_names()) scenes.push_back("builtin:" + name);
+  print({{"demos", demo_list}, {"scenes", scenes}, {"parameters", parameters}});
+}
+
+}  // namespace lucida::cli::json

@@ -1,0 +1,61 @@
+#include "app/cli/terminal.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <format>
+#include <iostream>
+
+#include <unistd.h>
+
+namespace lucida::cli {
+namespace {
+
+constexpr std::string_view kClearLine = "\r\033[K";
+
+std::string one_line(std::string_view text) {
+  std::string line(text);
+  std::ranges::replace_if(line, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
+  return line;
+}
+
+}  // namespace
+
+void print_message(std::string_view message) { std::cerr << "lucida: " << one_line(message) << '\n'; }
+
+void print_table(const std::vector<Row>& rows, std::size_t first_right, std::size_t end_right) {
+  std::vector<std::size_t> widths(rows.empty() ? 0 : rows.front().size());
+  for (const Row& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  for (const Row& row : rows) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      if (widths[i] == 0) continue;
+      const std::string padding(widths[i] - row[i].size(), ' ');
+      line.append("  ").append(i >= first_right && i < end_right ? padding + row[i] : row[i] + padding);
+    }
+    std::cout << one_line(line.substr(0, line.find_last_not_of(' ') + 1)) << '\n';
+  }
+}
+
+ProgressBar::ProgressBar() : terminal_(isatty(STDERR_FILENO) != 0) {}
+
+ProgressBar::~ProgressBar() {
+  if (drawn_ && terminal_) std::cerr << kClearLine;
+}
+
+void ProgressBar::update(double share, std::string_view detail) {
+  constexpr int kWidth = 30;
+  const double ms = stopwatch_.ms();
+  if (ms < next_ms_) return;
+  next_ms_ = ms + (terminal_ ? 100 : 10000);
+  drawn_ = true;
+  share = std::min(share, 1.0);
+  const long left = std::lround(ms / 1000 * (1 - share) / share);
+  std::cerr << std::format("{}[{:<{}}] {:3.0f}%  {}, {}:{:02} left{}", terminal_ ? kClearLine : "",
+                           std::string(std::lround(share * kWidth), '#'), kWidth, 100 * share, detail,
+                           left / 60, left % 60, terminal_ ? "" : "\n");
+}
+
+}  // namespace lucida::cli

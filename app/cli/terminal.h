@@ -1,0 +1,39 @@
+// Text for people: messages, aligned tables and a progress bar.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/exec/timer.h"
+
+namespace lucida::cli {
+
+/// One line on stderr. Control characters, which a file's name or content can bring in, show as spaces.
+void print_message(std::string_view message);
+
+using Row = std::vector<std::string>;
+
+/// Rows of equal length on stdout, in columns. Those in [first_right, end_right) are aligned right.
+void print_table(const std::vector<Row>& rows, std::size_t first_right = 0, std::size_t end_right = 0);
+
+/// Appears on stderr once the work has taken a while: redrawn in place on a terminal, a line now and then in
+/// a log.
+class ProgressBar {
+ public:
+  ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  /// `share` of the work, above 0, is done.
+  void update(double share, std::string_view detail);
+
+ private:
+  Stopwatch stopwatch_;
+  bool terminal_;
+  bool drawn_ = false;
+  double next_ms_ = 1000;
+};
+
+}  // namespace lucida::cli

@@ -1,0 +1,114 @@
+#include <algorithm>
+#include <format>
+#include <iostream>
+
+#include "app/cli/reports.h"
+#include "app/cli/terminal.h"
+#include "app/demos/registry.h"
+#include "app/scene/builtin/builtin.h"
+#include "kernels/exec/properties.h"
+
+namespace lucida::cli::text {
+namespace {
+
+std::string fixed(std::optional<double> x, int decimals) {
+  return x ? std::format("{:.{}f}", *x, decimals) : "";
+}
+
+std::string percent(std::optional<double> share) { return share ? fixed(100 * *share, 0) + "%" : ""; }
+
+std::string answer(const VariantResult& result) {
+  if (const auto* whole = std::get_if<u64>(&result.value)) return std::to_string(*whole);
+  if (const auto* number = std::get_if<double>(&result.value)) return std::format("{:.7g}", *number);
+  return "";
+}
+
+void print_parameters(std::string_view owner, const std::vector<ParamSpec>& specs) {
+  if (specs.empty()) return;
+  std::cout << "\nParameters of " << owner << '\n';
+  for (const ParamSpec& spec : specs) {
+    const std::string fallback = to_text(spec.default_value);
+    std::cout << std::format("  {}{}: {}; default {}\n      {}\n", spec.key,
+                             spec.flag.empty() ? "" : " or " + spec.flag, accepted(spec),
+                             fallback.empty() ? "empty" : fallback, spec.help);
+  }
+}
+
+}  // namespace
+
+void print_render(const RenderReport& report) {
+  const DemoStats& stats = report.stats;
+  std::cout << std::format("{}x{} at {} spp in {:.2f} s on {}", report.size.x, report.size.y, stats.samples,
+                           stats.render_ms / 1000, device_name(report.device));
+  if (stats.rays > 0)
+    std::cout << std::format(", {:.1f} million rays a second", stats.rays / stats.render_ms / 1000);
+  std::cout << '\n';
+  for (const std::filesystem::path& path : report.outputs) std::cout << "Saved " << path.string() << '\n';
+}
+
+void print_bench(const Device& device, const DemoResults& results) {
+  std::vector<Row> rows = {{"Variant", "Device", "Status", "Value", "Median ms", "GB/s", "Mrays/s",
+                            "Of limit", "Registers", "Occupancy", "Note"}};
+  for (const VariantResult& r : results.variants) {
+    rows.push_back({r.variant, r.device, status_name(r.status), answer(r), fixed(r.median_ms, 3),
+                    fixed(r.gb_per_s, 1), fixed(r.mrays_per_s, 1), percent(r.share_of_limit),
+                    fixed(r.registers, 0), percent(r.occupancy), r.note});
+  }
+  Row& header = rows.front();
+  for (std::size_t i = 0; i < header.size(); ++i) {
+    if (std::all_of(rows.begin() + 1, rows.end(), [i](const Row& row) { return row[i].empty(); }))
+      header[i].clear();
+  }
+  std::cout << results.demo << " on " << device_name(device) << '\n';
+  print_table(rows, 3, header.size() - 1);
+  std::cout << '\n' << std::flush;
+}
+
+void print_info(const Scene& scene) {
+  const Bounds bounds = scene_bounds(scene);
+  std::vector<Row> rows = {
+      {"Triangles", std::to_string(triangle_count(scene))},
+      {"Meshes", std::to_string(scene.meshes.size())},
+      {"Instances", std::to_string(scene.instances.size())},
+      {"Spheres", std::to_string(scene.spheres.size())},
+      {"Materials", std::to_string(scene.materials.size())},
+      {"Images", std::to_string(scene.images.size())},
+      {"Lights", std::format("{} punctual, {} emissive", scene.lights.size(), emitter_count(scene))},
+      {"Bounds", bounds.empty() ? "empty" : to_text(bounds.lo) + " to " + to_text(bounds.hi)},
+  };
+  for (std::size_t i = 0; i < scene.cameras.size(); ++i) {
+    const auto& [name, camera] = scene.cameras[i];
+    rows.push_back(
+        {std::format("Camera {}", i), std::format("'{}' --eye {} --target {} --fov {}", name,
+                                                  to_text(camera.eye), to_text(camera.target), camera.fov)});
+  }
+  for (const std::string& name : scene.variants) rows.push_back({"Variant", name});
+  for (const std::string& name : scene.animations) rows.push_back({"Animation", name});
+  for (const std::string& warning : scene.warnings) rows.push_back({"Warning", warning});
+  std::cout << scene.source << '\n';
+  print_table(rows);
+}
+
+void print_devices() {
+  for (const DeviceProperties& device : all_device_properties()) {
+    std::vector<Row> rows;
+    rows.reserve(device.properties.size());
+    for (const Property& property : device.properties) rows.push_back({property.label, property.text});
+    std::cout << device.id << ": " << device.name << '\n';
+    print_table(rows);
+  }
+  if (const GpuProbe probe = probe_gpus(); probe.count == 0) std::cout << "No GPU: " << probe.reason << '\n';
+}
+
+void print_list() {
+  std::vector<Row> rows;
+  for (const DemoInfo& demo : demos()) rows.push_back({demo.name, demo.title});
+  std::cout << "Demos\n";
+  print_table(rows);
+  std::cout << "\nBuilt-in scenes\n";
+  for (const std::string& name : builtin_scene_names()) std::cout << "  builtin:" << name << '\n';
+  print_parameters("every demo", common_params());
+  for (const DemoInfo& demo : demos()) print_parameters(demo.name, demo.params);
+}
+
+}  // namespace lucida::cli::text
