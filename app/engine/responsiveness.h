@@ -1,0 +1,65 @@
+// Measures what a user feels: the time from an edit to the screen, and the frame rate while edits go on.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "app/engine/session.h"
+
+namespace lucida {
+
+struct Spread {
+  std::size_t count = 0;
+  double median = 0;
+  double p95 = 0;
+  double max = 0;
+};
+
+Spread spread_of(std::vector<double> values);
+
+/// Times are in milliseconds on one clock.
+class Responsiveness {
+ public:
+  /// `time` is when the input behind the edit was read.
+  void edited(const Edit& edit, double time);
+  /// The window was swapped. Its picture includes edits up to `picture_edit`, and its exposure and tone
+  /// mapping those up to `display_edit`.
+  void swapped(u64 picture_edit, u64 display_edit, int divider, double time);
+
+  /// Every edit counts, also one that a newer edit overtook. New scenes, demos, devices and sizes do not.
+  Spread latency_ms() const { return spread_of(latencies_); }
+  double last_latency_ms() const { return latencies_.empty() ? 0 : latencies_.back(); }
+
+  /// The rest covers only the time during which edits that restart the picture kept coming.
+  double moving_seconds() const { return moving_ms_ / 1000; }
+  Spread frame_ms() const { return spread_of(frame_times_); }
+  Spread divider() const { return spread_of(dividers_); }
+  double frames_per_second() const { return per_second(frame_times_.size()); }
+  /// Frames that showed a newer edit than the frame before.
+  double pictures_per_second() const { return per_second(dividers_.size()); }
+
+ private:
+  struct Waiting {
+    Edit edit;
+    double time;
+  };
+
+  double per_second(std::size_t count) const {
+    return moving_ms_ > 0 ? static_cast<double>(count) / moving_seconds() : 0;
+  }
+
+  std::deque<Waiting> waiting_;
+  std::vector<double> latencies_;
+  std::vector<double> frame_times_;
+  std::vector<double> dividers_;
+  double moving_ms_ = 0;
+
+  /// Frames since the last edit, which count only if another edit follows soon.
+  std::vector<double> unconfirmed_frames_;
+  std::vector<double> unconfirmed_dividers_;
+  std::optional<double> last_edit_time_;
+  double last_swap_time_ = 0;
+  u64 last_picture_edit_ = 0;
+};
+
+}  // namespace lucida

@@ -1,0 +1,1 @@
+lucida_test(engine lucida_engine)

@@ -1,0 +1,1 @@
+lucida_test(resolve lucida_render)
