@@ -12,7 +12,7 @@ namespace lucida {
 /// Decodes a texture by its content, whatever it is called. `name` is for messages.
 Image8 decode_image(std::span<const u8> bytes, const std::string& name);
 Image8 read_image(const std::filesystem::path& path);
-/// Reads a .hdr, .exr or .pfm file.
+/// Reads a .hdr, .exr or .pfm file, or an 8-bit picture, which it takes to be sRGB and makes linear.
 ImageF read_float_image(const std::filesystem::path& path);
 
 /// True for .exr and .pfm, false for .png and .jpg; throws UsageError for any other extension.

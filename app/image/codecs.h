@@ -1,0 +1,29 @@
+// The picture formats, in memory. Errors give the cause alone: image_io.cpp adds the file's name.
+#pragma once
+
+#include "app/image/file_bytes.h"
+#include "kernels/core/pixels.h"
+
+namespace lucida {
+
+/// Throws if a header's size is empty or too large to allocate.
+ivec2 checked_image_size(std::int64_t width, std::int64_t height);
+
+Image8 decode_png(std::span<const u8> bytes);
+Image8 decode_jpeg(std::span<const u8> bytes);
+Image8 decode_webp(std::span<const u8> bytes);
+Image8 decode_bmp(std::span<const u8> bytes);
+/// TGA has no signature, so this checks that the header makes sense.
+bool looks_like_tga(std::span<const u8> bytes);
+Image8 decode_tga(std::span<const u8> bytes);
+
+ImageF decode_radiance(std::span<const u8> bytes);
+ImageF decode_exr(std::span<const u8> bytes);
+ImageF decode_pfm(std::span<const u8> bytes);
+
+Bytes encode_png(const Image8& image);
+Bytes encode_jpeg(const Image8& image);
+Bytes encode_exr(const ImageF& image);
+Bytes encode_pfm(const ImageF& image);
+
+}  // namespace lucida

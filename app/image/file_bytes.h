@@ -1,0 +1,32 @@
+// Whole files in and out of memory. Failures throw an Error that names the file.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/core/vec.h"
+
+namespace lucida {
+
+using Bytes = std::vector<u8>;
+
+/// Refuses folders, pipes and devices, which could block or never end.
+Bytes read_file(const std::filesystem::path& path);
+/// Writes beside `path` and renames, so a failure leaves an existing file as it was.
+void write_file(const std::filesystem::path& path, std::span<const u8> bytes);
+
+/// Changes ASCII letters only.
+std::string lower_case(std::string_view text);
+
+inline std::string_view as_text(std::span<const u8> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+inline std::span<const u8> as_bytes(std::string_view text) {
+  return {reinterpret_cast<const u8*>(text.data()), text.size()};
+}
+
+}  // namespace lucida
