@@ -1,0 +1,35 @@
+// Reads accessors: any component type, interleaved, normalized or sparse.
+#pragma once
+
+#include "app/scene/gltf/document.h"
+
+namespace lucida::gltf {
+
+struct Elements {
+  /// Numbers in each element.
+  std::size_t width = 1;
+  std::vector<float> values;
+
+  std::size_t count() const { return values.size() / width; }
+
+  /// As GLM vectors or matrices of the same width; `place` is for the message if it differs.
+  template <class T>
+  std::vector<T> as(const Json& place) const {
+    if (width * sizeof(float) != sizeof(T)) {
+      place.fail("should have " + std::to_string(sizeof(T) / sizeof(float)) + " numbers an element");
+    }
+    const auto* first = reinterpret_cast<const T*>(values.data());
+    return {first, first + count()};
+  }
+};
+
+/// `index` names the accessor.
+Elements read_elements(const Document& document, const Json& index);
+std::vector<u32> read_indices(const Document& document, const Json& index);
+
+template <class T>
+std::vector<T> read_accessor(const Document& document, const Json& index) {
+  return read_elements(document, index).as<T>(index);
+}
+
+}  // namespace lucida::gltf

@@ -1,0 +1,29 @@
+// glTF's two kinds of compressed geometry: meshopt for buffer views, Draco for whole primitives.
+#pragma once
+
+#include "app/image/file_bytes.h"
+#include "app/scene/gltf/accessors.h"
+
+namespace draco {
+class Mesh;
+}
+
+namespace lucida::gltf {
+
+/// `extension` is a buffer view's EXT_meshopt_compression object.
+Bytes decode_meshopt(const Json& extension, std::span<const u8> packed);
+
+class DracoMesh {
+ public:
+  /// `extension` is a primitive's KHR_draco_mesh_compression object.
+  DracoMesh(const Json& extension, std::span<const u8> packed);
+
+  std::vector<uvec3> triangles() const;
+  /// The attribute that `id` names, one element a vertex.
+  Elements attribute(const Json& id, bool normalized) const;
+
+ private:
+  std::shared_ptr<draco::Mesh> mesh_;
+};
+
+}  // namespace lucida::gltf

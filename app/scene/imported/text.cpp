@@ -1,0 +1,90 @@
+#include "app/scene/imported/text.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include <assimp/BaseImporter.h>
+
+#include "app/image/file_bytes.h"
+#include "kernels/core/error.h"
+
+namespace lucida::imported {
+namespace {
+
+bool is_space(char c) { return static_cast<u8>(c) <= ' '; }
+
+}  // namespace
+
+std::string to_utf8(std::span<const u8> file) {
+  constexpr std::size_t kShortestConvertible = 8;
+  if (file.size() < kShortestConvertible) return std::string(as_text(file));
+  std::vector<char> text(file.begin(), file.end());
+  Assimp::BaseImporter::ConvertToUTF8(text);
+  return {text.begin(), text.end()};
+}
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string_view take_word(std::string_view& text) {
+  text = trimmed(text);
+  const std::string_view word(text.begin(), std::ranges::find_if(text, is_space));
+  text = trimmed(text.substr(word.size()));
+  return word;
+}
+
+std::optional<double> to_number(std::string_view word) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  std::string with_point;
+  if (const std::size_t comma = word.find(','); comma != std::string_view::npos && comma + 1 < word.size()) {
+    with_point = word;
+    with_point[comma] = '.';
+    word = with_point;
+  }
+  double value = 0;
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
+  if (!(std::abs(value) <= std::numeric_limits<float>::max())) return std::nullopt;
+  return value;
+}
+
+std::string to_text(double number) {
+  std::array<char, 32> digits{};
+  return {digits.data(),
+          std::to_chars(digits.data(), digits.data() + digits.size(), static_cast<float>(number)).ptr};
+}
+
+std::string_view Lines::next() {
+  while (!rest_.empty()) {
+    const std::string_view line(rest_.begin(),
+                                std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; }));
+    rest_.remove_prefix(line.size());
+    rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : rest_.empty() ? 0 : 1);
+    ++number_;
+    if (const std::string_view content = trimmed(line); !content.empty()) return content;
+  }
+  return {};
+}
+
+void Lines::fail(const std::string& problem) const {
+  throw Error("line " + std::to_string(number_) + ": " + problem);
+}
+
+double Lines::number(std::string_view word) const {
+  const std::optional<double> value = to_number(word);
+  if (!value) fail(word.empty() ? "a number is missing" : in_quotes(word) + " is not a finite number");
+  return *value;
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr std::size_t kLongest = 80;
+  std::string shown(text.substr(0, kLongest));
+  std::ranges::replace(shown, '\0', ' ');
+  return '"' + shown + (text.size() > kLongest ? "...\"" : "\"");
+}
+
+}  // namespace lucida::imported

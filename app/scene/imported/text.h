@@ -1,0 +1,46 @@
+// Lines, words and numbers in the text formats.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "kernels/core/vec.h"
+
+namespace lucida::imported {
+
+/// The file as UTF-8 without a byte order mark.
+std::string to_utf8(std::span<const u8> file);
+
+std::string_view trimmed(std::string_view text);
+/// Removes the first word from `text` and returns it; empty when there is none.
+std::string_view take_word(std::string_view& text);
+/// A finite number, written with a decimal point or comma, that fills the whole word.
+std::optional<double> to_number(std::string_view word);
+/// The shortest plain spelling of the nearest float, which assimp reads whatever the file had.
+std::string to_text(double number);
+
+/// Steps through the lines that are not blank, whichever way they end.
+class Lines {
+ public:
+  explicit Lines(std::string_view text) : rest_(text) {}
+
+  /// The next line, trimmed; empty at the end.
+  std::string_view next();
+  /// What follows the last line and its line end.
+  std::string_view rest() const { return rest_; }
+  /// Throws an Error that gives the number of the last line.
+  [[noreturn]] void fail(const std::string& problem) const;
+  /// The word as a number, or fail().
+  double number(std::string_view word) const;
+
+ private:
+  std::string_view rest_;
+  std::size_t number_ = 0;
+};
+
+/// The text in quotes for a message, shortened if it is long.
+std::string in_quotes(std::string_view text);
+
+}  // namespace lucida::imported
