@@ -1,11 +1,14 @@
 #include "app/demos/registry.h"
 
+#include "app/demos/pathtracer/pathtracer.h"
 #include "kernels/core/error.h"
 
 namespace lucida {
 
 const std::vector<DemoInfo>& demos() {
-  static const std::vector<DemoInfo> list = {};
+  static const std::vector<DemoInfo> list = {
+      pathtracer_demo(),
+  };
   return list;
 }
 

@@ -1,1 +1,2 @@
-lucida_library(render PUBLIC lucida_bvh PRIVATE embree TBB::tbb)
+lucida_library(render PUBLIC lucida_bvh)
+set_source_files_properties(wavefront.cu PROPERTIES COMPILE_OPTIONS --use_fast_math)

@@ -1,0 +1,125 @@
+#include "app/demos/pathtracer/pathtracer.h"
+
+#include <format>
+
+#include "app/demos/pathtracer/scene_params.h"
+#include "app/image/image_io.h"
+#include "kernels/core/error.h"
+#include "kernels/exec/timer.h"
+#include "kernels/render/environment_map.h"
+#include "kernels/render/path_tracer.h"
+#include "kernels/render/skies.h"
+
+namespace lucida {
+namespace {
+
+RenderSettings settings_from(const Params& params) {
+  const float clamp = params.get_float("render.clamp");
+  const float clay = params.get_float("render.clay");
+  const float density = params.get_float("fog.density");
+  const vec3 albedo = params.get_vec3("fog.albedo");
+  return {.seed = static_cast<u32>(params.get_int("render.seed")),
+          .sampler = static_cast<SamplerKind>(params.get_choice("render.sampler")),
+          .max_bounces = static_cast<int>(params.get_int("render.max_bounces")),
+          .light_sampling = params.get_bool("render.light_sampling"),
+          .roulette = params.get_bool("render.roulette"),
+          .multiscatter = params.get_bool("render.multiscatter"),
+          .clamp = clamp > 0 ? clamp : kInfinity,
+          .clay = clay > 0 || params.is_set("render.clay") ? clay : -1,
+          .fog = {density * (1.0F - albedo), density * albedo, params.get_float("fog.anisotropy")}};
+}
+
+/// The parameters that an environment's map is made from.
+struct EnvironmentSource {
+  std::string name;
+  vec2 sun{0};
+
+  explicit EnvironmentSource(const Params& params) : name(params.get_text("env.source")) {
+    if (name == "sky") sun = {params.get_float("env.sun_elevation"), params.get_float("env.sun_azimuth")};
+  }
+  bool operator==(const EnvironmentSource&) const = default;
+
+  EnvironmentMap load(const Device& device) const {
+    if (name == "none" || name.empty()) return EnvironmentMap();
+    if (name == "sky") return {device, sun_and_sky(sun.x, sun.y)};
+    if (name == "studio") return {device, studio()};
+    if (name.find_first_not_of("0123456789.,+-eE ") != std::string::npos)
+      return {device, read_float_image(name)};
+    const std::optional<vec3> radiance = parse_vec3(name);
+    if (!radiance || *radiance != abs(*radiance)) {
+      throw UsageError(
+          std::format("--env takes a file, sky, studio, none or R,G,B of at least 0, not '{}'", name));
+    }
+    return EnvironmentMap(*radiance);
+  }
+};
+
+class PathTracerDemo final : public Demo {
+ public:
+  explicit PathTracerDemo(const Device& device) : device_(device), tracer_(device) {}
+
+  void reset(const DemoInput& input) override {
+    const Params& params = input.params;
+    if (const EnvironmentSource source(params); source != environment_source_) {
+      environment_ = source.load(device_);
+      environment_source_ = source;
+    }
+    if (input.scene != scene_) {
+      const Stopwatch clock;
+      device_scene_ = std::make_unique<DeviceScene>(device_, *input.scene);
+      scene_ = input.scene;
+      stats_.build_ms = clock.ms();
+    }
+    size_ = input.size;
+    stats_ = {.build_ms = stats_.build_ms};
+    tracer_.start(*device_scene_, camera_from(params), size_,
+                  environment_.view(params.get_float("env.strength"), params.get_float("env.rotation")),
+                  settings_from(params));
+  }
+
+  void advance(double budget_ms, int max_samples) override {
+    const Stopwatch clock;
+    const BatchReport report = tracer_.advance(budget_ms, max_samples);
+    const double ms = clock.ms();
+    stats_.samples = tracer_.samples();
+    stats_.rays += report.rays;
+    stats_.nonfinite_samples += report.nonfinite_samples;
+    stats_.render_ms += ms;
+    stats_.stages = {{"paths", ms}};
+    if (!device_.is_cuda()) return;
+    stats_.stages = {{"generate", report.generate_ms},
+                     {"trace", report.trace_ms},
+                     {"shade", report.shade_ms},
+                     {"shadows", report.shadow_ms},
+                     {"film", report.film_ms}};
+  }
+
+  Picture picture() const override { return {tracer_.film(), size_}; }
+  DemoStats stats() const override { return stats_; }
+
+ private:
+  Device device_;
+  std::shared_ptr<const Scene> scene_;
+  std::unique_ptr<DeviceScene> device_scene_;
+  std::optional<EnvironmentSource> environment_source_;
+  EnvironmentMap environment_;
+  PathTracer tracer_;
+  ivec2 size_{0};
+  DemoStats stats_;
+};
+
+}  // namespace
+
+DemoInfo pathtracer_demo() {
+  return {.name = "pathtracer",
+          .title = "Path tracer",
+          .explanation =
+              "Follows light backwards from the camera, one random path a pixel at a time, and averages the "
+              "paths into a physically correct picture.",
+          .params = pathtracer_params(),
+          .uses_scene = true,
+          .create = [](const Device& device) { return std::make_unique<PathTracerDemo>(device); },
+          .bench = bench_pathtracer};
+}
+
+}  // namespace lucida

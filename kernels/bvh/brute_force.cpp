@@ -1,0 +1,54 @@
+#include "kernels/bvh/brute_force.h"
+
+namespace lucida {
+namespace {
+
+using glm::dvec3;
+
+/// Möller and Trumbore's test, which shares no code with the traversal's.
+void test_faces(const Geometry& geometry, FaceRange range, dvec3 origin, dvec3 direction, u32 placement,
+                PlacedHit& best) {
+  for (u32 face = range.first; face < range.first + range.count; ++face) {
+    const auto corner = [&](int i) {
+      return dvec3(geometry.vertices[geometry.faces[face].vertices[i]].position);
+    };
+    const dvec3 ab = corner(1) - corner(0);
+    const dvec3 ac = corner(2) - corner(0);
+    const dvec3 normal = cross(ab, ac);
+    const dvec3 from_a = origin - corner(0);
+    const double facing = dot(direction, normal);
+    const double t = -dot(from_a, normal) / facing;
+    if (!(t > 0 && t < best.hit.t)) continue;
+    const dvec3 moment = cross(from_a, direction);
+    const double u = -dot(ac, moment) / facing;
+    const double v = dot(ab, moment) / facing;
+    if (u >= 0 && v >= 0 && u + v <= 1) {
+      best = {{static_cast<float>(t), static_cast<float>(u), static_cast<float>(v), face}, placement};
+    }
+  }
+}
+
+}  // namespace
+
+PlacedHit brute_force_hit(const Geometry& geometry, const Ray& ray) {
+  PlacedHit best{{ray.t_max, 0, 0, kNone}, kNone};
+  test_faces(geometry, geometry.world, ray.origin, ray.direction, kNone, best);
+  for (u32 i = 0; i < geometry.placements.size(); ++i) {
+    const Placement& placement = geometry.placements[i];
+    test_faces(geometry, geometry.shapes[placement.shape],
+               placement.to_object.point(ray.origin - ray.time * placement.motion),
+               placement.to_object.vector(ray.direction), i, best);
+  }
+  for (u32 i = 0; i < geometry.balls.size(); ++i) {
+    const Ball& ball = geometry.balls[i];
+    const dvec3 to_centre = dvec3(ball.centre_at(ray.time)) - dvec3(ray.origin);
+    const double closest = dot(to_centre, normalize(dvec3(ray.direction)));
+    const double half_chord =
+        std::sqrt(closest * closest - dot(to_centre, to_centre) + double{ball.radius} * ball.radius);
+    const double t = closest > half_chord ? closest - half_chord : closest + half_chord;
+    if (t > 0 && t < best.hit.t) best = {{static_cast<float>(t), 0, 0, i | kSphereBit}, kNone};
+  }
+  return best;
+}
+
+}  // namespace lucida

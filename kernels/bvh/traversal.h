@@ -1,0 +1,147 @@
+// One ray's walk through the wide tree, in steps that a warp can schedule.
+#pragma once
+
+#include "kernels/bvh/intersect.h"
+
+namespace lucida {
+
+/// The children or primitives of one node that are still to be tested. For children, byte 0 of `bits` has the
+/// pending slots and byte 1 all inner ones; for primitives, the low half is pending and the high half all.
+struct alignas(8) Group {
+  u32 first;
+  u32 bits;
+};
+
+/// A filter for scenes in which every face stops every ray.
+struct NoFilter {
+  /// The kFaceFlags for which accept() is called.
+  u32 flags = 0;
+  LUCIDA_HD bool accept(const Ray& /*ray*/, const PlacedHit& /*candidate*/) const { return true; }
+};
+
+/// kGeneral adds placements, spheres and the filter; without it the tree holds only world-space faces.
+/// kAnyHit stops at the first hit. A Stack has put(level, group) and get(level) for kStackSize levels.
+template <bool kGeneral, bool kAnyHit>
+class Traversal {
+ public:
+  /// A group a tree level, and for a placement the two that it interrupts.
+  static constexpr int kStackSize = kGeneral ? 2 * kMaxTreeDepth + 2 : kMaxTreeDepth;
+
+  LUCIDA_HD void start(const Ray& ray) {
+    if constexpr (kGeneral) ray_ = ray;
+    aim(ray.origin, ray.direction);
+    result_ = {{ray.t_max, 0, 0, kNone}, kNone};
+    inverse_t_ = 1.0F / fminf(ray.t_max, 1e18F);
+    stop();
+    children_ = root(0);
+  }
+
+  LUCIDA_HD void stop() {
+    children_.bits = primitives_.bits = 0;
+    level_ = 0;
+    placement_ = kNone;
+  }
+
+  LUCIDA_HD bool has_node() const { return (children_.bits & 0xffU) != 0; }
+  LUCIDA_HD bool has_primitive() const { return (primitives_.bits & 0xffffU) != 0; }
+  LUCIDA_HD const PlacedHit& result() const { return result_; }
+
+  /// Needs has_node() and not has_primitive().
+  template <class Stack>
+  LUCIDA_HD void test_node(const BvhView& bvh, Stack& stack) {
+    const u32 slot = box_ray_.nearest(children_.bits);
+    const WideNode node = load(&bvh.nodes[children_.first + count_bits((children_.bits >> 8) & (slot - 1))]);
+    children_.bits ^= slot;
+    if (has_node()) stack.put(level_++, children_);
+    const u32 hits = box_ray_.intersect(node, inverse_t_);
+    children_ = {node.first_child, (node.slots & 0xff00U) | (hits & (node.slots >> 8))};
+    primitives_ = {node.first_primitive, (node.slots & 0xffff0000U) | ((hits * 0x101U) & (node.slots >> 16))};
+  }
+
+  /// Needs has_primitive().
+  template <class Stack, class Filter>
+  LUCIDA_HD void test_primitive(const BvhView& bvh, Stack& stack, const Filter& filter) {
+    const u32 below = (primitives_.bits - 1) & ~primitives_.bits;
+    const u32 index = primitives_.first + count_bits((primitives_.bits >> 16) & below);
+    primitives_.bits &= primitives_.bits - 1;
+    const TriangleRay::Corners corners = triangle_ray_.fetch(bvh.primitives[index]);
+    const u32 id = corners.x.id;
+    Hit hit{0, 0, 0, id % kMaxFaces};
+    if constexpr (kGeneral) {
+      if ((id & kBallKind) == kPlacementKind) return enter(bvh, hit.primitive, stack);
+      if ((id & kBallKind) == kBallKind) {
+        hit.t = intersect_ball(load(&bvh.balls[hit.primitive]), ray_);
+        hit.primitive |= kSphereBit;
+        if (hit.t < result_.hit.t) record(hit);
+        return;
+      }
+    }
+    if (!triangle_ray_.intersect(corners, result_.hit.t, hit)) return;
+    if constexpr (kGeneral) {
+      if ((id & filter.flags) != 0 && !filter.accept(ray_, {hit, placement_})) return;
+    }
+    record(hit);
+  }
+
+  /// Takes up postponed work if the current node has none left. After it, a ray with neither a node nor a
+  /// primitive is finished.
+  template <class Stack>
+  LUCIDA_HD void resume(Stack& stack) {
+    if (has_node()) return;
+    if constexpr (kGeneral) {
+      if (placement_ != kNone && level_ == placement_level_) {
+        if (has_primitive()) return;
+        placement_ = kNone;
+        aim(ray_.origin, ray_.direction);
+        primitives_ = stack.get(--level_);
+        children_ = stack.get(--level_);
+        if (has_node()) return;
+      }
+    }
+    if (level_ > 0) children_ = stack.get(--level_);
+  }
+
+ private:
+  static LUCIDA_HD Group root(u32 node) { return {node, 1}; }
+
+  LUCIDA_HD void aim(vec3 origin, vec3 direction) {
+    box_ray_.set(origin, direction);
+    triangle_ray_.set(origin, direction);
+  }
+
+  LUCIDA_HD void record(const Hit& hit) {
+    result_ = {hit, kGeneral ? placement_ : kNone};
+    if constexpr (kAnyHit) {
+      stop();
+    } else {
+      inverse_t_ = 1.0F / hit.t;
+    }
+  }
+
+  template <class Stack>
+  LUCIDA_HD void enter(const BvhView& bvh, u32 index, Stack& stack) {
+    stack.put(level_++, children_);
+    stack.put(level_++, primitives_);
+    placement_ = index;
+    placement_level_ = level_;
+    const Placement& placement = bvh.placements[index];
+    const Affine to_object = load(&placement.to_object);
+    aim(to_object.point(ray_.origin - ray_.time * placement.motion), to_object.vector(ray_.direction));
+    children_ = root(bvh.shape_roots[placement.shape]);
+    primitives_.bits = 0;
+  }
+
+  BoxRay box_ray_;
+  TriangleRay triangle_ray_;
+  PlacedHit result_;
+  float inverse_t_;
+  Group children_;
+  Group primitives_;
+  int level_;
+
+  Ray ray_;
+  u32 placement_;
+  int placement_level_;
+};
+
+}  // namespace lucida

@@ -1,0 +1,71 @@
+// The picture as a running mean, and the batches of paths that add to it.
+#pragma once
+
+#include "kernels/render/lens.h"
+
+namespace lucida {
+
+/// Some samples of a run of pixels, in the order of pixel_position(). A pixel's samples are neighbours.
+struct Batch {
+  u32 first_pixel;
+  u32 pixels;
+  u32 first_sample;
+  u32 samples;
+
+  LUCIDA_HD u32 paths() const { return pixels * samples; }
+  LUCIDA_HD u32 pixel(u32 path) const { return first_pixel + path / samples; }
+  LUCIDA_HD u32 sample(u32 path) const { return first_sample + path % samples; }
+};
+
+/// Sums one pixel's samples of a batch: radiance, and in w whether the camera ray hit anything.
+class PixelSum {
+ public:
+  /// A non-finite sample is dropped and counted.
+  LUCIDA_HD void add(vec4 sample) {
+    if (is_finite(vec3(sample))) {
+      sum_ += sample;
+    } else {
+      ++dropped_;
+    }
+  }
+
+  LUCIDA_HD u32 dropped() const { return dropped_; }
+
+  /// A mean, unlike a sum, keeps its precision over millions of samples.
+  LUCIDA_HD void merge_into(vec4* film, ivec2 size, const Batch& batch, u32 pixel) const {
+    const ivec2 at = pixel_position(pixel, size);
+    vec4& mean = film[static_cast<std::size_t>(at.y) * size.x + at.x];
+    const vec4 before = batch.first_sample == 0 ? vec4(0) : mean;
+    mean = before + (sum_ - before * static_cast<float>(batch.samples)) /
+                        static_cast<float>(batch.first_sample + batch.samples);
+  }
+
+ private:
+  vec4 sum_{0};
+  u32 dropped_ = 0;
+};
+
+/// What a batch cost.
+struct BatchReport {
+  u64 rays = 0;
+  u64 nonfinite_samples = 0;
+  /// On a GPU, by stage.
+  double generate_ms = 0;
+  double trace_ms = 0;
+  double shade_ms = 0;
+  double shadow_ms = 0;
+  double film_ms = 0;
+
+  BatchReport& operator+=(const BatchReport& other) {
+    rays += other.rays;
+    nonfinite_samples += other.nonfinite_samples;
+    generate_ms += other.generate_ms;
+    trace_ms += other.trace_ms;
+    shade_ms += other.shade_ms;
+    shadow_ms += other.shadow_ms;
+    film_ms += other.film_ms;
+    return *this;
+  }
+};
+
+}  // namespace lucida

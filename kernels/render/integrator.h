@@ -1,0 +1,251 @@
+// One step of a path: from a hit to the light seen there, a shadow ray and the next ray. Both back ends run
+// this; they differ only in how they schedule the steps and trace the rays.
+#pragma once
+
+#include "kernels/render/face_filter.h"
+#include "kernels/render/lens.h"
+#include "kernels/render/lights.h"
+#include "kernels/render/medium.h"
+#include "kernels/render/shading.h"
+
+namespace lucida {
+
+/// How much of the material model a render needs. Each has its own kernel, so simple scenes stay fast.
+enum class Features {
+  kClay,
+  /// Diffuse, metal, glass, emission and their textures.
+  kBasic,
+  /// Also the other layers, dispersion and media.
+  kAll
+};
+
+/// All that the kernels know of a render.
+struct RenderView {
+  SceneView scene;
+  EnvironmentView environment;
+  RenderSettings settings;
+  Lens lens;
+  LightOdds light_odds;
+  Features features;
+  /// The kFaceFlags that count for camera rays, later rays and shadow rays.
+  u32 camera_flags;
+  u32 bounce_flags;
+  u32 shadow_flags;
+
+  LUCIDA_HD bool samples_lights() const {
+    return light_odds.environment + light_odds.distant + light_odds.tree > 0;
+  }
+};
+
+/// What a path remembers of its last step.
+struct alignas(8) PathHistory {
+  /// Of the direction it took.
+  float pdf = kDeltaPdf;
+  /// The material of the solid that it is in, plus one; 0 outside.
+  u32 inside : 31 = 0;
+  /// It has been narrowed to one wavelength.
+  u32 dispersed : 1 = 0;
+};
+
+struct Path {
+  Ray ray;
+  vec3 throughput{1};
+  PathHistory history;
+};
+
+struct StepResult {
+  vec3 emitted{0};
+  /// Counts if nothing blocks the shadow ray. Zero if there is no such ray.
+  vec3 unshadowed{0};
+  Ray shadow_ray;
+  bool continues = false;
+
+  LUCIDA_HD bool casts_shadow() const { return unshadowed != vec3(0); }
+};
+
+template <Features kFeatures>
+class PathStep {
+ public:
+  /// `bounce` counts the scattering events before this one.
+  LUCIDA_HD PathStep(const RenderView& view, const Sampler& sampler, int bounce, Path& path)
+      : view_(view), sampler_(sampler), bounce_(bounce), path_(path) {}
+
+  /// Updates the path for its next step.
+  LUCIDA_HD StepResult take(const PlacedHit& found) {
+    const bool missed = found.hit.primitive == kNone;
+    if constexpr (kAll) {
+      if (scatter_in_medium(missed ? kInfinity : found.hit.t)) return result_;
+    }
+    if (missed) {
+      const EnvironmentTexel seen = view_.environment.lookup(path_.ray.direction);
+      add_emission(seen.radiance, view_.light_odds.environment * seen.pdf);
+    } else if constexpr (kFeatures == Features::kClay) {
+      if (last()) return result_;
+      const Surface surface(view_.scene, found, path_.ray);
+      const float side = dot(path_.ray.direction, surface.normal) > 0 ? -1 : 1;
+      scatter(Lambertian{side * surface.normal, view_.settings.clay}, SurfaceSite{surface, false, *this});
+    } else {
+      shade_surface(found);
+    }
+    return result_;
+  }
+
+ private:
+  static constexpr bool kAll = kFeatures == Features::kAll;
+
+  // A site says where rays leave a scattering event, and which solid they are then in.
+  struct SurfaceSite {
+    const Surface& surface;
+    bool solid;
+    const PathStep& step;
+
+    LUCIDA_HD vec3 position() const { return surface.departure(-step.path_.ray.direction); }
+    LUCIDA_HD vec3 departure(vec3 direction) const { return surface.departure(direction); }
+    LUCIDA_HD u32 inside(vec3 direction) const {
+      const bool enters = dot(direction, surface.normal) < 0;
+      const bool crosses = enters == (dot(step.path_.ray.direction, surface.normal) < 0);
+      if (!solid || !crosses) return step.path_.history.inside;
+      return enters ? surface.material + 1 : 0;
+    }
+  };
+
+  struct VolumeSite {
+    vec3 point;
+    u32 solid;
+
+    LUCIDA_HD vec3 position() const { return point; }
+    LUCIDA_HD vec3 departure(vec3 /*direction*/) const { return point; }
+    LUCIDA_HD u32 inside(vec3 /*direction*/) const { return solid; }
+  };
+
+  LUCIDA_HD bool last() const { return bounce_ >= view_.settings.max_bounces; }
+
+  /// Only indirect light is clamped.
+  LUCIDA_HD vec3 clamped(vec3 radiance, int events) const {
+    const float peak = max_component(radiance);
+    return events > 1 && peak > view_.settings.clamp ? radiance * (view_.settings.clamp / peak) : radiance;
+  }
+
+  LUCIDA_HD void add_emission(vec3 radiance, float light_density) {
+    const float weight =
+        path_.history.pdf > 0 && light_density > 0 ? mis_weight(path_.history.pdf, light_density) : 1;
+    result_.emitted = clamped(path_.throughput * radiance * weight, bounce_);
+  }
+
+  LUCIDA_HD const Medium& medium(u32 inside) const {
+    return inside == 0 ? view_.settings.fog : view_.scene.materials[inside - 1].medium;
+  }
+
+  /// The part of a ray before `limit` that is in the medium: fog ends at the scene's bounding sphere. A ray
+  /// that leaves an open solid is taken to end there too.
+  LUCIDA_HD vec2 medium_span(const Ray& ray, float limit) const {
+    const vec3 to_centre = view_.scene.centre - ray.origin;
+    const float closest = dot(to_centre, ray.direction);
+    const float half =
+        safe_sqrt(sqr(view_.scene.radius) - length_squared(to_centre - closest * ray.direction));
+    return glm::clamp(vec2(closest - half, closest + half), 0.0F, limit);
+  }
+
+  LUCIDA_HD bool scatter_in_medium(float limit) {
+    const Medium& around = medium(path_.history.inside);
+    if (max_component(around.absorption + around.scattering) <= 0) return false;
+    const vec2 span = medium_span(path_.ray, limit);
+    const Flight flight =
+        sample_flight(around, span.y - span.x, path_.throughput, sampler_(Draw::kDistance, bounce_));
+    path_.throughput *= flight.weight;
+    if (flight.scattered && !last()) {
+      const vec3 point = path_.ray.origin + (span.x + flight.distance) * path_.ray.direction;
+      scatter(Phase{path_.ray.direction, glm::clamp(around.anisotropy, -0.99F, 0.99F)},
+              VolumeSite{point, path_.history.inside});
+    }
+    return flight.scattered;
+  }
+
+  LUCIDA_HD void shade_surface(const PlacedHit& found) {
+    const SceneView& scene = view_.scene;
+    const Surface surface(scene, found, path_.ray);
+    const Material& m = scene.materials[surface.material];
+    const vec3 wo = -path_.ray.direction;
+    if (m.unlit) return add_emission(surface.base_color(scene, m), 0);
+    if (const vec3 emitted = surface.emission(scene, m, wo); max_component(emitted) > 0) {
+      const bool sampled = path_.history.pdf > 0 && view_.light_odds.tree > 0;
+      add_emission(emitted,
+                   sampled ? light_pdf(scene, view_.light_odds, path_.ray, found.hit.primitive, surface) : 0);
+    }
+    if (last()) return;
+
+    float ior = m.ior;
+    if (kAll && m.dispersion > 0 && m.solid && m.transmission > 0) {
+      const float wavelength = sampler_(Draw::kTimeAndWavelength).y;
+      ior = dispersed_ior(m, wavelength);
+      if (path_.history.dispersed == 0) path_.throughput *= spectrum_color(wavelength);
+      path_.history.dispersed = 1;
+    }
+    const Bsdf<kAll> bsdf(bsdf_inputs<kAll>(scene, surface, m, wo, glm::clamp(ior, 1.0F, 100.0F)), wo,
+                          scene.tables, view_.settings.multiscatter);
+    scatter(bsdf, SurfaceSite{surface, m.solid, *this});
+  }
+
+  template <class Scatterer, class Site>
+  LUCIDA_HD void aim_at_light(const Scatterer& scatterer, const Site& site, float choice) {
+    const vec3 from = site.position();
+    const LightSample light = sample_light<kFeatures == Features::kClay>(
+        view_.scene, view_.environment, view_.light_odds, from, path_.ray.time,
+        sampler_(Draw::kLightPoint, bounce_), choice);
+    if (!(max_component(light.weight) > 0)) return;
+    const Scattering scattering = scatterer.evaluate(light.direction);
+    const bool punctual = light.pdf == kDeltaPdf;
+    vec3 radiance = path_.throughput * scattering.value * light.weight;
+    if (!punctual) radiance *= mis_weight(light.pdf, scattering.pdf);
+
+    Ray& ray = result_.shadow_ray;
+    ray = {site.departure(light.direction), light.distance, light.direction, path_.ray.time};
+    if (light.distance < kInfinity) {
+      // Through the surface, the ray starts elsewhere than the light was sampled from.
+      const vec3 span = (from - ray.origin) + light.distance * light.direction;
+      ray.direction = normalize(span);
+      ray.t_max = length(span) * (1 - 2e-5F);
+    }
+    if constexpr (kAll) {
+      const vec2 span = medium_span(ray, ray.t_max);
+      radiance *= transmittance(medium(site.inside(ray.direction)), span.y - span.x);
+    }
+    if (!(ray.t_max > 0)) return;
+    ray.t_max = shadow_length(ray.t_max, punctual);
+    result_.unshadowed = clamped(radiance, bounce_ + 1);
+  }
+
+  template <class Scatterer, class Site>
+  LUCIDA_HD void scatter(const Scatterer& scatterer, const Site& site) {
+    const bool lit = view_.samples_lights() && scatterer.spreads();
+    const bool gambles = view_.settings.roulette && bounce_ >= kRouletteBounce;
+    const vec2 chance = lit || gambles ? sampler_(Draw::kLightAndRoulette, bounce_) : vec2(0);
+    if (lit) aim_at_light(scatterer, site, chance.x);
+
+    const ScatterSample next =
+        scatterer.sample(sampler_(Draw::kDirection, bounce_), sampler_(Draw::kLobe, bounce_));
+    path_.throughput *= next.weight;
+    path_.history.pdf = next.pdf;
+    path_.history.inside = site.inside(next.direction);
+    path_.ray = {site.departure(next.direction), kInfinity, next.direction, path_.ray.time};
+    // Radiance thins out inside glass and comes back on leaving it, which is no reason to end a path.
+    const float worth = max_component(path_.throughput) * (path_.history.inside == 0 ? 2.0F : 5.0F);
+    const float survival = gambles ? glm::min(worth, 1.0F) : 1;
+    result_.continues = worth > 0 && chance.y < survival;
+    path_.throughput /= survival;
+    if (!is_finite(worth)) {  // the film drops and counts this sample
+      result_.emitted = vec3(worth);
+      result_.continues = false;
+    }
+  }
+
+  static constexpr int kRouletteBounce = 2;
+
+  const RenderView& view_;
+  const Sampler& sampler_;
+  int bounce_;
+  Path& path_;
+  StepResult result_;
+};
+
+}  // namespace lucida

@@ -1,0 +1,75 @@
+#include "kernels/render/ray_benchmark.h"
+
+#include <atomic>
+
+#include "kernels/bvh/brute_force.h"
+#include "kernels/exec/parallel.h"
+#include "kernels/exec/timer.h"
+#include "kernels/render/integrator.h"
+
+namespace lucida {
+namespace {
+
+constexpr u32 kRaysAPixel = 4;
+constexpr std::size_t kCheckedRays = 128;
+
+bool agrees_with_brute_force(const Geometry& geometry, const std::vector<Ray>& rays,
+                             const std::vector<Hit>& hits, float scene_radius) {
+  const std::size_t count = std::min(kCheckedRays, rays.size());
+  std::atomic<int> wrong = 0;
+  parallel_for(count, [&](std::size_t i) {
+    const std::size_t ray = hash32(static_cast<u32>(i)) % rays.size();
+    const float expected = brute_force_hit(geometry, rays[ray]).hit.t;
+    if (hits[ray].t != expected && !(std::abs(hits[ray].t - expected) < 1e-4F * scene_radius)) ++wrong;
+  });
+  return wrong == 0;
+}
+
+}  // namespace
+
+RayBenchmark::RayBenchmark(const DeviceScene& scene, const Camera& camera, ivec2 size)
+    : scene_(scene),
+      geometry_(scene.accelerator().download()),
+      placement_materials_(geometry_.placements.size()) {
+  const RenderView view = scene.view(camera, size, {}, {.sampler = SamplerKind::kPhilox});
+  const std::size_t pixels = static_cast<std::size_t>(size.x) * size.y;
+  rays_.resize(pixels * kRaysAPixel);
+  parallel_for(rays_.size(), [&](std::size_t i) {
+    rays_[i] = view.lens.ray(i % pixels, Sampler(view.settings, i % pixels, i / pixels));
+  });
+}
+
+RayMeasurement RayBenchmark::measure(int runs) {
+  const Device& device = scene_.device();
+  const Buffer<Ray> rays(device, rays_);
+  const Buffer<Hit> hit_buffer(device, rays_.size());
+  const Buffer<u32> placement_buffer(device, geometry_.placements.empty() ? 0 : rays_.size());
+  const double ms = median_ms(device, runs, [&] {
+    scene_.accelerator().closest_hits(rays.view(), hit_buffer.view(), placement_buffer.view(), bounce_ == 0);
+  });
+  const std::vector<Hit> hits = hit_buffer.download();
+  const std::vector<u32> placements = placement_buffer.download();
+  const bool correct = agrees_with_brute_force(geometry_, rays_, hits, scene_.radius());
+
+  ++bounce_;
+  const SceneView view{.vertices = geometry_.vertices.data(),
+                       .faces = geometry_.faces.data(),
+                       .placements = geometry_.placements.data(),
+                       .placement_materials = placement_materials_.data(),
+                       .balls = {geometry_.balls.data(), geometry_.balls.size()}};
+  parallel_for(rays_.size(), [&](std::size_t i) {
+    Ray& ray = rays_[i];
+    if (hits[i].primitive == kNone) {
+      ray.t_max = 0;
+      return;
+    }
+    const Surface surface(view, {hits[i], placements.empty() ? kNone : placements[i]}, ray);
+    const vec3 normal = dot(ray.direction, surface.normal) > 0 ? -surface.normal : surface.normal;
+    ray.direction = Lambertian{normal, 1}.sample(philox4(0, i, 0, bounce_), {}).direction;
+    ray.origin = surface.departure(ray.direction);
+  });
+  std::erase_if(rays_, [](const Ray& ray) { return ray.t_max == 0; });
+  return {hits.size(), hits.empty() ? 0 : static_cast<double>(rays_.size()) / hits.size(), ms, correct};
+}
+
+}  // namespace lucida

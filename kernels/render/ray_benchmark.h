@@ -1,0 +1,33 @@
+// Measures the closest-hit search alone, on camera rays and on the diffuse bounces that follow them.
+#pragma once
+
+#include "kernels/render/device_scene.h"
+
+namespace lucida {
+
+struct RayMeasurement {
+  std::size_t rays;
+  double hit_share;
+  double median_ms;
+  /// A sample of the hits agreed with a test of every triangle and sphere.
+  bool correct;
+};
+
+class RayBenchmark {
+ public:
+  /// Starts with four jittered camera rays a pixel: the picture four times over, in 8x4 tiles.
+  RayBenchmark(const DeviceScene& scene, const Camera& camera, ivec2 size);
+
+  /// Times the present rays. Then each hit spawns a cosine-distributed ray, in the same order, for the next
+  /// call.
+  RayMeasurement measure(int runs);
+
+ private:
+  const DeviceScene& scene_;
+  Geometry geometry_;
+  std::vector<u32> placement_materials_;
+  std::vector<Ray> rays_;
+  u32 bounce_ = 0;
+};
+
+}  // namespace lucida

@@ -1,0 +1,44 @@
+// A scene as kernels see it: pointers into a Device's memory, passed by value.
+#pragma once
+
+#include "kernels/bvh/geometry.h"
+#include "kernels/core/view.h"
+#include "kernels/render/albedo_tables.h"
+#include "kernels/render/light_tree.h"
+#include "kernels/render/texture.h"
+
+namespace lucida {
+
+/// In Face::tag: the face has vertex normals, and below that bit its material.
+constexpr u32 kSmoothFace = 1U << 27;
+constexpr u32 kMaterialBits = kSmoothFace - 1;
+
+struct SceneView {
+  const Vertex* vertices;
+  const Face* faces;
+  const Placement* placements;
+  /// A placement's material replaces that of its faces.
+  const u32* placement_materials;
+  View<const Ball> balls;
+
+  // By vertex. Each is null if no mesh has it.
+  const vec2* uvs[2];
+  const vec4* tangents;
+  const vec4* colors;
+
+  const Material* materials;
+  const TextureView* textures;
+  AlbedoTables tables;
+
+  /// The tree's lights are the first `light_faces` faces, then the balls, then the point and spot lights.
+  LightTreeView light_tree;
+  u32 light_faces;
+  const PunctualLight* local_lights;
+  View<const PunctualLight> distant_lights;
+
+  /// The bounding sphere.
+  vec3 centre;
+  float radius;
+};
+
+}  // namespace lucida
