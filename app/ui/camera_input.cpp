@@ -1,0 +1,60 @@
+#include "app/ui/camera_input.h"
+
+#include <imgui.h>
+
+#include "app/demos/pathtracer/scene_params.h"
+#include "app/engine/navigation.h"
+#include "kernels/core/error.h"
+
+namespace lucida {
+namespace {
+
+vec3 held_direction() {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (io.WantTextInput || io.KeyCtrl || io.KeyAlt || io.KeySuper) return vec3(0);
+  const auto axis = [](ImGuiKey plus, ImGuiKey minus) {
+    return static_cast<float>(ImGui::IsKeyDown(plus)) - static_cast<float>(ImGui::IsKeyDown(minus));
+  };
+  return {axis(ImGuiKey_D, ImGuiKey_A), axis(ImGuiKey_E, ImGuiKey_Q), axis(ImGuiKey_W, ImGuiKey_S)};
+}
+
+void drag(Camera& camera, vec2 offset) {
+  const auto held = [](ImGuiMouseButton button) {
+    return ImGui::IsMouseDown(button) || ImGui::IsMouseReleased(button);
+  };
+  if (held(ImGuiMouseButton_Right)) return look(camera, offset);
+  if (held(ImGuiMouseButton_Middle) || ImGui::GetIO().KeyShift) return pan(camera, offset);
+  orbit(camera, offset);
+}
+
+}  // namespace
+
+bool steer_camera(Session& session) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const ImVec2 size(glm::max(ImGui::GetWindowWidth(), 1.0F), glm::max(ImGui::GetWindowHeight(), 1.0F));
+  ImGui::SetCursorPos({0, 0});
+  ImGui::InvisibleButton("camera", size,
+                         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                             ImGuiButtonFlags_MouseButtonMiddle);
+  // The pointer's travel before the press is no part of the drag; its travel up to the release is.
+  const bool dragging = (ImGui::IsItemActive() && !ImGui::IsItemActivated()) || ImGui::IsItemDeactivated();
+  const vec2 offset = dragging ? vec2(io.MouseDelta.x, io.MouseDelta.y) / size.y : vec2(0);
+  const float wheel = ImGui::IsItemHovered() ? io.MouseWheel : 0;
+  const vec3 direction = held_direction();
+  try {
+    if (!io.WantTextInput && ImGui::IsKeyChordPressed(ImGuiKey_F)) session.reset_camera();
+    if (offset == vec2(0) && wheel == 0 && direction == vec3(0)) return false;
+    Camera camera = camera_from(session.params());
+    if (offset != vec2(0)) drag(camera, offset);
+    if (wheel != 0) zoom(camera, wheel);
+    // The first frame of a flight may follow a long sleep.
+    const float seconds = glm::min(io.DeltaTime, 0.05F);
+    if (direction != vec3(0)) fly(camera, direction * seconds * (io.KeyShift ? 3.0F : 0.75F));
+    session.set_camera(camera);
+  } catch (const Error& error) {
+    session.report(error.what());
+  }
+  return true;
+}
+
+}  // namespace lucida

@@ -1,0 +1,40 @@
+// Keeps the newest frame on the screen, resolved again whenever it or the view settings change.
+#pragma once
+
+#include "app/display/presenter.h"
+#include "app/engine/frame.h"
+#include "app/params/params.h"
+
+namespace lucida {
+
+class Screen {
+ public:
+  /// `newest` may be null; `edit` is the number of the latest edit to `params`.
+  void update(const std::shared_ptr<const Frame>& newest, const Params& params, u64 edit);
+  /// Centred in `area`, in its own proportions.
+  void draw(const PixelRect& area, ivec2 framebuffer_size) const;
+  PixelRect placement(const PixelRect& area) const;
+
+  /// What draw() shows; null if nothing.
+  const std::shared_ptr<const Frame>& frame() const { return shown_.frame; }
+  /// The latest edit whose view settings draw() shows.
+  u64 display_edit() const { return shown_.edit; }
+  const Presenter& presenter() const { return presenter_; }
+
+ private:
+  struct Request {
+    std::shared_ptr<const Frame> frame;
+    DisplaySettings settings;
+    bool host_copy = false;
+    u64 edit = 0;
+  };
+
+  void collect(double patience_ms);
+
+  Request started_;
+  Request shown_;
+  /// After the frames, since it may be reading one when it is destroyed.
+  Presenter presenter_;
+};
+
+}  // namespace lucida
