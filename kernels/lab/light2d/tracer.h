@@ -1,0 +1,64 @@
+// The progressive 2D light simulator, with its two ways of splitting a ray at glass.
+#pragma once
+
+#include "kernels/lab/light2d/device_scene.h"
+#include "kernels/lab/light2d/transport.h"
+#include "kernels/lab/pinned.h"
+#include "kernels/lab/variant.h"
+
+namespace lucida::light2d {
+
+enum class Split {
+  /// Follow both the reflected and the refracted ray, a level of the tree at a time.
+  kTree,
+  /// Follow one of them, with Fresnel's odds.
+  kRandom,
+};
+
+struct Settings {
+  Sampling sampling;
+  /// Reflections and refractions along a path.
+  int depth = 6;
+  Split split = Split::kTree;
+  /// The most that the tree's waiting rays may take.
+  std::size_t queue_bytes = std::size_t{512} << 20;
+};
+
+class Tracer {
+ public:
+  /// The memory that these settings take.
+  static double bytes(const Settings& settings);
+  explicit Tracer(const Device& device);
+
+  void reset(const Scene& scene, const Settings& settings);
+  /// Adds `count` samples to every pixel, and waits for them.
+  lab::Launched add_samples(int count);
+
+  View<const vec4> picture() const { return {mean_.data(), pixels_}; }
+  int samples() const { return samples_; }
+  u64 rays() const { return rays_; }
+  std::size_t queue_bytes() const { return queues_.bytes(); }
+
+ private:
+  lab::Launched trace_tree(u32 count);
+  lab::Launched trace_random(u32 count);
+  /// Waits for the device, and returns how much the kernels have counted since the last call.
+  u64 take_count();
+
+  Device device_;
+  DeviceScene scene_;
+  Settings settings_;
+  u32 pixels_ = 0;
+  int samples_ = 0;
+  u64 rays_ = 0;
+  /// Of the samples in progress, and of all.
+  Buffer<vec4> sum_, mean_;
+  /// Rays in one launch of the tree.
+  u32 batch_ = 0;
+  Buffer<Ray> queues_;
+  /// Only ever rises, which saves clearing it between launches.
+  Buffer<u64> counter_;
+  lab::Pinned<u64> counted_;
+};
+
+}  // namespace lucida::light2d

@@ -1,0 +1,97 @@
+#include "kernels/core/hash.h"
+#include "kernels/exec/parallel.h"
+#include "kernels/lab/grid.cuh"
+#include "kernels/lab/spheres.h"
+
+namespace lucida::lab {
+namespace {
+
+__constant__ Ball constant_balls[kMostSpheres];
+
+LUCIDA_HD std::size_t pixel_count(const Spheres& s) { return std::size_t(s.size.x) * s.size.y; }
+
+LUCIDA_HD void trace_pixel(const Spheres& s, const Ball* balls, std::size_t pixel) {
+  const vec2 from_middle = vec2(pixel % s.size.x, pixel / s.size.x) + 0.5F - 0.5F * vec2(s.size);
+  const vec2 ray = from_middle * vec2(2, -2) / float(glm::min(s.size.x, s.size.y));
+  float nearest = -kInfinity;
+  int hit = -1;
+  for (int i = 0; i < int(s.balls.size); ++i) {  // every lane reads the same ball at the same time
+    const vec2 offset = ray - vec2(balls[i].centre);
+    const float height_squared = sqr(balls[i].radius) - dot(offset, offset);
+    if (height_squared <= 0) continue;
+    if (const float z = balls[i].centre.z + sqrtf(height_squared); z > nearest) {
+      nearest = z;
+      hit = i;
+    }
+  }
+  vec3 colour(float{kSpheresBackground});
+  if (hit >= 0) {
+    colour = shade_ball(balls[hit].colour, (vec3(ray, nearest) - balls[hit].centre) / balls[hit].radius);
+  }
+  s.pixels[pixel] = vec4(colour, 1);
+}
+
+Launched on_cpu(const Device&, const Spheres& s) {
+  parallel_for(pixel_count(s), [&s](std::size_t pixel) { trace_pixel(s, s.balls.data, pixel); });
+  return {};
+}
+
+__global__ void from_global(Spheres s) {
+  if (thread_index() < pixel_count(s)) trace_pixel(s, s.balls.data, thread_index());
+}
+
+__global__ void from_constant(Spheres s) {
+  if (thread_index() < pixel_count(s)) trace_pixel(s, constant_balls, thread_index());
+}
+
+__global__ void from_shared(Spheres s) {
+  extern __shared__ Ball shared_balls[];
+  for (unsigned i = threadIdx.x; i < s.balls.size; i += blockDim.x) shared_balls[i] = s.balls[i];
+  __syncthreads();
+  if (thread_index() < pixel_count(s)) trace_pixel(s, shared_balls, thread_index());
+}
+
+template <void (*kKernel)(Spheres), std::size_t kSharedPerBall = 0>
+Launched on_gpu(const Device& device, const Spheres& s) {
+  constexpr LaunchShape kShape;
+  const Grid grid{kShape.covering(pixel_count(s)), kShape.block, kSharedPerBall * s.balls.size};
+  return launch_kernel(device, kKernel, grid, s);
+}
+
+}  // namespace
+
+std::vector<Ball> random_balls(int count, u32 seed) {
+  u32 drawn = 0;
+  const auto between = [&](float low, float high) {
+    return glm::mix(low, high, unit_float(hash32(seed, drawn++)));
+  };
+  const float scale = cbrtf(20.0F / glm::max(count, 20));  // a crowd keeps the volume of twenty
+  std::vector<Ball> balls(count);
+  for (Ball& ball : balls) {
+    ball.centre = {between(-0.75F, 0.75F), between(-0.75F, 0.75F), between(-0.75F, 0.75F)};
+    ball.radius = scale * between(0.08F, 0.25F);
+    ball.colour = {sqr(between(0.15F, 1)), sqr(between(0.15F, 1)), sqr(between(0.15F, 1))};
+    ball.colour /= max_component(ball.colour);
+  }
+  return balls;
+}
+
+BallScene::BallScene(const Device& device, std::span<const Ball> balls) : balls_(device, balls) {
+  if (!device.is_cuda() || balls.empty()) return;
+  static std::mutex constant_memory;
+  turn_ = std::unique_lock(constant_memory);
+  LUCIDA_CUDA(cudaMemcpyToSymbolAsync(constant_balls, balls_.data(), balls_.bytes(), 0,
+                                      cudaMemcpyDeviceToDevice, device.stream()));
+}
+
+Variants<Spheres> spheres_variants() {
+  static constexpr Variant<Spheres> kVariants[] = {
+      {"cpu", RunsOn::kCpu, on_cpu, "a loop on all cores"},
+      {"global", RunsOn::kCuda, on_gpu<from_global>, "through the L1 cache"},
+      {"constant", RunsOn::kCuda, on_gpu<from_constant>, "one read serves the warp"},
+      {"shared", RunsOn::kCuda, on_gpu<from_shared, sizeof(Ball)>, "each block copies the scene first"},
+  };
+  return kVariants;
+}
+
+}  // namespace lucida::lab
