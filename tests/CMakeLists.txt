@@ -15,7 +15,7 @@ function(lucida_test name)
     PROPERTIES TIMEOUT 900)
 endfunction()
 
-file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt */*/*/CMakeLists.txt)
 foreach(list_file ${folders})
   cmake_path(GET list_file PARENT_PATH folder)
   add_subdirectory(${folder})

@@ -1,5 +1,6 @@
 #include "app/demos/registry.h"
 
+#include "app/demos/lab/lab_demos.h"
 #include "app/demos/pathtracer/pathtracer.h"
 #include "kernels/core/error.h"
 
@@ -7,7 +8,9 @@ namespace lucida {
 
 const std::vector<DemoInfo>& demos() {
   static const std::vector<DemoInfo> list = {
-      pathtracer_demo(),
+      pathtracer_demo(),   lab::vector_add_demo(), lab::reduction_demo(), lab::dot_demo(),
+      lab::memory_demo(),  lab::warp_demo(),       lab::unroll_demo(),    lab::bitmap_demo(),
+      lab::spheres_demo(), lab::recursion_demo(),  lab::light2d_demo(),
   };
   return list;
 }

@@ -1,0 +1,46 @@
+// The 2D scene that a user is editing: the selection, undo, and keeping in step with the parameters.
+#pragma once
+
+#include <utility>
+
+#include "app/demos/lab/light2d_file.h"
+
+namespace lucida::light2d {
+
+class Draft {
+ public:
+  /// Takes up changes to the parameters. A newly chosen preset or file replaces the edits, which undo
+  /// restores.
+  void follow(Params& params);
+  const Scene& scene() const { return scene_; }
+
+  /// Stores `edited` in light2d.scene. If it is no valid scene, sets `problem` and returns false instead.
+  bool commit(Params& params, const Scene& edited);
+  /// The commits between two calls are undone as one.
+  void end_gesture() { in_gesture_ = false; }
+  bool can_undo() const { return !history_.empty(); }
+  void undo(Params& params);
+
+  /// Appends an object, and selects it.
+  void add(Params& params, Form form, Kind kind, vec2 position);
+  void remove_selected(Params& params);
+  /// The first shape of the object that a shape is part of, and the one after its last.
+  std::pair<int, int> object_of(int shape) const;
+
+  /// The index of a shape, or -1.
+  int selected = -1;
+  /// Why the last action failed.
+  std::string problem;
+
+ private:
+  void store(Params& params, const Scene& scene);
+  void remember();
+
+  Scene scene_;
+  /// The parameters that scene_ came from.
+  std::string preset_, file_, text_;
+  std::vector<Scene> history_;
+  bool in_gesture_ = false;
+};
+
+}  // namespace lucida::light2d

@@ -1,0 +1,17 @@
+// The 2D scenes that come with Lucida.
+#pragma once
+
+#include <string>
+
+#include "kernels/lab/light2d/scene.h"
+
+namespace lucida::light2d {
+
+struct Preset {
+  std::string name;
+  Scene scene;
+};
+
+const std::vector<Preset>& presets();
+
+}  // namespace lucida::light2d

@@ -1,0 +1,1 @@
+lucida_test(lab_demos lucida_demos)
