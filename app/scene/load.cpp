@@ -6,6 +6,7 @@
 #include "app/scene/builtin/builtin.h"
 #include "app/scene/gltf/reader.h"
 #include "app/scene/imported/reader.h"
+#include "app/scene/ply/reader.h"
 #include "app/scene/prepare/finish.h"
 #include "kernels/core/error.h"
 
@@ -19,7 +20,7 @@ Scene read_model(const std::filesystem::path& path, Bytes bytes, const LoadOptio
   const std::string kind = lower_case(path.extension().string());
   if (kind == ".gltf" || kind == ".glb") return gltf::read(std::move(bytes), path.parent_path(), options);
   if (kind == ".obj") return imported::read_obj(bytes, path, options);
-  if (kind == ".ply") return imported::read_ply(bytes, path, options);
+  if (kind == ".ply") return ply::read(bytes, path);
   if (kind == ".stl") return imported::read_stl(bytes, path, options);
   if (kind == ".fbx" || kind == ".dae") return imported::read_authored(bytes, path, options);
   throw Error("not a model that Lucida reads (.gltf, .glb, .obj, .ply, .stl, .fbx or .dae)");

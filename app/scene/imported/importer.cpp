@@ -10,7 +10,6 @@
 #include "app/scene/choices.h"
 #include "app/scene/imported/authored.h"
 #include "app/scene/prepare/mesh_ops.h"
-#include "kernels/core/color.h"
 #include "kernels/core/error.h"
 #include "kernels/exec/parallel.h"
 
@@ -47,15 +46,6 @@ const aiScene& parse(Assimp::Importer& importer, const Import& import) {
   throw Error("not a readable ." + import.format + " file: " + cause);
 }
 
-/// Scanners and mesh editors store display colours, from 0 to 1 or from 0 to 255.
-void make_linear(std::vector<vec4>& colors) {
-  const bool bytes = std::ranges::any_of(colors, [](vec4 c) { return max_component(c) > 2; });
-  for (vec4& color : colors) {
-    const vec3 c = vec3(color) / (bytes ? 255.0F : 1.0F);
-    color = {srgb_to_linear(c.x), srgb_to_linear(c.y), srgb_to_linear(c.z), 1};
-  }
-}
-
 Mesh copy_mesh(const aiMesh& source, const Import& import, bool with_colors) {
   const auto copy = [&source]<class From, class To>(const From* from, std::vector<To>& to,
                                                     const auto& convert) {
@@ -73,30 +63,12 @@ Mesh copy_mesh(const aiMesh& source, const Import& import, bool with_colors) {
   }
   if (with_colors)
     copy(source.mColors[0], mesh.colors, [](const aiColor4D& c) { return vec4(c.r, c.g, c.b, 1); });
-  if (!import.authored) make_linear(mesh.colors);
+  if (!import.authored) decode_display_colors(mesh.colors, 1);
   for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
     if (face.mNumIndices == 3)
       mesh.triangles.emplace_back(face.mIndices[0], face.mIndices[1], face.mIndices[2]);
   }
   return mesh;
-}
-
-bool is_faceted(const Mesh& mesh) {
-  return std::ranges::all_of(mesh.triangles, [&mesh](uvec3 triangle) {
-    const vec3 face = face_normal(mesh, triangle);
-    const auto agrees = [&](u32 vertex) { return dot(face, mesh.normals[vertex]) > 0.99999F; };
-    return face == vec3(0) || (agrees(triangle.x) && agrees(triangle.y) && agrees(triangle.z));
-  });
-}
-
-void smooth_and_weld(Mesh& mesh, float crease_degrees) {
-  if (std::ranges::all_of(mesh.normals, [](vec3 normal) { return normal == vec3(0); })) mesh.normals.clear();
-  if (mesh.normals.empty() && crease_degrees > 0 && !mesh.triangles.empty()) {
-    generate_normals(mesh, crease_degrees);
-    if (!is_faceted(mesh)) return;
-    mesh.normals.clear();
-  }
-  weld(mesh);
 }
 
 class Converter {
@@ -138,11 +110,11 @@ class Converter {
   };
 
   ClassicMaterial describe(unsigned index) const {
-    if (index >= source_.mNumMaterials) return import_.fallback;
+    if (index >= source_.mNumMaterials) return {};
     const aiMaterial& material = *source_.mMaterials[index];
     if (import_.authored) return material_from(source_, material, import_.folder);
     const auto found = import_.materials.find(material.GetName().C_Str());
-    return found == import_.materials.end() ? import_.fallback : found->second;
+    return found == import_.materials.end() ? ClassicMaterial() : found->second;
   }
 
   Recipe plan(const aiMesh& mesh, const glm::mat4& world) {

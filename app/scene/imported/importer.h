@@ -3,11 +3,9 @@
 
 #include "app/scene/imported/classic_material.h"
 #include "app/scene/load.h"
+#include "app/scene/prepare/mesh_ops.h"
 
 namespace lucida::imported {
-
-/// In degrees: rounds scans and tessellated curves, and leaves an icosahedron (41.8) faceted.
-constexpr float kDefaultCrease = 40;
 
 struct Import {
   std::span<const u8> file;
@@ -19,9 +17,8 @@ struct Import {
   bool keep_normals = true;
   /// Take materials from assimp, and vertex colours as linear.
   bool authored = false;
-  /// Otherwise materials are found here by the name that assimp has for them, or are `fallback`.
+  /// Otherwise materials are found here by the name that assimp has for them.
   std::map<std::string, ClassicMaterial> materials;
-  ClassicMaterial fallback;
 };
 
 /// Adds to `scene`, which may already hold warnings.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/scene/imported/text.h"
+#include "app/scene/text.h"
 #include "kernels/core/error.h"
 
 namespace lucida::imported {

@@ -8,8 +8,8 @@
 #include "app/scene/imported/importer.h"
 #include "app/scene/imported/mtl.h"
 #include "app/scene/imported/reader.h"
-#include "app/scene/imported/text.h"
 #include "app/scene/references.h"
+#include "app/scene/text.h"
 
 namespace lucida::imported {
 namespace {

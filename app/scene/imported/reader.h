@@ -8,7 +8,6 @@ namespace lucida::imported {
 
 /// Errors give the cause, but not the file's name.
 Scene read_obj(std::span<const u8> file, const std::filesystem::path& path, const LoadOptions& options);
-Scene read_ply(std::span<const u8> file, const std::filesystem::path& path, const LoadOptions& options);
 Scene read_stl(std::span<const u8> file, const std::filesystem::path& path, const LoadOptions& options);
 /// FBX and COLLADA.
 Scene read_authored(std::span<const u8> file, const std::filesystem::path& path, const LoadOptions& options);

@@ -2,7 +2,7 @@
 #include "app/image/byte_reader.h"
 #include "app/scene/imported/importer.h"
 #include "app/scene/imported/reader.h"
-#include "app/scene/imported/text.h"
+#include "app/scene/text.h"
 
 namespace lucida::imported {
 namespace {

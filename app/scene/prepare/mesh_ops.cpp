@@ -5,6 +5,8 @@
 #include <glm/mat3x3.hpp>
 #include <meshoptimizer.h>
 
+#include "kernels/core/color.h"
+
 namespace lucida {
 namespace {
 
@@ -88,6 +90,16 @@ void transform_vertices(Mesh& mesh, std::span<const glm::mat4> matrices) {
   }
   if (2 * mirrored > matrices.size()) {
     for (uvec3& triangle : mesh.triangles) std::swap(triangle.y, triangle.z);
+  }
+}
+
+void decode_display_colors(std::vector<vec4>& colors, float white) {
+  float peak = 0;
+  for (const vec4 color : colors) peak = std::max(peak, max_component(color));
+  if (peak > 2) white = peak > 256 ? 65535 : 255;
+  for (vec4& color : colors) {
+    color = {srgb_to_linear(color.x / white), srgb_to_linear(color.y / white),
+             srgb_to_linear(color.z / white), 1};
   }
 }
 

@@ -20,6 +20,21 @@ void transform_vertices(Mesh& mesh, std::span<const glm::mat4> matrices);
 /// sharp edge.
 void generate_normals(Mesh& mesh, float crease_degrees);
 
+/// In degrees: rounds scans and tessellated curves, and leaves an icosahedron (41.8) faceted.
+constexpr float kDefaultCrease = 40;
+
+/// Welds the mesh, and gives one without normals smooth ones, unless that would change nothing or the crease
+/// angle is 0.
+void smooth_and_weld(Mesh& mesh, float crease_degrees);
+
+/// Splits a polygon of n corners, concave or not, into n - 2 triangles of indices into `polygon`.
+void triangulate(std::span<const vec3> positions, std::span<const u32> polygon,
+                 std::vector<uvec3>& triangles);
+
+/// Makes the sRGB colours of scanners and mesh editors linear and opaque. They run from 0 to `white`, or to
+/// 255 or 65535 if their values show it.
+void decode_display_colors(std::vector<vec4>& colors, float white);
+
 /// Tangents along +U, with the bitangent towards the top of the image, weighted as MikkTSpace does
 /// (Mikkelsen 2008). Vertices on a mirror seam are split. The mesh needs unit normals and that UV set.
 void generate_tangents(Mesh& mesh, u32 uv_set);

@@ -1,4 +1,5 @@
 // Angle-weighted vertex normals (Thürmer and Wüthrich 1998) with a crease angle.
+#include <algorithm>
 #include <numeric>
 
 #include <meshoptimizer.h>
@@ -25,6 +26,14 @@ Fans group_by_position(std::vector<vec3> positions) {
   std::partial_sum(fans.first.begin(), fans.first.end(), fans.first.begin());
   for (u32 corner = 0; corner < point.size(); ++corner) fans.corners[--fans.first[point[corner]]] = corner;
   return fans;
+}
+
+bool is_faceted(const Mesh& mesh) {
+  return std::ranges::all_of(mesh.triangles, [&mesh](uvec3 triangle) {
+    const vec3 face = face_normal(mesh, triangle);
+    const auto agrees = [&](u32 vertex) { return dot(face, mesh.normals[vertex]) > 0.99999F; };
+    return face == vec3(0) || (agrees(triangle.x) && agrees(triangle.y) && agrees(triangle.z));
+  });
 }
 
 }  // namespace
@@ -57,6 +66,16 @@ void generate_normals(Mesh& mesh, float crease_degrees) {
       mesh.normals[corner] = sum != vec3(0) ? unit_or_zero(sum) : face != vec3(0) ? face : vec3(0, 1, 0);
     }
   });
+  weld(mesh);
+}
+
+void smooth_and_weld(Mesh& mesh, float crease_degrees) {
+  if (std::ranges::all_of(mesh.normals, [](vec3 normal) { return normal == vec3(0); })) mesh.normals.clear();
+  if (mesh.normals.empty() && crease_degrees > 0 && !mesh.triangles.empty()) {
+    generate_normals(mesh, crease_degrees);
+    if (!is_faceted(mesh)) return;
+    mesh.normals.clear();
+  }
   weld(mesh);
 }
 

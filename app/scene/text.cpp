@@ -1,4 +1,4 @@
-#include "app/scene/imported/text.h"
+#include "app/scene/text.h"
 
 #include <algorithm>
 #include <array>
@@ -9,7 +9,7 @@
 #include "app/image/file_bytes.h"
 #include "kernels/core/error.h"
 
-namespace lucida::imported {
+namespace lucida {
 namespace {
 
 bool is_space(char c) { return static_cast<u8>(c) <= ' '; }
@@ -87,4 +87,4 @@ std::string in_quotes(std::string_view text) {
   return '"' + shown + (text.size() > kLongest ? "...\"" : "\"");
 }
 
-}  // namespace lucida::imported
+}  // namespace lucida

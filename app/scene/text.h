@@ -8,7 +8,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida::imported {
+namespace lucida {
 
 /// The file as UTF-8 without a byte order mark.
 std::string to_utf8(std::span<const u8> file);
@@ -18,7 +18,7 @@ std::string_view trimmed(std::string_view text);
 std::string_view take_word(std::string_view& text);
 /// A finite number, written with a decimal point or comma, that fills the whole word.
 std::optional<double> to_number(std::string_view word);
-/// The shortest plain spelling of the nearest float, which assimp reads whatever the file had.
+/// The shortest spelling of the nearest float.
 std::string to_text(double number);
 
 /// Steps through the lines that are not blank, whichever way they end.
@@ -43,4 +43,4 @@ class Lines {
 /// The text in quotes for a message, shortened if it is long.
 std::string in_quotes(std::string_view text);
 
-}  // namespace lucida::imported
+}  // namespace lucida
