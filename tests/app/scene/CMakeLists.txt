@@ -1,1 +1,1 @@
-lucida_test(scene lucida_scene)
+lucida_test(scene lucida_scene assimp::assimp draco::draco meshoptimizer::meshoptimizer)
