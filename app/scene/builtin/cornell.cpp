@@ -15,11 +15,11 @@ glm::mat4 tipped(vec3 position, float degrees, vec3 axis) {
 
 Scene cornell() {
   Scene scene;
-  const u32 white = add_material(scene, "white", matte({0.73F, 0.71F, 0.68F}));
+  const u32 white = add_material(scene, "white", matte(vec3(0.73F)));
   const u32 red = add_material(scene, "red", matte({0.62F, 0.06F, 0.05F}));
   const u32 green = add_material(scene, "green", matte({0.13F, 0.45F, 0.1F}));
-  const u32 lamp =
-      add_material(scene, "lamp", {.base_color = vec3(0), .emission = {19, 15, 10}, .double_sided = false});
+  const u32 lamp = add_material(scene, "lamp",
+                                {.base_color = vec3(0), .emission = {22, 19.5F, 16}, .double_sided = false});
   const u32 panel = add_mesh(scene, square());
   const u32 box = add_mesh(scene, block());
   const vec3 x{1, 0, 0};

@@ -51,13 +51,13 @@ void add_sculpture(Scene& scene) {
 /// A curved screen of slats behind the sculpture, all instances of one block.
 void add_screen(Scene& scene) {
   const u32 slat = add_mesh(scene, block());
-  const u32 paint = add_material(scene, "teal paint", lacquer({0.015F, 0.13F, 0.16F}, 0.35F));
+  const u32 paint = add_material(scene, "teal paint", lacquer({0.008F, 0.075F, 0.105F}, 0.3F));
   for (int i = -30; i <= 30; ++i) {
     const float turn = 0.05F * static_cast<float>(i);
-    const float height = 3.4F + 0.7F * std::sin(3.5F * turn + 1);
+    const float height = 4.4F + 0.6F * std::sin(3.5F * turn + 1);
     const vec3 foot = 5.5F * vec3(std::sin(turn), 0, -std::cos(turn));
     scene.instances.push_back({std::format("slat {}", i + 31), slat, paint,
-                               placed(foot, {0.075F, height / 2, 0.12F}, -glm::degrees(turn))});
+                               placed(foot, {0.105F, height / 2, 0.12F}, -glm::degrees(turn))});
   }
 }
 
@@ -83,8 +83,9 @@ Scene showcase() {
   add_screen(scene);
   add_spheres(scene);
   scene.cameras = {
-      {"front", {.eye = {0.6F, 2.1F, 8.2F}, .target = {0, 1.05F, 0.4F}, .fov = 29, .aperture = 0.04F}}};
-  scene.environment = "sky";
+      {"front", {.eye = {0.6F, 2.0F, 8.0F}, .target = {0, 1.12F, 0.4F}, .fov = 29, .aperture = 0.06F}}};
+  // Its wide lamps give caustics that converge; a sun would leave speckles.
+  scene.environment = "studio";
   return scene;
 }
 

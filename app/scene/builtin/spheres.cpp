@@ -17,10 +17,9 @@ class Random {
   u32 count_ = 0;
 };
 
-vec3 hue(float turn, float saturation) {
-  const auto wave = [=](float phase) { return sqr(0.5F + 0.5F * std::cos(2 * kPi * (turn - phase))); };
-  return glm::mix(vec3(0.85F), 0.8F * vec3(wave(0), wave(1.0F / 3), wave(2.0F / 3)), saturation);
-}
+constexpr vec3 kPalette[] = {{0.7F, 0.07F, 0.04F},  {0.85F, 0.33F, 0.04F}, {0.85F, 0.62F, 0.12F},
+                             {0.02F, 0.33F, 0.3F},  {0.03F, 0.13F, 0.45F}, {0.8F, 0.77F, 0.7F},
+                             {0.02F, 0.025F, 0.04F}};
 
 void add_small_sphere(Scene& scene, vec2 cell, Random& random) {
   Sphere sphere{.radius = random(0.13F, 0.24F)};
@@ -32,13 +31,13 @@ void add_small_sphere(Scene& scene, vec2 cell, Random& random) {
   if (std::ranges::any_of(scene.spheres, crowds)) return;
 
   const float kind = random();
-  const float turn = random();
-  Material material = lacquer(hue(turn, 0.96F), 0.15F);
+  const vec3 color = kPalette[static_cast<std::size_t>(random(0, std::size(kPalette)))];
+  Material material = lacquer(color, 0.15F);
   if (kind < 0.3F) {
-    material = matte(hue(turn, 0.94F));
+    material = matte(color);
     sphere.motion.y = random(0.1F, 0.35F);
   } else if (kind < 0.5F) {
-    material = metal(hue(turn, 0.4F), random(0.05F, 0.4F));
+    material = metal(glm::mix(color, vec3(0.9F), 0.55F), random(0.05F, 0.4F));
   } else if (kind < 0.6F) {
     material = glass();
   }
@@ -50,7 +49,8 @@ void add_small_sphere(Scene& scene, vec2 cell, Random& random) {
 
 Scene spheres() {
   Scene scene;
-  scene.instances = {{"ground", add_mesh(scene, square()), add_material(scene, "ground", matte(vec3(0.4F))),
+  scene.instances = {{"ground", add_mesh(scene, square()),
+                      add_material(scene, "ground", matte({0.36F, 0.33F, 0.29F})),
                       placed(vec3(0), vec3(300))}};
   scene.spheres = {
       {.centre = {-2.3F, 1, -1.6F},
@@ -60,8 +60,8 @@ Scene spheres() {
        .material = add_material(scene, "steel", metal({0.8F, 0.78F, 0.74F}, 0.04F))},
   };
   Random random;
-  for (int z = -20; z < 7; ++z) {
-    for (int x = -14; x < 14; ++x) add_small_sphere(scene, vec2(x, z), random);
+  for (int z = -34; z < 7; ++z) {
+    for (int x = -24; x < 14; ++x) add_small_sphere(scene, vec2(x, z), random);
   }
   scene.cameras = {
       {"low", {.eye = {1.5F, 2.3F, 11}, .target = {0.1F, 0.65F, 0}, .fov = 24, .aperture = 0.08F}}};
