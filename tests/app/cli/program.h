@@ -23,7 +23,9 @@ class Program : public testing::Test {
   Outcome run(const std::string& arguments) const {
     const std::string command =
         "cd '" + folder.path().string() +
-        "' && exec env -u DISPLAY -u WAYLAND_DISPLAY '" LUCIDA_PROGRAM "' >stdout 2>stderr " + arguments;
+        "' && exec env -u DISPLAY -u WAYLAND_DISPLAY XDG_RUNTIME_DIR=\"$PWD\" '" LUCIDA_PROGRAM
+        "' >stdout 2>stderr " +
+        arguments;
     const int status = std::system(command.c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("stdout"), read("stderr")};
   }
