@@ -45,11 +45,11 @@ void DevicePage::draw_picker(Session& session) {
 
 void DevicePage::draw(Session& session, const Screen& screen) const {
   ImGui::SeparatorText("Display");
+  if (no_gpu_reason_.empty()) draw_param(session, "window.host_copy");
+  draw_param(session, "window.vsync");
   if (screen.frame()) paragraph(describe(screen.presenter()));
   dim_paragraph("OpenGL runs on " + gl_renderer_ + ".");
   if (!no_gpu_reason_.empty()) dim_paragraph("No CUDA device: " + no_gpu_reason_ + ".");
-  if (no_gpu_reason_.empty()) draw_param(session, "window.host_copy");
-  draw_param(session, "window.vsync");
   for (const DeviceProperties& device : devices_) {
     if (device.id != session.device()) continue;
     ImGui::SeparatorText("Properties");

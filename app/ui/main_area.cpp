@@ -4,6 +4,7 @@
 
 #include "app/ui/camera_input.h"
 #include "app/ui/gui.h"
+#include "app/ui/lab/lab_panels.h"
 #include "app/ui/widgets.h"
 
 namespace lucida {
@@ -47,8 +48,8 @@ void MainArea::draw_lesson(Session& session, const EngineStatus& status) {
   const DemoInfo& demo = session.demo();
   heading(demo.title);
   dim_paragraph(demo.explanation);
-  ImGui::Spacing();
-  ImGui::Spacing();
+  draw_lab_panel(demo.name, session.params());
+  ImGui::SeparatorText("Variants");
   if (status.demo == &demo) variants_.draw(status);
 }
 
@@ -84,8 +85,7 @@ void MainArea::draw_messages(Session& session, const EngineStatus& status, const
   ImGui::End();
 }
 
-bool MainArea::draw(Session& session, const EngineStatus& status, const Region& area,
-                    const Region& /*picture*/) {
+bool MainArea::draw(Session& session, const EngineStatus& status, const Region& area, const Region& picture) {
   const DemoInfo& demo = session.demo();
   bool moving = false;
   if (!demo.create) {
@@ -96,6 +96,8 @@ bool MainArea::draw(Session& session, const EngineStatus& status, const Region& 
                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     if (demo.uses_scene) {
       moving = session.scene() != nullptr && steer_camera(session);
+    } else {
+      edit_lab_picture(demo.name, session.params(), picture.min, picture.max);
     }
   }
   ImGui::End();

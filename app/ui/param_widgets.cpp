@@ -18,7 +18,7 @@ using Edited = std::optional<ParamValue>;
 constexpr const char* kId = "##value";
 
 /// Across a longer range a slider's steps would be useless, and the value is dragged instead.
-bool suits_slider(const ParamSpec& spec) { return spec.max - spec.min <= (spec.logarithmic ? 1e10 : 2000); }
+bool suits_slider(const ParamSpec& spec) { return spec.max - spec.min <= (spec.logarithmic ? 1e15 : 2000); }
 
 template <class T>
 Edited edit_number(const ParamSpec& spec, T value) {

@@ -11,6 +11,7 @@
 #include "app/demos/registry.h"
 #include "app/scene/builtin/builtin.h"
 #include "app/ui/gui.h"
+#include "app/ui/lab/lab_panels.h"
 #include "app/ui/param_widgets.h"
 #include "app/ui/widgets.h"
 
@@ -120,10 +121,12 @@ void SettingsPage::draw(Session& session, const EngineStatus& status, bool radia
     draw_open_box(session);
     draw_scene_summary(session);
   }
-  for (const Group& group : groups_of(session, status.progressive, radiance)) {
+  const std::vector<Group> groups = groups_of(session, status.progressive, radiance);
+  for (const Group& group : groups) {
     if (ImGui::CollapsingHeader(title_of(group, demo).c_str(), ImGuiTreeNodeFlags_DefaultOpen)) {
       draw_params(session, group.specs);
     }
+    if (demo.create && &group == &groups.front()) draw_lab_panel(demo.name, session.params());
   }
 }
 
