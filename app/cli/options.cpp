@@ -40,6 +40,13 @@ const char* placeholder(ParamType type) {
   return "TEXT";
 }
 
+/// A scene has an extension or the "builtin:" prefix, and no command or demo does.
+bool names_a_scene(const std::string& word) { return word.find_first_of(".:/") != std::string::npos; }
+
+void add_demo(Options& options, const std::string& name) {
+  options.demos.push_back(&find_demo(CLI::detail::to_lower(name)));
+}
+
 void set_scene(Options& options, const std::string& scene) {
   if (scene.empty()) throw UsageError("the scene's name is empty");
   if (!options.scene.empty()) {
@@ -86,13 +93,13 @@ void add_parameters(CLI::App& app, Options& options) {
 /// What the commands that run a demo have in common.
 void add_run_options(CLI::App& app, Options& options) {
   add_value(app, "--demo", "NAME", "One of the demos that `lucida list` shows.",
-            [&options](const std::string& name) { options.demos.push_back(&find_demo(name)); });
+            [&options](const std::string& name) { add_demo(options, name); });
   add_value(app, "--device", "auto|cpu|cuda[:N]", "Where to run; auto takes a GPU if one works.",
             [&options](const std::string& name) { options.device = CLI::detail::to_lower(name); });
   add_value(app, "--size", "WxH", "The picture's size in pixels.",
             [&options](const std::string& text) { options.size = parse_size(text); });
   add_value(app, "--denoise", "off", "Pictures are not denoised.", [](const std::string& name) {
-    if (name != "off")
+    if (CLI::detail::to_lower(name) != "off")
       throw UsageError(std::format("--denoise takes only off, not '{}': this version has no denoiser", name));
   });
   add_json(app, options);
@@ -119,11 +126,10 @@ void add_bench(CLI::App& app, Options& options) {
       add_command(app, options, Command::kBench, "bench", "Check and time every variant of the demos.");
   const auto take = [&options](const std::vector<std::string>& words) {
     for (const std::string& word : words) {
-      // A scene has an extension or the "builtin:" prefix, and no demo's name does.
-      if (word.find_first_of(".:/") != std::string::npos) {
+      if (names_a_scene(word)) {
         set_scene(options, word);
       } else {
-        options.demos.push_back(&find_demo(word));
+        add_demo(options, word);
       }
     }
   };
@@ -175,7 +181,10 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
                "lucida");
   app.set_version_flag("--version", "lucida " LUCIDA_VERSION);
   app.require_subcommand(0, 1);
-  add_scene(app, options);
+  add_scene(app, options)->each([](const std::string& word) {
+    if (!names_a_scene(word))
+      throw UsageError(std::format("'{}' is neither a subcommand nor a scene (see --help)", word));
+  });
   add_run_options(app, options);
   add_render(app, options);
   add_bench(app, options);
@@ -186,7 +195,10 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     app.exit(request);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
-    throw UsageError(std::format("{} (see --help)", error.what()));
+    std::string_view message = error.what();
+    if (constexpr std::string_view kName = "lucida: "; message.starts_with(kName))
+      message.remove_prefix(kName.size());
+    throw UsageError(std::format("{} (see --help)", message));
   }
   settle_demos(options);
   return options;

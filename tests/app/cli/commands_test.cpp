@@ -36,6 +36,7 @@ TEST_F(CommandLine, BadUsageIsStatusTwo) {
     expect_failure(std::string("render -o a.png ") + options, 2, cause);
   }
   expect_failure("render", 2, "--output");
+  expect_failure("rendr a.obj -o a.png", 2, "rendr");
   expect_failure("info", 2, "SCENE");
   expect_failure("bench nope", 2, "nope");
   expect_failure("bench --json --csv", 2, "--csv");
