@@ -4,8 +4,6 @@
 #include <array>
 #include <charconv>
 
-#include <assimp/BaseImporter.h>
-
 #include "app/image/file_bytes.h"
 #include "kernels/core/error.h"
 
@@ -17,11 +15,17 @@ bool is_space(char c) { return static_cast<u8>(c) <= ' '; }
 }  // namespace
 
 std::string to_utf8(std::span<const u8> file) {
-  constexpr std::size_t kShortestConvertible = 8;
-  if (file.size() < kShortestConvertible) return std::string(as_text(file));
-  std::vector<char> text(file.begin(), file.end());
-  Assimp::BaseImporter::ConvertToUTF8(text);
-  return {text.begin(), text.end()};
+  const std::string_view text = as_text(file);
+  const bool big_endian = text.starts_with("\xfe\xff");
+  if (!big_endian && !text.starts_with("\xff\xfe")) {
+    return std::string(text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0));
+  }
+  std::u16string wide;
+  for (std::size_t i = 2; i + 1 < file.size(); i += 2) {
+    wide += static_cast<char16_t>(256 * file[big_endian ? i : i + 1] + file[big_endian ? i + 1 : i]);
+  }
+  // A path is the standard library's one conversion from UTF-16 that is not deprecated.
+  return std::filesystem::path(wide).string();
 }
 
 std::string_view trimmed(std::string_view text) {

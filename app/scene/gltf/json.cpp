@@ -39,7 +39,10 @@ std::size_t Json::size() const {
 }
 
 Json Json::at(std::size_t index) const {
-  return {index < size() ? &(*value_)[index] : nullptr, place_ + "[" + std::to_string(index) + "]"};
+  Json element(index < size() ? &(*value_)[index] : nullptr, place_ + "[" + std::to_string(index) + "]");
+  // A null member counts as missing, but an element has no default to fall back on.
+  if (index < size() && !element) element.fail("is null");
+  return element;
 }
 
 std::vector<Json> Json::elements() const {

@@ -178,6 +178,7 @@ TEST_F(GltfGeometry, EachFaultIsNamedWithItsPlace) {
       {R"("mesh":0)", R"("mesh":0,"children":[0])", "cycle"},
       {R"("mesh":0)", R"("mesh":0,"children":[1,1]},{)", "already has a parent"},
       {R"("mesh":0)", R"("mesh":0,"scale":[1,1])", "scale should have 3 numbers"},
+      {R"("mesh":0)", R"("mesh":0,"scale":[1,null,1])", "scale[1] is null"},
       {"2.0", "1.0", "version 1.0"},
       {"a.bin", "gone.bin", "\"gone.bin\" was not found"},
       {"a.bin", "pipe.bin", "\"pipe.bin\" was not found"},

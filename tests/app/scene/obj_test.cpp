@@ -53,6 +53,20 @@ TEST_F(Obj, SpellingsOfOneFileAgree) {
   }
 }
 
+TEST_F(Obj, ReadsUtf16InEitherByteOrder) {
+  std::string little = "\xff\xfe";
+  std::string big = "\xfe\xff";
+  for (const char c : std::string("o caf\xe9\n") + kSquare) {
+    little += {c, '\0'};
+    big += {'\0', c};
+  }
+  for (const std::string& file : {little, big}) {
+    const Scene scene = load("a.obj", file);
+    EXPECT_CLOSE(area_vector(scene), 0, 0, 1);
+    EXPECT_EQ(scene.instances.at(0).name, "caf\xc3\xa9");
+  }
+}
+
 TEST_F(Obj, EachFaceKeepsItsMaterialAcrossGroups) {
   folder_.write("a.mtl", "newmtl a\nKd 1 0 0\n");
   folder_.write("b.mtl", "newmtl b\nKd 0 1 0\n");
