@@ -5,8 +5,10 @@
 #include <assimp/scene.h>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "app/scene/imported/collada_nodes.h"
 #include "app/scene/imported/importer.h"
 #include "app/scene/imported/reader.h"
+#include "app/scene/text.h"
 #include "kernels/core/error.h"
 
 namespace lucida::imported {
@@ -156,6 +158,7 @@ std::vector<glm::mat4> skin_matrices(const aiMesh& mesh, const std::vector<Posed
 Scene read_authored(std::span<const u8> file, const std::filesystem::path& path, const LoadOptions& options) {
   Import import{file, lower_case(path.extension().string()).substr(1), path.parent_path(), kDefaultCrease};
   import.authored = true;
+  if (import.format == "dae") check_collada_nodes(to_utf8(file));
   return import_scene(import, options, {});
 }
 

@@ -169,6 +169,14 @@ TEST_F(MeshFormats, ColladaIsTurnedUprightAndPosed) {
   EXPECT_CLOSE(corner(load("a.dae", kCollada, {"", "", 1}), 0, 0, 0), 0, 4, 0);
 }
 
+TEST_F(MeshFormats, ColladaNodesShareAMeshButMayNotContainThemselves) {
+  const std::string copy = "<instance_node url='#n'/>";
+  const Scene scene = load("a.dae", replaced(kCollada, "</node>", "</node><node>" + copy + "</node>"));
+  EXPECT_EQ(scene.instances.size(), 2U);
+  EXPECT_EQ(scene.meshes.size(), 1U);
+  EXPECT_TRUE(contains(refusal("a.dae", replaced(kCollada, "</node>", copy + "</node>")), "cycle"));
+}
+
 TEST_F(MeshFormats, FbxKeepsShapeAndColour) {
   Assimp::Importer importer;
   const aiScene* source =
