@@ -1,0 +1,36 @@
+// Meshes for tests.
+#pragma once
+
+#include "kernels/render/scene_data.h"
+
+namespace lucida::test {
+
+/// A parallelogram whose front is towards cross(right, up), with UV (0, 0) at its top left.
+inline Mesh quad(vec3 centre, vec3 right, vec3 up) {
+  Mesh mesh{.positions = {centre - right - up, centre + right - up, centre + right + up, centre - right + up},
+            .triangles = {{0, 1, 2}, {0, 2, 3}}};
+  mesh.uvs[0] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
+  return mesh;
+}
+
+/// A closed unit sphere with smooth normals. The triangles at its poles are degenerate.
+inline Mesh globe(u32 rings) {
+  Mesh mesh;
+  const u32 columns = 2 * rings;
+  for (u32 ring = 0; ring <= rings; ++ring) {
+    const float polar = kPi * static_cast<float>(ring) / static_cast<float>(rings);
+    const float radius = ring == rings ? 0 : std::sin(polar);
+    for (u32 column = 0; column < columns; ++column) {
+      const float around = 2 * kPi * static_cast<float>(column) / static_cast<float>(columns);
+      mesh.positions.emplace_back(radius * std::sin(around), std::cos(polar), radius * std::cos(around));
+      if (ring == rings) continue;
+      const u32 a = ring * columns + column;
+      const u32 b = ring * columns + (column + 1) % columns;
+      mesh.triangles.insert(mesh.triangles.end(), {{a, a + columns, b}, {b, a + columns, b + columns}});
+    }
+  }
+  mesh.normals = mesh.positions;
+  return mesh;
+}
+
+}  // namespace lucida::test
