@@ -11,13 +11,13 @@ namespace lucida {
 struct TraceSchedule {
   /// Take new rays once this many lanes are idle.
   int refill_lanes;
-  /// Test primitives once this many lanes wait for it.
+  /// Test primitives once this many in 32 of the busy lanes wait for it.
   int primitive_lanes;
 };
 
 /// Neighbouring camera rays take the same way, and are best kept in step.
-constexpr TraceSchedule kCoherentRays{32, 1};
-constexpr TraceSchedule kScatteredRays{8, 6};
+constexpr TraceSchedule kCoherentRays{32, 4};
+constexpr TraceSchedule kScatteredRays{8, 10};
 
 namespace detail {
 
@@ -45,8 +45,8 @@ struct SplitStack {
   }
 };
 
-template <bool kGeneral, class Job, int kBlocks = (kGeneral ? 5 : 8)>
-__global__ void __launch_bounds__(kTraceBlock, kBlocks)
+template <bool kGeneral, class Job>
+__global__ void __launch_bounds__(kTraceBlock, kGeneral ? 5 : 8)
     trace(const __grid_constant__ BvhView bvh, const __grid_constant__ Job job, TraceSchedule schedule) {
   using Walk = Traversal<kGeneral, Job::kAnyHit>;
   __shared__ Group shared[kSharedLevels * kTraceBlock];

@@ -61,6 +61,9 @@ LUCIDA_HD vec2 sample_circle(float u) {
 
 LUCIDA_HD vec2 sample_disk(vec2 u) { return sqrtf(u.x) * sample_circle(u.y); }
 
+/// Density 1 - |x|.
+LUCIDA_HD float sample_tent(float u) { return u < 0.5F ? sqrtf(2 * u) - 1 : 1 - safe_sqrt(2 - 2 * u); }
+
 /// Density z / pi.
 LUCIDA_HD vec3 sample_cosine_hemisphere(vec2 u) { return {sample_disk(u), safe_sqrt(1 - u.x)}; }
 

@@ -53,7 +53,7 @@ struct AlbedoTables {
   };
 
   static LUCIDA_HD Step locate(float x, int count) {
-    x = fminf(fmaxf(x, 0), 1) * static_cast<float>(count - 1);
+    x = (x > 0 ? glm::min(x, 1.0F) : 0) * static_cast<float>(count - 1);
     const int index = glm::min(static_cast<int>(x), count - 2);
     return {index, x - static_cast<float>(index)};
   }

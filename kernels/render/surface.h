@@ -143,7 +143,7 @@ class Surface {
     area = 0.5F * fullness * size * size;
     // The position is rounded relative to its coordinates. The triangle test is rounded relative to the
     // triangle's size, and more so the thinner it is.
-    clearance = 4 * kRounding * (dot(abs(normal), magnitude) + size * (3 + fminf(1 / fullness, 1024)));
+    clearance = 4 * kRounding * (dot(abs(normal), magnitude) + size * (3 + glm::min(1024.0F, 1 / fullness)));
   }
 
   uvec3 vertices_{0};

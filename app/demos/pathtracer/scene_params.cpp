@@ -68,8 +68,9 @@ void apply_scene_defaults(const Scene& scene, float aspect, Params& params) {
     throw UsageError(
         std::format("scene.camera is {}, but {} has {} cameras", index, scene.source, scene.cameras.size()));
   }
+  const Bounds bounds = scene_bounds(scene);
   Camera camera = in_file ? scene.cameras[index].camera
-                          : framing_camera(scene_bounds(scene), params.get_float("camera.fov"), aspect, lit);
+                          : framing_camera(bounds, params.get_float("camera.fov"), aspect, lit);
   if (params.is_set("camera.eye") || params.is_set("camera.target")) {
     camera = {.eye = camera.eye, .target = camera.target, .fov = camera.fov};  // the user's view is upright
   }
@@ -84,6 +85,10 @@ void apply_scene_defaults(const Scene& scene, float aspect, Params& params) {
   set_number("camera.aperture", camera.aperture);
   set_number("camera.focus_distance", camera.focus_distance);
   set_number("camera.shutter", camera.shutter);
+
+  // A room gets little of the light outside it, and punctual lights come in any brightness.
+  const bool indoors = in_file && clamp(camera.eye, bounds.lo, bounds.hi) == camera.eye;
+  params.set_from_file("view.auto_exposure", scene.environment.empty() && (indoors || !scene.lights.empty()));
 }
 
 Camera camera_from(const Params& params) {

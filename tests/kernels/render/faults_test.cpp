@@ -71,7 +71,7 @@ TEST_P(Faults, ASmallBrightSunLeavesNoFireflies) {
   const float polar = 40.5F * kPi / 128;
   const float expected = 0.2F + 1e5F * sqr(kPi / 128) * sqr(std::sin(polar)) * kInvPi;
   EXPECT_NEAR(stage.mean(device, 64).x / expected, 1, 5e-3F);
-  for (const vec4 pixel : stage.render(device, 64).pixels) ASSERT_NEAR(pixel.x / expected, 1, 0.35F);
+  for (const vec4 pixel : stage.render(device, 64).pixels) ASSERT_NEAR(pixel.x / expected, 1, 0.1F);
 }
 
 TEST_P(Faults, ThousandsOfTexturedEmittersConvergeQuickly) {
