@@ -86,9 +86,12 @@ void apply_scene_defaults(const Scene& scene, float aspect, Params& params) {
   set_number("camera.focus_distance", camera.focus_distance);
   set_number("camera.shutter", camera.shutter);
 
+  if (!scene.environment.empty()) return;
   // A room gets little of the light outside it, and punctual lights come in any brightness.
   const bool indoors = in_file && clamp(camera.eye, bounds.lo, bounds.hi) == camera.eye;
-  params.set_from_file("view.auto_exposure", scene.environment.empty() && (indoors || !scene.lights.empty()));
+  params.set_from_file("view.auto_exposure", (indoors && !lit) || !scene.lights.empty());
+  // PBR Neutral keeps a model's colours under even light, but crushes the shadows of a room.
+  if (indoors || lit) params.set_from_file("view.tone_map", std::string("agx"));
 }
 
 Camera camera_from(const Params& params) {
