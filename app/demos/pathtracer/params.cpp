@@ -78,7 +78,7 @@ std::vector<ParamSpec> pathtracer_params() {
 
       flagged("--max-bounces",
               within(0, 1024,
-                     typed(kInt, "render.max_bounces", "Bounces", int64_t{16},
+                     typed(kInt, "render.max_bounces", "Bounces", int64_t{32},
                            "Scattering events a path: 0 shows emitters only, 1 is direct light."))),
       flagged("--clay", number("render.clay", "Clay", 0, 0, 1,
                                "Once set, every surface is opaque, flat-shaded and matte with this albedo, "

@@ -28,24 +28,30 @@ Camera framing_camera(const Bounds& bounds, float fov, float aspect, bool straig
       .eye = bounds.centre() + back * (distance > 0 ? distance : 1), .target = bounds.centre(), .fov = fov};
 }
 
-/// A model's glowing details, such as a car's lamps, are a mostly black emission texture and light nothing.
+/// An emission texture that is no brighter than white on average is a label, a screen or a car's lamps, which
+/// its author expects to see in a lit room.
 bool lights_its_surroundings(const Scene& scene, const Material& material) {
   if (max_component(material.emission) <= 0) return false;
   if (!material.has_map(kEmissionMap)) return true;
   const Image8& image = scene.images[scene.textures[material.maps[kEmissionMap]].image];
   double sum = 0;
   for (const Rgba8 pixel : image.pixels) sum += std::max({pixel.r, pixel.g, pixel.b}) / 255.0;
-  return sum / static_cast<double>(image.pixels.size()) * max_component(material.emission) > 0.25;
+  return sum / static_cast<double>(image.pixels.size()) * max_component(material.emission) > 1;
 }
 
-bool has_light(const Scene& scene) {
+/// Punctual lights do not show in mirrors or through glass, so those would be black without surroundings.
+bool lights_itself(const Scene& scene) {
   std::vector<bool> used(scene.materials.size());
   for (const Instance& instance : scene.instances) used[instance.material] = true;
   for (const Sphere& sphere : scene.spheres) used[sphere.material] = true;
+  bool shows_surroundings = false;
   for (std::size_t i = 0; i < used.size(); ++i) {
-    if (used[i] && lights_its_surroundings(scene, scene.materials[i])) return true;
+    if (!used[i]) continue;
+    const Material& material = scene.materials[i];
+    if (lights_its_surroundings(scene, material)) return true;
+    shows_surroundings |= material.metallic > 0 || material.transmission > 0;
   }
-  return !scene.lights.empty();
+  return !scene.lights.empty() && !shows_surroundings;
 }
 
 }  // namespace
@@ -57,7 +63,7 @@ LoadOptions load_options(const Params& params) {
 
 void apply_scene_defaults(const Scene& scene, float aspect, Params& params) {
   params.clear_file_values();
-  const bool lit = has_light(scene);
+  const bool lit = lights_itself(scene);
   params.set_from_file("env.source", !scene.environment.empty() ? scene.environment
                                      : lit                      ? "none"
                                                                 : "studio");

@@ -1,0 +1,1 @@
+lucida_test(pathtracer_demo lucida_demos)
