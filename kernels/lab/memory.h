@@ -26,8 +26,8 @@ struct Transpose {
 
 Variants<Transpose> transpose_variants();
 
-constexpr u32 kTableSize = 1024;
-constexpr u32 kTableReads = 256;
+constexpr u32 kTableSize = 256;
+constexpr u32 kTableReads = 128;
 /// Entries from one of a thread's reads to the next.
 constexpr u32 kTableStep = 33;
 

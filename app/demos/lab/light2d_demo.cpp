@@ -115,7 +115,7 @@ void bench(const Device& device, const DemoInput& input, const ResultSink& sink)
   const auto samples = static_cast<int>(input.params.get_int("light2d.bench_samples"));
   const light2d::Scene scene = light2d::scene_of(input.params);
   Settings settings = settings_of(input.params, ivec2(side));
-  settings.split = Split::kTree;
+  settings.split = Split::kLevels;
   Table table(device, input.params, sink);
   require_memory(device, Tracer::bytes(settings));
   require_memory(Device(), 16.0 * side * side);
@@ -129,7 +129,9 @@ void bench(const Device& device, const DemoInput& input, const ResultSink& sink)
       .check = [&] { return judge(download(device, tracer.picture()), probes, settings.split); },
       .rays = [&] { return tracer.rays(); }};
   const std::string work = std::format("{0}x{0}, {1} samples", side, samples);
-  table.measure(device, "tree", RunsOn::kEither, work + ", both rays, level by level", run, trial);
+  table.measure(device, "levels", RunsOn::kEither, work + ", the full tree, a launch a level", run, trial);
+  settings.split = Split::kTree;
+  table.measure(device, "tree", RunsOn::kEither, work + ", the queues move on chip", run, trial);
   settings.split = Split::kRandom;
   table.measure(device, "random", RunsOn::kEither, work + ", one ray, by Fresnel's odds", run, trial);
 }
@@ -151,13 +153,15 @@ std::vector<ParamSpec> params() {
       text_param("light2d.file", "File", "A saved scene, shown in place of the preset."),
       text_param("light2d.scene", "Edited scene",
                  "A scene as JSON text, shown in place of the file or preset."),
-      choice_param("light2d.split", "At glass", "tree", {"tree", "random"},
-                   "Follow both the reflected and the refracted ray, or one of them at random."),
-      whole_param("light2d.depth", "Depth", 6, 0, 16, "Reflections and refractions along a path."),
+      choice_param("light2d.split", "At glass", "tree", {"levels", "tree", "random"},
+                   "Follow both the reflected and the refracted ray, through queues in memory (levels) or on "
+                   "chip (tree), or one of them at random."),
+      whole_param("light2d.depth", "Depth", 6, 0, light2d::kDeepest,
+                  "Reflections and refractions along a path."),
       switch_param("light2d.supersample", "Supersample",
                    "Start rays anywhere in a pixel, which smooths edges."),
       whole_param("light2d.queue_mb", "Queue memory", 512, 1, 16384,
-                  "Megabytes that the tree's waiting rays may take; more allows larger launches."),
+                  "Megabytes that the queues of 'levels' may take; more allows larger launches."),
       bench_only(whole_param("light2d.bench_size", "Timed size", 0, 0, 8192,
                              "Width and height of the timed picture; 0 is 1024 on a GPU and 64 on the CPU.")),
       bench_only(whole_param("light2d.bench_samples", "Timed samples", 255, 1, 4096,

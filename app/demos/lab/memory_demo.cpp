@@ -90,8 +90,8 @@ DemoInfo memory_demo() {
                              "Columns of the matrix to transpose."),
                  whole_param("memory.height", "Matrix height", 4096, 0, 0x1p36,
                              "Rows of the matrix to transpose."),
-                 whole_param("memory.readers", "Table readers", 1 << 21, 0, kLongest,
-                             "Threads that each read 256 entries of the small table.")},
+                 whole_param("memory.readers", "Table readers", 1 << 22, 0, kLongest,
+                             "Threads that each read 128 entries of the small table.")},
       .bench = bench};
 }
 

@@ -5,6 +5,7 @@
 
 #include "app/ui/lab/canvas.h"
 #include "app/ui/lab/diagrams.h"
+#include "app/ui/widgets.h"
 
 namespace lucida::lab {
 namespace {
@@ -33,8 +34,8 @@ void draw_sectors(int offset, int stride) {
     canvas.cell({memory.edge(sector), 5.2F}, {memory.pitch, kRow},
                 fetched.contains(sector) ? group_color(sector) : kIdle);
   }
-  caption(std::format("One warp's read fetches {} sectors of 32 bytes, and uses {}% of them.", fetched.size(),
-                      400 / fetched.size()));
+  dim_paragraph(std::format("One warp's read fetches {} sectors of 32 bytes, and uses {}% of them.",
+                            fetched.size(), 400 / fetched.size()));
 }
 
 void draw_banks(int row_length) {
@@ -52,8 +53,8 @@ void draw_banks(int row_length) {
     canvas.cell({columns.edge(lane), 5.2F}, {columns.pitch, kRow},
                 !conflict || lane == kColumn ? color : kIdle, std::to_string(lane));
   }
-  caption(std::format("A warp reads tile[lane][5], which is in bank ({} * lane + 5) mod 32: {}.", row_length,
-                      conflict ? "32 turns" : "one turn"));
+  dim_paragraph(std::format("A warp reads tile[lane][5], which is in bank ({} * lane + 5) mod 32: {}.",
+                            row_length, conflict ? "32 turns" : "one turn"));
 }
 
 void draw_branches(int paths, bool divergent) {
@@ -68,7 +69,7 @@ void draw_branches(int paths, bool divergent) {
                   lane % rows == turn ? group_color(turn) : kIdle);
     }
   }
-  caption(std::format(
+  dim_paragraph(std::format(
       "The 32 lanes of one warp, with time running down. Grey lanes wait: {}% do useful work.", 100 / rows));
 }
 
@@ -90,7 +91,7 @@ void draw_shuffles(bool scan) {
                   std::to_string(value));
     }
   }
-  caption("Each step is one shuffle: a lane reads another lane's register, and adds it to its own.");
+  dim_paragraph("Each step is one shuffle: a lane reads another lane's register, and adds it to its own.");
 }
 
 void draw_vote() {
@@ -107,7 +108,7 @@ void draw_vote() {
   canvas.label({0, 2 * kRow + 0.2F}, "ballot");
   canvas.cell({kMargin, 2 * kRow}, {kLanes * lanes.pitch, kRow}, group_color(0),
               std::format("0x{:08x}, with {} bits set", kVotes, std::popcount(kVotes)));
-  caption("One instruction gives every lane a word with a bit from each lane, lane 0 the lowest.");
+  dim_paragraph("One instruction gives every lane a word with a bit from each lane, lane 0 the lowest.");
 }
 
 }  // namespace
@@ -147,7 +148,7 @@ void draw_vector_add(const Params& params) {
   row(3, "element i", 1, [&](int i) { return std::pair(color_of(i), i); });
   const std::int64_t length = params.get_int("vector-add.length");
   const std::int64_t block = params.get_int("vector-add.block");
-  caption(
+  dim_paragraph(
       std::format("{}. Drawn for 30 elements and a grid of {} x 4 threads. A thread for each of your {} "
                   "elements takes {} blocks of {}.",
                   layout.formula, layout.blocks, length, ceil_div(length, block), block));
@@ -187,7 +188,7 @@ void draw_unroll(const Params& /*params*/) {
       spend(factor, 1, group_color(1));
     }
   }
-  caption(
+  dim_paragraph(
       "One thread's 16 elements over time: loads in blue, waiting for memory in grey, stores in orange. With "
       "enough other warps to fill the waits, the whole GPU gains little.");
 }

@@ -61,10 +61,4 @@ int pick(const char* name, std::initializer_list<const char*> choices) {
   return remembered(name, 0) = chosen;
 }
 
-void caption(const std::string& text) {
-  ImGui::PushTextWrapPos();
-  ImGui::TextDisabled("%s", text.c_str());
-  ImGui::PopTextWrapPos();
-}
-
 }  // namespace lucida::lab

@@ -53,7 +53,5 @@ struct Columns {
 int& remembered(const char* name, int first_value);
 /// A row of radio buttons; returns the position of the chosen one.
 int pick(const char* name, std::initializer_list<const char*> choices);
-/// Dim, wrapped text.
-void caption(const std::string& text);
 
 }  // namespace lucida::lab

@@ -4,8 +4,9 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
-#include "app/ui/lab/canvas.h"
+#include "app/ui/gui.h"
 #include "app/ui/lab/light2d_editor.h"
+#include "app/ui/widgets.h"
 #include "kernels/core/error.h"
 
 namespace lucida::light2d {
@@ -115,7 +116,7 @@ class FileRow {
       draft.problem = error.what();
       news_.clear();
     }
-    if (!news_.empty()) lab::caption(news_);
+    if (!news_.empty()) dim_paragraph(news_);
   }
 
  private:
@@ -168,7 +169,7 @@ void draw_add_menu(Draft& draft, Params& params, vec2 position) {
 
 void draw_editor(Draft& draft, Params& params) {
   ImGui::SeparatorText("Shapes");
-  lab::caption(
+  dim_paragraph(
       "Drag an object, or its handles to size and turn it. Shift+drag moves the selected part alone. "
       "Right-click adds a shape.");
   draw_shape_list(draft);
@@ -182,10 +183,7 @@ void draw_editor(Draft& draft, Params& params) {
   if (edited != draft.scene()) draft.commit(params, edited);
   static FileRow file_row;
   file_row.draw(draft, params);
-  if (draft.problem.empty()) return;
-  ImGui::PushStyleColor(ImGuiCol_TextDisabled, IM_COL32(255, 120, 112, 255));
-  lab::caption(draft.problem);
-  ImGui::PopStyleColor();
+  if (!draft.problem.empty()) paragraph(draft.problem, kBadColor);
 }
 
 }  // namespace lucida::light2d

@@ -3,6 +3,7 @@
 
 #include "app/ui/lab/canvas.h"
 #include "app/ui/lab/diagrams.h"
+#include "app/ui/widgets.h"
 #include "kernels/core/color.h"
 #include "kernels/lab/bitmap.h"
 #include "kernels/lab/spheres.h"
@@ -27,7 +28,7 @@ void draw_bitmap_tile(const Params& params) {
                   barrier || writer < warp ? group_color(writer) : kIdle);
     }
   }
-  caption(
+  dim_paragraph(
       barrier
           ? "A colour is a warp: two rows of the tile. Each reads what another wrote, so all wait at the "
             "barrier until all have written."
@@ -66,13 +67,13 @@ void draw_spheres(const Params& params) {
     canvas.line(place(1.2F, y), place(nearest, y), color);
     canvas.cell(place(1.32F, y + 1.0F / kRays), vec2(2 * kScale / kRays), color);
   }
-  caption(
+  dim_paragraph(
       "The picture's middle column, from the side. Each pixel's thread tests every sphere and keeps the "
       "nearest.");
 }
 
 void draw_ray_tree(const Params& params) {
-  const bool tree = params.get_text("light2d.split") == "tree";
+  const bool tree = params.get_text("light2d.split") != "random";
   const int levels = std::min(static_cast<int>(params.get_int("light2d.depth")), 3) + 1;
   constexpr float kGap = 1.7F;
   const Canvas canvas(levels * kGap - 0.5F);
@@ -91,8 +92,9 @@ void draw_ray_tree(const Params& params) {
       canvas.disc(place(level, node), 0.4F, color);
     }
   }
-  caption(tree ? "A thread follows one ray, and adds its reflection and refraction to the next level's queue."
-               : "A thread follows a whole path, and at each split takes one branch by chance.");
+  dim_paragraph(
+      tree ? "A thread follows one ray, and adds its reflection and refraction to the next level's queue."
+           : "A thread follows a whole path, and at each split takes one branch by chance.");
 }
 
 }  // namespace lucida::lab

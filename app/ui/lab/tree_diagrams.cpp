@@ -4,6 +4,7 @@
 
 #include "app/ui/lab/canvas.h"
 #include "app/ui/lab/diagrams.h"
+#include "app/ui/widgets.h"
 
 namespace lucida::lab {
 namespace {
@@ -72,8 +73,8 @@ void draw_reduction(const Params& /*params*/) {
                   live ? std::to_string(values[cell]) : "");
     }
   }
-  caption(describe(scheme, shown, working,
-                   scheme == Scheme::kNeighbours ? std::min(working, 4) : ceil_div(working, 4)));
+  dim_paragraph(describe(scheme, shown, working,
+                         scheme == Scheme::kNeighbours ? std::min(working, 4) : ceil_div(working, 4)));
 }
 
 void draw_dot(const Params& /*params*/) {
@@ -100,7 +101,7 @@ void draw_dot(const Params& /*params*/) {
     }
     values = sums;
   }
-  caption(
+  dim_paragraph(
       "N = 16 on two blocks of four threads. A thread strides over the products, a block adds its threads' "
       "sums, and the host adds the blocks': 16^2 * 15^2 / 4 = 14400.");
 }
@@ -126,11 +127,11 @@ void draw_recursion(const Params& /*params*/) {
       canvas.disc(place(level, node), 0.42F, color);
     }
   }
-  caption(subtrees
-              ? "Each colour is one thread, which hashes its way down from the root and does its subtree in "
-                "registers. Blocks combine in shared memory, and only their values reach global memory."
-              : "Each colour is one level: a launch pushes its arguments down, and a later one gathers its "
-                "values up. Every node lies in global memory. A graph submits the same launches as one.");
+  dim_paragraph(
+      subtrees ? "Each colour is one thread, which hashes its way down from the root and does its subtree in "
+                 "registers. Blocks combine in shared memory, and only their values reach global memory."
+               : "Each colour is one level: a launch pushes its arguments down, and a later one gathers its "
+                 "values up. Every node lies in global memory. A graph submits the same launches as one.");
 }
 
 }  // namespace lucida::lab

@@ -1,7 +1,6 @@
 #include <algorithm>
-#include <atomic>
 
-#include "kernels/lab/grid.cuh"
+#include "kernels/lab/light2d/splitting.cuh"
 #include "kernels/lab/light2d/tracer.h"
 
 namespace lucida::light2d {
@@ -9,99 +8,6 @@ namespace {
 
 /// A level runs only while the next holds less than a batch, and adds two batches to it at most.
 constexpr std::size_t kBatchesPerQueue = 3;
-
-template <class T>
-LUCIDA_HD T atomic_add(T& total, T amount) {
-#ifdef __CUDA_ARCH__
-  using Native = std::conditional_t<std::is_integral_v<T>, unsigned long long, T>;
-  return atomicAdd(reinterpret_cast<Native*>(&total), amount);
-#else
-  return std::atomic_ref(total).fetch_add(amount, std::memory_order_relaxed);
-#endif
-}
-
-/// Claims one or two places in a row. The lanes of a warp make one claim together.
-LUCIDA_HD u64 claim_places(u64& counter, bool two) {
-#ifdef __CUDA_ARCH__
-  const u32 lanes = __activemask();
-  const u32 doubles = __ballot_sync(lanes, two);
-  const u32 below = (1U << threadIdx.x % lab::kWarp) - 1;
-  u64 first = 0;
-  if ((lanes & below) == 0) first = atomic_add<u64>(counter, __popc(lanes) + __popc(doubles));
-  return __shfl_sync(lanes, first, __ffs(lanes) - 1) + __popc(lanes & below) + __popc(doubles & below);
-#else
-  return atomic_add<u64>(counter, two ? 2 : 1);
-#endif
-}
-
-/// Follows a batch of one level's rays, and queues their children for the next level.
-struct TreeLevel {
-  SceneView scene;
-  Sampling sampling;
-  /// Null for the first level, whose rays are made from these two on.
-  const Ray* in;
-  u32 first_pixel, first_sample;
-  /// Null for the last level. Its first place goes with the counter's value `counted`.
-  Ray* out;
-  u64* counter;
-  u64 counted;
-  vec4* sum;
-
-  LUCIDA_HD Ray ray_at(u32 i) const {
-    if (in != nullptr) return in[i];
-    const u32 pixels = sampling.size.x * sampling.size.y;
-    return first_ray(sampling, (first_pixel + i) % pixels, first_sample + (first_pixel + i) / pixels);
-  }
-
-  LUCIDA_HD void operator()(std::size_t i) const {
-    const Ray ray = ray_at(i);
-    Step step = follow(scene, ray, out != nullptr);
-    if (step.ends) {
-      if (max_component(step.light) == 0) return;
-      for (int c = 0; c < 3; ++c) atomic_add(sum[ray.pixel][c], step.light[c]);
-      return;
-    }
-    const bool refracts = step.reflectance < 1;
-    Ray* children = out + (claim_places(*counter, refracts) - counted);
-    step.reflected.weight *= step.reflectance;
-    children[0] = step.reflected;
-    if (!refracts) return;
-    step.refracted.weight *= 1 - step.reflectance;
-    children[1] = step.refracted;
-  }
-};
-
-/// All of a pixel's paths in one loop: a lane whose path ends starts its next, and the warp stays full.
-struct RandomPaths {
-  SceneView scene;
-  Sampling sampling;
-  u32 first_sample, end_sample;
-  int depth;
-  u64* rays;
-  vec4* sum;
-
-  LUCIDA_HD void operator()(std::size_t pixel) const {
-    const u32 stream = hash32(~sampling.seed, pixel);
-    vec3 light(0);
-    u64 followed = 0;
-    Ray ray{};
-    int level = 0;
-    for (u32 sample = first_sample; sample < end_sample; ++followed) {
-      if (level == 0) ray = first_ray(sampling, pixel, sample);
-      const Step step = follow(scene, ray, level < depth);
-      if (step.ends) {
-        light += step.light;
-        level = 0;
-        ++sample;
-      } else {
-        const float choice = unit_float(hash32(stream + level++, sample));
-        ray = choice < step.reflectance ? step.reflected : step.refracted;
-      }
-    }
-    sum[pixel] = vec4(light, 0);
-    atomic_add(*rays, followed);
-  }
-};
 
 struct FoldIntoMean {
   vec4* sum;
@@ -127,7 +33,7 @@ u64 batch_size(const Settings& settings) {
 }  // namespace
 
 double Tracer::bytes(const Settings& settings) {
-  const u64 queued = settings.split == Split::kTree ? batches(settings) * batch_size(settings) : 0;
+  const u64 queued = settings.split == Split::kLevels ? batches(settings) * batch_size(settings) : 0;
   return 2.0 * sizeof(vec4) * pixel_count(settings) + sizeof(Ray) * queued;
 }
 
@@ -139,12 +45,13 @@ Tracer::Tracer(const Device& device) : device_(device), counter_(device, 1), cou
 void Tracer::reset(const Scene& scene, const Settings& settings) {
   const u64 pixels = pixel_count(settings);
   if (pixels > 1U << 30) throw Error("light2d draws at most 2^30 pixels");
+  if (settings.depth > kDeepest) throw Error("light2d follows at most 16 reflections and refractions");
   scene_.upload(device_, scene);
   sum_.reserve(device_, pixels);
   mean_.reserve(device_, pixels);
   sum_.zero();
   mean_.zero();
-  if (settings.split == Split::kTree) {
+  if (settings.split == Split::kLevels) {
     batch_ = batch_size(settings);
     if (queues_.bytes() > settings.queue_bytes) queues_ = {};
     queues_.reserve(device_, batches(settings) * batch_);
@@ -164,9 +71,9 @@ u64 Tracer::take_count() {
 
 // The recursion of the tree, turned into a queue for each level. Running the deepest full queue first bounds
 // them all, and running only full ones keeps the launches large.
-lab::Launched Tracer::trace_tree(u32 count) {
+lab::Launched Tracer::trace_levels(const Job& job) {
   const int depth = settings_.depth;
-  const u64 paths = u64{count} * pixels_;
+  const u64 paths = u64{job.samples} * pixels_;
   std::vector<u64> waiting(depth + 1);
   waiting[0] = paths;
   const auto queue_end = [&](int level) {
@@ -183,26 +90,36 @@ lab::Launched Tracer::trace_tree(u32 count) {
     const u64 rays = std::min<u64>(waiting[level], batch_);
     waiting[level] -= rays;
     rays_ += rays;
-    launched =
-        lab::launch_each(device_, rays,
-                         TreeLevel{scene_.view(), settings_.sampling, level > 0 ? queue_end(level) : nullptr,
-                                   u32(started % pixels_), u32(samples_ + started / pixels_),
-                                   level < depth ? queue_end(level + 1) : nullptr, counter_.data(),
-                                   *counted_.data(), sum_.data()});
+    const OneLevel step{job,
+                        level > 0 ? queue_end(level) : nullptr,
+                        u32(started % pixels_),
+                        u32(samples_ + started / pixels_),
+                        level < depth ? queue_end(level + 1) : nullptr,
+                        *counted_.data()};
+    launched = lab::launch_each(device_, rays, step);
     if (level < depth) waiting[level + 1] += take_count();
   }
 }
 
-lab::Launched Tracer::trace_random(u32 count) {
-  const RandomPaths paths{scene_.view(),   settings_.sampling, u32(samples_), samples_ + count,
-                          settings_.depth, counter_.data(),    sum_.data()};
-  const lab::Launched launched = lab::launch_each(device_, pixels_, paths);
+lab::Launched Tracer::trace_in_one_launch(const Job& job) {
+  lab::Launched launched;
+  if (settings_.split == Split::kRandom) {
+    launched = lab::launch_each(device_, pixels_, RandomPaths{job});
+  } else if (device_.is_cuda()) {
+    const lab::Grid grid{ceil_div(pixels_, kWarp), kWarp, warp_queue_size(job.depth) * sizeof(Ray)};
+    launched = lab::launch_kernel(device_, tree_on_chip, grid, job);
+  } else {
+    parallel_for(pixels_, [&job](u32 pixel) { tree_on_cpu(job, pixel); });
+  }
   rays_ += take_count();
   return launched;
 }
 
 lab::Launched Tracer::add_samples(int count) {
-  const lab::Launched launched = settings_.split == Split::kTree ? trace_tree(count) : trace_random(count);
+  const Job job{scene_.view(), settings_.sampling, pixels_,     u32(samples_),
+                u32(count),    settings_.depth,    sum_.data(), counter_.data()};
+  const lab::Launched launched =
+      settings_.split == Split::kLevels ? trace_levels(job) : trace_in_one_launch(job);
   lab::launch_each(device_, pixels_, FoldIntoMean{sum_.data(), mean_.data(), float(samples_), float(count)});
   samples_ += count;
   device_.synchronize();

@@ -1,26 +1,28 @@
-// The progressive 2D light simulator, with its two ways of splitting a ray at glass.
+// The progressive 2D light simulator, with its three ways of splitting a ray at glass.
 #pragma once
 
 #include "kernels/lab/light2d/device_scene.h"
-#include "kernels/lab/light2d/transport.h"
+#include "kernels/lab/light2d/job.h"
 #include "kernels/lab/pinned.h"
 #include "kernels/lab/variant.h"
 
 namespace lucida::light2d {
 
 enum class Split {
-  /// Follow both the reflected and the refracted ray, a level of the tree at a time.
+  /// Follow both the reflected and the refracted ray, with a queue in main memory for each level of the tree.
+  kLevels,
+  /// The same tree, with each warp's queues in shared memory. On the CPU, each pixel has a small stack.
   kTree,
-  /// Follow one of them, with Fresnel's odds.
+  /// Follow one of the two, with Fresnel's odds.
   kRandom,
 };
 
 struct Settings {
   Sampling sampling;
-  /// Reflections and refractions along a path.
+  /// Reflections and refractions along a path, at most kDeepest.
   int depth = 6;
   Split split = Split::kTree;
-  /// The most that the tree's waiting rays may take.
+  /// The most that the queues of kLevels may take.
   std::size_t queue_bytes = std::size_t{512} << 20;
 };
 
@@ -40,8 +42,8 @@ class Tracer {
   std::size_t queue_bytes() const { return queues_.bytes(); }
 
  private:
-  lab::Launched trace_tree(u32 count);
-  lab::Launched trace_random(u32 count);
+  lab::Launched trace_levels(const Job& job);
+  lab::Launched trace_in_one_launch(const Job& job);
   /// Waits for the device, and returns how much the kernels have counted since the last call.
   u64 take_count();
 
@@ -53,7 +55,7 @@ class Tracer {
   u64 rays_ = 0;
   /// Of the samples in progress, and of all.
   Buffer<vec4> sum_, mean_;
-  /// Rays in one launch of the tree.
+  /// Rays in one launch of kLevels.
   u32 batch_ = 0;
   Buffer<Ray> queues_;
   /// Only ever rises, which saves clearing it between launches.

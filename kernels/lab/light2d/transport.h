@@ -15,6 +15,8 @@ struct alignas(8) Ray {
   u32 pixel;
   /// A ray stays white, and free of colour noise, until it meets glass that disperses.
   bool tinted;
+  /// Reflections and refractions so far.
+  u8 level;
 };
 
 struct Sampling {
@@ -61,7 +63,7 @@ LUCIDA_HD Ray first_ray(const Sampling& sampling, u32 pixel, u32 sample) {
   const vec2 direction(cosf(angle), sinf(angle));
 #endif
   const float hue = unit_float(sobol_second(sample) + shift * 0x9e3779b9U);
-  return {{from_middle * vec2(unit, -unit), direction}, vec3(1), hue, pixel, false};
+  return {{from_middle * vec2(unit, -unit), direction}, vec3(1), hue, pixel, false, 0};
 }
 
 /// Three smooth bumps, each with a mean of 1 over all hues, so that the spectrum adds up to white.
@@ -96,16 +98,16 @@ struct Step {
   Ray refracted;
 };
 
-/// `may_scatter` is false at the depth limit.
-LUCIDA_HD Step follow(const SceneView& scene, Ray ray, bool may_scatter) {
+/// A ray at level `depth` may still reach an emitter, but scatters no more.
+LUCIDA_HD Step follow(const SceneView& scene, Ray ray, int depth) {
   const Hit hit = nearest_hit(scene, ray.line);
   if (hit.medium != kNone) {
     const Object& medium = scene.objects[hit.medium];
     if (medium.kind != Kind::kGlass)
       return {medium.kind == Kind::kEmitter ? ray.weight * medium.color : vec3(0)};
     if (hit.object == kNone) return {};
-    const vec3 depth = medium.color * hit.t;  // Beer and Lambert
-    ray.weight *= vec3(expf(-depth.x), expf(-depth.y), expf(-depth.z));
+    const vec3 loss = medium.color * hit.t;  // Beer and Lambert
+    ray.weight *= vec3(expf(-loss.x), expf(-loss.y), expf(-loss.z));
   }
   if (hit.object == kNone) return {ray.weight * scene.ambient};
 
@@ -121,7 +123,7 @@ LUCIDA_HD Step follow(const SceneView& scene, Ray ray, bool may_scatter) {
   if (there.kind == Kind::kEmitter) {
     return {-dot(direction, there.axis) >= there.cos_spread ? ray.weight * there.color : vec3(0)};
   }
-  if (!may_scatter) return {};
+  if (ray.level++ >= depth) return {};
 
   const float cos_in = -dot(normal, direction);
   Step step{.ends = false, .reflected = ray};

@@ -27,12 +27,12 @@ std::vector<vec4> render(const Device& device, const Scene& scene, const Setting
   return download(device, tracer.picture());
 }
 
-/// The mean radiance at the origin is `expected`, by both ways of splitting.
+/// The mean radiance at the origin is `expected`, by every way of splitting.
 void expect_at_origin(const Device& device, const Scene& scene, vec3 expected, int depth = 12) {
-  for (const Split split : {Split::kTree, Split::kRandom}) {
+  for (const Split split : {Split::kLevels, Split::kTree, Split::kRandom}) {
     const Settings settings{.sampling = {ivec2(1), false}, .depth = depth, .split = split};
     const vec3 found = render(device, scene, settings, 1 << 14)[0];
-    const float tolerance = split == Split::kTree ? 5e-4F : 8e-3F;
+    const float tolerance = split == Split::kRandom ? 8e-3F : 5e-4F;
     for (int c = 0; c < 3; ++c) EXPECT_NEAR(found[c], expected[c], tolerance) << static_cast<int>(split);
   }
 }
@@ -150,6 +150,22 @@ TEST_P(Light2d, TheTreeMatchesPlainRecursionOnRandomScenes) {
   }
 }
 
+TEST_P(Light2d, BothTreesAgreeWhereNearlyEveryRaySplits) {
+  Scene scene{.ambient = vec3(1)};
+  for (int ring = 0; ring < 6; ++ring) {
+    scene.shapes.push_back(circle({0, 0}, 50.0F - ring, {.ior = ring % 2 == 0 ? 2.0F : 1.2F}));
+  }
+  Tracer tracer(device);
+  std::vector<vec4> pictures[2];
+  for (const Split split : {Split::kLevels, Split::kTree}) {
+    tracer.reset(scene, {.sampling = {{11, 3}}, .depth = 10, .split = split});
+    tracer.add_samples(3);
+    EXPECT_GT(tracer.rays(), 99U * 1000);
+    pictures[static_cast<int>(split)] = download(device, tracer.picture());
+  }
+  for (std::size_t i = 0; i < pictures[0].size(); ++i) EXPECT_NEAR(pictures[0][i].x, pictures[1][i].x, 1e-4);
+}
+
 TEST_P(Light2d, RandomChoiceConvergesToTheTree) {
   const Scene scene = random_scene(2);
   const std::vector<vec4> tree = render(device, scene, {.sampling = {ivec2(6)}}, 4096);
@@ -160,7 +176,7 @@ TEST_P(Light2d, RandomChoiceConvergesToTheTree) {
 
 TEST_P(Light2d, NeitherQueueMemoryNorBatchingChangesThePicture) {
   const Scene scene = random_scene(5);
-  for (const Split split : {Split::kTree, Split::kRandom}) {
+  for (const Split split : {Split::kLevels, Split::kTree, Split::kRandom}) {
     Settings settings{.sampling = {{13, 5}}, .split = split};
     const std::vector<vec4> at_once = render(device, scene, settings, 12);
     settings.queue_bytes = 20'000;

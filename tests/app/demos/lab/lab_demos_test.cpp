@@ -60,26 +60,40 @@ Rows expect_right(const Device& device, const DemoInfo& demo, const Settings& se
   return rows;
 }
 
-void expect_right_at_length(const Device& device, std::int64_t n) {
-  expect_right(device, vector_add_demo(), {{"length", n}});
-  expect_right(device, reduction_demo(), {{"length", n}});
-  expect_right(device, dot_demo(), {{"length", n}});
-  expect_right(device, unroll_demo(), {{"length", n}});
-  expect_right(device, warp_demo(), {{"length", n}, {"paths", 7}, {"rounds", 5}, {"repeats", 2}});
-  expect_right(device, memory_demo(), {{"length", n}, {"width", n / 3}, {"height", 3}, {"readers", n}});
+/// Each demo of arrays, with settings that make all of them about n long.
+std::vector<std::pair<DemoInfo, Settings>> at_length(std::int64_t n) {
+  return {{vector_add_demo(), {{"length", n}}},
+          {reduction_demo(), {{"length", n}}},
+          {dot_demo(), {{"length", n}}},
+          {unroll_demo(), {{"length", n}}},
+          {warp_demo(), {{"length", n}, {"paths", 7}, {"rounds", 5}, {"repeats", 2}}},
+          {memory_demo(), {{"length", n}, {"width", n / 129}, {"height", 129}, {"readers", n}}}};
 }
 
 TEST_P(LabDemos, AreRightAtAwkwardLengths) {
-  for (const std::int64_t n : {0, 1, 513, 33 * 1024, 100'003}) expect_right_at_length(device, n);
+  for (const std::int64_t n : {0, 1, 513, 33 * 1024, 100'003}) {
+    for (const auto& [demo, settings] : at_length(n)) expect_right(device, demo, settings);
+  }
 }
 
-TEST(LabDemosOnALargeGpu, AreRightBeyond2To31Elements) {
+class Beyond2To31Elements : public testing::TestWithParam<std::string> {};
+
+TEST_P(Beyond2To31Elements, AllVariantsAreRight) {
   LUCIDA_SKIP_WITHOUT_GPU();
   const Device device = Device::cuda(0);
-  if (free_memory(device) < 30e9) GTEST_SKIP() << "needs 30 GB of GPU memory";
-  expect_right_at_length(device, (std::int64_t{1} << 31) + 1027);
-  expect_right(device, recursion_demo(), {{"levels", 32}});
+  if (free_memory(device) < std::size_t{26} << 30) GTEST_SKIP() << "needs 26 GiB of GPU memory";
+  auto demos = at_length((std::int64_t{1} << 31) + 1027);
+  demos.emplace_back(recursion_demo(), Settings{{"levels", 32}});
+  const auto found =
+      std::ranges::find_if(demos, [](const auto& demo) { return demo.first.name.starts_with(GetParam()); });
+  ASSERT_NE(found, demos.end());
+  expect_right(device, found->first, found->second);
 }
+
+INSTANTIATE_TEST_SUITE_P(Of, Beyond2To31Elements,
+                         testing::Values("vector", "reduction", "dot", "unroll", "warp", "memory",
+                                         "recursion"),
+                         [](const auto& instance) { return instance.param; });
 
 TEST_P(LabDemos, AreRightWithOtherShapesAndCounts) {
   expect_right(device, vector_add_demo(), {{"length", 5001}, {"block", 1000}, {"blocks", 3}});
