@@ -19,7 +19,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 TOOLCHAIN = Path(os.environ["CONDA_PREFIX"]).resolve()
 CUDA = TOOLCHAIN / "targets/x86_64-linux/include"
-CLANG = ROOT / "build/checks/clang/lib/clang/21"
+TIDY = ROOT / "build/checks/clang/bin/clang-tidy"
+CLANG = ROOT / "build/checks/clang/lib/clang/22"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lucida/clang-tidy"
 
 HOST_FLAGS = [
@@ -40,7 +41,6 @@ CUDA_FLAGS = [
     "-nocudalib",
     "-Xclang=-target-sdk-version=12.8",
     f"-isystem{CLANG}/include/cuda_wrappers",
-    f"-isystem{ROOT}/.ci/cuda_shim",
     "-include__clang_cuda_runtime_wrapper.h",
 ]
 
@@ -73,9 +73,13 @@ def with_headers(source: Path) -> list[Path]:
 
 
 def tidy_flags(source: Path, command: str) -> list[str]:
-    """Keeps the macros, project folders and instruction sets of a g++ or nvcc command."""
-    kept = [word for word in shlex.split(command) if word.startswith(("-D", "-I", "-m"))]
-    kept = [word for word in kept if not word.startswith(f"-I{TOOLCHAIN}")]
+    """Keeps the macros, include folders and instruction sets of a g++ or nvcc command."""
+    words = shlex.split(
+        command.replace("-isystem ", "-isystem").replace(f"-I{TOOLCHAIN}", f"-isystem{TOOLCHAIN}")
+    )
+    kept = [
+        word for word in words if word.startswith(("-D", "-I", "-isystem", "-m")) and word not in HOST_FLAGS
+    ]
     return [*(CUDA_FLAGS if source.suffix == ".cu" else []), *HOST_FLAGS, *kept]
 
 
@@ -86,7 +90,7 @@ def tidy(source: Path, flags: list[str]) -> bool:
     stamp = PASSED / digest.hexdigest()
     if not stamp.exists():
         print("clang-tidy", source.relative_to(ROOT), flush=True)
-        if not passes("clang-tidy", "--quiet", source, "--", *flags):
+        if not passes(TIDY, "--quiet", source, "--", *flags):
             return False
         stamp.touch()
     return True
