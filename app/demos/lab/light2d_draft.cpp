@@ -35,6 +35,7 @@ void Draft::remember() {
 void Draft::store(Params& params, const Scene& scene) {
   scene_ = scene;
   text_ = to_json(scene);
+  std::erase(text_, '\n');  // its widget has one line
   params.set("light2d.scene", text_);
   if (selected >= std::ssize(scene.shapes)) selected = -1;
   problem.clear();

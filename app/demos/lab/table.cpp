@@ -84,10 +84,10 @@ VariantResult Table::time_copy() const {
                                          [skipped](std::size_t i) { return random_word(skipped + i, 1); });
                         }};
   VariantResult row = run_trial(device_, [&] { return copy_words(device_, to.view(), from.view()); }, trial);
-  row.variant = "copy";
+  row.variant = std::format("copy {} MiB", bytes >> 20);
   row.value = {};
   row.share_of_limit = 1;
-  append(row.note, std::format("the limit: {} MiB, read and written", bytes >> 20));
+  append(row.note, "the limit, counting bytes read and written");
   return row;
 }
 

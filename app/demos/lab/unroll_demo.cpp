@@ -51,7 +51,7 @@ DemoInfo unroll_demo() {
       .explanation =
           "Each thread handles 16 elements in a loop, unrolled 1 to 16 times by a pragma or by a template. "
           "Saving the loop's own instructions gains nothing when memory is the limit. What can gain is "
-          "having more loads in flight, so a fill, which loads nothing, stays as it is. Try a block of 32.",
+          "having more loads in flight, so a fill, which loads nothing, stays as it is.",
       .params = {length_param("unroll", 1 << 25), block_param("unroll"),
                  factor_param("unroll.alpha", "Alpha", 2.5, "The value to fill with, and the factor of x."),
                  factor_param("unroll.beta", "Beta", -0.75, "The factor of y.")},

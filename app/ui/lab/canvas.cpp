@@ -20,7 +20,7 @@ Canvas::Canvas(float height)
   ImGui::Dummy({width_ * em_, height * em_});
 }
 
-bool Canvas::cell(vec2 corner, vec2 size, ImU32 color, const std::string& label) const {
+void Canvas::cell(vec2 corner, vec2 size, ImU32 color, const std::string& label) const {
   const ImVec2 min = place(corner);
   const ImVec2 max = place(corner + size - glm::min(size / 6.0F, 0.12F));
   list_->AddRectFilled(min, max, color, 0.15F * em_);
@@ -30,7 +30,6 @@ bool Canvas::cell(vec2 corner, vec2 size, ImU32 color, const std::string& label)
     const ImVec2 at((min.x + max.x - natural * font / em_) / 2, (min.y + max.y - font) / 2);
     if (font >= em_ / 2) list_->AddText(nullptr, font, at, IM_COL32(240, 242, 246, 255), label.c_str());
   }
-  return ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(min, place(corner + size));
 }
 
 void Canvas::label(vec2 corner, const std::string& text) const {

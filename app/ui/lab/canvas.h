@@ -22,8 +22,8 @@ class Canvas {
   explicit Canvas(float height);
 
   float width() const { return width_; }
-  /// A box with its label in the middle, shrunk to fit. Returns whether the mouse is over it.
-  bool cell(vec2 corner, vec2 size, ImU32 color, const std::string& label = "") const;
+  /// A box with its label in the middle, shrunk to fit.
+  void cell(vec2 corner, vec2 size, ImU32 color, const std::string& label = "") const;
   void label(vec2 corner, const std::string& text) const;
   void line(vec2 from, vec2 to, ImU32 color) const;
   void disc(vec2 centre, float radius, ImU32 color) const;

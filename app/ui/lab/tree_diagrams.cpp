@@ -35,13 +35,12 @@ int step_control(int last) {
 
 std::string describe(Scheme scheme, int step, int working, int warps) {
   if (step == 0) return "Sixteen values. A warp is drawn as four threads, each warp in its own colour.";
-  const char* how = scheme == Scheme::kShuffles               ? "from a neighbour's register, with no barrier"
-                    : scheme == Scheme::kTwoEach && step == 1 ? "as they load, so the block needs only 8"
-                                                              : "in shared memory, after a barrier";
-  if (scheme == Scheme::kShuffles)
-    return std::format("Step {}: {} of one warp's lanes add {}.", step, working, how);
-  return std::format("Step {}: {} of the threads add {}. That keeps {} of the four-thread warps running.",
-                     step, working, how, warps);
+  const char* how = scheme == Scheme::kShuffles ? "Lanes add from other lanes' registers, with no barrier"
+                    : scheme == Scheme::kTwoEach && step == 1
+                        ? "Threads add as they load, so a block needs half as many"
+                        : "Threads add in shared memory, after a barrier";
+  return std::format("{}. Threads at work: {}. Warps that must run: {}.", how, working,
+                     scheme == Scheme::kShuffles ? 1 : warps);
 }
 
 }  // namespace
