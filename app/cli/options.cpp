@@ -98,10 +98,6 @@ void add_run_options(CLI::App& app, Options& options) {
             [&options](const std::string& name) { options.device = CLI::detail::to_lower(name); });
   add_value(app, "--size", "WxH", "The picture's size in pixels.",
             [&options](const std::string& text) { options.size = parse_size(text); });
-  add_value(app, "--denoise", "off", "Pictures are not denoised.", [](const std::string& name) {
-    if (CLI::detail::to_lower(name) != "off")
-      throw UsageError(std::format("--denoise takes only off, not '{}': this version has no denoiser", name));
-  });
   add_json(app, options);
   add_parameters(app, options);
 }

@@ -1,2 +1,2 @@
 lucida_library(render PUBLIC lucida_bvh)
-set_source_files_properties(wavefront.cu PROPERTIES COMPILE_OPTIONS --use_fast_math)
+set_source_files_properties(wavefront.cu denoiser.cu PROPERTIES COMPILE_OPTIONS --use_fast_math)

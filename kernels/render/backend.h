@@ -19,7 +19,7 @@ class Backend {
 
   /// Adds the batch to the film, and returns once that is done.
   virtual BatchReport render(const RenderView& view, const Accelerator& accelerator, const Batch& batch,
-                             vec4* film) = 0;
+                             const Film& film) = 0;
 };
 
 /// Each core follows one path at a time to its end.

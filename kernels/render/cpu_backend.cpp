@@ -23,15 +23,20 @@ class PathLoop {
         bounce_{view.bounce_flags, view.scene},
         shadow_{view.shadow_flags, view.scene} {}
 
-  BatchReport render(const Batch& batch, vec4* film) const {
+  BatchReport render(const Batch& batch, const Film& film) const {
     std::atomic<u64> all_rays = 0;
     std::atomic<u64> dropped = 0;
     parallel_ranges(batch.pixels, [&](std::size_t begin, std::size_t end) {
       u64 rays = 0;
       for (u32 pixel = batch.first_pixel + begin; pixel < batch.first_pixel + end; ++pixel) {
         PixelSum sum;
-        for (u32 i = 0; i < batch.samples; ++i) sum.add(follow(pixel, batch.first_sample + i, rays));
-        sum.merge_into(film, view_.lens.size(), batch, pixel);
+        for (u32 i = 0; i < batch.samples; ++i) {
+          Guide guide;
+          const vec4 sample =
+              follow(pixel, batch.first_sample + i, film.guides != nullptr ? &guide : nullptr, rays);
+          sum.add(sample, guide);
+        }
+        sum.merge_into(film, batch, pixel);
         if (sum.dropped() > 0) dropped += sum.dropped();
       }
       all_rays += rays;
@@ -40,7 +45,7 @@ class PathLoop {
   }
 
  private:
-  [[gnu::flatten]] vec4 follow(u32 pixel, u32 sample, u64& rays) const {
+  [[gnu::flatten]] vec4 follow(u32 pixel, u32 sample, Guide* guide, u64& rays) const {
     const Sampler sampler(view_.settings, pixel, sample);
     Path path{view_.lens.ray(pixel, sampler)};
     vec3 radiance(0);
@@ -48,7 +53,7 @@ class PathLoop {
     for (int bounce = 0;; ++bounce) {
       const PlacedHit found = embree_.closest_hit(path.ray, embree_filter(bounce == 0 ? camera_ : bounce_));
       covered |= found.hit.primitive != kNone;
-      const StepResult step = PathStep<kFeatures>(view_, sampler, bounce, path).take(found);
+      const StepResult step = PathStep<kFeatures>(view_, sampler, bounce, path, guide).take(found);
       radiance += step.emitted;
       rays += step.casts_shadow() ? 2 : 1;
       if (step.casts_shadow() && !embree_.any_hit(step.shadow_ray, embree_filter(shadow_))) {
@@ -68,7 +73,7 @@ class PathLoop {
 class CpuBackend final : public Backend {
  public:
   BatchReport render(const RenderView& view, const Accelerator& accelerator, const Batch& batch,
-                     vec4* film) override {
+                     const Film& film) override {
     const EmbreeScene& embree = accelerator.embree();
     if (view.features == Features::kClay) return PathLoop<Features::kClay>(view, embree).render(batch, film);
     if (view.features == Features::kBasic)

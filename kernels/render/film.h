@@ -1,6 +1,7 @@
 // The picture as a running mean, and the batches of paths that add to it.
 #pragma once
 
+#include "kernels/render/guide.h"
 #include "kernels/render/lens.h"
 
 namespace lucida {
@@ -17,6 +18,14 @@ struct Batch {
   LUCIDA_HD u32 sample(u32 path) const { return first_sample + path % samples; }
 };
 
+/// Means by pixel, rows from top to bottom.
+struct Film {
+  vec4* radiance;
+  /// Null unless the settings ask for them.
+  Guide* guides;
+  ivec2 size;
+};
+
 /// Sums one pixel's samples of a batch: radiance, and in w whether the camera ray hit anything.
 class PixelSum {
  public:
@@ -29,19 +38,30 @@ class PixelSum {
     }
   }
 
+  LUCIDA_HD void add(vec4 sample, Guide guide) {
+    add(sample);
+    guide.moment = sqr(average(vec3(sample) - guide.emitted));
+    if (is_finite(guide.moment)) guides_ = guides_.blend(1, guide, 1);
+  }
+
   LUCIDA_HD u32 dropped() const { return dropped_; }
 
   /// A mean, unlike a sum, keeps its precision over millions of samples.
-  LUCIDA_HD void merge_into(vec4* film, ivec2 size, const Batch& batch, u32 pixel) const {
-    const ivec2 at = pixel_position(pixel, size);
-    vec4& mean = film[static_cast<std::size_t>(at.y) * size.x + at.x];
+  LUCIDA_HD void merge_into(const Film& film, const Batch& batch, u32 pixel) const {
+    const ivec2 at = pixel_position(pixel, film.size);
+    const std::size_t index = static_cast<std::size_t>(at.y) * film.size.x + at.x;
+    const auto count = static_cast<float>(batch.first_sample + batch.samples);
+    vec4& mean = film.radiance[index];
     const vec4 before = batch.first_sample == 0 ? vec4(0) : mean;
-    mean = before + (sum_ - before * static_cast<float>(batch.samples)) /
-                        static_cast<float>(batch.first_sample + batch.samples);
+    mean = before + (sum_ - before * static_cast<float>(batch.samples)) / count;
+    if (film.guides == nullptr) return;
+    const Guide earlier = batch.first_sample == 0 ? Guide{} : film.guides[index];
+    film.guides[index] = earlier.blend(static_cast<float>(batch.first_sample) / count, guides_, 1 / count);
   }
 
  private:
   vec4 sum_{0};
+  Guide guides_;
   u32 dropped_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/render/face_filter.h"
+#include "kernels/render/guide.h"
 #include "kernels/render/lens.h"
 #include "kernels/render/lights.h"
 #include "kernels/render/medium.h"
@@ -42,7 +43,9 @@ struct alignas(8) PathHistory {
   /// Of the direction it took.
   float pdf = kDeltaPdf;
   /// The material of the solid that it is in, plus one; 0 outside.
-  u32 inside : 31 = 0;
+  u32 inside : 30 = 0;
+  /// It has met the surface that its Guide describes.
+  u32 guided : 1 = 0;
   /// It has been narrowed to one wavelength.
   u32 dispersed : 1 = 0;
 };
@@ -66,13 +69,14 @@ struct StepResult {
 template <Features kFeatures>
 class PathStep {
  public:
-  /// `bounce` counts the scattering events before this one.
-  LUCIDA_HD PathStep(const RenderView& view, const Sampler& sampler, int bounce, Path& path)
-      : view_(view), sampler_(sampler), bounce_(bounce), path_(path) {}
+  /// `bounce` counts the scattering events before this one. `guide` is null if the path keeps none.
+  LUCIDA_HD PathStep(const RenderView& view, const Sampler& sampler, int bounce, Path& path, Guide* guide)
+      : view_(view), sampler_(sampler), bounce_(bounce), path_(path), guide_(guide) {}
 
   /// Updates the path for its next step.
   LUCIDA_HD StepResult take(const PlacedHit& found) {
     const bool missed = found.hit.primitive == kNone;
+    if (guide_ != nullptr && bounce_ == 0) *guide_ = {.depth = missed ? 0 : found.hit.t};
     if constexpr (kAll) {
       if (scatter_in_medium(missed ? kInfinity : found.hit.t)) return result_;
     }
@@ -83,6 +87,7 @@ class PathStep {
       if (last()) return result_;
       const Surface surface(view_.scene, found, path_.ray);
       const float side = dot(path_.ray.direction, surface.normal) > 0 ? -1 : 1;
+      describe(vec3(view_.settings.clay), side * surface.normal);
       scatter(Lambertian{side * surface.normal, view_.settings.clay}, SurfaceSite{surface, false, *this});
     } else {
       shade_surface(found);
@@ -120,6 +125,15 @@ class PathStep {
 
   LUCIDA_HD bool last() const { return bounce_ >= view_.settings.max_bounces; }
 
+  LUCIDA_HD bool guiding() const { return guide_ != nullptr && path_.history.guided == 0; }
+
+  LUCIDA_HD void describe(vec3 albedo, vec3 normal) {
+    if (!guiding()) return;
+    guide_->albedo = path_.throughput * albedo;
+    guide_->normal = normal;
+    path_.history.guided = 1;
+  }
+
   /// Only indirect light is clamped.
   LUCIDA_HD vec3 clamped(vec3 radiance, int events) const {
     const float peak = max_component(radiance);
@@ -130,6 +144,7 @@ class PathStep {
     const float weight =
         path_.history.pdf > 0 && light_density > 0 ? mis_weight(path_.history.pdf, light_density) : 1;
     result_.emitted = clamped(path_.throughput * radiance * weight, bounce_);
+    if (guiding()) guide_->emitted += result_.emitted;
   }
 
   LUCIDA_HD const Medium& medium(u32 inside) const {
@@ -155,6 +170,7 @@ class PathStep {
     path_.throughput *= flight.weight;
     if (flight.scattered && !last()) {
       const vec3 point = path_.ray.origin + (span.x + flight.distance) * path_.ray.direction;
+      describe(vec3(1), -path_.ray.direction);
       scatter(Phase{path_.ray.direction, glm::clamp(around.anisotropy, -0.99F, 0.99F)},
               VolumeSite{point, path_.history.inside});
     }
@@ -181,8 +197,9 @@ class PathStep {
       if (path_.history.dispersed == 0) path_.throughput *= spectrum_color(wavelength);
       path_.history.dispersed = 1;
     }
-    const Bsdf<kAll> bsdf(bsdf_inputs<kAll>(scene, surface, m, wo, glm::clamp(ior, 1.0F, 100.0F)), wo,
-                          scene.tables, view_.settings.multiscatter);
+    const BsdfInputs inputs = bsdf_inputs<kAll>(scene, surface, m, wo, glm::clamp(ior, 1.0F, 100.0F));
+    const Bsdf<kAll> bsdf(inputs, wo, scene.tables, view_.settings.multiscatter);
+    if (bsdf.spreads()) describe(inputs.base_color + inputs.f0 * (1 - inputs.metallic), inputs.normal);
     scatter(bsdf, SurfaceSite{surface, m.solid, *this});
   }
 
@@ -245,6 +262,7 @@ class PathStep {
   const Sampler& sampler_;
   int bounce_;
   Path& path_;
+  Guide* guide_;
   StepResult result_;
 };
 

@@ -30,6 +30,11 @@ void PathTracer::start(const DeviceScene& scene, const Camera& camera, ivec2 siz
   accelerator_ = &scene.accelerator();
   film_.reserve(device_, static_cast<std::size_t>(size.x) * size.y);
   pixels_ = size.x * size.y;
+  if (settings.guides) {
+    guides_.reserve(device_, pixels_);
+  } else {
+    guides_ = {};
+  }
   next_ = {};
 }
 
@@ -52,7 +57,8 @@ BatchReport PathTracer::advance(double budget_ms, int max_samples) {
   while (samples() < max_samples) {
     const Batch batch = plan(budget_ms - clock.ms(), max_samples);
     const Stopwatch batch_clock;
-    total += backend_->render(*view_, *accelerator_, batch, film_.data());
+    total +=
+        backend_->render(*view_, *accelerator_, batch, {film_.data(), guides_.data(), view_->lens.size()});
     // A stretch of sky says little about the cost of the pixels after it, so the estimate rises slowly.
     paths_a_ms_ = std::min(batch.paths() / std::max(batch_clock.ms(), 1e-3), 2 * paths_a_ms_);
     next_.first_pixel += batch.pixels;

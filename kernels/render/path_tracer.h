@@ -24,6 +24,9 @@ class PathTracer {
   /// Mean radiance, and in w the share of camera rays that hit something. Whole once samples() is 1.
   View<const vec4> film() const { return {film_.data(), pixels_}; }
 
+  /// Empty unless the settings ask for them.
+  View<const Guide> guides() const { return {guides_.data(), guides_.size() == 0 ? 0 : pixels_}; }
+
  private:
   Batch plan(double budget_ms, int max_samples) const;
 
@@ -32,6 +35,7 @@ class PathTracer {
   std::unique_ptr<RenderView> view_;
   const Accelerator* accelerator_ = nullptr;
   Buffer<vec4> film_;
+  Buffer<Guide> guides_;
   u32 pixels_ = 0;
   /// Where the next batch starts.
   Batch next_{};

@@ -21,6 +21,8 @@ struct RenderSettings {
   /// If not negative, every surface is opaque, flat-shaded and Lambertian with this albedo, and only the
   /// environment emits.
   float clay = -1;
+  /// Keeps a Guide for each pixel, which the denoiser needs.
+  bool guides = false;
   /// Fills the scene's bounding sphere.
   Medium fog;
 };

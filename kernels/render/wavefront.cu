@@ -16,7 +16,7 @@ class WavefrontBackend final : public Backend {
   explicit WavefrontBackend(Device device) : device_(std::move(device)), dropped_(device_, 1) {}
 
   BatchReport render(const RenderView& view, const Accelerator& accelerator, const Batch& batch,
-                     vec4* film) override {
+                     const Film& film) override {
     Wave wave = prepare(view, accelerator, batch);
     generate_stage<<<blocks(batch.paths()), kStageBlock, 0, device_.stream()>>>(view, wave);
     finish_stage(&BatchReport::generate_ms);
@@ -30,8 +30,7 @@ class WavefrontBackend final : public Backend {
         trace_shadows(view, accelerator, wave, bounce);
       std::swap(wave.current, wave.next);
     }
-    film_stage<<<blocks(batch.pixels), kStageBlock, 0, device_.stream()>>>(batch, wave.radiance, film,
-                                                                           view.lens.size(), dropped_.data());
+    film_stage<<<blocks(batch.pixels), kStageBlock, 0, device_.stream()>>>(wave, film, dropped_.data());
     finish_stage(&BatchReport::film_ms);
     return report();
   }
@@ -65,6 +64,7 @@ class WavefrontBackend final : public Backend {
                     room(shadow_rays_, view.samples_lights()),
                     room(shadow_colors_, view.samples_lights()),
                     room(radiance_),
+                    room(guides_, view.settings.guides),
                     counters_.data()};
     counters_.zero();
     dropped_.zero();
@@ -135,6 +135,7 @@ class WavefrontBackend final : public Backend {
   Buffer<Ray> shadow_rays_;
   Buffer<PathColor> shadow_colors_;
   Buffer<float4> radiance_;
+  Buffer<Guide> guides_;
   Buffer<BounceCounters> counters_;
   Buffer<u32> dropped_;
   /// The stage that each timestamp ends.

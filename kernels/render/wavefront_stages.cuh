@@ -40,6 +40,8 @@ struct Wave {
   PathColor* shadow_colors;
   /// By path.
   float4* radiance;
+  /// By path; null unless the film keeps guides.
+  Guide* guides;
   /// By bounce.
   BounceCounters* counters;
 };
@@ -105,7 +107,7 @@ template <Features kFeatures>
 __global__ void __launch_bounds__(kStageBlock, kFeatures == Features::kClay ? 4 : 2)
     shade_stage(const __grid_constant__ RenderView view, const __grid_constant__ Wave wave, int bounce) {
   const u32 count = wave.counters[bounce].paths;
-  const bool remembers = view.samples_lights() || kFeatures != Features::kClay;
+  const bool remembers = view.samples_lights() || kFeatures != Features::kClay || wave.guides != nullptr;
   for (u32 first = blockIdx.x * kStageBlock; first < count; first += gridDim.x * kStageBlock) {
     const u32 i = first + threadIdx.x;
     u32 id = i;
@@ -121,7 +123,9 @@ __global__ void __launch_bounds__(kStageBlock, kFeatures == Features::kClay ? 4 
         if (remembers) path.history = wave.current.histories[i];
       }
       const Sampler sampler(view.settings, wave.batch.pixel(id), wave.batch.sample(id));
-      step = PathStep<kFeatures>(view, sampler, bounce, path).take(found);
+      step = PathStep<kFeatures>(view, sampler, bounce, path,
+                                 wave.guides == nullptr ? nullptr : wave.guides + id)
+                 .take(found);
       if (bounce == 0) {
         const float covered = found.hit.primitive == kNone ? 0 : 1;
         wave.radiance[id] = {step.emitted.x, step.emitted.y, step.emitted.z, covered};
@@ -144,15 +148,21 @@ __global__ void __launch_bounds__(kStageBlock, kFeatures == Features::kClay ? 4 
   }
 }
 
-static __global__ void film_stage(Batch batch, const float4* radiance, vec4* film, ivec2 size, u32* dropped) {
+static __global__ void film_stage(const __grid_constant__ Wave wave, Film film, u32* dropped) {
+  const Batch& batch = wave.batch;
   const u32 i = blockIdx.x * kStageBlock + threadIdx.x;
   if (i >= batch.pixels) return;
   PixelSum sum;
   for (u32 sample = 0; sample < batch.samples; ++sample) {
-    const float4 value = radiance[i * batch.samples + sample];
-    sum.add({value.x, value.y, value.z, value.w});
+    const u32 path = i * batch.samples + sample;
+    const float4 value = wave.radiance[path];
+    if (wave.guides == nullptr) {
+      sum.add({value.x, value.y, value.z, value.w});
+    } else {
+      sum.add({value.x, value.y, value.z, value.w}, load(wave.guides + path));
+    }
   }
-  sum.merge_into(film, size, batch, batch.first_pixel + i);
+  sum.merge_into(film, batch, batch.first_pixel + i);
   if (sum.dropped() > 0) atomicAdd(dropped, sum.dropped());
 }
 

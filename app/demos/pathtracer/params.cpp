@@ -51,6 +51,10 @@ std::vector<ParamSpec> pathtracer_params() {
   ParamSpec sampler = typed(kChoice, "render.sampler", "Sampler", string("sobol"),
                             "Scrambled Sobol points, or independent numbers from cuRAND's Philox.");
   sampler.choices = {"sobol", "philox"};
+  ParamSpec denoise = typed(kChoice, "render.denoise", "Denoise", string("off"),
+                            "fast blurs away the noise of a young picture, keeps its edges and textures, and "
+                            "fades as it converges.");
+  denoise.choices = {"off", "fast"};
   return {
       flagged("--eye", typed(kVec3, "camera.eye", "Eye", vec3(0, 0, 5), "Where the camera is.")),
       flagged("--target",
@@ -83,6 +87,7 @@ std::vector<ParamSpec> pathtracer_params() {
       flagged("--clay", number("render.clay", "Clay", 0, 0, 1,
                                "Once set, every surface is opaque, flat-shaded and matte with this albedo, "
                                "and only the environment emits.")),
+      flagged("--denoise", denoise),
       sampler,
       toggle("render.light_sampling", "Light sampling", true, "Aim a shadow ray at a light at each bounce."),
       toggle("render.roulette", "Russian roulette", true, "End dim paths early, without bias."),

@@ -6,6 +6,7 @@
 #include "app/image/image_io.h"
 #include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
+#include "kernels/render/denoiser.h"
 #include "kernels/render/environment_map.h"
 #include "kernels/render/path_tracer.h"
 #include "kernels/render/skies.h"
@@ -26,6 +27,7 @@ RenderSettings settings_from(const Params& params) {
           .multiscatter = params.get_bool("render.multiscatter"),
           .clamp = clamp > 0 ? clamp : kInfinity,
           .clay = clay > 0 || params.is_set("render.clay") ? clay : -1,
+          .guides = params.get_text("render.denoise") == "fast",
           .fog = {density * (1.0F - albedo), density * albedo, params.get_float("fog.anisotropy")}};
 }
 
@@ -71,6 +73,7 @@ class PathTracerDemo final : public Demo {
       stats_.build_ms = clock.ms();
     }
     size_ = input.size;
+    denoised_samples_ = -1;
     stats_ = {.build_ms = stats_.build_ms};
     tracer_.start(*device_scene_, camera_from(params), size_,
                   environment_.view(params.get_float("env.strength"), params.get_float("env.rotation")),
@@ -94,7 +97,14 @@ class PathTracerDemo final : public Demo {
                      {"film", report.film_ms}};
   }
 
-  Picture picture() const override { return {tracer_.film(), size_}; }
+  Picture picture() const override {
+    if (tracer_.guides().empty()) return {tracer_.film(), size_};
+    if (denoised_samples_ != tracer_.samples()) {
+      denoised_ = denoiser_.run(device_, tracer_.film(), tracer_.guides(), size_, tracer_.samples());
+      denoised_samples_ = tracer_.samples();
+    }
+    return {denoised_, size_};
+  }
   DemoStats stats() const override { return stats_; }
 
  private:
@@ -106,6 +116,10 @@ class PathTracerDemo final : public Demo {
   PathTracer tracer_;
   ivec2 size_{0};
   DemoStats stats_;
+  // Only pictures that someone asks for are denoised, each once.
+  mutable Denoiser denoiser_;
+  mutable View<const vec4> denoised_;
+  mutable int denoised_samples_ = -1;
 };
 
 }  // namespace

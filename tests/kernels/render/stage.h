@@ -1,6 +1,7 @@
 // A scene under construction, with a camera and a light, that a test can render.
 #pragma once
 
+#include "kernels/render/denoiser.h"
 #include "kernels/render/environment_map.h"
 #include "kernels/render/path_tracer.h"
 #include "tests/support/devices.h"
@@ -46,6 +47,7 @@ struct Stage {
     return static_cast<u32>(scene.textures.size() - 1);
   }
 
+  /// Denoised if the settings keep guides.
   ImageF render(const Device& device, int samples, double budget_ms = kInfinity) {
     const DeviceScene uploaded(device, scene);
     const EnvironmentMap environment =
@@ -55,7 +57,10 @@ struct Stage {
     while (tracer.samples() < samples)
       nonfinite_samples += tracer.advance(budget_ms, samples).nonfinite_samples;
     ImageF image(size);
-    image.pixels = download(device, tracer.film());
+    Denoiser denoiser;
+    image.pixels =
+        download(device, settings.guides ? denoiser.run(device, tracer.film(), tracer.guides(), size, samples)
+                                         : tracer.film());
     return image;
   }
 
