@@ -63,6 +63,9 @@ LUCIDA_HD vec3 visible_normal(vec3 normal, vec3 geometric, vec3 wo) {
 
 /// kLayers compiles in anisotropy, clearcoat, sheen, iridescence and diffuse transmission.
 ///
+/// Refraction keeps radiance over the square of the index, so that a window modelled as one plane is no
+/// darker or brighter than it should be.
+///
 /// A shading normal can send light to the wrong side of the real surface. Such directions are mirrored back
 /// in the surface, so bumps and coarse meshes neither leak light nor darken.
 template <bool kLayers>
@@ -198,14 +201,15 @@ class Bsdf {
       // Scaling the single-scattering lobe makes up for multiple scattering (Turquin 2019).
       const Returned once = returned_once(tables);
       const float lost = multiscatter ? 1 / once.mirror - 1 : 0;
-      const float opaque_gain = 1 + lost * max_component(in_.f0);
+      // From within a solid its opaque share is matte, or total internal reflection would trap its light.
+      const float opaque_gain = in_.eta < 1 ? 0 : 1 + lost * max_component(in_.f0);
       const float clear_gain = !in_.solid     ? 1 + lost
                                : multiscatter ? 1 / glm::max(once.reflected + once.transmitted, 0.05F)
                                               : 1;
       const float clear = dielectric * in_.transmission * clear_gain;
       metal_weight_ = remaining * in_.metallic * (1.0F + lost * in_.base_color);
       dielectric_weight_ = opaque * opaque_gain + clear;
-      transmit_weight_ = in_.base_color * (in_.solid ? clear / sqr(in_.eta) : clear);
+      transmit_weight_ = in_.base_color * clear;
       uncovered = clamp01(1 - once.reflected * opaque_gain);
       // Highlights are worth more samples than their energy says.
       facet_odds_ = remaining * in_.metallic * max_component(fresnel_schlick(in_.base_color, wo_.z)) +
@@ -259,8 +263,7 @@ class Bsdf {
       facet.reflected +=
           metal_weight_ * with_film(fresnel_schlick(in_.base_color, cosine), in_.base_color, cosine);
     }
-    // By power, which refraction keeps, rather than by radiance.
-    const float through = max_component(facet.transmitted) * (in_.solid ? sqr(in_.eta) : 1);
+    const float through = max_component(facet.transmitted);
     if (through > 0) facet.reflect_odds = 1 - through / (max_component(facet.reflected) + through);
     return facet;
   }

@@ -15,7 +15,7 @@ constexpr int kFewSamples = 4;
 
 /// The light that arrives, with its variance in w: the picture without its textures, which stay sharp.
 using Light = float4;
-/// The unit normal, with the depth in w. All zero where there is nothing to filter.
+/// The mean normal, with the depth in w. All zero where there is nothing to filter.
 using Shape = float4;
 
 LUCIDA_HD vec3 xyz(float4 v) { return {v.x, v.y, v.z}; }
@@ -38,7 +38,7 @@ struct Separate {
     // Scaled as the light was, by whatever colours it has.
     const float gain = average(scattered) > 0 ? average(light) / average(scattered) : 1;
     lights[i] = packed(light, variance * sqr(gain));
-    shapes[i] = packed(unit_or(guide.normal, vec3(0)), film[i].w > 0 ? guide.depth / film[i].w : 0);
+    shapes[i] = packed(guide.normal, film[i].w > 0 ? guide.depth / film[i].w : 0);
   }
 };
 
@@ -64,7 +64,9 @@ class Neighbourhood {
         const int pixel = p.y * size_.x + p.x;
         const Shape other = shapes_[pixel];
         const float tolerance = 2 * dot(slope_, abs(vec2(offset))) + 0.01F * shape_.w + 1e-30F;
-        const float unlike = fabsf(other.w - shape_.w) / tolerance + 32 * (1 - dot(xyz(other), xyz(shape_)));
+        // A pixel on an edge has a short mean normal, which lets it draw on both sides.
+        const float turn = glm::max(dot(xyz(shape_) - xyz(other), xyz(shape_)), 0.0F);
+        const float unlike = fabsf(other.w - shape_.w) / tolerance + 32 * turn;
         add(pixel, spline(x) * spline(y) * expf(-unlike));
       }
     }

@@ -12,9 +12,13 @@ LUCIDA_HD float shadow_length(float distance, bool punctual) {
   return bits_float((float_bits(glm::min(distance, 1e30F)) & ~1U) | (punctual ? 1U : 0U));
 }
 
+/// Where a sheet turns into a perfect mirror; see Ggx::kSmooth.
+constexpr float kClearRoughness = 0.0316F;
+
 /// The kFaceFlags that faces of this material need.
 inline u32 face_flags(const Material& m) {
-  const bool clear = m.transmission > 0 && !m.solid && sqr(m.roughness) < 1e-3F;
+  const bool clear =
+      m.transmission > 0 && !m.solid && (m.roughness < kClearRoughness || m.has_map(kRoughnessMap));
   return (m.alpha_mode != AlphaMode::kOpaque ? kCutoutFace : 0) | (m.cull_back_faces ? kCulledFace : 0) |
          (clear ? kClearFace : 0);
 }
@@ -31,7 +35,7 @@ struct FaceFilter {
       return false;
     float stops = surface.opacity(scene, m);
     if ((flags & kClearFace) != 0 && (float_bits(ray.t_max) & 1U) != 0 && !m.solid &&
-        sqr(m.roughness) < 1e-3F) {
+        surface.roughness(scene, m) < kClearRoughness) {
       const float metallic = m.metallic * surface.map(scene, m, kMetallicMap).z;
       stops *= 1 - m.transmission * surface.map(scene, m, kTransmissionMap).x * (1 - metallic) *
                        average(surface.base_color(scene, m)) *

@@ -12,6 +12,9 @@
 namespace lucida {
 namespace {
 
+/// An emissive mesh with more faces than this over all its uses stays shared, and is found by chance alone.
+constexpr std::size_t kMaxCopiedLightFaces = 1 << 18;
+
 /// A mesh's place in the flat arrays.
 struct Copy {
   const Mesh* mesh;
@@ -129,8 +132,9 @@ FlatScene flatten(const SceneData& scene) {
   for (const Instance& instance : scene.instances) ++uses[instance.mesh];
   const auto placed = [&](const Instance& instance) {
     if (determinant(glm::dmat3(instance.transform)) == 0) return false;
-    return instance.motion != vec3(0) ||
-           (uses[instance.mesh] > 1 && !emits(scene.materials[instance.material]));
+    const std::size_t copied_faces = uses[instance.mesh] * scene.meshes[instance.mesh].triangles.size();
+    const bool sampled = emits(scene.materials[instance.material]) && copied_faces <= kMaxCopiedLightFaces;
+    return instance.motion != vec3(0) || (uses[instance.mesh] > 1 && !sampled);
   };
 
   Layout layout;

@@ -147,6 +147,11 @@ class PathStep {
     if (guiding()) guide_->emitted += result_.emitted;
   }
 
+  /// Paths carry radiance over the square of the index, so a lamp inside a solid counts for less.
+  LUCIDA_HD float lamp_scale(u32 inside) const {
+    return inside == 0 ? 1 : 1 / sqr(glm::max(view_.scene.materials[inside - 1].ior, 1.0F));
+  }
+
   LUCIDA_HD const Medium& medium(u32 inside) const {
     return inside == 0 ? view_.settings.fog : view_.scene.materials[inside - 1].medium;
   }
@@ -185,7 +190,7 @@ class PathStep {
     if (m.unlit) return add_emission(surface.base_color(scene, m), 0);
     if (const vec3 emitted = surface.emission(scene, m, wo); max_component(emitted) > 0) {
       const bool sampled = path_.history.pdf > 0 && view_.light_odds.tree > 0;
-      add_emission(emitted,
+      add_emission(emitted * lamp_scale(path_.history.inside),
                    sampled ? light_pdf(scene, view_.light_odds, path_.ray, found.hit.primitive, surface) : 0);
     }
     if (last()) return;
@@ -222,6 +227,7 @@ class PathStep {
       const vec3 span = (from - ray.origin) + light.distance * light.direction;
       ray.direction = normalize(span);
       ray.t_max = length(span) * (1 - 2e-5F);
+      radiance *= lamp_scale(site.inside(ray.direction));
     }
     if constexpr (kAll) {
       const vec2 span = medium_span(ray, ray.t_max);
@@ -245,8 +251,7 @@ class PathStep {
     path_.history.pdf = next.pdf;
     path_.history.inside = site.inside(next.direction);
     path_.ray = {site.departure(next.direction), kInfinity, next.direction, path_.ray.time};
-    // Radiance thins out inside glass and comes back on leaving it, which is no reason to end a path.
-    const float worth = max_component(path_.throughput) * (path_.history.inside == 0 ? 2.0F : 5.0F);
+    const float worth = 2 * max_component(path_.throughput);
     const float survival = gambles ? glm::min(worth, 1.0F) : 1;
     result_.continues = worth > 0 && chance.y < survival;
     path_.throughput /= survival;

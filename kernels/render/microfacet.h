@@ -56,10 +56,12 @@ LUCIDA_HD void integrate_facets(const Ggx& ggx, vec3 wo, float eta, int count, c
     // A Fibonacci lattice, crowded towards the steep facets where light is lost.
     const float t = (static_cast<float>(i) + 0.5F) / static_cast<float>(count);
     const float weight = 2 * t / static_cast<float>(count);
-    const vec3 h = ggx.sample_visible(wo, {1 - t * t, glm::fract(static_cast<float>(i) * 0.618034F)});
+    const vec3 h =
+        ggx.sample_visible(wo, {1 - t * t, glm::fract((static_cast<float>(i) + 0.5F) * 0.618034F)});
     const vec3 out = mirrored(wo, h);
     const vec3 in = refracted(wo, h, eta);
-    add(dot(wo, h), out.z > 0 ? weight * ggx.masking(out) : 0, in.z < 0 ? weight * ggx.masking(in) : 0);
+    add(glm::clamp(dot(wo, h), 1e-3F, 1.0F), out.z > 0 ? weight * ggx.masking(out) : 0,
+        in.z < 0 ? weight * ggx.masking(in) : 0);
   }
 }
 

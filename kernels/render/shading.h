@@ -41,8 +41,7 @@ LUCIDA_HD BsdfInputs bsdf_inputs(const SceneView& scene, const Surface& surface,
   in.geometric_normal = side * surface.normal;
   in.base_color = glm::clamp(vec3(surface.base_color(scene, m)), 0.0F, 1.0F);
   in.metallic = clamp01(m.metallic * map(kMetallicMap).z);
-  const vec4 finish = map(kRoughnessMap);
-  in.roughness = clamp01(m.specular_glossiness ? 1 - (1 - m.roughness) * finish.w : m.roughness * finish.y);
+  in.roughness = surface.roughness(scene, m);
   in.transmission = clamp01(m.transmission * map(kTransmissionMap).x);
 
   // Without a change of index nothing bends, however rough the surface.

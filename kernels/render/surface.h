@@ -73,6 +73,11 @@ class Surface {
     return ball_ || scene.colors == nullptr ? color : color * interpolate(scene.colors);
   }
 
+  LUCIDA_HD float roughness(const SceneView& scene, const Material& m) const {
+    const vec4 finish = map(scene, m, kRoughnessMap);
+    return clamp01(m.specular_glossiness ? 1 - (1 - m.roughness) * finish.w : m.roughness * finish.y);
+  }
+
   /// The radiance that leaves in `direction`.
   LUCIDA_HD vec3 emission(const SceneView& scene, const Material& m, vec3 direction) const {
     if (max_component(m.emission) <= 0 || (!m.double_sided && dot(direction, normal) <= 0)) return vec3(0);

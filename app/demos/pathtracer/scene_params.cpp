@@ -28,27 +28,45 @@ Camera framing_camera(const Bounds& bounds, float fov, float aspect, bool straig
       .eye = bounds.centre() + back * (distance > 0 ? distance : 1), .target = bounds.centre(), .fov = fov};
 }
 
-/// An emission texture that is no brighter than white on average is a label, a screen or a car's lamps, which
-/// its author expects to see in a lit room.
-bool lights_its_surroundings(const Scene& scene, const Material& material) {
-  if (max_component(material.emission) <= 0) return false;
-  if (!material.has_map(kEmissionMap)) return true;
+float mean_emission(const Scene& scene, const Material& material) {
+  const float factor = max_component(material.emission);
+  if (factor <= 0 || !material.has_map(kEmissionMap)) return factor;
   const Image8& image = scene.images[scene.textures[material.maps[kEmissionMap]].image];
   double sum = 0;
   for (const Rgba8 pixel : image.pixels) sum += std::max({pixel.r, pixel.g, pixel.b}) / 255.0;
-  return sum / static_cast<double>(image.pixels.size()) * max_component(material.emission) > 1;
+  return factor * static_cast<float>(sum / static_cast<double>(image.pixels.size()));
 }
 
-/// Punctual lights do not show in mirrors or through glass, so those would be black without surroundings.
-bool lights_itself(const Scene& scene) {
+float surface_area(const Mesh& mesh, const glm::mat4& transform) {
+  double sum = 0;
+  for (const uvec3 triangle : mesh.triangles) {
+    const auto edge = [&](u32 end) {
+      return vec3(transform * vec4(mesh.positions[end] - mesh.positions[triangle.x], 0));
+    };
+    sum += length(cross(edge(triangle.y), edge(triangle.z))) / 2;
+  }
+  return static_cast<float>(sum);
+}
+
+/// An emitter is a lamp if it is brighter than white, or plain and large. Others are labels, screens or
+/// indicators, which their author expects to see in a lit room. Punctual lights do not show in mirrors or
+/// through glass, so those would be black without surroundings.
+bool lights_itself(const Scene& scene, const Bounds& bounds) {
   std::vector<bool> used(scene.materials.size());
-  for (const Instance& instance : scene.instances) used[instance.material] = true;
+  double glow = 0;
+  for (const Instance& instance : scene.instances) {
+    used[instance.material] = true;
+    const Material& material = scene.materials[instance.material];
+    if (max_component(material.emission) <= 0 || material.has_map(kEmissionMap)) continue;
+    glow += max_component(material.emission) * surface_area(scene.meshes[instance.mesh], instance.transform);
+  }
+  if (glow > 0.02 * 4 * kPi * sqr(bounds.radius())) return true;
   for (const Sphere& sphere : scene.spheres) used[sphere.material] = true;
   bool shows_surroundings = false;
   for (std::size_t i = 0; i < used.size(); ++i) {
     if (!used[i]) continue;
     const Material& material = scene.materials[i];
-    if (lights_its_surroundings(scene, material)) return true;
+    if (mean_emission(scene, material) > 1) return true;
     shows_surroundings |= material.metallic > 0 || material.transmission > 0;
   }
   return !scene.lights.empty() && !shows_surroundings;
@@ -63,7 +81,8 @@ LoadOptions load_options(const Params& params) {
 
 void apply_scene_defaults(const Scene& scene, float aspect, Params& params) {
   params.clear_file_values();
-  const bool lit = lights_itself(scene);
+  const Bounds bounds = scene_bounds(scene);
+  const bool lit = lights_itself(scene, bounds);
   params.set_from_file("env.source", !scene.environment.empty() ? scene.environment
                                      : lit                      ? "none"
                                                                 : "studio");
@@ -74,7 +93,6 @@ void apply_scene_defaults(const Scene& scene, float aspect, Params& params) {
     throw UsageError(
         std::format("scene.camera is {}, but {} has {} cameras", index, scene.source, scene.cameras.size()));
   }
-  const Bounds bounds = scene_bounds(scene);
   Camera camera = in_file ? scene.cameras[index].camera
                           : framing_camera(bounds, params.get_float("camera.fov"), aspect, lit);
   if (params.is_set("camera.eye") || params.is_set("camera.target")) {

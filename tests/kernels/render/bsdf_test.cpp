@@ -77,7 +77,7 @@ vec3 albedo(const BsdfInputs& inputs, float cosine, bool multiscatter = true) {
   glm::dvec3 sum(0);
   for (u32 i = 0; i < kSamples; ++i) {
     const ScatterSample s = bsdf.sample(sobol2(i, 1), sobol2(i, 2));
-    sum += s.weight * (inputs.solid && s.direction.z < 0 ? sqr(inputs.eta) : 1);
+    sum += s.weight;
   }
   return sum / double{kSamples};
 }
@@ -108,6 +108,21 @@ TEST(Bsdf, EveryWhiteLobeKeepsAllLightInAFurnace) {
             << lobe.name << ", roughness " << roughness << ", cosine " << cosine;
         EXPECT_LT(kept, 1.015F) << lobe.name << ", roughness " << roughness << ", cosine " << cosine;
       }
+    }
+  }
+}
+
+TEST(Bsdf, RoughGlassKeepsAllLightAtAnyIndex) {
+  for (const float ior : {1.002F, 1.005F, 1.01F, 1.03F, 1.1F, 1.33F, 3.0F}) {
+    for (const float eta : {ior, 1 / ior}) {
+      const BsdfInputs glass{.roughness = 0.8F,
+                             .f0 = vec3(normal_reflectance(eta)),
+                             .f90 = 1,
+                             .eta = eta,
+                             .transmission = 1,
+                             .solid = true};
+      for (const float cosine : {0.9F, 0.4F})
+        EXPECT_NEAR(albedo(glass, cosine).x, 1, 0.02F) << eta << ", " << cosine;
     }
   }
 }

@@ -23,9 +23,13 @@ TEST_P(Transport, WhiteObjectsVanishInAFurnace) {
   milk.medium = {.scattering = {1, 2, 3}, .anisotropy = 0.5F};
   Material prism = glass(0);
   prism.dispersion = 1;
+  Material wax = glass(0.3F);
+  wax.transmission = wax.diffuse_transmission = 0.5F;
+  Material cloudy = glass(0);
+  cloudy.transmission = 0.5F;
   int index = 0;
-  for (const Material& material :
-       {matte(1), metal(0), metal(0.5F), metal(1), glass(0), glass(0.3F), glass(1), coated, milk, prism}) {
+  for (const Material& material : {matte(1), metal(0), metal(0.5F), metal(1), glass(0), glass(0.3F), glass(1),
+                                   coated, milk, prism, wax, cloudy}) {
     // A coarse mesh: its shading normals face away at the rim.
     Stage stage{.camera = {.fov = 17}, .settings = {.max_bounces = 256}, .sky_map = ImageF({8, 4}, vec4(1))};
     stage.add(globe(6), material);
@@ -88,6 +92,8 @@ TEST_P(Transport, APointLightShinesThroughAClearSheet) {
   stage.add_sheet(0, 10, matte(1));
   Material window = glass(0);
   window.solid = false;
+  window.roughness = 1;
+  window.set_map(kRoughnessMap, stage.add_texture(Image8({1, 1}, {0, 0, 0, 255})));
   stage.add_sheet(1, 1, window);
   stage.scene.lights = {{.position = {0, 0, 2}, .intensity = vec3(4 * kPi)}};
   EXPECT_NEAR(stage.mean(device).x, 0.96F, 5e-3F);
@@ -102,6 +108,21 @@ TEST_P(Transport, AnAbsorbingSlabFollowsFresnelAndBeer) {
   stage.add_sheet(-1, 3, lamp(1));
   const vec3 once = exp(-tinted.medium.absorption);
   EXPECT_LT(length(stage.mean(device) - sqr(0.96F) * once / (1.0F - sqr(0.04F) * once * once)), 3e-3F);
+}
+
+TEST_P(Transport, AWindowOfOnePlanePassesTheSkyFromEitherSide) {
+  for (const float z : {5.0F, -5.0F}) {
+    Stage stage{.camera = {.eye = {0, 0, z}, .fov = 10}, .sky = vec3(1)};
+    stage.add_sheet(0, 3, glass(0));
+    EXPECT_NEAR(stage.mean(device, 16).x, 1, 1e-4F);
+  }
+}
+
+TEST_P(Transport, ALampInsideGlassIsDimmedByTheSquareOfTheIndex) {
+  Stage stage;
+  stage.add_sphere({}, 1, glass(0));
+  stage.add_sphere({}, 0.5F, lamp(1));
+  EXPECT_NEAR(stage.mean(device).x, 0.96F / sqr(1.5F), 2e-3F);
 }
 
 TEST_P(Transport, FogDimsWhatIsBehindIt) {

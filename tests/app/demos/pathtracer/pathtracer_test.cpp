@@ -1,3 +1,5 @@
+#include <glm/mat3x3.hpp>
+
 #include "app/demos/pathtracer/scene_params.h"
 #include "app/demos/registry.h"
 #include "kernels/exec/buffer.h"
@@ -42,6 +44,13 @@ ImageF render(const Device& device, const DemoInput& input, int samples) {
 TEST(SceneDefaults, TheStudioLightsWhatCannotLightItself) {
   EXPECT_EQ(default_environment(ball_of({})), "studio");
   EXPECT_EQ(default_environment(ball_of({.emission = vec3(0.1F)})), "none");
+
+  Scene indicator = ball_of({});
+  indicator.materials.push_back({.emission = {1, 0, 0}});
+  indicator.instances.push_back({.material = 1, .transform = glm::mat4(glm::mat3(0.02F))});
+  EXPECT_EQ(default_environment(indicator), "studio");
+  indicator.materials[1].emission = vec3(100);
+  EXPECT_EQ(default_environment(indicator), "none");
 
   Scene label = ball_of({.emission = vec3(1)});
   label.images = {Image8({1, 1}, {255, 255, 255, 255})};
