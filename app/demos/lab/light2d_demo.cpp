@@ -111,7 +111,7 @@ Verdict judge(const std::vector<vec4>& picture, const std::vector<Probe>& probes
 
 void bench(const Device& device, const DemoInput& input, const ResultSink& sink) {
   const auto asked = static_cast<int>(input.params.get_int("light2d.bench_size"));
-  const int side = asked > 0 ? asked : device.is_cuda() ? 1024 : 64;
+  const int side = asked > 0 ? asked : device.is_cuda() ? 1024 : 32;
   const auto samples = static_cast<int>(input.params.get_int("light2d.bench_samples"));
   const light2d::Scene scene = light2d::scene_of(input.params);
   Settings settings = settings_of(input.params, ivec2(side));
@@ -163,7 +163,7 @@ std::vector<ParamSpec> params() {
       whole_param("light2d.queue_mb", "Queue memory", 512, 1, 16384,
                   "Megabytes that the queues of 'levels' may take; more allows larger launches."),
       bench_only(whole_param("light2d.bench_size", "Timed size", 0, 0, 8192,
-                             "Width and height of the timed picture; 0 is 1024 on a GPU and 64 on the CPU.")),
+                             "Width and height of the timed picture; 0 is 1024 on a GPU and 32 on the CPU.")),
       bench_only(whole_param("light2d.bench_samples", "Timed samples", 255, 1, 4096,
                              "Samples a pixel of the timed picture."))};
 }
