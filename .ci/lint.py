@@ -85,7 +85,8 @@ def tidy_flags(source: Path, command: str) -> list[str]:
 
 def tidy(source: Path, flags: list[str]) -> bool:
     digest = hashlib.sha256(" ".join(flags).replace(str(TOOLCHAIN), "").replace(str(ROOT), "").encode())
-    for file in (ROOT / ".clang-tidy", ROOT / "environment.yml", *with_headers(source)):
+    configs = [folder / ".clang-tidy" for folder in source.parents if folder.is_relative_to(ROOT)]
+    for file in (*filter(Path.exists, configs), ROOT / "environment.yml", *with_headers(source)):
         digest.update(file.read_bytes())
     stamp = PASSED / digest.hexdigest()
     if not stamp.exists():

@@ -13,7 +13,7 @@ namespace {
 /// Creating the file is what claims its name, even against another viewer in the same folder.
 std::filesystem::path claim_name() {
   for (int number = 1;; ++number) {
-    const std::string name = std::format("lucida-{:03}.png", number);
+    std::string name = std::format("lucida-{:03}.png", number);
     if (std::FILE* file = std::fopen(name.c_str(), "wx")) {
       std::fclose(file);
       return name;

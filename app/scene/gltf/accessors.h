@@ -15,9 +15,9 @@ struct Elements {
   /// As GLM vectors or matrices of the same width; `place` is for the message if it differs.
   template <class T>
   std::vector<T> as(const Json& place) const {
-    if (width * sizeof(float) != sizeof(T)) {
-      place.fail("should have " + std::to_string(sizeof(T) / sizeof(float)) + " numbers an element");
-    }
+    constexpr std::size_t kBytes = sizeof(T);
+    constexpr std::size_t kWidth = kBytes / sizeof(float);
+    if (width != kWidth) place.fail("should have " + std::to_string(kWidth) + " numbers an element");
     const auto* first = reinterpret_cast<const T*>(values.data());
     return {first, first + count()};
   }
