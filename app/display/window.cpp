@@ -1,6 +1,7 @@
 #include "app/display/window.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include <glad/glad.h>
@@ -20,6 +21,18 @@ namespace {
 }
 
 Window& owner(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
+
+std::string key_name(int key) {
+  if (key == GLFW_KEY_F12) return "F12";
+  if (key == GLFW_KEY_PAGE_UP) return "PageUp";
+  if (key == GLFW_KEY_PAGE_DOWN) return "PageDown";
+  if (key == GLFW_KEY_UNKNOWN) return "";
+  const char* name = glfwGetKeyName(key, 0);
+  if (name != nullptr && std::strlen(name) == 1) return name;
+  // A layout with no Latin letters uses the US positions.
+  return key >= GLFW_KEY_A && key <= GLFW_KEY_Z ? std::string(1, static_cast<char>('a' + key - GLFW_KEY_A))
+                                                : "";
+}
 
 ivec2 default_size() {
   ivec2 area(1600, 1000);
@@ -72,7 +85,12 @@ void Window::install_callbacks() {
   glfwSetCursorPosCallback(window_, note_input);
   glfwSetMouseButtonCallback(window_, note_input);
   glfwSetScrollCallback(window_, note_input);
-  glfwSetKeyCallback(window_, note_input);
+  glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int /*scancode*/, int action, int mods) {
+    owner(window).since_input_ = {};
+    if (action != GLFW_PRESS) return;
+    owner(window).pressed_.push_back(
+        {key_name(key), (mods & GLFW_MOD_CONTROL) != 0, (mods & GLFW_MOD_SHIFT) != 0});
+  });
   glfwSetFramebufferSizeCallback(window_, note_input);
   glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
     owner(window).dropped_.insert(owner(window).dropped_.end(), paths, paths + count);
@@ -108,6 +126,8 @@ void Window::wait_events(double seconds) {
 
 void Window::wake() { glfwPostEmptyEvent(); }
 
+std::vector<KeyPress> Window::take_key_presses() { return std::exchange(pressed_, {}); }
+
 std::vector<std::string> Window::take_dropped_files() { return std::exchange(dropped_, {}); }
 
 void Window::set_title(const std::string& title) {
@@ -137,9 +157,8 @@ void Window::swap() { glfwSwapBuffers(window_); }
 
 bool Window::should_close() const { return glfwWindowShouldClose(window_) == GLFW_TRUE; }
 
-void Window::close() {
-  glfwSetWindowShouldClose(window_, GLFW_TRUE);
-  glfwHideWindow(window_);
-}
+void Window::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
+
+void Window::hide() { glfwHideWindow(window_); }
 
 }  // namespace lucida

@@ -13,6 +13,14 @@ struct GLFWwindow;
 
 namespace lucida {
 
+/// With the modifiers as they were at that moment, which they may no longer be when the frame starts.
+struct KeyPress {
+  /// A letter as the keyboard's layout has it, in lower case, or "F12", "PageUp" or "PageDown".
+  std::string name;
+  bool ctrl = false;
+  bool shift = false;
+};
+
 /// One at a time, on the main thread.
 class Window {
  public:
@@ -36,6 +44,7 @@ class Window {
   /// Ends wait_events() from any thread.
   static void wake();
   double ms_since_input() const { return since_input_.ms(); }
+  std::vector<KeyPress> take_key_presses();
   std::vector<std::string> take_dropped_files();
 
   void set_title(const std::string& title);
@@ -47,6 +56,7 @@ class Window {
 
   bool should_close() const;
   void close();
+  void hide();
 
  private:
   struct Library {
@@ -65,6 +75,7 @@ class Window {
   std::string title_;
   std::optional<bool> vsync_;
   Stopwatch since_input_;
+  std::vector<KeyPress> pressed_;
   std::vector<std::string> dropped_;
 };
 

@@ -67,7 +67,7 @@ void TimingsPage::draw_plot() const {
   double highest = 1;
   for (const Series* series : {&window_, &batch_}) highest = std::max(highest, spread_of(series->ms).p95);
   ImPlot::SetupAxes(nullptr, "ms", ImPlotAxisFlags_NoDecorations);
-  ImPlot::SetupAxesLimits(now_ - kHistorySeconds, now_, 0, 5 * std::ceil(1.3 * highest / 5),
+  ImPlot::SetupAxesLimits(now_ - kHistorySeconds, now_, 0, 5.2 * std::ceil(1.5 * highest / 5),
                           ImPlotCond_Always);
   ImPlot::SetupLegend(ImPlotLocation_NorthWest);
   const auto line = [](const std::string& name, const Series& series) {

@@ -49,7 +49,7 @@ class Viewer {
       if (!window_.minimised()) frame();
     }
     // The renderer may be in the middle of a long variant, and the user need not watch it end.
-    window_.close();
+    window_.hide();
   }
 
   std::string report() { return closing_report(session_, screen_, responsiveness_); }
@@ -57,7 +57,7 @@ class Viewer {
  private:
   void wait_for_a_reason();
   void frame();
-  void handle_keys();
+  void handle(const KeyPress& key);
   void step_demo(int step);
   void time_variants();
   void send_changes(ivec2 picture_size);
@@ -113,20 +113,18 @@ void Viewer::time_variants() {
   main_area_.show_variants(session_.demo());
 }
 
-void Viewer::handle_keys() {
-  if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Q)) window_.close();
-  if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_O)) {
+void Viewer::handle(const KeyPress& key) {
+  if (key.ctrl && key.name == "q") window_.close();
+  if (key.ctrl && key.name == "o") {
     if (!session_.demo().uses_scene) session_.set_demo(demos().front());
     panel_.show_open_box();
   }
-  if (ImGui::IsKeyPressed(ImGuiKey_F12, false)) {
-    (ImGui::GetIO().KeyShift || !screen_.frame() ? capture_window_ : capture_picture_) = true;
-  }
-  if (ImGui::GetIO().WantTextInput) return;
-  if (ImGui::IsKeyChordPressed(ImGuiKey_H)) panel_.toggle();
-  if (ImGui::IsKeyChordPressed(ImGuiKey_B)) time_variants();
-  if (ImGui::IsKeyChordPressed(ImGuiKey_PageDown)) step_demo(1);
-  if (ImGui::IsKeyChordPressed(ImGuiKey_PageUp)) step_demo(-1);
+  if (key.name == "F12") (key.shift || !screen_.frame() ? capture_window_ : capture_picture_) = true;
+  if (key.ctrl || ImGui::GetIO().WantTextInput) return;
+  if (key.name == "h") panel_.toggle();
+  if (key.name == "b") time_variants();
+  if (key.name == "PageDown") step_demo(1);
+  if (key.name == "PageUp") step_demo(-1);
 }
 
 void Viewer::send_changes(ivec2 picture_size) {
@@ -157,7 +155,7 @@ void Viewer::save_screenshots() {
 
 void Viewer::frame() {
   gui_.begin_frame();
-  handle_keys();
+  for (const KeyPress& key : window_.take_key_presses()) handle(key);
   const EngineStatus status = session_.engine().status();
   const Region area{{panel_.width(), 0}, ImGui::GetIO().DisplaySize};
   const PixelRect pixels = to_pixels(area);
