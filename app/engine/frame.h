@@ -38,6 +38,7 @@ class FramePool {
   };
 
   std::shared_ptr<Spares> spares_ = std::make_shared<Spares>();
+  std::size_t capacity_ = 0;
 };
 
 }  // namespace lucida

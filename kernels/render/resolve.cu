@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "kernels/core/color.h"
 #include "kernels/exec/launch.cuh"
 #include "kernels/render/resolve.h"
@@ -34,10 +32,12 @@ struct ResolvePixel {
   View<Rgba8> to;
   ivec2 to_size;
   float scale;
+  /// A further factor, if not empty.
+  View<const float> metered;
   ToneMap tone_map;
 
   LUCIDA_HD vec3 mapped(int x, int y) const {
-    const vec3 c = displayable(from.at(x, y) * scale);
+    const vec3 c = displayable(from.at(x, y) * (metered.empty() ? scale : scale * metered[0]));
     switch (tone_map) {
       case ToneMap::kNeutral:
         return tone_map_neutral(c);
@@ -86,31 +86,59 @@ struct MeterZone {
   }
 };
 
+/// A black background and the lamps themselves say nothing about how the subject is lit. This gives each zone
+/// its stops and a weight of 1, or 0 if it is black, among the darkest 20% or among the brightest 5%.
+struct WeighZone {
+  View<const float> zones;
+  View<vec2> readings;
+
+  LUCIDA_HD void operator()(std::size_t i) const {
+    constexpr float kBlack = 1e-9F;
+    int lit = 0;
+    int darker = 0;
+    for (std::size_t other = 0; other < zones.size; ++other) {
+      if (zones[other] < kBlack) continue;
+      ++lit;
+      if (zones[other] < zones[i] || (zones[other] == zones[i] && other < i)) ++darker;
+    }
+    const bool counts = zones[i] >= kBlack && darker >= lit / 5 && darker < lit - lit / 20;
+    readings[i] = counts ? vec2(log2f(zones[i]), 1) : vec2(0);
+  }
+};
+
+struct ChooseScale {
+  View<const vec2> readings;
+  View<float> scale;
+
+  LUCIDA_HD void operator()(std::size_t /*i*/) const {
+    constexpr float kMiddleGrey = 0.18F;
+    vec2 sum(0);
+    for (std::size_t zone = 0; zone < readings.size; ++zone) sum += readings[zone];
+    scale[0] = sum.y > 0 ? kMiddleGrey / exp2f(sum.x / sum.y) : 1;
+  }
+};
+
 }  // namespace
 
-float Resolver::metered_scale(const Device& device, View<const vec4> pixels, ivec2 size) {
-  zones_.reserve(device, kZonesAcross * kZonesAcross);
-  launch(device, zones_.size(), MeterZone{{pixels, size}, zones_.view()});
-  std::vector<float> zones = zones_.download();
-  // A black background and the lamps themselves say nothing about how the subject is lit.
-  std::erase_if(zones, [](float zone) { return zone < 1e-9F; });
-  if (zones.empty()) return 1;
-  std::sort(zones.begin(), zones.end());
-  const std::size_t first = zones.size() / 5;
-  const std::size_t last = zones.size() - zones.size() / 20;
-  float log_sum = 0;
-  for (std::size_t i = first; i < last; ++i) log_sum += std::log2(zones[i]);
-  constexpr float kMiddleGrey = 0.18F;
-  return kMiddleGrey / std::exp2(log_sum / static_cast<float>(last - first));
+View<const float> Resolver::meter(const Device& device, View<const vec4> pixels, ivec2 size) {
+  constexpr std::size_t kZones = std::size_t{kZonesAcross} * kZonesAcross;
+  zones_.reserve(device, kZones);
+  readings_.reserve(device, kZones);
+  scale_.reserve(device, 1);
+  launch(device, kZones, MeterZone{{pixels, size}, zones_.view()});
+  launch(device, kZones, WeighZone{zones_.view(), readings_.view()});
+  launch(device, 1, ChooseScale{readings_.view(), scale_.view()});
+  return scale_.view();
 }
 
 void Resolver::resolve(const Device& device, View<const vec4> from, ivec2 from_size,
                        const DisplaySettings& settings, View<Rgba8> to, ivec2 to_size) {
   if (from.empty()) throw Error("there is no picture to show");
-  const float scale =
-      std::exp2(settings.exposure) * (settings.auto_exposure ? metered_scale(device, from, from_size) : 1);
-  launch(device, static_cast<std::size_t>(to_size.x) * to_size.y,
-         ResolvePixel{{from, from_size}, to, to_size, scale, settings.tone_map});
+  const View<const float> metered =
+      settings.auto_exposure ? meter(device, from, from_size) : View<const float>{};
+  launch(
+      device, static_cast<std::size_t>(to_size.x) * to_size.y,
+      ResolvePixel{{from, from_size}, to, to_size, std::exp2(settings.exposure), metered, settings.tone_map});
 }
 
 }  // namespace lucida

@@ -28,9 +28,12 @@ class Resolver {
                View<Rgba8> to, ivec2 to_size);
 
  private:
-  float metered_scale(const Device& device, View<const vec4> pixels, ivec2 size);
+  /// The factor for auto exposure. It stays on the device, so that nothing waits for it.
+  View<const float> meter(const Device& device, View<const vec4> pixels, ivec2 size);
 
   Buffer<float> zones_;
+  Buffer<vec2> readings_;
+  Buffer<float> scale_;
 };
 
 }  // namespace lucida
