@@ -114,7 +114,10 @@ void Viewer::time_variants() {
 }
 
 void Viewer::handle(const KeyPress& key) {
-  if (key.ctrl && key.name == "q") window_.close();
+  if (key.ctrl && key.name == "q") {
+    window_.close();
+    ImGui::GetIO().ClearInputKeys();  // or this Q would fly the camera down
+  }
   if (key.ctrl && key.name == "o") {
     if (!session_.demo().uses_scene) session_.set_demo(demos().front());
     panel_.show_open_box();
