@@ -1,0 +1,3 @@
+lucida_test(window lucida_image nlohmann_json::nlohmann_json)
+target_compile_definitions(test_window PRIVATE LUCIDA_PROGRAM="$<TARGET_FILE:lucida>")
+add_dependencies(test_window lucida)
