@@ -9,8 +9,9 @@ namespace {
 
 /// Short enough for edits to feel immediate, and far from any display watchdog.
 constexpr double kBatchMs = 10;
-/// A GPU's preview fits in a 60 Hz frame. The CPU trades some of that rate for a legible picture.
-constexpr double kGpuPreviewMs = 14;
+/// A GPU's preview takes half a 60 Hz frame, since drawing takes turns with it on the same GPU. The CPU
+/// trades some of that rate for a legible picture.
+constexpr double kGpuPreviewMs = 8;
 constexpr double kCpuPreviewMs = 30;
 /// With no edit for this long, the movement is over.
 constexpr double kSettleMs = 100;

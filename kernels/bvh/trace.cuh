@@ -23,7 +23,7 @@ namespace detail {
 
 constexpr int kTraceBlock = 128;
 constexpr int kSharedLevels = 8;
-/// A warp claims this many rays with one atomic.
+/// A warp claims up to this many rays with one atomic.
 constexpr u32 kRayChunk = 64;
 constexpr u32 kAllLanes = 0xffffffffU;
 
@@ -68,9 +68,12 @@ __global__ void __launch_bounds__(kTraceBlock, kGeneral ? 5 : 8)
     }
     if (busy_floor < 0) return;
     if (next >= end) {
-      if (lane == 0) next = atomicAdd(job.queue.claimed, kRayChunk);
+      // A short queue is spread over all warps, since its time is that of the slowest one.
+const u32 count = *job.queue.count;
+const u32 chunk = min(kRayChunk, count / (gridDim.x * (kTraceBlock / 32)) + 1);
+if (lane == 0) next = atomicAdd(job.queue.claimed, chunk);
       next = __shfl_sync(kAllLanes, next, 0);
-      end = min(next + kRayChunk, *job.queue.count);
+      end = min(next + chunk, count);
       if (next >= end) busy_floor = -1;  // the queue is empty: finish what is in hand
     }
     const u32 idle_lanes = __ballot_sync(kAllLanes, idle);
