@@ -69,9 +69,9 @@ __global__ void __launch_bounds__(kTraceBlock, kGeneral ? 5 : 8)
     if (busy_floor < 0) return;
     if (next >= end) {
       // A short queue is spread over all warps, since its time is that of the slowest one.
-const u32 count = *job.queue.count;
-const u32 chunk = min(kRayChunk, count / (gridDim.x * (kTraceBlock / 32)) + 1);
-if (lane == 0) next = atomicAdd(job.queue.claimed, chunk);
+      const u32 count = *job.queue.count;
+      const u32 chunk = min(kRayChunk, count / (gridDim.x * (kTraceBlock / 32)) + 1);
+      if (lane == 0) next = atomicAdd(job.queue.claimed, chunk);
       next = __shfl_sync(kAllLanes, next, 0);
       end = min(next + chunk, count);
       if (next >= end) busy_floor = -1;  // the queue is empty: finish what is in hand
