@@ -29,7 +29,7 @@ const std::vector<ParamSpec>& common_params() {
        .default_value = std::int64_t{0},
        .min = 0,
        .max = 0xffffffffU,
-       .help = "Selects the random numbers. The same seed gives the same picture.",
+       .help = "Selects the random numbers. The same seed traces the same paths.",
        .flag = "--seed"},
       {.key = "view.exposure",
        .label = "Exposure",

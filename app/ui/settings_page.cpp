@@ -78,9 +78,9 @@ std::string title_of(const Group& group, const DemoInfo& demo) {
 void draw_scene_summary(const Session& session) {
   const Scene* scene = session.scene();
   if (scene == nullptr) return;
-  dim_paragraph(std::format("{}: {} triangles, {} materials",
-                            std::filesystem::path(scene->source).filename().string(),
-                            with_commas(session.triangles()), scene->material_names.size()));
+  dim_paragraph(std::format(
+      "{}: {} triangles, {} material{}", std::filesystem::path(scene->source).filename().string(),
+      with_commas(session.triangles()), scene->materials.size(), scene->materials.size() == 1 ? "" : "s"));
   if (scene->warnings.empty()) return;
   ImGui::PushStyleColor(ImGuiCol_Text, kAccentColor);
   const bool open = ImGui::TreeNodeEx("warnings", ImGuiTreeNodeFlags_NoTreePushOnOpen, "%zu warning%s",
