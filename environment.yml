@@ -17,6 +17,7 @@ dependencies:
   - glm
   - embree
   - tbb-devel
+  - openimagedenoise
   # Files
   - assimp
   - draco

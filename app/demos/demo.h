@@ -4,16 +4,20 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "app/params/params.h"
+#include "kernels/core/progress.h"
 #include "kernels/core/view.h"
 #include "kernels/exec/device.h"
 
 namespace lucida {
 
+struct Arrangement;
+struct Guide;
 struct Scene;
 
 struct DemoInput {
@@ -22,6 +26,8 @@ struct DemoInput {
   /// Set for demos that use a scene.
   std::shared_ptr<const Scene> scene;
   ivec2 size{0};
+  /// The scene as edited; null if it is as loaded.
+  std::shared_ptr<const Arrangement> arrangement;
 };
 
 /// Linear RGBA in the demo's Device's memory, rows from top to bottom. Valid until the demo's next call.
@@ -30,6 +36,10 @@ struct Picture {
   ivec2 size{0};
   /// Radiance, which exposure and tone mapping apply to, rather than colours to show as they are.
   bool radiance = true;
+  /// The colours are premultiplied by w, and the background is to show through. Otherwise w means nothing.
+  bool transparent = false;
+  /// Albedo, normal, depth and sample count by pixel, if the demo keeps them.
+  View<const Guide> guides;
 };
 
 struct StageTime {
@@ -46,6 +56,8 @@ struct DemoStats {
   double render_ms = 0;
   /// Of the last scene upload.
   double build_ms = 0;
+  /// No pixel needs another sample.
+  bool converged = false;
   /// Of the last advance().
   std::vector<StageTime> stages;
 };
@@ -60,12 +72,21 @@ class Demo {
 
   /// Starts the picture again, keeping whatever `input` has left valid.
   virtual void reset(const DemoInput& input) = 0;
+  /// Takes parameters that differ from the last ones in nothing above Invalidates::kPicture.
+  virtual void adjust(const Params& /*params*/) {}
   /// Works for about `budget_ms`, never past `max_samples`, and returns once the device has finished.
   virtual void advance(double budget_ms, int max_samples) = 0;
   /// False if further samples would not change the picture.
   virtual bool progressive() const { return true; }
   virtual Picture picture() const = 0;
+  /// The picture once no more samples will come, which may take seconds to make.
+  virtual Picture final_picture(Progress* /*progress*/) const { return picture(); }
   virtual DemoStats stats() const = 0;
+
+  /// All that it has accumulated, between whole samples. Empty if it cannot be resumed.
+  virtual std::vector<std::byte> save() const { return {}; }
+  /// After a reset() with the input that `state` was saved from.
+  virtual void resume(std::span<const std::byte> /*state*/) {}
 };
 
 /// One checked and timed variant.

@@ -14,7 +14,15 @@
 namespace lucida {
 
 /// What a change makes stale. Each level includes the ones before it.
-enum class Invalidates { kNothing, kDisplay, kAccumulation, kScene };
+enum class Invalidates {
+  kNothing,
+  /// How a frame is shown: the window alone deals with it.
+  kDisplay,
+  /// What a demo makes of the samples that it has.
+  kPicture,
+  kAccumulation,
+  kScene
+};
 
 enum class ParamType { kBool, kInt, kFloat, kVec3, kColor, kChoice, kText };
 

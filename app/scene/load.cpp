@@ -50,7 +50,8 @@ Scene load_file(const std::string& source, const LoadOptions& options) {
 
 }  // namespace
 
-Scene load_scene(const std::string& source, const LoadOptions& options) {
+Scene load_scene(const std::string& source, const LoadOptions& options, Progress* progress) {
+  if (progress != nullptr) progress->report(0);
   Scene scene = source.starts_with(kBuiltinPrefix) ? builtin_scene(source.substr(kBuiltinPrefix.size()))
                                                    : load_file(source, options);
   scene.source = source;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "app/scene/scene.h"
+#include "kernels/core/progress.h"
 
 namespace lucida {
 
@@ -20,6 +21,6 @@ struct LoadOptions {
 
 /// `source` is a path or "builtin:NAME". Every index in the result is in range and every number finite.
 /// Throws an Error that names the file and the cause.
-Scene load_scene(const std::string& source, const LoadOptions& options = {});
+Scene load_scene(const std::string& source, const LoadOptions& options = {}, Progress* progress = nullptr);
 
 }  // namespace lucida

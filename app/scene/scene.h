@@ -18,12 +18,16 @@ struct NamedCamera {
 struct Scene : SceneData {
   /// The path or "builtin:NAME" that it was loaded from.
   std::string source;
+  /// Every file that was read for it, the model first.
+  std::vector<std::string> files;
   /// One per material.
   std::vector<std::string> material_names;
   std::vector<NamedCamera> cameras;
   /// Names of the file's material variants and animations.
   std::vector<std::string> variants;
   std::vector<std::string> animations;
+  /// The length of each animation.
+  std::vector<double> animation_seconds;
   /// The environment that a built-in scene is meant to be lit by, as the `env` parameter takes it.
   std::string environment;
   std::vector<std::string> warnings;

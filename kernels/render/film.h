@@ -57,6 +57,7 @@ class PixelSum {
     if (film.guides == nullptr) return;
     const Guide earlier = batch.first_sample == 0 ? Guide{} : film.guides[index];
     film.guides[index] = earlier.blend(static_cast<float>(batch.first_sample) / count, guides_, 1 / count);
+    film.guides[index].samples = count;
   }
 
  private:

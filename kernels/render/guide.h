@@ -16,11 +16,13 @@ struct alignas(16) Guide {
   float moment = 0;
   /// Light seen directly, which has no noise to remove.
   vec3 emitted{0};
+  /// In the film, how many samples the pixel has.
+  float samples = 0;
 
   /// a * this + b * other
   LUCIDA_HD Guide blend(float a, const Guide& other, float b) const {
-    return {a * albedo + b * other.albedo, a * depth + b * other.depth, a * normal + b * other.normal,
-            a * moment + b * other.moment, a * emitted + b * other.emitted};
+    return {a * albedo + b * other.albedo, a * depth + b * other.depth,     a * normal + b * other.normal,
+            a * moment + b * other.moment, a * emitted + b * other.emitted, samples};
   }
 };
 

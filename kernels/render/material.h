@@ -37,6 +37,8 @@ struct Medium {
   vec3 scattering{0};
   /// Henyey-Greenstein g: negative scatters back, positive forward.
   float anisotropy = 0;
+
+  bool operator==(const Medium&) const = default;
 };
 
 /// The defaults describe a grey Lambertian surface.
@@ -90,6 +92,7 @@ struct alignas(16) Material {
   /// Indices into the scene's textures, for the slots in map_mask.
   u32 maps[kMapCount] = {};
 
+  bool operator==(const Material&) const = default;
   LUCIDA_HD bool has_map(Map map) const { return ((map_mask >> map) & 1U) != 0; }
   void set_map(Map map, u32 texture) {
     map_mask |= 1U << map;

@@ -1,7 +1,9 @@
 #include "kernels/render/path_tracer.h"
 
 #include <algorithm>
+#include <array>
 
+#include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
 #include "kernels/render/integrator.h"
 
@@ -36,6 +38,29 @@ void PathTracer::start(const DeviceScene& scene, const Camera& camera, ivec2 siz
     guides_ = {};
   }
   next_ = {};
+}
+
+std::vector<std::byte> PathTracer::save() const {
+  std::vector<std::byte> state;
+  const auto append = [&state](const auto& values) {
+    const auto bytes = std::as_bytes(std::span(values));
+    state.insert(state.end(), bytes.begin(), bytes.end());
+  };
+  append(std::array{next_.first_sample});
+  append(download(device_, film()));
+  append(download(device_, guides()));
+  return state;
+}
+
+void PathTracer::resume(std::span<const std::byte> state) {
+  const std::size_t film_bytes = film().size * sizeof(vec4);
+  if (state.size() != sizeof(u32) + film_bytes + guides().size * sizeof(Guide))
+    throw Error("the saved samples are those of another picture");
+  std::memcpy(&next_.first_sample, state.data(), sizeof(u32));
+  state = state.subspan(sizeof(u32));
+  detail::copy_bytes(device_, film_.data(), state.data(), film_bytes);
+  detail::copy_bytes(device_, guides_.data(), state.data() + film_bytes, state.size() - film_bytes);
+  device_.synchronize();
 }
 
 Batch PathTracer::plan(double budget_ms, int max_samples) const {

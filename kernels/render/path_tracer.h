@@ -24,6 +24,14 @@ class PathTracer {
   /// Mean radiance, and in w the share of camera rays that hit something. Whole once samples() is 1.
   View<const vec4> film() const { return {film_.data(), pixels_}; }
 
+  /// Every pixel is below the settings' noise threshold.
+  bool converged() const { return converged_; }
+
+  /// The film and its guides, between whole samples.
+  std::vector<std::byte> save() const;
+  /// Call after start() with the arguments that `state` was saved under. Throws if it does not fit them.
+  void resume(std::span<const std::byte> state);
+
   /// Empty unless the settings ask for them.
   View<const Guide> guides() const { return {guides_.data(), guides_.size() == 0 ? 0 : pixels_}; }
 
@@ -40,6 +48,7 @@ class PathTracer {
   /// Where the next batch starts.
   Batch next_{};
   double paths_a_ms_;
+  bool converged_ = false;
 };
 
 }  // namespace lucida

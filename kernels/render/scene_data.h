@@ -49,6 +49,9 @@ struct Instance {
   glm::mat4 transform{1};
   /// How far it moves while the shutter is fully open.
   vec3 motion{0};
+  bool hidden = false;
+
+  bool operator==(const Instance&) const = default;
 };
 
 struct Sphere {
@@ -57,6 +60,9 @@ struct Sphere {
   /// How far it moves while the shutter is fully open.
   vec3 motion{0};
   u32 material = 0;
+  bool hidden = false;
+
+  bool operator==(const Sphere&) const = default;
 };
 
 /// A light with no area.
@@ -74,16 +80,25 @@ struct PunctualLight {
   float cos_outer = 0.70710678F;
   /// The light fades to nothing at this distance.
   float range = kInfinity;
+
+  bool operator==(const PunctualLight&) const = default;
 };
 
-struct SceneData {
-  std::vector<Mesh> meshes;
+/// The part of a scene that edits change. It is small, and changing it builds no mesh's tree again. An edit
+/// keeps the number of instances and their meshes; spheres, materials and lights may come and go.
+struct Arrangement {
   std::vector<Instance> instances;
   std::vector<Sphere> spheres;
   std::vector<Material> materials;
+  std::vector<PunctualLight> lights;
+
+  bool operator==(const Arrangement&) const = default;
+};
+
+struct SceneData : Arrangement {
+  std::vector<Mesh> meshes;
   std::vector<Texture> textures;
   std::vector<Image8> images;
-  std::vector<PunctualLight> lights;
 };
 
 }  // namespace lucida

@@ -1,0 +1,33 @@
+// How far slow work has come, and a way to stop it.
+#pragma once
+
+#include <atomic>
+
+#include "kernels/core/error.h"
+
+namespace lucida {
+
+class Cancelled : public Error {
+ public:
+  Cancelled() : Error("cancelled") {}
+};
+
+/// Shared between the thread that works and one that watches.
+class Progress {
+ public:
+  /// `share` runs from 0 to 1. Throws Cancelled once cancel() has been called.
+  void report(float share) {
+    if (cancelled_) throw Cancelled();
+    share_ = share;
+  }
+  float share() const { return share_; }
+
+  void cancel() { cancelled_ = true; }
+  bool cancelled() const { return cancelled_; }
+
+ private:
+  std::atomic<float> share_ = 0;
+  std::atomic<bool> cancelled_ = false;
+};
+
+}  // namespace lucida
