@@ -1,0 +1,27 @@
+// The `lucida render` command that gives a document's picture.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "app/project/document.h"
+
+namespace lucida {
+
+struct CommandLine {
+  /// For a POSIX shell, in any folder.
+  std::string text;
+  /// What the command leaves out, to be shown to the user; empty if it gives the whole picture.
+  std::string caveat;
+};
+
+/// `scene` is as for portable_params(). `saved_as` is a project that holds the same edits, if there is one:
+/// only that can carry them.
+CommandLine command_line(const Document& document, const Scene* scene = nullptr,
+                         const std::filesystem::path& saved_as = {});
+
+/// One word to a POSIX shell.
+std::string shell_quoted(std::string_view word);
+
+}  // namespace lucida

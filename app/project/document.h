@@ -1,0 +1,38 @@
+// All that decides a picture: what a project file holds, and what undo brings back.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "app/demos/registry.h"
+#include "app/project/edits.h"
+
+namespace lucida {
+
+struct Document {
+  /// A model's path or "builtin:NAME".
+  std::string source;
+  std::string demo = "pathtracer";
+  Params params = all_params();
+  SceneEdits edits;
+  /// The size to export at; 0 if unset.
+  ivec2 size{0};
+
+  /// Of the parameters only the user's values count, since the rest follow from the scene.
+  bool operator==(const Document& other) const;
+};
+
+/// The scene with its edits, for DemoInput::arrangement. Null if there are no edits.
+std::shared_ptr<const Arrangement> arrange(const Scene& scene, const SceneEdits& edits);
+
+/// A line for each edit that fits nothing in this scene, or fits only by its position. Show them after
+/// loading.
+std::vector<std::string> edit_warnings(const Scene& scene, const SceneEdits& edits);
+
+/// The parameters, with those made the user's own that would be different in another window or in `lucida
+/// render`: a view that framed the model, and the viewer's denoiser. Given the loaded `scene`, a view from
+/// one of its cameras is left to follow that camera.
+Params portable_params(const Params& params, const Scene* scene);
+
+}  // namespace lucida
