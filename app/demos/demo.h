@@ -72,14 +72,16 @@ class Demo {
 
   /// Starts the picture again, keeping whatever `input` has left valid.
   virtual void reset(const DemoInput& input) = 0;
-  /// Takes parameters that differ from the last ones in nothing above Invalidates::kPicture.
+  /// Takes parameters that differ from the last ones in nothing above Invalidates::kPicture. If they ask
+  /// for something that it has not been keeping, it starts again, and stats() then says so.
   virtual void adjust(const Params& /*params*/) {}
   /// Works for about `budget_ms`, never past `max_samples`, and returns once the device has finished.
   virtual void advance(double budget_ms, int max_samples) = 0;
   /// False if further samples would not change the picture.
   virtual bool progressive() const { return true; }
   virtual Picture picture() const = 0;
-  /// The picture once no more samples will come, which may take seconds to make.
+  /// The picture once no more samples will come, which may take seconds to make. Unlike picture(), it
+  /// owes nothing to the pictures before the last reset.
   virtual Picture final_picture(Progress* /*progress*/) const { return picture(); }
   virtual DemoStats stats() const = 0;
 

@@ -2,18 +2,24 @@
 
 namespace lucida {
 
-DisplaySettings display_settings(const Params& params, bool radiance) {
-  if (!radiance) return {.tone_map = ToneMap::kLinear};
+DisplaySettings display_settings(const Params& params, bool radiance, bool transparent) {
+  const Backdrop backdrop = transparent ? Backdrop::kCheckerboard : Backdrop::kOpaque;
+  if (!radiance) return {.tone_map = ToneMap::kLinear, .backdrop = backdrop};
   return {.exposure = params.get_float("view.exposure"),
           .auto_exposure = params.get_bool("view.auto_exposure"),
-          .tone_map = static_cast<ToneMap>(params.get_choice("view.tone_map"))};
+          .tone_map = static_cast<ToneMap>(params.get_choice("view.tone_map")),
+          .temperature = params.get_float("view.temperature"),
+          .tint = params.get_float("view.tint"),
+          .backdrop = backdrop};
 }
 
-Image8 developed_picture(const Device& device, const Picture& picture, const Params& params) {
+Image8 developed_picture(const Device& device, const Picture& picture, const Params& params,
+                         Backdrop backdrop) {
+  DisplaySettings settings = display_settings(params, picture.radiance);
+  if (picture.transparent) settings.backdrop = backdrop;
   const Buffer<Rgba8> bytes(device, static_cast<std::size_t>(picture.size.x) * picture.size.y);
   Resolver resolver;
-  resolver.resolve(device, picture.pixels, picture.size, display_settings(params, picture.radiance),
-                   bytes.view(), picture.size);
+  resolver.resolve(device, picture.pixels, picture.size, settings, bytes.view(), picture.size);
   Image8 image;
   image.size = picture.size;
   image.pixels = bytes.download();

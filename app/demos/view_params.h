@@ -6,10 +6,13 @@
 
 namespace lucida {
 
-/// Pictures that are not radiance get no exposure and no tone mapping.
-DisplaySettings display_settings(const Params& params, bool radiance);
+/// Pictures that are not radiance get no exposure, white balance or tone mapping. A transparent one is shown
+/// over a checkerboard.
+DisplaySettings display_settings(const Params& params, bool radiance, bool transparent = false);
 
-/// The picture as the viewer shows it, for PNG and JPEG files.
-Image8 developed_picture(const Device& device, const Picture& picture, const Params& params);
+/// The picture as the viewer shows it, for PNG and JPEG files. A transparent one gets `backdrop`: straight
+/// alpha suits PNG, and Backdrop::kWhite suits JPEG.
+Image8 developed_picture(const Device& device, const Picture& picture, const Params& params,
+                         Backdrop backdrop = Backdrop::kClear);
 
 }  // namespace lucida

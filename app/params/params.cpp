@@ -163,6 +163,13 @@ void Params::set(std::string_view key, ParamValue value) { store(user_, key, std
 
 void Params::set_from_file(std::string_view key, ParamValue value) { store(file_, key, std::move(value)); }
 
+void Params::set_default(std::string_view key, ParamValue value) {
+  if (!is_valid(spec(key), value)) reject(spec(key), to_text(value));
+  std::vector<ParamSpec> specs = *specs_;
+  std::ranges::find(specs, key, &ParamSpec::key)->default_value = std::move(value);
+  specs_ = std::make_shared<const std::vector<ParamSpec>>(std::move(specs));
+}
+
 void Params::parse(std::string_view key, std::string_view text) {
   const std::optional<ParamValue> parsed = parse_value(spec(key).type, text);
   if (!parsed || !is_valid(spec(key), *parsed)) reject(spec(key), text);
@@ -180,10 +187,14 @@ void Params::reset(std::string_view key) { user_.erase(spec(key).key); }
 
 Invalidates Params::changes_since(const Params& before) const {
   Invalidates most = Invalidates::kNothing;
+  const auto compare = [&](const std::string& key) {
+    if (value(key) != before.value(key)) most = std::max(most, spec(key).invalidates);
+  };
   for (const Values* layer : {&user_, &file_, &before.user_, &before.file_}) {
-    for (const auto& [key, ignored] : *layer) {
-      if (value(key) != before.value(key)) most = std::max(most, spec(key).invalidates);
-    }
+    for (const auto& [key, ignored] : *layer) compare(key);
+  }
+  if (specs_ != before.specs_) {
+    for (const ParamSpec& declared : *specs_) compare(declared.key);
   }
   return most;
 }

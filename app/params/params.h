@@ -52,6 +52,8 @@ struct ParamSpec {
 /// names the key and what it accepts.
 class Params {
  public:
+  using Values = std::map<std::string, ParamValue, std::less<>>;
+
   Params() : Params(std::vector<ParamSpec>{}) {}
   explicit Params(std::vector<ParamSpec> specs);
 
@@ -77,17 +79,22 @@ class Params {
   bool is_set(std::string_view key) const { return user_.contains(key); }
   /// Drops the user's value.
   void reset(std::string_view key);
+  /// All that the user has set, by key.
+  const Values& user_values() const { return user_; }
 
   /// Sets what the open file says, which ranks between the default and the user's value.
   void set_from_file(std::string_view key, ParamValue value);
   void clear_file_values() { file_.clear(); }
+  /// Changes the declared default, here and in later copies. References to specs do not outlive it.
+  void set_default(std::string_view key, ParamValue value);
 
-  /// The most that is stale after going from `before`, which has the same declarations, to these values.
+  /// Compares the user's values alone: the rest follows from the declarations and the file.
+  bool operator==(const Params& other) const { return user_ == other.user_; }
+
+  /// The most that is stale after going from `before`, which declares the same keys, to these values.
   Invalidates changes_since(const Params& before) const;
 
  private:
-  using Values = std::map<std::string, ParamValue, std::less<>>;
-
   void store(Values& layer, std::string_view key, ParamValue value) const;
 
   std::shared_ptr<const std::vector<ParamSpec>> specs_;

@@ -62,7 +62,7 @@ DemoInfo bitmap_demo() {
           "Each thread writes one cell of a sine pattern to a 16 x 16 tile in shared memory, then shows the "
           "opposite cell. That cell belongs to another warp, which may not have run yet. Switch the barrier "
           "off to see the race. The CPU acts it out by running the warps one after another.",
-      .params = {switch_param("bitmap.barrier", "Barrier",
+      .params = {switch_param("bitmap.barrier", "Barrier", true,
                               "Call __syncthreads() between writing and reading; off is a race."),
                  whole_param("bitmap.period", "Period", 128, 2, 2048, "Of the pattern, in pixels.")},
       .create = [](const Device& device) { return still_picture(device, paint); },

@@ -2,36 +2,6 @@
 
 namespace lucida::lab {
 
-ParamSpec whole_param(std::string key, std::string label, std::int64_t value, double min, double max,
-                      std::string help) {
-  return {.key = std::move(key),
-          .label = std::move(label),
-          .type = ParamType::kInt,
-          .default_value = value,
-          .min = min,
-          .max = max,
-          .logarithmic = max > 256,
-          .help = std::move(help)};
-}
-
-ParamSpec choice_param(std::string key, std::string label, std::string value,
-                       std::vector<std::string> choices, std::string help) {
-  return {.key = std::move(key),
-          .label = std::move(label),
-          .type = ParamType::kChoice,
-          .default_value = std::move(value),
-          .choices = std::move(choices),
-          .help = std::move(help)};
-}
-
-ParamSpec switch_param(std::string key, std::string label, std::string help) {
-  return {.key = std::move(key),
-          .label = std::move(label),
-          .type = ParamType::kBool,
-          .default_value = true,
-          .help = std::move(help)};
-}
-
 ParamSpec length_param(const std::string& demo, std::int64_t value, double max) {
   return whole_param(demo + ".length", "Length", value, 0, max, "Elements in each array.");
 }

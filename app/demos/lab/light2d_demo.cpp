@@ -136,36 +136,29 @@ void bench(const Device& device, const DemoInput& input, const ResultSink& sink)
   table.measure(device, "random", RunsOn::kEither, work + ", one ray, by Fresnel's odds", run, trial);
 }
 
-ParamSpec text_param(const char* key, const char* label, const char* help) {
-  return {.key = key, .label = label, .type = ParamType::kText, .default_value = std::string(), .help = help};
-}
-
-ParamSpec bench_only(ParamSpec spec) {
-  spec.invalidates = Invalidates::kNothing;
-  return spec;
-}
-
 std::vector<ParamSpec> params() {
   std::vector<std::string> names;
   for (const light2d::Preset& preset : light2d::presets()) names.push_back(preset.name);
   return {
       choice_param("light2d.preset", "Preset", names.front(), names, "A scene that comes with Lucida."),
-      text_param("light2d.file", "File", "A saved scene, shown in place of the preset."),
-      text_param("light2d.scene", "Edited scene",
+      text_param("light2d.file", "File", "", "A saved scene, shown in place of the preset."),
+      text_param("light2d.scene", "Edited scene", "",
                  "A scene as JSON text, shown in place of the file or preset."),
       choice_param("light2d.split", "At glass", "tree", {"levels", "tree", "random"},
                    "Follow both the reflected and the refracted ray, through queues in memory (levels) or on "
                    "chip (tree), or one of them at random."),
       whole_param("light2d.depth", "Depth", 6, 0, light2d::kDeepest,
                   "Reflections and refractions along a path."),
-      switch_param("light2d.supersample", "Supersample",
+      switch_param("light2d.supersample", "Supersample", true,
                    "Start rays anywhere in a pixel, which smooths edges."),
       whole_param("light2d.queue_mb", "Queue memory", 512, 1, 16384,
                   "Megabytes that the queues of 'levels' may take; more allows larger launches."),
-      bench_only(whole_param("light2d.bench_size", "Timed size", 0, 0, 8192,
-                             "Width and height of the timed picture; 0 is 1024 on a GPU and 32 on the CPU.")),
-      bench_only(whole_param("light2d.bench_samples", "Timed samples", 255, 1, 4096,
-                             "Samples a pixel of the timed picture."))};
+      invalidating(
+          Invalidates::kNothing,
+          whole_param("light2d.bench_size", "Timed size", 0, 0, 8192,
+                      "Width and height of the timed picture; 0 is 1024 on a GPU and 32 on the CPU.")),
+      invalidating(Invalidates::kNothing, whole_param("light2d.bench_samples", "Timed samples", 255, 1, 4096,
+                                                      "Samples a pixel of the timed picture."))};
 }
 
 }  // namespace

@@ -38,10 +38,6 @@ void bench(const Device& device, const DemoInput& input, const ResultSink& sink)
   }
 }
 
-ParamSpec factor_param(const char* key, const char* label, double value, const char* help) {
-  return {.key = key, .label = label, .default_value = value, .min = -1000, .max = 1000, .help = help};
-}
-
 }  // namespace
 
 DemoInfo unroll_demo() {
@@ -53,8 +49,9 @@ DemoInfo unroll_demo() {
           "Saving the loop's own instructions gains nothing when memory is the limit. What can gain is "
           "having more loads in flight, so a fill, which loads nothing, stays as it is.",
       .params = {length_param("unroll", 1 << 25), block_param("unroll"),
-                 factor_param("unroll.alpha", "Alpha", 2.5, "The value to fill with, and the factor of x."),
-                 factor_param("unroll.beta", "Beta", -0.75, "The factor of y.")},
+                 number_param("unroll.alpha", "Alpha", 2.5, -1000, 1000,
+                              "The value to fill with, and the factor of x."),
+                 number_param("unroll.beta", "Beta", -0.75, -1000, 1000, "The factor of y.")},
       .bench = bench};
 }
 

@@ -14,12 +14,19 @@
 namespace lucida {
 namespace {
 
+bool needs_guides(const Params& params) {
+  const std::string& pass = params.get_text("view.pass");
+  return params.get_text("render.denoise") != "off" || params.get_bool("render.layers") ||
+         params.get_float("render.noise_threshold") > 0 || (pass != "color" && pass != "cost");
+}
+
 RenderSettings settings_from(const Params& params) {
   const float clamp = params.get_float("render.clamp");
   const float clay = params.get_float("render.clay");
   const float density = params.get_float("fog.density");
   const vec3 albedo = params.get_vec3("fog.albedo");
   return {.seed = static_cast<u32>(params.get_int("render.seed")),
+          .first_sample = static_cast<u32>(params.get_int("render.first_sample")),
           .sampler = static_cast<SamplerKind>(params.get_choice("render.sampler")),
           .max_bounces = static_cast<int>(params.get_int("render.max_bounces")),
           .light_sampling = params.get_bool("render.light_sampling"),
@@ -27,7 +34,12 @@ RenderSettings settings_from(const Params& params) {
           .multiscatter = params.get_bool("render.multiscatter"),
           .clamp = clamp > 0 ? clamp : kInfinity,
           .clay = clay > 0 || params.is_set("render.clay") ? clay : -1,
-          .guides = params.get_text("render.denoise") == "fast",
+          .guides = needs_guides(params),
+          .noise_threshold = params.get_float("render.noise_threshold"),
+          .transparent = params.get_bool("render.transparent"),
+          .path_guiding = params.get_bool("render.guiding"),
+          .ground = {static_cast<Ground::Mode>(params.get_choice("ground.mode")),
+                     params.get_float("ground.height"), params.get_vec3("ground.color")},
           .fog = {density * (1.0F - albedo), density * albedo, params.get_float("fog.anisotropy")}};
 }
 
@@ -66,25 +78,28 @@ class PathTracerDemo final : public Demo {
       environment_ = source.load(device_);
       environment_source_ = source;
     }
-    if (input.scene != scene_) {
+    if (input.scene != input_.scene || input.arrangement != input_.arrangement) {
       const Stopwatch clock;
-      device_scene_ = std::make_unique<DeviceScene>(device_, *input.scene);
-      scene_ = input.scene;
+      const SceneData* loaded = input.scene.get();
+      auto edited = input.arrangement ? std::make_unique<SceneData>(*input.scene) : nullptr;
+      if (edited) static_cast<Arrangement&>(*edited) = *input.arrangement;
+      device_scene_ = std::make_unique<DeviceScene>(device_, *(edited ? edited.get() : loaded));
+      edited_ = std::move(edited);
       stats_.build_ms = clock.ms();
     }
-    size_ = input.size;
-    denoised_samples_ = -1;
-    stats_ = {.build_ms = stats_.build_ms};
-    tracer_.start(*device_scene_, camera_from(params), size_,
-                  environment_.view(params.get_float("env.strength"), params.get_float("env.rotation")),
-                  settings_from(params));
+    input_ = input;
+    start();
+  }
+
+  void adjust(const Params& params) override {
+    input_.params = params;
+    if (needs_guides(params) && tracer_.guides().empty()) start();
   }
 
   void advance(double budget_ms, int max_samples) override {
     const Stopwatch clock;
     const BatchReport report = tracer_.advance(budget_ms, max_samples);
     const double ms = clock.ms();
-    stats_.samples = tracer_.samples();
     stats_.rays += report.rays;
     stats_.nonfinite_samples += report.nonfinite_samples;
     stats_.render_ms += ms;
@@ -98,23 +113,44 @@ class PathTracerDemo final : public Demo {
   }
 
   Picture picture() const override {
-    if (tracer_.guides().empty()) return {tracer_.film(), size_};
+    Picture picture{tracer_.film(), input_.size, true, input_.params.get_bool("render.transparent"),
+                    tracer_.guides()};
+    if (input_.params.get_text("render.denoise") == "off") return picture;
     if (denoised_samples_ != tracer_.samples()) {
-      denoised_ = denoiser_.run(device_, tracer_.film(), tracer_.guides(), size_, tracer_.samples());
+      denoised_ = denoiser_.run(device_, tracer_.film(), tracer_.guides(), input_.size, tracer_.samples());
       denoised_samples_ = tracer_.samples();
     }
-    return {denoised_, size_};
+    picture.pixels = denoised_;
+    return picture;
   }
-  DemoStats stats() const override { return stats_; }
+
+  DemoStats stats() const override {
+    DemoStats stats = stats_;
+    stats.samples = tracer_.samples();
+    stats.converged = tracer_.converged();
+    return stats;
+  }
+
+  std::vector<std::byte> save() const override { return tracer_.save(); }
+  void resume(std::span<const std::byte> state) override { tracer_.resume(state); }
 
  private:
+  void start() {
+    const Params& params = input_.params;
+    denoised_samples_ = -1;
+    stats_ = {.build_ms = stats_.build_ms};
+    tracer_.start(*device_scene_, camera_from(params), input_.size,
+                  environment_.view(params.get_float("env.strength"), params.get_float("env.rotation")),
+                  settings_from(params));
+  }
+
   Device device_;
-  std::shared_ptr<const Scene> scene_;
+  DemoInput input_;
+  std::unique_ptr<SceneData> edited_;
   std::unique_ptr<DeviceScene> device_scene_;
   std::optional<EnvironmentSource> environment_source_;
   EnvironmentMap environment_;
   PathTracer tracer_;
-  ivec2 size_{0};
   DemoStats stats_;
   // Only pictures that someone asks for are denoised, each once.
   mutable Denoiser denoiser_;

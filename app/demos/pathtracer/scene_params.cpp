@@ -109,6 +109,7 @@ void apply_scene_defaults(const Scene& scene, float aspect, Params& params) {
   set_number("camera.aperture", camera.aperture);
   set_number("camera.focus_distance", camera.focus_distance);
   set_number("camera.shutter", camera.shutter);
+  if (!bounds.empty()) set_number("ground.height", bounds.lo.y);
 
   if (!scene.environment.empty()) return;
   // A room gets little of the light outside it, and punctual lights come in any brightness.

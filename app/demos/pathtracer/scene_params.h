@@ -10,8 +10,8 @@ namespace lucida {
 LoadOptions load_options(const Params& params);
 
 /// Call after loading. Gives camera.* the file's camera number scene.camera, else a view that frames the
-/// model at this aspect ratio, and gives env.source a built-in light if the scene has none. The user's values
-/// stay.
+/// model at this aspect ratio, gives env.source a built-in light if the scene has none, and puts the ground
+/// under it. The user's values stay.
 void apply_scene_defaults(const Scene& scene, float aspect, Params& params);
 
 /// From camera.eye, camera.target, camera.up, camera.fov and the other camera.* parameters.
