@@ -10,6 +10,8 @@ namespace lucida {
 
 static_assert(std::endian::native == std::endian::little, "the file readers assume a little-endian host");
 
+constexpr const char* kCutShort = "the file is cut short";
+
 class ByteReader {
  public:
   explicit ByteReader(std::span<const u8> bytes) : rest_(bytes) {}
@@ -17,7 +19,7 @@ class ByteReader {
   std::span<const u8> rest() const { return rest_; }
 
   void require(u64 count) const {
-    if (count > rest_.size()) throw Error("the file is cut short");
+    if (count > rest_.size()) throw Error(kCutShort);
   }
 
   std::span<const u8> take(u64 count) {

@@ -1,16 +1,18 @@
 #include "app/image/file_bytes.h"
 
+#include <algorithm>
 #include <cerrno>
+#include <format>
 #include <fstream>
-#include <random>
 
+#include "app/image/draft.h"
 #include "kernels/core/error.h"
 
 namespace lucida {
 
 namespace fs = std::filesystem;
 
-Bytes read_file(const fs::path& path) {
+Bytes read_file(const fs::path& path, std::size_t most) {
   const auto failure = [&](const std::string& cause) { return Error(path.string() + ": " + cause); };
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
@@ -20,9 +22,14 @@ Bytes read_file(const fs::path& path) {
 
   std::ifstream file(path, std::ios::binary);
   if (!file) throw failure(std::generic_category().message(errno));
-  const std::uintmax_t size = fs::file_size(path, error);
+  const std::size_t size = std::min<std::uintmax_t>(fs::file_size(path, error), most);
   if (error) throw failure(error.message());
-  Bytes bytes(size);
+  Bytes bytes;
+  try {
+    bytes.resize(size);
+  } catch (const std::bad_alloc&) {
+    throw failure(std::format("its {} MB do not fit in memory", size / 1'000'000));
+  }
   if (!file.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size))) {
     throw failure("could not be read to its end");
   }
@@ -30,28 +37,9 @@ Bytes read_file(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::span<const u8> bytes) {
-  const auto failure = [&](const std::string& cause) {
-    return Error("cannot write " + path.string() + ": " + cause);
-  };
-  std::error_code error;
-  // Following a link replaces the file that it names, and keeps the link.
-  const fs::path target = fs::weakly_canonical(path, error);
-  if (error) throw failure(error.message());
-  const fs::file_status old = fs::status(target, error);
-  if (fs::exists(old) && !fs::is_regular_file(old)) throw failure("it is not a regular file");
-
-  const fs::path draft = target.parent_path() / (".lucida-" + std::to_string(std::random_device()()));
-  std::ofstream file(draft, std::ios::binary);
-  file << as_text(bytes);
-  file.close();
-  error = file ? std::error_code() : std::error_code(errno, std::generic_category());
-  std::error_code ignored;
-  if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
-  if (!error) fs::rename(draft, target, error);
-  if (error) {
-    fs::remove(draft, ignored);
-    throw failure(error.message());
-  }
+  Draft draft(path);
+  draft.append(bytes);
+  draft.commit();
 }
 
 std::string lower_case(std::string_view text) {

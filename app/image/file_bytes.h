@@ -1,6 +1,7 @@
 // Whole files in and out of memory. Failures throw an Error that names the file.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string>
@@ -13,9 +14,10 @@ namespace lucida {
 
 using Bytes = std::vector<u8>;
 
-/// Refuses folders, pipes and devices, which could block or never end.
-Bytes read_file(const std::filesystem::path& path);
-/// Writes beside `path` and renames, so a failure leaves an existing file as it was.
+/// The first `most` bytes, or all of them. Refuses folders, pipes and devices, which could block or never
+/// end.
+Bytes read_file(const std::filesystem::path& path, std::size_t most = SIZE_MAX);
+/// Writes beside `path`, syncs and renames, so a failure or a crash leaves an existing file as it was.
 void write_file(const std::filesystem::path& path, std::span<const u8> bytes);
 
 /// Changes ASCII letters only.

@@ -1,28 +1,26 @@
 #include "app/image/image_io.h"
 
 #include <algorithm>
+#include <cmath>
+#include <format>
 
 #include "app/image/codecs.h"
+#include "app/image/exr.h"
+#include "app/image/naming.h"
 #include "kernels/core/color.h"
 #include "kernels/core/error.h"
 
 namespace lucida {
 namespace {
 
-template <class Work>
-auto naming(const std::string& name, const Work& work) {
-  try {
-    return work();
-  } catch (const std::exception& error) {
-    throw Error(name + ": " + error.what());
-  }
-}
+constexpr std::string_view kPngSignature = "\x89PNG";
+constexpr std::string_view kExrSignature = "v/1\x01";
 
 std::string extension(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
 
 Image8 decode_any(std::span<const u8> bytes, const char* expected) {
   const std::string_view head = as_text(bytes);
-  if (head.starts_with("\x89PNG")) return decode_png(bytes);
+  if (head.starts_with(kPngSignature)) return decode_png(bytes);
   if (head.starts_with("\xff\xd8")) return decode_jpeg(bytes);
   if (head.starts_with("RIFF")) return decode_webp(bytes);
   if (head.starts_with("BM")) return decode_bmp(bytes);
@@ -42,11 +40,11 @@ ImageF to_linear(const Image8& image) {
 }  // namespace
 
 ivec2 checked_image_size(std::int64_t width, std::int64_t height) {
-  constexpr std::int64_t kMaxSide = 32768;
-  constexpr std::int64_t kMaxPixels = std::int64_t{16384} * 16384;
-  if (width < 1 || height < 1 || width > kMaxSide || height > kMaxSide || width * height > kMaxPixels) {
-    throw Error("a picture of " + std::to_string(width) + " x " + std::to_string(height) +
-                " pixels is outside the supported range");
+  if (width < 1 || height < 1)
+    throw Error(std::format("a picture of {} x {} pixels is empty", width, height));
+  if (width > kMaxImageSide || height > kMaxImageSide || width * height > kMaxImagePixels) {
+    throw Error(std::format("a picture of {} x {} pixels is over the limit of {} a side and {} in all", width,
+                            height, kMaxImageSide, kMaxImagePixels));
   }
   return {width, height};
 }
@@ -57,15 +55,49 @@ Image8 decode_image(std::span<const u8> bytes, const std::string& name) {
 
 Image8 read_image(const std::filesystem::path& path) { return decode_image(read_file(path), path.string()); }
 
-ImageF read_float_image(const std::filesystem::path& path) {
-  const Bytes bytes = read_file(path);
-  return naming(path.string(), [&] {
+ImageF decode_float_image(std::span<const u8> bytes, const std::string& name) {
+  return naming(name, [&] {
     const std::string_view head = as_text(bytes);
     if (head.starts_with("#?")) return decode_radiance(bytes);
-    if (head.starts_with("v/1\x01")) return decode_exr(bytes);
+    if (head.starts_with(kExrSignature)) return decode_exr(bytes);
     if (head.starts_with("PF") || head.starts_with("Pf")) return decode_pfm(bytes);
     return to_linear(decode_any(bytes, "an HDR, EXR, PFM, PNG, JPEG or WebP"));
   });
+}
+
+ImageF read_float_image(const std::filesystem::path& path) {
+  return decode_float_image(read_file(path), path.string());
+}
+
+ImageF read_environment(const std::filesystem::path& path) {
+  // Far above any real light, and low enough for sums of it to stay finite.
+  constexpr float kBrightest = 1e18F;
+  ImageF image = read_float_image(path);
+  float brightest = 0;
+  for (const vec4& texel : image.pixels) {
+    for (const float value : {texel.x, texel.y, texel.z}) {
+      if (std::isfinite(value)) brightest = std::max(brightest, std::min(value, kBrightest));
+    }
+  }
+  const auto usable = [brightest](float value) { return value > 0 ? std::min(value, brightest) : 0; };
+  for (vec4& texel : image.pixels) texel = {usable(texel.x), usable(texel.y), usable(texel.z), 1};
+  return image;
+}
+
+std::optional<std::string> decode_settings(std::span<const u8> bytes, const std::string& name) {
+  return naming(name, [&]() -> std::optional<std::string> {
+    if (as_text(bytes).starts_with(kPngSignature)) return decode_png_settings(bytes);
+    if (!as_text(bytes).starts_with(kExrSignature)) return std::nullopt;
+    const ExrTexts texts = decode_exr_header(bytes).texts;
+    const auto found = texts.find(kSettingsKey);
+    return found != texts.end() ? std::optional(found->second) : std::nullopt;
+  });
+}
+
+std::optional<std::string> read_settings(const std::filesystem::path& path) {
+  const Bytes head = read_file(path, 4);
+  if (as_text(head) != kPngSignature && as_text(head) != kExrSignature) return std::nullopt;
+  return decode_settings(read_file(path), path.string());
 }
 
 bool is_float_output(const std::filesystem::path& path) {
@@ -75,16 +107,19 @@ bool is_float_output(const std::filesystem::path& path) {
   throw UsageError(path.string() + ": a picture's name must end in .png, .jpg, .exr or .pfm");
 }
 
-void write_image(const std::filesystem::path& path, const Image8& image) {
+void write_image(const std::filesystem::path& path, const Image8& image, const std::string& settings) {
   if (is_float_output(path)) throw UsageError(path.string() + ": an 8-bit picture is saved as .png or .jpg");
-  const auto encode = extension(path) == ".png" ? encode_png : encode_jpeg;
-  write_file(path, naming(path.string(), [&] { return encode(image); }));
+  write_file(path, naming(path.string(), [&] {
+               return extension(path) == ".png" ? encode_png(image, settings) : encode_jpeg(image);
+             }));
 }
 
-void write_image(const std::filesystem::path& path, const ImageF& image) {
+void write_image(const std::filesystem::path& path, const ImageF& image, const std::string& settings) {
   if (!is_float_output(path)) throw UsageError(path.string() + ": radiance is saved as .exr or .pfm");
-  const auto encode = extension(path) == ".exr" ? encode_exr : encode_pfm;
-  write_file(path, naming(path.string(), [&] { return encode(image); }));
+  write_file(path, naming(path.string(), [&] {
+               if (extension(path) == ".pfm") return encode_pfm(image);
+               return encode_exr(image.size, color_channels(image, false), {{kSettingsKey, settings}});
+             }));
 }
 
 }  // namespace lucida

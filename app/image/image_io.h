@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -14,11 +15,19 @@ Image8 decode_image(std::span<const u8> bytes, const std::string& name);
 Image8 read_image(const std::filesystem::path& path);
 /// Reads a .hdr, .exr or .pfm file, or an 8-bit picture, which it takes to be sRGB and makes linear.
 ImageF read_float_image(const std::filesystem::path& path);
+ImageF decode_float_image(std::span<const u8> bytes, const std::string& name);
+/// The same with every texel fit to light a scene. A NaN or a negative value becomes 0; infinity, which is a
+/// sun too bright for its format, becomes the brightest finite value in the picture.
+ImageF read_environment(const std::filesystem::path& path);
+
+/// The text that a PNG or EXR was written with. Nothing if it has none, or if the file is of another kind.
+std::optional<std::string> read_settings(const std::filesystem::path& path);
+std::optional<std::string> decode_settings(std::span<const u8> bytes, const std::string& name);
 
 /// True for .exr and .pfm, false for .png and .jpg; throws UsageError for any other extension.
 bool is_float_output(const std::filesystem::path& path);
-/// Both leave an existing file as it was if they fail.
-void write_image(const std::filesystem::path& path, const Image8& image);
-void write_image(const std::filesystem::path& path, const ImageF& image);
+/// Both leave an existing file as it was if they fail. PNG and EXR keep `settings`, which is UTF-8.
+void write_image(const std::filesystem::path& path, const Image8& image, const std::string& settings = {});
+void write_image(const std::filesystem::path& path, const ImageF& image, const std::string& settings = {});
 
 }  // namespace lucida

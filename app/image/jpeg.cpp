@@ -1,9 +1,11 @@
 // JPEG through TurboJPEG.
+#include <algorithm>
 #include <array>
 #include <memory>
 
 #include <turbojpeg.h>
 
+#include "app/image/byte_reader.h"
 #include "app/image/codecs.h"
 #include "kernels/core/error.h"
 
@@ -18,11 +20,20 @@ Codec open_codec(int direction) {
   return codec;
 }
 
-// A warning, such as stray bytes between markers, still leaves a picture.
+// A warning, such as stray bytes between markers, still leaves a picture. Missing data is only a warning to
+// the library, which fills in grey.
 void check(const Codec& codec, int status) {
-  if (status != 0 && tj3GetErrorCode(codec.get()) == TJERR_FATAL) {
-    throw Error(std::string("broken JPEG: ") + tj3GetErrorStr(codec.get()));
-  }
+  if (status == 0) return;
+  const std::string message = tj3GetErrorStr(codec.get());
+  if (lower_case(message).find("premature end") != std::string::npos) throw Error(kCutShort);
+  if (tj3GetErrorCode(codec.get()) == TJERR_FATAL) throw Error("broken JPEG: " + message);
+}
+
+Rgba8 over_white(Rgba8 pixel) {
+  const auto blend = [alpha = pixel.a](u8 value) {
+    return static_cast<u8>(255 - ((255 - value) * alpha + 127) / 255);
+  };
+  return {blend(pixel.r), blend(pixel.g), blend(pixel.b), 255};
 }
 
 // clang-format off
@@ -38,8 +49,12 @@ constexpr std::array<u8, 54> kSrgbExif = {
 Image8 decode_jpeg(std::span<const u8> bytes) {
   const Codec codec = open_codec(TJINIT_DECOMPRESS);
   check(codec, tj3DecompressHeader(codec.get(), bytes.data(), bytes.size()));
-  Image8 image(
-      checked_image_size(tj3Get(codec.get(), TJPARAM_JPEGWIDTH), tj3Get(codec.get(), TJPARAM_JPEGHEIGHT)));
+  const ivec2 size =
+      checked_image_size(tj3Get(codec.get(), TJPARAM_JPEGWIDTH), tj3Get(codec.get(), TJPARAM_JPEGHEIGHT));
+  ByteReader(bytes).require(u64{1} * size.x * size.y / 512);  // a block of 64 pixels takes at least a bit
+  // Each scan of a progressive file is a pass over the whole picture. Real ones have about ten.
+  tj3Set(codec.get(), TJPARAM_SCANLIMIT, 100);
+  Image8 image(size);
   const int space = tj3Get(codec.get(), TJPARAM_COLORSPACE);
   const bool cmyk = space == TJCS_CMYK || space == TJCS_YCCK;
   check(codec, tj3Decompress8(codec.get(), bytes.data(), bytes.size(), &image.at(0, 0).r, 0,
@@ -58,10 +73,12 @@ Bytes encode_jpeg(const Image8& image) {
   const Codec codec = open_codec(TJINIT_COMPRESS);
   tj3Set(codec.get(), TJPARAM_QUALITY, 95);
   tj3Set(codec.get(), TJPARAM_SUBSAMP, TJSAMP_444);
+  std::vector<Rgba8> opaque(image.pixels.size());
+  std::ranges::transform(image.pixels, opaque.begin(), over_white);
   u8* data = nullptr;
   std::size_t size = 0;
-  const int status = tj3Compress8(codec.get(), reinterpret_cast<const u8*>(image.pixels.data()), image.size.x,
-                                  0, image.size.y, TJPF_RGBA, &data, &size);
+  const int status = tj3Compress8(codec.get(), reinterpret_cast<const u8*>(opaque.data()), image.size.x, 0,
+                                  image.size.y, TJPF_RGBA, &data, &size);
   const std::unique_ptr<u8, decltype(&tj3Free)> owner(data, tj3Free);
   check(codec, status);
 

@@ -59,8 +59,11 @@ Image8 decode_tga(std::span<const u8> bytes) {
     return palette[entry];
   };
 
-  in.require(u64{width} * height / 128);
-  Image8 image(checked_image_size(width, height));
+  const ivec2 size = checked_image_size(width, height);
+  const u64 pixels = u64{width} * height;
+  const u64 pixel_bytes = ceil_div<u64>(bits, 8);
+  in.require((type & kRunLength) != 0 ? pixels / 128 * (1 + pixel_bytes) : pixels * pixel_bytes);
+  Image8 image(size);
   const bool from_right = (layout & 16) != 0;
   const bool from_top = (layout & 32) != 0;
   int left_in_packet = 0;

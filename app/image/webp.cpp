@@ -1,12 +1,16 @@
 // WebP through libwebp.
 #include <webp/decode.h>
 
+#include "app/image/byte_reader.h"
 #include "app/image/codecs.h"
 #include "kernels/core/error.h"
 
 namespace lucida {
 
 Image8 decode_webp(std::span<const u8> bytes) {
+  ByteReader riff(bytes);
+  riff.take(4);
+  riff.require(riff.read<u32>());
   int width = 0;
   int height = 0;
   if (WebPGetInfo(bytes.data(), bytes.size(), &width, &height) == 0) throw Error("broken WebP header");

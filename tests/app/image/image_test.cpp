@@ -8,6 +8,7 @@
 #include <webp/encode.h>
 
 #include "app/image/codecs.h"
+#include "app/image/exr.h"
 #include "app/image/image_io.h"
 #include "kernels/core/error.h"
 #include "tests/support/files.h"
@@ -203,8 +204,9 @@ TEST(Files, DamageGivesAPictureOrAnErrorThatNamesTheFile) {
   std::mt19937 random(1);
   for (const std::string& sound :
        {std::string(as_text(encode_png(gradient()))), std::string(as_text(encode_jpeg(gradient()))),
-        std::string(as_text(encode_exr(floats))), std::string(as_text(encode_pfm(floats))),
-        webp_of(gradient()), run_length_tga(), padded_bmp(), run_length_hdr()}) {
+        std::string(as_text(encode_exr(floats.size, color_channels(floats, false)))),
+        std::string(as_text(encode_pfm(floats))), webp_of(gradient()), run_length_tga(), padded_bmp(),
+        run_length_hdr()}) {
     for (int trial = 0; trial < 100; ++trial) {
       std::string damaged = sound;
       if (trial % 4 == 0) damaged.resize(1 + random() % sound.size());

@@ -1,0 +1,50 @@
+// Turntables and animations: how many frames there are, what each shows and what its files are called.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "app/project/document.h"
+
+namespace lucida {
+
+/// Of frames or samples, which count from 0: `begin` is in it and `end` is not.
+struct Range {
+  int begin = 0;
+  int end = 0;
+
+  int size() const { return end - begin; }
+  auto operator<=>(const Range&) const = default;
+};
+
+struct Sequence {
+  enum class Kind {
+    kStill,
+    /// The scene makes one turn about the vertical through the camera's target, under an environment that
+    /// stays put.
+    kTurntable,
+    /// The animation that scene.animation names, once through.
+    kAnimation
+  };
+
+  static constexpr int kMaxFrames = 1'000'000;
+
+  Kind kind = Kind::kStill;
+  int turntable_frames = 120;
+  /// Of an animation.
+  double fps = 24;
+  /// Only these frames; an end past the last frame stops there.
+  std::optional<Range> range;
+};
+
+/// Of the whole sequence. Throws a UsageError if it is an animation and the scene has none.
+int frame_count(const Sequence& sequence, const Scene& scene, const Params& params);
+
+/// The parameters that give this frame as a still. `params` have had the defaults of `scene`.
+Params frame_params(const Sequence& sequence, int frame, const Scene& scene, Params params);
+
+/// The last run of # in the file's name becomes the number, padded with zeros: "a_###.png" gives "a_007.png".
+/// Without one, "a.png" gives "a_0007.png".
+std::filesystem::path frame_path(const std::filesystem::path& pattern, int frame);
+
+}  // namespace lucida

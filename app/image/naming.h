@@ -1,0 +1,22 @@
+// Puts a file's name in front of whatever goes wrong while working on it.
+#pragma once
+
+#include <new>
+#include <string>
+
+#include "kernels/core/error.h"
+
+namespace lucida {
+
+template <class Work>
+auto naming(const std::string& name, const Work& work) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    throw Error(name + ": the picture does not fit in memory");
+  } catch (const std::exception& error) {
+    throw Error(name + ": " + error.what());
+  }
+}
+
+}  // namespace lucida
