@@ -28,13 +28,14 @@ class PathLoop {
     std::atomic<u64> dropped = 0;
     parallel_ranges(batch.pixels, [&](std::size_t begin, std::size_t end) {
       u64 rays = 0;
-      for (u32 pixel = batch.first_pixel + begin; pixel < batch.first_pixel + end; ++pixel) {
+      for (u32 n = begin; n < end; ++n) {
+        const u32 pixel = batch.nth_pixel(n);
         PixelSum sum;
         for (u32 i = 0; i < batch.samples; ++i) {
           Guide guide;
           const vec4 sample =
               follow(pixel, batch.first_sample + i, film.guides != nullptr ? &guide : nullptr, rays);
-          sum.add(sample, guide);
+          film.guides != nullptr ? sum.add(sample, guide) : sum.add(sample);
         }
         sum.merge_into(film, batch, pixel);
         if (sum.dropped() > 0) dropped += sum.dropped();
@@ -49,17 +50,18 @@ class PathLoop {
     const Sampler sampler(view_.settings, pixel, sample);
     Path path{view_.lens.ray(pixel, sampler)};
     vec3 radiance(0);
-    bool covered = false;
+    float alpha = 0;
     for (int bounce = 0;; ++bounce) {
       const PlacedHit found = embree_.closest_hit(path.ray, embree_filter(bounce == 0 ? camera_ : bounce_));
-      covered |= found.hit.primitive != kNone;
+
       const StepResult step = PathStep<kFeatures>(view_, sampler, bounce, path, guide).take(found);
+      if (bounce == 0) alpha = step.alpha;
       radiance += step.emitted;
       rays += step.casts_shadow() ? 2 : 1;
       if (step.casts_shadow() && !embree_.any_hit(step.shadow_ray, embree_filter(shadow_))) {
         radiance += step.unshadowed;
       }
-      if (!step.continues) return {radiance, covered ? 1 : 0};
+      if (!step.continues) return {radiance, alpha};
     }
   }
 

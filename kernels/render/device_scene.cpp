@@ -68,14 +68,19 @@ RenderView DeviceScene::view(const Camera& camera, ivec2 size, const Environment
              !clay && !view_.distant_lights.empty(), !clay && view_.light_tree.nodes != nullptr);
   kinds = settings.light_sampling ? kinds / glm::max(kinds.x + kinds.y + kinds.z, 1.0F) : vec3(0);
   const u32 flags = clay ? 0 : face_flags_;
+  RenderSettings local = settings;
+  if (clay) local.fog = {};
+  // A little lower than asked, so that a model's own floor lies on it rather than in it.
+  local.ground.height -= origin_.y + 1e-4F * view_.radius;
+  const bool grounded = settings.ground.mode != Ground::Mode::kOff;
   return {.scene = view_,
           .environment = environment,
-          .settings = settings,
+          .settings = local,
           .lens = Lens(shot, size, origin_),
           .light_odds = {kinds.x, kinds.y, kinds.z},
-          .features = clay                                 ? Features::kClay
-                      : layered_ || is_dense(settings.fog) ? Features::kAll
-                                                           : Features::kBasic,
+          .features = clay && !grounded                                ? Features::kClay
+                      : grounded || layered_ || is_dense(settings.fog) ? Features::kAll
+                                                                       : Features::kBasic,
           .camera_flags = flags & (kCutoutFace | kCulledFace),
           .bounce_flags = flags & kCutoutFace,
           .shadow_flags = flags & (kCutoutFace | kClearFace)};

@@ -26,6 +26,8 @@ struct EnvironmentView {
   ivec2 size{0};
   const EnvironmentTexel* texels = nullptr;
   const AliasEntry* aliases = nullptr;
+  /// The map's cosine-weighted mean about +Y.
+  vec3 overhead{1};
 
   /// A constant is best left to the materials' own sampling.
   LUCIDA_HD bool sampled() const { return texels != nullptr; }

@@ -30,6 +30,19 @@ std::vector<AliasEntry> build_alias_table(std::vector<double> weights) {
   return table;
 }
 
+vec3 overhead_mean(const std::vector<EnvironmentTexel>& texels, ivec2 size) {
+  // The share of the cosine-weighted hemisphere above the top of a row.
+  const auto share_above = [&size](int row) {
+    return sqr(std::sin(kPi * std::min(static_cast<float>(row) / static_cast<float>(size.y), 0.5F)));
+  };
+  glm::dvec3 mean(0);
+  for (int row = 0; 2 * row < size.y; ++row) {
+    const double weight = static_cast<double>(share_above(row + 1) - share_above(row)) / size.x;
+    for (int x = 0; x < size.x; ++x) mean += weight * glm::dvec3(texels[row * size.x + x].radiance);
+  }
+  return mean;
+}
+
 }  // namespace
 
 EnvironmentMap::EnvironmentMap(const Device& device, const ImageF& image) : tint_(1), size_(image.size) {
@@ -48,6 +61,7 @@ EnvironmentMap::EnvironmentMap(const Device& device, const ImageF& image) : tint
     tint_ = vec3(0);
     return;
   }
+  overhead_ = overhead_mean(texels, size_);
   for (std::size_t i = 0; i < texels.size(); ++i) {
     weights[i] *= static_cast<double>(weights.size()) / total;
     texels[i].pdf = static_cast<float>(weights[i]) / (2 * kPi * kPi);

@@ -15,12 +15,13 @@ class EnvironmentMap {
 
   /// `rotation` is in degrees, anticlockwise seen from above.
   EnvironmentView view(float strength = 1, float rotation = 0) const {
-    return {tint_ * strength, glm::fract(rotation / 360), size_, texels_.data(), aliases_.data()};
+    return {tint_ * strength, glm::fract(rotation / 360), size_, texels_.data(), aliases_.data(), overhead_};
   }
 
  private:
   vec3 tint_;
   ivec2 size_{0};
+  vec3 overhead_{1};
   Buffer<EnvironmentTexel> texels_;
   Buffer<AliasEntry> aliases_;
 };

@@ -6,17 +6,34 @@
 
 namespace lucida {
 
+/// Adaptive sampling stops this many pixels at a time: a tile of 8x4.
+constexpr u32 kTilePixels = 32;
+
 /// Some samples of a run of pixels, in the order of pixel_position(). A pixel's samples are neighbours.
 struct Batch {
   u32 first_pixel;
   u32 pixels;
   u32 first_sample;
   u32 samples;
+  /// If not null, the run counts only the pixels of these tiles.
+  const u32* tiles = nullptr;
 
   LUCIDA_HD u32 paths() const { return pixels * samples; }
-  LUCIDA_HD u32 pixel(u32 path) const { return first_pixel + path / samples; }
+  LUCIDA_HD u32 nth_pixel(u32 n) const {
+    n += first_pixel;
+    return tiles == nullptr ? n : tiles[n / kTilePixels] * kTilePixels + n % kTilePixels;
+  }
+  LUCIDA_HD u32 pixel(u32 path) const { return nth_pixel(path / samples); }
   LUCIDA_HD u32 sample(u32 path) const { return first_sample + path % samples; }
 };
+
+LUCIDA_HD std::size_t film_index(u32 pixel, ivec2 size) {
+  const ivec2 at = pixel_position(pixel, size);
+  return static_cast<std::size_t>(at.y) * size.x + at.x;
+}
+
+/// As a sample's alpha: its colour is the share of light that reaches a ground which shows only as a shadow.
+constexpr float kShadowAlpha = -1;
 
 /// Means by pixel, rows from top to bottom.
 struct Film {
@@ -26,13 +43,13 @@ struct Film {
   ivec2 size;
 };
 
-/// Sums one pixel's samples of a batch: radiance, and in w whether the camera ray hit anything.
+/// Sums one pixel's samples of a batch: radiance, and alpha in w.
 class PixelSum {
  public:
   /// A non-finite sample is dropped and counted.
   LUCIDA_HD void add(vec4 sample) {
     if (is_finite(vec3(sample))) {
-      sum_ += sample;
+      sum_ += sample.w == kShadowAlpha ? vec4(0, 0, 0, 1 - average(sample)) : sample;
     } else {
       ++dropped_;
     }
@@ -40,7 +57,7 @@ class PixelSum {
 
   LUCIDA_HD void add(vec4 sample, Guide guide) {
     add(sample);
-    guide.moment = sqr(average(vec3(sample) - guide.emitted));
+    guide.moment = sample.w == kShadowAlpha ? 0 : sqr(average(vec3(sample) - guide.emitted));
     if (is_finite(guide.moment)) guides_ = guides_.blend(1, guide, 1);
   }
 
@@ -48,8 +65,7 @@ class PixelSum {
 
   /// A mean, unlike a sum, keeps its precision over millions of samples.
   LUCIDA_HD void merge_into(const Film& film, const Batch& batch, u32 pixel) const {
-    const ivec2 at = pixel_position(pixel, film.size);
-    const std::size_t index = static_cast<std::size_t>(at.y) * film.size.x + at.x;
+    const std::size_t index = film_index(pixel, film.size);
     const auto count = static_cast<float>(batch.first_sample + batch.samples);
     vec4& mean = film.radiance[index];
     const vec4 before = batch.first_sample == 0 ? vec4(0) : mean;

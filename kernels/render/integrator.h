@@ -3,8 +3,8 @@
 #pragma once
 
 #include "kernels/render/face_filter.h"
-#include "kernels/render/guide.h"
-#include "kernels/render/lens.h"
+#include "kernels/render/film.h"
+#include "kernels/render/ground.h"
 #include "kernels/render/lights.h"
 #include "kernels/render/medium.h"
 #include "kernels/render/shading.h"
@@ -16,7 +16,7 @@ enum class Features {
   kClay,
   /// Diffuse, metal, glass, emission and their textures.
   kBasic,
-  /// Also the other layers, dispersion and media.
+  /// Also the other layers, dispersion, media and the ground.
   kAll
 };
 
@@ -62,6 +62,8 @@ struct StepResult {
   vec3 unshadowed{0};
   Ray shadow_ray;
   bool continues = false;
+  /// Of a camera ray.
+  float alpha = 1;
 
   LUCIDA_HD bool casts_shadow() const { return unshadowed != vec3(0); }
 };
@@ -75,20 +77,20 @@ class PathStep {
 
   /// Updates the path for its next step.
   LUCIDA_HD StepResult take(const PlacedHit& found) {
-    const bool missed = found.hit.primitive == kNone;
-    if (guide_ != nullptr && bounce_ == 0) *guide_ = {.depth = missed ? 0 : found.hit.t};
+    const float to_object = found.hit.primitive == kNone ? kInfinity : found.hit.t;
+    const float to_ground = kAll ? ground_distance(view_.settings.ground, path_.ray) : kInfinity;
+    const bool grounded = kAll && to_ground < to_object;
+    const float distance = grounded ? to_ground : to_object;
+    const bool missed = distance == kInfinity;
+    if (guide_ != nullptr && bounce_ == 0) *guide_ = {.depth = missed ? 0 : distance};
     if constexpr (kAll) {
-      if (scatter_in_medium(missed ? kInfinity : found.hit.t)) return result_;
+      if (scatter_in_medium(distance)) return result_;
     }
     if (missed) {
-      const EnvironmentTexel seen = view_.environment.lookup(path_.ray.direction);
-      add_emission(seen.radiance, view_.light_odds.environment * seen.pdf);
-    } else if constexpr (kFeatures == Features::kClay) {
-      if (last()) return result_;
-      const Surface surface(view_.scene, found, path_.ray);
-      const float side = dot(path_.ray.direction, surface.normal) > 0 ? -1 : 1;
-      describe(vec3(view_.settings.clay), side * surface.normal);
-      scatter(Lambertian{side * surface.normal, view_.settings.clay}, SurfaceSite{surface, false, *this});
+      result_.alpha = 0;
+      if (!sees_through()) add_emission(environment_light(bounce_));
+    } else if (kFeatures == Features::kClay || (kAll && (grounded || view_.settings.clay >= 0))) {
+      shade_matte(grounded ? on_ground(distance) : on_clay(found));
     } else {
       shade_surface(found);
     }
@@ -114,7 +116,8 @@ class PathStep {
     }
   };
 
-  struct VolumeSite {
+  /// A point of clay or of the ground, or in a medium: all rays leave from it.
+  struct PointSite {
     vec3 point;
     u32 solid;
 
@@ -123,6 +126,12 @@ class PathStep {
     LUCIDA_HD u32 inside(vec3 /*direction*/) const { return solid; }
   };
 
+  struct MattePoint {
+    vec3 position;
+    Lambertian surface;
+  };
+
+  LUCIDA_HD bool sees_through() const { return bounce_ == 0 && view_.settings.transparent; }
   LUCIDA_HD bool last() const { return bounce_ >= view_.settings.max_bounces; }
 
   LUCIDA_HD bool guiding() const { return guide_ != nullptr && path_.history.guided == 0; }
@@ -140,11 +149,21 @@ class PathStep {
     return events > 1 && peak > view_.settings.clamp ? radiance * (view_.settings.clamp / peak) : radiance;
   }
 
-  LUCIDA_HD void add_emission(vec3 radiance, float light_density) {
+  /// What the path gains from a light that its ray finds after this many scattering events.
+  LUCIDA_HD vec3 found_light(vec3 radiance, float light_density, int events) const {
     const float weight =
         path_.history.pdf > 0 && light_density > 0 ? mis_weight(path_.history.pdf, light_density) : 1;
-    result_.emitted = clamped(path_.throughput * radiance * weight, bounce_);
-    if (guiding()) guide_->emitted += result_.emitted;
+    return clamped(path_.throughput * radiance * weight, events);
+  }
+
+  LUCIDA_HD vec3 environment_light(int events) const {
+    const EnvironmentTexel seen = view_.environment.lookup(path_.ray.direction);
+    return found_light(seen.radiance, view_.light_odds.environment * seen.pdf, events);
+  }
+
+  LUCIDA_HD void add_emission(vec3 light) {
+    result_.emitted = light;
+    if (guiding()) guide_->emitted += light;
   }
 
   /// Paths carry radiance over the square of the index, so a lamp inside a solid counts for less.
@@ -177,9 +196,40 @@ class PathStep {
       const vec3 point = path_.ray.origin + (span.x + flight.distance) * path_.ray.direction;
       describe(vec3(1), -path_.ray.direction);
       scatter(Phase{path_.ray.direction, glm::clamp(around.anisotropy, -0.99F, 0.99F)},
-              VolumeSite{point, path_.history.inside});
+              PointSite{point, path_.history.inside});
     }
     return flight.scattered;
+  }
+
+  LUCIDA_HD MattePoint on_clay(const PlacedHit& found) const {
+    if (last()) return {};
+    const Surface surface(view_.scene, found, path_.ray);
+    const float side = dot(path_.ray.direction, surface.normal) > 0 ? -1 : 1;
+    return {surface.departure(-path_.ray.direction), {side * surface.normal, vec3(view_.settings.clay)}};
+  }
+
+  /// A ground that catches shadows shows the background, plus what a matte ground of that brightness gains or
+  /// loses by the scene. So it has no noise where the scene makes no difference.
+  LUCIDA_HD MattePoint on_ground(float distance) {
+    const Ground& ground = view_.settings.ground;
+    vec3 position = path_.ray.origin + distance * path_.ray.direction;
+    position.y = ground.height;
+    catches_shadows_ = ground.mode == Ground::Mode::kShadows;
+    if (!catches_shadows_) return {position, {{0, 1, 0}, ground.albedo}};
+    const vec3 background = sees_through() ? vec3(1) : view_.environment.lookup(path_.ray.direction).radiance;
+    const vec3 albedo = background / open_ground_radiance(view_.scene, view_.environment);
+    result_.emitted = found_light(background, 0, bounce_);
+    if (sees_through()) result_.alpha = kShadowAlpha;
+    return {position, {{0, 1, 0}, glm::min(albedo, sees_through() ? 1e6F : 1.0F)}};
+  }
+
+  LUCIDA_HD void shade_matte(const MattePoint& point) {
+    if (last()) return;
+    describe(glm::min(point.surface.albedo, 1.0F), point.surface.normal);
+    scatter(point.surface, PointSite{point.position, path_.history.inside});
+    if (!kAll || !catches_shadows_) return;
+    if (result_.casts_shadow() && aims_at_infinity_) result_.emitted -= result_.unshadowed;
+    if (result_.continues) result_.emitted -= environment_light(bounce_ + 1);
   }
 
   LUCIDA_HD void shade_surface(const PlacedHit& found) {
@@ -187,11 +237,12 @@ class PathStep {
     const Surface surface(scene, found, path_.ray);
     const Material& m = scene.materials[surface.material];
     const vec3 wo = -path_.ray.direction;
-    if (m.unlit) return add_emission(surface.base_color(scene, m), 0);
+    if (m.unlit) return add_emission(found_light(surface.base_color(scene, m), 0, bounce_));
     if (const vec3 emitted = surface.emission(scene, m, wo); max_component(emitted) > 0) {
       const bool sampled = path_.history.pdf > 0 && view_.light_odds.tree > 0;
-      add_emission(emitted * lamp_scale(path_.history.inside),
-                   sampled ? light_pdf(scene, view_.light_odds, path_.ray, found.hit.primitive, surface) : 0);
+      const float density =
+          sampled ? light_pdf(scene, view_.light_odds, path_.ray, found.hit.primitive, surface) : 0;
+      add_emission(found_light(emitted * lamp_scale(path_.history.inside), density, bounce_));
     }
     if (last()) return;
 
@@ -230,6 +281,8 @@ class PathStep {
       radiance *= lamp_scale(site.inside(ray.direction));
     }
     if constexpr (kAll) {
+      if (ground_distance(view_.settings.ground, ray) < ray.t_max) return;
+      aims_at_infinity_ = light.distance == kInfinity;
       const vec2 span = medium_span(ray, ray.t_max);
       radiance *= transmittance(medium(site.inside(ray.direction)), span.y - span.x);
     }
@@ -269,6 +322,8 @@ class PathStep {
   Path& path_;
   Guide* guide_;
   StepResult result_;
+  bool catches_shadows_ = false;
+  bool aims_at_infinity_ = false;
 };
 
 }  // namespace lucida

@@ -1,7 +1,6 @@
 #include "kernels/render/path_tracer.h"
 
 #include <algorithm>
-#include <array>
 
 #include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
@@ -37,49 +36,65 @@ void PathTracer::start(const DeviceScene& scene, const Camera& camera, ivec2 siz
   } else {
     guides_ = {};
   }
+  if (settings.noise_threshold > 0) {
+    (noise_ ? *noise_ : noise_.emplace()).start(device_, size, settings.noise_threshold);
+  } else {
+    noise_.reset();
+  }
   next_ = {};
+}
+
+template <class Visit>
+void PathTracer::visit_state(u32& samples, const Visit& visit) const {
+  visit(View<u32>{&samples, 1});
+  visit(View<vec4>{film_.data(), pixels_});
+  visit(View<Guide>{guides_.data(), guides().size});
+  if (noise_) noise_->visit_state(visit);
 }
 
 std::vector<std::byte> PathTracer::save() const {
   std::vector<std::byte> state;
-  const auto append = [&state](const auto& values) {
-    const auto bytes = std::as_bytes(std::span(values));
-    state.insert(state.end(), bytes.begin(), bytes.end());
-  };
-  append(std::array{next_.first_sample});
-  append(download(device_, film()));
-  append(download(device_, guides()));
+  u32 samples = next_.first_sample;
+  visit_state(samples, [&]<class T>(View<T> part) {
+    const std::size_t start = state.size();
+    state.resize(start + part.size * sizeof(T));
+    detail::copy_bytes(device_, state.data() + start, part.data, state.size() - start);
+    device_.synchronize();
+  });
   return state;
 }
 
 void PathTracer::resume(std::span<const std::byte> state) {
-  const std::size_t film_bytes = film().size * sizeof(vec4);
-  if (state.size() != sizeof(u32) + film_bytes + guides().size * sizeof(Guide))
-    throw Error("the saved samples are those of another picture");
-  std::memcpy(&next_.first_sample, state.data(), sizeof(u32));
-  state = state.subspan(sizeof(u32));
-  detail::copy_bytes(device_, film_.data(), state.data(), film_bytes);
-  detail::copy_bytes(device_, guides_.data(), state.data() + film_bytes, state.size() - film_bytes);
+  std::size_t expected = 0;
+  visit_state(next_.first_sample, [&]<class T>(View<T> part) { expected += part.size * sizeof(T); });
+  if (state.size() != expected) throw Error("the saved samples are those of another picture");
+  visit_state(next_.first_sample, [&]<class T>(View<T> part) {
+    detail::copy_bytes(device_, part.data, state.data(), part.size * sizeof(T));
+    state = state.subspan(part.size * sizeof(T));
+  });
   device_.synchronize();
+  if (noise_) noise_->list_tiles();
 }
 
 Batch PathTracer::plan(double budget_ms, int max_samples) const {
   const double least = device_.is_cuda() ? kMinGpuPathsAProcessor : kMinCpuPathsAProcessor;
   const double most = kMaxPathsAProcessor * device_.processors();
   const double paths = std::clamp(budget_ms * paths_a_ms_, least * device_.processors(), most);
-  const u32 left = pixels_ - next_.first_pixel;
+  const u32 left = sampled_pixels() - next_.first_pixel;
+  const u32* tiles = noise_ ? noise_->tiles() : nullptr;
+  if (noise_) max_samples = std::min<int>(max_samples, NoiseControl::next_review(next_.first_sample));
   // Running a little over is better than leaving a sliver of the picture for a batch of its own.
   if (std::min(1.3 * paths, most) < left)
-    return {next_.first_pixel, static_cast<u32>(paths), next_.first_sample, 1};
+    return {next_.first_pixel, static_cast<u32>(paths), next_.first_sample, 1, tiles};
   const double samples =
-      next_.first_pixel > 0 ? 1 : std::clamp<double>(paths / pixels_, 1, max_samples - this->samples());
-  return {next_.first_pixel, left, next_.first_sample, static_cast<u32>(samples)};
+      next_.first_pixel > 0 ? 1 : std::clamp<double>(paths / left, 1, max_samples - this->samples());
+  return {next_.first_pixel, left, next_.first_sample, static_cast<u32>(samples), tiles};
 }
 
 BatchReport PathTracer::advance(double budget_ms, int max_samples) {
   BatchReport total;
   const Stopwatch clock;
-  while (samples() < max_samples) {
+  while (samples() < max_samples && !converged()) {
     const Batch batch = plan(budget_ms - clock.ms(), max_samples);
     const Stopwatch batch_clock;
     total +=
@@ -87,7 +102,11 @@ BatchReport PathTracer::advance(double budget_ms, int max_samples) {
     // A stretch of sky says little about the cost of the pixels after it, so the estimate rises slowly.
     paths_a_ms_ = std::min(batch.paths() / std::max(batch_clock.ms(), 1e-3), 2 * paths_a_ms_);
     next_.first_pixel += batch.pixels;
-    if (next_.first_pixel == pixels_) next_ = {0, 0, next_.first_sample + batch.samples, 0};
+    if (next_.first_pixel == sampled_pixels()) {
+      next_ = {0, 0, batch.first_sample + batch.samples, 0};
+      if (noise_ && next_.first_sample == NoiseControl::next_review(batch.first_sample))
+        noise_->review(film(), next_.first_sample);
+    }
     if (clock.ms() >= budget_ms / 2) break;
   }
   return total;

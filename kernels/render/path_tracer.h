@@ -1,8 +1,11 @@
 // Renders a picture progressively, in batches sized to fit a time budget.
 #pragma once
 
+#include <optional>
+
 #include "kernels/render/backend.h"
 #include "kernels/render/device_scene.h"
+#include "kernels/render/noise_control.h"
 
 namespace lucida {
 
@@ -16,16 +19,16 @@ class PathTracer {
   /// Starts a new picture. The scene and the environment's map must last until the next start.
   void start(const DeviceScene& scene, const Camera& camera, ivec2 size, const EnvironmentView& environment,
              const RenderSettings& settings);
-  /// Works for about `budget_ms`, and never past `max_samples`.
+  /// Works for about `budget_ms`, and never past `max_samples`. Does nothing once converged().
   BatchReport advance(double budget_ms, int max_samples);
 
-  /// Samples that every pixel has.
+  /// Samples that every pixel has, but for those that fell below the noise threshold.
   int samples() const { return static_cast<int>(next_.first_sample); }
-  /// Mean radiance, and in w the share of camera rays that hit something. Whole once samples() is 1.
+  /// Mean radiance, and alpha in w. Whole once samples() is 1.
   View<const vec4> film() const { return {film_.data(), pixels_}; }
 
   /// Every pixel is below the settings' noise threshold.
-  bool converged() const { return converged_; }
+  bool converged() const { return sampled_pixels() == 0; }
 
   /// The film and its guides, between whole samples.
   std::vector<std::byte> save() const;
@@ -36,7 +39,10 @@ class PathTracer {
   View<const Guide> guides() const { return {guides_.data(), guides_.size() == 0 ? 0 : pixels_}; }
 
  private:
+  u32 sampled_pixels() const { return noise_ ? noise_->pixels() : pixels_; }
   Batch plan(double budget_ms, int max_samples) const;
+  template <class Visit>
+  void visit_state(u32& samples, const Visit& visit) const;
 
   Device device_;
   std::unique_ptr<Backend> backend_;
@@ -48,7 +54,8 @@ class PathTracer {
   /// Where the next batch starts.
   Batch next_{};
   double paths_a_ms_;
-  bool converged_ = false;
+  /// Empty without a noise threshold. Mutable since one function both reads and fills its state.
+  mutable std::optional<NoiseControl> noise_;
 };
 
 }  // namespace lucida

@@ -65,7 +65,7 @@ RayMeasurement RayBenchmark::measure(int runs) {
     }
     const Surface surface(view, {hits[i], placements.empty() ? kNone : placements[i]}, ray);
     const vec3 normal = dot(ray.direction, surface.normal) > 0 ? -surface.normal : surface.normal;
-    ray.direction = Lambertian{normal, 1}.sample(philox4(0, i, 0, bounce_), {}).direction;
+    ray.direction = Lambertian{normal, vec3(1)}.sample(philox4(0, i, 0, bounce_), {}).direction;
     ray.origin = surface.departure(ray.direction);
   });
   std::erase_if(rays_, [](const Ray& ray) { return ray.t_max == 0; });

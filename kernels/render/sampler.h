@@ -26,7 +26,7 @@ class Sampler {
       : philox_(settings.sampler == SamplerKind::kPhilox),
         seed_(philox_ ? settings.seed : hash32(hash32(settings.seed, pixel))),
         pixel_(pixel),
-        sample_(sample) {}
+        sample_(settings.first_sample + sample) {}
 
   LUCIDA_HD vec2 operator()(Draw draw, int bounce = 0) const {
     const u32 dimension = static_cast<u32>(bounce) * static_cast<u32>(Draw::kCount) + static_cast<u32>(draw);

@@ -41,7 +41,7 @@ struct RenderSettings {
   float clay = -1;
   /// Keeps a Guide for each pixel, which the denoiser needs.
   bool guides = false;
-  /// If positive, a region stops being sampled once its relative standard error is below this. Needs guides.
+  /// If positive, a region stops being sampled once its relative standard error is below this.
   float noise_threshold = 0;
   /// The camera does not see the environment, so the film holds premultiplied colour and alpha.
   bool transparent = false;

@@ -85,21 +85,21 @@ LUCIDA_HD BsdfInputs bsdf_inputs(const SceneView& scene, const Surface& surface,
   return in;
 }
 
-/// A matte surface, for clay renders.
+/// A matte surface, for clay and the ground.
 struct Lambertian {
   vec3 normal;
-  float albedo;
+  vec3 albedo;
 
   static LUCIDA_HD bool spreads() { return true; }
 
   LUCIDA_HD Scattering evaluate(vec3 wi) const {
     const float pdf = glm::max(dot(wi, normal), 0.0F) * kInvPi;
-    return {vec3(albedo * pdf), pdf};
+    return {albedo * pdf, pdf};
   }
 
   LUCIDA_HD ScatterSample sample(vec2 u, vec2 /*choice*/) const {
     const vec3 local = sample_cosine_hemisphere(u);
-    return {Frame::around(normal).to_world(local), vec3(albedo), local.z * kInvPi};
+    return {Frame::around(normal).to_world(local), albedo, local.z * kInvPi};
   }
 };
 

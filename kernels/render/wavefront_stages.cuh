@@ -127,8 +127,7 @@ __global__ void __launch_bounds__(kStageBlock, kFeatures == Features::kClay ? 4 
                                  wave.guides == nullptr ? nullptr : wave.guides + id)
                  .take(found);
       if (bounce == 0) {
-        const float covered = found.hit.primitive == kNone ? 0 : 1;
-        wave.radiance[id] = {step.emitted.x, step.emitted.y, step.emitted.z, covered};
+        wave.radiance[id] = {step.emitted.x, step.emitted.y, step.emitted.z, step.alpha};
       } else if (step.emitted != vec3(0)) {
         add_radiance(wave.radiance[id], step.emitted);
       }
@@ -162,7 +161,7 @@ static __global__ void film_stage(const __grid_constant__ Wave wave, Film film, 
       sum.add({value.x, value.y, value.z, value.w}, load(wave.guides + path));
     }
   }
-  sum.merge_into(film, batch, batch.first_pixel + i);
+  sum.merge_into(film, batch, batch.nth_pixel(i));
   if (sum.dropped() > 0) atomicAdd(dropped, sum.dropped());
 }
 

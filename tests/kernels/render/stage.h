@@ -54,7 +54,7 @@ struct Stage {
         sky_map.pixels.empty() ? EnvironmentMap(sky) : EnvironmentMap(device, sky_map);
     PathTracer tracer(device);
     tracer.start(uploaded, camera, size, environment.view(), settings);
-    while (tracer.samples() < samples)
+    while (tracer.samples() < samples && !tracer.converged())
       nonfinite_samples += tracer.advance(budget_ms, samples).nonfinite_samples;
     ImageF image(size);
     Denoiser denoiser;
