@@ -20,7 +20,7 @@ struct Document {
   ivec2 size{0};
 
   /// Of the parameters only the user's values count, since the rest follow from the scene.
-  bool operator==(const Document& other) const;
+  bool operator==(const Document&) const = default;
 };
 
 /// The scene with its edits, for DemoInput::arrangement. Null if there are no edits.

@@ -11,6 +11,7 @@
 namespace lucida {
 
 constexpr int kProjectVersion = 1;
+constexpr std::size_t kMaxProjectBytes = std::size_t{64} << 20U;
 constexpr std::string_view kProjectExtension = ".lucida";
 
 struct OpenedDocument {

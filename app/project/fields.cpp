@@ -1,0 +1,311 @@
+#include "app/project/fields.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include <glm/trigonometric.hpp>
+
+namespace lucida {
+namespace {
+
+/// Far beyond any scene, yet its square is still a float.
+constexpr double kFar = 1e12;
+
+/// Declares the fields of a T. `member` is a pointer to one, or a function that returns a reference to it.
+template <class T>
+class Declarations {
+ public:
+  /// For the fields that follow.
+  void group(std::string_view name) { group_ = name; }
+  /// For the field just declared.
+  void only_if(std::function<bool(const T&)> applies) { fields_.back().applies = std::move(applies); }
+  std::vector<Field<T>> take() { return std::move(fields_); }
+
+  void add(ParamSpec spec, decltype(Field<T>::get) get, decltype(Field<T>::set) set) {
+    spec.default_value = get(T{});
+    spec.logarithmic = spec.type == ParamType::kFloat && spec.min >= 0 && spec.max >= 1e4;
+    fields_.push_back(
+        {.spec = std::move(spec), .get = std::move(get), .set = std::move(set), .group = group_});
+  }
+
+  template <class Member>
+  void number(Member member, const char* key, const char* label, double min, double max, const char* help) {
+    add(
+        {.key = key, .label = label, .min = min, .max = max, .help = help},
+        [member](const T& item) { return shortest_decimal(std::invoke(member, item)); },
+        [member](T& item, const ParamValue& value) {
+          std::invoke(member, item) = static_cast<float>(std::get<double>(value));
+        });
+  }
+
+  template <class Member>
+  void vector(Member member, const char* key, const char* label, double min, double max, const char* help) {
+    plain<vec3>(member,
+                {.key = key, .label = label, .type = ParamType::kVec3, .min = min, .max = max, .help = help});
+  }
+
+  void color(vec3 T::* member, const char* key, const char* label, const char* help, double max = 1) {
+    plain<vec3>(member,
+                {.key = key, .label = label, .type = ParamType::kColor, .min = 0, .max = max, .help = help});
+  }
+
+  void toggle(bool T::* member, const char* key, const char* label, const char* help) {
+    plain<bool>(member, {.key = key, .label = label, .type = ParamType::kBool, .help = help});
+  }
+
+  /// `choices` are in the order of the enumeration.
+  template <class Enum, class Base>
+  void choice(Enum Base::* member, const char* key, const char* label,
+              const std::vector<std::string>& choices, const char* help) {
+    add(
+        {.key = key, .label = label, .type = ParamType::kChoice, .choices = choices, .help = help},
+        [=](const T& item) { return choices[static_cast<std::size_t>(item.*member)]; },
+        [=](T& item, const ParamValue& value) {
+          item.*member =
+              static_cast<Enum>(std::ranges::find(choices, std::get<std::string>(value)) - choices.begin());
+        });
+  }
+
+ private:
+  template <class Value, class Member>
+  void plain(Member member, ParamSpec spec) {
+    add(
+        std::move(spec), [member](const T& item) { return std::invoke(member, item); },
+        [member](T& item, const ParamValue& value) { std::invoke(member, item) = std::get<Value>(value); });
+  }
+
+  std::vector<Field<T>> fields_;
+  std::string_view group_;
+};
+
+using M = MaterialForm;
+
+void declare_surface(Declarations<M>& d) {
+  d.color(&M::base_color, "base_color", "Color",
+          "Linear RGB. It multiplies the color texture, if there is one.");
+  d.number(&M::metallic, "metallic", "Metallic", 0, 1, "0 is paint, plastic or glass; 1 is bare metal.");
+  d.number(&M::roughness, "roughness", "Roughness", 0, 1, "0 is polished, 1 is matte.");
+  d.number(&M::transmission, "transmission", "Transmission", 0, 1,
+           "The share of light that passes through, as in glass.");
+  d.number(&M::emission_strength, "emission_strength", "Glow", 0, 1e15,
+           "The radiance that it gives off; 1 is white at exposure 0.");
+  d.color(&M::emission_color, "emission_color", "Glow color", "Linear RGB.");
+  d.only_if([](const M& m) { return m.emission_strength > 0; });
+
+  d.group("Reflection");
+  d.number(&M::ior, "ior", "Refraction", 1, 5,
+           "Index of refraction: water is 1.33, glass 1.5 and diamond 2.42.");
+  d.number(&M::specular, "specular", "Specular", 0, 1, "The weight of a non-metal's shine.");
+  d.color(&M::specular_color, "specular_color", "Specular color", "Tints a non-metal's shine, in linear RGB.",
+          1e6);
+  d.toggle(&M::specular_glossiness, "specular_glossiness", "Direct color",
+           "The specular color is the reflectance itself, as in glTF's specular-glossiness materials.");
+  d.number(&M::anisotropy, "anisotropy", "Anisotropy", 0, 1, "Stretches highlights, as on brushed metal.");
+  d.add(
+      {.key = "anisotropy_rotation",
+       .label = "Grain angle",
+       .min = -360,
+       .max = 360,
+       .help = "The direction of the stretch, in degrees from the tangent."},
+      [](const M& m) { return shortest_decimal(glm::degrees(m.anisotropy_rotation)); },
+      [](M& m, const ParamValue& value) {
+        m.anisotropy_rotation = static_cast<float>(glm::radians(std::get<double>(value)));
+      });
+}
+
+void declare_inside(Declarations<M>& d) {
+  d.group("Inside");
+  d.toggle(&M::solid, "solid", "Solid",
+           "Transmitted light bends into a volume. Otherwise it is a thin sheet.");
+  d.vector([](auto& m) -> auto& { return m.medium.absorption; }, "absorption", "Absorption", 0, kFar,
+           "Of red, green and blue inside a solid, per scene unit.");
+  d.vector([](auto& m) -> auto& { return m.medium.scattering; }, "scattering", "Scattering", 0, kFar,
+           "Of red, green and blue inside a solid, per scene unit.");
+  d.number([](auto& m) -> auto& { return m.medium.anisotropy; }, "scattering_anisotropy", "Scatter bias",
+           -0.99, 0.99, "Negative scatters light back, positive forward.");
+  d.number(&M::dispersion, "dispersion", "Dispersion", 0, 10,
+           "Splits light into colors: 20 over the Abbe number.");
+  d.number(&M::diffuse_transmission, "diffuse_transmission", "Translucency", 0, 1,
+           "The share of diffuse light that passes through, as in paper or leaves.");
+  d.color(&M::diffuse_transmission_color, "diffuse_transmission_color", "Its color",
+          "Of the diffuse light that passes through, in linear RGB.");
+}
+
+void declare_coats(Declarations<M>& d) {
+  d.group("Coats");
+  d.number(&M::clearcoat, "clearcoat", "Clear coat", 0, 1, "The weight of a layer of varnish.");
+  d.number(&M::clearcoat_roughness, "clearcoat_roughness", "Coat roughness", 0, 1,
+           "0 is polished, 1 is matte.");
+  d.color(&M::sheen_color, "sheen_color", "Sheen", "The soft rim of cloth, in linear RGB; black is none.");
+  d.number(&M::sheen_roughness, "sheen_roughness", "Sheen spread", 0, 1, "0 keeps the sheen to the rim.");
+  d.number(&M::iridescence, "iridescence", "Iridescence", 0, 1,
+           "The weight of a thin film, as on a soap bubble.");
+  d.number(&M::iridescence_ior, "iridescence_ior", "Film index", 1, 5, "The film's index of refraction.");
+  d.number([](auto& m) -> auto& { return m.iridescence_thickness.y; }, "iridescence_thickness",
+           "Film thickness", 0, 2000, "In nanometres; with a thickness texture, where that is white.");
+  d.number([](auto& m) -> auto& { return m.iridescence_thickness.x; }, "iridescence_thickness_min",
+           "Thinnest film", 0, 2000, "In nanometres, where the thickness texture is black.");
+  d.only_if([](const M& m) { return m.has_map(kIridescenceThicknessMap); });
+}
+
+void declare_coverage(Declarations<M>& d) {
+  d.group("Opacity and sides");
+  d.choice(&M::alpha_mode, "alpha_mode", "Alpha mode", {"opaque", "mask", "blend"},
+           "opaque ignores alpha, mask cuts out what is below the cutoff, and blend lets a share of rays "
+           "through.");
+  d.number(&M::alpha, "alpha", "Alpha", 0, 1, "The share of rays that the surface stops.");
+  d.only_if([](const M& m) { return m.alpha_mode != AlphaMode::kOpaque; });
+  d.number(&M::alpha_cutoff, "alpha_cutoff", "Cutoff", 0, 1, "The least alpha that a mask keeps.");
+  d.only_if([](const M& m) { return m.alpha_mode == AlphaMode::kMask; });
+  d.toggle(&M::double_sided, "double_sided", "Glow both ways", "Back faces give off light too.");
+  d.toggle(&M::cull_back_faces, "cull_back_faces", "Cull backs",
+           "The camera sees through back faces. They still block light.");
+  d.toggle(&M::unlit, "unlit", "Unlit", "Shows its color whatever the lighting.");
+}
+
+void declare_textures(Declarations<M>& d) {
+  // In the order of Map.
+  constexpr std::array<std::pair<const char*, const char*>, kMapCount> kSlots = {{
+      {"base_color", "Color"},
+      {"roughness", "Roughness"},
+      {"metallic", "Metallic"},
+      {"normal", "Normal"},
+      {"emission", "Glow"},
+      {"opacity", "Opacity"},
+      {"specular", "Specular"},
+      {"specular_color", "Specular color"},
+      {"transmission", "Transmission"},
+      {"clearcoat", "Clear coat"},
+      {"clearcoat_roughness", "Coat roughness"},
+      {"clearcoat_normal", "Coat normal"},
+      {"sheen_color", "Sheen"},
+      {"sheen_roughness", "Sheen spread"},
+      {"anisotropy", "Anisotropy"},
+      {"iridescence", "Iridescence"},
+      {"iridescence_thickness", "Film thickness"},
+      {"diffuse_transmission", "Translucency"},
+      {"diffuse_transmission_color", "Its color"},
+  }};
+  d.group("Textures");
+  for (u32 slot = 0; slot < kMapCount; ++slot) {
+    const u32 bit = 1U << slot;
+    d.add(
+        {.key = std::string(kSlots[slot].first) + "_texture",
+         .label = kSlots[slot].second,
+         .type = ParamType::kBool,
+         .help = "Uses the file's texture for this."},
+        [bit](const M& m) { return (m.map_mask & bit) != 0; },
+        [bit](M& m, const ParamValue& on) {
+          m.map_mask = std::get<bool>(on) ? m.map_mask | (m.file_maps & bit) : m.map_mask & ~bit;
+        });
+    d.only_if([bit](const M& m) { return (m.file_maps & bit) != 0; });
+  }
+  d.number(&M::normal_scale, "normal_scale", "Bumps", -10, 10,
+           "Multiplies the slopes of the normal texture.");
+  d.only_if([](const M& m) { return m.has_map(kNormalMap); });
+  d.number(&M::clearcoat_normal_scale, "clearcoat_normal_scale", "Coat bumps", -10, 10,
+           "Multiplies the slopes of the coat's normal texture.");
+  d.only_if([](const M& m) { return m.has_map(kClearcoatNormalMap); });
+}
+
+}  // namespace
+
+MaterialForm::MaterialForm(const Material& material)
+    : Material(material), emission_strength(max_component(emission)), file_maps(map_mask) {
+  if (emission_strength > 0) emission_color = emission / emission_strength;
+}
+
+const std::vector<Field<Pose>>& pose_fields() {
+  static const std::vector<Field<Pose>> fields = [] {
+    Declarations<Pose> d;
+    d.vector(&Pose::move, "move", "Move", -kFar, kFar, "From where the file has it, in scene units.");
+    d.vector(&Pose::rotate, "rotate", "Rotate", -360, 360,
+             "Degrees about X, Y and Z. It turns about Z first, and about Y last.");
+    d.vector(&Pose::scale, "scale", "Scale", 1e-6, 1e6, "Multiplies its size along its own axes.");
+    return d.take();
+  }();
+  return fields;
+}
+
+const std::vector<Field<MaterialForm>>& material_fields() {
+  static const std::vector<Field<M>> fields = [] {
+    Declarations<M> d;
+    declare_surface(d);
+    declare_inside(d);
+    declare_coats(d);
+    declare_coverage(d);
+    declare_textures(d);
+    return d.take();
+  }();
+  return fields;
+}
+
+const std::vector<Field<Light>>& light_fields() {
+  static const std::vector<Field<Light>> fields = [] {
+    using enum Light::Kind;
+    const auto is_spot = [](const Light& light) { return light.kind == kSpot; };
+    Declarations<Light> d;
+    d.choice(&Light::kind, "kind", "Kind", {"point", "spot", "sun", "soft"},
+             "A soft light is a glowing sphere: only it casts soft shadows and shows in mirrors.");
+    d.toggle(&Light::hidden, "hidden", "Off", "Switches the light off.");
+    d.color(&Light::color, "color", "Color", "Linear RGB.");
+    d.number(
+        &Light::intensity, "intensity", "Intensity", 0, 1e24,
+        "Irradiance at a distance of one scene unit, or everywhere for a sun. An irradiance of 3.14 makes "
+        "white paint white at exposure 0.");
+    d.number(&Light::radius, "radius", "Radius", 1e-6, kFar,
+             "In scene units. A larger light is softer, and no brighter.");
+    d.only_if([](const Light& light) { return light.kind == kSoft; });
+    d.number(&Light::outer_angle, "outer_angle", "Cone", 0.1, 90,
+             "Degrees from the axis to where it is dark.");
+    d.only_if(is_spot);
+    d.number(&Light::inner_angle, "inner_angle", "Bright cone", 0, 90,
+             "Degrees from the axis to where it starts to fade.");
+    d.only_if(is_spot);
+    d.number(&Light::range, "range", "Range", 0, kFar,
+             "It fades to nothing at this many scene units; 0 is endless.");
+    d.only_if([](const Light& light) { return light.kind == kPoint || light.kind == kSpot; });
+    d.vector(&Light::position, "position", "Position", -kFar, kFar,
+             "In scene units. A sun's is only that of its icon.");
+    d.vector(&Light::direction, "direction", "Direction", -kFar, kFar,
+             "In which the light travels, as X, Y and Z.");
+    d.only_if([](const Light& light) { return light.kind == kSpot || light.kind == kSun; });
+    return d.take();
+  }();
+  return fields;
+}
+
+Material changed(const Material& material, const Changes& changes) {
+  MaterialForm form = changed(MaterialForm(material), material_fields(), changes);
+  if (changes.contains("emission_color") || changes.contains("emission_strength")) {
+    form.emission = form.emission_color * form.emission_strength;
+  }
+  return static_cast<const Material&>(form);
+}
+
+ParamValue clamped(const ParamSpec& spec, const ParamValue& value) {
+  if (const auto* number = std::get_if<double>(&value)) {
+    return std::isnan(*number) ? spec.default_value : std::clamp(*number, spec.min, spec.max);
+  }
+  const auto* given = std::get_if<vec3>(&value);
+  if (given == nullptr) return value;
+  if (any(isnan(*given))) return spec.default_value;
+  // The float nearest to a limit may lie just outside it.
+  auto min = static_cast<float>(spec.min);
+  auto max = static_cast<float>(spec.max);
+  if (min < spec.min) min = std::nextafter(min, max);
+  if (max > spec.max) max = std::nextafter(max, min);
+  return glm::clamp(*given, min, max);
+}
+
+double shortest_decimal(float value) {
+  std::array<char, 32> digits{};
+  double decimal = value;
+  std::from_chars(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr,
+                  decimal);
+  // Rounding to a double and then to a float can miss by a bit.
+  return static_cast<float>(decimal) == value ? decimal : value;
+}
+
+}  // namespace lucida

@@ -1,0 +1,41 @@
+#include "app/project/paths.h"
+
+namespace lucida {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_environment_path(std::string_view source) {
+  return source != "none" && source != "sky" && source != "studio" &&
+         source.find_first_not_of("0123456789.,+-eE ") != std::string_view::npos;
+}
+
+bool is_path(std::string_view key, const ParamValue& value) {
+  if (key == "env.source") return is_environment_path(std::get<std::string>(value));
+  return key.ends_with(".file") && !std::get<std::string>(value).empty();
+}
+
+}  // namespace
+
+bool is_model_path(std::string_view source) { return !source.empty() && !source.starts_with("builtin:"); }
+
+void change_paths(Document& document, const std::function<std::string(const std::string&)>& change) {
+  if (is_model_path(document.source)) document.source = change(document.source);
+  for (const auto& [key, value] : Params::Values(document.params.user_values())) {
+    if (is_path(key, value)) document.params.set(key, change(std::get<std::string>(value)));
+  }
+}
+
+fs::path full_path(const fs::path& path) {
+  std::error_code error;
+  const fs::path absolute = fs::absolute(path, error);
+  const fs::path folder = fs::weakly_canonical(absolute.parent_path(), error);
+  return error ? absolute : folder / absolute.filename();
+}
+
+std::string relative_path(const fs::path& path, const fs::path& folder) {
+  const std::string relative = full_path(path).lexically_relative(full_path(folder / "_").parent_path());
+  return is_model_path(relative) && is_environment_path(relative) ? relative : "./" + relative;
+}
+
+}  // namespace lucida

@@ -1,0 +1,84 @@
+#include "app/project/project_file.h"
+
+#include <format>
+
+#include "app/image/file_bytes.h"
+#include "app/image/image_io.h"
+#include "app/project/messages.h"
+#include "app/project/paths.h"
+#include "app/scene/references.h"
+#include "kernels/core/error.h"
+
+namespace lucida {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Where the file really is, since saving follows a link too.
+fs::path folder_of(const fs::path& file) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(full_path(file), error);
+  return (error ? full_path(file) : real).parent_path();
+}
+
+void check_references(OpenedDocument& opened, const fs::path& folder) {
+  const std::string model = opened.document.source;
+  const bool needs_model = find_demo(opened.document.demo).uses_scene;
+  change_paths(opened.document, [&](const std::string& path) {
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (fs::is_regular_file(status)) return path;
+    if (fs::exists(status)) throw Error(in_quotes(path) + " is not a regular file");
+    if (const std::optional<fs::path> found = find_reference(folder, path)) {
+      opened.warnings.push_back(
+          std::format("{} was not found, so {} is used", in_quotes(path), in_quotes(found->string())));
+      return found->string();
+    }
+    if (needs_model && path == model) throw Error("its model " + in_quotes(path) + " was not found");
+    opened.warnings.push_back(in_quotes(path) + " was not found");
+    return path;
+  });
+}
+
+/// `text` is the whole of `file`, or the settings in it.
+OpenedDocument read_document(std::string_view text, const fs::path& file) {
+  try {
+    const fs::path folder = folder_of(file);
+    OpenedDocument opened = parse_project(text, folder);
+    check_references(opened, folder);
+    for (std::string& warning : opened.warnings)
+      warning = std::format("{}: {}", file.filename().string(), warning);
+    return opened;
+  } catch (const Error& error) {
+    throw Error(file.string() + ": " + error.what());
+  }
+}
+
+}  // namespace
+
+void save_project(const fs::path& path, const Document& document, const Scene* scene) {
+  const std::string text = project_text(document, folder_of(path), scene);
+  if (text.size() > kMaxProjectBytes) {
+    throw Error(std::format("cannot write {}: a project may be at most {} MB", path.string(),
+                            kMaxProjectBytes >> 20U));
+  }
+  write_file(path, as_bytes(text));
+}
+
+OpenedDocument load_project(const fs::path& path) {
+  return read_document(as_text(read_file(path, kMaxProjectBytes + 1)), path);
+}
+
+bool is_project(const fs::path& path) { return lower_case(path.extension().string()) == kProjectExtension; }
+
+OpenedDocument open_document(const std::string& source) {
+  const std::string extension =
+      is_model_path(source) ? lower_case(fs::path(source).extension().string()) : "";
+  if (extension == kProjectExtension) return load_project(source);
+  if (extension != ".png" && extension != ".exr") return {.document = {.source = source}};
+  const std::optional<std::string> settings = read_settings(source);
+  if (!settings) throw Error(source + ": this picture holds no scene; only those that Lucida made do");
+  return read_document(*settings, source);
+}
+
+}  // namespace lucida
