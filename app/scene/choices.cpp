@@ -36,7 +36,10 @@ std::optional<std::size_t> chosen_animation(const Scene& scene, const LoadOption
 }
 
 void warn(Scene& scene, const std::string& warning) {
-  if (std::ranges::find(scene.warnings, warning) == scene.warnings.end()) scene.warnings.push_back(warning);
+  constexpr std::size_t kMost = 100;
+  std::vector<std::string>& warnings = scene.warnings;
+  if (warnings.size() > kMost || std::ranges::find(warnings, warning) != warnings.end()) return;
+  warnings.push_back(warnings.size() < kMost ? warning : "further warnings are left out");
 }
 
 }  // namespace lucida

@@ -12,7 +12,7 @@ std::optional<std::size_t> chosen_variant(const Scene& scene, const LoadOptions&
 /// An index into scene.animations, or none for the rest pose. Throws UsageError for an unknown name.
 std::optional<std::size_t> chosen_animation(const Scene& scene, const LoadOptions& options);
 
-/// Notes each warning once.
+/// Notes each warning once, and after the first hundred only that there are more.
 void warn(Scene& scene, const std::string& warning);
 
 }  // namespace lucida

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <climits>
 
 #include "app/image/file_bytes.h"
+#include "app/scene/text.h"
 #include "kernels/core/error.h"
 
 namespace lucida {
@@ -33,14 +35,16 @@ std::string percent_decoded(std::string_view text) {
 
 std::optional<fs::path> find_in_any_case(const fs::path& folder, const fs::path& relative) {
   std::error_code error;
-  fs::path path = folder.empty() ? "." : folder;
+  fs::path path = folder;
   for (const fs::path& part : relative) {
     fs::path next = path / part;
     if (!fs::exists(next, error)) {
       const std::string wanted = lower_case(part.string());
-      for (fs::directory_iterator entry(path, error), end; entry != end; entry.increment(error)) {
+      for (fs::directory_iterator entry(path.empty() ? "." : path, error), end; entry != end;
+           entry.increment(error)) {
         if (lower_case(entry->path().filename().string()) == wanted) next = entry->path();
       }
+      if (!fs::exists(next, error)) return std::nullopt;
     }
     path = next;
   }
@@ -51,9 +55,11 @@ std::optional<fs::path> find_in_any_case(const fs::path& folder, const fs::path&
 }  // namespace
 
 std::optional<fs::path> find_reference(const fs::path& folder, const std::string& reference) {
-  if (is_url(reference)) return std::nullopt;
+  if (reference.size() > PATH_MAX || is_url(reference)) return std::nullopt;
   std::string literal = reference.substr(reference.starts_with(kFileScheme) ? kFileScheme.size() : 0);
   std::string decoded = percent_decoded(literal);
+  // The system would take a null for the end of the name.
+  if (decoded.find('\0') != std::string::npos) return std::nullopt;
   std::ranges::replace(literal, '\\', '/');
   std::ranges::replace(decoded, '\\', '/');
 
@@ -69,7 +75,11 @@ std::optional<fs::path> find_reference(const fs::path& folder, const std::string
 
 fs::path require_reference(const fs::path& folder, const std::string& reference) {
   if (std::optional<fs::path> found = find_reference(folder, reference)) return *found;
-  throw Error('"' + reference + (is_url(reference) ? "\" is not a local file" : "\" was not found"));
+  std::error_code error;
+  const bool special = fs::is_other(folder / reference, error);
+  throw Error(in_quotes(reference) + (is_url(reference) ? " is not a local file"
+                                      : special         ? " is not a regular file"
+                                                        : " was not found"));
 }
 
 }  // namespace lucida

@@ -14,18 +14,20 @@ bool is_space(char c) { return static_cast<u8>(c) <= ' '; }
 
 }  // namespace
 
-std::string to_utf8(std::span<const u8> file) {
+std::string_view as_utf8(Bytes& file) {
   const std::string_view text = as_text(file);
   const bool big_endian = text.starts_with("\xfe\xff");
   if (!big_endian && !text.starts_with("\xff\xfe")) {
-    return std::string(text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0));
+    return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
   }
   std::u16string wide;
   for (std::size_t i = 2; i + 1 < file.size(); i += 2) {
     wide += static_cast<char16_t>(256 * file[big_endian ? i : i + 1] + file[big_endian ? i + 1 : i]);
   }
   // A path is the standard library's one conversion from UTF-16 that is not deprecated.
-  return std::filesystem::path(wide).string();
+  const std::string narrow = std::filesystem::path(wide).string();
+  file.assign(narrow.begin(), narrow.end());
+  return as_text(file);
 }
 
 std::string_view trimmed(std::string_view text) {
@@ -42,7 +44,7 @@ std::string_view take_word(std::string_view& text) {
 }
 
 std::optional<double> to_number(std::string_view word) {
-  if (word.starts_with('+')) word.remove_prefix(1);
+  if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
   std::string with_point;
   if (const std::size_t comma = word.find(','); comma != std::string_view::npos && comma + 1 < word.size()) {
     with_point = word;
@@ -68,7 +70,8 @@ std::string_view Lines::next() {
                                 std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; }));
     rest_.remove_prefix(line.size());
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : rest_.empty() ? 0 : 1);
-    ++number_;
+    if (++number_ % kRowsAReport == 0 && loading_ != nullptr)
+      loading_->report(Loading::Stage::kParse, size_ - rest_.size(), size_);
     if (const std::string_view content = trimmed(line); !content.empty()) return content;
   }
   return {};
@@ -84,11 +87,16 @@ double Lines::number(std::string_view word) const {
   return *value;
 }
 
+std::string short_name(std::string_view text) {
+  std::size_t size = std::min<std::size_t>(text.size(), 200);
+  while (size > 0 && size < text.size() && (static_cast<u8>(text[size]) & 0xc0U) == 0x80) --size;
+  return std::string(text.substr(0, size));
+}
+
 std::string in_quotes(std::string_view text) {
-  constexpr std::size_t kLongest = 80;
-  std::string shown(text.substr(0, kLongest));
+  std::string shown = short_name(text);
   std::ranges::replace(shown, '\0', ' ');
-  return '"' + shown + (text.size() > kLongest ? "...\"" : "\"");
+  return '"' + shown + (text.size() > shown.size() ? "...\"" : "\"");
 }
 
 }  // namespace lucida

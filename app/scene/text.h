@@ -6,12 +6,15 @@
 #include <string>
 #include <string_view>
 
-#include "kernels/core/vec.h"
+#include "app/scene/loading.h"
 
 namespace lucida {
 
-/// The file as UTF-8 without a byte order mark.
-std::string to_utf8(std::span<const u8> file);
+/// How many lines or rows a reader takes between two reports of progress.
+constexpr u64 kRowsAReport = 4096;
+
+/// The file as UTF-8 without a byte order mark. UTF-16 is converted in place.
+std::string_view as_utf8(Bytes& file);
 
 std::string_view trimmed(std::string_view text);
 /// Removes the first word from `text` and returns it; empty when there is none.
@@ -24,7 +27,9 @@ std::string to_text(double number);
 /// Steps through the lines that are not blank, whichever way they end.
 class Lines {
  public:
-  explicit Lines(std::string_view text) : rest_(text) {}
+  /// Reports to `loading`, if there is one, how much of the text has been parsed.
+  explicit Lines(std::string_view text, Loading* loading = nullptr)
+      : rest_(text), size_(text.size()), loading_(loading) {}
 
   /// The next line, trimmed; empty at the end.
   std::string_view next();
@@ -37,9 +42,13 @@ class Lines {
 
  private:
   std::string_view rest_;
+  std::size_t size_;
+  Loading* loading_;
   std::size_t number_ = 0;
 };
 
+/// At most 200 bytes of the text, cut between characters.
+std::string short_name(std::string_view text);
 /// The text in quotes for a message, shortened if it is long.
 std::string in_quotes(std::string_view text);
 

@@ -1,6 +1,8 @@
 // Reads accessors: any component type, interleaved, normalized or sparse.
 #pragma once
 
+#include <optional>
+
 #include "app/scene/gltf/document.h"
 
 namespace lucida::gltf {
@@ -23,8 +25,12 @@ struct Elements {
   }
 };
 
-/// `index` names the accessor.
-Elements read_elements(const Document& document, const Json& index);
+/// Some of an accessor's elements, in rising order and within its count, or else all of them.
+using Rows = std::optional<std::span<const u32>>;
+
+/// `index` names the accessor. Throws if its buffer view does not hold that many.
+u64 element_count(const Document& document, const Json& index);
+Elements read_elements(const Document& document, const Json& index, const Rows& rows = {});
 std::vector<u32> read_indices(const Document& document, const Json& index);
 
 template <class T>

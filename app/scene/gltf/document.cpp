@@ -108,10 +108,11 @@ Json meshopt_extension(const Json& owner) {
 
 }  // namespace
 
-Document::Document(Bytes file, std::filesystem::path folder)
-    : file_(std::move(file)), folder_(std::move(folder)) {
+Document::Document(Bytes file, Loading& loading) : file_(std::move(file)), loading_(loading) {
   const Chunks chunks = as_text(file_).starts_with("glTF") ? split_glb(file_) : Chunks{file_, {}};
+  loading.check_depth(nesting_depth(as_text(chunks.json)), "the JSON's values");
   root_ = Json::parse(as_text(chunks.json), tree_);
+  loading.report(Loading::Stage::kParse, 1, 3);
 
   const std::string version = root_["asset"]["version"].text();
   if (version.empty()) throw Error("not a glTF file: asset.version is missing");
@@ -124,32 +125,40 @@ Document::Document(Bytes file, std::filesystem::path folder)
   const Json views = root_["bufferViews"];
   views_.resize(views.size());
   decoded_views_.resize(views.size());
+  for (const Json& view : views.elements()) {
+    if (const Json packed = meshopt_extension(view))
+      loading.add_unpacked(meshopt_size(packed, slice(packed)));
+  }
   parallel_for(views.size(), [&](std::size_t i) {
+    loading.check_cancelled();
     const Json packed = meshopt_extension(views.at(i));
     if (packed) decoded_views_[i] = decode_meshopt(packed, slice(packed));
     views_[i] = packed ? decoded_views_[i] : slice(views.at(i));
   });
+  loading.report(Loading::Stage::kParse, 2, 3);
 }
 
 std::vector<std::string> Document::ignored_extensions() const { return unsupported(root_["extensionsUsed"]); }
 
 Bytes Document::fetch(const Json& uri) const {
-  const std::string text = uri.text();
+  const std::string_view text = uri.long_text();
   if (text.starts_with("data:")) return decode_data_uri(uri, text);
-  return read_file(require_reference(folder_, text));
+  return loading_.read(require_reference(loading_.folder(), std::string(text)));
 }
 
 void Document::load_buffers(std::span<const u8> binary_chunk) {
   for (const Json& buffer : root_["buffers"].elements()) {
     std::span<const u8> bytes = buffers_.empty() ? binary_chunk : std::span<const u8>();
     // A fallback buffer only stands in for views that are decompressed instead.
-    if (meshopt_extension(buffer)["fallback"].boolean(false)) {
+    const bool fallback = meshopt_extension(buffer)["fallback"].boolean(false);
+    if (fallback) {
       bytes = {};
     } else if (buffer["uri"]) {
       bytes = fetched_buffers_.emplace_back(fetch(buffer["uri"]));
+      loading_.add_unpacked(bytes.size());
     }
     const u64 length = buffer["byteLength"].integer();
-    if (!bytes.empty() && bytes.size() < length) {
+    if ((!bytes.empty() || (buffer["uri"] && !fallback)) && bytes.size() < length) {
       buffer.fail("is cut short: it has " + std::to_string(bytes.size()) + " of " + std::to_string(length) +
                   " bytes");
     }

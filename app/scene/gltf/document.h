@@ -1,18 +1,22 @@
 // A .gltf or .glb file's JSON, and the bytes behind its buffer views and URIs.
 #pragma once
 
-#include "app/image/file_bytes.h"
 #include "app/scene/gltf/json.h"
+#include "app/scene/loading.h"
 
 namespace lucida::gltf {
+
+/// What Loading is charged, in unpacked bytes, each time that a JSON value is read again for another node.
+constexpr u64 kJsonValueCost = 64;
 
 class Document {
  public:
   /// Refuses other versions of glTF, and files that require an extension which Lucida lacks.
-  Document(Bytes file, std::filesystem::path folder);
+  Document(Bytes file, Loading& loading);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 
+  Loading& loading() const { return loading_; }
   Json operator[](const std::string& key) const { return root_[key]; }
   /// The optional extensions that the file uses and Lucida lacks.
   std::vector<std::string> ignored_extensions() const;
@@ -27,7 +31,7 @@ class Document {
   std::span<const u8> slice(const Json& range) const;
 
   Bytes file_;
-  std::filesystem::path folder_;
+  Loading& loading_;
   std::shared_ptr<const nlohmann::json> tree_;
   Json root_;
   std::vector<std::span<const u8>> buffers_;

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "kernels/core/error.h"
+#include "app/scene/text.h"
 
 namespace lucida::gltf {
 
@@ -16,7 +16,7 @@ Json Json::parse(std::string_view text, std::shared_ptr<const nlohmann::json>& o
     // The library's message opens with its own error code, and ends with a quote of any length.
     std::string_view message = error.what();
     message.remove_prefix(message.find("] ") + 2);
-    throw Error("not valid UTF-8 JSON: " + std::string(message.substr(0, message.find("; last read"))));
+    throw Error("not valid UTF-8 JSON: " + short_name(message.substr(0, message.find("; last read"))));
   }
   if (!owner->is_object()) throw Error("not a glTF file: its JSON is not an object");
   return {owner.get(), ""};
@@ -82,9 +82,18 @@ bool Json::boolean(bool fallback) const {
 }
 
 std::string Json::text(const std::string& fallback) const {
-  if (!*this) return fallback;
+  if (long_text().size() > 256) fail("is too long");
+  return *this ? std::string(long_text()) : fallback;
+}
+
+std::string Json::name(const std::string& fallback) const {
+  return *this ? short_name(long_text()) : fallback;
+}
+
+std::string_view Json::long_text() const {
+  if (!*this) return {};
   if (!value_->is_string()) fail("should be a string");
-  return value_->get<std::string>();
+  return value_->get_ref<const std::string&>();
 }
 
 std::vector<float> Json::numbers() const {
@@ -99,6 +108,21 @@ std::string Json::fingerprint() const {
   const bool flat =
       std::all_of(value_->begin(), value_->end(), [](const auto& v) { return v.is_primitive(); });
   return (flat ? value_->dump() : place_) + ";";
+}
+
+u64 nesting_depth(std::string_view text) {
+  std::int64_t depth = 0;
+  std::int64_t deepest = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '\\') ++i;
+    if (c == '"') in_string = !in_string;
+    if (in_string) continue;
+    if (c == '[' || c == '{') deepest = std::max(deepest, ++depth);
+    if (c == ']' || c == '}') --depth;
+  }
+  return deepest;
 }
 
 }  // namespace lucida::gltf

@@ -39,7 +39,11 @@ class Json {
   /// Within the range of a float.
   double number(double fallback) const;
   bool boolean(bool fallback) const;
+  /// A keyword. Many nodes may share a value, so a long one is refused, and name() shortens it.
   std::string text(const std::string& fallback = "") const;
+  std::string name(const std::string& fallback) const;
+  /// Of any length; empty if missing.
+  std::string_view long_text() const;
   std::vector<float> numbers() const;
   /// A GLM vector or matrix from an array of exactly that many numbers.
   template <class T>
@@ -62,5 +66,8 @@ class Json {
   const nlohmann::json* value_ = nullptr;
   std::string place_;
 };
+
+/// How deeply the text's arrays and objects nest.
+u64 nesting_depth(std::string_view text);
 
 }  // namespace lucida::gltf

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "app/image/image_io.h"
 #include "app/scene/choices.h"
+#include "app/scene/text.h"
 
 namespace lucida::gltf {
 namespace {
@@ -27,10 +27,17 @@ glm::mat3x2 uv_transform(const Json& transform) {
           transform["offset"].vector(vec2(0))};
 }
 
-Image8 decode(const Document& document, const Json& image) {
-  if (!image["uri"]) return decode_image(document.view(image["bufferView"]), image.place());
-  const std::string uri = image["uri"].text();
-  return decode_image(document.fetch(image["uri"]), uri.starts_with("data:") ? image.place() : uri);
+u32 request_image(const Document& document, const Json& image, ImageQueue& images) {
+  const auto fetch = [&document, image] {
+    if (image["uri"]) return document.fetch(image["uri"]);
+    const std::span<const u8> view = document.view(image["bufferView"]);
+    return Bytes(view.begin(), view.end());
+  };
+  // Exporters list a file once for each material that uses it.
+  const std::string_view uri = image["uri"].long_text();
+  const bool by_name = !uri.empty() && !uri.starts_with("data:") && short_name(uri) == uri;
+  const std::string name = by_name ? std::string(uri) : image.place();
+  return images.request(by_name ? "file " + name : name, {name, fetch});
 }
 
 /// The albedo of one event that gives this colour after many (Kulla and Conty 2017).
@@ -60,7 +67,7 @@ class MaterialReader {
     }
     read_coverage();
     scene_.materials.push_back(m_);
-    scene_.material_names.push_back(source_["name"].text(source_ ? source_.place() : "default"));
+    scene_.material_names.push_back(source_["name"].name(source_ ? source_.place() : "default"));
     return uv_sets_;
   }
 
@@ -98,8 +105,7 @@ class MaterialReader {
     const Json transform = info.extension("KHR_texture_transform");
 
     Texture texture;
-    texture.image =
-        images_.request(image.place(), [&document = document_, image] { return decode(document, image); });
+    texture.image = request_image(document_, image, images_);
     texture.srgb = slot == kBaseColorMap || slot == kEmissionMap || slot == kSpecularColorMap ||
                    slot == kSheenColorMap || slot == kDiffuseTransmissionColorMap;
     texture.nearest = sampler["magFilter"].integer(0) == 9728;

@@ -23,7 +23,7 @@ void apply_filter(const Json& filter, Bytes& bytes, u64 count, u64 stride) {
 
 }  // namespace
 
-Bytes decode_meshopt(const Json& extension, std::span<const u8> packed) {
+u64 meshopt_size(const Json& extension, std::span<const u8> packed) {
   const std::string mode = extension["mode"].text();
   const u64 count = extension["count"].integer();
   const u64 stride = extension["byteStride"].integer();
@@ -37,8 +37,16 @@ Bytes decode_meshopt(const Json& extension, std::span<const u8> packed) {
   // At best the codec spends two bits on 256 bytes.
   if (count * stride > 1024 * packed.size())
     extension["count"].fail("is more than the compressed data holds");
+  return count * stride;
+}
 
-  Bytes bytes(count * stride);
+Bytes decode_meshopt(const Json& extension, std::span<const u8> packed) {
+  Bytes bytes(meshopt_size(extension, packed));
+  if (bytes.empty()) return bytes;
+  const u64 count = extension["count"].integer();
+  const u64 stride = extension["byteStride"].integer();
+  const bool attributes = extension["mode"].text() == "ATTRIBUTES";
+  const bool triangles = extension["mode"].text() == "TRIANGLES";
   const auto decode = attributes ? meshopt_decodeVertexBuffer
                       : triangles
                           ? static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexBuffer)

@@ -1,6 +1,7 @@
 #include "app/scene/gltf/pose.h"
 
 #include <algorithm>
+#include <array>
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -75,7 +76,7 @@ void animate(const Document& document, const Json& animation, double seconds, st
   }
 }
 
-void propagate(const Json& nodes, std::vector<NodePose>& poses) {
+void propagate(const Json& nodes, std::vector<NodePose>& poses, const Loading& loading) {
   std::vector<u32> parents(poses.size(), kNone);
   for (u32 i = 0; i < poses.size(); ++i) {
     for (const Json& child : nodes.at(i)["children"].elements()) {
@@ -90,8 +91,12 @@ void propagate(const Json& nodes, std::vector<NodePose>& poses) {
   for (u32 i = 0; i < poses.size(); ++i) {
     if (parents[i] == kNone) order.push_back(i);
   }
+  std::vector<u32> depths(poses.size(), 1);
   for (std::size_t done = 0; done < order.size(); ++done) {
     const u32 i = order[done];
+    loading.check_cancelled();
+    if (parents[i] != kNone) depths[i] = depths[parents[i]] + 1;
+    loading.check_depth(depths[i], "the nodes");
     const Json node = nodes.at(i);
     const glm::dmat4 local = node["matrix"].vector(poses[i].local());
     poses[i].world = parents[i] == kNone ? local : poses[parents[i]].world * local;
@@ -121,10 +126,25 @@ std::vector<NodePose> pose_nodes(const Document& document, const Json& animation
       pose.morph_weights =
           (node["weights"] ? node : node["mesh"].element_of(document["meshes"]))["weights"].numbers();
     }
+    document.loading().add_unpacked(kJsonValueCost * pose.morph_weights.size());
   }
   animate(document, animation, seconds, poses);
-  propagate(nodes, poses);
+  propagate(nodes, poses, document.loading());
   return poses;
+}
+
+double duration_seconds(const Document& document, const Json& animation) {
+  float seconds = 0;
+  for (const Json& sampler : animation["samplers"].elements()) {
+    const Json input = sampler["input"];
+    const u64 keys = element_count(document, input);
+    if (keys == 0) continue;
+    const std::array last = {static_cast<u32>(keys - 1)};
+    const float time = read_elements(document, input, last).as<float>(input)[0];
+    if (!is_finite(time)) input.fail("has a time that is not finite");
+    seconds = std::max(seconds, time);
+  }
+  return seconds;
 }
 
 }  // namespace lucida::gltf

@@ -21,4 +21,7 @@ struct NodePose {
 /// One pose a node. `animation` may be absent. Throws unless the nodes form trees.
 std::vector<NodePose> pose_nodes(const Document& document, const Json& animation, double seconds);
 
+/// The time of its last key.
+double duration_seconds(const Document& document, const Json& animation);
+
 }  // namespace lucida::gltf

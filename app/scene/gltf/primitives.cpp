@@ -37,28 +37,41 @@ class MeshBuilder {
         recipe_(recipe),
         attributes_(recipe.primitive["attributes"]),
         compression_(recipe.primitive.extension("KHR_draco_mesh_compression")) {
-    if (compression_) draco_.emplace(compression_, document.view(compression_["bufferView"]));
+    if (compression_)
+      draco_.emplace(compression_, document.view(compression_["bufferView"]), document.loading());
   }
 
   Mesh build() {
-    mesh_.positions = elements("POSITION").as<vec3>(attributes_["POSITION"]);
+    const Json position = attributes_["POSITION"];
+    if (draco_) mesh_.positions = elements("POSITION").as<vec3>(position);
+    vertex_count_ = draco_ ? mesh_.positions.size() : element_count(document_, position);
     read_triangles();
+    if (!draco_) {
+      // Many primitives may each use a little of one large accessor.
+      used_ = compact_indices(mesh_.triangles);
+      mesh_.positions = elements("POSITION").as<vec3>(position);
+    }
     mesh_.normals = attribute<vec3>("NORMAL");
     mesh_.tangents = attribute<vec4>("TANGENT");
     for (int i = 0; i < 2; ++i) mesh_.uvs[i] = attribute<vec2>(uv_name(i));
     if (attributes_["COLOR_0"]) mesh_.colors = colors(elements("COLOR_0"), attributes_["COLOR_0"], 1);
     morph();
     if (!recipe_.joints.empty()) skin();
-    drop_unused_vertices(mesh_);
     return std::move(mesh_);
   }
 
  private:
   std::string uv_name(int set) const { return "TEXCOORD_" + std::to_string(recipe_.uv_sets[set]); }
 
+  Elements vertex_elements(const Json& accessor) const {
+    if (element_count(document_, accessor) != vertex_count_) accessor.fail("has another count than POSITION");
+    return read_elements(document_, accessor, draco_ ? Rows() : Rows(used_));
+  }
+
   Elements elements(const std::string& name) const {
     const Json id = compression_["attributes"][name];
-    if (!id) return read_elements(document_, attributes_[name]);
+    if (!id && name == "POSITION" && draco_) return read_elements(document_, attributes_[name]);
+    if (!id) return vertex_elements(attributes_[name]);
     return draco_->attribute(
         id, attributes_[name].element_of(document_["accessors"])["normalized"].boolean(false));
   }
@@ -89,22 +102,22 @@ class MeshBuilder {
     } else if (indices) {
       mesh_.triangles = assemble(read_indices(document_, indices), mode);
     } else {
-      std::vector<u32> in_order(mesh_.positions.size());
+      std::vector<u32> in_order(vertex_count_);
       std::iota(in_order.begin(), in_order.end(), 0);
       mesh_.triangles = assemble(in_order, mode);
     }
     u32 highest = 0;
     for (const uvec3 t : mesh_.triangles) highest = std::max({highest, t.x, t.y, t.z});
-    if (!mesh_.triangles.empty() && highest >= mesh_.positions.size()) {
+    if (!mesh_.triangles.empty() && highest >= vertex_count_) {
       indices.fail("names vertex " + std::to_string(highest) + ", but there are only " +
-                   std::to_string(mesh_.positions.size()));
+                   std::to_string(vertex_count_));
     }
   }
 
   template <class Offset, class T>
   void displace(std::vector<T>& values, const Json& target, float weight) const {
     if (!target || values.empty()) return;
-    const Elements source = read_elements(document_, target);
+    const Elements source = vertex_elements(target);
     std::vector<Offset> offsets;
     if constexpr (std::is_same_v<Offset, vec4>) {
       offsets = colors(source, target, 0);
@@ -130,6 +143,7 @@ class MeshBuilder {
   }
 
   void skin() {
+    document_.loading().add_unpacked(mesh_.positions.size() * sizeof(glm::mat4));
     std::vector<glm::mat4> matrices(mesh_.positions.size(), glm::mat4(0));
     for (int set = 0; attributes_["JOINTS_" + std::to_string(set)]; ++set) {
       const std::string joints_name = "JOINTS_" + std::to_string(set);
@@ -156,6 +170,9 @@ class MeshBuilder {
   Json attributes_;
   Json compression_;
   std::optional<DracoMesh> draco_;
+  /// Of the accessors. Without Draco, only the vertices in `used_` are read.
+  u64 vertex_count_ = 0;
+  std::vector<u32> used_;
   Mesh mesh_;
 };
 
@@ -165,6 +182,13 @@ bool has_triangles(const Json& primitive) {
   const u64 mode = primitive["mode"].integer(kTriangles);
   if (mode > kFan) primitive["mode"].fail("should be from 0 to 6");
   return mode >= kTriangles && primitive["attributes"]["POSITION"];
+}
+
+u64 declared_triangles(const Document& document, const Json& primitive) {
+  if (primitive.extension("KHR_draco_mesh_compression")) return 0;
+  const Json indices = primitive["indices"];
+  const u64 corners = element_count(document, indices ? indices : primitive["attributes"]["POSITION"]);
+  return primitive["mode"].integer(kTriangles) == kTriangles ? corners / 3 : std::max<u64>(corners, 2) - 2;
 }
 
 Mesh build_mesh(const Document& document, const MeshRecipe& recipe) {

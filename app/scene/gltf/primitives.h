@@ -23,6 +23,9 @@ struct MeshRecipe {
 /// False for points and lines, and for a primitive without positions.
 bool has_triangles(const Json& primitive);
 
+/// From the accessors alone. 0 for Draco data, which is counted as it is decoded.
+u64 declared_triangles(const Document& document, const Json& primitive);
+
 Mesh build_mesh(const Document& document, const MeshRecipe& recipe);
 
 }  // namespace lucida::gltf

@@ -8,36 +8,40 @@
 #include "app/scene/gltf/pose.h"
 #include "app/scene/prepare/cameras.h"
 #include "app/scene/prepare/mesh_ops.h"
-#include "kernels/exec/parallel.h"
 
 namespace lucida::gltf {
 namespace {
 
-constexpr std::size_t kMaxInstances = std::size_t{1} << 24U;
+/// In unpacked bytes: what even an empty mesh takes to plan and build.
+constexpr u64 kRecipeCost = 2048;
 
 std::vector<std::string> names_of(const Json& list) {
   std::vector<std::string> names;
-  for (const Json& entry : list.elements()) names.push_back(entry["name"].text(std::to_string(names.size())));
+  for (const Json& entry : list.elements()) names.push_back(entry["name"].name(std::to_string(names.size())));
   return names;
 }
 
 /// Walks the nodes to list what the scene needs, then builds its meshes and images in parallel.
 class Reader {
  public:
-  Reader(const Document& document, const LoadOptions& options)
-      : document_(document), nodes_(document["nodes"]) {
+  explicit Reader(const Document& document)
+      : document_(document), loading_(document.loading()), nodes_(document["nodes"]) {
+    const LoadOptions& options = loading_.options();
     for (const std::string& name : document.ignored_extensions()) {
       warn(scene_, "the extension " + name + " is not supported, and was ignored");
     }
     scene_.variants = names_of(document["extensions"]["KHR_materials_variants"]["variants"]);
     scene_.animations = names_of(document["animations"]);
+    for (const Json& animation : document["animations"].elements()) add_duration(animation);
     variant_ = chosen_variant(scene_, options);
     const std::optional<std::size_t> animation = chosen_animation(scene_, options);
     poses_ = pose_nodes(document, animation ? document["animations"].at(*animation) : Json(), options.time);
   }
 
   Scene read() {
-    for (const u32 index : visible_nodes()) {
+    const std::vector<u32> visible = visible_nodes();
+    for (const u32 index : visible) count_instances(nodes_.at(index));
+    for (const u32 index : visible) {
       const Json node = nodes_.at(index);
       if (node["mesh"]) add_mesh(node, poses_[index]);
       if (node["camera"]) add_camera(node, poses_[index].world);
@@ -45,13 +49,8 @@ class Reader {
         add_light(light, poses_[index].world);
     }
     scene_.meshes.resize(recipes_.size());
-    parallel_for(1 + recipes_.size(), [&](std::size_t job) {
-      if (job == 0) {
-        images_.decode_into(scene_);
-      } else {
-        scene_.meshes[job - 1] = build_mesh(document_, recipes_[job - 1]);
-      }
-    });
+    images_.decode_into(scene_,
+                        [&](std::size_t i, Mesh& mesh) { mesh = build_mesh(document_, recipes_[i]); });
     return std::move(scene_);
   }
 
@@ -60,6 +59,26 @@ class Reader {
     u32 index = 0;
     UvSets uv_sets{};
   };
+
+  /// A primitive with triangles.
+  struct Part {
+    Json primitive;
+    UsedMaterial material;
+    /// The same for primitives with the same accessors, whatever their materials.
+    u32 shape = 0;
+  };
+
+  /// A broken animation does not stop the model from opening in its rest pose.
+  void add_duration(const Json& animation) {
+    double& seconds = scene_.animation_seconds.emplace_back(0);
+    try {
+      seconds = duration_seconds(document_, animation);
+    } catch (const Cancelled&) {
+      throw;
+    } catch (const Error& error) {
+      warn(scene_, error.what());
+    }
+  }
 
   /// The nodes of the default scene, in file order. A file without scenes shows all of its nodes.
   std::vector<u32> visible_nodes() const {
@@ -102,6 +121,7 @@ class Reader {
   }
 
   std::vector<glm::mat4> joint_matrices(const Json& skin) const {
+    loading_.add_unpacked((kJsonValueCost + sizeof(glm::mat4)) * skin["joints"].size());
     const std::vector<Json> joints = skin["joints"].elements();
     const Json accessor = skin["inverseBindMatrices"];
     std::vector<glm::mat4> matrices =
@@ -114,60 +134,90 @@ class Reader {
     return matrices;
   }
 
-  /// Where the node's mesh appears in the node's own space: once, or many times by EXT_mesh_gpu_instancing.
+  static Json instancing(const Json& node) { return node.extension("EXT_mesh_gpu_instancing")["attributes"]; }
+
+  /// How often EXT_mesh_gpu_instancing repeats the node's mesh; 0 if it does not.
+  u64 copy_count(const Json& node) const {
+    std::optional<u64> count;
+    for (const char* name : {"TRANSLATION", "ROTATION", "SCALE"}) {
+      const Json accessor = instancing(node)[name];
+      if (!accessor) continue;
+      const u64 own = element_count(document_, accessor);
+      if (count && *count != own) instancing(node).fail("differ in their counts");
+      count = own;
+    }
+    return count.value_or(0);
+  }
+
+  void count_instances(const Json& node) {
+    if (!node["mesh"]) return;
+    const u64 primitives = node["mesh"].element_of(document_["meshes"])["primitives"].size();
+    loading_.add_instances(std::max<u64>(copy_count(node), 1) * std::clamp<u64>(primitives, 1, kNone));
+  }
+
+  /// Where the node's mesh appears in the node's own space: once, or many times.
   std::vector<glm::dmat4> placements(const Json& node) const {
-    const Json attributes = node.extension("EXT_mesh_gpu_instancing")["attributes"];
-    std::vector<NodePose> copies;
-    const auto fill = [&]<class Stored, class Field>(const char* name, Field NodePose::* field) {
-      if (!attributes[name]) return;
-      const std::vector<Stored> values = read_accessor<Stored>(document_, attributes[name]);
-      if (values.size() > kMaxInstances) attributes[name].fail("has too many instances");
-      if (copies.empty()) copies.resize(values.size());
-      if (values.size() != copies.size()) attributes.fail("differ in their counts");
-      for (std::size_t i = 0; i < values.size(); ++i) copies[i].*field = values[i];
+    const auto column = [&]<class T>(const char* name, T) {
+      const Json accessor = instancing(node)[name];
+      return accessor ? read_accessor<T>(document_, accessor) : std::vector<T>();
     };
-    fill.operator()<vec3>("TRANSLATION", &NodePose::translation);
-    fill.operator()<vec4>("ROTATION", &NodePose::rotation);
-    fill.operator()<vec3>("SCALE", &NodePose::scale);
-    std::vector<glm::dmat4> matrices(std::max<std::size_t>(copies.size(), 1), glm::dmat4(1));
-    std::ranges::transform(copies, matrices.begin(), &NodePose::local);
+    const std::vector<vec3> translations = column("TRANSLATION", vec3());
+    const std::vector<vec4> rotations = column("ROTATION", vec4());
+    const std::vector<vec3> scales = column("SCALE", vec3());
+    std::vector<glm::dmat4> matrices(std::max<u64>(copy_count(node), 1));
+    for (std::size_t i = 0; i < matrices.size(); ++i) {
+      NodePose pose;
+      if (!translations.empty()) pose.translation = translations[i];
+      if (!rotations.empty()) pose.rotation = rotations[i];
+      if (!scales.empty()) pose.scale = scales[i];
+      matrices[i] = pose.local();
+    }
     return matrices;
   }
 
-  /// Primitives with the same accessors and the same pose share a mesh, whatever their materials.
-  u32 mesh_of(MeshRecipe recipe, const Json& skin) {
-    const Json primitive = recipe.primitive;
-    std::string key = primitive["attributes"].fingerprint() + primitive["indices"].fingerprint() +
-                      primitive["mode"].fingerprint() + skin.fingerprint() +
-                      primitive.extension("KHR_draco_mesh_compression")["bufferView"].fingerprint() +
-                      primitive["targets"].fingerprint();
-    for (const u64 set : recipe.uv_sets) key += std::to_string(set) + ";";
-    for (const float weight : recipe.morph_weights) key += std::to_string(float_bits(weight)) + ";";
-    const auto [entry, is_new] = meshes_.try_emplace(key, recipes_.size());
+  const std::vector<Part>& parts_of(const Json& mesh) {
+    const auto [entry, is_new] = parts_.try_emplace(mesh.place());
+    if (!is_new) return entry->second;
+    for (const Json& primitive : mesh["primitives"].elements()) {
+      if (!has_triangles(primitive)) {
+        warn(scene_, "points and lines are not drawn");
+        continue;
+      }
+      const UsedMaterial material = material_of(primitive);
+      std::string key = primitive["attributes"].fingerprint() + primitive["indices"].fingerprint() +
+                        primitive["mode"].fingerprint() + primitive["targets"].fingerprint() +
+                        primitive.extension("KHR_draco_mesh_compression")["bufferView"].fingerprint();
+      for (const u64 set : material.uv_sets) key += std::to_string(set) + ";";
+      entry->second.push_back({primitive, material, shapes_.try_emplace(key, shapes_.size()).first->second});
+    }
+    return entry->second;
+  }
+
+  /// Parts with the same shape and the same pose share a mesh.
+  u32 mesh_of(const Part& part, const Json& skin, const std::vector<float>& morph_weights) {
+    loading_.add_unpacked(kJsonValueCost * morph_weights.size());
+    std::vector<u32> key = {part.shape, skin ? skin.index_in(document_["skins"]) : kNone};
+    for (const float weight : morph_weights) key.push_back(float_bits(weight));
+    const auto [entry, is_new] = meshes_.try_emplace(std::move(key), recipes_.size());
     if (is_new) {
-      if (skin) recipe.joints = joint_matrices(skin.element_of(document_["skins"]));
-      recipes_.push_back(std::move(recipe));
+      loading_.add_triangles(declared_triangles(document_, part.primitive));
+      loading_.add_unpacked(kRecipeCost);
+      recipes_.push_back({part.primitive, part.material.uv_sets, morph_weights});
+      if (skin) recipes_.back().joints = joint_matrices(skin.element_of(document_["skins"]));
     }
     return entry->second;
   }
 
   void add_mesh(const Json& node, const NodePose& pose) {
     const Json mesh = node["mesh"].element_of(document_["meshes"]);
-    const std::string name = node["name"].text(mesh["name"].text(node.place()));
+    const std::string name = node["name"].name(mesh["name"].name(node.place()));
     const std::vector<glm::dmat4> copies = placements(node);
-    for (const Json& primitive : mesh["primitives"].elements()) {
-      if (!has_triangles(primitive)) {
-        warn(scene_, "points and lines are not drawn");
-        continue;
-      }
-      if (scene_.instances.size() + copies.size() > kMaxInstances) node.fail("makes too many instances");
+    for (const Part& part : parts_of(mesh)) {
       // The joints alone place a skinned mesh: its node's transform does not apply.
-      const Json skin = primitive["attributes"]["JOINTS_0"] ? node["skin"] : Json();
-      const UsedMaterial material = material_of(primitive);
-      const u32 index = mesh_of({primitive, material.uv_sets, pose.morph_weights}, skin);
-      for (const glm::dmat4& copy : copies) {
-        scene_.instances.push_back({name, index, material.index, skin ? copy : pose.world * copy});
-      }
+      const Json skin = node["skin"] && part.primitive["attributes"]["JOINTS_0"] ? node["skin"] : Json();
+      const u32 index = mesh_of(part, skin, pose.morph_weights);
+      for (const glm::dmat4& copy : copies)
+        scene_.instances.push_back({name, index, part.material.index, skin ? copy : pose.world * copy});
     }
   }
 
@@ -177,7 +227,7 @@ class Reader {
     const double half_height = orthographic ? std::abs(source["orthographic"]["ymag"].number(0))
                                             : std::tan(source["perspective"]["yfov"].number(0) / 2);
     if (const std::optional<Camera> camera = camera_at(world, half_height, orthographic)) {
-      scene_.cameras.push_back({source["name"].text(node["name"].text(source.place())), *camera});
+      scene_.cameras.push_back({source["name"].name(node["name"].name(source.place())), *camera});
     } else {
       warn(scene_, source.place() + " has no field of view or no direction, and was left out");
     }
@@ -211,21 +261,24 @@ class Reader {
   }
 
   const Document& document_;
+  Loading& loading_;
   Json nodes_;
   Scene scene_;
   std::optional<std::size_t> variant_;
   std::vector<NodePose> poses_;
-  ImageQueue images_;
+  ImageQueue images_{loading_};
   std::map<std::string, UsedMaterial> materials_;
-  std::map<std::string, u32> meshes_;
+  std::map<std::string, std::vector<Part>> parts_;
+  std::map<std::string, u32> shapes_;
+  std::map<std::vector<u32>, u32> meshes_;
   std::vector<MeshRecipe> recipes_;
 };
 
 }  // namespace
 
-Scene read(Bytes file, const std::filesystem::path& folder, const LoadOptions& options) {
-  const Document document(std::move(file), folder);
-  return Reader(document, options).read();
+Scene read(Bytes file, Loading& loading) {
+  const Document document(std::move(file), loading);
+  return Reader(document).read();
 }
 
 }  // namespace lucida::gltf

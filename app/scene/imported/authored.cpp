@@ -5,10 +5,6 @@
 #include <assimp/scene.h>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "app/scene/imported/collada_nodes.h"
-#include "app/scene/imported/importer.h"
-#include "app/scene/imported/reader.h"
-#include "app/scene/text.h"
 #include "kernels/core/error.h"
 
 namespace lucida::imported {
@@ -35,7 +31,7 @@ Wrap wrap_mode(aiTextureMapMode mode) {
 }
 
 /// The first of these kinds of map that the material has.
-ClassicMap map_from(const aiScene& source, const aiMaterial& material, const std::filesystem::path& folder,
+ClassicMap map_from(const aiScene& source, const aiMaterial& material,
                     std::initializer_list<aiTextureType> types) {
   for (const aiTextureType type : types) {
     aiString path;
@@ -43,7 +39,7 @@ ClassicMap map_from(const aiScene& source, const aiMaterial& material, const std
     aiTextureMapMode modes[3] = {};
     if (material.GetTexture(type, 0, &path, nullptr, &uv_set, nullptr, nullptr, modes) != AI_SUCCESS)
       continue;
-    ClassicMap map{path.C_Str(), folder};
+    ClassicMap map{path.C_Str()};
     // A height of 0 marks a whole image file, with its size in the width.
     if (const aiTexture* inside = source.GetEmbeddedTexture(path.C_Str());
         inside != nullptr && inside->mHeight == 0) {
@@ -78,9 +74,13 @@ void sample(const Key* first, unsigned count, double tick, Value& value) {
                               static_cast<float>((tick - last.mTime) / (next->mTime - last.mTime)));
 }
 
+double ticks_a_second(const aiAnimation& animation) {
+  return animation.mTicksPerSecond > 0 ? animation.mTicksPerSecond : 25;
+}
+
 aiMatrix4x4 local_transform(const aiNode& node, const aiAnimation* animation, double seconds) {
   if (animation == nullptr) return node.mTransformation;
-  const double tick = seconds * (animation->mTicksPerSecond > 0 ? animation->mTicksPerSecond : 25);
+  const double tick = seconds * ticks_a_second(*animation);
   for (const aiNodeAnim* channel : std::span(animation->mChannels, animation->mNumChannels)) {
     if (channel->mNodeName != node.mName) continue;
     aiVector3D scale;
@@ -97,10 +97,9 @@ aiMatrix4x4 local_transform(const aiNode& node, const aiAnimation* animation, do
 
 }  // namespace
 
-ClassicMaterial material_from(const aiScene& source, const aiMaterial& material,
-                              const std::filesystem::path& folder) {
+ClassicMaterial material_from(const aiScene& source, const aiMaterial& material) {
   const auto map = [&](std::initializer_list<aiTextureType> types) {
-    return map_from(source, material, folder, types);
+    return map_from(source, material, types);
   };
   ClassicMaterial m{material.GetName().C_Str()};
   m.diffuse_map = map({aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE});
@@ -125,13 +124,19 @@ ClassicMaterial material_from(const aiScene& source, const aiMaterial& material,
   return m;
 }
 
+double duration_seconds(const aiAnimation& animation) {
+  const double seconds = animation.mDuration / ticks_a_second(animation);
+  return seconds > 0 && std::isfinite(seconds) ? seconds : 0;
+}
+
 std::vector<PosedNode> pose_nodes(const aiScene& source, const aiAnimation* animation, double seconds) {
   std::vector<PosedNode> nodes = {
       {source.mRootNode, to_glm(local_transform(*source.mRootNode, animation, seconds))}};
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     const PosedNode parent = nodes[i];
     for (const aiNode* child : std::span(parent.node->mChildren, parent.node->mNumChildren)) {
-      nodes.push_back({child, parent.world * to_glm(local_transform(*child, animation, seconds))});
+      nodes.push_back(
+          {child, parent.world * to_glm(local_transform(*child, animation, seconds)), parent.depth + 1});
     }
   }
   return nodes;
@@ -153,13 +158,6 @@ std::vector<glm::mat4> skin_matrices(const aiMesh& mesh, const std::vector<Posed
   // The last entry is the sum of the weights.
   for (glm::mat4& matrix : matrices) matrix = matrix[3][3] > 0 ? matrix / matrix[3][3] : unskinned;
   return matrices;
-}
-
-Scene read_authored(std::span<const u8> file, const std::filesystem::path& path, const LoadOptions& options) {
-  Import import{file, lower_case(path.extension().string()).substr(1), path.parent_path(), kDefaultCrease};
-  import.authored = true;
-  if (import.format == "dae") check_collada_nodes(to_utf8(file));
-  return import_scene(import, options, {});
 }
 
 }  // namespace lucida::imported

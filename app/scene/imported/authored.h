@@ -1,7 +1,7 @@
 // What FBX and COLLADA hold beyond meshes: materials, a hierarchy of nodes, animations and skins.
 #pragma once
 
-#include "app/scene/imported/classic_material.h"
+#include "app/scene/classic/material.h"
 
 struct aiAnimation;
 struct aiMaterial;
@@ -11,15 +11,18 @@ struct aiScene;
 
 namespace lucida::imported {
 
-ClassicMaterial material_from(const aiScene& source, const aiMaterial& material,
-                              const std::filesystem::path& folder);
+/// The maps' folders are left empty.
+ClassicMaterial material_from(const aiScene& source, const aiMaterial& material);
+
+double duration_seconds(const aiAnimation& animation);
 
 struct PosedNode {
   const aiNode* node = nullptr;
   glm::dmat4 world{1};
+  u32 depth = 0;
 };
 
-/// Every node, parents first. `animation` may be null.
+/// Every node, level by level. `animation` may be null.
 std::vector<PosedNode> pose_nodes(const aiScene& source, const aiAnimation* animation, double seconds);
 
 /// One matrix a vertex, from the mesh to world space. `unskinned` places the vertices that no bone moves.

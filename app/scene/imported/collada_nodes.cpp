@@ -10,7 +10,6 @@
 namespace lucida::imported {
 namespace {
 
-constexpr std::size_t kMaxDepth = 1000;
 constexpr u64 kMaxNodes = u64{1} << 22U;
 
 struct Node {
@@ -19,6 +18,8 @@ struct Node {
   /// Of its expansion; 0 until that is known.
   u64 count = 0;
   std::size_t height = 0;
+  /// Is being measured.
+  bool open = false;
 };
 
 struct Graph {
@@ -64,13 +65,15 @@ Graph scan(std::string_view xml) {
   return graph;
 }
 
-const Node& measure(Graph& graph, std::size_t index, std::size_t depth) {
+const Node& measure(Graph& graph, std::size_t index, std::size_t depth, const Loading& loading) {
   Node& node = graph.nodes[index];
-  if (depth + node.height > kMaxDepth) throw Error("the nodes form a cycle, or nest more than 1000 deep");
+  if (node.open) throw Error("the nodes form a cycle");
+  loading.check_depth(depth + node.height, "the nodes");
   if (node.count > 0) return node;
+  node.open = true;
   u64 count = 1;
   const auto add = [&](std::size_t child) {
-    const Node& below = measure(graph, child, depth + 1);
+    const Node& below = measure(graph, child, depth + 1, loading);
     count += below.count;
     node.height = std::max(node.height, below.height + 1);
   };
@@ -79,16 +82,18 @@ const Node& measure(Graph& graph, std::size_t index, std::size_t depth) {
     const auto& names = graph.by_id.contains(target) ? graph.by_id : graph.by_name;
     if (const auto found = names.find(target); found != names.end()) add(found->second);
   }
-  if (count > kMaxNodes) throw Error("the nodes make too many instances");
+  if (count > kMaxNodes)
+    throw Error("the nodes expand to more than the limit of " + std::to_string(kMaxNodes));
   node.count = count;
+  node.open = false;
   return node;
 }
 
 }  // namespace
 
-void check_collada_nodes(std::string_view xml) {
+void check_collada_nodes(std::string_view xml, const Loading& loading) {
   Graph graph = scan(xml);
-  measure(graph, 0, 0);
+  measure(graph, 0, 0, loading);
 }
 
 }  // namespace lucida::imported

@@ -1,15 +1,11 @@
-// The formats that assimp parses. Each reader first checks and tidies what assimp would misread.
+// Reads FBX and COLLADA files through assimp.
 #pragma once
 
-#include "app/image/file_bytes.h"
-#include "app/scene/load.h"
+#include "app/scene/loading.h"
 
 namespace lucida::imported {
 
 /// Errors give the cause, but not the file's name.
-Scene read_obj(std::span<const u8> file, const std::filesystem::path& path, const LoadOptions& options);
-Scene read_stl(std::span<const u8> file, const std::filesystem::path& path, const LoadOptions& options);
-/// FBX and COLLADA.
-Scene read_authored(std::span<const u8> file, const std::filesystem::path& path, const LoadOptions& options);
+Scene read(Bytes file, Loading& loading);
 
 }  // namespace lucida::imported

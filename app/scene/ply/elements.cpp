@@ -59,6 +59,20 @@ std::string read_header(Lines& lines, File& file) {
   throw Error("the PLY header has no end_header line");
 }
 
+/// Refuses counts that the rest of the file has no room for, at a byte a value, or that pass a limit.
+void check_counts(const File& file, u64 room, Loading& loading) {
+  for (const Element& element : file.elements) {
+    const u64 least = element.count * element.properties.size();
+    if (least > room) {
+      throw Error("the file is cut short: it has no room for " + std::to_string(element.count) + " " +
+                  in_quotes(element.name) + " rows");
+    }
+    room -= least;
+    // The triangles beyond each face's first are counted when their number is known.
+    if (element.name == "face") loading.add_triangles(element.count);
+  }
+}
+
 // Storage grows only as values arrive, so a false count allocates nothing.
 template <class Next>
 void read_row(Element& element, const Next& next) {
@@ -97,12 +111,14 @@ double read_number(ByteReader& in, bool big_endian) {
   return std::bit_cast<T>(bytes);
 }
 
-void read_binary(ByteReader in, bool big_endian, File& file) {
+void read_binary(ByteReader in, bool big_endian, File& file, Loading& loading) {
+  const u64 size = in.rest().size();
   constexpr std::array kReaders = {
       read_number<std::int8_t>,  read_number<u8>,  read_number<std::int16_t>, read_number<u16>,
       read_number<std::int32_t>, read_number<u32>, read_number<float>,        read_number<double>};
   for (Element& element : file.elements) {
     for (u64 row = 0; row < element.count; ++row) {
+      if (row % kRowsAReport == 0) loading.report(Loading::Stage::kParse, size - in.rest().size(), size);
       read_row(element, [&](Type type) { return kReaders[static_cast<u8>(type)](in, big_endian); });
     }
   }
@@ -122,17 +138,17 @@ const Element* File::find(std::string_view name) const {
   return found == elements.end() ? nullptr : &*found;
 }
 
-File parse(std::span<const u8> bytes) {
-  const std::string text = to_utf8(bytes);
-  Lines lines(text);
+File parse(Bytes bytes, Loading& loading) {
+  Lines lines(as_utf8(bytes), &loading);
   File file;
   const std::string format = read_header(lines, file);
   std::erase_if(file.elements,
                 [](const Element& element) { return element.properties.empty() || element.count == 0; });
+  check_counts(file, lines.rest().size(), loading);
   if (format == "ascii") {
     read_text(lines, file);
   } else if (format == "binary_little_endian" || format == "binary_big_endian") {
-    read_binary(ByteReader(as_bytes(lines.rest())), format == "binary_big_endian", file);
+    read_binary(ByteReader(as_bytes(lines.rest())), format == "binary_big_endian", file, loading);
   } else {
     throw Error(in_quotes(format) + " is not a PLY format");
   }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/core/vec.h"
+#include "app/scene/loading.h"
 
 namespace lucida::ply {
 
@@ -40,6 +40,6 @@ struct File {
   const Element* find(std::string_view name) const;
 };
 
-File parse(std::span<const u8> bytes);
+File parse(Bytes bytes, Loading& loading);
 
 }  // namespace lucida::ply

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/scene/imported/classic_material.h"
+#include "app/scene/classic/material.h"
 #include "app/scene/ply/elements.h"
 #include "app/scene/prepare/mesh_ops.h"
 #include "app/scene/text.h"
@@ -13,7 +13,7 @@ namespace {
 
 /// One vector a row from these columns; empty if any is missing.
 template <class Vector>
-std::vector<Vector> gather(std::initializer_list<const Property*> columns) {
+std::vector<Vector> interleave(std::initializer_list<const Property*> columns) {
   if (std::ranges::count(columns, nullptr) > 0) return {};
   std::vector<Vector> rows((*columns.begin())->values.size(), Vector(1));
   int component = 0;
@@ -26,7 +26,7 @@ std::vector<Vector> gather(std::initializer_list<const Property*> columns) {
 
 std::vector<vec4> read_colors(const Element& element) {
   const Property* red = element.find({"red", "r", "diffuse_red"});
-  std::vector<vec4> colors = gather<vec4>(
+  std::vector<vec4> colors = interleave<vec4>(
       {red, element.find({"green", "g", "diffuse_green"}), element.find({"blue", "b", "diffuse_blue"})});
   if (colors.empty()) return colors;
   const bool fractional = red->type == Type::kFloat32 || red->type == Type::kFloat64;
@@ -36,11 +36,11 @@ std::vector<vec4> read_colors(const Element& element) {
 
 Mesh read_vertices(const Element& rows) {
   Mesh mesh;
-  mesh.positions = gather<vec3>({rows.find({"x"}), rows.find({"y"}), rows.find({"z"})});
+  mesh.positions = interleave<vec3>({rows.find({"x"}), rows.find({"y"}), rows.find({"z"})});
   if (mesh.positions.empty()) throw Error("the vertices have no x, y and z");
-  mesh.normals = gather<vec3>(
+  mesh.normals = interleave<vec3>(
       {rows.find({"nx", "normal_x"}), rows.find({"ny", "normal_y"}), rows.find({"nz", "normal_z"})});
-  mesh.uvs[0] = gather<vec2>(
+  mesh.uvs[0] = interleave<vec2>(
       {rows.find({"s", "u", "texture_u", "texture_s"}), rows.find({"t", "v", "texture_v", "texture_t"})});
   mesh.colors = read_colors(rows);
   return mesh;
@@ -55,12 +55,17 @@ u32 checked_vertex(double index, const Mesh& mesh) {
 }
 
 /// Returns the texture number of each triangle.
-std::vector<double> read_faces(const Element& faces, Mesh& mesh) {
+std::vector<double> read_faces(const Element& faces, Mesh& mesh, Loading& loading) {
   const Property* indices = faces.find({"vertex_indices", "vertex_index"}, true);
   if (indices == nullptr) throw Error("the faces have no vertex_indices");
   const Property* corner_uvs = faces.find({"texcoord"}, true);
   const Property* texture = faces.find({"texnumber"});
   const std::vector<vec4> face_colors = mesh.colors.empty() ? read_colors(faces) : std::vector<vec4>();
+
+  u64 beyond_first = 0;
+  for (const u32 length : indices->lengths) beyond_first += std::max(length, 3U) - 3;
+  loading.add_triangles(beyond_first);
+  mesh.triangles.reserve(faces.count + beyond_first);
 
   std::vector<vec2> uvs;
   std::vector<vec4> colors;
@@ -70,6 +75,7 @@ std::vector<double> read_faces(const Element& faces, Mesh& mesh) {
   const double* index = indices->values.data();
   std::size_t first_uv = 0;
   for (std::size_t face = 0; face < faces.count; ++face) {
+    loading.check_cancelled();
     polygon.resize(indices->lengths[face]);
     for (u32& vertex : polygon) vertex = checked_vertex(*index++, mesh);
     triangulate(mesh.positions, polygon, pieces);
@@ -94,29 +100,30 @@ std::vector<double> read_faces(const Element& faces, Mesh& mesh) {
 
 }  // namespace
 
-Scene read(std::span<const u8> bytes, const std::filesystem::path& path) {
-  File file = parse(bytes);
+Scene read(Bytes bytes, Loading& loading) {
+  File file = parse(std::move(bytes), loading);
   const Element* vertices = file.find("vertex");
   const Element* faces = file.find("face");
   if (vertices == nullptr || faces == nullptr) {
     throw Error("the PLY has no faces (point clouds and triangle strips are not drawn)");
   }
   Mesh mesh = read_vertices(*vertices);
-  const std::vector<double> texture_of = read_faces(*faces, mesh);
+  const std::vector<double> texture_of = read_faces(*faces, mesh, loading);
   file.elements.clear();
   for (vec2& uv : mesh.uvs[0]) uv.y = 1 - uv.y;
   if (mesh.uvs[0].empty()) file.textures.clear();
   // Beside a texture, vertex colours are a coarser copy of it.
   if (!file.textures.empty()) mesh.colors.clear();
-  smooth_and_weld(mesh, kDefaultCrease);
+  loading.report(Loading::Stage::kBuild, 0, 1);
+  smooth_and_weld(mesh, kDefaultCrease, loading);
 
   Scene scene;
-  ImageQueue images;
+  ImageQueue images(loading);
   const auto add_part = [&](Mesh part, const std::string& texture) {
-    imported::ClassicMaterial material{texture};
-    material.diffuse_map = {texture, path.parent_path()};
+    ClassicMaterial material{texture};
+    material.diffuse_map = {texture, loading.folder()};
     const u32 index = add_material(material, !part.colors.empty(), images, scene);
-    scene.instances.push_back({path.stem().string(), index, index});
+    scene.instances.push_back({loading.path().stem().string(), index, index});
     scene.meshes.push_back(std::move(part));
   };
   if (file.textures.size() < 2 || texture_of.empty()) {
@@ -128,13 +135,13 @@ Scene read(std::span<const u8> bytes, const std::filesystem::path& path) {
       groups[known ? static_cast<std::size_t>(texture_of[t]) : 0].push_back(mesh.triangles[t]);
     }
     for (std::size_t i = 0; i < groups.size(); ++i) {
-      mesh.triangles = std::move(groups[i]);
-      Mesh part = mesh;
-      drop_unused_vertices(part);
+      if (groups[i].empty()) continue;
+      Mesh part = gather(mesh, compact_indices(groups[i]));
+      part.triangles = std::move(groups[i]);
       add_part(std::move(part), file.textures[i]);
     }
   }
-  images.decode_into(scene);
+  images.decode_into(scene, [](std::size_t, Mesh&) {});
   return scene;
 }
 

@@ -2,12 +2,11 @@
 // colour types and loses the seams of per-face UVs.
 #pragma once
 
-#include "app/image/file_bytes.h"
-#include "app/scene/load.h"
+#include "app/scene/loading.h"
 
 namespace lucida::ply {
 
 /// Errors give the cause, but not the file's name.
-Scene read(std::span<const u8> bytes, const std::filesystem::path& path);
+Scene read(Bytes bytes, Loading& loading);
 
 }  // namespace lucida::ply

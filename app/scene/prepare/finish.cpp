@@ -70,26 +70,38 @@ u32 tangent_uv_set(const Scene& scene, const Material& material) {
   return material.anisotropy > 0 ? 0 : kNone;
 }
 
-void add_tangents(Mesh& mesh, u32 uv_set) {
+void add_tangents(Mesh& mesh, u32 uv_set, const Loading& loading) {
   if (uv_set == kNone || !mesh.tangents.empty() || mesh.uvs[uv_set].empty()) return;
-  if (mesh.normals.empty()) generate_normals(mesh, 0.01F);
+  if (mesh.normals.empty()) generate_normals(mesh, 0.01F, loading);
+  loading.check_cancelled();
   generate_tangents(mesh, uv_set);
 }
 
+bool is_singular(const Instance& instance) {
+  for (int column = 0; column < 4; ++column) {
+    if (!is_finite(vec3(instance.transform[column])))
+      throw Error("the transform of \"" + instance.name + "\" is not finite");
+  }
+  const glm::dmat3 m(instance.transform);
+  return !(std::abs(determinant(m)) > 1e-7 * length(m[0]) * length(m[1]) * length(m[2]));
+}
+
 // Rays cannot be taken into the space of a transform with a zero scale, so such a mesh moves to world space.
-void flatten_singular_instances(Scene& scene) {
+void flatten_singular_instances(Scene& scene, Loading& loading) {
+  std::vector<Instance*> singular;
   for (Instance& instance : scene.instances) {
-    for (int column = 0; column < 4; ++column) {
-      if (!is_finite(vec3(instance.transform[column]))) {
-        throw Error("the transform of \"" + instance.name + "\" is not finite");
-      }
-    }
-    const glm::dmat3 m(instance.transform);
-    if (std::abs(determinant(m)) > 1e-7 * length(m[0]) * length(m[1]) * length(m[2])) continue;
-    Mesh mesh = scene.meshes[instance.mesh];
-    transform_vertices(mesh, std::vector(mesh.positions.size(), instance.transform));
-    instance.mesh = static_cast<u32>(scene.meshes.size());
-    instance.transform = glm::mat4(1);
+    if (!is_singular(instance)) continue;
+    singular.push_back(&instance);
+    const Mesh& mesh = scene.meshes[instance.mesh];
+    loading.add_triangles(mesh.triangles.size());
+    loading.add_unpacked(sizeof(Mesh) + mesh.positions.size() * 3 * sizeof(vec4));
+  }
+  for (Instance* instance : singular) {
+    loading.check_cancelled();
+    Mesh mesh = scene.meshes[instance->mesh];
+    transform_vertices(mesh, std::vector(mesh.positions.size(), instance->transform));
+    instance->mesh = static_cast<u32>(scene.meshes.size());
+    instance->transform = glm::mat4(1);
     scene.meshes.push_back(std::move(mesh));
   }
 }
@@ -110,21 +122,23 @@ void drop_unused_meshes(Scene& scene) {
 
 }  // namespace
 
-void finish_scene(Scene& scene) {
-  flatten_singular_instances(scene);
+void finish_scene(Scene& scene, Loading& loading) {
+  flatten_singular_instances(scene, loading);
   std::vector<u32> uv_sets(scene.meshes.size(), kNone);
   for (const Instance& instance : scene.instances) {
     u32& uv_set = uv_sets[instance.mesh];
     uv_set = std::min(uv_set, tangent_uv_set(scene, scene.materials[instance.material]));
   }
 
+  std::atomic<u64> done = 0;
   std::vector<std::size_t> dropped(scene.meshes.size());
   parallel_for(scene.meshes.size(), [&](std::size_t i) {
     Mesh& mesh = scene.meshes[i];
     dropped[i] = drop_nonfinite_triangles(mesh);
     drop_unused_vertices(mesh);
     repair_attributes(mesh);
-    add_tangents(mesh, uv_sets[i]);
+    add_tangents(mesh, uv_sets[i], loading);
+    loading.report(Loading::Stage::kFinish, ++done, scene.meshes.size());
   });
   if (const std::size_t count = std::reduce(dropped.begin(), dropped.end()); count > 0) {
     warn(scene, "triangles left out because a corner is not a finite number: " + std::to_string(count));

@@ -23,13 +23,13 @@ void for_each_attribute(Mesh& mesh, const Visit& visit) {
   if_present(mesh.colors);
 }
 
-std::span<u32> corners(Mesh& mesh) {
-  return {reinterpret_cast<u32*>(mesh.triangles.data()), 3 * mesh.triangles.size()};
+std::span<u32> corners(std::vector<uvec3>& triangles) {
+  return {reinterpret_cast<u32*>(triangles.data()), 3 * triangles.size()};
 }
 
 /// Vertex i becomes vertex remap[i], or is dropped if that is kNone.
 void renumber(Mesh& mesh, const std::vector<u32>& remap, std::size_t count) {
-  for (u32& index : corners(mesh)) index = remap[index];
+  for (u32& index : corners(mesh.triangles)) index = remap[index];
   for_each_attribute(mesh, [&]<class T>(std::vector<T>& values) {
     std::vector<T> kept(count);
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -42,35 +42,60 @@ void renumber(Mesh& mesh, const std::vector<u32>& remap, std::size_t count) {
 }  // namespace
 
 void weld(Mesh& mesh) {
-  if (mesh.positions.empty()) return;
+  if (mesh.triangles.empty()) return drop_unused_vertices(mesh);
   std::vector<meshopt_Stream> streams;
   for_each_attribute(mesh, [&]<class T>(std::vector<T>& values) {
     streams.push_back({values.data(), sizeof(T), sizeof(T)});
   });
   std::vector<u32> remap(mesh.positions.size());
-  const std::span<u32> indices = corners(mesh);
+  const std::span<u32> indices = corners(mesh.triangles);
   const std::size_t count = meshopt_generateVertexRemapMulti(remap.data(), indices.data(), indices.size(),
                                                              remap.size(), streams.data(), streams.size());
   renumber(mesh, remap, count);
 }
 
-void drop_unused_vertices(Mesh& mesh) {
-  std::vector<u32> remap(mesh.positions.size(), kNone);
-  for (const u32 index : corners(mesh)) remap[index] = 0;
-  u32 count = 0;
-  for (u32& index : remap) {
-    if (index != kNone) index = count++;
+std::vector<u32> compact_indices(std::vector<uvec3>& triangles) {
+  const std::span<u32> indices = corners(triangles);
+  if (indices.empty()) return {};
+  const auto [lowest, highest] = std::ranges::minmax(indices);
+  std::vector<u32> used;
+  if (highest - lowest > 16 * indices.size()) {
+    used.assign(indices.begin(), indices.end());
+    std::ranges::sort(used);
+    used.erase(std::unique(used.begin(), used.end()), used.end());
+    for (u32& index : indices) index = static_cast<u32>(std::ranges::lower_bound(used, index) - used.begin());
+    return used;
   }
-  if (count < remap.size()) renumber(mesh, remap, count);
+  std::vector<u32> remap(std::size_t{highest} - lowest + 1, kNone);
+  for (const u32 index : indices) remap[index - lowest] = 0;
+  for (std::size_t i = 0; i < remap.size(); ++i) {
+    if (remap[i] == kNone) continue;
+    remap[i] = static_cast<u32>(used.size());
+    used.push_back(static_cast<u32>(lowest + i));
+  }
+  if (used.size() <= highest) {
+    for (u32& index : indices) index = remap[index - lowest];
+  }
+  return used;
+}
+
+Mesh gather(const Mesh& mesh, std::span<const u32> rows) {
+  return {.positions = gather(mesh.positions, rows),
+          .normals = gather(mesh.normals, rows),
+          .tangents = gather(mesh.tangents, rows),
+          .uvs = {gather(mesh.uvs[0], rows), gather(mesh.uvs[1], rows)},
+          .colors = gather(mesh.colors, rows)};
+}
+
+void drop_unused_vertices(Mesh& mesh) {
+  const std::vector<u32> used = compact_indices(mesh.triangles);
+  if (used.size() < mesh.positions.size())
+    for_each_attribute(mesh, [&](auto& values) { values = gather(values, used); });
 }
 
 void unweld(Mesh& mesh) {
-  const std::span<u32> indices = corners(mesh);
-  for_each_attribute(mesh, [&]<class T>(std::vector<T>& values) {
-    std::vector<T> spread(indices.size());
-    for (std::size_t i = 0; i < indices.size(); ++i) spread[i] = values[indices[i]];
-    values = std::move(spread);
-  });
+  const std::span<u32> indices = corners(mesh.triangles);
+  for_each_attribute(mesh, [&](auto& values) { values = gather(values, indices); });
   for (u32 i = 0; i < indices.size(); ++i) indices[i] = i;
 }
 
@@ -99,7 +124,7 @@ void decode_display_colors(std::vector<vec4>& colors, float white) {
   if (peak > 2) white = peak > 256 ? 65535 : 255;
   for (vec4& color : colors) {
     color = {srgb_to_linear(color.x / white), srgb_to_linear(color.y / white),
-             srgb_to_linear(color.z / white), 1};
+             srgb_to_linear(color.z / white), color.w};
   }
 }
 

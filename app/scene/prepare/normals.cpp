@@ -1,6 +1,7 @@
 // Angle-weighted vertex normals (Thürmer and Wüthrich 1998) with a crease angle.
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include <meshoptimizer.h>
 
@@ -16,16 +17,54 @@ struct Fans {
   std::vector<u32> corners;
 };
 
-Fans group_by_position(std::vector<vec3> positions) {
+u32 vertex_at(const Mesh& mesh, u32 corner) {
+  return mesh.triangles[corner / 3][static_cast<int>(corner % 3)];
+}
+
+Fans group_by_position(const Mesh& mesh) {
+  std::vector<vec3> positions = mesh.positions;
   for (vec3& position : positions) position += 0.0F;  // -0 and 0 are the same place, but not the same bits
   std::vector<u32> point(positions.size());
   const std::size_t points = meshopt_generateVertexRemap(point.data(), nullptr, point.size(),
                                                          positions.data(), point.size(), sizeof(vec3));
-  Fans fans{std::vector<u32>(points + 1), std::vector<u32>(point.size())};
-  for (const u32 p : point) ++fans.first[p];
+  Fans fans{std::vector<u32>(points + 1), std::vector<u32>(3 * mesh.triangles.size())};
+  for (u32 corner = 0; corner < fans.corners.size(); ++corner) ++fans.first[point[vertex_at(mesh, corner)]];
   std::partial_sum(fans.first.begin(), fans.first.end(), fans.first.begin());
-  for (u32 corner = 0; corner < point.size(); ++corner) fans.corners[--fans.first[point[corner]]] = corner;
+  for (u32 corner = 0; corner < fans.corners.size(); ++corner)
+    fans.corners[--fans.first[point[vertex_at(mesh, corner)]]] = corner;
   return fans;
+}
+
+std::vector<vec3> corner_normals(const Mesh& mesh, float crease_degrees, const Loading& loading) {
+  const Fans fans = group_by_position(mesh);
+  const float min_cosine = std::cos(crease_degrees * kPi / 180);
+  std::vector<vec3> normals(fans.corners.size());
+  parallel_ranges(fans.first.size() - 1, [&](std::size_t begin, std::size_t end) {
+    // A face's normal, and in w its angle at the point.
+    std::vector<vec4> faces;
+    for (std::size_t point = begin; point < end; ++point) {
+      loading.check_cancelled();
+      const auto fan =
+          std::span(fans.corners).subspan(fans.first[point], fans.first[point + 1] - fans.first[point]);
+      faces.clear();
+      for (const u32 corner : fan) {
+        const uvec3 triangle = mesh.triangles[corner / 3];
+        faces.emplace_back(face_normal(mesh, triangle),
+                           corner_angle(mesh, triangle, static_cast<int>(corner % 3)));
+      }
+      // Comparing all pairs is quadratic, so the centre of a huge fan is sampled.
+      const std::size_t step = 1 + fan.size() / 256;
+      for (std::size_t own = 0; own < fan.size(); ++own) {
+        const vec3 face = faces[own];
+        vec3 sum(0);
+        for (std::size_t i = 0; i < fan.size(); i += step) {
+          if (dot(face, vec3(faces[i])) >= min_cosine) sum += faces[i].w * vec3(faces[i]);
+        }
+        normals[fan[own]] = sum != vec3(0) ? unit_or_zero(sum) : face != vec3(0) ? face : vec3(0, 1, 0);
+      }
+    }
+  });
+  return normals;
 }
 
 bool is_faceted(const Mesh& mesh) {
@@ -38,44 +77,46 @@ bool is_faceted(const Mesh& mesh) {
 
 }  // namespace
 
-void generate_normals(Mesh& mesh, float crease_degrees) {
+void generate_normals(Mesh& mesh, float crease_degrees, const Loading& loading) {
   mesh.normals.clear();
-  unweld(mesh);
-  std::vector<vec3> faces(mesh.triangles.size());
-  std::vector<float> angles(mesh.positions.size());
-  parallel_for(faces.size(), [&](std::size_t t) {
-    faces[t] = face_normal(mesh, mesh.triangles[t]);
-    for (int c = 0; c < 3; ++c) angles[3 * t + c] = corner_angle(mesh, mesh.triangles[t], c);
-  });
+  if (mesh.triangles.empty()) return;
+  const std::vector<vec3> wanted = corner_normals(mesh, crease_degrees, loading);
+  loading.check_cancelled();
 
-  const Fans fans = group_by_position(mesh.positions);
-  const float min_cosine = std::cos(crease_degrees * kPi / 180);
-  mesh.normals.resize(mesh.positions.size());
-  parallel_for(fans.first.size() - 1, [&](std::size_t point) {
-    const auto fan =
-        std::span(fans.corners).subspan(fans.first[point], fans.first[point + 1] - fans.first[point]);
-    // Comparing all pairs is quadratic, so the centre of a huge fan is sampled.
-    const std::size_t step = 1 + fan.size() / 256;
-    for (const u32 corner : fan) {
-      const vec3 face = faces[corner / 3];
-      vec3 sum(0);
-      for (std::size_t i = 0; i < fan.size(); i += step) {
-        const vec3 other = faces[fan[i] / 3];
-        if (dot(face, other) >= min_cosine) sum += angles[fan[i]] * other;
-      }
-      mesh.normals[corner] = sum != vec3(0) ? unit_or_zero(sum) : face != vec3(0) ? face : vec3(0, 1, 0);
+  // A vertex is copied for each different normal among its corners. Its newest copies are searched.
+  constexpr int kMostSearched = 16;
+  std::vector<u32> newest(mesh.positions.size(), kNone);
+  std::vector<u32> older;
+  std::vector<u32> rows;
+  std::vector<vec3> normals;
+  for (std::size_t corner = 0; corner < wanted.size(); ++corner) {
+    u32& vertex = mesh.triangles[corner / 3][static_cast<int>(corner % 3)];
+    u32 copy = newest[vertex];
+    for (int searched = 1; copy != kNone && normals[copy] != wanted[corner]; ++searched)
+      copy = searched < kMostSearched ? older[copy] : kNone;
+    if (copy == kNone) {
+      copy = static_cast<u32>(rows.size());
+      older.push_back(std::exchange(newest[vertex], copy));
+      rows.push_back(vertex);
+      normals.push_back(wanted[corner]);
     }
-  });
-  weld(mesh);
+    vertex = copy;
+  }
+  Mesh split = gather(mesh, rows);
+  split.triangles = std::move(mesh.triangles);
+  split.normals = std::move(normals);
+  mesh = std::move(split);
 }
 
-void smooth_and_weld(Mesh& mesh, float crease_degrees) {
+void smooth_and_weld(Mesh& mesh, float crease_degrees, const Loading& loading) {
   if (std::ranges::all_of(mesh.normals, [](vec3 normal) { return normal == vec3(0); })) mesh.normals.clear();
-  if (mesh.normals.empty() && crease_degrees > 0 && !mesh.triangles.empty()) {
-    generate_normals(mesh, crease_degrees);
-    if (!is_faceted(mesh)) return;
-    mesh.normals.clear();
-  }
+  loading.check_cancelled();
+  weld(mesh);
+  if (!mesh.normals.empty() || crease_degrees == 0) return;
+  loading.check_cancelled();
+  generate_normals(mesh, crease_degrees, loading);
+  if (!is_faceted(mesh)) return;
+  mesh.normals.clear();
   weld(mesh);
 }
 

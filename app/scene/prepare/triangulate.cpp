@@ -29,6 +29,12 @@ void triangulate(std::span<const vec3> positions, std::span<const u32> polygon,
   for (u32 i = 0; i < ring.size(); ++i) {
     if (const uvec3 t = around(i); !(turn(t.x, t.y, t.z) > 0)) dents.push_back(i);
   }
+  // Clipping ears takes time with the square of this.
+  constexpr std::size_t kMostConcaveCorners = 20'000;
+  if (!dents.empty() && ring.size() > kMostConcaveCorners) {
+    throw Error("a concave face has more than the limit of " + std::to_string(kMostConcaveCorners) +
+                " corners");
+  }
   const auto is_ear = [&](uvec3 t) {
     return turn(t.x, t.y, t.z) > 0 && std::ranges::none_of(dents, [&](u32 p) {
              if (point(p) == point(t.x) || point(p) == point(t.y) || point(p) == point(t.z)) return false;

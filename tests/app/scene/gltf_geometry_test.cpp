@@ -51,6 +51,22 @@ TEST_F(GltfGeometry, SparseValuesReplaceZeros) {
   EXPECT_CLOSE(area_vector(open()), 0, 0, 3);
 }
 
+TEST_F(GltfGeometry, APrimitiveTakesOnlyItsOwnVerticesOfASharedAccessor) {
+  const std::string where = g_.view(bytes_of<u32>({5, 7, 9'999'999}));
+  g_.accessor(
+      R"("componentType":5126,"type":"VEC3","count":10000000,"sparse":{"count":3,"values":{"bufferView":0},
+      "indices":{"componentType":5125,"bufferView":)" +
+      where + "}}");
+  g_.packed(bytes_of<u32>({6, 7, 9'999'999}), R"("componentType":5125,"type":"SCALAR","count":3)");
+  std::string primitives = R"({"attributes":{"POSITION":1},"indices":2})";
+  for (int i = 0; i < 100; ++i)
+    primitives += R"(,{"attributes":{"POSITION":1,"_ID":)" + std::to_string(i) + R"(},"indices":2})";
+  g_.set("meshes", R"([{"primitives":[)" + primitives + "]}]");
+  const Scene scene = open();
+  ASSERT_EQ(scene.meshes.size(), 101U);
+  EXPECT_EQ(scene.meshes[100].positions, (std::vector<vec3>{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}));
+}
+
 TEST_F(GltfGeometry, StripsAndFansKeepTheirWinding) {
   g_.floats("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0});
   g_.packed(std::string("\0\1\3\2", 4), R"("componentType":5121,"type":"SCALAR","count":4)");
@@ -181,7 +197,7 @@ TEST_F(GltfGeometry, EachFaultIsNamedWithItsPlace) {
       {R"("mesh":0)", R"("mesh":0,"scale":[1,null,1])", "scale[1] is null"},
       {"2.0", "1.0", "version 1.0"},
       {"a.bin", "gone.bin", "\"gone.bin\" was not found"},
-      {"a.bin", "pipe.bin", "\"pipe.bin\" was not found"},
+      {"a.bin", "pipe.bin", "\"pipe.bin\" is not a regular file"},
       {"a.bin", "https://example.invalid/a.bin", "not a local file"},
       {"}]}]", "}]", "JSON"}};
   for (const auto& [from, to, message] : faults)

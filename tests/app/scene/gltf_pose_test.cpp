@@ -48,6 +48,14 @@ TEST_F(GltfPose, AnAnimationIsChosenByNameOrIndex) {
   EXPECT_TRUE(contains(refusal("a.glb", g_.glb(), {"", "Run", 0}), "the file has \"Walk\""));
 }
 
+TEST_F(GltfPose, AnAnimationLastsUntilItsLastKey) {
+  animate(0, "scale", "LINEAR", g_.floats("VEC3", {4, 4, 4, 4, 4, 4}));
+  EXPECT_EQ(at(-1).animation_seconds, std::vector{3.0});
+  const Scene broken = load("a.glb", replaced(g_.glb(), R"("input":2)", R"("input":9)"));
+  EXPECT_EQ(broken.animation_seconds, std::vector{0.0});
+  EXPECT_TRUE(contains(broken.warnings.at(0), "animations[0].samplers[0].input"));
+}
+
 TEST_F(GltfPose, MorphWeightsComeFromTheMeshTheNodeOrTheAnimation) {
   g_.floats("VEC3", {0, 0, 8, 0, 0, 0, 0, 0, 0});
   g_.set("meshes",

@@ -45,30 +45,6 @@ std::string binary_stl() {
          bytes_of<float>({1, 0, 0, 0, 0, 0, 2, 0, 0, 0, 1, 0}) + std::string(2, '\0');
 }
 
-/// A red triangle in a Z-up world, lifted by 3 and animated to 5.
-constexpr const char* kCollada = R"(<?xml version="1.0"?>
-<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1"><asset><up_axis>Z_UP</up_axis></asset>
-<library_effects><effect id="e"><profile_COMMON><technique sid="t"><lambert><diffuse><color>1 0 0 1</color></diffuse>
-</lambert></technique></profile_COMMON></effect></library_effects>
-<library_materials><material id="m" name="red"><instance_effect url="#e"/></material></library_materials>
-<library_geometries><geometry id="g"><mesh><source id="p"><float_array id="pa" count="9">0 0 0 2 0 0 0 1 0</float_array>
-<technique_common><accessor source="#pa" count="3" stride="3"><param name="X" type="float"/><param name="Y" type="float"/>
-<param name="Z" type="float"/></accessor></technique_common></source>
-<vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
-<triangles count="1" material="s"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles>
-</mesh></geometry></library_geometries>
-<library_animations><animation id="lift">
-<source id="t"><float_array id="ta" count="2">0 2</float_array><technique_common><accessor source="#ta" count="2">
-<param name="TIME" type="float"/></accessor></technique_common></source>
-<source id="z"><float_array id="za" count="2">3 5</float_array><technique_common><accessor source="#za" count="2">
-<param name="Z" type="float"/></accessor></technique_common></source>
-<sampler id="k"><input semantic="INPUT" source="#t"/><input semantic="OUTPUT" source="#z"/></sampler>
-<channel source="#k" target="n/place.Z"/></animation></library_animations>
-<library_visual_scenes><visual_scene id="w"><node id="n"><translate sid="place">0 0 3</translate>
-<instance_geometry url="#g"><bind_material><technique_common><instance_material symbol="s" target="#m"/>
-</technique_common></bind_material></instance_geometry></node></visual_scene></library_visual_scenes>
-<scene><instance_visual_scene url="#w"/></scene></COLLADA>)";
-
 TEST_F(MeshFormats, PlyPolygonsAgreeInEverySpelling) {
   for (const std::string& file :
        {text_ply(), replaced(text_ply(), "\n", "\r\n"), replaced(text_ply(), "\n", " \n\n\t"),
@@ -161,12 +137,27 @@ TEST_F(MeshFormats, StlIsFlatWhateverItsNormalsSay) {
   EXPECT_TRUE(contains(refusal("a.stl", binary_stl().substr(0, 120)), "cut short"));
 }
 
+TEST_F(MeshFormats, StlFacetColoursAgreeInBothConventions) {
+  const auto colored = [this](const std::string& comment, u16 word) {
+    return load("a.stl",
+                binary_stl().replace(0, comment.size(), comment).replace(132, 2, bytes_of<u16>({word})))
+        .meshes.at(0)
+        .colors;
+  };
+  EXPECT_CLOSE(colored("VisCAM", 0x8000 | 31 << 10).at(0), 1, 0, 0, 1);
+  EXPECT_CLOSE(colored("COLOR=", 31).at(0), 1, 0, 0, 1);
+  EXPECT_TRUE(colored("COLOR=", 0x8000).empty());
+  EXPECT_TRUE(colored("VisCAM", 31).empty());
+}
+
 TEST_F(MeshFormats, ColladaIsTurnedUprightAndPosed) {
   const Scene scene = load("a.dae", kCollada);
   EXPECT_CLOSE(area_vector(scene), 0, 1, 0);
   EXPECT_CLOSE(corner(scene, 0, 0, 0), 0, 3, 0);
   EXPECT_CLOSE(scene.materials.at(0).base_color, 1, 0, 0);
   EXPECT_CLOSE(corner(load("a.dae", kCollada, {"", "", 1}), 0, 0, 0), 0, 4, 0);
+  EXPECT_EQ(scene.animation_seconds, std::vector{2.0});
+  EXPECT_THROW(load("a.dae", kCollada, {"", "no such"}), UsageError);
 }
 
 TEST_F(MeshFormats, ColladaNodesShareAMeshButMayNotContainThemselves) {

@@ -80,6 +80,18 @@ TEST_F(Obj, EachFaceKeepsItsMaterialAcrossGroups) {
   EXPECT_EQ(faces, (std::map<std::string, std::size_t>{{"default", 1}, {"a", 3}, {"b", 2}}));
 }
 
+TEST_F(Obj, FacesWithAndWithoutAttributesShareAMesh) {
+  const Mesh mesh = load("a.obj",
+                         "v 9 9 9\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 0.25\nvn 0 1 0\n"
+                         "f 2 3 4\nf 2/1/1 3/1/1 4/1/1\nf 2 3 4\n")
+                        .meshes.at(0);
+  ASSERT_EQ(mesh.triangles.size(), 3U);
+  EXPECT_CLOSE(mesh.uvs[0].at(mesh.triangles[1].y), 0.5, 0.75);
+  EXPECT_CLOSE(mesh.normals.at(mesh.triangles[1].y), 0, 1, 0);
+  EXPECT_CLOSE(mesh.normals.at(mesh.triangles[2].y), 0, 0, 1);
+  EXPECT_CLOSE(mesh.positions.at(mesh.triangles[2].y), 1, 0, 0);
+}
+
 TEST_F(Obj, AConcavePolygonIsCoveredOnce) {
   const Scene scene = load("a.obj", "v 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nf 1 2 3 4 5 6\n");
   ASSERT_EQ(triangle_count(scene), 4U);

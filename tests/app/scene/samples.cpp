@@ -54,6 +54,17 @@ vec3 area_vector(const Scene& scene, int instance) {
   return sum;
 }
 
+Scene SceneFiles::load(const std::string& name, const std::string& content,
+                       const LoadOptions& options) const {
+  const std::filesystem::path path = folder_.write(name, content);
+  if (const char* seeds = std::getenv("LUCIDA_FUZZ_SEEDS")) {
+    const std::string copy =
+        std::to_string(std::hash<std::string>()(content)) + lower_case(path.extension().string());
+    write_file(std::filesystem::path(seeds) / copy, as_bytes(content));
+  }
+  return load_scene(path.string(), options);
+}
+
 std::string SceneFiles::refusal(const std::string& name, const std::string& content,
                                 const LoadOptions& options) const {
   try {
@@ -117,5 +128,28 @@ std::string Gltf::glb() const {
   return "glTF" + word(2) + word(28 + json.size() + buffer_.size()) + word(json.size()) + "JSON" + json +
          word(buffer_.size()) + std::string("BIN\0", 4) + buffer_;
 }
+
+const char* const kCollada = R"(<?xml version="1.0"?>
+<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1"><asset><up_axis>Z_UP</up_axis></asset>
+<library_effects><effect id="e"><profile_COMMON><technique sid="t"><lambert><diffuse><color>1 0 0 1</color></diffuse>
+</lambert></technique></profile_COMMON></effect></library_effects>
+<library_materials><material id="m" name="red"><instance_effect url="#e"/></material></library_materials>
+<library_geometries><geometry id="g"><mesh><source id="p"><float_array id="pa" count="9">0 0 0 2 0 0 0 1 0</float_array>
+<technique_common><accessor source="#pa" count="3" stride="3"><param name="X" type="float"/><param name="Y" type="float"/>
+<param name="Z" type="float"/></accessor></technique_common></source>
+<vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
+<triangles count="1" material="s"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles>
+</mesh></geometry></library_geometries>
+<library_animations><animation id="lift">
+<source id="t"><float_array id="ta" count="2">0 2</float_array><technique_common><accessor source="#ta" count="2">
+<param name="TIME" type="float"/></accessor></technique_common></source>
+<source id="z"><float_array id="za" count="2">3 5</float_array><technique_common><accessor source="#za" count="2">
+<param name="Z" type="float"/></accessor></technique_common></source>
+<sampler id="k"><input semantic="INPUT" source="#t"/><input semantic="OUTPUT" source="#z"/></sampler>
+<channel source="#k" target="n/place.Z"/></animation></library_animations>
+<library_visual_scenes><visual_scene id="w"><node id="n"><translate sid="place">0 0 3</translate>
+<instance_geometry url="#g"><bind_material><technique_common><instance_material symbol="s" target="#m"/>
+</technique_common></bind_material></instance_geometry></node></visual_scene></library_visual_scenes>
+<scene><instance_visual_scene url="#w"/></scene></COLLADA>)";
 
 }  // namespace lucida::test

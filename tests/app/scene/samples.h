@@ -9,6 +9,12 @@
 
 namespace lucida::test {
 
+#ifdef LUCIDA_SANITIZED
+constexpr bool kSanitized = true;
+#else
+constexpr bool kSanitized = false;
+#endif
+
 /// Compares the first components of GLM vectors.
 #define EXPECT_CLOSE(actual, ...) EXPECT_TRUE(::lucida::test::close(actual, {__VA_ARGS__})) << #actual
 
@@ -34,9 +40,8 @@ vec3 area_vector(const Scene& scene, int instance = 0);
 
 class SceneFiles : public testing::Test {
  protected:
-  Scene load(const std::string& name, const std::string& content, const LoadOptions& options = {}) const {
-    return load_scene(folder_.write(name, content).string(), options);
-  }
+  /// Also leaves a copy in the folder that LUCIDA_FUZZ_SEEDS names, if that is set.
+  Scene load(const std::string& name, const std::string& content, const LoadOptions& options = {}) const;
   /// The message of the Error that loading throws.
   std::string refusal(const std::string& name, const std::string& content,
                       const LoadOptions& options = {}) const;
@@ -71,5 +76,8 @@ class Gltf {
   std::vector<std::string> accessors_;
   std::map<std::string, std::string> members_;
 };
+
+/// A red triangle in a Z-up world, lifted by 3 and animated to 5 in two seconds.
+extern const char* const kCollada;
 
 }  // namespace lucida::test

@@ -1,14 +1,16 @@
-#include "app/scene/imported/classic_material.h"
+#include "app/scene/classic/material.h"
 
 #include <algorithm>
 
-#include "app/image/image_io.h"
 #include "app/scene/choices.h"
-#include "app/scene/imported/map_conversions.h"
+#include "app/scene/classic/map_conversions.h"
 #include "app/scene/references.h"
+#include "app/scene/text.h"
 
-namespace lucida::imported {
+namespace lucida {
 namespace {
+
+constexpr float kMaxUvTransform = 1e9F;
 
 vec3 unit_color(vec3 color) { return clamp(color, 0.0F, 1.0F); }
 
@@ -39,19 +41,20 @@ class Mapper {
     const std::string key =
         (source.folder / source.reference).string() + (convert ? ":" + std::to_string(slot) : "");
     Texture texture;
-    texture.image = images_.request(key, [source, convert] {
-      Image8 image = source.embedded.empty() ? read_image(require_reference(source.folder, source.reference))
-                                             : decode_image(source.embedded, source.reference);
-      return convert ? convert(std::move(image)) : std::move(image);
-    });
+    const auto fetch = [source, &loading = images_.loading()] {
+      return source.embedded.empty() ? loading.read(require_reference(source.folder, source.reference))
+                                     : Bytes(source.embedded.begin(), source.embedded.end());
+    };
+    texture.image = images_.request(key, {short_name(source.reference), fetch, convert});
     texture.srgb =
         slot == kBaseColorMap || slot == kEmissionMap || slot == kSpecularColorMap || slot == kSheenColorMap;
     texture.wrap_u = source.wrap_u;
     texture.wrap_v = source.wrap_v;
     texture.uv_set = source.uv_set;
     // The mesh's V was flipped to run down, so the offset is measured from the other edge.
-    texture.transform = {
-        source.scale.x, 0, 0, source.scale.y, source.offset.x, 1 - source.scale.y - source.offset.y};
+    const vec2 scale = clamp(source.scale, -kMaxUvTransform, kMaxUvTransform);
+    const vec2 offset = clamp(source.offset, -kMaxUvTransform, kMaxUvTransform);
+    texture.transform = {scale.x, 0, 0, scale.y, offset.x, 1 - scale.y - offset.y};
     add_map(scene_, m_, slot, texture);
   }
 
@@ -113,7 +116,7 @@ class Mapper {
     m_.alpha = source_.opacity_map && source_.opacity == 0 ? 1 : clamp01(source_.opacity);
     if (m_.alpha < 1 || source_.opacity_map) m_.alpha_mode = AlphaMode::kBlend;
     if (m_.alpha == 0)
-      warn(scene_, "the material \"" + source_.name + "\" is fully transparent (d 0 or Tr 1)");
+      warn(scene_, "the material " + in_quotes(source_.name) + " is fully transparent (d 0 or Tr 1)");
     // The colour map's own alpha already counts.
     if (source_.opacity_map.reference != source_.diffuse_map.reference) {
       map(kOpacityMap, source_.opacity_map, opacity_to_red);
@@ -151,8 +154,8 @@ class Mapper {
 
 u32 add_material(const ClassicMaterial& source, bool vertex_colors, ImageQueue& images, Scene& scene) {
   scene.materials.push_back(Mapper(source, images, scene).build(vertex_colors));
-  scene.material_names.push_back(source.name.empty() ? "default" : source.name);
+  scene.material_names.push_back(source.name.empty() ? "default" : short_name(source.name));
   return static_cast<u32>(scene.materials.size() - 1);
 }
 
-}  // namespace lucida::imported
+}  // namespace lucida

@@ -1,11 +1,11 @@
-#include "app/scene/imported/mtl.h"
+#include "app/scene/obj/mtl.h"
 
 #include <algorithm>
 
 #include "app/scene/text.h"
 #include "kernels/core/error.h"
 
-namespace lucida::imported {
+namespace lucida::obj {
 namespace {
 
 struct Entry {
@@ -104,14 +104,18 @@ void undo_blender_encoding(Entry& entry) {
   if (m.illumination == 6 || m.illumination == 9) m.illumination = 2;  // these only say that d is below 1
 }
 
-std::vector<ClassicMaterial> parse_mtl(std::string_view text, const std::filesystem::path& folder) {
+std::vector<ClassicMaterial> parse_mtl(std::string_view text, const std::filesystem::path& folder,
+                                       Loading& loading) {
   std::vector<Entry> entries;
   Lines lines(text);
   std::string_view line = lines.next();
   const bool from_blender = line.starts_with("# Blender");
   for (; !line.empty(); line = lines.next()) {
     const std::string key = lower_case(take_word(line));
-    if (key == "newmtl") entries.emplace_back().material.name = line;
+    if (key == "newmtl") {
+      loading.add_unpacked(sizeof(Entry));
+      entries.emplace_back().material.name = line;
+    }
     if (entries.empty() || (key == "map_refl" && !from_blender)) continue;
     if (ClassicMap* map = map_named(entries.back().material, key)) {
       *map = parse_map(line, folder);
@@ -131,13 +135,16 @@ std::vector<ClassicMaterial> parse_mtl(std::string_view text, const std::filesys
 
 }  // namespace
 
-std::vector<ClassicMaterial> read_mtl(const std::filesystem::path& path) {
-  const std::string text = to_utf8(read_file(path));
+std::vector<ClassicMaterial> read_mtl(const std::filesystem::path& path, Loading& loading) {
+  Bytes file = loading.read(path);
+  const std::string_view text = as_utf8(file);
   try {
-    return parse_mtl(text, path.parent_path());
+    return parse_mtl(text, path.parent_path(), loading);
+  } catch (const Cancelled&) {
+    throw;
   } catch (const Error& error) {
     throw Error(path.filename().string() + ": " + error.what());
   }
 }
 
-}  // namespace lucida::imported
+}  // namespace lucida::obj

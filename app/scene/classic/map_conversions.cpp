@@ -1,8 +1,8 @@
-#include "app/scene/imported/map_conversions.h"
+#include "app/scene/classic/map_conversions.h"
 
 #include <algorithm>
 
-namespace lucida::imported {
+namespace lucida {
 namespace {
 
 constexpr float kBumpHeight = 0.005F;
@@ -50,4 +50,4 @@ Image8 grey_to_alpha(Image8 image) {
   return image;
 }
 
-}  // namespace lucida::imported
+}  // namespace lucida

@@ -7,7 +7,7 @@
 #include "app/image/file_bytes.h"
 #include "app/scene/image_queue.h"
 
-namespace lucida::imported {
+namespace lucida {
 
 struct ClassicMap {
   /// A file relative to `folder`, or the name of the embedded image.
@@ -55,4 +55,4 @@ struct ClassicMaterial {
 /// meshes bring their own colour.
 u32 add_material(const ClassicMaterial& source, bool vertex_colors, ImageQueue& images, Scene& scene);
 
-}  // namespace lucida::imported
+}  // namespace lucida

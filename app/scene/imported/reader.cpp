@@ -1,0 +1,37 @@
+#include "app/scene/imported/reader.h"
+
+#include "app/scene/imported/collada_nodes.h"
+#include "app/scene/imported/importer.h"
+#include "app/scene/imported/isolation.h"
+#include "app/scene/prepare/mesh_ops.h"
+#include "app/scene/text.h"
+
+namespace lucida::imported {
+
+Scene read(Bytes file, Loading& loading) {
+  const std::string format = lower_case(loading.path().extension().string()).substr(1);
+  if (format == "dae") {
+    Bytes text = file;
+    check_collada_nodes(as_utf8(text), loading);
+  }
+  // Several times what assimp needs for a sound file, on a slow machine.
+  const Caps caps{.memory_bytes = loading.allowance(), .cpu_seconds = 10 + (file.size() >> 19U)};
+  Import import =
+      unpack(run_isolated([&] { return pack(import_file(file, format, loading)); }, caps, loading));
+  file = Bytes();
+
+  Scene& scene = import.scene;
+  ImageQueue images(loading);
+  for (Import::Paint& paint : import.paints) {
+    for (ClassicMap* map : maps_of(paint.material)) {
+      map->folder = loading.folder();
+      if (const auto found = import.embedded.find(map->reference); found != import.embedded.end())
+        map->embedded = found->second;
+    }
+    add_material(paint.material, paint.vertex_colors, images, scene);
+  }
+  images.decode_into(scene, [&](std::size_t, Mesh& mesh) { smooth_and_weld(mesh, kDefaultCrease, loading); });
+  return std::move(scene);
+}
+
+}  // namespace lucida::imported

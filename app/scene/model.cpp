@@ -1,0 +1,66 @@
+#include "app/scene/model.h"
+
+#include <algorithm>
+
+#include "app/scene/gltf/reader.h"
+#include "app/scene/imported/reader.h"
+#include "app/scene/obj/reader.h"
+#include "app/scene/ply/reader.h"
+#include "app/scene/prepare/finish.h"
+#include "app/scene/stl/reader.h"
+
+namespace lucida {
+namespace {
+
+using Reader = Scene (*)(Bytes, Loading&);
+
+Reader reader_for(const std::filesystem::path& path) {
+  const std::string kind = lower_case(path.extension().string());
+  if (kind == ".gltf" || kind == ".glb") return gltf::read;
+  if (kind == ".obj") return obj::read;
+  if (kind == ".ply") return ply::read;
+  if (kind == ".stl") return stl::read;
+  if (kind == ".fbx" || kind == ".dae") return imported::read;
+  return nullptr;
+}
+
+// Messages quote the file's own text, which may hold line ends or terminal escapes.
+std::string one_line(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  return text;
+}
+
+Scene read_and_finish(Loading& loading) {
+  const Reader reader = reader_for(loading.path());
+  if (reader == nullptr && std::filesystem::is_regular_file(loading.path()))
+    throw Error("not a model that Lucida reads (.gltf, .glb, .obj, .ply, .stl, .fbx or .dae)");
+  Bytes bytes = loading.read(loading.path());
+  if (reader == nullptr || bytes.empty()) throw Error("the file is empty");
+  Scene scene = reader(std::move(bytes), loading);
+  finish_scene(scene, loading);
+  for (std::string& warning : scene.warnings) warning = one_line(warning);
+  scene.files = loading.files();
+  return scene;
+}
+
+}  // namespace
+
+Scene read_model(Loading& loading) {
+  const std::string name = loading.path().string() + ": ";
+  const auto named = [&name](const std::string& cause) {
+    return one_line(cause.starts_with(name) ? cause : name + cause);
+  };
+  try {
+    return read_and_finish(loading);
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const UsageError& error) {
+    throw UsageError(named(error.what()));
+  } catch (const std::bad_alloc&) {
+    throw Error(named("the model does not fit in memory"));
+  } catch (const std::exception& error) {
+    throw Error(named(error.what()));
+  }
+}
+
+}  // namespace lucida
