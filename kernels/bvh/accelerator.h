@@ -1,4 +1,4 @@
-// The structure that finds hits on a Device: the wide tree on a GPU, Embree on the CPU.
+// The structure that finds hits on a Device: wide trees on a GPU, Embree on the CPU.
 #pragma once
 
 #include "kernels/bvh/embree_scene.h"
@@ -7,27 +7,46 @@
 
 namespace lucida {
 
+class WideTrees;
+
+/// Flips these bits in the tags of some faces.
+struct TagChange {
+  FaceRange faces;
+  u32 bits;
+};
+
 class Accelerator {
  public:
   Accelerator(const Device& device, Geometry geometry);
+  Accelerator(const Accelerator&) = delete;
+  Accelerator& operator=(const Accelerator&) = delete;
+  ~Accelerator();
 
-  View<const Vertex> vertices() const { return vertices_.view(); }
-  View<const Face> faces() const { return faces_.view(); }
-  View<const Placement> placements() const { return placements_.view(); }
-  View<const Ball> balls() const { return balls_.view(); }
+  /// Builds the tree over placements and spheres again, and one for each shape that has none and is now
+  /// placed.
+  void rearrange(std::span<const TagChange> changes, std::vector<Placement> placements,
+                 std::vector<Ball> balls);
 
-  /// A copy of what it was built over.
-  Geometry download() const {
-    return {vertices_.download(),   faces_.download(), world_, shapes_,
-            placements_.download(), balls_.download()};
-  }
+  /// On a GPU the first trees are built in a hurry, and better ones in the background. This puts those to use
+  /// if they are ready, or with `wait` once they are, and returns whether it did. The hits stay the same.
+  bool adopt_better_trees(bool wait = false);
+  bool expects_better_trees() const;
+  /// Gives the CPU a bvh() too.
+  void require_wide_trees();
+
+  /// In host memory.
+  const Geometry& geometry() const { return geometry_; }
+  View<const Vertex> vertices() const { return vertices_; }
+  View<const Face> faces() const { return faces_; }
+  View<const Placement> placements() const { return placements_; }
+  View<const Ball> balls() const { return balls_; }
+  /// What the geometry and the wide trees take of the device's memory.
+  std::size_t bytes() const;
 
   /// There are placements or spheres, which only the general traversal knows.
-  bool general() const { return placements_.size() + balls_.size() > 0; }
+  bool general() const { return placements_.size + balls_.size > 0; }
   /// On a GPU.
-  BvhView bvh() const {
-    return {nodes_.data(), primitives_.data(), shape_roots_.data(), placements_.data(), balls_.data()};
-  }
+  BvhView bvh() const;
   /// On the CPU.
   const EmbreeScene& embree() const { return *embree_; }
 
@@ -36,17 +55,21 @@ class Accelerator {
   void closest_hits(View<const Ray> rays, View<Hit> hits, View<u32> placements, bool coherent);
 
  private:
+  void change_tags(std::span<const TagChange> changes);
+  void mirror_objects();
+
   Device device_;
-  FaceRange world_;
-  std::vector<FaceRange> shapes_;
-  Buffer<Vertex> vertices_;
-  Buffer<Face> faces_;
-  Buffer<Placement> placements_;
-  Buffer<Ball> balls_;
-  Buffer<WideNode> nodes_;
-  Buffer<LeafPrimitive> primitives_;
-  Buffer<u32> shape_roots_;
+  Geometry geometry_;
+  Buffer<Vertex> vertices_copy_;
+  Buffer<Face> faces_copy_;
+  Buffer<Placement> placements_copy_;
+  Buffer<Ball> balls_copy_;
+  View<const Vertex> vertices_;
+  View<const Face> faces_;
+  View<const Placement> placements_;
+  View<const Ball> balls_;
   Buffer<u32> counters_;
+  std::unique_ptr<WideTrees> trees_;
   std::unique_ptr<EmbreeScene> embree_;
 };
 

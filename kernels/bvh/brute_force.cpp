@@ -9,6 +9,7 @@ using glm::dvec3;
 void test_faces(const Geometry& geometry, FaceRange range, dvec3 origin, dvec3 direction, u32 placement,
                 PlacedHit& best) {
   for (u32 face = range.first; face < range.first + range.count; ++face) {
+    if (placement == kNone && (geometry.faces[face].tag & kMaskedFace) != 0) continue;
     const auto corner = [&](int i) {
       return dvec3(geometry.vertices[geometry.faces[face].vertices[i]].position);
     };

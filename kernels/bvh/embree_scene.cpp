@@ -1,5 +1,7 @@
 #include "kernels/bvh/embree_scene.h"
 
+#include <algorithm>
+#include <span>
 #include <string>
 
 #include <embree4/rtcore.h>
@@ -10,7 +12,7 @@
 namespace lucida {
 namespace {
 
-// Geometry ids in the top scene; placements follow.
+// Geometry ids in the scenes; placements follow.
 constexpr u32 kFacesId = 0;
 constexpr u32 kBallsId = 1;
 constexpr u32 kFirstPlacementId = 2;
@@ -23,17 +25,24 @@ void attach(const ScenePointer& scene, RTCGeometry geometry, u32 id) {
   rtcReleaseGeometry(geometry);
 }
 
-ScenePointer scene_of_faces(RTCDevice device, const Geometry& geometry, FaceRange range) {
+ScenePointer new_scene(RTCDevice device, RTCBuildQuality quality) {
   ScenePointer scene(rtcNewScene(device), rtcReleaseScene);
   rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
-  rtcSetSceneBuildQuality(scene.get(), RTC_BUILD_QUALITY_HIGH);
-  if (range.count == 0) return scene;
+  rtcSetSceneBuildQuality(scene.get(), quality);
+  return scene;
+}
+
+ScenePointer scene_of_faces(RTCDevice device, const Geometry& geometry, FaceRange range,
+                            RTCBuildQuality quality) {
+  if (range.count == 0) return nullptr;
+  ScenePointer scene = new_scene(device, quality);
   RTCGeometry faces = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
   rtcSetSharedGeometryBuffer(faces, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, geometry.vertices.data(), 0,
                              sizeof(Vertex), geometry.vertices.size());
   rtcSetSharedGeometryBuffer(faces, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, &geometry.faces[range.first],
                              0, sizeof(Face), range.count);
   attach(scene, faces, kFacesId);
+  rtcCommitScene(scene.get());
   return scene;
 }
 
@@ -50,10 +59,10 @@ RTCGeometry place(RTCDevice device, const ScenePointer& shape, const Placement& 
   return instance;
 }
 
-RTCRay embree_ray(const Ray& ray) {
+RTCRay embree_ray(const Ray& ray, float t_max) {
   const vec3 o = ray.origin;
   const vec3 d = ray.direction;
-  return {o.x, o.y, o.z, 0, d.x, d.y, d.z, ray.time, ray.t_max, kNone, 0, 0};
+  return {o.x, o.y, o.z, 0, d.x, d.y, d.z, ray.time, t_max, kNone, 0, 0};
 }
 
 }  // namespace
@@ -63,16 +72,18 @@ struct EmbreeScene::Query : RTCRayQueryContext {
   const Geometry& geometry;
   const Ray& ray;
   const Filter& filter;
+  /// Faces with this bit are passed over.
+  u32 mask;
 
-  Query(const Geometry& searched, const Ray& cast, const Filter& test)
-      : RTCRayQueryContext(), geometry(searched), ray(cast), filter(test) {
+  Query(const Geometry& searched, const Ray& cast, const Filter& test, u32 passed)
+      : RTCRayQueryContext(), geometry(searched), ray(cast), filter(test), mask(passed) {
     rtcInitRayQueryContext(this);
   }
 
   template <class Arguments>
   void configure(Arguments& arguments) {
     arguments.context = this;
-    if (filter.flags == 0) return;
+    if ((filter.flags | mask) == 0) return;
     arguments.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
     arguments.filter = filter_face;
   }
@@ -87,13 +98,36 @@ struct EmbreeScene::Query : RTCRayQueryContext {
     return {{t, hit.u, hit.v, range.first + hit.primID}, placement};
   }
 
+  /// A miss keeps `t_max` as its distance.
+  PlacedHit closest(RTCScene scene, float t_max) {
+    RTCIntersectArguments arguments;
+    rtcInitIntersectArguments(&arguments);
+    configure(arguments);
+    RTCRayHit search{embree_ray(ray, t_max), {}};
+    search.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+    rtcIntersect1(scene, &search, &arguments);
+    return convert(search.hit, search.ray.tfar);
+  }
+
+  bool any(RTCScene scene) {
+    RTCOccludedArguments arguments;
+    rtcInitOccludedArguments(&arguments);
+    configure(arguments);
+    RTCRay search = embree_ray(ray, ray.t_max);
+    rtcOccluded1(scene, &search, &arguments);
+    return search.tfar == -kInfinity;
+  }
+
   // Rays are traced one at a time, so each callback's packet is a plain ray and hit.
   static void filter_face(const RTCFilterFunctionNArguments* arguments) {
     const auto& query = *static_cast<const Query*>(arguments->context);
     const PlacedHit hit =
         query.convert(rtcGetHitFromHitN(arguments->hit, 1, 0), RTCRayN_tfar(arguments->ray, 1, 0));
-    if ((query.geometry.faces[hit.hit.primitive].tag & query.filter.flags) == 0) return;
-    if (!query.filter.accept(query.filter.context, query.ray, hit)) arguments->valid[0] = 0;
+    const u32 tag = query.geometry.faces[hit.hit.primitive].tag;
+    if ((tag & query.mask) != 0 ||
+        ((tag & query.filter.flags) != 0 && !query.filter.accept(query.filter.context, query.ray, hit))) {
+      arguments->valid[0] = 0;
+    }
   }
 
   static void bound_ball(const RTCBoundsFunctionArguments* arguments) {
@@ -122,55 +156,70 @@ struct EmbreeScene::Query : RTCRayQueryContext {
   }
 };
 
-EmbreeScene::EmbreeScene(Geometry geometry) : geometry_(std::move(geometry)) {
+EmbreeScene::EmbreeScene(const Geometry& geometry) : geometry_(geometry), shapes_(geometry.shapes.size()) {
   RTCDevice device = rtcNewDevice(nullptr);
   if (device == nullptr)
     throw Error(std::string("Embree cannot start: ") + rtcGetDeviceLastErrorMessage(nullptr));
   device_.reset(device, rtcReleaseDevice);
-  scene_ = scene_of_faces(device, geometry_, geometry_.world);
+  world_ = scene_of_faces(device, geometry, geometry.world, RTC_BUILD_QUALITY_HIGH);
+  check();
+  read_tags();
+  place_objects();
+}
 
-  std::vector<ScenePointer> shapes;
-  for (const FaceRange range : geometry_.shapes) {
-    rtcCommitScene(shapes.emplace_back(scene_of_faces(device, geometry_, range)).get());
-  }
-  u32 id = kFirstPlacementId;
-  for (const Placement& placement : geometry_.placements) {
-    attach(scene_, place(device, shapes[placement.shape], placement), id++);
+void EmbreeScene::read_tags() {
+  const auto faces = std::span(geometry_.faces).subspan(geometry_.world.first, geometry_.world.count);
+  mask_ = std::ranges::any_of(faces, [](const Face& face) { return (face.tag & kMaskedFace) != 0; })
+              ? kMaskedFace
+              : 0;
+}
+
+void EmbreeScene::place_objects() {
+  objects_.reset();
+  if (geometry_.placements.empty() && geometry_.balls.empty()) return;
+  RTCDevice device = device_.get();
+  ScenePointer objects = new_scene(device, RTC_BUILD_QUALITY_MEDIUM);
+  for (u32 i = 0; i < geometry_.placements.size(); ++i) {
+    const Placement& placement = geometry_.placements[i];
+    const FaceRange faces = geometry_.shapes[placement.shape];
+    ScenePointer& shape = shapes_[placement.shape];
+    // Someone is waiting for a shape that has just been moved out of the world.
+    const RTCBuildQuality quality =
+        geometry_.in_world(faces) ? RTC_BUILD_QUALITY_MEDIUM : RTC_BUILD_QUALITY_HIGH;
+    if (!shape) shape = scene_of_faces(device, geometry_, faces, quality);
+    if (shape) attach(objects, place(device, shape, placement), kFirstPlacementId + i);
   }
   if (!geometry_.balls.empty()) {
     RTCGeometry balls = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_USER);
     rtcSetGeometryUserPrimitiveCount(balls, geometry_.balls.size());
-    rtcSetGeometryUserData(balls, geometry_.balls.data());
+    rtcSetGeometryUserData(balls, const_cast<Ball*>(geometry_.balls.data()));
     rtcSetGeometryBoundsFunction(balls, Query::bound_ball, nullptr);
     rtcSetGeometryIntersectFunction(balls, Query::hit_ball);
     rtcSetGeometryOccludedFunction(balls, Query::block_by_ball);
-    attach(scene_, balls, kBallsId);
+    attach(objects, balls, kBallsId);
   }
-  rtcCommitScene(scene_.get());
-  if (rtcGetDeviceError(device) != RTC_ERROR_NONE) {
-    throw Error(std::string("Embree cannot build the scene: ") + rtcGetDeviceLastErrorMessage(device));
+  rtcCommitScene(objects.get());
+  check();
+  objects_ = std::move(objects);
+}
+
+void EmbreeScene::check() const {
+  if (rtcGetDeviceError(device_.get()) != RTC_ERROR_NONE) {
+    throw Error(std::string("Embree cannot build the scene: ") + rtcGetDeviceLastErrorMessage(device_.get()));
   }
 }
 
 PlacedHit EmbreeScene::closest_hit(const Ray& ray, const Filter& filter) const {
-  Query query(geometry_, ray, filter);
-  RTCIntersectArguments arguments;
-  rtcInitIntersectArguments(&arguments);
-  query.configure(arguments);
-  RTCRayHit search{embree_ray(ray), {}};
-  search.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-  rtcIntersect1(scene_.get(), &search, &arguments);
-  return query.convert(search.hit, search.ray.tfar);
+  PlacedHit found{{ray.t_max, 0, 0, kNone}, kNone};
+  if (world_) found = Query(geometry_, ray, filter, mask_).closest(world_.get(), ray.t_max);
+  if (!objects_) return found;
+  const PlacedHit object = Query(geometry_, ray, filter, 0).closest(objects_.get(), found.hit.t);
+  return object.hit.primitive == kNone ? found : object;
 }
 
 bool EmbreeScene::any_hit(const Ray& ray, const Filter& filter) const {
-  Query query(geometry_, ray, filter);
-  RTCOccludedArguments arguments;
-  rtcInitOccludedArguments(&arguments);
-  query.configure(arguments);
-  RTCRay search = embree_ray(ray);
-  rtcOccluded1(scene_.get(), &search, &arguments);
-  return search.tfar == -kInfinity;
+  return (world_ && Query(geometry_, ray, filter, mask_).any(world_.get())) ||
+         (objects_ && Query(geometry_, ray, filter, 0).any(objects_.get()));
 }
 
 }  // namespace lucida

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "kernels/bvh/geometry.h"
 #include "kernels/bvh/ray.h"
@@ -20,7 +21,13 @@ class EmbreeScene {
     bool (*accept)(const void* context, const Ray& ray, const PlacedHit& candidate) = nullptr;
   };
 
-  explicit EmbreeScene(Geometry geometry);
+  /// `geometry` must outlive it.
+  explicit EmbreeScene(const Geometry& geometry);
+
+  /// Call once the geometry's tags have changed.
+  void read_tags();
+  /// Call once its placements or spheres have changed.
+  void place_objects();
 
   PlacedHit closest_hit(const Ray& ray, const Filter& filter) const;
   bool any_hit(const Ray& ray, const Filter& filter) const;
@@ -28,9 +35,18 @@ class EmbreeScene {
  private:
   struct Query;
 
-  Geometry geometry_;
+  using ScenePointer = std::shared_ptr<RTCSceneTy>;
+
+  void check() const;
+
+  const Geometry& geometry_;
   std::shared_ptr<RTCDeviceTy> device_;
-  std::shared_ptr<RTCSceneTy> scene_;
+  /// Each is null while there is nothing to put in it.
+  ScenePointer world_;
+  ScenePointer objects_;
+  std::vector<ScenePointer> shapes_;
+  /// kMaskedFace if any face of the world has it.
+  u32 mask_ = 0;
 };
 
 }  // namespace lucida

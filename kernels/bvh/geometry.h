@@ -18,23 +18,28 @@ constexpr u32 kCutoutFace = 1U << 28;
 constexpr u32 kCulledFace = 1U << 29;
 constexpr u32 kClearFace = 1U << 30;
 constexpr u32 kFaceFlags = kCutoutFace | kCulledFace | kClearFace;
+/// The face is not where the world's tree has it: it is hidden, or a placement has taken it over.
+constexpr u32 kMaskedFace = 1U << 31;
 constexpr u32 kMaxFaces = 1U << 28;
 
 struct alignas(16) Face {
   uvec3 vertices;
-  /// Any of kFaceFlags; the other bits are the renderer's.
+  /// Any of kFaceFlags and kMaskedFace; the other bits are the renderer's.
   u32 tag;
 };
 
 struct FaceRange {
   u32 first = 0;
   u32 count = 0;
+
+  bool operator==(const FaceRange&) const = default;
 };
 
 /// The top three rows of a 4x4 matrix.
 struct alignas(16) Affine {
   vec4 rows[3];
 
+  bool operator==(const Affine&) const = default;
   LUCIDA_HD vec3 vector(vec3 v) const {
     return {dot(vec3(rows[0]), v), dot(vec3(rows[1]), v), dot(vec3(rows[2]), v)};
   }
@@ -43,12 +48,14 @@ struct alignas(16) Affine {
   LUCIDA_HD vec3 transposed(vec3 v) const { return vec3(v.x * rows[0] + v.y * rows[1] + v.z * rows[2]); }
 };
 
-/// One use of a shape that several share, or that moves.
+/// One use of a shape that several share, that moves, or that an edit has moved.
 struct Placement {
   Affine to_world;
   Affine to_object;
   vec3 motion;
   u32 shape;
+
+  bool operator==(const Placement&) const = default;
 };
 
 struct alignas(16) Ball {
@@ -57,6 +64,7 @@ struct alignas(16) Ball {
   vec3 motion;
   u32 tag;
 
+  bool operator==(const Ball&) const = default;
   LUCIDA_HD vec3 centre_at(float time) const { return centre + time * motion; }
 };
 
@@ -65,9 +73,12 @@ struct Geometry {
   std::vector<Face> faces;
   /// Faces that are already in world space. Most scenes have nothing else, and need no second tree level.
   FaceRange world;
+  /// What may be placed. A shape that lies among the world's faces gets a tree only once it is.
   std::vector<FaceRange> shapes;
   std::vector<Placement> placements;
   std::vector<Ball> balls;
+
+  bool in_world(FaceRange shape) const { return shape.first - world.first < world.count; }
 };
 
 /// Both hold the object over its whole motion.

@@ -98,8 +98,8 @@ class TriangleRay {
             load(&primitive.rows[x_axis_ == 0 ? 2 : x_axis_ - 1])};
   }
 
-  /// Fills in t, u and v if the ray meets the triangle before t_max.
-  LUCIDA_HD bool intersect(const Corners& corners, float t_max, Hit& hit) const {
+  /// Fills in t, u and v if the ray meets the triangle.
+  LUCIDA_HD bool intersect(const Corners& corners, Hit& hit) const {
     const vec3 z = corners.z.corners - origin_.z;
     vec3 x = corners.x.corners - origin_.x;
     vec3 y = corners.y.corners - origin_.y;
@@ -116,7 +116,7 @@ class TriangleRay {
     hit.t = (a * z[0] + b * z[1] + c * z[2]) * scale * shear_.z;
     hit.u = b * scale;
     hit.v = c * scale;
-    return inside && hit.t > 0 && hit.t < t_max;
+    return inside && hit.t > 0;
   }
 
  private:

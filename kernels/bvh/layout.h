@@ -43,11 +43,19 @@ struct LeafPrimitive {
 constexpr u32 kPlacementKind = 1U << 31;
 constexpr u32 kBallKind = 3U << 30;
 
-struct BvhView {
-  /// Node 0 is the root.
+struct TreeView {
   const WideNode* nodes;
   const LeafPrimitive* primitives;
-  const u32* shape_roots;
+  u32 root;
+};
+
+struct BvhView {
+  /// Over the faces in world space. Its root is node 0.
+  TreeView world;
+  /// Over the placements and spheres, so that moving one leaves the other trees alone. Its root is node 0,
+  /// and its nodes are null if there are none.
+  TreeView objects;
+  const TreeView* shapes;
   const Placement* placements;
   const Ball* balls;
 };

@@ -81,19 +81,19 @@ __global__ void __launch_bounds__(kTraceBlock, kGeneral ? 5 : 8)
     next += __popc(idle_lanes);
     if (idle && mine < end) {
       ray = mine;
-      walk.start(load(&job.queue.rays[ray]));
+      walk.start(bvh, load(&job.queue.rays[ray]));
     }
 
     int busy = 0;
     do {
       if (walk.has_node() && !walk.has_primitive()) walk.test_node(bvh, stack);
-      walk.resume(stack);
+      walk.resume(bvh, stack);
       int waiting = __popc(__ballot_sync(kAllLanes, walk.has_primitive()));
       busy = __popc(__ballot_sync(kAllLanes, walk.has_node() || walk.has_primitive()));
       while (waiting > 0 && waiting * 32 >= schedule.primitive_lanes * busy) {
         if (walk.has_primitive()) {
           walk.test_primitive(bvh, stack, job.filter);
-          if constexpr (kGeneral) walk.resume(stack);
+          if constexpr (kGeneral) walk.resume(bvh, stack);
         }
         waiting = __popc(__ballot_sync(kAllLanes, walk.has_primitive()));
       }

@@ -27,19 +27,24 @@ class Traversal {
   /// A group a tree level, and for a placement the two that it interrupts.
   static constexpr int kStackSize = kGeneral ? 2 * kMaxTreeDepth + 2 : kMaxTreeDepth;
 
-  LUCIDA_HD void start(const Ray& ray) {
-    if constexpr (kGeneral) ray_ = ray;
+  LUCIDA_HD void start(const BvhView& bvh, const Ray& ray) {
     aim(ray.origin, ray.direction);
     result_ = {{ray.t_max, 0, 0, kNone}, kNone};
     inverse_t_ = 1.0F / fminf(ray.t_max, 1e18F);
     stop();
     children_ = root(0);
+    if constexpr (kGeneral) {
+      ray_ = ray;
+      search(bvh.world);
+      objects_ahead_ = bvh.objects.nodes != nullptr;
+    }
   }
 
   LUCIDA_HD void stop() {
     children_.bits = primitives_.bits = 0;
     level_ = 0;
     placement_ = kNone;
+    objects_ahead_ = false;
   }
 
   LUCIDA_HD bool has_node() const { return (children_.bits & 0xffU) != 0; }
@@ -50,7 +55,8 @@ class Traversal {
   template <class Stack>
   LUCIDA_HD void test_node(const BvhView& bvh, Stack& stack) {
     const u32 slot = box_ray_.nearest(children_.bits);
-    const WideNode node = load(&bvh.nodes[children_.first + count_bits((children_.bits >> 8) & (slot - 1))]);
+    const WideNode* nodes = kGeneral ? nodes_ : bvh.world.nodes;
+    const WideNode node = load(&nodes[children_.first + count_bits((children_.bits >> 8) & (slot - 1))]);
     children_.bits ^= slot;
     if (has_node()) stack.put(level_++, children_);
     const u32 hits = box_ray_.intersect(node, inverse_t_);
@@ -64,7 +70,8 @@ class Traversal {
     const u32 below = (primitives_.bits - 1) & ~primitives_.bits;
     const u32 index = primitives_.first + count_bits((primitives_.bits >> 16) & below);
     primitives_.bits &= primitives_.bits - 1;
-    const TriangleRay::Corners corners = triangle_ray_.fetch(bvh.primitives[index]);
+    const TriangleRay::Corners corners =
+        triangle_ray_.fetch((kGeneral ? leaves_ : bvh.world.primitives)[index]);
     const u32 id = corners.x.id;
     Hit hit{0, 0, 0, id % kMaxFaces};
     if constexpr (kGeneral) {
@@ -72,11 +79,11 @@ class Traversal {
       if ((id & kBallKind) == kBallKind) {
         hit.t = intersect_ball(load(&bvh.balls[hit.primitive]), ray_);
         hit.primitive |= kSphereBit;
-        if (hit.t < result_.hit.t) record(hit);
+        if (hit.t < kInfinity && closer(hit)) record(hit);
         return;
       }
     }
-    if (!triangle_ray_.intersect(corners, result_.hit.t, hit)) return;
+    if (!triangle_ray_.intersect(corners, hit) || !closer(hit)) return;
     if constexpr (kGeneral) {
       if ((id & filter.flags) != 0 && !filter.accept(ray_, {hit, placement_})) return;
     }
@@ -86,22 +93,31 @@ class Traversal {
   /// Takes up postponed work if the current node has none left. After it, a ray with neither a node nor a
   /// primitive is finished.
   template <class Stack>
-  LUCIDA_HD void resume(Stack& stack) {
+  LUCIDA_HD void resume(const BvhView& bvh, Stack& stack) {
     if (has_node()) return;
     if constexpr (kGeneral) {
       if (placement_ != kNone && level_ == placement_level_) {
         if (has_primitive()) return;
         placement_ = kNone;
         aim(ray_.origin, ray_.direction);
+        search(bvh.objects);
         primitives_ = stack.get(--level_);
         children_ = stack.get(--level_);
         if (has_node()) return;
+      }
+      if (objects_ahead_ && level_ == 0 && !has_primitive()) {
+        objects_ahead_ = false;
+        search(bvh.objects);
+        children_ = root(0);
       }
     }
     if (level_ > 0) children_ = stack.get(--level_);
   }
 
  private:
+  /// Boxes a little beyond a hit are still searched, since rounding may put a tie there.
+  static constexpr float kTieReach = 1 - 1e-5F;
+
   static LUCIDA_HD Group root(u32 node) { return {node, 1}; }
 
   LUCIDA_HD void aim(vec3 origin, vec3 direction) {
@@ -109,12 +125,25 @@ class Traversal {
     triangle_ray_.set(origin, direction);
   }
 
+  LUCIDA_HD void search(const TreeView& tree) {
+    nodes_ = tree.nodes;
+    leaves_ = tree.primitives;
+  }
+
+  /// Of hits at one distance the lowest number wins, so that every tree gives the same answer. As a signed
+  /// number, no primitive is below kNone.
+  LUCIDA_HD bool closer(const Hit& hit) const {
+    if (kAnyHit || hit.t != result_.hit.t) return hit.t < result_.hit.t;
+    if (kGeneral && hit.primitive == result_.hit.primitive) return placement_ < result_.placement;
+    return static_cast<int>(hit.primitive) < static_cast<int>(result_.hit.primitive);
+  }
+
   LUCIDA_HD void record(const Hit& hit) {
     result_ = {hit, kGeneral ? placement_ : kNone};
     if constexpr (kAnyHit) {
       stop();
     } else {
-      inverse_t_ = 1.0F / hit.t;
+      inverse_t_ = kTieReach / hit.t;
     }
   }
 
@@ -127,7 +156,9 @@ class Traversal {
     const Placement& placement = bvh.placements[index];
     const Affine to_object = load(&placement.to_object);
     aim(to_object.point(ray_.origin - ray_.time * placement.motion), to_object.vector(ray_.direction));
-    children_ = root(bvh.shape_roots[placement.shape]);
+    const TreeView shape = bvh.shapes[placement.shape];
+    search(shape);
+    children_ = root(shape.root);
     primitives_.bits = 0;
   }
 
@@ -140,6 +171,9 @@ class Traversal {
   int level_;
 
   Ray ray_;
+  const WideNode* nodes_;
+  const LeafPrimitive* leaves_;
+  bool objects_ahead_;
   u32 placement_;
   int placement_level_;
 };

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "kernels/exec/mirror.h"
 #include "kernels/render/integrator.h"
-#include "kernels/render/light_list.h"
+#include "kernels/render/staging.h"
+#include "kernels/render/texture_set.h"
 
 namespace lucida {
 namespace {
@@ -21,41 +23,101 @@ bool needs_tables(const Material& m) {
 
 }  // namespace
 
-template <class T>
-View<const T> DeviceScene::keep(const std::vector<T>& host) {
-  const auto buffer = std::make_shared<Buffer<T>>(device_, host);
-  buffers_.push_back(buffer);
-  return buffer->view();
-}
+/// The host's arrays that view_ shows, and a GPU's copies of them.
+struct DeviceScene::Storage {
+  template <class T>
+  struct Mirrored {
+    std::vector<T> host;
+    Buffer<T> copy;
 
-DeviceScene::DeviceScene(const Device& device, const SceneData& scene)
-    : device_(device), textures_(device, scene) {
-  FlatScene flat = flatten(scene);
-  const LightList lights = list_lights(scene, flat);
+    View<const T> set(const Device& device, std::vector<T> values) {
+      host = std::move(values);
+      return mirror(device, host, copy);
+    }
+  };
+
+  const SceneData& scene;
+  TextureSet textures;
+  /// Its geometry is the accelerator's now.
+  FlatScene flat;
+  Buffer<vec2> uvs[2];
+  Buffer<vec4> tangents;
+  Buffer<vec4> colors;
+  Buffer<FacetAlbedo> tables;
+
+  Mirrored<Material> materials;
+  Mirrored<u32> placement_materials;
+  Mirrored<PunctualLight> distant_lights;
+  LightSources light_sources;
+  Buffer<PunctualLight> local_lights;
+  Mirrored<Emitter> emitters;
+  Mirrored<LightNode> light_nodes;
+  Mirrored<u32> light_trails;
+};
+
+DeviceScene::DeviceScene(const Device& device, const SceneData& scene, const Arrangement& arrangement)
+    : device_(device), storage_(new Storage{scene, {device, scene}, flatten(scene)}) {
+  FlatScene& flat = storage_->flat;
   accelerator_ = std::make_unique<Accelerator>(device, std::move(flat.geometry));
-  const bool tables = std::ranges::any_of(scene.materials, needs_tables);
   view_ = {.vertices = accelerator_->vertices().data,
            .faces = accelerator_->faces().data,
-           .placements = accelerator_->placements().data,
-           .placement_materials = keep(flat.placement_materials).data,
-           .balls = accelerator_->balls(),
-           .uvs = {keep(flat.uvs[0]).data, keep(flat.uvs[1]).data},
-           .tangents = keep(flat.tangents).data,
-           .colors = keep(flat.colors).data,
-           .materials = keep(scene.materials).data,
-           .textures = textures_.view().data,
-           .tables = {tables ? keep(albedo_table_entries()).data : nullptr},
-           .light_tree = {keep(lights.tree.nodes).data, keep(lights.tree.trails).data},
-           .light_faces = flat.light_faces,
-           .local_lights = keep(lights.local).data,
-           .distant_lights = keep(lights.distant),
-           .centre = flat.bounds.centre(),
-           .radius = flat.bounds.radius()};
+           .uvs = {mirror(device, flat.uvs[0], storage_->uvs[0]).data,
+                   mirror(device, flat.uvs[1], storage_->uvs[1]).data},
+           .tangents = mirror(device, flat.tangents, storage_->tangents).data,
+           .colors = mirror(device, flat.colors, storage_->colors).data,
+           .textures = storage_->textures.view().data};
   origin_ = flat.origin;
-  face_flags_ = flat.face_flags & (scene.lights.empty() ? ~kClearFace : kFaceFlags);
-  layered_ = std::ranges::any_of(scene.materials, needs_all_features);
-  const auto moves = [](const auto& object) { return object.motion != vec3(0); };
-  moving_ = std::ranges::any_of(scene.instances, moves) || std::ranges::any_of(scene.spheres, moves);
+  rearrange(arrangement);
+}
+
+DeviceScene::~DeviceScene() = default;
+
+void DeviceScene::rearrange(const Arrangement& arrangement) {
+  Storage& kept = *storage_;
+  Staging staging = stage(kept.scene, kept.flat, arrangement);
+  std::vector<TagChange> changes;
+  for (std::size_t shape = 0; shape < staging.tags.size(); ++shape) {
+    const u32 bits = staging.tags[shape] ^ kept.flat.tags[shape];
+    if (bits != 0) changes.push_back({accelerator_->geometry().shapes[shape], bits});
+  }
+  kept.flat.tags = std::move(staging.tags);
+  accelerator_->rearrange(changes, std::move(staging.placements), std::move(staging.balls));
+  view_.placements = accelerator_->placements().data;
+  view_.balls = accelerator_->balls();
+  view_.placement_materials =
+      kept.placement_materials.set(device_, std::move(staging.placement_materials)).data;
+
+  view_.materials = kept.materials.set(device_, arrangement.materials).data;
+  if (view_.tables.entries == nullptr && std::ranges::any_of(arrangement.materials, needs_tables))
+    view_.tables = {mirror(device_, albedo_table_entries(), kept.tables).data};
+  view_.distant_lights = kept.distant_lights.set(device_, std::move(staging.distant_lights));
+  if (staging.lights != kept.light_sources) relight(std::move(staging.lights));
+
+  const Bounds bounds = kept.flat.bounds(arrangement);
+  view_.centre = Bounds{bounds.lo - origin_, bounds.hi - origin_}.centre();
+  view_.radius = bounds.radius();
+  face_flags_ = staging.face_flags & (arrangement.lights.empty() ? ~kClearFace : kFaceFlags);
+  layered_ = std::ranges::any_of(arrangement.materials, needs_all_features);
+  moving_ = staging.moving;
+}
+
+void DeviceScene::relight(LightSources sources) {
+  Storage& kept = *storage_;
+  const Geometry& geometry = accelerator_->geometry();
+  const std::vector<TextureView> textures = host_textures(kept.scene);
+  const auto data_or_null = [](const std::vector<vec2>& uvs) { return uvs.empty() ? nullptr : uvs.data(); };
+  const SceneView host{.vertices = geometry.vertices.data(),
+                       .faces = geometry.faces.data(),
+                       .placements = geometry.placements.data(),
+                       .placement_materials = kept.placement_materials.host.data(),
+                       .uvs = {data_or_null(kept.flat.uvs[0]), data_or_null(kept.flat.uvs[1])},
+                       .textures = textures.data()};
+  LightList list = list_lights(sources, host, geometry.shapes);
+  view_.emitters = kept.emitters.set(device_, std::move(list.emitters));
+  view_.light_tree = {kept.light_nodes.set(device_, std::move(list.tree.nodes)).data,
+                      kept.light_trails.set(device_, std::move(list.tree.trails)).data};
+  kept.light_sources = std::move(sources);
+  view_.local_lights = mirror(device_, kept.light_sources.punctual, kept.local_lights).data;
 }
 
 RenderView DeviceScene::view(const Camera& camera, ivec2 size, const EnvironmentView& environment,

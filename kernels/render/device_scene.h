@@ -6,16 +6,24 @@
 #include "kernels/render/environment.h"
 #include "kernels/render/scene_view.h"
 #include "kernels/render/settings.h"
-#include "kernels/render/texture_set.h"
 
 namespace lucida {
 
+struct LightSources;
 struct RenderView;
 
 class DeviceScene {
  public:
-  /// Builds the trees and uploads everything. On the CPU, the scene's images must outlive it.
-  DeviceScene(const Device& device, const SceneData& scene);
+  /// Builds the trees and uploads everything. `scene` must outlive it.
+  DeviceScene(const Device& device, const SceneData& scene) : DeviceScene(device, scene, scene) {}
+  /// The scene with `arrangement` in place of its own.
+  DeviceScene(const Device& device, const SceneData& scene, const Arrangement& arrangement);
+  ~DeviceScene();
+
+  /// The picture depends on the scene and this arrangement alone, not on earlier ones. Views are no longer
+  /// valid, so start the path tracer again. Throws, and changes nothing, if the arrangement does not fit the
+  /// scene.
+  void rearrange(const Arrangement& arrangement);
 
   const Device& device() const { return device_; }
   /// Of the bounding sphere.
@@ -27,13 +35,13 @@ class DeviceScene {
                   const RenderSettings& settings) const;
 
  private:
-  template <class T>
-  View<const T> keep(const std::vector<T>& host);
+  struct Storage;
+
+  void relight(LightSources sources);
 
   Device device_;
-  TextureSet textures_;
+  std::unique_ptr<Storage> storage_;
   std::unique_ptr<Accelerator> accelerator_;
-  std::vector<std::shared_ptr<void>> buffers_;
   SceneView view_{};
   vec3 origin_{0};
   u32 face_flags_ = 0;

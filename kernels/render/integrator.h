@@ -240,8 +240,7 @@ class PathStep {
     if (m.unlit) return add_emission(found_light(surface.base_color(scene, m), 0, bounce_));
     if (const vec3 emitted = surface.emission(scene, m, wo); max_component(emitted) > 0) {
       const bool sampled = path_.history.pdf > 0 && view_.light_odds.tree > 0;
-      const float density =
-          sampled ? light_pdf(scene, view_.light_odds, path_.ray, found.hit.primitive, surface) : 0;
+      const float density = sampled ? light_pdf(scene, view_.light_odds, path_.ray, found, surface) : 0;
       add_emission(found_light(emitted * lamp_scale(path_.history.inside), density, bounce_));
     }
     if (last()) return;

@@ -1,18 +1,46 @@
-// Finds a scene's lights and estimates how bright each one is.
+// Lists a scene's lights face by face, and estimates how bright each one is.
 #pragma once
 
-#include "kernels/render/flatten.h"
-#include "kernels/render/light_tree.h"
+#include "kernels/render/scene_view.h"
 
 namespace lucida {
 
-/// Numbered as SceneView::light_tree says, in the flat scene's coordinates.
+struct EmissiveShape {
+  u32 shape;
+  /// kNone, and `place` is zero, for a shape in the world's tree.
+  u32 placement;
+  Placement place;
+  Material material;
+
+  bool operator==(const EmissiveShape&) const = default;
+};
+
+struct EmissiveBall {
+  u32 index;
+  Ball ball;
+  vec3 emission;
+
+  bool operator==(const EmissiveBall&) const = default;
+};
+
+/// All that the light tree depends on, so that an edit which leaves it equal need not build that again.
+struct LightSources {
+  std::vector<EmissiveShape> shapes;
+  std::vector<EmissiveBall> balls;
+  /// Point and spot lights.
+  std::vector<PunctualLight> punctual;
+
+  bool operator==(const LightSources&) const = default;
+};
+
+/// Numbered as SceneView::light_tree says.
 struct LightList {
-  std::vector<PunctualLight> local;
-  std::vector<PunctualLight> distant;
+  std::vector<Emitter> emitters;
   LightTree tree;
 };
 
-LightList list_lights(const SceneData& scene, const FlatScene& flat);
+/// `host` is the scene in host memory, and `shapes` the faces of its shapes.
+LightList list_lights(const LightSources& sources, const SceneView& host,
+                      const std::vector<FaceRange>& shapes);
 
 }  // namespace lucida

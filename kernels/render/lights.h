@@ -56,7 +56,8 @@ LUCIDA_HD float emitter_pdf(const SceneView& scene, u32 primitive, const Surface
   return length_squared(span) / (surface.area * fabsf(dot(normalize(span), surface.normal)));
 }
 
-LUCIDA_HD LightSample sample_emitter(const SceneView& scene, u32 primitive, vec3 p, float time, vec2 u) {
+LUCIDA_HD LightSample sample_emitter(const SceneView& scene, Emitter emitter, vec3 p, float time, vec2 u) {
+  const u32 primitive = emitter.primitive;
   const vec2 corner = sample_triangle(u);
   Hit hit{0, corner.x, corner.y, primitive};
   Ray ray{p, kInfinity, {0, 0, 1}, time};
@@ -68,7 +69,7 @@ LUCIDA_HD LightSample sample_emitter(const SceneView& scene, u32 primitive, vec3
     ray.direction = Frame::around(to_centre / distance).to_world(local);
     hit.t = distance * local.z - safe_sqrt(sqr(ball.radius) - sqr(distance) * (sqr(local.x) + sqr(local.y)));
   }
-  const Surface surface(scene, {hit, kNone}, ray);
+  const Surface surface(scene, {hit, emitter.placement}, ray);
   const float pdf = emitter_pdf(scene, primitive, surface, p, time);
   if (!(pdf > 0) || !is_finite(pdf)) return {};
   const vec3 span = surface.departure(p - surface.position) - p;
@@ -98,25 +99,31 @@ LUCIDA_HD LightSample sample_light(const SceneView& scene, const EnvironmentView
     const LightChoice chosen = scene.light_tree.sample(p, choice);
     probability = odds.tree * chosen.probability;
     if (!(probability > 0)) return {};
-    const u32 ball = chosen.light - scene.light_faces;
-    if (chosen.light >= scene.light_faces + scene.balls.size) {
-      light = sample_punctual(scene.local_lights[ball - scene.balls.size], p);
-    } else {
-      light = sample_emitter(scene, chosen.light < scene.light_faces ? chosen.light : ball | kSphereBit, p,
-                             time, u);
-    }
+    light = chosen.light < scene.emitters.size
+                ? sample_emitter(scene, scene.emitters[chosen.light], p, time, u)
+                : sample_punctual(scene.local_lights[chosen.light - scene.emitters.size], p);
   }
   light.weight /= probability;
   if (light.pdf > 0) light.pdf *= probability;
   return light;
 }
 
+/// Its place among the emitters, or kNone.
+LUCIDA_HD u32 find_emitter(View<const Emitter> emitters, Emitter wanted) {
+  u32 low = 0;
+  for (auto high = static_cast<u32>(emitters.size); high - low > 1;) {
+    const u32 middle = (low + high) / 2;
+    (emitters[middle].key() <= wanted.key() ? low : high) = middle;
+  }
+  return !emitters.empty() && emitters[low].key() == wanted.key() ? low : kNone;
+}
+
 /// The density with which sample_light() at the ray's origin gives the emitter that the ray has hit.
-LUCIDA_HD float light_pdf(const SceneView& scene, const LightOdds& odds, const Ray& ray, u32 primitive,
-                          const Surface& surface) {
-  const bool ball = (primitive & kSphereBit) != 0;
-  if (!ball && primitive >= scene.light_faces) return 0;
-  const u32 light = ball ? scene.light_faces + (primitive ^ kSphereBit) : primitive;
+LUCIDA_HD float light_pdf(const SceneView& scene, const LightOdds& odds, const Ray& ray,
+                          const PlacedHit& found, const Surface& surface) {
+  const u32 primitive = found.hit.primitive;
+  const u32 light = find_emitter(scene.emitters, {primitive, found.placement});
+  if (light == kNone) return 0;
   const float probability = odds.tree * scene.light_tree.probability(ray.origin, light);
   return probability > 0 ? probability * emitter_pdf(scene, primitive, surface, ray.origin, ray.time) : 0;
 }

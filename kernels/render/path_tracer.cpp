@@ -92,6 +92,7 @@ Batch PathTracer::plan(double budget_ms, int max_samples) const {
 }
 
 BatchReport PathTracer::advance(double budget_ms, int max_samples) {
+  accelerator_->adopt_better_trees();
   BatchReport total;
   const Stopwatch clock;
   while (samples() < max_samples && !converged()) {

@@ -47,7 +47,7 @@ class PathTracer {
   Device device_;
   std::unique_ptr<Backend> backend_;
   std::unique_ptr<RenderView> view_;
-  const Accelerator* accelerator_ = nullptr;
+  Accelerator* accelerator_ = nullptr;
   Buffer<vec4> film_;
   Buffer<Guide> guides_;
   u32 pixels_ = 0;

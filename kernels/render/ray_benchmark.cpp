@@ -1,8 +1,11 @@
 #include "kernels/render/ray_benchmark.h"
 
+#include <algorithm>
 #include <atomic>
 
 #include "kernels/bvh/brute_force.h"
+#include "kernels/bvh/quick_build.h"
+#include "kernels/bvh/wide_trees.h"
 #include "kernels/exec/parallel.h"
 #include "kernels/exec/timer.h"
 #include "kernels/render/integrator.h"
@@ -11,11 +14,17 @@ namespace lucida {
 namespace {
 
 constexpr u32 kRaysAPixel = 4;
-constexpr std::size_t kCheckedRays = 128;
+
+/// Fewer in a scene so large that brute force would take minutes.
+std::size_t checked_rays(const Geometry& geometry) {
+  std::size_t tests = geometry.world.count + geometry.balls.size() + 1;
+  for (const Placement& placement : geometry.placements) tests += geometry.shapes[placement.shape].count;
+  return std::clamp<std::size_t>((1U << 28) / tests, 16, 128);
+}
 
 bool agrees_with_brute_force(const Geometry& geometry, const std::vector<Ray>& rays,
                              const std::vector<Hit>& hits, float scene_radius) {
-  const std::size_t count = std::min(kCheckedRays, rays.size());
+  const std::size_t count = std::min(checked_rays(geometry), rays.size());
   std::atomic<int> wrong = 0;
   parallel_for(count, [&](std::size_t i) {
     const std::size_t ray = hash32(static_cast<u32>(i)) % rays.size();
@@ -29,7 +38,7 @@ bool agrees_with_brute_force(const Geometry& geometry, const std::vector<Ray>& r
 
 RayBenchmark::RayBenchmark(const DeviceScene& scene, const Camera& camera, ivec2 size)
     : scene_(scene),
-      geometry_(scene.accelerator().download()),
+      geometry_(scene.accelerator().geometry()),
       placement_materials_(geometry_.placements.size()) {
   const RenderView view = scene.view(camera, size, {}, {.sampler = SamplerKind::kPhilox});
   const std::size_t pixels = static_cast<std::size_t>(size.x) * size.y;
@@ -69,7 +78,20 @@ RayMeasurement RayBenchmark::measure(int runs) {
     ray.origin = surface.departure(ray.direction);
   });
   std::erase_if(rays_, [](const Ray& ray) { return ray.t_max == 0; });
-  return {hits.size(), hits.empty() ? 0 : static_cast<double>(rays_.size()) / hits.size(), ms, correct};
+  u32 fingerprint = 0;
+  for (const Hit& hit : hits) fingerprint = 31 * fingerprint + hit.primitive;
+  return {hits.size(), hits.empty() ? 0 : static_cast<double>(rays_.size()) / hits.size(), ms, correct,
+          fingerprint};
+}
+
+double measure_quick_build(const DeviceScene& scene, int runs) {
+  const Accelerator& accelerator = scene.accelerator();
+  const MeshView mesh{accelerator.vertices().data, accelerator.faces().data};
+  const std::vector<FaceRange> ranges = initial_trees(accelerator.geometry());
+  Forest forest;
+  return median_ms(
+      scene.device(), runs, [&] { forest = build_quickly(scene.device(), mesh, ranges, kMaskedFace); },
+      [&] { forest = {}; });
 }
 
 }  // namespace lucida

@@ -1,4 +1,5 @@
-// Measures the closest-hit search alone, on camera rays and on the diffuse bounces that follow them.
+// Measures the closest-hit search alone, on camera rays and the diffuse bounces that follow them, and the
+// build of the trees that it searches.
 #pragma once
 
 #include "kernels/render/device_scene.h"
@@ -11,6 +12,8 @@ struct RayMeasurement {
   double median_ms;
   /// A sample of the hits agreed with a test of every triangle and sphere.
   bool correct;
+  /// A hash of which primitive each ray hit.
+  u32 fingerprint;
 };
 
 class RayBenchmark {
@@ -24,10 +27,13 @@ class RayBenchmark {
 
  private:
   const DeviceScene& scene_;
-  Geometry geometry_;
+  const Geometry& geometry_;
   std::vector<u32> placement_materials_;
   std::vector<Ray> rays_;
   u32 bounce_ = 0;
 };
+
+/// The median time of the quick builder, with its allocations, for the trees of the world and of all shapes.
+double measure_quick_build(const DeviceScene& scene, int runs);
 
 }  // namespace lucida

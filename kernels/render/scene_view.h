@@ -13,6 +13,14 @@ namespace lucida {
 constexpr u32 kSmoothFace = 1U << 27;
 constexpr u32 kMaterialBits = kSmoothFace - 1;
 
+/// A face or a sphere that is sampled as a light, named as a hit names it.
+struct alignas(8) Emitter {
+  u32 primitive;
+  u32 placement;
+
+  LUCIDA_HD u64 key() const { return u64{placement} << 32 | primitive; }
+};
+
 struct SceneView {
   const Vertex* vertices;
   const Face* faces;
@@ -30,9 +38,10 @@ struct SceneView {
   const TextureView* textures;
   AlbedoTables tables;
 
-  /// The tree's lights are the first `light_faces` faces, then the balls, then the point and spot lights.
+  /// The tree's lights are the emitters, then the point and spot lights.
   LightTreeView light_tree;
-  u32 light_faces;
+  /// Sorted by key().
+  View<const Emitter> emitters;
   const PunctualLight* local_lights;
   View<const PunctualLight> distant_lights;
 

@@ -1,7 +1,11 @@
+#include <algorithm>
+#include <array>
 #include <format>
 
 #include "app/demos/pathtracer/pathtracer.h"
 #include "app/demos/pathtracer/scene_params.h"
+#include "app/scene/load.h"
+#include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
 #include "kernels/render/path_tracer.h"
 #include "kernels/render/ray_benchmark.h"
@@ -11,8 +15,17 @@ namespace {
 
 using Status = VariantResult::Status;
 
-VariantResult measure_rays(RayBenchmark& benchmark, std::string name, const Device& device, int runs) {
-  const RayMeasurement measured = benchmark.measure(runs);
+constexpr std::array kRaySets{"camera", "bounce-1", "bounce-2"};
+
+VariantResult timed(std::string name, const Device& device, double ms, std::string note) {
+  return {.variant = std::move(name),
+          .device = device.id(),
+          .status = Status::kOk,
+          .median_ms = ms,
+          .note = std::move(note)};
+}
+
+VariantResult ray_result(std::string name, const Device& device, const RayMeasurement& measured) {
   if (measured.rays == 0)
     return {.variant = std::move(name), .device = device.id(), .note = "no rays are left"};
   return {.variant = std::move(name),
@@ -22,6 +35,30 @@ VariantResult measure_rays(RayBenchmark& benchmark, std::string name, const Devi
           .median_ms = measured.median_ms,
           .mrays_per_s = static_cast<double>(measured.rays) / measured.median_ms / 1e3,
           .note = std::format("{} rays; the value is the share that hit", measured.rays)};
+}
+
+/// The rays of the final trees, and on a GPU also those of the first ones.
+bool bench_rays(const DeviceScene& scene, const Camera& camera, ivec2 size, int runs,
+                const ResultSink& sink) {
+  std::vector<RayMeasurement> first;
+  if (scene.accelerator().expects_better_trees()) {
+    RayBenchmark benchmark(scene, camera, size);
+    while (first.size() < kRaySets.size()) first.push_back(benchmark.measure(runs));
+    scene.accelerator().adopt_better_trees(true);
+  }
+  RayBenchmark benchmark(scene, camera, size);
+  std::vector<VariantResult> first_results;
+  for (std::size_t set = 0; set < kRaySets.size(); ++set) {
+    const RayMeasurement measured = benchmark.measure(runs);
+    if (!sink(ray_result(kRaySets[set], scene.device(), measured))) return false;
+    if (first.empty()) continue;
+    first_results.push_back(
+        ray_result(std::format("{}-first-tree", kRaySets[set]), scene.device(), first[set]));
+    first_results.back().note = first[set].fingerprint == measured.fingerprint
+                                    ? "every hit is the final tree's"
+                                    : "some hits differ from the final tree's";
+  }
+  return std::ranges::all_of(first_results, sink);
 }
 
 /// Grey clay under a white sky, by the materials' sampling alone.
@@ -47,19 +84,78 @@ VariantResult measure_clay(const DeviceScene& scene, const Camera& camera, ivec2
           .note = "time for one sample a pixel; the value is the mean radiance"};
 }
 
+/// From the file to a whole picture. It runs once, and first, so that it pays for all that a process sets up
+/// on first use.
+VariantResult measure_opening(const Device& device, DemoInput input) {
+  const Stopwatch clock;
+  try {
+    input.scene = std::make_shared<const Scene>(load_scene(input.scene->source, load_options(input.params)));
+  } catch (const Error& error) {
+    return {.variant = "open", .device = device.id(), .note = error.what()};
+  }
+  input.arrangement = nullptr;
+  const double load_ms = clock.ms();
+  const std::unique_ptr<Demo> demo = pathtracer_demo().create(device);
+  demo->reset(input);
+  const double ready_ms = clock.ms();
+  while (demo->stats().samples < 1) demo->advance(kInfinity, 1);
+  demo->picture();
+  device.synchronize();
+  const double ms = clock.ms();
+  return timed(
+      "open", device, ms,
+      std::format("one run: {:.0f} ms to read, {:.0f} to upload and build, {:.0f} for the first sample",
+                  load_ms, ready_ms - load_ms, ms - ready_ms));
+}
+
+VariantResult measure_memory(const DeviceScene& scene) {
+  const std::size_t bytes = scene.accelerator().bytes();
+  const std::size_t faces = scene.accelerator().faces().size;
+  if (faces == 0)
+    return {.variant = "memory", .device = scene.device().id(), .note = "there are no triangles"};
+  return {.variant = "memory",
+          .device = scene.device().id(),
+          .status = Status::kOk,
+          .value = static_cast<double>(bytes) / static_cast<double>(faces),
+          .note = std::format("bytes a stored triangle; geometry and trees take {} bytes", bytes)};
+}
+
+/// Moves the object with the most triangles. Its first move builds it a tree, unless it has one already.
+void bench_moves(DeviceScene& scene, const SceneData& data, Arrangement arrangement, int runs,
+                 const ResultSink& sink) {
+  if (arrangement.instances.empty()) return;
+  const auto triangles = [&](const Instance& instance) {
+    return data.meshes[instance.mesh].triangles.size();
+  };
+  Instance& moved = *std::ranges::max_element(arrangement.instances, {}, triangles);
+  const auto move = [&] {
+    moved.transform[3].y += 0.01F * scene.radius();
+    scene.rearrange(arrangement);
+    scene.device().synchronize();
+  };
+  const Stopwatch clock;
+  move();
+  const std::string what = std::format("an object of {} triangles", triangles(moved));
+  if (!sink(timed("first-move", scene.device(), clock.ms(), "one run, on " + what))) return;
+  sink(timed("move", scene.device(), median_ms(scene.device(), runs, move), what));
+}
+
 }  // namespace
 
 void bench_pathtracer(const Device& device, const DemoInput& input, const ResultSink& sink) {
-  const DeviceScene scene(device, *input.scene);
+  const VariantResult opening = measure_opening(device, input);
+  const Arrangement& arrangement = input.arrangement ? *input.arrangement : *input.scene;
+  DeviceScene scene(device, *input.scene, arrangement);
   const Camera camera = camera_from(input.params);
   const auto runs = static_cast<int>(input.params.get_int("bench.runs"));
-  {
-    RayBenchmark benchmark(scene, camera, input.size);
-    for (const char* name : {"camera", "bounce-1", "bounce-2"}) {
-      if (!sink(measure_rays(benchmark, name, device, runs))) return;
-    }
+  if (!bench_rays(scene, camera, input.size, runs, sink)) return;
+  if (!sink(measure_clay(scene, camera, input.size, runs)) || !sink(opening)) return;
+  if (device.is_cuda()) {
+    const double ms = measure_quick_build(scene, runs);
+    if (!sink(timed("build", device, ms, "the first trees of all meshes, with their allocations"))) return;
+    if (!sink(measure_memory(scene))) return;
   }
-  sink(measure_clay(scene, camera, input.size, runs));
+  bench_moves(scene, *input.scene, arrangement, runs, sink);
 }
 
 }  // namespace lucida

@@ -11,5 +11,9 @@ Scene showcase();
 Scene cornell();
 /// A field of random spheres, some of them moving, seen through a wide lens.
 Scene spheres();
+/// A rocky island that is one mesh of at least so many triangles.
+Scene terrain(u32 triangles);
+/// An island with so many instances of one tree.
+Scene forest(u32 trees);
 
 }  // namespace lucida::builtin

@@ -3,8 +3,10 @@
 
 #include "kernels/bvh/accelerator.h"
 #include "kernels/bvh/brute_force.h"
-#include "kernels/bvh/traversal.h"
-#include "kernels/bvh/wide_tree.h"
+#include "kernels/bvh/careful_build.h"
+#include "kernels/bvh/lone_walk.h"
+#include "kernels/bvh/quick_build.h"
+#include "kernels/bvh/wide_trees.h"
 #include "tests/support/devices.h"
 #include "tests/support/random.h"
 #include "tests/support/shapes.h"
@@ -14,34 +16,30 @@ namespace {
 
 using test::Random;
 
-/// Throws if a walk goes deeper than the stack that the GPU gives it.
-struct CheckedStack {
-  std::array<Group, Traversal<true, false>::kStackSize> groups;
-
-  void put(int level, Group group) { groups.at(level) = group; }
-  Group get(int level) const { return groups.at(level); }
-};
-
-/// The GPU's tree and traversal, run on the host.
-std::vector<Hit> walk_wide_tree(const Geometry& geometry, const std::vector<Ray>& rays) {
-  const WideTree tree = build_wide_tree(geometry);
-  const BvhView bvh{tree.nodes.data(), tree.primitives.data(), tree.shape_roots.data(),
-                    geometry.placements.data(), geometry.balls.data()};
-  std::vector<Hit> hits;
-  CheckedStack stack{};
-  for (const Ray& ray : rays) {
-    Traversal<true, false> walk{};
-    for (walk.start(ray); walk.has_node() || walk.has_primitive(); walk.resume(stack)) {
-      if (walk.has_primitive()) {
-        walk.test_primitive(bvh, stack, NoFilter{});
-      } else {
-        walk.test_node(bvh, stack);
-      }
-    }
-    hits.push_back(walk.result().hit);
+/// The GPU's builders and traversal, run on the host.
+class HostTrees {
+ public:
+  HostTrees(const Geometry& geometry, bool careful)
+      : geometry_(geometry), trees_(Device(), geometry, {geometry.vertices.data(), geometry.faces.data()}) {
+    if (!careful) return;
+    trees_.start_better_trees();
+    EXPECT_TRUE(trees_.adopt_better_trees(true));
   }
-  return hits;
-}
+
+  std::vector<Hit> walk(const std::vector<Ray>& rays) const {
+    BvhView bvh = trees_.view();
+    bvh.placements = geometry_.placements.data();
+    bvh.balls = geometry_.balls.data();
+    std::vector<Hit> hits;
+    hits.reserve(rays.size());
+    for (const Ray& ray : rays) hits.push_back(walk_alone(bvh, ray, NoFilter{}).found.hit);
+    return hits;
+  }
+
+ private:
+  const Geometry& geometry_;
+  WideTrees trees_;
+};
 
 void add_triangle(Geometry& geometry, vec3 a, vec3 b, vec3 c) {
   const auto first = static_cast<u32>(geometry.vertices.size());
@@ -71,8 +69,8 @@ std::vector<Ray> random_rays(Random& random, int count) {
   return rays;
 }
 
-int depth_below(const WideTree& tree, u32 index) {
-  const WideNode& node = tree.nodes[index];
+int depth_below(const std::vector<WideNode>& tree, u32 index) {
+  const WideNode& node = tree[index];
   int deepest = 0;
   for (u32 child = 0; child < count_bits(node.slots & 0xff00U); ++child) {
     deepest = std::max(deepest, depth_below(tree, node.first_child + child));
@@ -82,17 +80,40 @@ int depth_below(const WideTree& tree, u32 index) {
 
 class Search : public test::OnEachDevice {
  protected:
-  std::vector<Hit> search(const Geometry& geometry, const std::vector<Ray>& rays) const {
-    Accelerator accelerator(device, geometry);
+  std::vector<Hit> search(Accelerator& accelerator, const std::vector<Ray>& rays) const {
     const Buffer<Ray> queue(device, rays);
     const Buffer<Hit> hits(device, rays.size());
     accelerator.closest_hits(queue.view(), hits.view(), {}, rays.size() % 2 == 1);
     return hits.download();
   }
 
+  /// The hits of the quick trees and of the careful ones, which must be the same. On the CPU, Embree's
+  /// follow.
+  std::vector<std::vector<Hit>> search(const Geometry& geometry, const std::vector<Ray>& rays) const {
+    Accelerator accelerator(device, geometry);
+    std::vector<std::vector<Hit>> answers;
+    if (device.is_cuda()) {
+      answers.push_back(search(accelerator, rays));
+      EXPECT_TRUE(accelerator.adopt_better_trees(true));
+    } else {
+      answers = {HostTrees(geometry, false).walk(rays), HostTrees(geometry, true).walk(rays)};
+    }
+    answers.push_back(search(accelerator, rays));
+    EXPECT_TRUE(std::ranges::equal(answers[0], answers[1], {}, &Hit::primitive, &Hit::primitive));
+    return answers;
+  }
+
+  Forest build(const Geometry& geometry) const {
+    const Buffer<Vertex> vertices(device, geometry.vertices);
+    const Buffer<Face> faces(device, geometry.faces);
+    Forest forest = build_quickly(device, {vertices.data(), faces.data()}, initial_trees(geometry), 0);
+    device.synchronize();
+    return forest;
+  }
+
   /// Returns how many rays hit.
   int expect_brute_force(const Geometry& geometry, const std::vector<Ray>& rays) const {
-    const std::array<std::vector<Hit>, 2> answers{search(geometry, rays), walk_wide_tree(geometry, rays)};
+    const std::vector<std::vector<Hit>> answers = search(geometry, rays);
     int hit_count = 0;
     for (std::size_t i = 0; i < rays.size(); ++i) {
       const Hit expected = brute_force_hit(geometry, rays[i]).hit;
@@ -143,7 +164,9 @@ TEST_P(Search, SurvivesAMeshThatDrivesTheHeuristicDeep) {
     const float size = std::pow(0.99F, static_cast<float>(i));
     add_triangle(geometry, {size, 0, 0}, {0, size, 0}, {0, 0, size});
   }
-  EXPECT_LE(depth_below(build_wide_tree(geometry), 0), kMaxTreeDepth);
+  EXPECT_LE(depth_below(build(geometry).nodes.download(), 0), kMaxTreeDepth);
+  EXPECT_LE(depth_below(build_carefully(geometry, initial_trees(geometry), Progress()).nodes.download(), 0),
+            kMaxTreeDepth);
   std::vector<Ray> rays = random_rays(random, 300);
   for (Ray& ray : rays) ray = {vec3(2), kInfinity, normalize(0.3F * abs(random.cube()) - 2.0F), 0};
   EXPECT_GT(expect_brute_force(geometry, rays), 200);
@@ -186,16 +209,70 @@ TEST_P(Search, NoRaySlipsThroughAnEdgeOrACornerAtAnyScale) {
         }
       }
     }
-    EXPECT_EQ(std::ranges::count(walk_wide_tree(geometry, rays), kNone, &Hit::primitive), 0) << scale;
-    const std::vector<Hit> hits = search(geometry, rays);
-    for (std::size_t i = 0; i < hits.size(); ++i) {
-      // Embree is watertight along edges, but can miss a ray that meets a corner exactly.
-      const bool at_corner = i % 6 < 2;
-      if (device.is_cuda() || !at_corner) {
-        ASSERT_NE(hits[i].primitive, kNone) << "ray " << i << " at scale " << scale;
+    const std::vector<std::vector<Hit>> answers = search(geometry, rays);
+    for (std::size_t tree = 0; tree < answers.size(); ++tree) {
+      for (std::size_t i = 0; i < rays.size(); ++i) {
+        // Embree is watertight along edges, but can miss a ray that meets a corner exactly.
+        if (tree == 2 && i % 6 < 2) continue;
+        ASSERT_NE(answers[tree][i].primitive, kNone) << "ray " << i << " at scale " << scale;
       }
     }
   }
+}
+
+TEST_P(Search, MatchesBruteForceWithHugeTrianglesAmongSmallOnes) {
+  Random random(6);
+  Geometry geometry = soup(random, 500);
+  for (const float size : {1e3F, 1e7F, 1e12F}) {
+    add_triangle(geometry, {-size, -2 * size, -size}, {size, -2 * size, -size}, {0, -2 * size, size});
+  }
+  EXPECT_GT(expect_brute_force(geometry, random_rays(random, 1000)), 100);
+}
+
+TEST_P(Search, ABuildThatWouldBeTooDeepIsBalancedInstead) {
+  // Rings about one centre share a Morton code, and each is nearest to the next smaller one: a chain.
+  Geometry geometry;
+  const auto add_ring = [&](vec3 centre, float size) {
+    add_triangle(geometry, centre + vec3(-size, -size, 0), centre + vec3(size, -size, 0),
+                 centre + vec3(0, size, 0));
+  };
+  for (int level = 0; level < 63; ++level) {
+    vec3 centre(0);
+    centre[level % 3] = std::ldexp(1.0F, level / 3 - 20);
+    for (int i = 0; i < 16; ++i)
+      add_ring(centre, 0.01F * std::pow(1.025F, static_cast<float>(16 * level + i)));
+  }
+  EXPECT_LE(depth_below(build(geometry).nodes.download(), 0), kMaxTreeDepth);
+}
+
+TEST_P(Search, OneBuildMakesATreeForEachOfManyShapes) {
+  Random random(7);
+  Geometry geometry = soup(random, 6000);
+  geometry.world.count = 0;
+  const Affine identity{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+  for (u32 first = 0, shape = 0; first + 40 <= geometry.faces.size(); first += shape++ % 40) {
+    geometry.shapes.push_back({first, shape % 40});
+    geometry.placements.push_back({identity, identity, vec3(0), shape});
+  }
+  EXPECT_GT(expect_brute_force(geometry, random_rays(random, 500)), 100);
+}
+
+TEST_P(Search, GeometryAndTreeTakeUnder100BytesATriangle) {
+  const Mesh mesh = test::globe(100);
+  Geometry geometry{.world = {0, static_cast<u32>(mesh.triangles.size())}};
+  for (const vec3 position : mesh.positions) geometry.vertices.push_back({position, 0});
+  for (const uvec3 corners : mesh.triangles) geometry.faces.push_back({corners, 0});
+  Accelerator accelerator(device, geometry);
+  accelerator.require_wide_trees();
+  EXPECT_LT(accelerator.bytes(), 100 * geometry.faces.size());
+}
+
+TEST(CarefulBuild, StopsWhenCancelled) {
+  Random random(8);
+  const Geometry geometry = soup(random, 100);
+  Progress progress;
+  progress.cancel();
+  EXPECT_THROW(build_carefully(geometry, initial_trees(geometry), progress), Cancelled);
 }
 
 }  // namespace

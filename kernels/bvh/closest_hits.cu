@@ -1,28 +1,8 @@
 #include "kernels/bvh/accelerator.h"
 #include "kernels/bvh/trace.cuh"
-#include "kernels/bvh/wide_tree.h"
 #include "kernels/exec/parallel.h"
 
 namespace lucida {
-
-Accelerator::Accelerator(const Device& device, Geometry geometry)
-    : device_(device),
-      world_(geometry.world),
-      shapes_(geometry.shapes),
-      vertices_(device, geometry.vertices),
-      faces_(device, geometry.faces),
-      placements_(device, geometry.placements),
-      balls_(device, geometry.balls),
-      counters_(device, 2) {
-  if (!device.is_cuda()) {
-    embree_ = std::make_unique<EmbreeScene>(std::move(geometry));
-    return;
-  }
-  const WideTree tree = build_wide_tree(geometry);
-  nodes_ = {device, tree.nodes};
-  primitives_ = {device, tree.primitives};
-  shape_roots_ = {device, tree.shape_roots};
-}
 
 void Accelerator::closest_hits(View<const Ray> rays, View<Hit> hits, View<u32> placements, bool coherent) {
   if (embree_) {

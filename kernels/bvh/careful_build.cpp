@@ -1,14 +1,16 @@
-#include "kernels/bvh/binary_tree.h"
+#include "kernels/bvh/careful_build.h"
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
+#include <memory>
 #include <span>
 
 #include <tbb/parallel_invoke.h>
 
-#include "kernels/bvh/layout.h"
+#include "kernels/bvh/collapse.h"
+#include "kernels/exec/parallel.h"
 
 namespace lucida {
 namespace {
@@ -19,7 +21,48 @@ constexpr float kMinOverlap = 1e-6F;
 constexpr std::size_t kParallelNode = 1024;
 constexpr std::size_t kParallelBinning = 16384;
 
+/// Four lanes that the compiler keeps in one vector register. The last is unused.
+using Lanes = float __attribute__((vector_size(16)));
+
+/// Bounds for the builder's inner loops. Uninitialised by default, as the builder's large arrays need.
+struct Box {
+  Lanes lo;
+  Lanes hi;
+
+  static Box none() { return {Lanes{} + kInfinity, Lanes{} - kInfinity}; }
+  static Box of(const Bounds& b) {
+    return {Lanes{b.lo.x, b.lo.y, b.lo.z, 0}, Lanes{b.hi.x, b.hi.y, b.hi.z, 0}};
+  }
+  Bounds bounds() const { return {{lo[0], lo[1], lo[2]}, {hi[0], hi[1], hi[2]}}; }
+
+  void grow(const Box& b) {
+    lo = lo < b.lo ? lo : b.lo;
+    hi = hi > b.hi ? hi : b.hi;
+  }
+  Box operator|(Box b) const {
+    b.grow(*this);
+    return b;
+  }
+  Box operator&(const Box& b) const { return {lo > b.lo ? lo : b.lo, hi < b.hi ? hi : b.hi}; }
+  bool empty() const { return !(lo[0] <= hi[0] && lo[1] <= hi[1] && lo[2] <= hi[2]); }
+  Lanes centre() const { return 0.5F * (lo + hi); }
+  float half_area() const {
+    const Lanes d = hi - lo;
+    return d[0] * (d[1] + d[2]) + d[1] * d[2];
+  }
+};
+
+/// The part of a face inside `box`.
+struct Reference {
+  Box box;
+  u32 face;
+};
+
 using References = std::span<Reference>;
+
+void stop_if_cancelled(const Progress& progress) {
+  if (progress.cancelled()) throw Cancelled();
+}
 
 struct Bin {
   Box box;
@@ -114,17 +157,17 @@ class Histogram {
 /// Cuts a reference's box in two, as tightly as its triangle allows.
 class Cutter {
  public:
-  Cutter(const Geometry& geometry, u32 id) : triangle_((id & kPlacementKind) == 0) {
-    for (int i = 0; triangle_ && i < 3; ++i) {
-      const vec3 p = geometry.vertices[geometry.faces[id % kMaxFaces].vertices[i]].position;
+  Cutter(const Geometry& geometry, u32 face) {
+    for (int i = 0; i < 3; ++i) {
+      const vec3 p = geometry.vertices[geometry.faces[face].vertices[i]].position;
       corners_[i] = Lanes{p.x, p.y, p.z, 0};
     }
   }
 
   std::pair<Box, Box> cut(const Box& box, int axis, float plane) const {
-    Box left = triangle_ ? Box::none() : box;
+    Box left = Box::none();
     Box right = left;
-    for (int i = 0; triangle_ && i < 3; ++i) {
+    for (int i = 0; i < 3; ++i) {
       const Lanes a = corners_[i];
       const Lanes b = corners_[(i + 1) % 3];
       if (a[axis] <= plane) left.grow({a, a});
@@ -145,47 +188,58 @@ class Cutter {
  private:
   static Box tidy(const Box& box) { return box.empty() ? Box::none() : box; }
 
-  bool triangle_;
   std::array<Lanes, 3> corners_{};
 };
 
+/// The nodes that all trees of a forest take theirs from.
+struct NodePool {
+  BinaryForest forest;
+  std::atomic<u32> leaves = 0;
+  std::atomic<u32> inner_nodes = 0;
+};
+
+/// Builds one tree.
 class Builder {
  public:
-  Builder(const Geometry& geometry, BinaryNode* nodes) : geometry_(geometry), nodes_(nodes) {}
-
-  u32 size() const { return size_; }
+  Builder(const Geometry& geometry, NodePool& pool, const Progress& progress)
+      : geometry_(geometry), pool_(pool), progress_(progress) {}
 
   /// The node's references are the first `count` of `room`; the rest is space for splitting them.
-  void build(u32 index, References room, std::size_t count, int depth) {
+  Subtree build(References room, std::size_t count, int depth) {
+    if (count == 1) {
+      const Subtree leaf{room[0].box.bounds(), pool_.leaves.fetch_add(1, std::memory_order_relaxed)};
+      pool_.forest.nodes[leaf.node] = {leaf.box, room[0].face, kNone};
+      return leaf;
+    }
+    stop_if_cancelled(progress_);
     const References references = room.first(count);
-    BinaryNode& node = nodes_[index];
-    node = {Box::none(), 0, references[0].id, 1};
+    Box box = Box::none();
     Box centres = Box::none();
     for (const Reference& reference : references) {
-      node.box.grow(reference.box);
+      box.grow(reference.box);
       centres.grow({reference.box.centre(), reference.box.centre()});
     }
-    if (count == 1) return;
-    if (depth == 0) min_overlap_ = kMinOverlap * node.box.half_area();
+    if (depth == 0) min_overlap_ = kMinOverlap * box.half_area();
 
     // Halving is the only split that is sure to end in time.
     const bool halve = count == 2 || depth + static_cast<int>(std::bit_width(count)) >= kMaxTreeDepth;
-    const Sides sides = halve ? split_in_half(references, centres) : split(room, count, node.box, centres);
+    const Sides sides = halve ? split_in_half(references, centres) : split(room, count, box, centres);
     const std::size_t left = sides.left;
     const std::size_t right = sides.right;
     const std::size_t left_room = left + (room.size() - left - right) * left / (left + right);
     memmove(&room[left_room], &room[left], right * sizeof(Reference));
 
-    node.children = size_.fetch_add(2, std::memory_order_relaxed);
-    const auto build_left = [&] { build(node.children, room.first(left_room), left, depth + 1); };
-    const auto build_right = [&] { build(node.children + 1, room.subspan(left_room), right, depth + 1); };
+    std::array<Subtree, 2> children;
+    const auto build_left = [&] { children[0] = build(room.first(left_room), left, depth + 1); };
+    const auto build_right = [&] { children[1] = build(room.subspan(left_room), right, depth + 1); };
     if (count >= kParallelNode) {
       tbb::parallel_invoke(build_left, build_right);
     } else {
       build_left();
       build_right();
     }
-    node.leaf_count = nodes_[node.children].leaf_count + nodes_[node.children + 1].leaf_count;
+    return pool_.forest.join(pool_.inner_nodes.fetch_add(1, std::memory_order_relaxed), children[0],
+                             children[1]);
   }
 
  private:
@@ -234,12 +288,13 @@ class Builder {
   }
 
   void add_pieces(Histogram& histogram, const Grid& slabs, const Reference& reference) const {
+    stop_if_cancelled(progress_);
     for (int axis = 0; axis < 3; ++axis) {
       const int first = slabs.bin(reference.box.lo, axis);
       const int last = slabs.bin(reference.box.hi, axis);
       Box rest = reference.box;
       if (first < last) {
-        const Cutter cutter(geometry_, reference.id);
+        const Cutter cutter(geometry_, reference.face);
         for (int bin = first; bin < last; ++bin) {
           const auto [left, right] = cutter.cut(rest, axis, slabs.plane(bin + 1, axis));
           histogram.at(axis, bin).box.grow(left);
@@ -276,7 +331,7 @@ class Builder {
           --split.left_count;
         } else {
           std::tie(left_part, right_part) =
-              Cutter(geometry_, reference.id)
+              Cutter(geometry_, reference.face)
                   .cut(reference.box, split.axis, slabs.plane(split.bin, split.axis));
         }
       }
@@ -285,8 +340,8 @@ class Builder {
       } else if (right_part.empty()) {
         room[left++] = reference;
       } else {
-        room[left++] = {left_part, reference.id};
-        right.push_back({right_part, reference.id});
+        room[left++] = {left_part, reference.face};
+        right.push_back({right_part, reference.face});
       }
     }
     std::ranges::copy(right, room.begin() + left);
@@ -294,21 +349,43 @@ class Builder {
   }
 
   const Geometry& geometry_;
-  BinaryNode* nodes_;
-  std::atomic<u32> size_ = 1;
+  NodePool& pool_;
+  const Progress& progress_;
   float min_overlap_ = 0;
 };
 
+/// Splitting triangles may add half as many references again.
+std::size_t with_splits(std::size_t references) { return references + references / 2; }
+
+u32 build_tree(const Geometry& geometry, FaceRange range, NodePool& pool, const Progress& progress) {
+  const auto room = std::make_unique_for_overwrite<Reference[]>(with_splits(range.count));
+  std::size_t count = 0;
+  for (u32 face = range.first; face < range.first + range.count; ++face) {
+    stop_if_cancelled(progress);
+    const auto corner = [&](int i) { return geometry.vertices[geometry.faces[face].vertices[i]].position; };
+    if (corner(0) == corner(1) || corner(1) == corner(2) || corner(2) == corner(0)) continue;
+    room[count++] = {Box::of(face_bounds(geometry, {face, 1})), face};
+  }
+  if (count == 0) return kNone;
+  return Builder(geometry, pool, progress).build({room.get(), with_splits(count)}, count, 0).node;
+}
+
 }  // namespace
 
-BinaryTree build_binary_tree(const Geometry& geometry, std::vector<Reference> references) {
-  const std::size_t count = references.size();
-  references.resize(count + count / 2);
-  BinaryTree tree{std::make_unique_for_overwrite<BinaryNode[]>(2 * references.size())};
-  Builder builder(geometry, tree.nodes.get());
-  builder.build(0, references, count, 0);
-  tree.size = builder.size();
-  return tree;
+Forest build_carefully(const Geometry& geometry, std::span<const FaceRange> ranges,
+                       const Progress& progress) {
+  const Device cpu;
+  std::size_t most = 0;
+  for (const FaceRange range : ranges) most += with_splits(range.count);
+  const Buffer<BinaryNode> nodes(cpu, 2 * most);
+  const Buffer<CollapsePlan> plans(cpu, most);
+  const Buffer<NodeDraft> drafts(cpu, most + ranges.size());
+  NodePool pool{{nodes.data(), plans.data(), static_cast<u32>(most)}};
+  parallel_for(ranges.size(), [&](std::size_t i) {
+    drafts.data()[i].binary = build_tree(geometry, ranges[i], pool, progress);
+  });
+  // No binary tree is deeper than kMaxTreeDepth, so no wide one is.
+  return *collapse(cpu, pool.forest, ranges.size(), pool.leaves, drafts.data());
 }
 
 }  // namespace lucida

@@ -1,0 +1,42 @@
+// The atomic operations that the builders' kernels use, on either back end.
+#pragma once
+
+#include <atomic>
+
+#include "kernels/core/vec.h"
+
+namespace lucida {
+
+/// Returns the earlier value.
+LUCIDA_HD u32 fetch_add(u32* counter, u32 amount) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(counter, amount);
+#else
+  return std::atomic_ref(*counter).fetch_add(amount, std::memory_order_relaxed);
+#endif
+}
+
+/// Looks first, so that it is cheap for all but the few calls that change the value.
+LUCIDA_HD void raise_to(u32* maximum, u32 value) {
+#ifdef __CUDA_ARCH__
+  if (*maximum < value) atomicMax(maximum, value);
+#else
+  const std::atomic_ref shared(*maximum);
+  for (u32 seen = shared.load(); seen < value && !shared.compare_exchange_weak(seen, value);) {
+  }
+#endif
+}
+
+/// An exchange, after which this thread sees all that the one before it had written.
+LUCIDA_HD u32 hand_over(u32* mailbox, u32 value) {
+#ifdef __CUDA_ARCH__
+  __threadfence();
+  const u32 earlier = atomicExch(mailbox, value);
+  __threadfence();
+  return earlier;
+#else
+  return std::atomic_ref(*mailbox).exchange(value, std::memory_order_acq_rel);
+#endif
+}
+
+}  // namespace lucida

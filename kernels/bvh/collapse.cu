@@ -1,0 +1,182 @@
+#include "kernels/bvh/atomics.cuh"
+#include "kernels/bvh/collapse.h"
+#include "kernels/bvh/quantize.h"
+#include "kernels/core/intrinsics.h"
+#include "kernels/exec/launch.cuh"
+
+namespace lucida {
+namespace {
+
+/// The binary nodes that become one wide node's children, as their plans say.
+struct Children {
+  u32 nodes[8];
+  u32 count = 0;
+
+  LUCIDA_HD Children(const BinaryForest& binary, u32 parent) {
+    if (parent == kNone) return;
+    u32 slots[8];
+    nodes[0] = parent;
+    slots[count++] = 8;
+    for (u32 i = 0; i < count;) {
+      const bool whole = slots[i] == 1 || binary.is_leaf(nodes[i]);
+      const u32 left = whole ? 0 : binary.plans[nodes[i] - binary.first_inner].left_slots(slots[i]);
+      if (left == 0) {
+        ++i;
+        continue;
+      }
+      const BinaryNode& opened = binary.nodes[nodes[i]];
+      nodes[count] = opened.right;
+      slots[count++] = slots[i] - left;
+      nodes[i] = opened.left;
+      slots[i] = left;
+    }
+  }
+};
+
+/// Gives each child the slot whose corner it lies towards, swapping until no swap helps.
+LUCIDA_HD void assign_slots(vec3 (&offsets)[8], u32 (&order)[8]) {
+  for (int round = 0, swapped = 1; round < 8 && swapped != 0; ++round) {
+    swapped = 0;
+#pragma unroll
+    for (int a = 0; a < 8; ++a) {
+#pragma unroll
+      for (int b = a + 1; b < 8; ++b) {
+        const vec3 way((b & 1) - (a & 1), (b >> 1 & 1) - (a >> 1 & 1), (b >> 2) - (a >> 2));
+        if (!(dot(offsets[a] - offsets[b], way) > 0)) continue;
+        std::swap(order[a], order[b]);
+        std::swap(offsets[a], offsets[b]);
+        swapped = 1;
+      }
+    }
+  }
+}
+
+/// Chooses the children of one level's nodes, and starts the drafts of the next level.
+struct DraftLevel {
+  BinaryForest binary;
+  NodeDraft* drafts;
+  u32 first;
+  /// Counts the drafts after the roots.
+  u32* started;
+  u32 roots;
+
+  LUCIDA_HD void operator()(std::size_t i) const {
+    NodeDraft& draft = drafts[first + i];
+    const Children children(binary, draft.binary);
+    // Leaves are tested at once whatever their slot, so they have no offset.
+    vec3 offsets[8]{};
+    u32 inner = 0;
+#pragma unroll
+    for (u32 child = 0; child < 8; ++child) {
+      if (child >= children.count || binary.is_leaf(children.nodes[child])) continue;
+      const BinaryNode node = load(&binary.nodes[children.nodes[child]]);
+      if (binary.is_pair(node)) continue;
+      inner |= 1U << child;
+      offsets[child] = node.box.centre() - binary.nodes[draft.binary].box.centre();
+    }
+    u32 order[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+    if (inner != 0) assign_slots(offsets, order);
+
+    u32 next = inner == 0 ? 0 : roots + fetch_add(started, count_bits(inner));
+    draft.first_child = next;
+    u32 packed = 0;
+#pragma unroll
+    for (int slot = 0; slot < 8; ++slot) {
+      packed |= order[slot] << (4 * slot);
+      if ((inner >> order[slot] & 1) != 0) drafts[next++].binary = children.nodes[order[slot]];
+    }
+    draft.order = packed;
+  }
+};
+
+struct WriteNode {
+  BinaryForest binary;
+  const NodeDraft* drafts;
+  WideNode* nodes;
+  LeafPrimitive* primitives;
+  u32* primitives_written;
+
+  LUCIDA_HD void operator()(std::size_t i) const {
+    const NodeDraft draft = drafts[i];
+    WideNode node{};
+    if (draft.binary != kNone) describe(draft, node);
+    nodes[i] = node;
+  }
+
+  LUCIDA_HD void describe(const NodeDraft& draft, WideNode& node) const {
+    const Children children(binary, draft.binary);
+    const NodeGrid grid(binary.nodes[draft.binary].box, node);
+    u32 ids[16];
+#pragma unroll
+    for (int slot = 0; slot < 8; ++slot) {
+      const u32 index = draft.order >> (4 * slot) & 15;
+      if (index >= children.count) continue;
+      const BinaryNode child = load(&binary.nodes[children.nodes[index]]);
+      grid.set(slot, child.box);
+      if (binary.is_leaf(children.nodes[index])) {
+        node.slots |= 0x10000U << slot;
+        ids[slot] = child.left;
+      } else if (binary.is_pair(child)) {
+        node.slots |= 0x1010000U << slot;
+        ids[slot] = binary.nodes[child.left].left;
+        ids[slot + 8] = binary.nodes[child.right].left;
+      } else {
+        node.slots |= 0x100U << slot;
+      }
+    }
+    node.first_child = draft.first_child;
+    node.first_primitive = fetch_add(primitives_written, count_bits(node.slots >> 16));
+    u32 next = node.first_primitive;
+#pragma unroll
+    for (int bit = 0; bit < 16; ++bit) {
+      if ((node.slots >> (16 + bit) & 1) == 0) continue;
+      const PrimitiveRow row{vec3(0), ids[bit]};
+      primitives[next++] = {{row, row, row}};
+    }
+  }
+};
+
+struct FillLeaf {
+  LeafPrimitive* primitives;
+  MeshView mesh;
+  u32 mask;
+
+  LUCIDA_HD void operator()(std::size_t i) const {
+    const u32 index = primitives[i].rows[0].id % kMaxFaces;
+    const Face face = load(&mesh.faces[index]);
+    const u32 id = index | (face.tag & kFaceFlags);
+    const vec3 a = load(&mesh.vertices[face.vertices.x]).position;
+    // No ray hits a triangle whose corners are one point.
+    const bool masked = (face.tag & mask) != 0;
+    const vec3 b = masked ? a : load(&mesh.vertices[face.vertices.y]).position;
+    const vec3 c = masked ? a : load(&mesh.vertices[face.vertices.z]).position;
+    primitives[i] = {{{{a.x, b.x, c.x}, id}, {{a.y, b.y, c.y}, id}, {{a.z, b.z, c.z}, id}}};
+  }
+};
+
+}  // namespace
+
+std::optional<Forest> collapse(const Device& device, const BinaryForest& binary, u32 trees, u32 leaves,
+                               NodeDraft* drafts) {
+  Buffer<u32> counter(device, 1);
+  counter.zero();
+  u32 nodes = trees;
+  for (u32 first = 0, depth = 0; first < nodes; ++depth) {
+    if (depth == kMaxTreeDepth) return std::nullopt;
+    launch(device, nodes - first, DraftLevel{binary, drafts, first, counter.data(), trees});
+    first = nodes;
+    nodes = trees + counter.download()[0];
+  }
+  Forest forest{{device, nodes}, {device, leaves}};
+  counter.zero();
+  launch(device, nodes,
+         WriteNode{binary, drafts, forest.nodes.data(), forest.primitives.data(), counter.data()});
+  device.synchronize();
+  return forest;
+}
+
+void fill_leaves(const Device& device, const Forest& forest, MeshView mesh, u32 mask) {
+  launch(device, forest.primitives.size(), FillLeaf{forest.primitives.data(), mesh, mask});
+}
+
+}  // namespace lucida

@@ -1,0 +1,25 @@
+// Turns binary trees into wide ones, on either back end.
+#pragma once
+
+#include <optional>
+
+#include "kernels/bvh/binary_forest.h"
+#include "kernels/bvh/forest.h"
+
+namespace lucida {
+
+/// A wide node whose children are chosen, but which is not yet written.
+struct NodeDraft {
+  /// The binary node that it stands for; kNone for the root of an empty tree.
+  u32 binary;
+  u32 first_child;
+  /// Four bits a slot: which of the gathered children it holds.
+  u32 order;
+};
+
+/// `drafts` has room for a node for each leaf and each tree, and starts with the trees' roots. The leaves get
+/// ids, but no corners. Gives nothing if a tree would be deeper than kMaxTreeDepth.
+std::optional<Forest> collapse(const Device& device, const BinaryForest& binary, u32 trees, u32 leaves,
+                               NodeDraft* drafts);
+
+}  // namespace lucida

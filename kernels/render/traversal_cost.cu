@@ -1,0 +1,34 @@
+#include "kernels/bvh/lone_walk.h"
+#include "kernels/exec/launch.cuh"
+#include "kernels/render/integrator.h"
+#include "kernels/render/traversal_cost.h"
+
+namespace lucida {
+namespace {
+
+struct CountTests {
+  BvhView bvh;
+  Lens lens;
+  RenderSettings settings;
+  FaceFilter filter;
+  vec2* costs;
+
+  LUCIDA_HD void operator()(std::size_t pixel) const {
+    const LoneWalk walk = walk_alone(bvh, lens.ray(pixel, Sampler(settings, pixel, 0)), filter);
+    const ivec2 at = pixel_position(pixel, lens.size());
+    costs[at.y * lens.size().x + at.x] = vec2(walk.node_tests, walk.primitive_tests);
+  }
+};
+
+}  // namespace
+
+void measure_traversal_cost(const DeviceScene& scene, const Camera& camera, ivec2 size, View<vec2> costs) {
+  const RenderView view = scene.view(camera, size, {}, {});
+  scene.accelerator().require_wide_trees();
+  launch(
+      scene.device(), static_cast<std::size_t>(size.x) * size.y,
+      CountTests{
+          scene.accelerator().bvh(), view.lens, view.settings, {view.camera_flags, view.scene}, costs.data});
+}
+
+}  // namespace lucida
