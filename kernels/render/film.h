@@ -57,7 +57,9 @@ class PixelSum {
 
   LUCIDA_HD void add(vec4 sample, Guide guide) {
     add(sample);
-    guide.moment = sample.w == kShadowAlpha ? 0 : sqr(average(vec3(sample) - guide.emitted));
+    const bool shadow = sample.w == kShadowAlpha;
+    if (shadow) guide.albedo = vec3(0);
+    guide.moment = sqr(shadow ? 1 - average(sample) : average(vec3(sample) - guide.emitted));
     if (is_finite(guide.moment)) guides_ = guides_.blend(1, guide, 1);
   }
 

@@ -5,8 +5,8 @@
 
 namespace lucida {
 
-/// Describes the first surface that is not a perfect mirror or clear glass, as seen through those before it.
-/// A path that finds none has zeros.
+/// Describes the first surface that is not a perfect mirror, as seen in those before it. A path that finds
+/// none has zeros.
 struct alignas(16) Guide {
   vec3 albedo{0};
   /// To the first surface of any kind.

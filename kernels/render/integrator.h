@@ -253,6 +253,8 @@ class PathStep {
       path_.history.dispersed = 1;
     }
     const BsdfInputs inputs = bsdf_inputs<kAll>(scene, surface, m, wo, glm::clamp(ior, 1.0F, 100.0F));
+    // What a path meets beyond glass is a matter of chance, and would speckle the guides.
+    if (inputs.transmission > 0 && inputs.metallic < 1) describe(inputs.base_color, inputs.normal);
     const Bsdf<kAll> bsdf(inputs, wo, scene.tables, view_.settings.multiscatter);
     if (bsdf.spreads()) describe(inputs.base_color + inputs.f0 * (1 - inputs.metallic), inputs.normal);
     scatter(bsdf, SurfaceSite{surface, m.solid, *this});

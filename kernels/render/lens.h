@@ -39,6 +39,20 @@ class Lens {
     return {eye_ + frame_.to_world(start), kInfinity, normalize(frame_.to_world(direction)), time};
   }
 
+  /// The point `distance` along the ray from the middle of the lens through `position`, in pixels.
+  LUCIDA_HD vec3 point(vec2 position, float distance) const {
+    const vec2 film = (position - 0.5F * vec2(size_)) * pitch_;
+    return eye_ + frame_.to_world(orthographic_ ? vec3(film, distance) : distance * normalize(vec3(film, 1)));
+  }
+
+  /// The position and, in z, the distance that point() takes to give `world`. z is not positive behind the
+  /// lens.
+  LUCIDA_HD vec3 locate(vec3 world) const {
+    const vec3 local = frame_.to_local(world - eye_);
+    if (orthographic_ || local.z <= 0) return {vec2(local) / pitch_ + 0.5F * vec2(size_), local.z};
+    return {vec2(local) / (local.z * pitch_) + 0.5F * vec2(size_), length(local)};
+  }
+
  private:
   /// Right, down and forward.
   Frame frame_{};

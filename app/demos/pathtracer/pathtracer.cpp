@@ -2,11 +2,11 @@
 
 #include <format>
 
+#include "app/demos/pathtracer/film_pictures.h"
 #include "app/demos/pathtracer/scene_params.h"
 #include "app/image/image_io.h"
 #include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
-#include "kernels/render/denoiser.h"
 #include "kernels/render/environment_map.h"
 #include "kernels/render/path_tracer.h"
 #include "kernels/render/skies.h"
@@ -14,10 +14,19 @@
 namespace lucida {
 namespace {
 
+/// Adaptive sampling gives pixels different counts, which only the guides record.
 bool needs_guides(const Params& params) {
-  const std::string& pass = params.get_text("view.pass");
-  return params.get_text("render.denoise") != "off" || params.get_bool("render.layers") ||
-         params.get_float("render.noise_threshold") > 0 || (pass != "color" && pass != "cost");
+  return pictures_need_guides(params) || params.get_float("render.noise_threshold") > 0;
+}
+
+/// True if they differ in no more than the camera and the choice of random numbers.
+bool same_light(Params before, const Params& after) {
+  for (const ParamSpec& spec : after.specs()) {
+    if (spec.key.starts_with("camera.") || spec.key == "render.seed" || spec.key == "render.first_sample") {
+      before.set(spec.key, after.value(spec.key));
+    }
+  }
+  return after.changes_since(before) < Invalidates::kAccumulation;
 }
 
 RenderSettings settings_from(const Params& params) {
@@ -70,7 +79,8 @@ struct EnvironmentSource {
 
 class PathTracerDemo final : public Demo {
  public:
-  explicit PathTracerDemo(const Device& device) : device_(device), tracer_(device) {}
+  explicit PathTracerDemo(const Device& device)
+      : device_(device), tracer_(device), pictures_(device, tracer_) {}
 
   void reset(const DemoInput& input) override {
     const Params& params = input.params;
@@ -78,22 +88,16 @@ class PathTracerDemo final : public Demo {
       environment_ = source.load(device_);
       environment_source_ = source;
     }
-    if (input.scene != input_.scene || input.arrangement != input_.arrangement) {
-      const Stopwatch clock;
-      const SceneData* loaded = input.scene.get();
-      auto edited = input.arrangement ? std::make_unique<SceneData>(*input.scene) : nullptr;
-      if (edited) static_cast<Arrangement&>(*edited) = *input.arrangement;
-      device_scene_ = std::make_unique<DeviceScene>(device_, *(edited ? edited.get() : loaded));
-      edited_ = std::move(edited);
-      stats_.build_ms = clock.ms();
-    }
+    const bool same_scene = input.scene == input_.scene && input.arrangement == input_.arrangement;
+    if (!same_scene) upload(input);
+    const bool only_moved = same_scene && same_light(input_.params, params);
     input_ = input;
-    start();
+    start(only_moved);
   }
 
   void adjust(const Params& params) override {
     input_.params = params;
-    if (needs_guides(params) && tracer_.guides().empty()) start();
+    if (needs_guides(params) && tracer_.guides().empty()) start(true);
   }
 
   void advance(double budget_ms, int max_samples) override {
@@ -112,16 +116,9 @@ class PathTracerDemo final : public Demo {
                      {"film", report.film_ms}};
   }
 
-  Picture picture() const override {
-    Picture picture{tracer_.film(), input_.size, true, input_.params.get_bool("render.transparent"),
-                    tracer_.guides()};
-    if (input_.params.get_text("render.denoise") == "off") return picture;
-    if (denoised_samples_ != tracer_.samples()) {
-      denoised_ = denoiser_.run(device_, tracer_.film(), tracer_.guides(), input_.size, tracer_.samples());
-      denoised_samples_ = tracer_.samples();
-    }
-    picture.pixels = denoised_;
-    return picture;
+  Picture picture() const override { return pictures_.live(input_.params); }
+  Picture final_picture(Progress* progress) const override {
+    return pictures_.finished(input_.params, progress);
   }
 
   DemoStats stats() const override {
@@ -135,27 +132,32 @@ class PathTracerDemo final : public Demo {
   void resume(std::span<const std::byte> state) override { tracer_.resume(state); }
 
  private:
-  void start() {
+  void upload(const DemoInput& input) {
+    const Arrangement* arrangement = input.arrangement ? input.arrangement.get() : input.scene.get();
+    if (input.scene == input_.scene) return device_scene_->rearrange(*arrangement);
+    const Stopwatch clock;
+    device_scene_ = std::make_unique<DeviceScene>(device_, *input.scene, *arrangement);
+    stats_.build_ms = clock.ms();
+  }
+
+  void start(bool only_moved) {
     const Params& params = input_.params;
-    denoised_samples_ = -1;
+    const Camera camera = camera_from(params);
     stats_ = {.build_ms = stats_.build_ms};
-    tracer_.start(*device_scene_, camera_from(params), input_.size,
+    tracer_.start(*device_scene_, camera, input_.size,
                   environment_.view(params.get_float("env.strength"), params.get_float("env.rotation")),
                   settings_from(params));
+    pictures_.start(*device_scene_, camera, input_.size, only_moved);
   }
 
   Device device_;
   DemoInput input_;
-  std::unique_ptr<SceneData> edited_;
   std::unique_ptr<DeviceScene> device_scene_;
   std::optional<EnvironmentSource> environment_source_;
   EnvironmentMap environment_;
   PathTracer tracer_;
   DemoStats stats_;
-  // Only pictures that someone asks for are denoised, each once.
-  mutable Denoiser denoiser_;
-  mutable View<const vec4> denoised_;
-  mutable int denoised_samples_ = -1;
+  mutable FilmPictures pictures_;
 };
 
 }  // namespace

@@ -122,6 +122,27 @@ TEST(Params, AChangeInvalidatesTheMostThatAnyChangedValueDoes) {
   EXPECT_EQ(before.changes_since(after), Invalidates::kScene);
 }
 
+TEST(Params, ListsAndComparesTheUsersValuesAlone) {
+  Params params = sample_params();
+  params.set_from_file("a.gain", 2.0);
+  EXPECT_EQ(params, sample_params());
+  params.assign("a.count=4");
+  EXPECT_NE(params, sample_params());
+  EXPECT_EQ(params.user_values(), (Params::Values{{"a.count", std::int64_t{4}}}));
+}
+
+TEST(Params, ANewDefaultRanksLowestAndCountsAsAChange) {
+  const Params before = sample_params();
+  Params params = before;
+  params.set_default("a.gain", 3.0);
+  EXPECT_EQ(params.get_double("a.gain"), 3);
+  EXPECT_EQ(before.get_double("a.gain"), 1);
+  EXPECT_EQ(params.changes_since(before), Invalidates::kDisplay);
+  params.set_from_file("a.gain", 2.0);
+  EXPECT_EQ(params.get_double("a.gain"), 2);
+  EXPECT_THROW(params.set_default("a.mode", std::string("other")), UsageError);
+}
+
 TEST(Params, ReadsSizes) {
   EXPECT_EQ(parse_size("640x480"), ivec2(640, 480));
   EXPECT_EQ(parse_size("1 X 16384"), ivec2(1, 16384));

@@ -58,9 +58,9 @@ struct Stage {
       nonfinite_samples += tracer.advance(budget_ms, samples).nonfinite_samples;
     ImageF image(size);
     Denoiser denoiser;
-    image.pixels =
-        download(device, settings.guides ? denoiser.run(device, tracer.film(), tracer.guides(), size, samples)
-                                         : tracer.film());
+    image.pixels = download(device, settings.guides ? denoiser.run(device, {tracer.film(), tracer.guides(),
+                                                                            size, settings.transparent})
+                                                    : tracer.film());
     return image;
   }
 

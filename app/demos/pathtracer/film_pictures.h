@@ -1,0 +1,48 @@
+// What the path tracer shows of its film: the film itself, a denoised copy, or the pass that view.pass names.
+#pragma once
+
+#include "app/demos/demo.h"
+#include "kernels/render/denoiser.h"
+#include "kernels/render/pass_views.h"
+#include "kernels/render/path_tracer.h"
+
+namespace lucida {
+
+/// True if the pictures that `params` ask for cannot be made from the film alone.
+bool pictures_need_guides(const Params& params);
+
+class FilmPictures {
+ public:
+  /// `tracer` outlives it.
+  FilmPictures(Device device, const PathTracer& tracer) : device_(std::move(device)), tracer_(tracer) {}
+
+  /// Call when the tracer starts again. `same_light` says that nothing but the camera or the size has
+  /// changed.
+  void start(const DeviceScene& scene, const Camera& camera, ivec2 size, bool same_light);
+
+  /// Quick, and helped by earlier views.
+  Picture live(const Params& params);
+  /// From this film alone.
+  Picture finished(const Params& params, Progress* progress);
+
+ private:
+  GuidedFilm film(const Params& params) const;
+  Picture made(const Params& params, DenoiserHistory* history);
+  View<const vec4> pass(const std::string& name, const GuidedFilm& film);
+
+  Device device_;
+  const PathTracer& tracer_;
+  const DeviceScene* scene_ = nullptr;
+  Camera camera_;
+  ivec2 size_{0};
+
+  Denoiser denoiser_;
+  DenoiserHistory history_;
+  PassViews passes_;
+  Buffer<vec2> costs_;
+  /// Open Image Denoise takes seconds, so its picture is kept for as long as the film has this many samples.
+  Buffer<vec4> polished_;
+  int polished_samples_ = -1;
+};
+
+}  // namespace lucida

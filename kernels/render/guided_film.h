@@ -1,0 +1,31 @@
+// A film with its guides, as the denoisers and the diagnostic views read it.
+#pragma once
+
+#include "kernels/core/view.h"
+#include "kernels/render/guide.h"
+
+namespace lucida {
+
+/// In one Device's memory, rows from top to bottom.
+struct GuidedFilm {
+  View<const vec4> pixels;
+  View<const Guide> guides;
+  ivec2 size{0};
+  /// The background is clear, so a ground that catches shadows leaves them in alpha.
+  bool transparent = false;
+
+  /// The pixel sees only such a ground: it has no colour, and its alpha and moment are the shadow's.
+  LUCIDA_HD bool is_shadow(std::size_t i) const {
+    const Guide& guide = guides[i];
+    return transparent && guide.normal.y > 0 && guide.normal.x == 0 && guide.normal.z == 0 &&
+           guide.albedo == vec3(0) && vec3(pixels[i]) == vec3(0);
+  }
+
+  /// The mean distance of what the pixel's rays hit, or 0 if they hit nothing.
+  LUCIDA_HD float depth(std::size_t i) const {
+    const float hit = is_shadow(i) ? guides[i].normal.y : glm::min(pixels[i].w, 1.0F);
+    return hit > 0 ? guides[i].depth / hit : 0;
+  }
+};
+
+}  // namespace lucida

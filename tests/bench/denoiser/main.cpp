@@ -1,0 +1,162 @@
+// Measures the fast denoiser on the staircase and the kitchen: its error at 4 samples a pixel and during a
+// camera move, and its time. Writes the pictures that it judged.
+#include <filesystem>
+#include <format>
+#include <iostream>
+
+#include "app/demos/pathtracer/scene_params.h"
+#include "app/demos/registry.h"
+#include "app/demos/view_params.h"
+#include "app/image/image_io.h"
+#include "kernels/exec/timer.h"
+#include "kernels/render/denoiser.h"
+
+namespace lucida {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kMovingFrames = 16;
+constexpr int kTimedRuns = 9;
+
+struct Setup {
+  fs::path data;
+  fs::path pictures;
+  Device device;
+  ivec2 size;
+  int reference_samples;
+};
+
+struct Room {
+  std::string name;
+  vec3 eye;
+  vec3 target;
+  double fov;
+  std::string environment;
+};
+
+double relative_mse(const ImageF& image, const ImageF& reference) {
+  double sum = 0;
+  for (std::size_t i = 0; i < image.pixels.size(); ++i) {
+    const vec3 right = reference.pixels[i];
+    const vec3 error = vec3(image.pixels[i]) - right;
+    sum += average(error * error / (right * right + 0.01F));
+  }
+  return sum / static_cast<double>(image.pixels.size());
+}
+
+ImageF halved(const ImageF& image) {
+  ImageF half(image.size / 2);
+  for (int y = 0; y < 2 * half.size.y; ++y) {
+    for (int x = 0; x < 2 * half.size.x; ++x) half.at(x / 2, y / 2) += 0.25F * image.at(x, y);
+  }
+  return half;
+}
+
+class Trial {
+ public:
+  Trial(const Setup& setup, const Room& room)
+      : setup_(setup), room_(room), demo_(find_demo("pathtracer").create(setup.device)) {
+    const fs::path file = setup.data / "scenes" / room.name / (room.name + ".gltf");
+    input_ = {all_params(), std::make_shared<const Scene>(load_scene(file)), setup.size};
+    Params& params = input_.params;
+    params.set("camera.eye", room.eye);
+    params.set("camera.target", room.target);
+    params.set("camera.fov", room.fov);
+    if (!room.environment.empty()) params.set("env.source", (setup.data / room.environment).string());
+    apply_scene_defaults(*input_.scene, static_cast<float>(setup.size.x) / static_cast<float>(setup.size.y),
+                         params);
+  }
+
+  void run() {
+    Params& params = input_.params;
+    params.parse("render.seed", "1");
+    render(setup_.reference_samples);
+    const ImageF reference = keep(demo_->picture(), "reference");
+    params.reset("render.seed");
+
+    params.parse("render.layers", "true");
+    render(4);
+    const double raw = relative_mse(keep(demo_->picture(), "off"), reference);
+    const double ms = filter_ms(demo_->picture(), nullptr);
+    DenoiserHistory history;
+    const double moving_ms = filter_ms(demo_->picture(), &history);
+    params.parse("render.denoise", "fast");
+    demo_->adjust(params);
+    const double fast = relative_mse(keep(demo_->final_picture(nullptr), "fast"), reference);
+    std::cout << std::format(
+        "{}, 4 samples: error {:.3g} off, {:.3g} fast, {:.1f} times less; {:.2f} ms, {:.2f} with history\n",
+        room_.name, raw, fast, raw / fast, ms, moving_ms);
+
+    glide();
+    const double with = relative_mse(keep(demo_->picture(), "moving"), halved(reference));
+    const double without =
+        relative_mse(keep(demo_->final_picture(nullptr), "moving-alone"), halved(reference));
+    std::cout << std::format("{}, moving: error {:.3g} without history, {:.3g} with\n", room_.name, without,
+                             with);
+  }
+
+ private:
+  void render(int samples) {
+    demo_->reset(input_);
+    while (demo_->stats().samples < samples) demo_->advance(200, samples);
+  }
+
+  /// As the viewer moves: one sample a frame at half the size. It ends at the room's view.
+  void glide() {
+    input_.size /= 2;
+    for (int left = kMovingFrames - 1; left >= 0; --left) {
+      input_.params.set("camera.eye", room_.eye + vec3(0.01F * static_cast<float>(left), 0, 0));
+      input_.params.set("render.first_sample", std::int64_t{left});
+      render(1);
+      demo_->picture();
+    }
+  }
+
+  double filter_ms(const Picture& raw, DenoiserHistory* history) const {
+    Denoiser denoiser;
+    const auto filter = [&] {
+      if (history != nullptr) history->move_to(camera_from(input_.params));
+      denoiser.run(setup_.device, {raw.pixels, raw.guides, raw.size}, history);
+    };
+    filter();
+    return median_ms(setup_.device, kTimedRuns, filter);
+  }
+
+  ImageF keep(const Picture& picture, const std::string& label) const {
+    write_image(setup_.pictures / std::format("{}-{}.jpg", room_.name, label),
+                developed_picture(setup_.device, picture, input_.params));
+    ImageF image(picture.size);
+    image.pixels = download(setup_.device, picture.pixels);
+    return image;
+  }
+
+  const Setup& setup_;
+  const Room& room_;
+  DemoInput input_;
+  std::unique_ptr<Demo> demo_;
+};
+
+}  // namespace
+}  // namespace lucida
+
+int main(int count, char** arguments) {
+  using namespace lucida;
+  if (count != 6) {
+    std::cerr << "usage: bench_denoiser DATA_FOLDER PICTURE_FOLDER DEVICE WIDTHxHEIGHT REFERENCE_SAMPLES\n";
+    return 2;
+  }
+  try {
+    const Setup setup{arguments[1], arguments[2], Device::open(arguments[3]), parse_size(arguments[4]),
+                      std::stoi(arguments[5])};
+    fs::create_directories(setup.pictures);
+    for (const Room& room :
+         {Room{"staircase", {0.0324, 1.5267, 4.882}, {-0.0188, 1.8286, -1.8113}, 45},
+          Room{"kitchen", {1.211, 1.805, 3.852}, {0.773, 1.763, 2.954}, 36, "env/noon_grass_1k.hdr"}}) {
+      Trial(setup, room).run();
+    }
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,1 @@
+lucida_test(denoiser lucida_render)
