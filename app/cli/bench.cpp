@@ -1,6 +1,8 @@
 #include "app/cli/commands.h"
-#include "app/cli/demo_input.h"
+#include "app/cli/document.h"
 #include "app/cli/reports.h"
+#include "app/cli/terminal.h"
+#include "app/export/inputs.h"
 #include "kernels/core/error.h"
 
 namespace lucida::cli {
@@ -8,15 +10,26 @@ namespace {
 
 constexpr ivec2 kDefaultSize{1920, 1080};
 
+DemoInput bench_input(Document document, const DemoInfo& demo) {
+  document.demo = demo.name;
+  if (document.size == ivec2(0)) document.size = kDefaultSize;
+  const std::shared_ptr<const Scene> scene = load_document_scene(document);
+  if (scene) {
+    for (const std::string& warning : scene_warnings(document, *scene)) print_warning(warning);
+  }
+  return demo_input(document, scene);
+}
+
 }  // namespace
 
 void bench(const Options& options) {
-  const Device device = Device::open(options.device);
+  const Document document = open_scene(options).document;
+  const Device device = open_device(options);
   std::vector<DemoResults> all;
   std::string wrong;
   for (const DemoInfo* demo : options.demos) {
     DemoResults& results = all.emplace_back(demo->name);
-    demo->bench(device, demo_input(options, *demo, kDefaultSize), [&](const VariantResult& result) {
+    demo->bench(device, bench_input(document, *demo), [&](const VariantResult& result) {
       results.variants.push_back(result);
       if (result.status == VariantResult::Status::kWrong) {
         wrong += (wrong.empty() ? "" : "; ") + demo->name + ", " + result.variant;

@@ -19,6 +19,10 @@ void print(const Json& document) {
   std::cout << document.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
 }
 
+std::vector<std::string> names(const std::vector<std::filesystem::path>& paths) {
+  return {paths.begin(), paths.end()};
+}
+
 template <class T>
 Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
@@ -82,23 +86,41 @@ void print_csv_row(const Json& cells) {
 }  // namespace
 
 void print_render(const RenderReport& report) {
-  const Scene* scene = report.input.scene.get();
+  const ExportResult& result = report.result;
+  const Scene* scene = result.scene.get();
   print({{"demo", report.demo},
          {"scene", scene != nullptr ? Json(scene->source) : Json()},
          {"device", report.device.id()},
          {"device_name", device_name(report.device)},
-         {"width", report.size.x},
-         {"height", report.size.y},
-         {"spp", report.stats.samples},
+         {"width", result.size.x},
+         {"height", result.size.y},
+         {"spp", result.stats.samples},
+         {"resumed_spp", result.resumed_samples},
+         {"converged", result.stats.converged},
+         {"interrupted", result.finished_early},
+         {"frames", result.frames},
          {"triangles", scene != nullptr ? triangle_count(*scene) : 0},
-         {"load_ms", report.load_ms},
-         {"build_ms", report.stats.build_ms},
-         {"render_ms", report.stats.render_ms},
-         {"rays", report.stats.rays},
-         {"mean", value_json(report.mean)},
-         {"nonfinite_samples", report.stats.nonfinite_samples},
-         {"outputs", std::vector<std::string>(report.outputs.begin(), report.outputs.end())},
-         {"warnings", scene != nullptr ? Json(scene->warnings) : Json::array()}});
+         {"load_ms", result.load_ms},
+         {"build_ms", result.stats.build_ms},
+         {"render_ms", result.stats.render_ms},
+         {"rays", result.stats.rays},
+         {"mean", value_json(result.mean)},
+         {"nonfinite_samples", result.stats.nonfinite_samples},
+         {"outputs", names(result.outputs)},
+         {"warnings", result.warnings}});
+}
+
+void print_merge(const MergeJob& job, const MergeResult& result) {
+  Json ranges = Json::array();
+  for (const Range range : result.ranges) ranges.push_back({range.begin, range.end});
+  print({{"width", result.size.x},
+         {"height", result.size.y},
+         {"spp", result.samples},
+         {"samples", ranges},
+         {"mean", value_json(result.mean)},
+         {"parts", names(job.parts)},
+         {"outputs", names(job.outputs)},
+         {"warnings", result.warnings}});
 }
 
 void print_bench(const Device& device, std::span<const DemoResults> results) {
@@ -136,6 +158,7 @@ void print_info(const Scene& scene) {
          {"cameras", cameras},
          {"variants", scene.variants},
          {"animations", scene.animations},
+         {"animation_seconds", scene.animation_seconds},
          {"bounds",
           bounds.empty() ? Json() : Json{{"min", value_json(bounds.lo)}, {"max", value_json(bounds.hi)}}},
          {"warnings", scene.warnings}});

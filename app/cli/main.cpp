@@ -1,12 +1,15 @@
 // The `lucida` program: runs the command and turns a failure into one line and an exit status.
+#include <csignal>
+#include <format>
 #include <iostream>
 
 #include "app/cli/commands.h"
+#include "app/cli/interruption.h"
+#include "app/cli/manual.h"
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
-#include "app/demos/pathtracer/scene_params.h"
 #include "app/ui/viewer.h"
-#include "kernels/core/error.h"
+#include "kernels/exec/check.h"
 
 namespace lucida::cli {
 namespace {
@@ -16,7 +19,7 @@ void run(const Options& options) {
   switch (options.command) {
     case Command::kView:
       return run_viewer({.scene = options.scene,
-                         .demo = options.demos.front()->name,
+                         .demo = options.demos.empty() ? "" : options.demos.back()->name,
                          .device = options.device,
                          .size = options.size,
                          .params = options.params,
@@ -25,13 +28,14 @@ void run(const Options& options) {
       return render(options);
     case Command::kBench:
       return bench(options);
-    case Command::kInfo: {
-      const Scene scene = load_scene(options.scene, load_options(options.params));
-      return as_json ? json::print_info(scene) : text::print_info(scene);
-    }
+    case Command::kMerge:
+      return merge(options);
+    case Command::kInfo:
+      return info(options);
     case Command::kDevices:
       return as_json ? json::print_devices() : text::print_devices();
     case Command::kList:
+      if (options.format == Format::kMarkdown) return print_reference();
       return as_json ? json::print_list() : text::print_list();
   }
 }
@@ -41,6 +45,8 @@ void run(const Options& options) {
 
 int main(int argc, char** argv) {
   using namespace lucida;
+  // A write past the limit on a file's size then fails, and is reported, like one to a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     if (const auto options = cli::parse_options(argc, argv)) cli::run(*options);
     if (!std::cout.flush()) throw Error("cannot write to standard output");
@@ -48,8 +54,13 @@ int main(int argc, char** argv) {
   } catch (const UsageError& error) {
     cli::print_message(error.what());
     return 2;
+  } catch (const Cancelled&) {
+    return cli::interrupted_status();
+  } catch (const CudaError& error) {
+    cli::print_message(std::format(
+        "{}. Give --device cpu to work without the GPU, or check it with nvidia-smi", error.what()));
   } catch (const std::bad_alloc&) {
-    cli::print_message("out of memory");
+    cli::print_message("out of memory. Try a smaller --size or scene, or close other programs");
   } catch (const std::exception& error) {
     cli::print_message(error.what());
   }

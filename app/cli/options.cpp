@@ -1,10 +1,12 @@
 #include "app/cli/options.h"
 
 #include <algorithm>
+#include <charconv>
 #include <format>
 
 #include <CLI/CLI.hpp>
 
+#include "app/cli/manual.h"
 #include "app/demos/registry.h"
 #include "app/scene/builtin/builtin.h"
 #include "kernels/core/error.h"
@@ -12,12 +14,49 @@
 namespace lucida::cli {
 namespace {
 
+constexpr const char* kParameterGroup = "PARAMETERS";
+
 using Take = std::function<void(const std::string&)>;
 
 /// An option with one value. It may repeat, and takes effect where it stands, so that the last value wins.
 CLI::Option* add_value(CLI::App& app, const std::string& name, const std::string& placeholder,
                        const std::string& help, const Take& take) {
   return app.add_option_function<std::string>(name, take, help)->type_name(placeholder)->trigger_on_parse();
+}
+
+template <class T>
+std::optional<T> number_in(std::string_view text, T min, T max) {
+  T value{};
+  const std::string word = CLI::detail::trim_copy(std::string(text));
+  const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  const bool good = error == std::errc() && stop == word.data() + word.size() && value >= min && value <= max;
+  return good ? std::optional(value) : std::nullopt;
+}
+
+template <class T>
+CLI::Option* add_number(CLI::App& app, const std::string& name, const std::string& help, T min, T max,
+                        T& target) {
+  return add_value(app, name, std::is_integral_v<T> ? "N" : "NUMBER", help,
+                   [=, &target](const std::string& text) {
+                     const std::optional<T> value = number_in(text, min, max);
+                     if (!value) {
+                       throw UsageError(std::format("{} takes a {}number from {} to {}, not '{}'", name,
+                                                    std::is_integral_v<T> ? "whole " : "", min, max, text));
+                     }
+                     target = *value;
+                   });
+}
+
+Range parse_range(std::string_view option, std::string_view text, int longest, int last_begin) {
+  if (const std::size_t colon = text.find(':'); colon != std::string_view::npos) {
+    const std::optional<int> begin = number_in(text.substr(0, colon), 0, last_begin);
+    const std::optional<int> end =
+        begin ? number_in(text.substr(colon + 1), *begin + 1, *begin + longest) : begin;
+    if (end) return {*begin, *end};
+  }
+  throw UsageError(
+      std::format("{} takes A:B, which counts from 0, leaves out B and holds from 1 to {}; not '{}'", option,
+                  longest, text));
 }
 
 const char* placeholder(ParamType type) {
@@ -59,7 +98,7 @@ void add_format(CLI::App& app, Options& options, const std::string& name, Format
                 const std::string& help) {
   const auto choose = [&options, format] {
     if (options.format != Format::kText && options.format != format)
-      throw UsageError("give only one of --json and --csv");
+      throw UsageError("give only one of --json, --csv and --markdown");
     options.format = format;
   };
   app.add_flag_callback(name, choose, help);
@@ -74,29 +113,46 @@ CLI::Option* add_scene(CLI::App& app, Options& options) {
   return app
       .add_option_function<std::string>(
           "SCENE", [&options](const std::string& scene) { set_scene(options, scene); },
-          "A model file, or builtin:NAME.")
+          "A model, a project, a picture that Lucida made, or builtin:NAME.")
       ->type_name("");
 }
 
-void add_parameters(CLI::App& app, Options& options) {
+void add_parameters(CLI::App& app, Options& options, Invalidates most = Invalidates::kScene) {
   for (const ParamSpec& spec : options.params.specs()) {
-    if (spec.flag.empty()) continue;
+    if (spec.flag.empty() || spec.invalidates > most) continue;
     add_value(app, spec.flag, placeholder(spec.type), spec.help, [&options, &spec](const std::string& text) {
       options.params.parse(spec.key, text);
-    })->group("PARAMETERS");
+    })->group(kParameterGroup);
   }
-  add_value(app, "--set", "KEY=VALUE", "Any parameter that `lucida list` shows.",
-            [&options](const std::string& text) { options.params.assign(text); })
-      ->group("PARAMETERS");
+  add_value(app, "--set", "KEY=VALUE", "Any parameter that `lucida list` shows; may repeat.",
+            [&options](const std::string& text) { options.params.assign(text); });
+}
+
+/// A flag that turns a parameter on, or with "=off" off.
+void add_switch(CLI::App& app, Options& options, const std::string& name, const std::string& key) {
+  app.add_flag_function(
+         name, [&options, key](std::int64_t count) { options.params.set(key, count > 0); },
+         std::format("Short for --set {}=on. {}", key, options.params.spec(key).help))
+      ->trigger_on_parse();
+}
+
+void add_device(CLI::App& app, Options& options) {
+  add_value(app, "--device", "auto|cpu|cuda[:N]", "Where to run; auto takes a GPU if one works.",
+            [&options](const std::string& name) { options.device = CLI::detail::to_lower(name); });
+}
+
+void add_outputs(CLI::App& app, Options& options) {
+  add_value(app, "-o,--output", "FILE", "A .png, .jpg, .exr or .pfm file; may repeat.",
+            [&options](const std::string& path) { options.outputs.emplace_back(path); })
+      ->required();
 }
 
 /// What the commands that run a demo have in common.
 void add_run_options(CLI::App& app, Options& options) {
   add_value(app, "--demo", "NAME", "One of the demos that `lucida list` shows.",
             [&options](const std::string& name) { add_demo(options, name); });
-  add_value(app, "--device", "auto|cpu|cuda[:N]", "Where to run; auto takes a GPU if one works.",
-            [&options](const std::string& name) { options.device = CLI::detail::to_lower(name); });
-  add_value(app, "--size", "WxH", "The picture's size in pixels.",
+  add_device(app, options);
+  add_value(app, "--size", "WxH", "In pixels, of the picture or the viewer's window.",
             [&options](const std::string& text) { options.size = parse_size(text); });
   add_json(app, options);
   add_parameters(app, options);
@@ -107,14 +163,71 @@ CLI::App& add_command(CLI::App& app, Options& options, Command command, const st
   return *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
 }
 
+void add_sequence(CLI::App& app, Options& options) {
+  Sequence& sequence = options.sequence;
+  CLI::Option* turntable =
+      add_number(app, "--turntable", "Render one turn of the scene in this many frames.", 1,
+                 Sequence::kMaxFrames, sequence.turntable_frames)
+          ->each([&sequence](const std::string&) { sequence.kind = Sequence::Kind::kTurntable; });
+  CLI::Option* animate = app.add_flag_callback(
+                                "--animate", [&sequence] { sequence.kind = Sequence::Kind::kAnimation; },
+                                "Render the scene's animation as frames.")
+                             ->excludes(turntable);
+  add_number(app, "--fps", "An animation's frames a second; 24 by default.", 0.01, 1000.0, sequence.fps)
+      ->needs(animate);
+  add_value(app, "--frames", "A:B", "Only the frames from A up to, but not including, B.",
+            [&sequence](const std::string& text) {
+              sequence.range = parse_range("--frames", text, Sequence::kMaxFrames, Sequence::kMaxFrames);
+            });
+}
+
+void add_long_runs(CLI::App& app, Options& options) {
+  const auto take_samples = [&options](const std::string& text) {
+    Params& params = options.params;
+    options.samples = parse_range("--samples", text, static_cast<int>(params.spec("render.spp").max),
+                                  static_cast<int>(params.spec("render.first_sample").max));
+  };
+  add_value(app, "--samples", "A:B",
+            "Only the samples from A up to, but not including, B, for `lucida merge`.", take_samples)
+      ->excludes("--spp");
+  const auto take_checkpoint = [&options](const std::string& path) {
+    if (path.empty()) throw UsageError("the checkpoint's name is empty");
+    options.checkpoint = path;
+  };
+  CLI::Option* checkpoint =
+      add_value(app, "--checkpoint", "FILE", "Keep the work in this file, and resume from it if it is there.",
+                take_checkpoint);
+  add_number(app, "--checkpoint-every", "Seconds between checkpoints; 60 by default.", 0.0, 86400.0,
+             options.checkpoint_seconds)
+      ->needs(checkpoint);
+}
+
 void add_render(CLI::App& app, Options& options) {
   CLI::App& render =
       add_command(app, options, Command::kRender, "render", "Render to a file, with no window.");
   add_scene(render, options);
-  add_value(render, "-o,--output", "FILE", "A .png, .jpg, .exr or .pfm file; may repeat.",
-            [&options](const std::string& path) { options.outputs.emplace_back(path); })
-      ->required();
+  add_outputs(render, options);
   add_run_options(render, options);
+  add_switch(render, options, "--transparent", "render.transparent");
+  add_switch(render, options, "--layers", "render.layers");
+  add_sequence(render, options);
+  add_long_runs(render, options);
+}
+
+void add_merge(CLI::App& app, Options& options) {
+  CLI::App& merge = add_command(app, options, Command::kMerge, "merge",
+                                "Join EXR files made with --samples into one picture.");
+  const auto take = [&options](const std::vector<std::string>& names) {
+    options.parts.assign(names.begin(), names.end());
+  };
+  merge.add_option_function<std::vector<std::string>>("PART", take, "The EXR files, in any order.")
+      ->type_name("")
+      ->required();
+  add_outputs(merge, options);
+  merge.add_flag("--allow-gaps", options.allow_gaps, "Merge even if some samples are missing.");
+  add_device(merge, options);
+  add_json(merge, options);
+  add_parameters(merge, options, Invalidates::kPicture);
 }
 
 void add_bench(CLI::App& app, Options& options) {
@@ -146,36 +259,21 @@ void add_queries(CLI::App& app, Options& options) {
   add_parameters(info, options);
   add_json(add_command(app, options, Command::kDevices, "devices", "Describe the CPU and each GPU."),
            options);
-  add_json(
-      add_command(app, options, Command::kList, "list", "List the demos, built-in scenes and parameters."),
-      options);
+  CLI::App& list =
+      add_command(app, options, Command::kList, "list", "List the demos, built-in scenes and parameters.");
+  add_json(list, options);
+  add_format(list, options, "--markdown", Format::kMarkdown,
+             "Print the manual's reference of options and parameters.");
 }
 
-/// Fills in the demos that were left to the default, and checks that they suit the rest.
-void settle_demos(Options& options) {
-  std::vector<const DemoInfo*>& chosen = options.demos;
-  if (options.command != Command::kBench) {
-    chosen = {chosen.empty() ? &demos().front() : chosen.back()};
-  } else if (chosen.empty()) {
-    for (const DemoInfo& demo : demos()) chosen.push_back(&demo);
-  }
-  // The viewer can switch to a demo that uses the scene.
-  if (options.command != Command::kView && !options.scene.empty() &&
-      std::ranges::none_of(chosen, &DemoInfo::uses_scene)) {
-    throw UsageError(
-        std::format("the demo '{}' takes no scene, but got '{}'", chosen.front()->name, options.scene));
-  }
-}
-
-}  // namespace
-
-std::optional<Options> parse_options(int argc, const char* const* argv) {
-  Options options{.params = all_params()};
-  CLI::App app(std::format("Lucida, a real-time CUDA path tracer and kernel lab. With no subcommand it opens "
-                           "the viewer, on {} if no scene is given.",
-                           kDefaultScene),
-               "lucida");
-  app.set_version_flag("--version", "lucida " LUCIDA_VERSION);
+void declare(CLI::App& app, Options& options) {
+  app.name("lucida");
+  app.description(
+      std::format("Lucida, a real-time CUDA path tracer and kernel lab. With no subcommand it opens "
+                  "the viewer, on {} if no scene is given.",
+                  kDefaultScene));
+  app.set_version_flag("--version", "lucida " LUCIDA_VERSION, "Print the version.");
+  app.set_help_flag("-h,--help", "Print a command's options.");
   app.require_subcommand(0, 1);
   add_scene(app, options)->each([](const std::string& word) {
     if (!names_a_scene(word))
@@ -183,8 +281,37 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   });
   add_run_options(app, options);
   add_render(app, options);
+  add_merge(app, options);
   add_bench(app, options);
   add_queries(app, options);
+}
+
+}  // namespace
+
+std::vector<OptionHelp> option_help() {
+  Options unused;
+  CLI::App app;
+  declare(app, unused);
+  std::vector<CLI::App*> commands = app.get_subcommands(nullptr);
+  commands.insert(commands.begin(), &app);
+  std::vector<OptionHelp> list;
+  for (const CLI::App* command : commands) {
+    for (const CLI::Option* option : command->get_options()) {
+      if (option->get_positional() || option->get_group() == kParameterGroup) continue;
+      std::string usage = option->get_snames().empty() ? "" : "-" + option->get_snames().front() + ", ";
+      usage += option->get_name() + (option->get_expected_min() == 0 ? "" : " " + option->get_type_name());
+      auto found = std::ranges::find(list, usage, &OptionHelp::usage);
+      if (found == list.end()) found = list.insert(found, {usage, option->get_description()});
+      found->commands.push_back(command == &app ? "viewer" : command->get_name());
+    }
+  }
+  return list;
+}
+
+std::optional<Options> parse_options(int argc, const char* const* argv) {
+  Options options;
+  CLI::App app;
+  declare(app, options);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -196,8 +323,25 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
       message.remove_prefix(kName.size());
     throw UsageError(std::format("{} (see --help)", message));
   }
-  settle_demos(options);
+  if (options.command == Command::kBench && options.demos.empty()) {
+    for (const DemoInfo& demo : demos()) options.demos.push_back(&demo);
+  }
+  if (options.samples) {
+    options.params.set("render.first_sample", std::int64_t{options.samples->begin});
+    options.params.set("render.spp", std::int64_t{options.samples->size()});
+  }
   return options;
+}
+
+Device open_device(const Options& options) {
+  try {
+    return Device::open(options.device);
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& error) {
+    throw Error(
+        std::format("{}. Run `lucida devices` to see what works here, or give --device cpu", error.what()));
+  }
 }
 
 }  // namespace lucida::cli

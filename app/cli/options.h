@@ -6,28 +6,40 @@
 #include <string>
 #include <vector>
 
-#include "app/demos/demo.h"
+#include "app/export/sequence.h"
 
 namespace lucida::cli {
 
-enum class Command { kView, kRender, kBench, kInfo, kDevices, kList };
+enum class Command { kView, kRender, kMerge, kBench, kInfo, kDevices, kList };
 
-enum class Format { kText, kJson, kCsv };
+enum class Format { kText, kJson, kCsv, kMarkdown };
 
 struct Options {
   Command command = Command::kView;
   /// Empty if none was given.
   std::string scene;
-  /// One demo, or for `bench` any number.
+  /// For `bench` those to run. Otherwise the last one counts, and with none the scene decides.
   std::vector<const DemoInfo*> demos;
   std::string device = "auto";
   std::optional<ivec2> size;
   std::vector<std::filesystem::path> outputs;
   Format format = Format::kText;
-  Params params;
+  Params params = all_params();
+
+  Sequence sequence;
+  /// It is in `params` too.
+  std::optional<Range> samples;
+  std::filesystem::path checkpoint;
+  double checkpoint_seconds = 60;
+
+  std::vector<std::filesystem::path> parts;
+  bool allow_gaps = false;
 };
 
 /// Returns nothing once it has answered --help or --version. Throws a UsageError for a bad command line.
 std::optional<Options> parse_options(int argc, const char* const* argv);
+
+/// If the GPU that was asked for fails, the Error says what to do.
+Device open_device(const Options& options);
 
 }  // namespace lucida::cli

@@ -1,26 +1,19 @@
 // What each command prints on stdout, as text for people or as JSON and CSV for scripts.
 #pragma once
 
-#include <filesystem>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "app/demos/demo.h"
+#include "app/export/export.h"
+#include "app/export/merge.h"
 
 namespace lucida::cli {
 
 struct RenderReport {
   std::string demo;
   Device device;
-  DemoInput input;
-  /// Of the picture, which a demo may choose for itself.
-  ivec2 size{0};
-  DemoStats stats;
-  double load_ms = 0;
-  /// Linear RGB.
-  vec3 mean{0};
-  std::vector<std::filesystem::path> outputs;
+  ExportResult result;
 };
 
 struct DemoResults {
@@ -35,6 +28,7 @@ std::size_t emitter_count(const Scene& scene);
 
 namespace text {
 void print_render(const RenderReport& report);
+void print_merge(const MergeJob& job, const MergeResult& result);
 void print_bench(const Device& device, const DemoResults& results);
 void print_info(const Scene& scene);
 void print_devices();
@@ -43,6 +37,7 @@ void print_list();
 
 namespace json {
 void print_render(const RenderReport& report);
+void print_merge(const MergeJob& job, const MergeResult& result);
 void print_bench(const Device& device, std::span<const DemoResults> results);
 /// The JSON's `results` as CSV, a column for each field.
 void print_bench_csv(std::span<const DemoResults> results);

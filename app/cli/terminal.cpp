@@ -5,6 +5,7 @@
 #include <cmath>
 #include <format>
 #include <iostream>
+#include <utility>
 
 #include <unistd.h>
 
@@ -22,6 +23,8 @@ std::string one_line(std::string_view text) {
 }  // namespace
 
 void print_message(std::string_view message) { std::cerr << "lucida: " << one_line(message) << '\n'; }
+
+void print_warning(std::string_view warning) { print_message(std::format("warning: {}", warning)); }
 
 void print_table(const std::vector<Row>& rows, std::size_t first_right, std::size_t end_right) {
   std::vector<std::size_t> widths(rows.empty() ? 0 : rows.front().size());
@@ -41,18 +44,24 @@ void print_table(const std::vector<Row>& rows, std::size_t first_right, std::siz
 
 ProgressBar::ProgressBar() : terminal_(isatty(STDERR_FILENO) != 0) {}
 
-ProgressBar::~ProgressBar() {
-  if (drawn_ && terminal_) std::cerr << kClearLine;
+ProgressBar::~ProgressBar() { clear(); }
+
+void ProgressBar::clear() {
+  if (std::exchange(drawn_, false) && terminal_) std::cerr << kClearLine;
 }
 
 void ProgressBar::update(double share, std::string_view detail) {
   constexpr int kWidth = 30;
+  if (!first_share_) {
+    first_share_ = share;
+    stopwatch_ = {};
+  }
   const double ms = stopwatch_.ms();
-  if (ms < next_ms_) return;
+  if (ms < next_ms_ || share <= *first_share_) return;
   next_ms_ = ms + (terminal_ ? 100 : 10000);
   drawn_ = true;
   share = std::min(share, 1.0);
-  const long left = std::lround(ms / 1000 * (1 - share) / share);
+  const long left = std::lround(ms / 1000 * (1 - share) / (share - *first_share_));
   std::cerr << std::format("{}[{:<{}}] {:3.0f}%  {}, {}:{:02} left{}", terminal_ ? kClearLine : "",
                            std::string(std::lround(share * kWidth), '#'), kWidth, 100 * share, detail,
                            left / 60, left % 60, terminal_ ? "" : "\n");

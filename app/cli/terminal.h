@@ -1,6 +1,7 @@
 // Text for people: messages, aligned tables and a progress bar.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,7 @@ namespace lucida::cli {
 
 /// One line on stderr. Control characters, which a file's name or content can bring in, show as spaces.
 void print_message(std::string_view message);
+void print_warning(std::string_view warning);
 
 using Row = std::vector<std::string>;
 
@@ -26,11 +28,14 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
-  /// `share` of the work, above 0, is done.
+  /// `share` of the work is done. The time left is judged from the pace since the first call.
   void update(double share, std::string_view detail);
+  /// Makes room for another line.
+  void clear();
 
  private:
   Stopwatch stopwatch_;
+  std::optional<double> first_share_;
   bool terminal_;
   bool drawn_ = false;
   double next_ms_ = 1000;

@@ -34,16 +34,40 @@ void print_parameters(std::string_view owner, const std::vector<ParamSpec>& spec
   }
 }
 
+/// `files` are in the order of their frames.
+void print_saved(const std::vector<std::filesystem::path>& files, int frames) {
+  const std::size_t a_frame = files.size() / frames;
+  for (std::size_t i = 0; i < a_frame; ++i) {
+    std::cout << "Saved " << files[i].string();
+    if (frames > 1) std::cout << " to " << files[files.size() - a_frame + i].string();
+    std::cout << '\n';
+  }
+}
+
 }  // namespace
 
 void print_render(const RenderReport& report) {
-  const DemoStats& stats = report.stats;
-  std::cout << std::format("{}x{} at {} spp in {:.2f} s on {}", report.size.x, report.size.y, stats.samples,
+  const ExportResult& result = report.result;
+  const DemoStats& stats = result.stats;
+  if (result.frames == 0) {
+    std::cout << "The checkpoint's frames are all there already\n";
+    return;
+  }
+  if (result.frames > 1) std::cout << result.frames << " frames of ";
+  std::cout << std::format("{}x{} at {} spp in {:.2f} s on {}", result.size.x, result.size.y, stats.samples,
                            stats.render_ms / 1000, device_name(report.device));
   if (stats.rays > 0)
     std::cout << std::format(", {:.1f} million rays a second", stats.rays / stats.render_ms / 1000);
   std::cout << '\n';
-  for (const std::filesystem::path& path : report.outputs) std::cout << "Saved " << path.string() << '\n';
+  if (result.resumed_samples > 0) std::cout << "Resumed at " << result.resumed_samples << " spp\n";
+  if (stats.converged) std::cout << "Reached the noise threshold\n";
+  print_saved(result.outputs, result.frames);
+}
+
+void print_merge(const MergeJob& job, const MergeResult& result) {
+  std::cout << std::format("{}x{} at {} spp from {} parts\n", result.size.x, result.size.y, result.samples,
+                           job.parts.size());
+  print_saved(job.outputs, 1);
 }
 
 void print_bench(const Device& device, const DemoResults& results) {
@@ -83,7 +107,9 @@ void print_info(const Scene& scene) {
                                                   to_text(camera.eye), to_text(camera.target), camera.fov)});
   }
   for (const std::string& name : scene.variants) rows.push_back({"Variant", name});
-  for (const std::string& name : scene.animations) rows.push_back({"Animation", name});
+  for (std::size_t i = 0; i < scene.animations.size(); ++i)
+    rows.push_back(
+        {"Animation", std::format("{} ({:.3g} s)", scene.animations[i], scene.animation_seconds.at(i))});
   for (const std::string& warning : scene.warnings) rows.push_back({"Warning", warning});
   std::cout << scene.source << '\n';
   print_table(rows);

@@ -8,6 +8,9 @@
 
 namespace lucida {
 
+constexpr std::string_view kPngSignature = "\x89PNG";
+constexpr std::string_view kExrSignature = "v/1\x01";
+
 /// The name of the PNG text chunk, and of the EXR attribute, that holds a captured picture's settings.
 constexpr const char* kSettingsKey = "lucida.settings";
 

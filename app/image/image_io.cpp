@@ -13,9 +13,6 @@
 namespace lucida {
 namespace {
 
-constexpr std::string_view kPngSignature = "\x89PNG";
-constexpr std::string_view kExrSignature = "v/1\x01";
-
 std::string extension(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
 
 Image8 decode_any(std::span<const u8> bytes, const char* expected) {

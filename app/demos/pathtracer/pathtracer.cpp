@@ -67,7 +67,7 @@ struct EnvironmentSource {
     if (name == "sky") return {device, sun_and_sky(sun.x, sun.y)};
     if (name == "studio") return {device, studio()};
     if (name.find_first_not_of("0123456789.,+-eE ") != std::string::npos)
-      return {device, read_float_image(name)};
+      return {device, read_environment(name)};
     const std::optional<vec3> radiance = parse_vec3(name);
     if (!radiance || *radiance != abs(*radiance)) {
       throw UsageError(

@@ -32,6 +32,20 @@ TEST_F(CommandLine, BadUsageIsStatusTwo) {
                                        {"--demo nope", "nope"},
                                        {"--device tpu", "tpu"},
                                        {"--denoise lots", "lots"},
+                                       {"--samples 4", "A:B"},
+                                       {"--samples 4:4", "A:B"},
+                                       {"--samples -1:4", "A:B"},
+                                       {"--samples 0:99999999999", "A:B"},
+                                       {"--samples 0:4 --spp 4", "--spp"},
+                                       {"--samples 0:4 -o a.exr --demo light2d", "range of samples"},
+                                       {"--frames 0:4", "turntable"},
+                                       {"--turntable 0", "--turntable"},
+                                       {"--turntable 4 --animate", "--animate"},
+                                       {"--turntable 4 --demo light2d", "no scene"},
+                                       {"builtin:cornell --turntable 4 --frames 4:5", "no frame 4"},
+                                       {"builtin:cornell --animate", "no animation"},
+                                       {"--animate --fps nan", "--fps"},
+                                       {"--checkpoint-every 5", "--checkpoint"},
                                        {"a.obj b.obj", "b.obj"}}) {
     expect_failure(std::string("render -o a.png ") + options, 2, cause);
   }
@@ -49,7 +63,7 @@ TEST_F(CommandLine, AFailureIsStatusOne) {
   expect_failure("info 'two\nlines {}.obj'", 1, "two lines {}.obj");
   expect_failure("info builtin:nope", 1, "builtin:cornell");
   expect_failure("render builtin:cornell -o a.png --env missing.hdr", 1, "missing.hdr");
-  expect_failure("render -o a.png --device cuda:" + std::to_string(probe_gpus().count), 1, "CUDA");
+  expect_failure("render -o a.png --device cuda:" + std::to_string(probe_gpus().count), 1, "--device cpu");
   expect_failure("list >/dev/full", 1, "standard output");
   expect_failure("builtin:cornell", 1, "display");
 }
@@ -95,6 +109,15 @@ TEST_F(CommandLine, EveryListedParameterIsUniqueAndTakesItsOwnDefault) {
   }
   EXPECT_TRUE(keys.contains("render.spp"));
   report("info builtin:cornell" + options);
+}
+
+TEST_F(CommandLine, TheManualsReferenceIsUpToDate) {
+  const std::string page = read(LUCIDA_MANUAL);
+  const std::size_t marker = page.find("\n<!-- generated");
+  ASSERT_NE(marker, std::string::npos);
+  EXPECT_EQ(page.substr(page.find('\n', marker + 1) + 1), run("list --markdown").out)
+      << "To bring it up to date, run:\n"
+         "sed -i '/^<!-- generated/q' docs/command-line.md && ./run list --markdown >> docs/command-line.md";
 }
 
 TEST_F(CommandLine, BenchGivesTheSameVariantsInEachFormat) {

@@ -9,12 +9,6 @@ namespace {
 
 using RenderCommand = Program;
 
-/// Batches follow the clock, and the mean is rounded once a batch.
-bool same_but_for_rounding(const ImageF& a, const ImageF& b) {
-  return std::ranges::equal(a.pixels, b.pixels,
-                            [](vec4 x, vec4 y) { return length(x - y) <= 1e-4F * length(x); });
-}
-
 TEST_F(RenderCommand, AFlatSurfaceUnderAConstantSkyShowsItsAlbedo) {
   folder.write("my square.obj", kSquareObj);
   const auto json = report(
@@ -49,12 +43,12 @@ TEST_F(RenderCommand, FloatFilesHoldRadianceAndTheOthersWhatTheViewerShows) {
 }
 
 TEST_F(RenderCommand, TheSeedDecidesThePicture) {
-  const auto picture = [this](const std::string& options) {
+  const auto seeded = [this](const std::string& options) {
     report("render builtin:cornell -o a.pfm --size 16x16 --spp 4 --device cpu " + options);
     return read_float_image(folder.path() / "a.pfm");
   };
-  EXPECT_TRUE(same_but_for_rounding(picture("--seed 1"), picture("--seed 2 --set render.seed=1")));
-  EXPECT_FALSE(same_but_for_rounding(picture("--seed 1"), picture("--set render.seed=1 --seed 2")));
+  EXPECT_TRUE(same_but_for_rounding(seeded("--seed 1"), seeded("--seed 2 --set render.seed=1")));
+  EXPECT_FALSE(same_but_for_rounding(seeded("--seed 1"), seeded("--set render.seed=1 --seed 2")));
 }
 
 TEST_F(RenderCommand, ATimeLimitEndsOnAWholeSample) {
@@ -112,16 +106,64 @@ TEST_F(RenderCommand, NoticesABadOutputBeforeItLoadsOrWritesAnything) {
   expect_failure(command + "a.gif", 2, "a.gif");
   expect_failure(command + "new.png", 1, "missing.obj");
   EXPECT_EQ(read("old.png"), "old");
-  std::set<std::string> names;
-  for (const auto& entry : std::filesystem::directory_iterator(folder.path()))
-    names.insert(entry.path().filename());
-  EXPECT_EQ(names, (std::set<std::string>{"folder.png", "old.png", "stderr", "stdout"}));
+  EXPECT_EQ(files(), (std::set<std::string>{"folder.png", "old.png"}));
 }
 
-TEST_F(RenderCommand, DoesNotOverwriteItsOwnEnvironment) {
-  folder.write("sky.exr", "precious");
-  expect_failure("render -o sky.exr --env ./sky.exr", 1, "environment");
-  EXPECT_EQ(read("sky.exr"), "precious");
+TEST_F(RenderCommand, NoticesABadFrameBeforeItRendersTheFirst) {
+  folder.write("turn_0002.png/file", "");
+  expect_failure("render builtin:cornell --turntable 4 -o turn.png", 1, "turn_0002.png");
+  EXPECT_EQ(files(), std::set<std::string>{"turn_0002.png"});
+}
+
+TEST_F(RenderCommand, AFolderThatTakesNoFilesIsNoticedBeforeLoading) {
+  expect_failure("render missing.obj -o /proc/a.png", 1, "cannot write /proc/a.png");
+}
+
+TEST_F(RenderCommand, AReadOnlyFolderOrFileIsNoticedBeforeLoading) {
+  if (geteuid() == 0) GTEST_SKIP() << "permissions do not bind root";
+  const std::filesystem::path locked = folder.write("locked/old.png", "old").parent_path();
+  std::filesystem::permissions(folder.write("kept.png", "old"), std::filesystem::perms::owner_read);
+  std::filesystem::permissions(locked, std::filesystem::perms::owner_write,
+                               std::filesystem::perm_options::remove);
+  for (const char* name : {"locked/old.png", "locked/new.png", "kept.png"})
+    expect_failure(std::string("render missing.obj -o ") + name, 1, "Permission denied");
+  std::filesystem::permissions(locked, std::filesystem::perms::owner_all);
+}
+
+TEST_F(RenderCommand, RunningOutOfRoomChangesNoFile) {
+  folder.write("small.jpg", "old");
+  folder.write("large.pfm", "old");
+  limits = "ulimit -f 16;";  // blocks of 512 or 1024 bytes: the JPEG fits, and 48 KB of floats do not
+  const std::string command = "render builtin:cornell --size 64x64 --spp 1 --device cpu -o small.jpg ";
+  expect_failure(command + "-o large.pfm", 1, "cannot write large.pfm: File too large");
+  expect_failure(command + "--checkpoint state", 1, "cannot write state: File too large");
+  EXPECT_EQ(read("small.jpg") + read("large.pfm"), "oldold");
+  EXPECT_EQ(files(), (std::set<std::string>{"large.pfm", "small.jpg"}));
+}
+
+TEST_F(RenderCommand, RunningOutOfMemorySaysWhatToDo) {
+  folder.write("faults/memory-cpu", "");
+  limits = "export LUCIDA_FAULTS=faults;";
+  expect_failure("render builtin:cornell --device cpu -o a.png", 1, "smaller --size");
+}
+
+TEST_F(RenderCommand, OverwritesNoInputByAnyName) {
+  folder.write("square.obj", std::string("mtllib square.mtl\nusemtl paper\nvt 0 0\n") + kSquareObj);
+  folder.write("square.mtl", "newmtl paper\nmap_Kd paper.png\n");
+  write_image(folder.path() / "paper.png", Image8({1, 1}, {1, 2, 3, 255}));
+  write_image(folder.path() / "sky_1.exr", ImageF({2, 1}, vec4(1)));
+  std::filesystem::create_symlink("paper.png", folder.path() / "link.png");
+  report("render square.obj --env sky_1.exr --size 2x2 --spp 1 -o shot.png");
+  const auto contents = [this] {
+    return read("paper.png") + read("sky_1.exr") + read("shot.png") + read("square.mtl");
+  };
+  const std::string before = contents();
+  for (const char* options : {"-o shot.png", "-o ./sky_1.exr", "-o paper.png", "-o link.png",
+                              "--turntable 2 -o 'sky_#.exr'", "-o a.png --checkpoint square.mtl"}) {
+    expect_failure(std::string("render shot.png ") + options, 1, "one of the inputs");
+  }
+  expect_failure("render shot.png -o a.png --checkpoint ./a.png", 2, "both");
+  EXPECT_EQ(contents(), before);
 }
 
 }  // namespace

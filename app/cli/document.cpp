@@ -1,0 +1,60 @@
+#include "app/cli/document.h"
+
+#include <algorithm>
+#include <format>
+
+#include "app/cli/terminal.h"
+#include "app/image/file_bytes.h"
+#include "app/image/image_io.h"
+#include "app/scene/builtin/builtin.h"
+#include "kernels/core/error.h"
+
+namespace lucida::cli {
+namespace {
+
+bool is_environment(const std::filesystem::path& path) {
+  const std::string kind = lower_case(path.extension().string());
+  return kind == ".hdr" || kind == ".pfm" || (kind == ".exr" && !read_settings(path));
+}
+
+OpenedDocument open_named(const Options& options) {
+  OpenedDocument opened{.document = {.source = kDefaultScene}};
+  if (options.scene.empty()) return opened;
+  if (options.command == Command::kInfo || !is_environment(options.scene))
+    return open_document(options.scene);
+  opened.document.params.set("env.source", options.scene);
+  return opened;
+}
+
+/// Also drops the file's values that would defeat the given ones.
+void lay_over(Params& params, const Params& given) {
+  if (given.is_set("render.spp") || given.is_set("render.seconds")) {
+    params.reset("render.spp");
+    params.reset("render.seconds");
+  }
+  for (const ParamSpec& spec : params.specs()) {
+    if (given.is_set("scene.camera") && spec.key.starts_with("camera.")) params.reset(spec.key);
+  }
+  for (const auto& [key, value] : given.user_values()) params.set(key, value);
+}
+
+}  // namespace
+
+OpenedDocument open_scene(const Options& options) {
+  OpenedDocument opened = open_named(options);
+  Document& document = opened.document;
+  lay_over(document.params, options.params);
+  if (!options.demos.empty()) document.demo = options.demos.back()->name;
+  // The viewer's --size is that of its window.
+  if (options.size && options.command != Command::kView) document.size = *options.size;
+
+  // The viewer can switch to a demo that uses the scene, and a project has other things to give.
+  const bool unused = !options.demos.empty() && std::ranges::none_of(options.demos, &DemoInfo::uses_scene);
+  if (unused && options.command != Command::kView && document.source == options.scene &&
+      !options.scene.empty())
+    throw UsageError(std::format("the demo '{}' takes no scene, but got '{}'", document.demo, options.scene));
+  for (const std::string& warning : opened.warnings) print_warning(warning);
+  return opened;
+}
+
+}  // namespace lucida::cli

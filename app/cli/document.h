@@ -1,0 +1,12 @@
+// The document that a command works on: SCENE, with the rest of the command line laid over it.
+#pragma once
+
+#include "app/cli/options.h"
+#include "app/project/project_file.h"
+
+namespace lucida::cli {
+
+/// Reads a project or a captured picture, but loads no model. Prints the warnings that it returns.
+OpenedDocument open_scene(const Options& options);
+
+}  // namespace lucida::cli

@@ -1,0 +1,67 @@
+#include "app/cli/interruption.h"
+
+#include <chrono>
+#include <csignal>
+#include <string_view>
+
+#include <unistd.h>
+
+#include "app/image/draft.h"
+
+namespace lucida::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// `timeout` and job schedulers send one signal to the process and again to its group.
+constexpr auto kEcho = std::chrono::milliseconds(50);
+
+std::atomic<bool> defers_interrupt;
+std::atomic<bool> defers_term;
+std::atomic<bool> finish;
+std::atomic<Clock::time_point> first_signal;
+Progress progress;
+
+void say(std::string_view text) {
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
+}
+
+void on_signal(int number) {
+  if (number == SIGINT ? defers_interrupt : defers_term) {
+    const Clock::time_point now = Clock::now();
+    Clock::time_point first{};
+    if (!first_signal.compare_exchange_strong(first, now)) {
+      if (now - first < kEcho) return;
+    } else if (number == SIGINT) {
+      finish = true;
+      return say("\nlucida: writing the picture so far; press Ctrl-C again to quit at once\n");
+    } else {
+      return progress.cancel();
+    }
+  }
+  remove_drafts();
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
+
+}  // namespace
+
+void quit_cleanly_on_signals() {
+  struct sigaction action{};
+  action.sa_handler = on_signal;
+  action.sa_flags = SA_RESTART;
+  for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
+}
+
+void defer_first_signal(bool term_too) {
+  defers_interrupt = true;
+  defers_term = term_too;
+}
+
+const std::atomic<bool>& finish_flag() { return finish; }
+
+Progress& signal_progress() { return progress; }
+
+int interrupted_status() { return 128 + (finish ? SIGINT : SIGTERM); }
+
+}  // namespace lucida::cli

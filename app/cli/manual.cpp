@@ -1,0 +1,49 @@
+#include "app/cli/manual.h"
+
+#include <format>
+#include <iostream>
+
+#include "app/demos/registry.h"
+
+namespace lucida::cli {
+namespace {
+
+/// A bar ends a table's cell even inside a code span.
+std::string escaped(std::string_view text, std::string_view special) {
+  std::string result;
+  for (const char c : text) {
+    if (special.find(c) != std::string_view::npos) result += '\\';
+    result += c;
+  }
+  return result;
+}
+
+std::string prose(std::string_view text) { return escaped(text, "|*<"); }
+std::string code(std::string_view text) { return text.empty() ? "" : "`" + escaped(text, "|") + "`"; }
+
+void print_parameters(std::string_view owner, const std::vector<ParamSpec>& specs) {
+  if (specs.empty()) return;
+  std::cout << std::format("\n### {}\n\n| Key | Default | Takes | Meaning |\n| --- | --- | --- | --- |\n",
+                           owner);
+  for (const ParamSpec& spec : specs) {
+    std::cout << std::format("| {}{} | {} | {} | {} |\n", code(spec.key),
+                             spec.flag.empty() ? "" : ", " + code(spec.flag),
+                             code(to_text(spec.default_value)), prose(accepted(spec)), prose(spec.help));
+  }
+}
+
+}  // namespace
+
+void print_reference() {
+  std::cout << "\n## Options\n\n| Option | Commands | Meaning |\n| --- | --- | --- |\n";
+  for (const OptionHelp& option : option_help()) {
+    std::string commands;
+    for (const std::string& command : option.commands) commands += (commands.empty() ? "" : ", ") + command;
+    std::cout << std::format("| {} | {} | {} |\n", code(option.usage), commands, prose(option.help));
+  }
+  std::cout << "\n## Parameters\n\nGive any of them as `--set KEY=VALUE`; some have a flag too.\n";
+  print_parameters("Every demo", common_params());
+  for (const DemoInfo& demo : demos()) print_parameters(code("--demo " + demo.name), demo.params);
+}
+
+}  // namespace lucida::cli

@@ -1,0 +1,76 @@
+#include "app/export/checkpoint.h"
+
+#include <array>
+#include <bit>
+#include <format>
+
+#include <nlohmann/json.hpp>
+
+#include "app/image/byte_reader.h"
+#include "app/image/draft.h"
+
+namespace lucida {
+namespace {
+
+constexpr std::string_view kMagic = "Lucida checkpoint ";
+constexpr std::string_view kVersion = "1";
+
+std::span<const u8> state_bytes(const Checkpoint& checkpoint) {
+  return {reinterpret_cast<const u8*>(checkpoint.state.data()), checkpoint.state.size()};
+}
+
+/// The file ends with the checksum of all before it.
+Checkpoint parse(std::span<const u8> bytes) {
+  const std::span<const u8> body = bytes.first(bytes.size() - sizeof(u32));
+  ByteReader in(body);
+  if (const std::string_view version = in.line().substr(kMagic.size()); version != kVersion)
+    throw Error(std::format("its format is version {:.8}, and this Lucida reads {}", version, kVersion));
+  if (checksum(body) != ByteReader(bytes.last(sizeof(u32))).read<u32>())
+    throw Error("the file is cut short or damaged");
+  const auto header = nlohmann::json::parse(in.line());
+  const auto state = std::as_bytes(in.rest());
+  return {header.at("recipe").get<Recipe>(), header.at("frame"),     header.at("rays"),
+          header.at("nonfinite_samples"),    header.at("render_ms"), {state.begin(), state.end()}};
+}
+
+}  // namespace
+
+void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
+  const nlohmann::json header = {{"recipe", checkpoint.recipe},
+                                 {"frame", checkpoint.frame},
+                                 {"rays", checkpoint.rays},
+                                 {"nonfinite_samples", checkpoint.nonfinite_samples},
+                                 {"render_ms", checkpoint.render_ms}};
+  const std::string head = std::format("{}{}\n{}\n", kMagic, kVersion, header.dump());
+  Draft draft(path);
+  draft.append(as_bytes(head));
+  draft.append(state_bytes(checkpoint));
+  draft.append(std::bit_cast<std::array<u8, 4>>(checksum(state_bytes(checkpoint), checksum(as_bytes(head)))));
+  draft.commit();
+}
+
+std::optional<Checkpoint> load_checkpoint(const std::filesystem::path& path, const Recipe& recipe) {
+  if (!std::filesystem::exists(path)) return std::nullopt;
+  const Bytes head = read_file(path, kMagic.size());
+  if (head.empty()) return std::nullopt;
+  if (as_text(head) != kMagic)
+    throw Error(path.string() + " is not a checkpoint, and will not be overwritten: name another file");
+
+  const auto refusal = [&path](std::string_view cause) {
+    return Error(std::format("cannot resume from {}: {}. Delete it to start again", path.string(), cause));
+  };
+  const Bytes bytes = read_file(path);
+  Checkpoint checkpoint;
+  try {
+    checkpoint = parse(bytes);
+  } catch (const Error& error) {
+    throw refusal(error.what());
+  } catch (const nlohmann::json::exception&) {
+    throw refusal("its header is damaged");
+  }
+  if (const std::string change = difference(recipe, checkpoint.recipe); !change.empty())
+    throw refusal(change + " as when it was saved");
+  return checkpoint;
+}
+
+}  // namespace lucida

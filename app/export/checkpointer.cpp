@@ -1,0 +1,69 @@
+#include "app/export/checkpointer.h"
+
+#include <algorithm>
+#include <format>
+
+#include "kernels/core/error.h"
+
+namespace lucida {
+namespace {
+
+std::string describe(const Sequence& sequence, Range frames) {
+  if (sequence.kind == Sequence::Kind::kStill) return "a still";
+  return std::format("frames {}:{} {}", frames.begin, frames.end,
+                     sequence.kind == Sequence::Kind::kTurntable
+                         ? std::format("of a turntable of {}", sequence.turntable_frames)
+                         : std::format("at {} a second", sequence.fps));
+}
+
+}  // namespace
+
+Checkpointer::Checkpointer(const ExportJob& job, const Document& document, const Scene* scene, Range frames,
+                           Warn warn)
+    : job_(job), warn_(std::move(warn)) {
+  // A still may go on to another limit or look. A sequence's frames must match those already written.
+  const bool still = job.sequence.kind == Sequence::Kind::kStill;
+  Recipe recipe = recipe_of(document, scene, still ? Invalidates::kPicture : Invalidates::kNothing);
+  recipe.insert(recipe.begin(), {"the sequence", describe(job.sequence, frames)});
+  recipe.emplace_back("the first sample", to_text(document.params.value("render.first_sample")));
+  loaded_ = load_checkpoint(job.checkpoint, recipe).value_or(Checkpoint{.recipe = recipe});
+}
+
+DemoStats Checkpointer::resume(Demo& demo, int frame) {
+  saved_samples_ = 0;
+  if (frame != loaded_.frame || loaded_.state.empty()) return {};
+  try {
+    demo.resume(std::exchange(loaded_.state, {}));
+  } catch (const Error& error) {
+    throw Error(std::format("cannot resume from {}: {}", job_.checkpoint.string(), error.what()));
+  }
+  saved_samples_ = demo.stats().samples;
+  return {saved_samples_, loaded_.rays, loaded_.nonfinite_samples, loaded_.render_ms};
+}
+
+void Checkpointer::keep(const Demo& demo, int frame, const DemoStats& totals, bool last_chance) {
+  // The first save comes at once, to show early that there is room for it.
+  const bool due = !since_save_ || since_save_->ms() >= 1000 * job_.checkpoint_seconds;
+  if (totals.samples == saved_samples_ || !(due || last_chance)) return;
+  std::vector<std::byte> state = demo.save();
+  if (state.empty())
+    throw UsageError(std::format("the demo '{}' cannot keep a checkpoint", job_.document.demo));
+  save({{}, frame, totals.rays, totals.nonfinite_samples, totals.render_ms, std::move(state)});
+  saved_samples_ = totals.samples;
+}
+
+void Checkpointer::pass(int frame) { save({.frame = std::max(frame + 1, loaded_.frame)}); }
+
+void Checkpointer::save(Checkpoint checkpoint) {
+  checkpoint.recipe = loaded_.recipe;
+  try {
+    save_checkpoint(job_.checkpoint, checkpoint);
+  } catch (const Error& error) {
+    // To stop at a later failure would throw away more than the checkpoint protects.
+    if (!since_save_) throw;
+    warn_(error.what());
+  }
+  since_save_.emplace();
+}
+
+}  // namespace lucida

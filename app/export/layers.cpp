@@ -1,0 +1,38 @@
+#include "app/export/layers.h"
+
+#include <algorithm>
+#include <format>
+
+namespace lucida {
+
+std::vector<ExrChannel> layer_channels(std::span<const Guide> guides, Layers layers) {
+  std::vector<ExrChannel> channels;
+  const auto add = [&channels](std::string_view layer, std::string_view letters, const float* first) {
+    for (const char letter : letters)
+      channels.push_back({std::format("{}.{}", layer, letter), first++, sizeof(Guide)});
+  };
+  if (layers >= Layers::kSurface) {
+    add("albedo", "RGB", &guides[0].albedo.x);
+    add("normal", "XYZ", &guides[0].normal.x);
+    add("depth", "Z", &guides[0].depth);
+  }
+  if (layers >= Layers::kAll) {
+    add("emitted", "RGB", &guides[0].emitted.x);
+    add("moment", "Y", &guides[0].moment);
+    add("samples", "Y", &guides[0].samples);
+  }
+  return channels;
+}
+
+Layers layers_in(const ExrHeader& header) {
+  const Guide any;
+  const auto present = [&header](const ExrChannel& channel) {
+    return header.channels.contains(channel.name);
+  };
+  for (const Layers layers : {Layers::kAll, Layers::kSurface}) {
+    if (std::ranges::all_of(layer_channels({&any, 1}, layers), present)) return layers;
+  }
+  return Layers::kOff;
+}
+
+}  // namespace lucida

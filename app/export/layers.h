@@ -1,0 +1,24 @@
+// A film's guides as the channels of an EXR file.
+#pragma once
+
+#include "app/image/exr.h"
+#include "kernels/render/guide.h"
+
+namespace lucida {
+
+/// Each level includes the ones before it.
+enum class Layers {
+  kOff,
+  /// Albedo, normal and depth.
+  kSurface,
+  /// Also what a merge needs to weigh pixels and to denoise them.
+  kAll
+};
+
+/// `guides` is not empty, unless no layers are asked for.
+std::vector<ExrChannel> layer_channels(std::span<const Guide> guides, Layers layers);
+
+/// The highest level that the file has every channel of.
+Layers layers_in(const ExrHeader& header);
+
+}  // namespace lucida

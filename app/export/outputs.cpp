@@ -1,0 +1,88 @@
+#include "app/export/outputs.h"
+
+#include <format>
+#include <list>
+
+#include "app/demos/view_params.h"
+#include "app/export/export.h"
+#include "app/export/inputs.h"
+#include "app/image/codecs.h"
+#include "app/image/draft.h"
+#include "app/image/image_io.h"
+#include "app/project/project_file.h"
+#include "kernels/core/error.h"
+
+namespace lucida {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string settings_for(const fs::path& path, const Document& document, const Scene* scene) {
+  return project_text(document, real_path(path).parent_path(), scene);
+}
+
+Bytes encode(const Device& device, const Capture& capture, const ImageF& linear, const fs::path& path) {
+  const Picture& picture = capture.picture;
+  const Params& params = capture.document.params;
+  const std::string kind = lower_case(path.extension().string());
+  if (kind == ".pfm") return encode_pfm(linear);
+  if (kind != ".png" && kind != ".exr")
+    return encode_jpeg(developed_picture(device, picture, params, Backdrop::kWhite));
+  const std::string settings = settings_for(path, capture.document, capture.scene);
+  if (kind == ".png") return encode_png(developed_picture(device, picture, params), settings);
+
+  const std::vector<Guide> guides =
+      capture.layers == Layers::kOff ? std::vector<Guide>() : download(device, picture.guides);
+  std::vector<ExrChannel> channels = color_channels(linear, picture.transparent);
+  for (const ExrChannel& channel : layer_channels(guides, capture.layers)) channels.push_back(channel);
+  return encode_exr(
+      picture.size, channels,
+      {{kSettingsKey, settings}, {kSampleRecordKey, capture.record ? record_text(*capture.record) : ""}});
+}
+
+vec3 mean_color(const ImageF& image) {
+  glm::dvec3 sum{0};
+  for (const vec4& pixel : image.pixels) sum += glm::dvec3(pixel);
+  return sum / static_cast<double>(image.pixels.size());
+}
+
+}  // namespace
+
+fs::path real_path(const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); }
+
+bool is_exr(const fs::path& path) { return lower_case(path.extension().string()) == ".exr"; }
+
+void check_destinations(std::span<const fs::path> files, std::span<const fs::path> inputs) {
+  std::set<fs::path> known;
+  std::error_code absent;
+  // A write renames, so it harms an input only by that very name: another hard link is safe.
+  for (const fs::path& input : inputs) known.insert(fs::canonical(input, absent));
+  for (const fs::path& file : files) {
+    if (const fs::path real = fs::canonical(file, absent); !absent && known.contains(real))
+      throw Error(
+          std::format("cannot write {}: it is one of the inputs, so choose another name", file.string()));
+    check_writable(file);
+  }
+}
+
+vec3 write_outputs(const Device& device, const Capture& capture, std::span<const fs::path> outputs) {
+  ImageF linear;
+  linear.size = capture.picture.size;
+  linear.pixels = download(device, capture.picture.pixels);
+  std::list<Draft> drafts;
+  for (const fs::path& path : outputs) {
+    Draft& draft = drafts.emplace_back(path);
+    draft.append(encode(device, capture, linear, path));
+    draft.sync();
+  }
+  for (Draft& draft : drafts) draft.commit();
+  return mean_color(linear);
+}
+
+void save_capture(const fs::path& path, const Image8& picture, Document document, const Scene* scene) {
+  check_destinations({&path, 1}, input_files(document, scene));
+  document.size = picture.size;
+  write_image(path, picture, settings_for(path, document, scene));
+}
+
+}  // namespace lucida

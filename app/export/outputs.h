@@ -1,0 +1,32 @@
+// From a finished picture to its files, and the checks that come before the work.
+#pragma once
+
+#include "app/export/layers.h"
+#include "app/export/sample_record.h"
+
+namespace lucida {
+
+/// Where a write to `path` lands: absolute, and past any links.
+std::filesystem::path real_path(const std::filesystem::path& path);
+bool is_exr(const std::filesystem::path& path);
+
+/// Throws unless every one of `files` can be written, and none of them is among `inputs`.
+void check_destinations(std::span<const std::filesystem::path> files,
+                        std::span<const std::filesystem::path> inputs);
+
+struct Capture {
+  Picture picture;
+  /// Its parameters say how PNG and JPEG show the picture.
+  Document document;
+  /// As for project_text().
+  const Scene* scene = nullptr;
+  /// For EXR files.
+  Layers layers = Layers::kOff;
+  std::optional<SampleRecord> record;
+};
+
+/// No file is replaced until all are on the disk. Returns the picture's mean colour.
+vec3 write_outputs(const Device& device, const Capture& capture,
+                   std::span<const std::filesystem::path> outputs);
+
+}  // namespace lucida

@@ -1,0 +1,39 @@
+#include "app/export/sample_record.h"
+
+#include <cstdint>
+
+#include <nlohmann/json.hpp>
+
+#include "kernels/core/error.h"
+
+namespace lucida {
+
+std::string record_text(const SampleRecord& record) {
+  nlohmann::json ranges = nlohmann::json::array();
+  for (const Range range : record.ranges) ranges.push_back({range.begin, range.end});
+  const nlohmann::json json = {
+      {"ranges", ranges}, {"recipe", record.recipe}, {"scene_values", record.scene_values}};
+  return json.dump();
+}
+
+SampleRecord parse_record(std::string_view text) {
+  constexpr const char* kDamaged = "its record of samples is damaged";
+  SampleRecord record;
+  try {
+    const auto json = nlohmann::json::parse(text);
+    json.at("recipe").get_to(record.recipe);
+    json.at("scene_values").get_to(record.scene_values);
+    for (const nlohmann::json& range : json.at("ranges")) {
+      const double begin = range.at(0);
+      const double end = range.at(1);
+      if (begin < 0 || end < begin + 1 || end > INT32_MAX) throw Error(kDamaged);
+      record.ranges.push_back({static_cast<int>(begin), static_cast<int>(end)});
+    }
+  } catch (const nlohmann::json::exception&) {
+    throw Error(kDamaged);
+  }
+  if (record.ranges.empty()) throw Error(kDamaged);
+  return record;
+}
+
+}  // namespace lucida

@@ -1,0 +1,1 @@
+lucida_test(export lucida_export)
