@@ -27,6 +27,8 @@ std::string excerpt(const Json& json) {
   return text.size() <= kLongest ? text : text.substr(0, kLongest) + "...";
 }
 
+bool within(double number, const ParamSpec& spec) { return number >= spec.min && number <= spec.max; }
+
 /// Refuses what the parser would let pass: deep nesting, and a key given twice, which loses a value.
 class StructureCheck final : public Json::json_sax_t {
  public:
@@ -137,9 +139,7 @@ struct Node {
     const auto fits = [](const Json& x) { return x.is_number() && std::abs(x.get<double>()) < 1e38; };
     if (json.is_array() && json.size() == 3 && std::ranges::all_of(json, fits)) {
       const vec3 v(json[0].get<float>(), json[1].get<float>(), json[2].get<float>());
-      const auto in_range = [&](int i) {
-        return (json[i] >= spec.min && json[i] <= spec.max) || (v[i] >= spec.min && v[i] <= spec.max);
-      };
+      const auto in_range = [&](int i) { return within(json[i], spec) || within(v[i], spec); };
       if (in_range(0) && in_range(1) && in_range(2)) return std::get<vec3>(clamped(spec, v));
     }
     fail("a list of " + accepted(spec));
@@ -153,7 +153,7 @@ struct Node {
         if (is_whole(std::max(spec.min, -9e18), std::min(spec.max, 9e18))) return json.get<std::int64_t>();
         break;
       case ParamType::kFloat:
-        if (json.is_number() && json >= spec.min && json <= spec.max) return json.get<double>();
+        if (json.is_number() && within(json, spec)) return json.get<double>();
         break;
       case ParamType::kVec3:
       case ParamType::kColor:
@@ -208,7 +208,7 @@ class Reader {
     }
     const Node version = root.require("lucida");
     if (!version.is_whole(1, kInfinity)) version.fail("the format's version, a whole number from 1");
-    if (version.json > kProjectVersion) {
+    if (version.json.get<double>() > kProjectVersion) {
       throw Error(std::format(
           "saved by a newer Lucida: the project is version {}, and this one reads up to version {}",
           excerpt(version.json), kProjectVersion));

@@ -40,7 +40,8 @@ Json with_changes(Json json, const Changes& changes) {
 Json reference_json(const Reference& reference) {
   Json json = {{"name", text_json(reference.name)}};
   if (reference.occurrence > 0) json["occurrence"] = reference.occurrence;
-  if (reference.among > 0) json.update({{"index", reference.position}, {"among", reference.among}});
+  if (reference.among > 0 || reference.position > 0)
+    json.update({{"index", reference.position}, {"among", reference.among}});
   return json;
 }
 

@@ -1,0 +1,1 @@
+lucida_test(edit lucida_ui)

@@ -1,0 +1,320 @@
+// Projects as files, as users save, move and type them, and as command lines.
+#include "app/project/project_file.h"
+
+#include <cstdio>
+
+#include <gmock/gmock.h>
+#include <sys/stat.h>
+
+#include "app/demos/pathtracer/scene_params.h"
+#include "app/image/file_bytes.h"
+#include "app/image/image_io.h"
+#include "app/project/command_line.h"
+#include "kernels/exec/buffer.h"
+#include "tests/app/project/random_edits.h"
+#include "tests/support/files.h"
+
+namespace lucida {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+std::string contents(const fs::path& path) { return std::string(as_text(read_file(path))); }
+
+std::string refusal(const std::function<void()>& attempt) {
+  try {
+    attempt();
+  } catch (const UsageError&) {
+    return "a bad file is no usage error";
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+std::string refusal_of(const std::string& members) {
+  return refusal([&] { parse_project("{\"lucida\": 1, " + members + "}", ""); });
+}
+
+/// As it is, without asking the scene for its defaults.
+std::vector<vec4> picture_of(const Document& document, const std::shared_ptr<const Scene>& scene) {
+  const Device device = Device::open("cpu");
+  const std::unique_ptr<Demo> demo = find_demo(document.demo).create(device);
+  demo->reset({document.params, scene, {32, 16}, arrange(*scene, document.edits)});
+  while (demo->stats().samples < 1) demo->advance(100, 1);
+  return download(device, demo->picture().pixels);
+}
+
+/// What a real shell makes of the command's words.
+std::vector<std::string> words_of(const std::string& command) {
+  const std::string script = "lucida() { printf '%s\\0' \"$@\"; }; " + command;
+  std::FILE* shell = popen(script.c_str(), "r");
+  std::vector<std::string> words(1);
+  for (int c = std::fgetc(shell); c != EOF; c = std::fgetc(shell)) {
+    c == 0 ? void(words.emplace_back()) : words.back().push_back(static_cast<char>(c));
+  }
+  EXPECT_EQ(pclose(shell), 0) << command;
+  words.pop_back();
+  return words;
+}
+
+class Project : public testing::Test {
+ protected:
+  std::string model(const fs::path& name) const {
+    return folder_.write(name, contents(test::fixture("room.gltf")));
+  }
+  fs::path path(const fs::path& name) const { return folder_.path() / name; }
+
+  test::TempFolder folder_;
+};
+
+TEST_F(Project, VersionOneStillOpens) {
+  const auto [document, warnings] = open_document(test::fixture("version1.lucida"));
+  EXPECT_THAT(warnings, IsEmpty());
+  EXPECT_EQ(document.size, ivec2(640, 360));
+  EXPECT_EQ(document.params.get_vec3("camera.eye"), vec3(1, 1.5F, 9));
+  EXPECT_EQ(document.params.get_int("render.spp"), 64);
+  EXPECT_EQ(document.params.get_text("env.source"), "sky");
+  const Scene scene = load_scene(document.source);
+  EXPECT_THAT(edit_warnings(scene, document.edits), IsEmpty());
+
+  const Arrangement result = *arrange(scene, document.edits);
+  const auto material = [&](u32 instance) { return result.materials[result.instances[instance].material]; };
+  EXPECT_LT(distance(result.instances[1].transform * vec4(2, 1, 0, 1), vec4(1, 2, -2, 1)), 1e-5F);
+  EXPECT_EQ(material(1).roughness, 0.25F);
+  EXPECT_EQ(material(1).base_color, vec3(0.5F, 0.3F, 0.1F));
+  EXPECT_EQ(material(2).alpha, 0.75F);
+  EXPECT_EQ(material(3).roughness, 1);
+  EXPECT_TRUE(result.instances[3].hidden);
+  ASSERT_EQ(result.lights.size(), 2U);
+  EXPECT_EQ(result.lights[0].intensity, vec3(16, 8, 4));
+  EXPECT_EQ(result.lights[1].direction, vec3(0, -0.8F, 0.6F));
+  EXPECT_NEAR(result.lights[1].cos_outer, 0.5F, 1e-6F);
+  EXPECT_EQ(result.spheres.at(0).centre, vec3(-3, 4, 3));
+}
+
+TEST_F(Project, SavedAndReopenedItGivesTheSamePicture) {
+  for (const u32 seed : {1, 2, 3}) {
+    test::Random random(seed);
+    Document shown{.source = model("room.gltf")};
+    const auto scene = std::make_shared<const Scene>(load_scene(shown.source));
+    // As in the viewer: its own default, and a view that frames the model in a window of some shape.
+    shown.params.set_default("render.denoise", std::string("fast"));
+    apply_scene_defaults(*scene, random.between(0.5F, 1), shown.params);
+    const std::vector<vec4> unedited = picture_of(shown, scene);
+    for (int i = 0; i < 40; ++i) test::edit_at_random(random, *scene, shown);
+    shown.params.reset("env.rotation");
+    save_project(path("a.lucida"), shown, scene.get());
+
+    Document reopened = open_document(path("a.lucida")).document;
+    const auto again =
+        std::make_shared<const Scene>(load_scene(reopened.source, load_options(reopened.params)));
+    apply_scene_defaults(*again, 2, reopened.params);
+    EXPECT_TRUE(picture_of(reopened, again) == picture_of(shown, scene));
+    EXPECT_FALSE(picture_of(reopened, again) == unedited);
+  }
+}
+
+TEST_F(Project, AFileCameraIsFollowedUntilTheUserLeavesIt) {
+  Scene scene;
+  scene.cameras = {{"plan", {.eye = {0, 9, 1}, .fov = 20, .orthographic = true, .aperture = 0.5F}}};
+  Params params = all_params();
+  apply_scene_defaults(scene, 1, params);
+  EXPECT_THAT(portable_params(params, &scene).user_values(), IsEmpty());
+
+  params.set("camera.eye", vec3(1, 2, 3));
+  Params reopened = portable_params(params, &scene);
+  apply_scene_defaults(scene, 3, reopened);
+  EXPECT_EQ(reopened.changes_since(params), Invalidates::kNothing);
+}
+
+TEST_F(Project, EveryValueComesBackExactly) {
+  test::Random random(5);
+  Document document{.source = model("room.gltf"), .size = {7680, 4320}};
+  const Scene scene = load_scene(document.source);
+  for (int i = 0; i < 300; ++i) test::edit_at_random(random, scene, document);
+  for (const ParamSpec& spec : document.params.specs()) {
+    const bool as_declared = spec.type == ParamType::kInt || spec.type == ParamType::kText;
+    document.params.set(spec.key, as_declared ? spec.default_value : test::random_value(random, spec));
+  }
+  // The first is the float whose shortest digits round to another by way of a double.
+  document.params.set("camera.up", vec3(7.038531e-26F, std::numeric_limits<float>::denorm_min(), 0.1F));
+  document.params.set("scene.variant", std::string("caf\xe9 \"\\\n"));
+  document.edits.objects.push_back({.object = {"\xff\xfe"}, .hidden = true});
+  document.edits.added_lights.push_back(
+      {"光", clamped(Light{.radius = 0, .outer_angle = 0}, light_fields())});
+
+  const std::string text = project_text(document, folder_.path());
+  const OpenedDocument opened = parse_project(text, folder_.path());
+  EXPECT_THAT(opened.warnings, IsEmpty());
+  EXPECT_TRUE(opened.document.edits == document.edits);
+  EXPECT_TRUE(opened.document == document);
+  EXPECT_THAT(text, AllOf(HasSubstr(" 0.1\n"), HasSubstr("光")));
+}
+
+TEST_F(Project, ItMovesWithItsFilesWhateverTheyAreCalled) {
+  for (const std::string name :
+       {"a b", "部屋 ♻", "caf\xe9", "50%20 #1", "back\\slash", "builtin:x", "sky", "1,1,1"}) {
+    Document document{.source = model(fs::path("old") / name / (name + ".GLTF"))};
+    document.params.set("env.source", folder_.write(fs::path("old/shots") / name, "light").string());
+    save_project(path("old/shots") / (name + ".LUCIDA"), document);
+    fs::rename(path("old"), path("new"));
+
+    const OpenedDocument opened = open_document(path("new/shots") / (name + ".LUCIDA"));
+    EXPECT_THAT(opened.warnings, IsEmpty());
+    EXPECT_EQ(opened.document.source, path("new") / name / (name + ".GLTF"));
+    EXPECT_EQ(opened.document.params.get_text("env.source"), path("new/shots") / name);
+    fs::remove_all(path("new"));
+  }
+}
+
+TEST_F(Project, PathsStartFromWhereTheFileReallyIs) {
+  const Document document{.source = model("models/room.gltf")};
+  fs::create_directories(path("deep/er"));
+  fs::create_directory_symlink(path("deep/er"), path("shortcut"));
+  save_project(path("shortcut/a.lucida"), document);
+  fs::create_symlink(path("deep/er/a.lucida"), path("link.lucida"));
+  for (const char* name : {"shortcut/a.lucida", "deep/er/a.lucida", "link.lucida"}) {
+    EXPECT_EQ(load_project(path(name)).document.source, document.source);
+  }
+}
+
+TEST_F(Project, TextFromAnotherEditorReadsTheSame) {
+  model("room.gltf");
+  const std::string clean = contents(test::fixture("version1.lucida"));
+  std::string typed = "\xef\xbb\xbf\r\n";
+  for (const char c : clean) typed += c == '\n' ? "\r\n\r\n" : std::string(1, c);
+  typed.replace(typed.find("shadows"), 7, "Shadows");
+  typed.replace(typed.find(": 64"), 4, ": 64.0");
+  EXPECT_TRUE(load_project(folder_.write("b.lucida", typed)).document ==
+              load_project(folder_.write("a.lucida", clean)).document);
+
+  const std::string wanted = model("Models/Room.gltf");
+  const OpenedDocument opened =
+      load_project(folder_.write("c.lucida", R"({"lucida": 1, "source": "models\\room.gltf"})"));
+  EXPECT_EQ(opened.document.source, wanted);
+  EXPECT_THAT(opened.warnings, ElementsAre(HasSubstr("Room.gltf\" is used")));
+}
+
+TEST_F(Project, UnknownKeysAreReportedAtAnyDepth) {
+  const OpenedDocument opened = parse_project(R"({"lucida": 1, "a": 1, "params": {"render.b": 1},
+      "objects": [{"name": "x", "c": [], "parts": [{"d": 1, "own": {"e": 1}, "material": {"name": "m", "f": 1}}]}],
+      "materials": [{"name": "m", "g": {}}], "lights": [{"name": "l", "h": 1}], "added_lights": [{"i\n": null}]})",
+                                              "");
+  EXPECT_THAT(opened.warnings,
+              testing::UnorderedElementsAre(
+                  HasSubstr("\"a\" is ignored, and saving will leave it out"),
+                  HasSubstr("\"render.b\" in params"), HasSubstr("\"c\" in objects[0] "),
+                  HasSubstr("\"d\" in objects[0].parts[0] "), HasSubstr("\"e\" in objects[0].parts[0].own"),
+                  HasSubstr("\"f\" in objects[0].parts[0].material"), HasSubstr("\"g\" in materials[0]"),
+                  HasSubstr("\"h\" in lights[0]"), HasSubstr("\"i\\n\" in added_lights[0]")));
+}
+
+TEST_F(Project, BadValuesNameTheirKey) {
+  for (const auto& [members, message] : std::vector<std::pair<const char*, const char*>>{
+           {R"("params": {"render.spp": 1.5})", "params.render.spp takes a whole number from 1"},
+           {R"("params": {"render.seed": 18446744073709551615})", "params.render.seed takes"},
+           {R"("params": {"camera.eye": [1, 2]})", "params.camera.eye takes"},
+           {R"("params": {"camera.eye": [1, 2, 1e300]})", "params.camera.eye takes"},
+           {R"("params": {"view.exposure": 18446744073709551615})", "params.view.exposure takes"},
+           {R"("params": {"view.tone_map": "x"})", "takes one of neutral"},
+           {R"("params": [])", "params takes an object"},
+           {R"("source": null)", "source takes text"},
+           {R"("demo": "x")", "demo takes one of pathtracer"},
+           {R"("size": [0, 5])", "size: "},
+           {R"("objects": {})", "objects takes a list"},
+           {R"("objects": [{}])", "objects[0].name is missing"},
+           {R"("objects": [{"name": "a", "scale": [1, 0, 1]}])", "objects[0].scale takes"},
+           {R"("objects": [{"name": "a", "occurrence": -1}])", "objects[0].occurrence takes"},
+           {R"("objects": [{"name": "a", "parts": [{}, {}]}])", "objects[0].parts[1] is a second edit"},
+           {R"("materials": [{"name": "a", "roughness": "high"}])",
+            "materials[0].roughness takes a number from 0 to 1, not \"high\""},
+           {R"("added_lights": [{}, {"kind": "neon"}])", "added_lights[1].kind takes one of point"},
+           {R"("size": [1, 1], "size": [2, 2])", "\"size\" is given twice"},
+           {"\n\"size\": ", "line 2"},
+           {R"("size": [1e999, 1])", "not valid JSON"},
+           {R"("source": "scheme://host/a.glb")", "is not a local file"},
+           {R"("source": "a.glb\u0000b")", "is not a local file"}}) {
+    EXPECT_THAT(refusal_of(members), HasSubstr(message));
+  }
+}
+
+TEST_F(Project, WhatIsNoProjectOfThisVersionIsRefused) {
+  const auto refusal_of_file = [this](const std::string& text) {
+    return refusal([&] { open_document(folder_.write("a.lucida", text)); });
+  };
+  EXPECT_THAT(refusal_of_file(R"({"lucida": 2, "source": {}})"),
+              AllOf(HasSubstr("a.lucida: "), HasSubstr("newer Lucida")));
+  EXPECT_THAT(refusal_of_file(R"({"asset": {}})"), HasSubstr("not a Lucida project"));
+  EXPECT_THAT(refusal_of_file(""), HasSubstr("not valid JSON"));
+  EXPECT_THAT(refusal_of_file(std::string("\xff\xfe{\0", 4)), HasSubstr("UTF-16"));
+  EXPECT_THAT(refusal_of_file(std::string(1 << 20, '[')), HasSubstr("nested"));
+  fs::resize_file(path("a.lucida"), std::uintmax_t{1} << 34U);
+  EXPECT_THAT(refusal([&] { open_document(path("a.lucida")); }), HasSubstr("at most 64 MB"));
+
+  ASSERT_EQ(mkfifo(path("pipe.hdr").c_str(), 0600), 0);
+  EXPECT_THAT(refusal_of_file(R"({"lucida": 1, "source": "pipe.hdr"})"), HasSubstr("not a regular file"));
+  EXPECT_THAT(refusal_of_file(R"({"lucida": 1, "params": {"env.source": "pipe.hdr"}})"),
+              HasSubstr("not a regular file"));
+  EXPECT_THAT(refusal_of_file(R"({"lucida": 1, "source": "gone.glb"})"),
+              HasSubstr("gone.glb\" was not found"));
+}
+
+TEST_F(Project, DamagedTextIsReadOrRefused) {
+  const std::string whole = contents(test::fixture("version1.lucida"));
+  constexpr std::string_view kDamage = "{}[]\",:-9e. \xff";
+  test::Random random(8);
+  int accepted = 0;
+  for (int i = 0; i < 300; ++i) {
+    std::string text = whole;
+    text[test::below(random, text.size())] = kDamage[test::below(random, kDamage.size())];
+    const std::string outcome = refusal([&] { project_text(parse_project(text, "").document, ""); });
+    accepted += outcome == "accepted" ? 1 : 0;
+    EXPECT_THAT(outcome, AllOf(Not(HasSubstr("\n")), Not(HasSubstr("usage"))));
+  }
+  EXPECT_THAT(accepted, AllOf(testing::Gt(10), testing::Lt(290)));
+}
+
+TEST_F(Project, ACapturedPictureBringsItsSceneBack) {
+  Document document{.source = model("room.gltf")};
+  document.edits.added_lights = {{"key", {}}};
+  write_image(path("shot.PNG"), Image8({2, 2}), project_text(document, folder_.path()));
+  EXPECT_TRUE(open_document(path("shot.PNG")).document == document);
+  write_image(path("photo.png"), Image8({2, 2}));
+  EXPECT_THAT(refusal([&] { open_document(path("photo.png")); }), HasSubstr("holds no scene"));
+  EXPECT_EQ(open_document("builtin:cornell").document.source, "builtin:cornell");
+}
+
+TEST_F(Project, TheCommandLineReachesTheProgramWordForWord) {
+  const std::string awkward = "it's \"a\" $HOME `b` \\ * ? [c] ~ ; & | < > ( ) ! # {d,e}\t\n部屋\xe9";
+  Document document{.source = path(awkward + ".glb"), .size = {3840, 2160}};
+  document.params.set("camera.eye", vec3(-0.1F, 2, 3));
+  document.params.set("scene.variant", awkward);
+  document.params.set("env.source", std::string());
+  document.params.set("render.spp", std::int64_t{7});
+  const CommandLine command = command_line(document);
+  EXPECT_THAT(command.caveat, IsEmpty());
+  EXPECT_THAT(words_of(command.text),
+              ElementsAre("render", document.source, "-o", "render.png", "--size", "3840x2160", "--spp", "7",
+                          "--eye=-0.1,2,3", "--set", "env.source=", "--set", "scene.variant=" + awkward));
+  EXPECT_THAT(words_of("lucida " + shell_quoted("")), ElementsAre(""));
+}
+
+TEST_F(Project, TheCommandLineOwnsUpToEditsThatItCannotCarry) {
+  Document document{.source = "builtin:cornell"};
+  document.edits.added_lights = {{"key", {}}};
+  EXPECT_THAT(command_line(document).caveat, HasSubstr("only a project can carry"));
+  const CommandLine saved = command_line(document, nullptr, path("my shot.lucida"));
+  EXPECT_THAT(saved.caveat, IsEmpty());
+  EXPECT_THAT(words_of(saved.text), ElementsAre("render", path("my shot.lucida"), "-o", "render.png"));
+  document.demo = "light2d";
+  EXPECT_EQ(command_line(document).text, "lucida render --demo light2d -o render.png");
+}
+
+}  // namespace
+}  // namespace lucida
