@@ -68,7 +68,7 @@ void keep_fitting(std::vector<Edit>& edits, const std::vector<u32>& targets) {
 }
 
 std::string describe(const Reference& reference) {
-  const std::string name = in_quotes(reference.name);
+  const std::string name = printable(reference.name);
   return reference.occurrence == 0 ? name : std::format("{} number {}", name, u64{reference.occurrence} + 1);
 }
 
@@ -299,7 +299,7 @@ std::vector<std::string> EditedScene::warnings() const {
           std::format("the {} {} is not in {}: its edit is kept, but has no effect", what, name, where));
     } else if (names[index] != reference.name) {
       lines.push_back(std::format("the {} {} is not in {}: its edit went to {}, which is in its place", what,
-                                  name, where, in_quotes(names[index])));
+                                  name, where, printable(names[index])));
     }
   };
   const char* variant = scene_->variants.empty() ? "the model" : "this variant";

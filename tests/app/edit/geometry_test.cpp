@@ -86,7 +86,7 @@ TEST_P(EitherCamera, TheRenderersRaysLandInTheirPixels) {
     camera.up = random.direction();
     if (i == 0) camera = {.eye = {0, 5, 0}, .orthographic = GetParam()};
     const auto pixel = static_cast<u32>(random.between(0, kSize.x * kSize.y));
-    const Ray ray = Lens(camera, kSize, vec3(0)).ray(pixel, Sampler{});
+    const Ray ray = Lens(camera, kSize, vec3(0)).ray(pixel, Sampler({}, pixel, 0));
     const Projection view(camera, kSize);
     const dvec2 seen = view.project(ray.origin + 7.0F * ray.direction).value();
     const dvec2 error = abs(seen - dvec2(pixel_position(pixel, kSize)) - 0.5);
