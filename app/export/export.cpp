@@ -9,6 +9,7 @@
 #include "app/image/image_io.h"
 #include "app/scene/scene.h"
 #include "kernels/exec/timer.h"
+#include "kernels/render/open_image_denoise.h"
 
 namespace lucida {
 namespace {
@@ -109,6 +110,9 @@ class Exporter {
     if (const auto range = job_.sequence.range; range && (still() || range->begin < 0 || range->size() < 1))
       throw UsageError("a range of frames needs a turntable or an animation, and at least one frame");
     for (const fs::path& path : job_.outputs) is_float_output(path);
+    if (info_.uses_scene && !job_.part && base_.params.get_text("render.denoise") == "oidn") {
+      [[maybe_unused]] const OpenImageDenoise installed;
+    }
   }
 
   std::vector<fs::path> outputs_of(int frame) const {

@@ -39,10 +39,6 @@ class Denoiser {
   /// Queues the filter, which reads and updates `history` if there is one. The result is valid until the next
   /// call.
   View<const vec4> run(const Device& device, const GuidedFilm& film, DenoiserHistory* history = nullptr);
-  View<const vec4> run(const Device& device, View<const vec4> film, View<const Guide> guides, ivec2 size,
-                       int /*samples*/) {
-    return run(device, {film, guides, size});
-  }
 
  private:
   Buffer<float> planes_;
