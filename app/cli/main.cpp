@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "app/cli/commands.h"
+#include "app/cli/document.h"
 #include "app/cli/interruption.h"
 #include "app/cli/manual.h"
 #include "app/cli/reports.h"
@@ -14,16 +15,21 @@
 namespace lucida::cli {
 namespace {
 
+void view(const Options& options) {
+  OpenedDocument opened = open_scene(options);
+  run_viewer({.document = std::move(opened.document),
+              .project = is_project(options.scene) ? std::filesystem::absolute(options.scene) : "",
+              .warnings = std::move(opened.warnings),
+              .device = options.device,
+              .size = options.size,
+              .json = options.format == Format::kJson});
+}
+
 void run(const Options& options) {
   const bool as_json = options.format == Format::kJson;
   switch (options.command) {
     case Command::kView:
-      return run_viewer({.scene = options.scene,
-                         .demo = options.demos.empty() ? "" : options.demos.back()->name,
-                         .device = options.device,
-                         .size = options.size,
-                         .params = options.params,
-                         .json = as_json});
+      return view(options);
     case Command::kRender:
       return render(options);
     case Command::kBench:

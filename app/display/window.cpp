@@ -1,6 +1,7 @@
 #include "app/display/window.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cstring>
 #include <utility>
 
@@ -23,15 +24,19 @@ namespace {
 Window& owner(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
 
 std::string key_name(int key) {
-  if (key == GLFW_KEY_F12) return "F12";
-  if (key == GLFW_KEY_PAGE_UP) return "PageUp";
-  if (key == GLFW_KEY_PAGE_DOWN) return "PageDown";
-  if (key == GLFW_KEY_UNKNOWN) return "";
+  static constexpr std::pair<int, const char*> kNames[] = {
+      {GLFW_KEY_PAGE_UP, "Page Up"}, {GLFW_KEY_PAGE_DOWN, "Page Down"},
+      {GLFW_KEY_HOME, "Home"},       {GLFW_KEY_DELETE, "Delete"},
+      {GLFW_KEY_ESCAPE, "Escape"},   {GLFW_KEY_F1, "F1"},
+      {GLFW_KEY_F12, "F12"},         {GLFW_KEY_UNKNOWN, ""}};
+  for (const auto& [code, name] : kNames) {
+    if (code == key) return name;
+  }
   const char* name = glfwGetKeyName(key, 0);
-  if (name != nullptr && std::strlen(name) == 1) return name;
-  // A layout with no Latin letters uses the US positions.
-  return key >= GLFW_KEY_A && key <= GLFW_KEY_Z ? std::string(1, static_cast<char>('a' + key - GLFW_KEY_A))
-                                                : "";
+  const bool digit = key >= GLFW_KEY_0 && key <= GLFW_KEY_9;
+  if (!digit && name != nullptr && std::strlen(name) == 1) return {static_cast<char>(std::toupper(name[0]))};
+  // Digits, and a layout with no Latin letters, use the US positions, whose codes are ASCII.
+  return digit || (key >= GLFW_KEY_A && key <= GLFW_KEY_Z) ? std::string{static_cast<char>(key)} : "";
 }
 
 ivec2 default_size() {
@@ -88,11 +93,15 @@ void Window::install_callbacks() {
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int /*scancode*/, int action, int mods) {
     owner(window).since_input_ = {};
     if (action != GLFW_PRESS) return;
-    owner(window).pressed_.push_back(
-        {key_name(key), (mods & GLFW_MOD_CONTROL) != 0, (mods & GLFW_MOD_SHIFT) != 0});
+    std::string chord = (mods & GLFW_MOD_CONTROL) != 0 ? "Ctrl+" : "";
+    if ((mods & GLFW_MOD_ALT) != 0) chord += "Alt+";
+    if ((mods & GLFW_MOD_SHIFT) != 0) chord += "Shift+";
+    owner(window).pressed_.push_back(chord + key_name(key));
   });
+  glfwSetWindowCloseCallback(window_, note_input);
   glfwSetFramebufferSizeCallback(window_, note_input);
   glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+    owner(window).since_input_ = {};
     owner(window).dropped_.insert(owner(window).dropped_.end(), paths, paths + count);
   });
 }
@@ -126,7 +135,7 @@ void Window::wait_events(double seconds) {
 
 void Window::wake() { glfwPostEmptyEvent(); }
 
-std::vector<KeyPress> Window::take_key_presses() { return std::exchange(pressed_, {}); }
+std::vector<std::string> Window::take_key_presses() { return std::exchange(pressed_, {}); }
 
 std::vector<std::string> Window::take_dropped_files() { return std::exchange(dropped_, {}); }
 
@@ -155,9 +164,15 @@ Image8 Window::read_pixels() const {
 
 void Window::swap() { glfwSwapBuffers(window_); }
 
-bool Window::should_close() const { return glfwWindowShouldClose(window_) == GLFW_TRUE; }
+bool Window::close_requested() const { return glfwWindowShouldClose(window_) == GLFW_TRUE; }
 
-void Window::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
+bool Window::take_close_request() {
+  const bool requested = close_requested();
+  glfwSetWindowShouldClose(window_, GLFW_FALSE);
+  return requested;
+}
+
+void Window::restore() { glfwRestoreWindow(window_); }
 
 void Window::hide() { glfwHideWindow(window_); }
 

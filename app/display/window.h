@@ -13,14 +13,6 @@ struct GLFWwindow;
 
 namespace lucida {
 
-/// With the modifiers as they were at that moment, which they may no longer be when the frame starts.
-struct KeyPress {
-  /// A letter as the keyboard's layout has it, in lower case, or "F12", "PageUp" or "PageDown".
-  std::string name;
-  bool ctrl = false;
-  bool shift = false;
-};
-
 /// One at a time, on the main thread.
 class Window {
  public:
@@ -44,7 +36,9 @@ class Window {
   /// Ends wait_events() from any thread.
   static void wake();
   double ms_since_input() const { return since_input_.ms(); }
-  std::vector<KeyPress> take_key_presses();
+  /// Such as "Ctrl+Shift+S" or "Page Up", with letters as the keyboard's layout has them, and the modifiers
+  /// of the moment of the press.
+  std::vector<std::string> take_key_presses();
   std::vector<std::string> take_dropped_files();
 
   void set_title(const std::string& title);
@@ -54,8 +48,10 @@ class Window {
   Image8 read_pixels() const;
   void swap();
 
-  bool should_close() const;
-  void close();
+  /// By its close button.
+  bool close_requested() const;
+  bool take_close_request();
+  void restore();
   void hide();
 
  private:
@@ -75,7 +71,7 @@ class Window {
   std::string title_;
   std::optional<bool> vsync_;
   Stopwatch since_input_;
-  std::vector<KeyPress> pressed_;
+  std::vector<std::string> pressed_;
   std::vector<std::string> dropped_;
 };
 

@@ -3,36 +3,60 @@
 
 #include <functional>
 #include <future>
+#include <memory>
 #include <optional>
 #include <utility>
 
+#include "kernels/core/progress.h"
+
 namespace lucida {
 
-/// Used from one thread. The destructor waits for the piece in progress.
+/// Used from one thread. The destructor cancels the piece in progress and waits for it.
 template <class Result>
 class Background {
  public:
-  /// A result that is still unread will never be delivered.
-  void request(std::function<Result()> work) {
+  using Work = std::function<Result(Progress&)>;
+
+  Background() = default;
+  Background(const Background&) = delete;
+  Background& operator=(const Background&) = delete;
+  ~Background() { cancel(); }
+
+  /// Cancels whatever was requested before.
+  void request(Work work) {
+    cancel();
     next_ = std::move(work);
     if (!running_.valid()) start_next();
   }
 
-  bool busy() const { return running_.valid(); }
+  /// A result that is still unread will never be delivered.
+  void cancel() {
+    next_ = nullptr;
+    progress_->cancel();
+  }
+
+  bool busy() const { return next_ || (running_.valid() && !progress_->cancelled()); }
+  /// From 0 to 1.
+  float share() const { return next_ ? 0 : progress_->share(); }
 
   /// The newest request's result if it is ready. Throws what the work threw.
   std::optional<Result> poll() {
     if (!running_.valid() || running_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
       return std::nullopt;
-    if (!next_) return running_.get();
-    start_next();
+    if (!progress_->cancelled()) return running_.get();
+    running_ = {};
+    if (next_) start_next();
     return std::nullopt;
   }
 
  private:
-  void start_next() { running_ = std::async(std::launch::async, std::exchange(next_, nullptr)); }
+  void start_next() {
+    progress_ = std::make_unique<Progress>();
+    running_ = std::async(std::launch::async, std::exchange(next_, nullptr), std::ref(*progress_));
+  }
 
-  std::function<Result()> next_;
+  Work next_;
+  std::unique_ptr<Progress> progress_ = std::make_unique<Progress>();
   std::future<Result> running_;
 };
 

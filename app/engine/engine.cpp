@@ -1,8 +1,34 @@
 #include "app/engine/engine.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "kernels/exec/check.h"
+#include "kernels/exec/faults.h"
+
 namespace lucida {
+namespace {
+
+bool still_works(const Device& device) {
+  try {
+    device.synchronize();
+    return true;
+  } catch (const CudaError&) {
+    return false;
+  }
+}
+
+Fault fault_of(const std::exception& error, const Device& device) {
+  const auto* cuda = dynamic_cast<const CudaError*>(&error);
+  if (!still_works(device)) return Fault::kGpuLost;
+  if (cuda != nullptr)
+    return cuda->code() == cudaErrorMemoryAllocation ? Fault::kOutOfMemory : Fault::kGpuError;
+  const bool memory = dynamic_cast<const OutOfMemory*>(&error) != nullptr ||
+                      dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+  return memory ? Fault::kOutOfMemory : Fault::kNoFault;
+}
+
+}  // namespace
 
 Engine::Engine(std::function<void()> wake) : wake_(std::move(wake)), thread_([this] { run(); }) {}
 
@@ -10,6 +36,7 @@ Engine::~Engine() {
   {
     const std::scoped_lock lock(mutex_);
     closing_ = true;
+    if (finishing_ != nullptr) finishing_->cancel();
   }
   changed_.notify_one();
   thread_.join();
@@ -17,6 +44,8 @@ Engine::~Engine() {
 
 u64 Engine::submit(Job job) {
   const std::scoped_lock lock(mutex_);
+  if (finishing_ != nullptr && (restarts(latest_, job) || alters_picture(latest_, job))) finishing_->cancel();
+  latest_ = job;
   pending_ = std::move(job);
   changed_.notify_one();
   return ++edits_;
@@ -25,6 +54,7 @@ u64 Engine::submit(Job job) {
 void Engine::start_bench() {
   const std::scoped_lock lock(mutex_);
   bench_wanted_ = true;
+  if (finishing_ != nullptr) finishing_->cancel();
   changed_.notify_one();
 }
 
@@ -32,6 +62,22 @@ void Engine::stop_bench() {
   const std::scoped_lock lock(mutex_);
   bench_wanted_ = false;
   bench_stopped_ = true;
+}
+
+std::future<void> Engine::lend_device(std::function<void(const Device&)> task) {
+  const std::scoped_lock lock(mutex_);
+  loan_ = Loan{.task = std::move(task)};
+  if (finishing_ != nullptr) finishing_->cancel();
+  changed_.notify_one();
+  return loan_->outcome.get_future();
+}
+
+void Engine::probe(std::optional<vec2> point) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(probe_point_, point) == point) return;
+  if (!point) status_.probe.reset();
+  probe_stale_ = point.has_value();
+  if (probe_stale_) changed_.notify_one();
 }
 
 std::shared_ptr<const Frame> Engine::take_frame() {
@@ -42,52 +88,57 @@ std::shared_ptr<const Frame> Engine::take_frame() {
 
 EngineStatus Engine::status() const {
   const std::scoped_lock lock(mutex_);
-  return status_;
+  EngineStatus status = status_;
+  if (finishing_ != nullptr) status.finishing = finishing_->share();
+  return status;
 }
 
 void Engine::run() {
-  std::optional<Job> job;
-  bool bench_now = false;
-  while (await_work(job, bench_now)) {
+  while (std::optional<Work> work = await_work()) {
     try {
-      if (job) adopt(std::move(*job));
-      if (bench_now) bench();
-      if (progression_) render();
+      if (work->job) adopt(std::move(*work->job));
+      if (work->loan) lend(*work->loan);
+      if (work->bench) bench();
+      read_probe();
+      if (progression_ && !progression_->finished()) render();
     } catch (const std::exception& error) {
-      fail(error.what());
+      fail(error);
     }
   }
   progression_.reset();
 }
 
-bool Engine::await_work(std::optional<Job>& job, bool& bench) {
+std::optional<Engine::Work> Engine::await_work() {
   std::unique_lock lock(mutex_);
-  job.reset();
-  bench = false;
-  if (progression_ && progression_->previewing()) return !closing_;
+  Work work;
+  if (progression_ && progression_->previewing() && !closing_) return work;
 
-  const auto asked = [this] { return closing_ || pending_ || bench_wanted_; };
-  if (progression_ && !progression_->done()) {
+  const auto asked = [this] { return closing_ || pending_ || loan_ || bench_wanted_; };
+  if (progression_ && !progression_->finished()) {
     changed_.wait_for(lock, std::chrono::duration<double, std::milli>(progression_->pause_ms()), asked);
   } else if (!asked()) {
     status_.activity = Activity::kIdle;
     lock.unlock();
     wake_();
     lock.lock();
-    changed_.wait(lock, asked);
+    changed_.wait(lock, [&] { return asked() || probe_stale_; });
   }
+  if (closing_) return std::nullopt;
   if (pending_) {
-    job = std::exchange(pending_, std::nullopt);
+    work.job = std::exchange(pending_, std::nullopt);
     job_edit_ = edits_;
+  } else if (loan_) {
+    work.loan = std::exchange(loan_, std::nullopt);
   } else if (std::exchange(bench_wanted_, false) && job_.demo != nullptr) {
-    bench = true;
+    work.bench = true;
     bench_stopped_ = false;
   }
-  return !closing_;
+  return work;
 }
 
 void Engine::adopt(Job job) {
   const bool restart = restarts(job_, job);
+  const bool altered = !restart && alters_picture(job_, job);
   const bool new_demo = job.demo != job_.demo;
   const bool new_device = job.device != device_name_;
   const bool new_scene = job.input.scene != job_.input.scene;
@@ -105,23 +156,29 @@ void Engine::adopt(Job job) {
     if (new_demo) frame_.reset();
     if (restart) {
       status_.error.clear();
+      status_.fault = Fault::kNoFault;
       status_.fresh_results = 0;
       if (new_demo || !job_.demo->create) bench_wanted_ = !job_.demo->create;
     }
   }
   if (!restart) {
-    if (progression_) progression_->retarget(job_.input);
+    if (progression_ && altered) progression_->retarget(job_.input);
     return;
   }
   if (new_demo || new_device) progression_.reset();
   if (new_device) {
     pool_ = {};
+    device_ = {};
+    device_name_.clear();
     device_ = Device::open(job_.device);
     device_name_ = job_.device;
     const std::scoped_lock lock(mutex_);
     status_.device = device_;
   }
-  if (!job_.demo->create) return;
+  if (job_.demo->create) start_picture();
+}
+
+void Engine::start_picture() {
   if (!progression_) {
     progression_.emplace(job_.demo->create(device_), device_);
     published_version_ = 0;
@@ -148,16 +205,41 @@ void Engine::render() {
   if (wanted && progression_->stats().samples > 0 && progression_->version() != published_version_) {
     publish_frame();
   }
+  if (progression_->done() && progression_->settled()) finish();
+}
+
+void Engine::finish() {
+  Progress progress;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (closing_ || pending_ || loan_ || bench_wanted_) return;
+    status_.activity = Activity::kFinishing;
+    finishing_ = &progress;
+  }
+  wake_();
+  std::exception_ptr failure;
+  try {
+    progression_->finish(progress);
+  } catch (const std::exception&) {
+    failure = std::current_exception();
+  }
+  {
+    const std::scoped_lock lock(mutex_);
+    finishing_ = nullptr;
+  }
+  if (!failure) return publish_frame();
+  if (!progress.cancelled()) std::rethrow_exception(failure);
 }
 
 void Engine::publish_frame() {
-  const Picture picture = progression_->demo().picture();
+  const Picture& picture = progression_->picture();
   const ivec2 full_size = progression_->full_size(picture);
   // Room for the full size at once, so that leaving a preview allocates nothing.
   std::shared_ptr<Frame> frame = pool_.acquire(device_, static_cast<std::size_t>(full_size.x) * full_size.y);
   frame->size = picture.size;
   frame->full_size = full_size;
   frame->radiance = picture.radiance;
+  frame->transparent = picture.transparent;
   frame->divider = progression_->divider();
   frame->samples = progression_->stats().samples;
   frame->edit = job_edit_;
@@ -168,8 +250,55 @@ void Engine::publish_frame() {
     const std::scoped_lock lock(mutex_);
     frame_ = std::move(frame);
     frame_taken_ = false;
+    probe_stale_ = probe_point_.has_value();
+  }
+  read_probe();
+  wake_();
+}
+
+void Engine::read_probe() {
+  std::unique_lock lock(mutex_);
+  if (!std::exchange(probe_stale_, false) || !frame_ || !progression_) return;
+  // Between frames the guides have moved on; the next frame brings the probe up to date.
+  if (!progression_->holds_picture() || progression_->version() != published_version_) return;
+  const std::shared_ptr<const Frame> frame = frame_;
+  const vec2 point = *probe_point_;
+  lock.unlock();
+  const ivec2 at = glm::clamp(ivec2(point * vec2(frame->size)), ivec2(0), frame->size - 1);
+  const std::size_t index = static_cast<std::size_t>(at.y) * frame->size.x + at.x;
+  Probe found{.pixel = ivec2(point * vec2(frame->full_size)),
+              .value = download(device_, View<const vec4>{frame->pixels().data + index, 1}).front()};
+  if (const View<const Guide> guides = progression_->picture().guides; index < guides.size) {
+    found.guide = download(device_, View<const Guide>{guides.data + index, 1}).front();
+  }
+  lock.lock();
+  if (probe_point_) status_.probe = found;
+}
+
+void Engine::lend(Loan& loan) {
+  {
+    const std::scoped_lock lock(mutex_);
+    status_.activity = Activity::kLent;
+  }
+  bool gave_way = false;
+  try {
+    const Device device = job_.device == device_name_ ? device_ : Device::open(job_.device);
+    try {
+      loan.task(device);
+    } catch (const std::exception& error) {
+      if (!progression_ || fault_of(error, device) != Fault::kOutOfMemory) throw;
+      progression_.reset();
+      pool_ = {};
+      gave_way = true;
+      loan.task(device);
+    }
+    loan.outcome.set_value();
+  } catch (const std::exception& error) {
+    loan.outcome.set_exception(std::current_exception());
+    if (!still_works(device_)) return fail(error);
   }
   wake_();
+  if (gave_way) start_picture();
 }
 
 void Engine::bench() {
@@ -178,7 +307,10 @@ void Engine::bench() {
     const std::scoped_lock lock(mutex_);
     status_.activity = Activity::kBenchmarking;
     status_.fresh_results = 0;
-    if (progression_ || !job_.demo->create) status_.error.clear();
+    if (progression_ || !job_.demo->create) {
+      status_.error.clear();
+      status_.fault = Fault::kNoFault;
+    }
   }
   wake_();
   bool stopped = false;
@@ -198,18 +330,22 @@ void Engine::bench() {
   try {
     job_.demo->bench(device_, job_.input, sink);
   } catch (const std::exception& error) {
+    const Fault fault = fault_of(error, device_);
     const std::scoped_lock lock(mutex_);
     status_.error = error.what();
+    status_.fault = fault;
   }
   const std::scoped_lock lock(mutex_);
   if (!stopped) status_.results.resize(status_.fresh_results);
 }
 
-void Engine::fail(const std::string& message) {
+void Engine::fail(const std::exception& error) {
+  const Fault fault = fault_of(error, device_);
   // A demo that threw may be half-way through a change; the next edit builds it afresh.
   progression_.reset();
   const std::scoped_lock lock(mutex_);
-  status_.error = message;
+  status_.error = error.what();
+  status_.fault = fault;
 }
 
 }  // namespace lucida

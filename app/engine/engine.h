@@ -3,6 +3,8 @@
 
 #include <condition_variable>
 #include <functional>
+#include <future>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -30,19 +32,39 @@ class Engine {
   /// Takes effect after the variant in progress.
   void stop_bench();
 
+  /// Runs `task` on the render thread and on the device of the latest job, while the picture waits. If it
+  /// runs out of memory, the picture gives up its own and the task runs once more. One task at a time.
+  std::future<void> lend_device(std::function<void(const Device&)> task);
+  /// Keeps EngineStatus::probe on this point, given as shares of the picture's width and height.
+  void probe(std::optional<vec2> point);
+
   /// The newest whole picture; null if the demo has none yet.
   std::shared_ptr<const Frame> take_frame();
   EngineStatus status() const;
 
  private:
+  struct Loan {
+    std::function<void(const Device&)> task;
+    std::promise<void> outcome;
+  };
+  struct Work {
+    std::optional<Job> job;
+    std::optional<Loan> loan;
+    bool bench = false;
+  };
+
   void run();
-  /// Sleeps until there is work; false once the engine is closing.
-  bool await_work(std::optional<Job>& job, bool& bench);
+  /// Sleeps until there is work; nothing once the engine is closing.
+  std::optional<Work> await_work();
   void adopt(Job job);
+  void start_picture();
   void render();
+  void finish();
   void publish_frame();
+  void read_probe();
+  void lend(Loan& loan);
   void bench();
-  void fail(const std::string& message);
+  void fail(const std::exception& error);
 
   const std::function<void()> wake_;
 
@@ -50,7 +72,13 @@ class Engine {
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::optional<Job> pending_;
+  Job latest_;
   u64 edits_ = 0;
+  std::optional<Loan> loan_;
+  /// Set while the final picture is being made.
+  Progress* finishing_ = nullptr;
+  std::optional<vec2> probe_point_;
+  bool probe_stale_ = false;
   bool bench_wanted_ = false;
   bool bench_stopped_ = false;
   bool closing_ = false;

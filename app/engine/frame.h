@@ -17,6 +17,7 @@ struct Frame {
   /// The size that it stands for: larger than `size` in a preview.
   ivec2 full_size{0};
   bool radiance = true;
+  bool transparent = false;
   int divider = 1;
   int samples = 0;
   /// The newest edit that it includes, as Engine::submit() numbers them.

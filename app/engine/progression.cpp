@@ -28,7 +28,30 @@ void Progression::restart(const DemoInput& input) {
   since_edit_ = {};
 }
 
+void Progression::retarget(const DemoInput& input) {
+  input_ = input;
+  picture_.reset();
+  finished_ = false;
+  demo_->adjust(input.params);
+  stats_ = demo_->stats();
+  ++version_;
+}
+
+void Progression::finish(Progress& progress) {
+  picture_.reset();
+  picture_ = demo_->final_picture(&progress);
+  finished_ = true;
+  ++version_;
+}
+
+const Picture& Progression::picture() {
+  if (!picture_) picture_ = demo_->picture();
+  return *picture_;
+}
+
 void Progression::reset(int divider) {
+  picture_.reset();
+  finished_ = false;
   DemoInput scaled = input_;
   scaled.size = divided_size(input_.size, divider);
   demo_->reset(scaled);
@@ -40,6 +63,7 @@ void Progression::reset(int divider) {
 void Progression::advance(double budget_ms, int max_samples) {
   const int before = stats_.samples;
   const Stopwatch watch;
+  picture_.reset();
   demo_->advance(budget_ms, max_samples);
   if (before == 0) first_sample_ms_ += watch.ms();
   stats_ = demo_->stats();
@@ -78,7 +102,7 @@ bool Progression::settled() const { return since_edit_.ms() >= kSettleMs; }
 bool Progression::at_limit() const {
   if (previewing_ || stats_.samples == 0) return false;
   const double seconds = input_.params.get_double("render.seconds");
-  return !demo_->progressive() || stats_.samples >= input_.params.get_int("render.spp") ||
+  return !demo_->progressive() || stats_.converged || stats_.samples >= input_.params.get_int("render.spp") ||
          (seconds > 0 && stats_.render_ms >= 1000 * seconds);
 }
 

@@ -18,6 +18,11 @@ Spread spread_of(std::vector<double> values) {
   return {count, values[count / 2], values[count * 95 / 100], values.back()};
 }
 
+double Responsiveness::loaded_frames_per_second() const {
+  const double ms = std::accumulate(loaded_frames_.begin(), loaded_frames_.end(), 0.0);
+  return ms > 0 ? 1000 * static_cast<double>(loaded_frames_.size()) / ms : 0;
+}
+
 void Responsiveness::edited(const Edit& edit, double time) {
   if (edit.invalidates == Invalidates::kNothing) return;
   if (edit.invalidates == Invalidates::kScene) {

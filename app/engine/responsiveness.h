@@ -26,6 +26,11 @@ class Responsiveness {
   /// mapping those up to `display_edit`.
   void swapped(u64 picture_edit, u64 display_edit, int divider, double time);
 
+  /// A frame took `ms` from the start of the one before, while input kept coming and the renderer worked.
+  void drew_under_load(double ms) { loaded_frames_.push_back(ms); }
+  Spread loaded_frame_ms() const { return spread_of(loaded_frames_); }
+  double loaded_frames_per_second() const;
+
   /// Every edit counts, also one that a newer edit overtook. New scenes, demos, devices and sizes do not.
   Spread latency_ms() const { return spread_of(latencies_); }
   double last_latency_ms() const { return latencies_.empty() ? 0 : latencies_.back(); }
@@ -52,6 +57,7 @@ class Responsiveness {
   std::vector<double> latencies_;
   std::vector<double> frame_times_;
   std::vector<double> dividers_;
+  std::vector<double> loaded_frames_;
   double moving_ms_ = 0;
 
   /// Frames since the last edit, which count only if another edit follows soon.

@@ -1,24 +1,26 @@
 #include "app/engine/session.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "app/demos/pathtracer/scene_params.h"
-#include "app/demos/registry.h"
-#include "app/image/image_io.h"
+#include "app/project/project_file.h"
+#include "app/scene/builtin/builtin.h"
 
 namespace lucida {
 namespace {
 
-bool is_environment(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-  return extension == ".hdr" || extension == ".exr" || extension == ".pfm";
-}
+namespace fs = std::filesystem;
 
 void reset_group(Params& params, std::string_view prefix) {
   for (const ParamSpec& spec : params.specs()) {
     if (spec.key.starts_with(prefix)) params.reset(spec.key);
+  }
+}
+
+void copy_group(const Params& from, std::string_view prefix, Params& to) {
+  reset_group(to, prefix);
+  for (const auto& [key, value] : from.user_values()) {
+    if (key.starts_with(prefix)) to.set(key, value);
   }
 }
 
@@ -27,116 +29,259 @@ bool same_values(const Params& a, const Params& b) {
                              [&](const ParamSpec& spec) { return a.value(spec.key) == b.value(spec.key); });
 }
 
-float aspect(ivec2 size) { return static_cast<float>(size.x) / static_cast<float>(size.y); }
+/// A project keeps the default of `lucida render`, so that both give the same picture.
+Params with_viewer_defaults(Params params) {
+  params.set_default("render.denoise", std::string("fast"));
+  return params;
+}
+
+std::string file_name(const fs::path& path) { return path.filename().string(); }
 
 }  // namespace
 
-Session::Session(Params params, const DemoInfo& demo, std::string device, std::string scene,
-                 std::function<void()> wake)
-    : params_(std::move(params)),
-      demo_(&demo),
+Session::Session(Document document, fs::path project, std::string device, const std::function<void()>& wake)
+    : document_(std::move(document)),
+      project_(std::move(project)),
+      first_params_(with_viewer_defaults(project_.empty() ? document_.params : all_params())),
       device_(std::move(device)),
-      first_source_(std::move(scene)),
-      engine_(std::move(wake)) {}
-
-void Session::open(std::string source) {
-  problem_.clear();
-  if (!is_environment(source)) return load(source, {}, true);
-  loading_environment_ = source;
-  environment_checker_.request([source = std::move(source)] {
-    read_float_image(source);
-    return source;
-  });
+      watch_(wake),
+      engine_(wake) {
+  if (project_.empty()) document_.params = first_params_;
+  if (document_.source.empty()) document_.source = kDefaultScene;
+  saved_ = document_;
+  history_ = History(document_);
 }
 
-std::string Session::loading() const {
-  return scene_loader_.busy() ? loading_scene_ : environment_checker_.busy() ? loading_environment_ : "";
-}
-
-void Session::load(const std::string& source, const LoadOptions& options, bool replaces) {
-  loading_scene_ = source;
-  scene_loader_.request([=] {
-    auto scene = std::make_shared<const Scene>(load_scene(source, options));
-    return Loaded{scene, triangle_count(*scene), replaces};
-  });
-}
-
-void Session::install(Loaded loaded) {
-  Params params = params_;
-  if (loaded.replaces) {
-    reset_group(params, "camera.");
-    reset_group(params, "scene.");
-    params.clear_file_values();
-  }
-  apply_scene_defaults(*loaded.scene, aspect(size_), params);
-  params_ = std::move(params);
-  scene_ = std::move(loaded.scene);
-  triangles_ = loaded.triangles;
-  camera_choice_ = params_.value("scene.camera");
-  if (!loaded.replaces) return;
-  options_ = {};
-  if (!demo_->uses_scene) demo_ = &demos().front();
+std::shared_ptr<const Scene> Session::posed_scene() const {
+  return model_.options == load_options(document_.params) ? scene() : nullptr;
 }
 
 void Session::set_camera(const Camera& camera) {
-  params_.set("camera.eye", camera.eye);
-  params_.set("camera.target", camera.target);
-  params_.set("camera.up", camera.up);
+  params().set("camera.eye", camera.eye);
+  params().set("camera.target", camera.target);
+  params().set("camera.up", camera.up);
 }
 
 void Session::reset_camera() {
-  for (const char* key : {"camera.eye", "camera.target", "camera.up", "camera.fov"}) params_.reset(key);
-  if (scene_) apply_scene_defaults(*scene_, aspect(size_), params_);
+  for (const char* key : {"camera.eye", "camera.target", "camera.up", "camera.fov"}) params().reset(key);
+  if (scene()) apply_scene_defaults(*scene(), aspect(), params());
 }
 
-void Session::follow_scene_params() {
-  if (!demo_->uses_scene) return;
-  const LoadOptions wanted = load_options(params_);
-  if (!scene_) {
-    if (!first_source_ || scene_loader_.busy()) return;
-    options_ = wanted;
-    return load(*std::exchange(first_source_, std::nullopt), wanted, false);
+Params Session::params_for_a_model() const {
+  Params params = first_params_;
+  for (const char* group : {"camera.", "scene.", "ground.height"}) reset_group(params, group);
+  // Someone who has picked an environment wants to see the next model in it.
+  const bool picked = fs::path(document_.params.get_text("env.source")).is_absolute();
+  if (picked) copy_group(document_.params, "env.", params);
+  return params;
+}
+
+void Session::start_opening(std::string name, Background<Arrival>::Work work) {
+  problem_.clear();
+  waiting_.reset();
+  opening_name_ = std::move(name);
+  opener_.request(std::move(work));
+}
+
+void Session::open(std::vector<std::string> sources) {
+  if (sources.empty()) return;
+  std::string name =
+      sources.size() == 1 ? file_name(sources.front()) : std::to_string(sources.size()) + " files";
+  start_opening(std::move(name),
+                [sources = std::move(sources), params = params_for_a_model(), shape = aspect()](
+                    Progress& progress) { return Arrival{open_files(sources, params, shape, progress)}; });
+}
+
+void Session::open_environment(std::string path) {
+  std::string name = file_name(path);
+  start_opening(std::move(name),
+                [path = std::move(path)](Progress&) { return Arrival{lucida::open_environment(path)}; });
+}
+
+void Session::recover(fs::path file, fs::path project) {
+  start_opening("unsaved edits",
+                [file = std::move(file), project = std::move(project), shape = aspect()](Progress& progress) {
+                  Arrival arrival{open_from(load_project(file).document, shape, progress), true};
+                  arrival.opening.project = project;
+                  return arrival;
+                });
+}
+
+std::string Session::loading() const {
+  if (opener_.busy()) return opening_name_;
+  return reader_.busy() && reading_ != Reading::kPose ? file_name(document_.source) : "";
+}
+
+void Session::cancel_loading() { opener_.busy() ? opener_.cancel() : reader_.cancel(); }
+
+void Session::consent(bool replace) {
+  std::optional<Arrival> arrival = std::exchange(waiting_, std::nullopt);
+  if (replace && arrival) replace_document(std::move(*arrival));
+}
+
+void Session::replace_document(Arrival arrival) {
+  Opening& opening = arrival.opening;
+  copy_group(params(), "window.", opening.document->params);
+  document_ = std::move(*opening.document);
+  if (document_.source.empty()) document_.source = kDefaultScene;
+  saved_ = arrival.recovered ? std::nullopt : std::optional(document_);
+  history_ = History(document_);
+  project_ = std::move(opening.project);
+  ++generation_;
+  problem_.clear();
+  warnings_ = std::move(opening.warnings);
+  used_files_.insert(used_files_.end(), opening.files.begin(), opening.files.end());
+  reader_.cancel();
+  model_ = std::move(opening.model);
+  options_ = scene() ? std::optional(model_.options) : std::nullopt;
+  camera_choice_ = params().value("scene.camera");
+  watch_.watch(model_.stamps);
+}
+
+std::string Session::name() const {
+  return !project_.empty()   ? file_name(project_)
+         : demo().uses_scene ? file_name(document_.source)
+                             : demo().title;
+}
+
+bool Session::unsaved() const {
+  if (!saved_) return true;
+  if (document_ == *saved_) return false;
+  Document loose = document_;
+  copy_group(saved_->params, "window.", loose.params);
+  if (project_.empty()) {
+    loose.demo = saved_->demo;
+    loose.size = saved_->size;
+    for (const char* key : {"camera.eye", "camera.target", "camera.up", "scene.", "view.pass", "bench."}) {
+      copy_group(saved_->params, key, loose.params);
+    }
   }
-  if (wanted != options_ && !scene_loader_.busy()) {
-    options_ = wanted;
-    load(scene_->source, wanted, false);
+  return loose != *saved_;
+}
+
+void Session::save(const fs::path& project) {
+  save_project(project, portable_document(document_, scene().get()), scene().get());
+  project_ = fs::absolute(project);
+  saved_ = document_;
+  used_files_.push_back(project_.string());
+}
+
+void Session::undo() {
+  if (history_.undo(document_)) camera_choice_ = params().value("scene.camera");
+}
+
+void Session::redo() {
+  if (history_.redo(document_)) camera_choice_ = params().value("scene.camera");
+}
+
+void Session::take_model(LoadedModel model) {
+  const Params before = params();
+  Params afresh = before;
+  apply_scene_defaults(*model.scene, aspect(), afresh);
+  model_ = std::move(model);
+  if (reading_ == Reading::kPose) {
+    // The ground and a view that framed the model hold still; one of the file's cameras moves with it.
+    const std::int64_t camera = before.get_int("scene.camera");
+    if (camera < 0 || camera >= std::ssize(scene()->cameras)) return;
+    for (const char* key : {"camera.eye", "camera.target", "camera.up"})
+      params().set_from_file(key, afresh.value(key));
+    return;
   }
-  if (const ParamValue choice = params_.value("scene.camera");
-      std::exchange(camera_choice_, choice) != choice) {
-    reset_camera();
+  watch_.watch(model_.stamps);
+  params() = std::move(afresh);
+  const std::vector<std::string> misfits = edit_warnings(*scene(), document_.edits);
+  if (reading_ == Reading::kFirst) {
+    camera_choice_ = params().value("scene.camera");
+    warnings_.insert(warnings_.end(), misfits.begin(), misfits.end());
+    if (project_.empty() && !scene()->files.empty()) used_files_.push_back(document_.source);
+    return;
   }
+  for (const ParamSpec& spec : before.specs()) {
+    if (spec.key.starts_with("camera.")) params().set_from_file(spec.key, before.value(spec.key));
+  }
+  warnings_ = misfits;
+  problem_.clear();
+}
+
+void Session::follow_model() {
+  if (!demo().uses_scene || reader_.busy()) return;
+  const LoadOptions wanted = load_options(params());
+  const bool saved_again = watch_.take_change();
+  if (saved_again || (!scene() && wanted != options_)) {
+    reading_ = scene() ? Reading::kSavedAgain : Reading::kFirst;
+    reader_.request([source = document_.source, wanted, known = watch_.known()](Progress& progress) {
+      return load_model(source, wanted, known, progress);
+    });
+  } else if (wanted != options_) {
+    reading_ = Reading::kPose;
+    reader_.request(
+        [model = model_, wanted](Progress& progress) { return pose_model(model, wanted, progress); });
+  }
+  options_ = wanted;
 }
 
 void Session::poll_loads() {
-  if (std::optional<Loaded> loaded = scene_loader_.poll()) install(std::move(*loaded));
-  if (const std::optional<std::string> path = environment_checker_.poll()) {
-    params_.set("env.source", *path);
-    if (!demo_->uses_scene) demo_ = &demos().front();
+  try {
+    if (std::optional<LoadedModel> model = reader_.poll()) take_model(std::move(*model));
+  } catch (const std::exception& error) {
+    first_load_failed_ = reading_ == Reading::kFirst;
+    if (reading_ != Reading::kSavedAgain) throw;
+    problem_ = std::string(error.what()) + "\nThe earlier model stays until the file is saved again.";
+  }
+  std::optional<Arrival> arrival = opener_.poll();
+  if (!arrival) return;
+  if (!arrival->opening.document) {
+    params().set("env.source", arrival->opening.environment);
+    used_files_.push_back(arrival->opening.environment);
+    if (!demo().uses_scene) set_demo(demos().front());
+  } else if (unsaved()) {
+    waiting_ = std::move(arrival);
+  } else {
+    replace_document(std::move(*arrival));
   }
 }
 
 std::optional<Edit> Session::submit_changes() {
-  if (demo_->uses_scene && !scene_) return std::nullopt;
-  Job job{demo_, device_, {params_, demo_->uses_scene ? scene_ : nullptr, size_}};
+  const DemoInfo& shown = demo();
+  if (shown.uses_scene && !scene()) return std::nullopt;
+  Job job{&shown, device_, {.params = params(), .size = size_}, attempt_};
+  if (shown.uses_scene) {
+    if (scene() != arranged_scene_ || document_.edits != arranged_edits_) {
+      arranged_scene_ = scene();
+      arranged_edits_ = document_.edits;
+      arrangement_ = arrange(*scene(), document_.edits);
+      if (!arrangement_ && scene() != model_.geometry) arrangement_ = scene();
+    }
+    job.input.scene = model_.geometry;
+    job.input.arrangement = arrangement_;
+  }
   const bool same_setting = job.demo == submitted_.demo && job.device == submitted_.device &&
-                            job.input.scene == submitted_.input.scene &&
+                            job.attempt == submitted_.attempt && job.input.scene == submitted_.input.scene &&
                             job.input.size == submitted_.input.size;
-  if (same_setting && same_values(params_, submitted_.input.params)) return std::nullopt;
-  const Invalidates stale =
-      same_setting ? params_.changes_since(submitted_.input.params) : Invalidates::kScene;
+  const bool rearranged = job.input.arrangement != submitted_.input.arrangement;
+  if (same_setting && !rearranged && same_values(params(), submitted_.input.params)) return std::nullopt;
+  const Invalidates stale = !same_setting ? Invalidates::kScene
+                            : rearranged  ? Invalidates::kAccumulation
+                                          : params().changes_since(submitted_.input.params);
   submitted_ = job;
   return Edit{engine_.submit(std::move(job)), stale};
 }
 
-std::optional<Edit> Session::update(ivec2 picture_size) {
+std::optional<Edit> Session::update(ivec2 picture_size, bool unfinished) {
   size_ = glm::max(picture_size, ivec2(1));
   try {
     poll_loads();
-    follow_scene_params();
+    follow_model();
+    if (const ParamValue choice = params().value("scene.camera");
+        scene() && std::exchange(camera_choice_, choice) != choice) {
+      reset_camera();
+    }
+    history_.record(document_, unfinished);
+    return submit_changes();
   } catch (const std::exception& error) {
     problem_ = error.what();
+    return std::nullopt;
   }
-  return submit_changes();
 }
 
 }  // namespace lucida

@@ -9,15 +9,6 @@
 namespace lucida {
 namespace {
 
-vec3 held_direction() {
-  const ImGuiIO& io = ImGui::GetIO();
-  if (io.WantTextInput || io.KeyCtrl || io.KeyAlt || io.KeySuper) return vec3(0);
-  const auto axis = [](ImGuiKey plus, ImGuiKey minus) {
-    return static_cast<float>(ImGui::IsKeyDown(plus)) - static_cast<float>(ImGui::IsKeyDown(minus));
-  };
-  return {axis(ImGuiKey_D, ImGuiKey_A), axis(ImGuiKey_E, ImGuiKey_Q), axis(ImGuiKey_W, ImGuiKey_S)};
-}
-
 void drag(Camera& camera, vec2 offset) {
   const auto held = [](ImGuiMouseButton button) {
     return ImGui::IsMouseDown(button) || ImGui::IsMouseReleased(button);
@@ -29,20 +20,41 @@ void drag(Camera& camera, vec2 offset) {
 
 }  // namespace
 
-bool steer_camera(Session& session) {
+vec3 CameraInput::held_direction() {
   const ImGuiIO& io = ImGui::GetIO();
-  const ImVec2 size(glm::max(ImGui::GetWindowWidth(), 1.0F), glm::max(ImGui::GetWindowHeight(), 1.0F));
-  ImGui::SetCursorPos({0, 0});
-  ImGui::InvisibleButton("camera", size,
-                         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
-                             ImGuiButtonFlags_MouseButtonMiddle);
-  // The pointer's travel before the press is no part of the drag; its travel up to the release is.
-  const bool dragging = (ImGui::IsItemActive() && !ImGui::IsItemActivated()) || ImGui::IsItemDeactivated();
-  const vec2 offset = dragging ? vec2(io.MouseDelta.x, io.MouseDelta.y) / size.y : vec2(0);
-  const float wheel = ImGui::IsItemHovered() ? io.MouseWheel : 0;
+  const auto axis = [](ImGuiKey plus, ImGuiKey minus) {
+    return static_cast<float>(ImGui::IsKeyDown(plus)) - static_cast<float>(ImGui::IsKeyDown(minus));
+  };
+  const vec3 direction(axis(ImGuiKey_D, ImGuiKey_A), axis(ImGuiKey_E, ImGuiKey_Q),
+                       axis(ImGuiKey_W, ImGuiKey_S));
+  const bool elsewhere = io.WantTextInput || io.KeyCtrl || io.KeyAlt || io.KeySuper ||
+                         ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  in_shortcut_ = elsewhere || (in_shortcut_ && direction != vec3(0));
+  return in_shortcut_ ? vec3(0) : direction;
+}
+
+bool CameraInput::steer(Session& session, bool has_mouse) {
+  const ImGuiIO& io = ImGui::GetIO();
+  vec2 offset(0);
+  if (has_mouse) {
+    const ImVec2 size(glm::max(ImGui::GetWindowWidth(), 1.0F), glm::max(ImGui::GetWindowHeight(), 1.0F));
+    ImGui::SetCursorPos({0, 0});
+    ImGui::InvisibleButton("camera", size,
+                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                               ImGuiButtonFlags_MouseButtonMiddle);
+    // The pointer's travel before the press is no part of the drag; its travel up to the release is.
+    if (ImGui::IsItemActivated()) {
+      travel_ = vec2(0);
+      dragging_ = false;
+    } else if (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) {
+      travel_ += vec2(io.MouseDelta.x, io.MouseDelta.y);
+      dragging_ = dragging_ || length(travel_) >= io.MouseDragThreshold;
+      if (dragging_) offset = std::exchange(travel_, vec2(0)) / size.y;
+    }
+  }
+  const float wheel = ImGui::IsWindowHovered() ? io.MouseWheel : 0;
   const vec3 direction = held_direction();
   try {
-    if (!io.WantTextInput && ImGui::IsKeyChordPressed(ImGuiKey_F)) session.reset_camera();
     if (offset == vec2(0) && wheel == 0 && direction == vec3(0)) return false;
     Camera camera = camera_from(session.params());
     if (offset != vec2(0)) drag(camera, offset);

@@ -24,7 +24,7 @@ std::string describe(const Presenter& presenter) {
 
 DevicePage::DevicePage(std::string gl_renderer)
     : gl_renderer_(std::move(gl_renderer)), no_gpu_reason_(probe_gpus().reason) {
-  survey_.request(all_device_properties);
+  survey_.request([](Progress&) { return all_device_properties(); });
 }
 
 void DevicePage::draw_picker(Session& session) {
@@ -43,10 +43,16 @@ void DevicePage::draw_picker(Session& session) {
   if (const auto picked = choose("##device", current, names)) session.set_device(devices_[*picked].id);
 }
 
-void DevicePage::draw(Session& session, const Screen& screen) const {
+void DevicePage::draw(Session& session, const Screen& screen) {
+  if (session.demo().uses_scene) {
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    draw_picker(session);
+  }
   ImGui::SeparatorText("Display");
-  if (no_gpu_reason_.empty()) draw_param(session, "window.host_copy");
-  draw_param(session, "window.vsync");
+  if (const Form form("display"); form) {
+    if (no_gpu_reason_.empty()) draw_param_row(session.params(), "window.host_copy");
+    draw_param_row(session.params(), "window.vsync");
+  }
   if (screen.frame()) paragraph(describe(screen.presenter()));
   dim_paragraph("OpenGL runs on " + gl_renderer_ + ".");
   if (!no_gpu_reason_.empty()) dim_paragraph("No CUDA device: " + no_gpu_reason_ + ".");

@@ -12,7 +12,7 @@ class DevicePage {
   explicit DevicePage(std::string gl_renderer);
 
   void draw_picker(Session& session);
-  void draw(Session& session, const Screen& screen) const;
+  void draw(Session& session, const Screen& screen);
 
  private:
   std::string gl_renderer_;

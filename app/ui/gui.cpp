@@ -1,28 +1,23 @@
 #include "app/ui/gui.h"
 
+#include <algorithm>
+#include <cmath>
 #include <fstream>
 
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 #include <implot.h>
+
+#include "app/engine/user_folders.h"
+#include "app/ui/fonts.h"
 
 namespace lucida {
 namespace {
 
-void add_font() {
-  // Where Debian, Fedora and Arch keep their usual sans-serif faces.
-  for (const char* path :
-       {"/usr/share/fonts/truetype/noto/NotoSans-Regular.ttf",
-        "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-        "/usr/share/fonts/truetype/liberation/LiberationSans-Regular.ttf",
-        "/usr/share/fonts/google-noto/NotoSans-Regular.ttf",
-        "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
-        "/usr/share/fonts/liberation-sans/LiberationSans-Regular.ttf",
-        "/usr/share/fonts/noto/NotoSans-Regular.ttf", "/usr/share/fonts/TTF/DejaVuSans.ttf"}) {
-    if (std::ifstream(path) && ImGui::GetIO().Fonts->AddFontFromFileTTF(path, 15) != nullptr) return;
-  }
-  ImGui::GetIO().Fonts->AddFontDefault();
-}
+constexpr int kMostZoom = 8;
+
+std::filesystem::path zoom_file() { return config_folder() / "text-zoom"; }
 
 constexpr ImVec4 grey(float level, float alpha = 1) { return {level, level * 1.05F, level * 1.18F, alpha}; }
 constexpr ImVec4 accent(float alpha) { return {kAccentColor.x, kAccentColor.y, kAccentColor.z, alpha}; }
@@ -34,7 +29,8 @@ void set_colors(ImGuiStyle& style) {
   paint({0.9F, 0.91F, 0.93F, 1}, {ImGuiCol_Text});
   paint(grey(0.57F), {ImGuiCol_TextDisabled});
   paint(grey(0.11F), {ImGuiCol_WindowBg});
-  paint(grey(0.14F), {ImGuiCol_PopupBg});
+  paint(grey(0.14F), {ImGuiCol_PopupBg, ImGuiCol_MenuBarBg});
+  paint(grey(0, 0.25F), {ImGuiCol_ModalWindowDimBg});
   paint(grey(0, 0), {ImGuiCol_ScrollbarBg});
   paint(grey(0.17F), {ImGuiCol_FrameBg, ImGuiCol_TableHeaderBg});
   paint(grey(0.21F), {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Border, ImGuiCol_Separator,
@@ -81,7 +77,9 @@ Gui::Gui(const Window& window) : window_(window) {
   ImGui::CreateContext();
   ImPlot::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-  add_font();
+  load_font();
+  std::ifstream(zoom_file()) >> zoom_;
+  zoom_ = std::clamp(zoom_, -kMostZoom / 2, kMostZoom);
   ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
   ImGui_ImplOpenGL3_Init("#version 330 core");
 }
@@ -93,8 +91,19 @@ Gui::~Gui() {
   ImGui::DestroyContext();
 }
 
+void Gui::zoom(int steps) {
+  zoom_ = std::clamp(zoom_ + steps, -kMostZoom / 2, kMostZoom);
+  // If it cannot be written, the size lasts until the window closes.
+  std::error_code ignored;
+  std::filesystem::create_directories(config_folder(), ignored);
+  std::ofstream(zoom_file()) << zoom_ << '\n';
+}
+
+bool Gui::has_queued_input() const { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(); }
+
 void Gui::begin_frame() {
-  if (const float scale = window_.ui_scale(); scale != scale_) {
+  finding_font_ = add_wanted_font();
+  if (const float scale = window_.ui_scale() * std::pow(1.1F, static_cast<float>(zoom_)); scale != scale_) {
     scale_ = scale;
     set_style(scale);
   }

@@ -19,12 +19,20 @@ class Gui {
   Gui& operator=(const Gui&) = delete;
   ~Gui();
 
+  /// Makes everything larger or smaller by a tenth a step, in later runs too.
+  void zoom(int steps);
+  /// ImGui takes quick keys and clicks over several frames.
+  bool has_queued_input() const;
+  bool busy() const { return finding_font_; }
+
   void begin_frame();
   void draw();
 
  private:
   const Window& window_;
   float scale_ = 0;
+  int zoom_ = 0;
+  bool finding_font_ = false;
 };
 
 }  // namespace lucida

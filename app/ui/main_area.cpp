@@ -1,9 +1,7 @@
 #include "app/ui/main_area.h"
 
-#include <algorithm>
+#include <format>
 
-#include "app/ui/camera_input.h"
-#include "app/ui/gui.h"
 #include "app/ui/lab/lab_panels.h"
 #include "app/ui/widgets.h"
 
@@ -12,7 +10,6 @@ namespace {
 
 constexpr ImGuiWindowFlags kFixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                                     ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
-constexpr double kNewsMs = 4000;
 
 void begin_backdrop(const char* name, const Region& area, ImVec2 padding, ImGuiWindowFlags flags) {
   ImGui::SetNextWindowPos(area.min);
@@ -23,26 +20,9 @@ void begin_backdrop(const char* name, const Region& area, ImVec2 padding, ImGuiW
   ImGui::PopStyleVar();
 }
 
-/// A card at the top (`edge` 0) or the bottom (1) of the area, as tall as its contents.
-void begin_card(const char* name, const Region& area, float edge, float width) {
-  const float margin = em(0.8F);
-  const ImVec2 size = area.size();
-  width = std::min(width, size.x - 2 * margin);
-  ImGui::SetNextWindowPos({area.min.x + size.x / 2, area.min.y + margin + edge * (size.y - 2 * margin)},
-                          ImGuiCond_Always, {0.5F, edge});
-  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, 0.7F * size.y});
-  ImGui::SetNextWindowBgAlpha(0.95F);
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.4F));
-  ImGui::Begin(name, nullptr, kFixed | ImGuiWindowFlags_AlwaysAutoResize);
-  ImGui::PopStyleVar();
-}
+std::string triple(vec3 v) { return std::format("{:.4g}   {:.4g}   {:.4g}", v.x, v.y, v.z); }
 
 }  // namespace
-
-void MainArea::announce(std::string news) {
-  news_ = std::move(news);
-  news_age_ = {};
-}
 
 void MainArea::draw_lesson(Session& session, const EngineStatus& status) {
   const DemoInfo& demo = session.demo();
@@ -66,26 +46,34 @@ void MainArea::draw_variants_sheet(Session& session, const EngineStatus& status,
   ImGui::End();
 }
 
-void MainArea::draw_messages(Session& session, const EngineStatus& status, const Region& area) const {
-  const std::string loading = session.loading().empty() ? "" : "Loading " + session.loading();
-  const std::string news = news_age_.ms() < kNewsMs ? news_ : "";
-  float width = 0;
-  for (const std::string* message : {&loading, &news, &status.error, &session.problem()}) {
-    width = std::max(width, ImGui::CalcTextSize(message->c_str()).x);
+void MainArea::draw_probe(Engine& engine, const EngineStatus& status, const Region& picture) const {
+  const bool over =
+      probing && ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(picture.min, picture.max);
+  const ImVec2 mouse = ImGui::GetMousePos();
+  // At the pixel's centre, which rounding cannot move into its neighbour.
+  const vec2 point = (vec2(mouse.x - picture.min.x, mouse.y - picture.min.y) + 0.5F) /
+                     vec2(picture.size().x, picture.size().y);
+  engine.probe(over ? std::optional(point) : std::nullopt);
+  if (!over || !status.probe || !ImGui::BeginTooltip()) return;
+  const auto row = [](const char* label, const std::string& value) {
+    ImGui::TextDisabled("%s", label);
+    ImGui::SameLine(em(6));
+    text(value);
+  };
+  const Probe& probe = *status.probe;
+  row("Pixel", std::format("{}, {}", probe.pixel.x, probe.pixel.y));
+  row("Linear RGB", triple(vec3(probe.value)));
+  if (probe.guide) {
+    row("Albedo", triple(probe.guide->albedo));
+    row("Normal", triple(probe.guide->normal));
+    row("Depth", std::format("{:.5g}", probe.guide->depth));
+    row("Samples", std::format("{:.0f}", probe.guide->samples));
   }
-  if (width == 0) return;
-  begin_card("messages", area, 0, std::min(width + em(2), em(50)));
-  if (!loading.empty()) paragraph(loading);
-  if (!news.empty()) paragraph(news);
-  if (!status.error.empty()) paragraph(status.error, kBadColor);
-  if (!session.problem().empty()) {
-    paragraph(session.problem(), kBadColor);
-    if (ImGui::Button("Dismiss") || ImGui::IsKeyPressed(ImGuiKey_Escape)) session.report("");
-  }
-  ImGui::End();
+  ImGui::EndTooltip();
 }
 
-bool MainArea::draw(Session& session, const EngineStatus& status, const Region& area, const Region& picture) {
+bool MainArea::draw(Session& session, Editor* editor, const EngineStatus& status, const Region& area,
+                    const Region& picture) {
   const DemoInfo& demo = session.demo();
   bool moving = false;
   if (!demo.create) {
@@ -95,15 +83,16 @@ bool MainArea::draw(Session& session, const EngineStatus& status, const Region& 
     begin_backdrop("picture", area, {0, 0},
                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     if (demo.uses_scene) {
-      moving = session.scene() != nullptr && steer_camera(session);
+      const bool taken = editor != nullptr && editor->draw_overlay(picture.min, picture.max);
+      moving = session.scene() != nullptr && camera_.steer(session, !taken);
     } else {
       edit_lab_picture(demo.name, session.params(), picture.min, picture.max);
     }
+    draw_probe(session.engine(), status, picture);
   }
   ImGui::End();
   if (demo.create && variants_of_ == &demo && status.demo == &demo)
     draw_variants_sheet(session, status, area);
-  draw_messages(session, status, area);
   return moving;
 }
 

@@ -2,127 +2,114 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 
-#include "app/demos/registry.h"
-#include "app/ui/gui.h"
-#include "app/ui/shortcuts.h"
+#include "app/ui/settings_page.h"
 #include "app/ui/widgets.h"
 
 namespace lucida {
 namespace {
 
-void label(const char* name) {
-  ImGui::AlignTextToFramePadding();
-  ImGui::TextDisabled("%s", name);
-  ImGui::SameLine(em(4.8F));
-  ImGui::SetNextItemWidth(-FLT_MIN);
-}
+using Tab = std::pair<const char*, Page>;
 
-void draw_demo_picker(Session& session) {
-  std::vector<std::string> titles;
-  for (const DemoInfo& demo : demos()) titles.push_back(demo.title);
-  if (const auto picked = choose("##demo", session.demo().title, titles)) session.set_demo(demos()[*picked]);
-}
+constexpr std::array<Tab, 6> kSceneTabs = {{{"Light", Page::kLight},
+                                            {"Objects", Page::kObjects},
+                                            {"Camera", Page::kCamera},
+                                            {"Picture", Page::kPicture},
+                                            {"Timings", Page::kTimings},
+                                            {"Device", Page::kDevice}}};
+constexpr std::array<Tab, 3> kLabTabs = {
+    {{"Settings", Page::kSettings}, {"Timings", Page::kTimings}, {"Device", Page::kDevice}}};
 
-std::string progress_text(Session& session, const EngineStatus& status) {
-  if (!session.loading().empty()) return "Loading...";
-  if (status.activity == Activity::kPreparing) return "Preparing...";
-  if (status.activity == Activity::kBenchmarking) return "Timing variants...";
-  if (!status.error.empty()) return "Stopped";
-  if (!session.demo().create) return std::format("{} variants", status.results.size());
-  if (status.divider > 1) return std::format("Preview at 1/{} size", status.divider);
-  if (!status.progressive) return "Drawn in " + rounded(status.stats.render_ms) + " ms";
-  return std::format("{} / {} samples", with_commas(status.stats.samples),
-                     with_commas(session.params().get_int("render.spp")));
-}
-
-void draw_progress(Session& session, const EngineStatus& status, const Screen& screen) {
-  float share = status.activity == Activity::kIdle ? 1 : 0;
-  if (status.activity == Activity::kRendering && status.divider == 1) {
-    share =
-        static_cast<float>(status.stats.samples) / static_cast<float>(session.params().get_int("render.spp"));
-  }
-  ImGui::ProgressBar(share, {-FLT_MIN, em(0.25F)}, "");
-  text(progress_text(session, status));
-  if (!screen.frame()) return;
-  const std::string path = std::string("Display: ") + display_path_name(screen.presenter().path());
-  ImGui::SameLine();
-  ImGui::SetCursorPosX(
-      ImGui::GetCursorPosX() +
-      std::max(ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(path.c_str()).x, 0.0F));
-  const bool interop = screen.presenter().path() == DisplayPath::kInterop;
-  ImGui::TextColored(interop ? kGoodColor : ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled), "%s",
-                     path.c_str());
-}
-
-void draw_tabs(Page& current) {
-  constexpr std::array kTabs = {std::pair{"Settings", Page::kSettings}, std::pair{"Timings", Page::kTimings},
-                                std::pair{"Device", Page::kDevice}, std::pair{"Keys", Page::kKeys}};
-  const float width = ImGui::GetContentRegionAvail().x / kTabs.size();
-  ImGui::PushStyleColor(ImGuiCol_Button, 0);
-  for (const auto& [name, page] : kTabs) {
-    if (page != Page::kSettings) ImGui::SameLine(0, 0);
-    if (ImGui::Button(name, {width, 0})) current = page;
-    const ImVec2 end = ImGui::GetItemRectMax();
-    ImGui::GetWindowDrawList()->AddRectFilled(
-        {end.x - width, end.y}, {end.x, end.y + em(0.13F)},
-        ImGui::GetColorU32(page == current ? ImGuiCol_CheckMark : ImGuiCol_Separator));
-  }
-  ImGui::PopStyleColor();
-  ImGui::Spacing();
+std::span<const Tab> tabs_of(const DemoInfo& demo) {
+  return demo.uses_scene ? std::span<const Tab>(kSceneTabs) : std::span<const Tab>(kLabTabs);
 }
 
 }  // namespace
 
-float Panel::width() const {
-  return visible_ ? std::round(std::min(em(25), ImGui::GetIO().DisplaySize.x / 2)) : 0;
+float Panel::width() { return std::round(std::min(em(26), ImGui::GetIO().DisplaySize.x / 2)); }
+
+void Panel::follow_the_user() {
+  const std::span<const Tab> tabs = tabs_of(session_.demo());
+  const bool opened = std::exchange(generation_, session_.generation()) != session_.generation();
+  const bool selected = session_.demo().uses_scene && editor_.has_selection();
+  if (opened || std::ranges::count(tabs, page_, &Tab::second) == 0) page_ = tabs.front().second;
+  if (!std::exchange(had_selection_, selected) && selected) page_ = Page::kObjects;
 }
 
-void Panel::show_open_box() {
-  visible_ = true;
-  page_ = Page::kSettings;
-  settings_.focus_open_box();
-}
-
-bool Panel::draw_header(Session& session, const EngineStatus& status, const Screen& screen) {
-  label("Demo");
-  draw_demo_picker(session);
-  label("Device");
-  device_.draw_picker(session);
-  ImGui::Spacing();
-  draw_progress(session, status, screen);
-  if (!session.demo().bench) return false;
+bool Panel::draw_lab_header() {
+  std::vector<std::string> titles;
+  for (const DemoInfo& demo : demos()) titles.push_back(demo.title);
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  if (const auto picked = choose("##demo", session_.demo().title, titles))
+    session_.set_demo(demos()[*picked]);
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  device_.draw_picker(session_);
   const bool pressed =
-      ImGui::Button(session.demo().create ? "Time the variants" : "Time again", {-FLT_MIN, 0});
+      ImGui::Button(session_.demo().create ? "Time the variants" : "Time again", {-FLT_MIN, 0});
   tooltip("Checks each variant's answer, then times it on this device.");
   return pressed;
 }
 
-bool Panel::draw(Session& session, const EngineStatus& status, const Screen& screen,
+void Panel::draw_tabs() {
+  const std::span<const Tab> tabs = tabs_of(session_.demo());
+  const float width = ImGui::GetContentRegionAvail().x / static_cast<float>(tabs.size());
+  ImGui::PushStyleColor(ImGuiCol_Button, 0);
+  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
+  for (const auto& [name, page] : tabs) {
+    if (page != tabs.front().second) ImGui::SameLine(0, 0);
+    ImGui::PushStyleColor(ImGuiCol_Text,
+                          ImGui::GetColorU32(page == page_ ? ImGuiCol_Text : ImGuiCol_TextDisabled));
+    if (ImGui::Button(name, {width, 0})) page_ = page;
+    ImGui::PopStyleColor();
+    const ImVec2 end = ImGui::GetItemRectMax();
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        {end.x - width, end.y}, {end.x, end.y + em(0.13F)},
+        ImGui::GetColorU32(page == page_ ? ImGuiCol_CheckMark : ImGuiCol_Separator));
+  }
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor();
+  ImGui::Spacing();
+}
+
+bool Panel::draw(const Region& where, const EngineStatus& status, const Screen& screen,
                  const Responsiveness& responsiveness) {
-  if (!visible_) return false;
-  ImGui::SetNextWindowPos({0, 0});
-  ImGui::SetNextWindowSize({width(), ImGui::GetIO().DisplaySize.y});
+  ImGui::SetNextWindowPos(where.min);
+  ImGui::SetNextWindowSize(where.size());
   ImGui::Begin(
       "panel", nullptr,
       ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
-  const bool bench = draw_header(session, status, screen);
-  draw_tabs(page_);
+  bool bench = false;
+  if (session_.demo().uses_scene) {
+    draw_scene_summary(session_);
+    if (editor_.has_choices()) editor_.draw_choices();
+  } else {
+    bench = draw_lab_header();
+  }
+  follow_the_user();
+  draw_tabs();
   // Each page keeps its own scroll position.
   ImGui::BeginChild(ImGui::GetID(static_cast<int>(page_)));
   switch (page_) {
+    case Page::kLight:
+      draw_light_page(session_, editor_, files_);
+      break;
+    case Page::kObjects:
+      draw_objects_page(editor_);
+      break;
+    case Page::kCamera:
+      draw_camera_page(session_, editor_);
+      break;
+    case Page::kPicture:
+      draw_picture_page(session_.params());
+      break;
     case Page::kSettings:
-      settings_.draw(session, status, !screen.frame() || screen.frame()->radiance);
+      draw_settings_page(session_, status, !screen.frame() || screen.frame()->radiance);
       break;
     case Page::kTimings:
       timings_.draw(status, screen, responsiveness);
       break;
     case Page::kDevice:
-      device_.draw(session, screen);
-      break;
-    case Page::kKeys:
-      draw_shortcuts();
+      device_.draw(session_, screen);
       break;
   }
   ImGui::EndChild();

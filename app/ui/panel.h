@@ -1,34 +1,39 @@
-// The panel at the window's left: the demo and device pickers, the progress line and the pages.
+// The panel at the window's left: what is open, and a row of pages.
 #pragma once
 
 #include "app/ui/device_page.h"
-#include "app/ui/settings_page.h"
+#include "app/ui/main_area.h"
+#include "app/ui/scene_pages.h"
 #include "app/ui/timings_page.h"
 
 namespace lucida {
 
-enum class Page { kSettings, kTimings, kDevice, kKeys };
+enum class Page { kLight, kObjects, kCamera, kPicture, kSettings, kTimings, kDevice };
 
 class Panel {
  public:
-  explicit Panel(std::string gl_renderer) : device_(std::move(gl_renderer)) {}
+  Panel(Session& session, Editor& editor, FileActions& files, std::string gl_renderer)
+      : session_(session), editor_(editor), files_(files), device_(std::move(gl_renderer)) {}
 
-  /// In the pointer's units; 0 while hidden.
-  float width() const;
-  void toggle() { visible_ = !visible_; }
-  void show_open_box();
+  /// In the pointer's units.
+  static float width();
   TimingsPage& timings() { return timings_; }
 
   /// Returns true if the user asked for the variants to be timed.
-  bool draw(Session& session, const EngineStatus& status, const Screen& screen,
+  bool draw(const Region& where, const EngineStatus& status, const Screen& screen,
             const Responsiveness& responsiveness);
 
  private:
-  bool draw_header(Session& session, const EngineStatus& status, const Screen& screen);
+  void follow_the_user();
+  bool draw_lab_header();
+  void draw_tabs();
 
-  bool visible_ = true;
-  Page page_ = Page::kSettings;
-  SettingsPage settings_;
+  Session& session_;
+  Editor& editor_;
+  FileActions& files_;
+  Page page_ = Page::kLight;
+  int generation_ = 0;
+  bool had_selection_ = false;
   TimingsPage timings_;
   DevicePage device_;
 };

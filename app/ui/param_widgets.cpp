@@ -4,9 +4,7 @@
 #include <format>
 
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
-#include "app/ui/gui.h"
 #include "app/ui/widgets.h"
 #include "kernels/core/error.h"
 
@@ -25,7 +23,7 @@ Edited edit_number(const ParamSpec& spec, T value) {
   constexpr bool kWhole = std::is_integral_v<T>;
   constexpr ImGuiDataType kType = kWhole ? ImGuiDataType_S64 : ImGuiDataType_Double;
   constexpr double kLargest = kWhole ? 4e18 : 1e30;
-  const char* format = kWhole ? "%lld" : "%.4g";
+  const char* format = kWhole ? "%lld" : "%.5g";
   const auto min = static_cast<T>(std::max(spec.min, -kLargest));
   const auto max = static_cast<T>(std::min(spec.max, kLargest));
   const auto speed =
@@ -54,9 +52,7 @@ Edited edit_vector(const ParamSpec& spec, vec3 value) {
 
 /// Applies on Enter, since half a file name is not worth trying.
 Edited edit_text(std::string value) {
-  return ImGui::InputText(kId, &value, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_ElideLeft)
-             ? Edited(value)
-             : std::nullopt;
+  return text_box(kId, value, "", ImGuiInputTextFlags_EnterReturnsTrue) ? Edited(value) : std::nullopt;
 }
 
 Edited edit_choice(const std::string& value, std::span<const std::string> choices) {
@@ -79,23 +75,7 @@ Edited edit_suggested(const std::string& value, std::span<const std::string> sug
   return edited;
 }
 
-/// The list starts at -1, which frames the model.
-Edited edit_scene_camera(const Scene& scene, std::int64_t index) {
-  std::vector<std::string> names = {"Frame the model"};
-  for (const NamedCamera& camera : scene.cameras)
-    names.push_back(std::format("{}  {}", names.size() - 1, camera.name));
-  const std::optional<std::size_t> picked =
-      choose(kId, names[index + 1 < std::ssize(names) ? index + 1 : 0], names);
-  return picked ? Edited(static_cast<std::int64_t>(*picked) - 1) : std::nullopt;
-}
-
-Edited edit_value(const ParamSpec& spec, const ParamValue& value, const Scene* scene) {
-  // These few take their choices from the open file, which a declaration cannot know.
-  if (scene != nullptr) {
-    if (spec.key == "scene.camera") return edit_scene_camera(*scene, std::get<std::int64_t>(value));
-    if (spec.key == "scene.variant") return edit_choice(std::get<std::string>(value), scene->variants);
-    if (spec.key == "scene.animation") return edit_choice(std::get<std::string>(value), scene->animations);
-  }
+Edited edit_value(const ParamSpec& spec, const ParamValue& value) {
   if (spec.key == "env.source") {
     return edit_suggested(std::get<std::string>(value),
                           std::vector<std::string>{"sky", "studio", "1,1,1", "none"});
@@ -120,61 +100,29 @@ Edited edit_value(const ParamSpec& spec, const ParamValue& value, const Scene* s
   return edit_text(std::get<std::string>(value));
 }
 
-/// An arrow that turns back, drawn by hand because not every font has one.
-bool reset_button() {
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const bool pressed = ImGui::InvisibleButton("reset", {em(1), ImGui::GetFrameHeight()});
-  const ImU32 color = ImGui::GetColorU32(ImGui::IsItemHovered() ? ImGuiCol_CheckMark : ImGuiCol_TextDisabled);
-  const ImVec2 centre(corner.x + em(0.5F), corner.y + ImGui::GetFrameHeight() / 2);
-  const float r = em(0.33F);
-  ImDrawList* canvas = ImGui::GetWindowDrawList();
-  canvas->PathArcTo(centre, r, -kPi / 2, kPi);
-  canvas->PathStroke(color, 0, em(0.1F));
-  canvas->AddTriangleFilled({centre.x - 0.9F * r, centre.y - r}, {centre.x + 0.1F * r, centre.y - 1.65F * r},
-                            {centre.x + 0.1F * r, centre.y - 0.35F * r}, color);
-  tooltip("Reset");
-  return pressed;
-}
-
-void draw_row(Session& session, const ParamSpec& spec) {
-  Params& params = session.params();
-  const std::string help =
-      std::format("{}\n--set {}={}", spec.help, spec.key, to_text(params.value(spec.key)));
-  ImGui::TableNextColumn();
-  ImGui::AlignTextToFramePadding();
-  paragraph(spec.label);
-  tooltip(help);
-  ImGui::TableNextColumn();
-  ImGui::SetNextItemWidth(-FLT_MIN);
-  const Edited edited = edit_value(spec, params.value(spec.key), session.scene());
-  tooltip(help);
-  try {
-    if (edited) params.set(spec.key, *edited);
-  } catch (const UsageError& error) {
-    session.report(error.what());
-  }
-  ImGui::TableNextColumn();
-  if (params.is_set(spec.key) && reset_button()) params.reset(spec.key);
-}
-
 }  // namespace
 
-void draw_params(Session& session, std::span<const ParamSpec* const> specs) {
-  if (specs.empty() || !ImGui::BeginTable(specs.front()->key.c_str(), 3)) return;
-  ImGui::TableSetupColumn("label", ImGuiTableColumnFlags_WidthFixed, em(8.2F));
-  ImGui::TableSetupColumn("value", ImGuiTableColumnFlags_WidthStretch);
-  ImGui::TableSetupColumn("reset", ImGuiTableColumnFlags_WidthFixed, em(1));
-  for (const ParamSpec* spec : specs) {
-    ImGui::PushID(spec->key.c_str());
-    draw_row(session, *spec);
-    ImGui::PopID();
+void draw_param_row(Params& params, const char* key) {
+  const ParamSpec& spec = params.spec(key);
+  const std::string help = std::format("{}\n--set {}={}", spec.help, key, to_text(params.value(key)));
+  ImGui::PushID(key);
+  form_label(spec.label, help);
+  const Edited edited = edit_value(spec, params.value(key));
+  tooltip(help);
+  try {
+    if (edited) params.set(key, *edited);
+  } catch (const UsageError&) {
+    ImGui::SetTooltip("It takes %s.", accepted(spec).c_str());
   }
-  ImGui::EndTable();
+  ImGui::TableNextColumn();
+  if (params.is_set(key) && reset_button()) params.reset(key);
+  ImGui::PopID();
 }
 
-void draw_param(Session& session, std::string_view key) {
-  const ParamSpec* spec = &session.params().spec(key);
-  draw_params(session, {&spec, 1});
+void draw_params(Params& params, std::span<const char* const> keys) {
+  if (const Form form(keys.front()); form) {
+    for (const char* key : keys) draw_param_row(params, key);
+  }
 }
 
 }  // namespace lucida

@@ -1,14 +1,19 @@
 // Widgets made from parameter declarations: a label, an editor, a tooltip and a reset button.
 #pragma once
 
+#include <initializer_list>
 #include <span>
 
-#include "app/engine/session.h"
+#include "app/params/params.h"
 
 namespace lucida {
 
-/// A value that the declaration refuses is reported to the session, and the old one stays.
-void draw_params(Session& session, std::span<const ParamSpec* const> specs);
-void draw_param(Session& session, std::string_view key);
+/// A row of a Form. A value that the declaration refuses leaves the old one.
+void draw_param_row(Params& params, const char* key);
+/// A Form of such rows.
+void draw_params(Params& params, std::span<const char* const> keys);
+inline void draw_params(Params& params, std::initializer_list<const char*> keys) {
+  draw_params(params, std::span(keys));
+}
 
 }  // namespace lucida

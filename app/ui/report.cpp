@@ -24,6 +24,7 @@ std::string closing_report(Session& session, const Screen& screen, const Respons
     report["height"] = frame->full_size.y;
     report["spp"] = frame->samples;
   }
+  report["unsaved"] = session.unsaved();
   report["variants"] = status.fresh_results;
   report["error"] = status.error.empty() ? session.problem() : status.error;
   report["latency_ms"] = json_of(responsiveness.latency_ms());
@@ -32,6 +33,8 @@ std::string closing_report(Session& session, const Screen& screen, const Respons
                       {"pictures_per_s", responsiveness.pictures_per_second()},
                       {"frame_ms", json_of(responsiveness.frame_ms())},
                       {"divider", json_of(responsiveness.divider())}};
+  report["while_rendering"] = {{"frames_per_s", responsiveness.loaded_frames_per_second()},
+                               {"frame_ms", json_of(responsiveness.loaded_frame_ms())}};
   Json& changed = report["params"] = Json::object();
   for (const ParamSpec& spec : session.params().specs()) {
     if (session.params().is_set(spec.key)) changed[spec.key] = to_text(session.params().value(spec.key));

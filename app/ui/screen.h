@@ -7,6 +7,9 @@
 
 namespace lucida {
 
+/// The largest rectangle of this shape in the middle of `area`.
+PixelRect fitted(ivec2 shape, const PixelRect& area);
+
 class Screen {
  public:
   /// `newest` may be null; `edit` is the number of the latest edit to `params`.
@@ -19,6 +22,8 @@ class Screen {
   const std::shared_ptr<const Frame>& frame() const { return shown_.frame; }
   /// The latest edit whose view settings draw() shows.
   u64 display_edit() const { return shown_.edit; }
+  /// Why the last frame could not be shown; empty if it was.
+  const std::string& failure() const { return failure_; }
   const Presenter& presenter() const { return presenter_; }
 
  private:
@@ -30,7 +35,9 @@ class Screen {
   };
 
   void collect(double patience_ms);
+  void present(const std::shared_ptr<const Frame>& newest, const Params& params, u64 edit);
 
+  std::string failure_;
   Request started_;
   Request shown_;
   /// After the frames, since it may be reading one when it is destroyed.

@@ -4,7 +4,8 @@
 #include <cstdio>
 #include <format>
 
-#include "app/image/image_io.h"
+#include "app/demos/view_params.h"
+#include "app/export/export.h"
 #include "kernels/core/error.h"
 
 namespace lucida {
@@ -26,10 +27,11 @@ std::filesystem::path claim_name() {
 
 }  // namespace
 
-void Screenshots::write(std::function<Image8()> develop) {
-  writing_.push_back(std::async(std::launch::async, [develop = std::move(develop), path = claim_name()] {
+void Screenshots::write(std::function<Image8()> develop, const Session& session) {
+  writing_.push_back(std::async(std::launch::async, [develop = std::move(develop), path = claim_name(),
+                                                     document = session.document(), scene = session.scene()] {
     try {
-      write_image(path, develop());
+      save_capture(path, develop(), portable_document(document, scene.get()), scene.get());
     } catch (const std::exception&) {
       std::error_code ignored;
       std::filesystem::remove(path, ignored);
@@ -39,21 +41,25 @@ void Screenshots::write(std::function<Image8()> develop) {
   }));
 }
 
-void Screenshots::save(std::shared_ptr<const Frame> frame, const DisplaySettings& settings) {
-  write([frame = std::move(frame), settings] {
-    Image8 image;
-    image.size = frame->full_size;
-    frame->device().activate();
-    const Buffer<Rgba8> bytes(frame->device(), static_cast<std::size_t>(image.size.x) * image.size.y);
-    Resolver resolver;
-    resolver.resolve(frame->device(), frame->pixels(), frame->size, settings, bytes.view(), image.size);
-    image.pixels = bytes.download();
-    return image;
-  });
+void Screenshots::save(std::shared_ptr<const Frame> frame, const Session& session) {
+  DisplaySettings settings = display_settings(session.document().params, frame->radiance);
+  if (frame->transparent) settings.backdrop = Backdrop::kClear;
+  write(
+      [frame = std::move(frame), settings] {
+        Image8 image;
+        image.size = frame->full_size;
+        frame->device().activate();
+        const Buffer<Rgba8> bytes(frame->device(), static_cast<std::size_t>(image.size.x) * image.size.y);
+        Resolver resolver;
+        resolver.resolve(frame->device(), frame->pixels(), frame->size, settings, bytes.view(), image.size);
+        image.pixels = bytes.download();
+        return image;
+      },
+      session);
 }
 
-void Screenshots::save(Image8 window) {
-  write([window = std::move(window)] { return window; });
+void Screenshots::save(Image8 window, const Session& session) {
+  write([window = std::move(window)] { return window; }, session);
 }
 
 std::optional<std::filesystem::path> Screenshots::poll() {

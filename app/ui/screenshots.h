@@ -7,24 +7,23 @@
 #include <list>
 #include <optional>
 
-#include "app/engine/frame.h"
-#include "kernels/render/resolve.h"
+#include "app/engine/session.h"
 
 namespace lucida {
 
 /// The destructor waits until every screenshot is written.
 class Screenshots {
  public:
-  /// Each goes to the first free lucida-NNN.png in the working folder.
-  void save(std::shared_ptr<const Frame> frame, const DisplaySettings& settings);
-  void save(Image8 window);
+  /// Each goes to the first free lucida-NNN.png in the working folder, and carries the session's document.
+  void save(std::shared_ptr<const Frame> frame, const Session& session);
+  void save(Image8 window, const Session& session);
 
   bool busy() const { return !writing_.empty(); }
   /// The next file that has been written. Throws an Error for one that could not be.
   std::optional<std::filesystem::path> poll();
 
  private:
-  void write(std::function<Image8()> develop);
+  void write(std::function<Image8()> develop, const Session& session);
 
   std::list<std::future<std::filesystem::path>> writing_;
 };

@@ -1,24 +1,26 @@
 // The interactive window, as the command line starts it.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "app/params/params.h"
+#include "app/project/document.h"
 
 namespace lucida {
 
 struct ViewerOptions {
-  /// A path or "builtin:NAME"; empty opens the showcase.
-  std::string scene;
-  /// Empty starts the path tracer.
-  std::string demo;
+  /// With no source it opens the showcase.
+  Document document;
+  /// The .lucida file that the document came from, if any.
+  std::filesystem::path project;
+  /// From reading that file.
+  std::vector<std::string> warnings;
   /// As Device::open() takes it; empty means "auto".
   std::string device;
   /// Of the window.
   std::optional<ivec2> size;
-  /// From all_params().
-  Params params;
   /// Prints frame rates and latencies to stdout as one JSON document when the window closes.
   bool json = false;
 };

@@ -7,6 +7,7 @@
 #include <new>
 
 #include "kernels/exec/check.h"
+#include "kernels/exec/faults.h"
 
 namespace lucida {
 namespace {
@@ -37,7 +38,7 @@ Memory allocate(const Device& device, std::size_t count, std::size_t element_siz
   if (count == 0) return {};
   const std::size_t bytes = count * element_size;
   void* memory = nullptr;
-  if (count <= PTRDIFF_MAX / element_size) {
+  if (count <= PTRDIFF_MAX / element_size && !memory_fault_injected(device)) {
     if (device.is_cuda()) {
       device.activate();
       const cudaError_t status = cudaMalloc(&memory, bytes);
@@ -48,9 +49,9 @@ Memory allocate(const Device& device, std::size_t count, std::size_t element_siz
     }
   }
   if (memory == nullptr) {
-    throw Error(std::format("{:.0f} MB do not fit in the free memory of {}",
-                            static_cast<double>(count) * static_cast<double>(element_size) / 1e6,
-                            device.id()));
+    throw OutOfMemory(std::format("{:.0f} MB do not fit in the free memory of {}",
+                                  static_cast<double>(count) * static_cast<double>(element_size) / 1e6,
+                                  device.id()));
   }
   tally(device.is_cuda()) += bytes;
   return Memory(memory, Release{device.is_cuda(), bytes});

@@ -5,6 +5,7 @@
 #include <tbb/info.h>
 
 #include "kernels/exec/check.h"
+#include "kernels/exec/faults.h"
 
 namespace lucida {
 
@@ -69,7 +70,9 @@ void Device::activate() const {
 }
 
 void Device::synchronize() const {
-  if (is_cuda()) LUCIDA_CUDA(cudaStreamSynchronize(stream()));
+  if (!is_cuda()) return;
+  inject_kernel_fault(*this);
+  LUCIDA_CUDA(cudaStreamSynchronize(stream()));
 }
 
 }  // namespace lucida

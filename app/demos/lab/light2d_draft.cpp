@@ -10,7 +10,6 @@ void Draft::follow(Params& params) {
   const bool new_text = params.get_text("light2d.scene") != text_;
   if (!new_preset && !new_file && !new_text) return;
   if (!preset_.empty()) {
-    if (!text_.empty()) remember();
     if (!new_text) params.reset("light2d.scene");
     if (!new_text && !new_file) params.reset("light2d.file");
   }
@@ -24,12 +23,6 @@ void Draft::follow(Params& params) {
   } catch (const Error& error) {
     problem = error.what();
   }
-}
-
-void Draft::remember() {
-  constexpr std::size_t kMostSteps = 200;
-  if (history_.size() == kMostSteps) history_.erase(history_.begin());
-  history_.push_back(scene_);
 }
 
 void Draft::store(Params& params, const Scene& scene) {
@@ -49,15 +42,8 @@ bool Draft::commit(Params& params, const Scene& edited) {
     problem = error.what();
     return false;
   }
-  if (!std::exchange(in_gesture_, true)) remember();
   store(params, edited);
   return true;
-}
-
-void Draft::undo(Params& params) {
-  if (history_.empty()) return;
-  store(params, history_.back());
-  history_.pop_back();
 }
 
 void Draft::add(Params& params, Form form, Kind kind, vec2 position) {

@@ -1,4 +1,4 @@
-// The 2D scene that a user is editing: the selection, undo, and keeping in step with the parameters.
+// The 2D scene that a user is editing: the selection, and keeping in step with the parameters.
 #pragma once
 
 #include <utility>
@@ -9,17 +9,12 @@ namespace lucida::light2d {
 
 class Draft {
  public:
-  /// Takes up changes to the parameters. A newly chosen preset or file replaces the edits, which undo
-  /// restores.
+  /// Takes up changes to the parameters. A newly chosen preset or file replaces the edits.
   void follow(Params& params);
   const Scene& scene() const { return scene_; }
 
   /// Stores `edited` in light2d.scene. If it is no valid scene, sets `problem` and returns false instead.
   bool commit(Params& params, const Scene& edited);
-  /// The commits between two calls are undone as one.
-  void end_gesture() { in_gesture_ = false; }
-  bool can_undo() const { return !history_.empty(); }
-  void undo(Params& params);
 
   /// Appends an object, and selects it.
   void add(Params& params, Form form, Kind kind, vec2 position);
@@ -34,13 +29,10 @@ class Draft {
 
  private:
   void store(Params& params, const Scene& scene);
-  void remember();
 
   Scene scene_;
   /// The parameters that scene_ came from.
   std::string preset_, file_, text_;
-  std::vector<Scene> history_;
-  bool in_gesture_ = false;
 };
 
 }  // namespace lucida::light2d

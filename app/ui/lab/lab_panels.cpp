@@ -9,7 +9,6 @@ namespace {
 light2d::Draft& draft_of(Params& params) {
   static light2d::Draft draft;
   draft.follow(params);
-  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) draft.end_gesture();
   return draft;
 }
 

@@ -90,15 +90,10 @@ void draw_actions(Draft& draft, Params& params) {
     draw_add_menu(draft, params, vec2(0));
     ImGui::EndPopup();
   }
-  const auto button = [](const char* label, bool enabled) {
-    ImGui::SameLine();
-    ImGui::BeginDisabled(!enabled);
-    const bool pressed = ImGui::Button(label);
-    ImGui::EndDisabled();
-    return pressed;
-  };
-  if (button("Delete", draft.selected >= 0)) draft.remove_selected(params);
-  if (button("Undo", draft.can_undo())) draft.undo(params);
+  ImGui::SameLine();
+  ImGui::BeginDisabled(draft.selected < 0);
+  if (ImGui::Button("Delete")) draft.remove_selected(params);
+  ImGui::EndDisabled();
 }
 
 class FileRow {

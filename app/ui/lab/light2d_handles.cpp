@@ -144,8 +144,6 @@ void edit_on_picture(Draft& draft, Params& params, ImVec2 picture_min, ImVec2 pi
   if (drag.grip == Grip::kNone) {
     if (!ImGui::GetIO().WantTextInput && ImGui::IsKeyPressed(ImGuiKey_Delete, false))
       draft.remove_selected(params);
-    if (!ImGui::GetIO().WantTextInput && ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Z))
-      draft.undo(params);
   } else if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, 2) && ImGui::IsMousePosValid()) {
     draft.commit(params, dragged(draft, drag, mouse));
   }

@@ -1,5 +1,7 @@
 #include "app/engine/engine.h"
 
+#include "kernels/exec/faults.h"
+#include "kernels/render/scene_data.h"
 #include "tests/app/engine/fake_demo.h"
 #include "tests/support/devices.h"
 #include "tests/support/eventually.h"
@@ -16,7 +18,7 @@ class EngineTest : public test::OnEachDevice {
     job.device = device.id();
     job.input.params.set("render.spp", std::int64_t{5});
   }
-  void TearDown() override { controls.hold = false; }
+  void TearDown() override { controls.hold = controls.slow_finish = false; }
 
   void submit(const char* key, ParamValue value) {
     job.input.params.set(key, std::move(value));
@@ -34,7 +36,7 @@ class EngineTest : public test::OnEachDevice {
   test::FakeControls controls;
   DemoInfo picture_demo = test::fake_demo(controls, true);
   DemoInfo table_demo = test::fake_demo(controls, false);
-  Job job{.demo = &picture_demo, .input = {.params = Params(common_params()), .size = {64, 48}}};
+  Job job{.demo = &picture_demo, .input = {.params = all_params(), .size = {64, 48}}};
   u64 edit = 0;
   Engine engine{[] {}};
 };
@@ -47,7 +49,7 @@ TEST_P(EngineTest, RendersToTheLimitThenRests) {
   ASSERT_TRUE(finishes());
   const auto frame = engine.take_frame();
   EXPECT_EQ(frame->size, ivec2(64, 48));
-  EXPECT_EQ(last_pixel(*frame), vec4(7, 5, 0, 1));
+  EXPECT_EQ(last_pixel(*frame), vec4(7, 5, 0, 2));
   const int advances = controls.advances;
   std::this_thread::sleep_for(std::chrono::milliseconds(50));
   EXPECT_EQ(controls.advances, advances);
@@ -80,7 +82,7 @@ TEST_P(EngineTest, EditsNeverWaitAndTheNewestWins) {
   EXPECT_EQ(engine.take_frame(), nullptr);
   controls.hold = false;
   ASSERT_TRUE(finishes());
-  EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(200, 5, 0, 1));
+  EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(200, 5, 0, 2));
   EXPECT_LT(controls.resets, 10);
 }
 
@@ -92,7 +94,7 @@ TEST_P(EngineTest, AFrameInUseIsNeverOverwritten) {
     submit("render.seed", seed);
     ASSERT_TRUE(finishes());
   }
-  EXPECT_EQ(last_pixel(*held), vec4(1, 5, 0, 1));
+  EXPECT_EQ(last_pixel(*held), vec4(1, 5, 0, 2));
 }
 
 TEST_P(EngineTest, ASlowDemoShowsWholePreviewsWhileMovingAndEndsAtFullSize) {
@@ -105,12 +107,12 @@ TEST_P(EngineTest, ASlowDemoShowsWholePreviewsWhileMovingAndEndsAtFullSize) {
     if (!frame) return false;
     EXPECT_GT(frame->divider, 1);
     EXPECT_EQ(frame->full_size, ivec2(64, 48));
-    EXPECT_EQ(last_pixel(*frame), vec4(100 + frame->edit, 1, 0, 1));
+    EXPECT_EQ(vec3(last_pixel(*frame)), vec3(100 + frame->edit, 1, 0));
     return frame->edit > 20;
   }));
   ASSERT_TRUE(finishes());
   EXPECT_EQ(engine.take_frame()->size, ivec2(64, 48));
-  EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(seed, 1, 0, 1));
+  EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(seed, 1, 0, 2));
 }
 
 TEST_P(EngineTest, AFailureIsReportedAndTheNextEditRecovers) {
@@ -123,7 +125,7 @@ TEST_P(EngineTest, AFailureIsReportedAndTheNextEditRecovers) {
   submit("render.seed", std::int64_t{2});
   ASSERT_TRUE(finishes());
   EXPECT_EQ(engine.status().error, "");
-  EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(2, 5, 0, 1));
+  EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(2, 5, 0, 2));
 }
 
 TEST_P(EngineTest, SwitchesDeviceAndSurvivesAMissingOne) {
@@ -156,6 +158,94 @@ TEST_P(EngineTest, ADemoWithAPictureIsTimedOnRequestAndKeepsThePicture) {
   EXPECT_TRUE(engine.status().results.empty());
   engine.start_bench();
   ASSERT_TRUE(eventually([this] { return engine.status().fresh_results == 3; }));
+  ASSERT_TRUE(finishes());
+  EXPECT_EQ(engine.take_frame()->samples, 5);
+}
+
+TEST_P(EngineTest, APictureSettingKeepsTheSamplesAndAnArrangementDoesNot) {
+  submit();
+  ASSERT_TRUE(finishes());
+  const int resets = controls.resets;
+  submit("view.pass", std::string("normal"));
+  ASSERT_TRUE(finishes());
+  EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(0, 5, 2, 2));
+  EXPECT_EQ(controls.resets, resets);
+  job.input.arrangement = std::make_shared<Arrangement>();
+  submit();
+  ASSERT_TRUE(finishes());
+  EXPECT_GT(controls.resets, resets);
+}
+
+TEST_P(EngineTest, StopsOnceConverged) {
+  controls.converges_at = 3;
+  submit();
+  ASSERT_TRUE(finishes());
+  EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(0, 3, 0, 2));
+}
+
+TEST_P(EngineTest, TheFinalPictureGivesWayToAnEditButNotToExposure) {
+  controls.slow_finish = true;
+  submit("render.seed", std::int64_t{1});
+  ASSERT_TRUE(eventually([this] { return engine.status().finishing == 0.5F; }));
+  EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(1, 5, 0, 1));
+  submit("render.seed", std::int64_t{2});
+  ASSERT_TRUE(eventually([this] { return controls.finishes == 2; }));
+  submit("view.exposure", 1.0);
+  controls.slow_finish = false;
+  ASSERT_TRUE(finishes());
+  EXPECT_EQ(controls.finishes, 2);
+  EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(2, 5, 0, 2));
+  EXPECT_EQ(engine.status().error, "");
+}
+
+TEST_P(EngineTest, ClosingCancelsTheFinalPicture) {
+  controls.slow_finish = true;
+  {
+    Engine other([] {});
+    other.submit(job);
+    ASSERT_TRUE(eventually([this] { return controls.finishes == 1; }));
+  }
+  EXPECT_EQ(controls.alive, 0);
+}
+
+TEST_P(EngineTest, ProbesAPixelWithoutRenderingAgain) {
+  submit("render.seed", std::int64_t{7});
+  ASSERT_TRUE(finishes());
+  const int advances = controls.advances;
+  engine.probe(vec2(10.5F / 64, 3.5F / 48));
+  ASSERT_TRUE(eventually([this] { return engine.status().probe.has_value(); }));
+  const Probe probe = *engine.status().probe;
+  EXPECT_EQ(probe.pixel, ivec2(10, 3));
+  EXPECT_EQ(probe.value, vec4(7, 5, 0, 2));
+  EXPECT_EQ(probe.guide->depth, 3 * 64 + 10);
+  EXPECT_EQ(controls.advances, advances);
+}
+
+TEST_P(EngineTest, ALoanHasTheDeviceToItselfAndThePictureThenGoesOn) {
+  submit("render.spp", std::int64_t{1000000});
+  int advances = 0;
+  engine
+      .lend_device([&](const Device& lent) {
+        EXPECT_EQ(lent.id(), device.id());
+        advances = controls.advances;
+        std::this_thread::sleep_for(std::chrono::milliseconds(30));
+        EXPECT_EQ(controls.advances, advances);
+      })
+      .get();
+  EXPECT_TRUE(eventually([&] { return controls.advances > advances; }));
+  EXPECT_THROW(engine.lend_device([](const Device&) { throw Error("disk full"); }).get(), Error);
+  EXPECT_EQ(engine.status().error, "");
+}
+
+TEST_P(EngineTest, ThePictureGivesItsMemoryToALoanThatNeedsIt) {
+  submit();
+  ASSERT_TRUE(finishes());
+  EXPECT_NO_THROW(engine
+                      .lend_device([this](const Device&) {
+                        if (controls.alive > 0) throw OutOfMemory("no room");
+                      })
+                      .get());
+  ASSERT_TRUE(eventually([this] { return controls.finishes == 2; }));
   ASSERT_TRUE(finishes());
   EXPECT_EQ(engine.take_frame()->samples, 5);
 }

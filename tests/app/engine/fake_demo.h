@@ -8,6 +8,7 @@
 #include "kernels/core/error.h"
 #include "kernels/exec/buffer.h"
 #include "kernels/exec/timer.h"
+#include "kernels/render/guide.h"
 
 namespace lucida::test {
 
@@ -18,6 +19,12 @@ struct FakeControls {
   std::atomic<bool> holding = false;
   std::atomic<int> resets = 0;
   std::atomic<int> advances = 0;
+  /// While set, final_picture() ends only by being cancelled.
+  std::atomic<bool> slow_finish = false;
+  std::atomic<int> finishes = 0;
+  std::atomic<int> converges_at = 1 << 30;
+  /// Demos that exist.
+  std::atomic<int> alive = 0;
 
   void pass_gate() {
     while (hold) {
@@ -29,9 +36,13 @@ struct FakeControls {
 };
 
 /// Each pixel is (render.seed, samples, 0, 1) once a sample is whole, and not a number before. Seed 13 fails.
+/// The final picture has a w of 2, and the guides hold each pixel's index as its depth.
 class FakeDemo : public Demo {
  public:
-  FakeDemo(Device device, FakeControls& controls) : device_(std::move(device)), controls_(controls) {}
+  FakeDemo(Device device, FakeControls& controls) : device_(std::move(device)), controls_(controls) {
+    ++controls_.alive;
+  }
+  ~FakeDemo() override { --controls_.alive; }
 
   void reset(const DemoInput& input) override {
     ++controls_.resets;
@@ -41,6 +52,15 @@ class FakeDemo : public Demo {
     stats_ = {};
     owed_ms_ = 0;
     paint(std::nanf(""));
+    std::vector<Guide> guides(static_cast<std::size_t>(size_.x) * size_.y);
+    for (std::size_t i = 0; i < guides.size(); ++i) guides[i].depth = static_cast<float>(i);
+    guides_ = Buffer<Guide>(device_, guides);
+  }
+
+  /// Blue shows the pass.
+  void adjust(const Params& params) override {
+    blue_ = static_cast<float>(params.get_choice("view.pass"));
+    if (stats_.samples > 0) paint(static_cast<float>(stats_.samples));
   }
 
   void advance(double budget_ms, int max_samples) override {
@@ -52,20 +72,37 @@ class FakeDemo : public Demo {
     stats_.render_ms += budget_ms;
     owed_ms_ -= budget_ms;
     if (owed_ms_ <= 0) paint(static_cast<float>(++stats_.samples));
+    stats_.converged = stats_.samples >= controls_.converges_at;
   }
 
-  Picture picture() const override { return {pixels_.view(), size_}; }
+  Picture picture() const override {
+    return {.pixels = pixels_.view(), .size = size_, .guides = guides_.view()};
+  }
+  Picture final_picture(Progress* progress) const override {
+    ++controls_.finishes;
+    while (controls_.slow_finish) {
+      progress->report(0.5F);
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    std::vector<vec4> pixels = pixels_.download();
+    for (vec4& pixel : pixels) pixel.w = 2;
+    final_ = Buffer<vec4>(device_, pixels);
+    return {.pixels = final_.view(), .size = size_, .guides = guides_.view()};
+  }
   DemoStats stats() const override { return stats_; }
 
  private:
   void paint(float green) {
-    const std::vector<vec4> pixels(static_cast<std::size_t>(size_.x) * size_.y, vec4(seed_, green, 0, 1));
+    const std::vector<vec4> pixels(static_cast<std::size_t>(size_.x) * size_.y, vec4(seed_, green, blue_, 1));
     pixels_ = Buffer<vec4>(device_, pixels);
   }
 
   Device device_;
   FakeControls& controls_;
   Buffer<vec4> pixels_;
+  mutable Buffer<vec4> final_;
+  Buffer<Guide> guides_;
+  float blue_ = 0;
   ivec2 size_{0};
   float seed_ = 0;
   double owed_ms_ = 0;

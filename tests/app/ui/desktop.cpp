@@ -50,6 +50,11 @@ int Child::wait() {
   return status_.value_or(-1);
 }
 
+void Child::crash() {
+  if (!status_) kill(pid_, SIGKILL);
+  wait();
+}
+
 std::string Child::out() const { return contents(stem_.string() + ".out"); }
 
 std::string Child::err() const { return contents(stem_.string() + ".err"); }
@@ -66,11 +71,18 @@ Desktop::Desktop(ivec2 size)
   if (!eventually([this] { return server_.out().ends_with('\n'); })) {
     throw std::runtime_error("Xvfb did not start: " + server_.err());
   }
-  display_ = std::format("DISPLAY=:{}", std::stoi(server_.out()));
+  display_ = std::format(":{}", std::stoi(server_.out()));
 }
 
 Words Desktop::on_display(const Words& command) const {
-  Words words = {"env", "-u", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE=x11", display_};
+  Words words = {"env",
+                 "-u",
+                 "WAYLAND_DISPLAY",
+                 "XDG_SESSION_TYPE=x11",
+                 "DISPLAY=" + display_,
+                 "XDG_CONFIG_HOME=" + (folder_.path() / "config").string(),
+                 "XDG_STATE_HOME=" + (folder_.path() / "state").string(),
+                 "LUCIDA_FAULTS=" + folder_.path().string()};
   words.insert(words.end(), command.begin(), command.end());
   return words;
 }

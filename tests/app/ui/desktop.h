@@ -24,6 +24,8 @@ class Child {
 
   /// Its exit status; -1 if it was killed or does not end.
   int wait();
+  /// With SIGKILL, so that it has no last word.
+  void crash();
   std::string out() const;
   std::string err() const;
 
@@ -40,7 +42,9 @@ class Desktop {
   explicit Desktop(ivec2 size);
 
   const TempFolder& folder() const { return folder_; }
-  /// `command`, so that it runs on this display.
+  /// As DISPLAY takes it.
+  const std::string& display() const { return display_; }
+  /// `command`, so that it runs on this display, with its preferences, state and faults in folder().
   Words on_display(const Words& command) const;
   /// Returns what xdotool printed.
   std::string xdotool(Words arguments) const;

@@ -19,7 +19,7 @@ class Light2dDraft : public testing::Test {
   Draft draft;
 };
 
-TEST_F(Light2dDraft, AGestureReachesTheDemoAndIsUndoneAsOne) {
+TEST_F(Light2dDraft, AGestureReachesTheDemo) {
   draft.follow(params);
   Scene edited = draft.scene();
   for (const float x : {0.1F, 0.2F, 0.3F}) {
@@ -27,9 +27,6 @@ TEST_F(Light2dDraft, AGestureReachesTheDemoAndIsUndoneAsOne) {
     draft.commit(params, edited);
   }
   EXPECT_TRUE(scene_of(params) == edited);
-  draft.undo(params);
-  EXPECT_TRUE(scene_of(params) == presets()[0].scene);
-  EXPECT_FALSE(draft.can_undo());
 }
 
 TEST_F(Light2dDraft, ANewPresetReplacesTheEditsWithoutLosingThem) {
@@ -37,10 +34,12 @@ TEST_F(Light2dDraft, ANewPresetReplacesTheEditsWithoutLosingThem) {
   draft.add(params, Form::kCapsule, Kind::kMirror, {0.5F, 0});
   const Scene edited = scene_of(params);
   EXPECT_EQ(edited.shapes.size(), presets()[0].scene.shapes.size() + 1);
+  const Params before = params;
   choose("light2d.preset", "prism");
   EXPECT_TRUE(scene_of(params) == presets()[1].scene);
-  draft.undo(params);
-  EXPECT_TRUE(scene_of(params) == edited);
+  params = before;  // as the viewer's undo does
+  draft.follow(params);
+  EXPECT_TRUE(draft.scene() == edited);
 }
 
 TEST_F(Light2dDraft, TheNextPartTakesOverFromADeletedFirstShape) {

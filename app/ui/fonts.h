@@ -1,0 +1,14 @@
+// The interface's font, and further ones for the scripts that it lacks, loaded once some text needs them.
+#pragma once
+
+#include <string_view>
+
+namespace lucida {
+
+void load_font();
+/// Notes the characters of this UTF-8 text that no loaded font has.
+void want_glyphs(std::string_view words);
+/// Asks fontconfig for a font that has one of them. Call between frames; true if there may be more to do.
+bool add_wanted_font();
+
+}  // namespace lucida

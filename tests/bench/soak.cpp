@@ -1,0 +1,191 @@
+// Puts the viewer's session, engine and display through a seeded run of resizes, demo switches, loads and
+// edits in a real window, and fails if host or device memory has grown.
+//
+//     bench_soak DEVICE STEPS [MODEL...]
+#include <algorithm>
+#include <format>
+#include <fstream>
+#include <iostream>
+#include <random>
+
+#include <malloc.h>
+#include <unistd.h>
+
+#include "app/demos/pathtracer/scene_params.h"
+#include "app/display/window.h"
+#include "app/engine/lighting_presets.h"
+#include "app/engine/navigation.h"
+#include "app/engine/session.h"
+#include "app/project/edited_scene.h"
+#include "app/ui/screen.h"
+#include "kernels/exec/properties.h"
+
+namespace lucida {
+namespace {
+
+constexpr int kReadings = 10;
+constexpr double kMiB = 1 << 20;
+/// Allocators keep some of what is freed. A leak of 40 KiB a step exceeds this in 2,000 steps.
+constexpr double kSlackMiB = 48;
+
+struct Reading {
+  double resident = 0;
+  double heap = 0;
+  double device = 0;
+};
+
+class Soak {
+ public:
+  Soak(const Device& device, std::vector<std::string> models)
+      : device_(device),
+        models_(std::move(models)),
+        largest_(device.is_cuda() ? ivec2(1280, 720) : ivec2(64, 36)),
+        session_({.source = models_.front()}, {}, device.id(), Window::wake) {
+    window_.set_vsync(false);
+  }
+
+  void step() {
+    const int kind = pick(20);
+    if (kind < 5) {
+      size_ = {1 + pick(largest_.x), 1 + pick(largest_.y)};
+    } else if (kind < 7) {
+      switch_demo();
+    } else if (kind < 9) {
+      open(models_[pick(static_cast<int>(models_.size()))]);
+    } else {
+      edit();
+    }
+    show();
+  }
+
+  /// In the same state each time, so that any difference is something that was not given back.
+  Reading read() {
+    open(models_.front());
+    size_ = largest_;
+    session_.params().set("render.spp", std::int64_t{2});
+    do {
+      show();
+    } while (session_.engine().status().activity != Activity::kIdle);
+    malloc_trim(0);
+    double pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    const struct mallinfo2 heap = mallinfo2();
+    return {pages * getpagesize() / kMiB, static_cast<double>(heap.uordblks + heap.hblkhd) / kMiB,
+            device_.is_cuda() ? -static_cast<double>(free_memory(device_)) / kMiB : 0};
+  }
+
+ private:
+  int pick(int count) { return static_cast<int>(random_() % count); }
+
+  void switch_demo() {
+    // Timing a demo with no picture takes long, so those come less often.
+    const DemoInfo* demo = &demos()[pick(static_cast<int>(demos().size()))];
+    if (!demo->create && (!device_.is_cuda() || pick(8) > 0)) demo = &demos().front();
+    session_.params().set("bench.runs", std::int64_t{1});
+    session_.set_demo(*demo);
+  }
+
+  void open(const std::string& model) {
+    session_.open({model});
+    while (session_.busy()) frame();
+    session_.consent(true);
+  }
+
+  void edit() {
+    session_.set_demo(demos().front());
+    Params& params = session_.params();
+    if (!session_.scene()) return;
+    EditedScene scene(*session_.scene(), session_.document().edits);
+    const u32 object = pick(static_cast<int>(scene.catalog().objects().size()));
+    ObjectEdit moved = scene.object(object);
+    moved.pose.move.x += 0.01F;
+    Camera camera = camera_from(params);
+    orbit(camera, {0.02F, 0});
+    const auto& passes = params.spec("view.pass").choices;
+    const std::vector<std::function<void()>> edits = {
+        [&] { scene.set_object(object, moved); },
+        [&] { scene.set_material_changes(object, 0, {{"roughness", pick(100) / 100.0}}); },
+        [&] { scene.add_light({.kind = static_cast<Light::Kind>(pick(4)), .position = camera.eye}); },
+        [&] { session_.set_camera(camera); },
+        [&] { params.set("view.exposure", pick(5) - 2.0); },
+        [&] { params.set("view.pass", passes[pick(static_cast<int>(passes.size()))]); },
+        [&] { lighting_presets()[pick(static_cast<int>(lighting_presets().size()))].apply(params); }};
+    if (pick(8) == 0) return session_.undo();
+    edits[pick(static_cast<int>(edits.size()))]();
+    session_.document().edits = scene.edits();
+  }
+
+  void frame() {
+    window_.wait_events(0.001);
+    if (const std::optional<Edit> sent = session_.update(size_)) {
+      edit_ = sent->number;
+      if (sent->invalidates > Invalidates::kDisplay) picture_edit_ = edit_;
+    }
+    screen_.update(session_.engine().take_frame(), session_.params(), edit_);
+    for (const std::string& failure :
+         {session_.problem(), session_.engine().status().error, screen_.failure()}) {
+      if (!failure.empty()) throw Error(failure);
+    }
+  }
+
+  /// Until the last change is on the screen.
+  void show() {
+    const auto shown = [this] {
+      const EngineStatus status = session_.engine().status();
+      if (session_.busy() || status.edit != edit_) return false;
+      return !session_.demo().create || (screen_.frame() && screen_.frame()->edit >= picture_edit_);
+    };
+    do {
+      frame();
+    } while (!shown());
+    screen_.draw({{0, 0}, window_.framebuffer_size()}, window_.framebuffer_size());
+    window_.swap();
+  }
+
+  Device device_;
+  std::vector<std::string> models_;
+  ivec2 largest_;
+  std::mt19937 random_{1};
+  Window window_{ivec2(320, 180)};
+  Session session_;
+  Screen screen_;
+  ivec2 size_{1};
+  u64 edit_ = 0;
+  u64 picture_edit_ = 0;
+};
+
+bool run(const std::vector<std::string>& words) {
+  if (words.size() < 2) throw UsageError("usage: bench_soak DEVICE STEPS [MODEL...]");
+  std::vector<std::string> models = {"builtin:cornell", "builtin:spheres"};
+  models.insert(models.end(), words.begin() + 2, words.end());
+  Soak soak(Device::open(words[0]), models);
+  const int steps = std::stoi(words[1]) / kReadings;
+  const Stopwatch clock;
+  std::vector<Reading> readings;
+  std::cout << "  steps  seconds  resident MiB  heap MiB  device MiB since the first\n";
+  for (int round = 1; round <= kReadings; ++round) {
+    for (int i = 0; i < steps; ++i) soak.step();
+    const Reading now = readings.emplace_back(soak.read());
+    std::cout << std::format("{:7} {:8.1f} {:13.1f} {:9.1f} {:+11.1f}\n", round * steps, clock.ms() / 1000,
+                             now.resident, now.heap, now.device - readings.front().device)
+              << std::flush;
+  }
+  // The first rounds load kernels and fill caches.
+  const Reading& early = readings[2];
+  const Reading& last = readings.back();
+  return std::max({last.resident - early.resident, last.heap - early.heap, last.device - early.device}) <
+         kSlackMiB;
+}
+
+}  // namespace
+}  // namespace lucida
+
+int main(int argc, char** argv) {
+  try {
+    if (lucida::run({argv + 1, argv + argc})) return 0;
+    std::cerr << "memory has grown\n";
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+  }
+  return 1;
+}
