@@ -6,6 +6,7 @@
 #include <imgui.h>
 
 #include "app/ui/widgets.h"
+#include "kernels/core/color.h"
 #include "kernels/core/error.h"
 
 namespace lucida {
@@ -19,35 +20,61 @@ constexpr const char* kId = "##value";
 bool suits_slider(const ParamSpec& spec) { return spec.max - spec.min <= (spec.logarithmic ? 1e15 : 2000); }
 
 template <class T>
-Edited edit_number(const ParamSpec& spec, T value) {
+Edited edit_number(const ParamSpec& spec, T value, double step) {
   constexpr bool kWhole = std::is_integral_v<T>;
   constexpr ImGuiDataType kType = kWhole ? ImGuiDataType_S64 : ImGuiDataType_Double;
   constexpr double kLargest = kWhole ? 4e18 : 1e30;
   const char* format = kWhole ? "%lld" : "%.5g";
   const auto min = static_cast<T>(std::max(spec.min, -kLargest));
   const auto max = static_cast<T>(std::min(spec.max, kLargest));
-  const auto speed =
-      static_cast<float>(std::max(0.005 * std::abs(static_cast<double>(value)), kWhole ? 0.2 : 0.001));
+  const auto speed = static_cast<float>(
+      step > 0 ? step : std::max(0.005 * std::abs(static_cast<double>(value)), kWhole ? 0.2 : 0.001));
   // Without NoRoundToFormat, a typed value would be cut to the digits that are shown.
   const ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat;
   const bool changed =
-      suits_slider(spec) ? ImGui::SliderScalar(kId, kType, &value, &min, &max, format,
-                                               flags | (spec.logarithmic ? ImGuiSliderFlags_Logarithmic : 0))
-                         : ImGui::DragScalar(kId, kType, &value, speed, &min, &max, format, flags);
+      step == 0 && suits_slider(spec)
+          ? ImGui::SliderScalar(kId, kType, &value, &min, &max, format,
+                                flags | (spec.logarithmic ? ImGuiSliderFlags_Logarithmic : 0))
+          : ImGui::DragScalar(kId, kType, &value, speed, &min, &max, format, flags);
   return changed ? Edited(std::clamp(value, min, max)) : std::nullopt;
 }
 
-Edited edit_vector(const ParamSpec& spec, vec3 value) {
+Edited edit_vector(const ParamSpec& spec, vec3 value, double step) {
   // A little inside the range, which rounding to float might otherwise leave.
   const auto min = static_cast<float>(std::max(spec.min, -1e29));
   const auto max = static_cast<float>(std::min(spec.max, 1e29));
+  const float speed = step > 0 ? static_cast<float>(step) : std::max(0.003F * length(value), 0.001F);
   const bool changed =
-      spec.type == ParamType::kColor
-          ? ImGui::ColorEdit3(kId, &value.x,
-                              ImGuiColorEditFlags_Float | (max > 1 ? ImGuiColorEditFlags_HDR : 0))
-          : ImGui::DragFloat3(kId, &value.x, std::max(0.003F * length(value), 0.001F), min, max, "%.3g",
-                              ImGuiSliderFlags_NoRoundToFormat);
+      ImGui::DragFloat3(kId, &value.x, speed, min, max, "%.3g", ImGuiSliderFlags_NoRoundToFormat);
   return changed ? Edited(glm::clamp(value, min, max)) : std::nullopt;
+}
+
+/// A swatch that opens a picker. Both are in sRGB, as the screen is.
+Edited edit_color(const ParamSpec& spec, vec3 linear) {
+  const auto each = [](vec3 color, float (*convert)(float)) {
+    return vec3(convert(color.x), convert(color.y), convert(color.z));
+  };
+  vec3 shown = each(glm::min(linear, 1.0F), linear_to_srgb);
+  if (ImGui::ColorButton(kId, {shown.x, shown.y, shown.z, 1},
+                         ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop,
+                         {ImGui::CalcItemWidth(), 0})) {
+    ImGui::OpenPopup("picker");
+  }
+  if (!ImGui::BeginPopup("picker")) return std::nullopt;
+  Edited edited;
+  ImGui::PushItemWidth(em(14));
+  if (ImGui::ColorPicker3(kId, &shown.x,
+                          ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoSmallPreview |
+                              ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions)) {
+    edited = glm::clamp(each(shown, srgb_to_linear), 0.0F, 1.0F);
+  }
+  ImGui::PushID("linear");
+  if (Edited typed = edit_vector(spec, linear, 0.004)) edited = std::move(typed);
+  tooltip("Linear red, green and blue");
+  ImGui::PopID();
+  ImGui::PopItemWidth();
+  ImGui::EndPopup();
+  return edited;
 }
 
 /// Applies on Enter, since half a file name is not worth trying.
@@ -75,7 +102,9 @@ Edited edit_suggested(const std::string& value, std::span<const std::string> sug
   return edited;
 }
 
-Edited edit_value(const ParamSpec& spec, const ParamValue& value) {
+}  // namespace
+
+Edited edit_value(const ParamSpec& spec, const ParamValue& value, double step) {
   if (spec.key == "env.source") {
     return edit_suggested(std::get<std::string>(value),
                           std::vector<std::string>{"sky", "studio", "1,1,1", "none"});
@@ -86,12 +115,13 @@ Edited edit_value(const ParamSpec& spec, const ParamValue& value) {
       return ImGui::Checkbox(kId, &on) ? Edited(on) : std::nullopt;
     }
     case ParamType::kInt:
-      return edit_number(spec, std::get<std::int64_t>(value));
+      return edit_number(spec, std::get<std::int64_t>(value), step);
     case ParamType::kFloat:
-      return edit_number(spec, std::get<double>(value));
+      return edit_number(spec, std::get<double>(value), step);
     case ParamType::kVec3:
+      return edit_vector(spec, std::get<vec3>(value), step);
     case ParamType::kColor:
-      return edit_vector(spec, std::get<vec3>(value));
+      return edit_color(spec, std::get<vec3>(value));
     case ParamType::kChoice:
       return edit_choice(std::get<std::string>(value), spec.choices);
     case ParamType::kText:
@@ -100,14 +130,12 @@ Edited edit_value(const ParamSpec& spec, const ParamValue& value) {
   return edit_text(std::get<std::string>(value));
 }
 
-}  // namespace
-
-void draw_param_row(Params& params, const char* key) {
+void draw_param_row(Params& params, const char* key, double step) {
   const ParamSpec& spec = params.spec(key);
   const std::string help = std::format("{}\n--set {}={}", spec.help, key, to_text(params.value(key)));
   ImGui::PushID(key);
   form_label(spec.label, help);
-  const Edited edited = edit_value(spec, params.value(key));
+  const Edited edited = edit_value(spec, params.value(key), step);
   tooltip(help);
   try {
     if (edited) params.set(key, *edited);

@@ -4,7 +4,8 @@
 #include "app/ui/edit/inspector.h"
 #include "app/ui/edit/outliner.h"
 #include "app/ui/edit/overlay.h"
-#include "app/ui/edit/rows.h"
+#include "app/ui/param_widgets.h"
+#include "app/ui/widgets.h"
 
 namespace lucida {
 
@@ -33,12 +34,9 @@ void Editor::draw_selection() {
 }
 
 void Editor::draw_add_light() {
-  const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
-  const float width = (ImGui::GetContentRegionAvail().x + gap) / 4 - gap;
+  ButtonRow row(4);
   const auto button = [&](const char* label, Light::Kind kind, const char* help) {
-    if (kind != Light::Kind::kSoft) ImGui::SameLine(0, gap);
-    if (ImGui::Button(label, {width, 0})) add_light(kind);
-    tooltip(help);
+    if (row.button(label, false, help)) add_light(kind);
   };
   ImGui::PushID("add light");
   button("Soft", Light::Kind::kSoft, "A glowing sphere, for soft shadows and broad highlights.");
@@ -51,28 +49,28 @@ void Editor::draw_add_light() {
 void Editor::draw_ground() {
   if (!state_->stage.refresh()) return;
   Params& params = state_->stage.params();
-  if (const edit::Form form("ground"); form) {
-    edit::param_row(params, "ground.mode");
+  if (const Form form("ground"); form) {
+    draw_param_row(params, "ground.mode");
     if (params.get_text("ground.mode") != "off")
-      edit::param_row(params, "ground.height", state_->stage.length_step());
-    if (params.get_text("ground.mode") == "matte") edit::param_row(params, "ground.color");
+      draw_param_row(params, "ground.height", state_->stage.length_step());
+    if (params.get_text("ground.mode") == "matte") draw_param_row(params, "ground.color");
   }
 }
 
 void Editor::draw_camera() {
   edit::Stage& stage = state_->stage;
   if (!stage.refresh()) return;
-  if (const edit::Form form("lens"); form) {
+  if (const Form form("lens"); form) {
     edit::draw_camera_choice(stage);
     constexpr const char* kHelp =
         "Then click what should be sharp. If the aperture is 0, that opens it too. (4)";
-    edit::form_label("Depth of field", kHelp);
+    form_label("Depth of field", kHelp);
     const bool focusing = state_->overlay.tool() == Tool::kFocus;
     if (ImGui::Button(focusing ? "Now click in the picture" : "Click to focus", {-FLT_MIN, 0}))
       set_tool(Tool::kFocus);
     tooltip(kHelp);
-    edit::param_row(stage.params(), "camera.aperture", 0.2 * stage.length_step());
-    edit::param_row(stage.params(), "camera.focus_distance", 4 * stage.length_step());
+    draw_param_row(stage.params(), "camera.aperture", 0.2 * stage.length_step());
+    draw_param_row(stage.params(), "camera.focus_distance", 4 * stage.length_step());
   }
 }
 
@@ -83,7 +81,7 @@ bool Editor::has_choices() const {
 
 void Editor::draw_choices() {
   if (!state_->stage.refresh()) return;
-  if (const edit::Form form("choices"); form) {
+  if (const Form form("choices"); form) {
     edit::draw_variant_choice(state_->stage);
     state_->scrubber.draw(state_->stage);
   }

@@ -5,7 +5,7 @@
 
 #include "app/demos/pathtracer/scene_params.h"
 #include "app/scene/choices.h"
-#include "app/ui/edit/rows.h"
+#include "app/ui/widgets.h"
 #include "kernels/core/error.h"
 
 namespace lucida::edit {

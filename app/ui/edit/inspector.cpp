@@ -3,11 +3,28 @@
 #include <format>
 #include <utility>
 
+#include "app/project/fields.h"
 #include "app/project/material_presets.h"
-#include "app/ui/edit/rows.h"
+#include "app/ui/param_widgets.h"
+#include "app/ui/widgets.h"
 
 namespace lucida::edit {
 namespace {
+
+/// A row of a Form, with a button that resets it if `value` is not `base`. Returns a new value.
+std::optional<ParamValue> field_row(const ParamSpec& spec, const ParamValue& value, const ParamValue& base,
+                                    double step = 0) {
+  // A slider over so many powers of ten would leap.
+  if (spec.logarithmic) step = std::get<double>(value) > 0 ? 0.01 * std::get<double>(value) : 0.02;
+  ImGui::PushID(spec.key.c_str());
+  form_label(spec.label, spec.help);
+  std::optional<ParamValue> edited = edit_value(spec, value, step);
+  tooltip(spec.help);
+  ImGui::TableNextColumn();
+  if (value != base && reset_button()) edited = base;
+  ImGui::PopID();
+  return edited;
+}
 
 void draw_misfits(Stage& stage) {
   const std::vector<std::string>& warnings = stage.warnings();
@@ -38,6 +55,14 @@ bool draw_title(Stage& stage, std::string_view name, const char* label, const ch
   return pressed;
 }
 
+/// A sphere stays round, so its scale is one number.
+ParamSpec radius_spec(ParamSpec scale) {
+  scale.type = ParamType::kFloat;
+  scale.logarithmic = true;
+  scale.help = "Multiplies its radius.";
+  return scale;
+}
+
 void draw_pose(Stage& stage, u32 object) {
   const Form form("pose");
   if (!form) return;
@@ -46,7 +71,7 @@ void draw_pose(Stage& stage, u32 object) {
   for (const Field<Pose>& field : pose_fields()) {
     const std::string& key = field.spec.key;
     if (sphere && key == "scale") {
-      const auto size = field_row(field.spec, shortest_decimal(edit.pose.scale.x), 1.0);
+      const auto size = field_row(radius_spec(field.spec), shortest_decimal(edit.pose.scale.x), 1.0);
       if (size) edit.pose.scale = vec3(static_cast<float>(std::get<double>(*size)));
     } else if (!sphere || key == "move") {
       const double step = key == "move" ? stage.length_step() : key == "rotate" ? 0.5 : 0;
@@ -147,7 +172,7 @@ void draw_material(Stage& stage, u32 object) {
   for (const Field<MaterialForm>& field : material_fields()) {
     if (field.group == group || !field.applies(base)) continue;
     group = field.group;
-    if (!ImGui::CollapsingHeader(group.c_str())) continue;
+    if (!section(group.c_str(), false)) continue;
     if (const Form form((group + " form").c_str()); form) draw_material_group(group, base, changes);
   }
   if (changes != before)

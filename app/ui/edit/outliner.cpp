@@ -5,10 +5,10 @@
 #include <utility>
 
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include "app/image/file_bytes.h"
 #include "app/ui/edit/painter.h"
+#include "app/ui/fonts.h"
 #include "app/ui/widgets.h"
 
 namespace lucida::edit {
@@ -22,6 +22,7 @@ bool contains(std::string_view name, const std::string& lower_case_words) {
 float draw_clipped(std::string_view words, ImVec2 at, float right, ImU32 color) {
   words = words.substr(0, words.find('\n'));
   if (words.empty() || at.x >= right) return at.x;
+  want_glyphs(words);
   const ImVec4 clip(at.x, at.y, right, at.y + ImGui::GetFrameHeight());
   const char* end = words.data() + words.size();
   ImGui::GetWindowDrawList()->AddText(nullptr, 0, at, color, words.data(), end, 0, &clip);
@@ -98,7 +99,7 @@ void Outliner::draw(Stage& stage, float height) {
                                        with_commas(stage.edited().catalog().objects().size()));
   if (stage.edited().catalog().objects().size() > 8 || !filter_.empty()) {
     ImGui::SetNextItemWidth(-FLT_MIN);
-    ImGui::InputTextWithHint("##filter", hint.c_str(), &filter_, ImGuiInputTextFlags_EscapeClearsAll);
+    text_box("##filter", filter_, hint.c_str(), ImGuiInputTextFlags_EscapeClearsAll);
   }
   filter(stage);
   std::vector<u32> lights;

@@ -13,10 +13,9 @@ namespace {
 
 using Tool = Editor::Tool;
 
-/// In font heights: the length of a handle, how near to one is on it, and how far a click may slip.
+/// In font heights: the length of a handle, and how near to one is on it.
 constexpr float kHandleSize = 6;
 constexpr float kReach = 0.6F;
-constexpr float kSlip = 0.25F;
 constexpr double kFocusMarkSeconds = 0.7;
 
 dvec3 selection_centre(Stage& stage) {
@@ -30,7 +29,10 @@ std::optional<dvec2> aim_handle(Stage& stage, const Projection& view) {
   return aim ? view.project(*aim) : std::nullopt;
 }
 
-bool has_slipped() { return ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > sqr(em(kSlip)); }
+bool has_slipped() {
+  return ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] >=
+         sqr(ImGui::GetIO().MouseDragThreshold);
+}
 
 Pose dragged(Pose pose, const Drag& drag) {
   const Handle& handle = drag.handle();

@@ -6,6 +6,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "app/project/pose.h"
+#include "app/ui/fonts.h"
 #include "app/ui/widgets.h"
 
 namespace lucida::edit {
@@ -90,6 +91,7 @@ void Painter::polygon(std::span<const dvec2> points, ImU32 color) const {
 }
 
 void Painter::label(dvec2 at, std::string_view words) const {
+  want_glyphs(words);
   const char* end = words.data() + words.size();
   const ImVec2 size = ImGui::CalcTextSize(words.data(), end);
   const ImVec2 pad(em(0.45F), em(0.25F));

@@ -12,7 +12,7 @@
 
 namespace lucida::edit {
 
-constexpr ImU32 kSelectedColor = IM_COL32(255, 166, 48, 255);
+constexpr ImU32 kSelectedColor = IM_COL32(255, 170, 56, 255);
 constexpr ImU32 kPlainColor = IM_COL32(240, 242, 246, 255);
 constexpr ImU32 kRimColor = IM_COL32(0, 0, 0, 120);
 
