@@ -8,6 +8,7 @@
 
 #include "app/cli/manual.h"
 #include "app/demos/registry.h"
+#include "app/export/merge.h"
 #include "app/scene/builtin/builtin.h"
 #include "kernels/core/error.h"
 
@@ -117,9 +118,9 @@ CLI::Option* add_scene(CLI::App& app, Options& options) {
       ->type_name("");
 }
 
-void add_parameters(CLI::App& app, Options& options, Invalidates most = Invalidates::kScene) {
+void add_parameters(CLI::App& app, Options& options, bool for_merge = false) {
   for (const ParamSpec& spec : options.params.specs()) {
-    if (spec.flag.empty() || spec.invalidates > most) continue;
+    if (spec.flag.empty() || (for_merge && !merge_can_change(spec))) continue;
     add_value(app, spec.flag, placeholder(spec.type), spec.help, [&options, &spec](const std::string& text) {
       options.params.parse(spec.key, text);
     })->group(kParameterGroup);
@@ -156,6 +157,8 @@ void add_run_options(CLI::App& app, Options& options) {
             [&options](const std::string& text) { options.size = parse_size(text); });
   add_json(app, options);
   add_parameters(app, options);
+  add_switch(app, options, "--transparent", "render.transparent");
+  add_switch(app, options, "--layers", "render.layers");
 }
 
 CLI::App& add_command(CLI::App& app, Options& options, Command command, const std::string& name,
@@ -208,8 +211,6 @@ void add_render(CLI::App& app, Options& options) {
   add_scene(render, options);
   add_outputs(render, options);
   add_run_options(render, options);
-  add_switch(render, options, "--transparent", "render.transparent");
-  add_switch(render, options, "--layers", "render.layers");
   add_sequence(render, options);
   add_long_runs(render, options);
 }
@@ -227,7 +228,7 @@ void add_merge(CLI::App& app, Options& options) {
   merge.add_flag("--allow-gaps", options.allow_gaps, "Merge even if some samples are missing.");
   add_device(merge, options);
   add_json(merge, options);
-  add_parameters(merge, options, Invalidates::kPicture);
+  add_parameters(merge, options, true);
 }
 
 void add_bench(CLI::App& app, Options& options) {

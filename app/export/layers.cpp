@@ -5,8 +5,9 @@
 
 namespace lucida {
 
-std::vector<ExrChannel> layer_channels(std::span<const Guide> guides, Layers layers) {
-  std::vector<ExrChannel> channels;
+std::vector<ExrChannel> film_channels(const ImageF& film, bool transparent, std::span<const Guide> guides,
+                                      Layers layers) {
+  std::vector<ExrChannel> channels = color_channels(film, transparent);
   const auto add = [&channels](std::string_view layer, std::string_view letters, const float* first) {
     for (const char letter : letters)
       channels.push_back({std::format("{}.{}", layer, letter), first++, sizeof(Guide)});
@@ -20,17 +21,21 @@ std::vector<ExrChannel> layer_channels(std::span<const Guide> guides, Layers lay
     add("emitted", "RGB", &guides[0].emitted.x);
     add("moment", "Y", &guides[0].moment);
     add("samples", "Y", &guides[0].samples);
+    // As A, it would make the sky see-through in other programs.
+    if (!transparent) channels.push_back({"coverage.Y", &film.pixels[0].w, sizeof(vec4)});
   }
   return channels;
 }
 
 Layers layers_in(const ExrHeader& header) {
-  const Guide any;
+  const ImageF film({1, 1});
+  const Guide guide;
+  const bool transparent = header.channels.contains("A");
   const auto present = [&header](const ExrChannel& channel) {
     return header.channels.contains(channel.name);
   };
   for (const Layers layers : {Layers::kAll, Layers::kSurface}) {
-    if (std::ranges::all_of(layer_channels({&any, 1}, layers), present)) return layers;
+    if (std::ranges::all_of(film_channels(film, transparent, {&guide, 1}, layers), present)) return layers;
   }
   return Layers::kOff;
 }

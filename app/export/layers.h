@@ -1,4 +1,4 @@
-// A film's guides as the channels of an EXR file.
+// A film and its guides as the channels of an EXR file.
 #pragma once
 
 #include "app/image/exr.h"
@@ -16,7 +16,8 @@ enum class Layers {
 };
 
 /// `guides` is not empty, unless no layers are asked for.
-std::vector<ExrChannel> layer_channels(std::span<const Guide> guides, Layers layers);
+std::vector<ExrChannel> film_channels(const ImageF& film, bool transparent, std::span<const Guide> guides,
+                                      Layers layers);
 
 /// The highest level that the file has every channel of.
 Layers layers_in(const ExrHeader& header);

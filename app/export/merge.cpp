@@ -111,8 +111,8 @@ struct Samples {
 
   void read(const Part& part) {
     const Layers layers = layers_in(part.header);
-    std::vector<ExrChannel> channels = color_channels(film, true);
-    for (const ExrChannel& channel : layer_channels(guides, layers)) channels.push_back(channel);
+    const std::vector<ExrChannel> channels =
+        film_channels(film, part.header.channels.contains("A"), guides, layers);
     const Bytes bytes = read_file(part.path);
     naming(part.path.string(), [&] { decode_exr_channels(bytes, film.size, channels); });
     if (layers == Layers::kAll) return;
@@ -148,8 +148,7 @@ Samples sum_of(const std::vector<Part>& parts) {
 void check_job(const MergeJob& job) {
   if (job.parts.empty()) throw UsageError("there is nothing to merge");
   for (const auto& [key, value] : job.params.user_values()) {
-    const bool looks = job.params.spec(key).invalidates == Invalidates::kDisplay || key == "render.denoise";
-    if (!looks)
+    if (!merge_can_change(job.params.spec(key)))
       throw UsageError(std::format("a merge cannot change {}: set it when rendering the parts", key));
   }
   for (const fs::path& path : job.outputs) is_float_output(path);
@@ -157,6 +156,10 @@ void check_job(const MergeJob& job) {
 }
 
 }  // namespace
+
+bool merge_can_change(const ParamSpec& spec) {
+  return spec.invalidates == Invalidates::kDisplay || spec.key == "render.denoise";
+}
 
 MergeResult merge_parts(const Device& device, const MergeJob& job) {
   check_job(job);

@@ -8,7 +8,7 @@ namespace lucida {
 struct MergeJob {
   std::vector<std::filesystem::path> parts;
   std::vector<std::filesystem::path> outputs;
-  /// The user's values outrank the first part's. They may change how the samples are shown or denoised.
+  /// The user's values outrank the first part's: see merge_can_change().
   Params params = all_params();
   /// Missing samples are then a warning.
   bool allow_gaps = false;
@@ -23,6 +23,9 @@ struct MergeResult {
   vec3 mean{0};
   std::vector<std::string> warnings;
 };
+
+/// Only how the samples are shown or denoised.
+bool merge_can_change(const ParamSpec& spec);
 
 /// Loads no scene. Throws an Error that names the files for an overlap, a gap or settings that differ.
 MergeResult merge_parts(const Device& device, const MergeJob& job);

@@ -33,8 +33,7 @@ Bytes encode(const Device& device, const Capture& capture, const ImageF& linear,
 
   const std::vector<Guide> guides =
       capture.layers == Layers::kOff ? std::vector<Guide>() : download(device, picture.guides);
-  std::vector<ExrChannel> channels = color_channels(linear, picture.transparent);
-  for (const ExrChannel& channel : layer_channels(guides, capture.layers)) channels.push_back(channel);
+  const std::vector<ExrChannel> channels = film_channels(linear, picture.transparent, guides, capture.layers);
   return encode_exr(
       picture.size, channels,
       {{kSettingsKey, settings}, {kSampleRecordKey, capture.record ? record_text(*capture.record) : ""}});

@@ -54,9 +54,11 @@ std::vector<ParamSpec> pathtracer_params() {
                   choice_param("render.denoise", "Denoise", "off", {"off", "fast", "oidn"},
                                "fast blurs away the noise of a young picture and fades as it converges; oidn "
                                "gives the finished picture to Open Image Denoise instead."))),
-      number_param("render.noise_threshold", "Noise threshold", 0, 0, 1,
-                   "Stop sampling a region once its relative standard error is below this, such as 0.01; 0 "
-                   "samples every pixel alike."),
+      flagged("--noise-threshold",
+              number_param(
+                  "render.noise_threshold", "Noise threshold", 0, 0, 1,
+                  "Stop sampling a region once its relative standard error is below this, such as 0.01; 0 "
+                  "samples every pixel alike.")),
       switch_param("render.transparent", "Transparent", false,
                    "The environment lights the scene, but the background is left clear."),
       invalidating(

@@ -124,14 +124,12 @@ class Merge : public Program {
     std::ranges::replace(range, ':', '-');
     report(command + " -o " + range + ".exr");
   }
-};
 
-TEST_F(Merge, UnequalPartsInAnyOrderGiveThePictureOfOneRun) {
-  for (const std::string options : {"", "--transparent --layers", "--denoise fast", "--denoise oidn"}) {
+  void expect_one_run(const std::string& options) const {
     SCOPED_TRACE(options);
-    for (const char* range : {"0:1", "1:8", "8:11"}) part(range, options);
+    for (const char* range : {"0:1", "1:7", "7:11"}) part(range, options);
     report(kCornell + options + " --spp 11 -o one.exr -o one.png");
-    const auto json = report("merge 8-11.exr 0-1.exr 1-8.exr -o all.exr -o all.png");
+    const auto json = report("merge 7-11.exr 0-1.exr 1-7.exr -o all.exr -o all.png");
     EXPECT_EQ(json.at("spp"), 11);
     EXPECT_EQ(json.at("samples"), nlohmann::json::parse("[[0, 11]]"));
     const auto close = [](vec4 a, vec4 b) { return distance(a, b) <= 0.02F * length(a); };
@@ -140,6 +138,19 @@ TEST_F(Merge, UnequalPartsInAnyOrderGiveThePictureOfOneRun) {
     report("render all.png -o again.exr");
     EXPECT_TRUE(same_but_for_rounding(picture("again.exr"), picture("one.exr")));
   }
+};
+
+TEST_F(Merge, UnequalPartsInAnyOrderGiveThePictureOfOneRun) {
+  // Path guiding starts within the first few samples only in a larger picture.
+  for (const char* options :
+       {"--size 128x128 --max-bounces 3", "--transparent --layers", "--denoise fast --fov 60"})
+    expect_one_run(options);
+}
+
+TEST_F(Merge, OpenImageDenoiseSeesTheWholePicture) {
+  if (run("render missing.obj --denoise oidn -o a.png").err.find("Denoise") != std::string::npos)
+    GTEST_SKIP() << read("stderr");
+  expect_one_run("--denoise oidn");
 }
 
 TEST_F(Merge, LayersMergeAndAMergeMergesAgain) {
@@ -160,7 +171,7 @@ TEST_F(Merge, LayersMergeAndAMergeMergesAgain) {
 
 TEST_F(Merge, AdaptivePartsAreWeighedByEachPixelsSamples) {
   folder.write("square.obj", kSquareObj);
-  const std::string command = "render square.obj --size 16x16 --env sky --set render.noise_threshold=0.2 ";
+  const std::string command = "render square.obj --size 16x16 --env sky --noise-threshold 0.2 ";
   const int first = report(command + "--samples 0:100000 -o a.exr").at("spp");
   report(command + "--samples 100000:100001 -o b.exr");
   const auto json = report("merge a.exr b.exr -o all.exr");

@@ -144,7 +144,7 @@ TEST_F(RenderCommand, RunningOutOfRoomChangesNoFile) {
 TEST_F(RenderCommand, RunningOutOfMemorySaysWhatToDo) {
   folder.write("faults/memory-cpu", "");
   limits = "export LUCIDA_FAULTS=faults;";
-  expect_failure("render builtin:cornell --device cpu -o a.png", 1, "smaller --size");
+  expect_failure("render builtin:cornell --device cpu --size 8x8 --spp 1 -o a.png", 1, "smaller --size");
 }
 
 TEST_F(RenderCommand, OverwritesNoInputByAnyName) {

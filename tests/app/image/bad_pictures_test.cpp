@@ -82,7 +82,12 @@ std::vector<std::string> claiming(u32 width, u32 height) {
   _exit(0);
 }
 
-TEST(BadPictureDeathTest, ASizeOverTheLimitsIsRefusedBeforeAllocating) {
+class BadPictureDeathTest : public testing::Test {
+  // OpenEXR keeps threads, which a plain fork would leave behind.
+  void SetUp() override { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
+};
+
+TEST_F(BadPictureDeathTest, ASizeOverTheLimitsIsRefusedBeforeAllocating) {
   for (const ivec2 size : {ivec2(kMaxImageSide + 1, 40), ivec2(30000, 30000)}) {
     for (const std::string& file : claiming(size.x, size.y)) {
       // OpenEXR itself refuses a header with more rows than the file has room to list.
@@ -93,7 +98,7 @@ TEST(BadPictureDeathTest, ASizeOverTheLimitsIsRefusedBeforeAllocating) {
   }
 }
 
-TEST(BadPictureDeathTest, AHeaderThatClaimsMoreThanTheFileHoldsIsRefusedBeforeAllocating) {
+TEST_F(BadPictureDeathTest, AHeaderThatClaimsMoreThanTheFileHoldsIsRefusedBeforeAllocating) {
   for (const ivec2 size : {ivec2(16000, 16000), ivec2(32000, 1000)}) {
     for (const std::string& file : claiming(size.x, size.y))
       EXPECT_EXIT(refuse_under_caps(file), testing::ExitedWithCode(1), "sample: .*(cut short|broken)")
