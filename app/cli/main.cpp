@@ -11,6 +11,7 @@
 #include "app/cli/terminal.h"
 #include "app/ui/viewer.h"
 #include "kernels/exec/check.h"
+#include "kernels/exec/faults.h"
 
 namespace lucida::cli {
 namespace {
@@ -65,6 +66,8 @@ int main(int argc, char** argv) {
   } catch (const CudaError& error) {
     cli::print_message(std::format(
         "{}. Give --device cpu to work without the GPU, or check it with nvidia-smi", error.what()));
+  } catch (const OutOfMemory& error) {
+    cli::print_message(std::format("{}. Try a smaller --size or scene, or another --device", error.what()));
   } catch (const std::bad_alloc&) {
     cli::print_message("out of memory. Try a smaller --size or scene, or close other programs");
   } catch (const std::exception& error) {

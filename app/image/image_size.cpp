@@ -16,7 +16,7 @@ namespace {
 ivec2 declared_size(std::span<const u8> bytes) {
   const std::string_view head = as_text(bytes);
   ByteReader in(bytes);
-  if (head.starts_with("\x89PNG")) {
+  if (head.starts_with(kPngSignature)) {
     const u8* header = in.take(24).data();
     return checked_image_size(png_get_uint_32(header + 16), png_get_uint_32(header + 20));
   }

@@ -1,4 +1,7 @@
 // WebP through libwebp.
+#include <cstring>
+#include <memory>
+
 #include <webp/decode.h>
 
 #include "app/image/byte_reader.h"
@@ -14,11 +17,14 @@ Image8 decode_webp(std::span<const u8> bytes) {
   int width = 0;
   int height = 0;
   if (WebPGetInfo(bytes.data(), bytes.size(), &width, &height) == 0) throw Error("broken WebP header");
-  Image8 image(checked_image_size(width, height));
-  if (WebPDecodeRGBAInto(bytes.data(), bytes.size(), &image.at(0, 0).r, 4 * image.pixels.size(), 4 * width) ==
-      nullptr) {
-    throw Error("broken or animated WebP");
-  }
+  const ivec2 size = checked_image_size(width, height);
+  // A few bytes can hold a large plain picture, so only decoding shows whether the header is true. The
+  // library touches no more of its memory than the file fills.
+  const std::unique_ptr<u8, decltype(&WebPFree)> pixels(
+      WebPDecodeRGBA(bytes.data(), bytes.size(), nullptr, nullptr), WebPFree);
+  if (!pixels) throw Error("broken or animated WebP, or one that does not fit in memory");
+  Image8 image(size);
+  std::memcpy(image.pixels.data(), pixels.get(), image.pixels.size() * sizeof(Rgba8));
   return image;
 }
 
