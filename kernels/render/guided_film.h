@@ -23,7 +23,9 @@ struct GuidedFilm {
 
   /// The mean distance of what the pixel's rays hit, or 0 if they hit nothing.
   LUCIDA_HD float depth(std::size_t i) const {
-    const float hit = is_shadow(i) ? guides[i].normal.y : glm::min(pixels[i].w, 1.0F);
+    // Alpha is the share that hit, but for a shadow's; the mean normal's length is that share or a little
+    // less.
+    const float hit = glm::min(glm::max(pixels[i].w, length(guides[i].normal)), 1.0F);
     return hit > 0 ? guides[i].depth / hit : 0;
   }
 };

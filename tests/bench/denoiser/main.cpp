@@ -107,7 +107,7 @@ class Trial {
     input_.size /= 2;
     for (int left = kMovingFrames - 1; left >= 0; --left) {
       input_.params.set("camera.eye", room_.eye + vec3(0.01F * static_cast<float>(left), 0, 0));
-      input_.params.set("render.first_sample", std::int64_t{left});
+      input_.params.set("render.seed", std::int64_t{2} + left);
       render(1);
       demo_->picture();
     }

@@ -63,7 +63,7 @@ TEST_P(Reprojection, GathersSamplesWhileTheCameraMoves) {
   ImageF last;
   for (u32 frame = 0; frame < 10; ++frame) {
     stage.camera.eye.x = 0.05F * static_cast<float>(frame);
-    stage.settings.first_sample = frame;
+    stage.settings.seed = 2 + frame;
     last = visit(device, stage, 1, history);
   }
   const ImageF alone = shoot(device, stage, 1).denoised(device);
