@@ -16,11 +16,12 @@ void FilmPictures::start(const DeviceScene& scene, const Camera& camera, ivec2 s
   camera_ = camera;
   size_ = size;
   polished_samples_ = -1;
+  live_samples_ = 0;
   if (!same_light) history_.clear();
   history_.move_to(camera);
 }
 
-Picture FilmPictures::live(const Params& params) { return made(params, &history_); }
+Picture FilmPictures::live(const Params& params) { return made(params, true); }
 
 Picture FilmPictures::finished(const Params& params, Progress* progress) {
   if (params.get_text("render.denoise") == "oidn" && params.get_text("view.pass") == "color" &&
@@ -30,14 +31,14 @@ Picture FilmPictures::finished(const Params& params, Progress* progress) {
     polished_ = OpenImageDenoise().run(device_, film(params), progress);
     polished_samples_ = tracer_.samples();
   }
-  return made(params, nullptr);
+  return made(params, false);
 }
 
 GuidedFilm FilmPictures::film(const Params& params) const {
   return {tracer_.film(), tracer_.guides(), size_, params.get_bool("render.transparent")};
 }
 
-Picture FilmPictures::made(const Params& params, DenoiserHistory* history) {
+Picture FilmPictures::made(const Params& params, bool live) {
   const GuidedFilm raw = film(params);
   if (const std::string& name = params.get_text("view.pass"); name != "color") {
     return {.pixels = pass(name, raw), .size = size_, .radiance = false, .guides = raw.guides};
@@ -47,9 +48,22 @@ Picture FilmPictures::made(const Params& params, DenoiserHistory* history) {
   if (denoise == "oidn" && polished_samples_ == tracer_.samples()) {
     pixels = polished_.view();
   } else if (denoise != "off" && tracer_.samples() > 0) {
-    pixels = denoiser_.run(device_, raw, history);
+    pixels = filtered(raw, live);
   }
   return {.pixels = pixels, .size = size_, .transparent = raw.transparent, .guides = raw.guides};
+}
+
+View<const vec4> FilmPictures::filtered(const GuidedFilm& film, bool live) {
+  if (!live) {
+    live_samples_ = 0;
+    return denoiser_.run(device_, film);
+  }
+  // Fewer new samples would not show, and on a CPU the filter can cost as much as a sample of a simple scene.
+  if (tracer_.samples() > live_samples_ + live_samples_ / 8) {
+    live_ = denoiser_.run(device_, film, &history_);
+    live_samples_ = tracer_.samples();
+  }
+  return live_;
 }
 
 View<const vec4> FilmPictures::pass(const std::string& name, const GuidedFilm& film) {

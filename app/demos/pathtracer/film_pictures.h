@@ -20,14 +20,15 @@ class FilmPictures {
   /// changed.
   void start(const DeviceScene& scene, const Camera& camera, ivec2 size, bool same_light);
 
-  /// Quick, and helped by earlier views.
+  /// Quick, and helped by earlier views. Its denoised copy may lack the last eighth of the samples.
   Picture live(const Params& params);
   /// From this film alone.
   Picture finished(const Params& params, Progress* progress);
 
  private:
   GuidedFilm film(const Params& params) const;
-  Picture made(const Params& params, DenoiserHistory* history);
+  Picture made(const Params& params, bool live);
+  View<const vec4> filtered(const GuidedFilm& film, bool live);
   View<const vec4> pass(const std::string& name, const GuidedFilm& film);
 
   Device device_;
@@ -38,6 +39,9 @@ class FilmPictures {
 
   Denoiser denoiser_;
   DenoiserHistory history_;
+  /// The last live picture, if the denoiser still holds it, and its samples; otherwise 0.
+  View<const vec4> live_;
+  int live_samples_ = 0;
   PassViews passes_;
   Buffer<vec2> costs_;
   /// Open Image Denoise takes seconds, so its picture is kept for as long as the film has this many samples.

@@ -102,6 +102,15 @@ TEST_P(Pictures, OnlyTheLivePictureDrawsOnEarlierViews) {
   EXPECT_EQ(sitting.finished(), fresh);
 }
 
+TEST_P(Pictures, TheLivePictureIsFilteredAgainOnceEnoughSamplesHaveCome) {
+  Sitting sitting(device, {"render.denoise=fast"});
+  const std::vector<vec4> early = sitting.sample(16).live();
+  EXPECT_EQ(sitting.sample(18).live(), early);
+  const std::vector<vec4> later = sitting.sample(19).live();
+  EXPECT_NE(later, early);
+  EXPECT_NE(sitting.sample(20).finished(), later);
+}
+
 TEST_P(Pictures, AnyOtherEditForgetsEarlierViews) {
   Sitting sitting(device, {"render.denoise=fast"});
   sitting.sample(4).live();
