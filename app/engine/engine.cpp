@@ -137,7 +137,9 @@ std::optional<Engine::Work> Engine::await_work() {
 }
 
 void Engine::adopt(Job job) {
-  const bool restart = restarts(job_, job);
+  // After a failure, such as a missing denoiser, any new picture setting is worth a try.
+  const bool restart =
+      restarts(job_, job) || (!progression_ && job.demo->create && alters_picture(job_, job));
   const bool altered = !restart && alters_picture(job_, job);
   const bool new_demo = job.demo != job_.demo;
   const bool new_device = job.device != device_name_;

@@ -54,6 +54,11 @@ void Progression::reset(int divider) {
   finished_ = false;
   DemoInput scaled = input_;
   scaled.size = divided_size(input_.size, divider);
+  if (divider > 1 && input_.scene) {
+    // A preview is thrown away, so it may trace new paths, which the denoiser then adds to the last view's.
+    const u32 seed = static_cast<u32>(input_.params.get_int("render.seed")) + ++previews_;
+    scaled.params.set("render.seed", std::int64_t{seed});
+  }
   demo_->reset(scaled);
   divider_ = divider;
   first_sample_ms_ = 0;
@@ -75,7 +80,10 @@ void Progression::step_preview() {
   if (stats_.samples > 0) {
     previewing_ = false;
     ++version_;
-    preview_divider_ = next_divider(divider_, first_sample_ms_, target_ms_);
+    // Denoising takes its time by the pixel too.
+    const Stopwatch watch;
+    picture();
+    preview_divider_ = next_divider(divider_, first_sample_ms_ + watch.ms(), target_ms_);
   } else if (first_sample_ms_ > 2 * target_ms_ && divider_ < kMaxDivider) {
     // Far slower than expected, by an unknown factor: overshoot, and let the next measurement correct it.
     preview_divider_ = std::min(3 * divider_, kMaxDivider);

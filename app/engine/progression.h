@@ -55,6 +55,7 @@ class Progression {
   DemoStats stats_;
   int divider_ = 1;
   int preview_divider_ = 1;
+  u32 previews_ = 0;
   bool previewing_ = false;
   bool finished_ = false;
   std::optional<Picture> picture_;

@@ -1,5 +1,6 @@
 #include "app/engine/engine.h"
 
+#include "app/scene/scene.h"
 #include "kernels/exec/faults.h"
 #include "kernels/render/scene_data.h"
 #include "tests/app/engine/fake_demo.h"
@@ -65,6 +66,36 @@ TEST_P(EngineTest, ViewSettingsAndLimitsKeepThePicture) {
   ASSERT_TRUE(finishes());
   EXPECT_EQ(controls.resets, resets);
   EXPECT_EQ(engine.take_frame()->samples, 9);
+}
+
+TEST_P(EngineTest, PreviewsOfASceneTraceNewPathsButThePictureKeepsItsSeed) {
+  job.input.scene = std::make_shared<const Scene>();
+  job.input.params.set("render.seed", std::int64_t{100});
+  job.input.params.set("render.spp", std::int64_t{1});
+  controls.ms_per_pixel = 0.05;
+  Progression progression(picture_demo.create(device), device);
+  const auto seed = [&] { return download(device, progression.picture().pixels).back().x; };
+  float last = 100;
+  for (int edits = 0; edits < 3; ++edits) {
+    progression.restart(job.input);
+    while (progression.previewing()) progression.step();
+    ASSERT_GT(progression.divider(), 1);
+    EXPECT_GT(seed(), last);
+    last = seed();
+  }
+  while (!progression.done()) progression.step();
+  EXPECT_EQ(seed(), 100);
+}
+
+TEST_P(EngineTest, AnotherDenoiserTakesOverFromOneThatFailed) {
+  controls.failing_finish = true;
+  submit("render.denoise", std::string("oidn"));
+  ASSERT_TRUE(eventually([this] { return engine.status().error == "no denoiser"; }));
+  controls.failing_finish = false;
+  submit("render.denoise", std::string("fast"));
+  ASSERT_TRUE(finishes());
+  EXPECT_EQ(engine.status().error, "");
+  EXPECT_EQ(last_pixel(*engine.take_frame()).w, 2);
 }
 
 TEST_P(EngineTest, StopsAtTheTimeLimit) {

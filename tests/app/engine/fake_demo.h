@@ -21,6 +21,7 @@ struct FakeControls {
   std::atomic<int> advances = 0;
   /// While set, final_picture() ends only by being cancelled.
   std::atomic<bool> slow_finish = false;
+  std::atomic<bool> failing_finish = false;
   std::atomic<int> finishes = 0;
   std::atomic<int> converges_at = 1 << 30;
   /// Demos that exist.
@@ -80,6 +81,7 @@ class FakeDemo : public Demo {
   }
   Picture final_picture(Progress* progress) const override {
     ++controls_.finishes;
+    if (controls_.failing_finish) throw Error("no denoiser");
     while (controls_.slow_finish) {
       progress->report(0.5F);
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
