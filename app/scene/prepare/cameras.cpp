@@ -13,6 +13,12 @@ float fov_spanning(double half_height, double distance) {
   return static_cast<float>(glm::degrees(2 * std::atan(half_height / distance)));
 }
 
+/// False if its numbers have overflowed, or rounded away its direction or its field of view.
+bool is_usable(const Camera& camera) {
+  const float reach = distance(camera.eye, camera.target);
+  return reach > 0 && is_finite(reach) && camera.fov > 0 && camera.fov < 180;
+}
+
 /// To the middle of the view axis's stretch inside the box, or as far as the box's centre if it misses.
 float orbit_distance(const Bounds& box, vec3 eye, vec3 forward) {
   float enter = 0;
@@ -39,10 +45,9 @@ std::optional<Camera> camera_at(const glm::dmat4& transform, double half_height,
   // Far from the origin a near target would round the direction.
   const float reach = std::max(orthographic ? static_cast<float>(half_height) : 1.0F, length(camera.eye));
   camera.target = camera.eye + reach * forward;
-  if (!is_finite(camera.target)) return std::nullopt;
   camera.orthographic = orthographic;
   camera.fov = fov_spanning(half_height, orthographic ? reach : 1);
-  return camera;
+  return is_usable(camera) ? std::optional(camera) : std::nullopt;
 }
 
 void aim_into(const Bounds& model, Camera& camera) {
@@ -50,13 +55,15 @@ void aim_into(const Bounds& model, Camera& camera) {
   const vec3 forward = (camera.target - camera.eye) / reach;
   float orbit = orbit_distance(model, camera.eye, forward);
   if (!(orbit > 0) || !is_finite(orbit)) return;
+  Camera aimed = camera;
   if (camera.orthographic) {
     // The view's height is kept as an angle at the target; these limits hold it between 2 and 127 degrees.
     const float half_height = reach * std::tan(glm::radians(camera.fov) / 2);
     orbit = std::clamp(orbit, 0.5F * half_height, 50 * half_height);
-    camera.fov = fov_spanning(half_height, orbit);
+    aimed.fov = fov_spanning(half_height, orbit);
   }
-  camera.target = camera.eye + orbit * forward;
+  aimed.target = camera.eye + orbit * forward;
+  if (is_usable(aimed)) camera = aimed;
 }
 
 }  // namespace lucida

@@ -101,6 +101,16 @@ TEST_F(GltfPose, CamerasKeepTheirViewAndAimAtTheModel) {
   EXPECT_NEAR(4 * std::tan(glm::radians(scene.cameras[1].camera.fov) / 2), 1.5, 1e-4);
 }
 
+TEST_F(GltfPose, ACameraBeyondTheRangeOfFloatsIsLeftOut) {
+  g_.set("nodes", R"([{"mesh":0,"camera":0}])");
+  for (const std::string height : {"3e38", "1e-40"}) {
+    g_.set("cameras", R"([{"type":"orthographic","orthographic":{"ymag":)" + height + "}}]");
+    const Scene scene = at(-1);
+    EXPECT_TRUE(scene.cameras.empty());
+    EXPECT_TRUE(contains(scene.warnings.at(0), "cameras[0]"));
+  }
+}
+
 TEST_F(GltfPose, LightsShineDownTheirNodesNegativeZ) {
   g_.set("extensions", R"({"KHR_lights_punctual":{"lights":[
       {"type":"spot","color":[1,0.5,0],"intensity":40,"range":7,"spot":{"outerConeAngle":1.0471976}}]}})");
