@@ -14,6 +14,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 add_subdirectory(third_party)
 
@@ -23,6 +24,8 @@ foreach(folder
     app/params app/image app/scene app/demos app/project app/export app/engine app/display app/ui app/cli)
   add_subdirectory(${folder})
 endforeach()
+
+add_subdirectory(packaging)
 
 if(LUCIDA_TESTS)
   enable_testing()

@@ -1,0 +1,25 @@
+# Every build compiles the fuzzers. The "address" preset also links them with libFuzzer; see tests/fuzz/run.
+if(address IN_LIST LUCIDA_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  set(with_libfuzzer ON)
+  foreach(layer params image scene project)
+    target_compile_options(lucida_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
+endif()
+
+function(lucida_fuzzer name)
+  if(with_libfuzzer)
+    add_executable(fuzz_${name} ${name}_fuzzer.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}_fuzzer.cpp)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
+endfunction()
+
+lucida_fuzzer(gltf lucida_scene)
+lucida_fuzzer(mesh lucida_scene)
+lucida_fuzzer(picture lucida_image)
+lucida_fuzzer(project lucida_project)
+
+add_executable(fuzz_picture_seeds picture_seeds.cpp)
+target_link_libraries(fuzz_picture_seeds PRIVATE lucida_image)
