@@ -1,6 +1,6 @@
 # At install time: copies the environment's libraries that the program loads to lib/lucida, and lists them in
 # `libraries`. The C library, OpenGL, the window system and the NVIDIA driver are the host's.
-cmake_policy(VERSION 3.28)
+cmake_policy(VERSION 3.28...4.4)
 set(root "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
 set(folder "${root}/lib/lucida")
 
@@ -23,8 +23,10 @@ file(RPATH_SET FILE "${root}/bin/lucida" NEW_RPATH "$ORIGIN/../lib/lucida")
 execute_process(COMMAND "${nm}" -D --undefined-only "${folder}/libimgui.so" OUTPUT_VARIABLE symbols
   COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL " gl[A-Z][A-Za-z0-9]*" functions "${symbols}")
-list(TRANSFORM functions REPLACE "(.+)" "void\\1(void) { __builtin_trap()\; }\n")
-file(WRITE "${folder}/unused.c" ${functions})
+file(WRITE "${folder}/unused.c" "")
+foreach(function ${functions})
+  file(APPEND "${folder}/unused.c" "void${function}(void) { __builtin_trap(); }\n")
+endforeach()
 execute_process(COMMAND "${c_compiler}" -shared -fPIC -nostdlib unused.c -o libNoGL.so
   WORKING_DIRECTORY "${folder}" COMMAND_ERROR_IS_FATAL ANY)
 file(REMOVE "${folder}/unused.c")
