@@ -48,10 +48,20 @@ inline u32 pack_direction(vec3 v) {
   return static_cast<u32>(p.x * 32767 + 32767.5F) | static_cast<u32>(p.y * 32767 + 32767.5F) << 16;
 }
 
-LUCIDA_HD vec3 unpack_direction(u32 bits) {
-  const vec2 p = (vec2(bits & 0xffffU, bits >> 16) - 32767.0F) * (1.0F / 32767);
+/// From the square [-1, 1]^2.
+LUCIDA_HD vec3 octahedron_direction(vec2 p) {
   const float z = 1 - fabsf(p.x) - fabsf(p.y);
   return normalize(vec3(z < 0 ? fold_octahedron(p) : p, z));
+}
+
+LUCIDA_HD vec3 unpack_direction(u32 bits) {
+  return octahedron_direction((vec2(bits & 0xffffU, bits >> 16) - 32767.0F) * (1.0F / 32767));
+}
+
+/// Point i of a Fibonacci lattice, which covers the unit square evenly for any count.
+LUCIDA_HD vec2 lattice_point(int i, int count) {
+  const float middle = static_cast<float>(i) + 0.5F;
+  return {middle / static_cast<float>(count), glm::fract(middle * 0.618034F)};
 }
 
 LUCIDA_HD vec2 sample_circle(float u) {

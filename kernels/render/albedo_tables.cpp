@@ -21,10 +21,8 @@ FacetAlbedo integrate_sheen(vec3 wo, float roughness) {
   constexpr int kCount = 987;
   float sum = 0;
   for (int i = 0; i < kCount; ++i) {
-    const float t = (static_cast<float>(i) + 0.5F) / kCount;  // crowded towards the horizon
-    sum +=
-        2 * t *
-        sheen_lobe(roughness, wo, sample_cap({1 - t * t, glm::fract(static_cast<float>(i) * 0.618034F)}, 1));
+    const vec2 u = lattice_point(i, kCount);  // crowded towards the horizon
+    sum += 2 * u.x * sheen_lobe(roughness, wo, sample_cap({1 - sqr(u.x), u.y}, 1));
   }
   return {sum * 2 * kPi / kCount, 0, 0, 0};
 }

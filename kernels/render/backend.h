@@ -22,7 +22,7 @@ class Backend {
                              const Film& film) = 0;
 };
 
-/// Each core follows one path at a time to its end.
+/// Each core takes a small group of paths to their end.
 std::unique_ptr<Backend> make_cpu_backend();
 /// All paths take each step together, a kernel a stage (Laine, Karras and Aila 2013).
 std::unique_ptr<Backend> make_wavefront_backend(const Device& device);

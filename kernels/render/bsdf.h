@@ -45,6 +45,8 @@ struct Scattering {
 
 /// The pdf of a direction that only one technique can produce, such as a mirror's.
 constexpr float kDeltaPdf = -1;
+/// Stands for a pdf and a weight that are still to be evaluated.
+constexpr float kProposedPdf = -2;
 
 struct ScatterSample {
   vec3 direction{0, 0, 1};
@@ -94,6 +96,11 @@ class Bsdf {
            (coat_odds_ > 0 && !coat_ggx().smooth());
   }
 
+  /// The share of its samples that are spread so widely that the direction of the light matters more.
+  LUCIDA_HD float breadth() const {
+    return diffuse_odds_ + translucent_odds_ + facet_odds_ * clamp01(4 * ggx_.alpha.y - 0.5F);
+  }
+
   LUCIDA_HD Scattering evaluate(vec3 wi) const {
     Scattering sum;
     const float height = dot(wi, in_.geometric_normal);
@@ -109,7 +116,16 @@ class Bsdf {
   }
 
   LUCIDA_HD ScatterSample sample(vec2 u, vec2 choice) const {
-    ScatterSample result;
+    const ScatterSample result = propose(u, choice);
+    if (result.pdf != kProposedPdf) return result;
+    const Scattering all = evaluate(result.direction);
+    if (!(all.pdf > 0)) return {};
+    return {result.direction, all.value / all.pdf, all.pdf};
+  }
+
+  /// As sample(), but leaves a direction that evaluate() knows to the caller, with kProposedPdf.
+  LUCIDA_HD ScatterSample propose(vec2 u, vec2 choice) const {
+    ScatterSample result{.pdf = kProposedPdf};
     bool transmits = false;
     vec3 local;
     if (kLayers && choice.x < coat_odds_) {
@@ -140,10 +156,7 @@ class Bsdf {
     const float height = dot(result.direction, in_.geometric_normal);
     if ((height < 0) != transmits) result.direction -= 2 * height * in_.geometric_normal;
     result.direction = normalize(result.direction);
-    if (result.pdf == kDeltaPdf) return result;
-    const Scattering all = evaluate(result.direction);
-    if (!(all.pdf > 0)) return {};
-    return {result.direction, all.value / all.pdf, all.pdf};
+    return result;
   }
 
  private:

@@ -1,8 +1,8 @@
-#include <atomic>
+#include <mutex>
 
 #include "kernels/exec/parallel.h"
 #include "kernels/render/backend.h"
-#include "kernels/render/integrator.h"
+#include "kernels/render/prefetch.h"
 
 namespace lucida {
 namespace {
@@ -13,74 +13,143 @@ EmbreeScene::Filter embree_filter(const FaceFilter& filter) {
           }};
 }
 
+/// One core's paths. They take each step together, so that their waits for memory overlap.
 template <Features kFeatures>
-class PathLoop {
+class PathGroup {
  public:
-  PathLoop(const RenderView& view, const EmbreeScene& embree)
+  PathGroup(const RenderView& view, const EmbreeScene& embree, const Batch& batch, const Film& film)
       : view_(view),
         embree_(embree),
+        batch_(batch),
+        film_(film),
         camera_{view.camera_flags, view.scene},
         bounce_{view.bounce_flags, view.scene},
         shadow_{view.shadow_flags, view.scene} {}
 
-  BatchReport render(const Batch& batch, const Film& film) const {
-    std::atomic<u64> all_rays = 0;
-    std::atomic<u64> dropped = 0;
-    parallel_ranges(batch.pixels, [&](std::size_t begin, std::size_t end) {
-      u64 rays = 0;
-      for (u32 n = begin; n < end; ++n) {
-        const u32 pixel = batch.nth_pixel(n);
-        PixelSum sum;
-        for (u32 i = 0; i < batch.samples; ++i) {
-          Guide guide;
-          const vec4 sample =
-              follow(pixel, batch.first_sample + i, film.guides != nullptr ? &guide : nullptr, rays);
-          film.guides != nullptr ? sum.add(sample, guide) : sum.add(sample);
-        }
-        sum.merge_into(film, batch, pixel);
-        if (sum.dropped() > 0) dropped += sum.dropped();
+  /// Takes the batch's paths from `first` to `end`, which are whole pixels.
+  BatchReport render(u32 first, u32 end) {
+    PixelSum sum;
+    for (; first < end; first += kPaths) {
+      start(first, std::min(end, first + kPaths));
+      for (int bounce = 0; !live_.empty(); ++bounce) {
+        trace(bounce);
+        shade(bounce);
+        trace_shadows();
       }
-      all_rays += rays;
-    });
-    return {all_rays, dropped};
+      for (const Member& member : members_) finish(member, sum);
+    }
+    return report_;
   }
 
  private:
-  [[gnu::flatten]] vec4 follow(u32 pixel, u32 sample, Guide* guide, u64& rays) const {
-    const Sampler sampler(view_.settings, pixel, sample);
-    Path path{view_.lens.ray(pixel, sampler)};
-    vec3 radiance(0);
-    float alpha = 0;
-    for (int bounce = 0;; ++bounce) {
-      const PlacedHit found = embree_.closest_hit(path.ray, embree_filter(bounce == 0 ? camera_ : bounce_));
+  static constexpr u32 kPaths = 64;
 
-      const StepResult step = PathStep<kFeatures>(view_, sampler, bounce, path, guide).take(found);
-      if (bounce == 0) alpha = step.alpha;
-      radiance += step.emitted;
-      rays += step.casts_shadow() ? 2 : 1;
-      if (step.casts_shadow() && !embree_.any_hit(step.shadow_ray, embree_filter(shadow_))) {
-        radiance += step.unshadowed;
-      }
-      if (!step.continues) return {radiance, alpha};
+  struct Member {
+    u32 pixel;
+    u32 sample;
+    u32 trail;
+    Sampler sampler;
+    Path path;
+    PlacedHit found;
+    StepResult step;
+    vec3 radiance{0};
+    float alpha = 0;
+    Guide guide;
+  };
+
+  void start(u32 first, u32 end) {
+    members_.clear();
+    for (u32 path = first; path < end; ++path) {
+      const u32 pixel = batch_.pixel(path);
+      const u32 sample = batch_.sample(path);
+      const Sampler sampler(view_.settings, pixel, sample);
+      members_.push_back(
+          {pixel, sample, batch_.trails.trail(pixel, sample), sampler, {view_.lens.ray(pixel, sampler)}});
     }
+    for (Member& member : members_) live_.push_back(&member);
+  }
+
+  void trace(int bounce) {
+    prefetches_.clear();
+    for (Member* member : live_) {
+      member->found = embree_.closest_hit(member->path.ray, embree_filter(bounce == 0 ? camera_ : bounce_));
+      prefetches_.emplace_back(view_, member->found).face();
+    }
+    report_.rays += live_.size();
+    for (const HitPrefetch& prefetch : prefetches_) prefetch.corners();
+    if constexpr (kFeatures == Features::kClay) return;
+    for (std::size_t i = 0; i < live_.size(); ++i) prefetches_[i].textures(live_[i]->path.ray);
+  }
+
+  [[gnu::flatten]] void shade(int bounce) {
+    for (std::size_t i = 0; i < live_.size(); ++i) {
+      if (i + 1 < live_.size()) prefetches_[i + 1].cell();
+      Member& member = *live_[i];
+      TrailStep* trail =
+          batch_.trails.begin_step(member.trail, bounce, member.path.throughput, member.radiance);
+      member.step = PathStep<kFeatures>(view_, member.sampler, bounce, member.path,
+                                        film_.guides != nullptr ? &member.guide : nullptr, trail)
+                        .take(member.found);
+      member.radiance += member.step.emitted;
+      if (bounce == 0) member.alpha = member.step.alpha;
+    }
+  }
+
+  void trace_shadows() {
+    for (Member* member : live_) {
+      if (!member->step.casts_shadow()) continue;
+      ++report_.rays;
+      if (!embree_.any_hit(member->step.shadow_ray, embree_filter(shadow_)))
+        member->radiance += member->step.unshadowed;
+    }
+    std::erase_if(live_, [](const Member* member) { return !member->step.continues; });
+  }
+
+  void finish(const Member& member, PixelSum& sum) {
+    batch_.trails.end(member.trail, member.radiance);
+    const vec4 sample(member.radiance, member.alpha);
+    film_.guides != nullptr ? sum.add(sample, member.guide) : sum.add(sample);
+    if (member.sample + 1 < batch_.first_sample + batch_.samples) return;
+    sum.merge_into(film_, batch_, member.pixel);
+    report_.nonfinite_samples += std::exchange(sum, {}).dropped();
   }
 
   const RenderView& view_;
   const EmbreeScene& embree_;
+  const Batch& batch_;
+  const Film& film_;
   FaceFilter camera_;
   FaceFilter bounce_;
   FaceFilter shadow_;
+  std::vector<Member> members_;
+  std::vector<Member*> live_;
+  /// One for each of `live_`.
+  std::vector<HitPrefetch> prefetches_;
+  BatchReport report_;
 };
+
+template <Features kFeatures>
+BatchReport render_groups(const RenderView& view, const EmbreeScene& embree, const Batch& batch,
+                          const Film& film) {
+  std::mutex mutex;
+  BatchReport total;
+  parallel_ranges(batch.pixels, [&](u32 begin, u32 end) {
+    const BatchReport report =
+        PathGroup<kFeatures>(view, embree, batch, film).render(begin * batch.samples, end * batch.samples);
+    const std::scoped_lock lock(mutex);
+    total += report;
+  });
+  return total;
+}
 
 class CpuBackend final : public Backend {
  public:
   BatchReport render(const RenderView& view, const Accelerator& accelerator, const Batch& batch,
                      const Film& film) override {
-    const EmbreeScene& embree = accelerator.embree();
-    if (view.features == Features::kClay) return PathLoop<Features::kClay>(view, embree).render(batch, film);
-    if (view.features == Features::kBasic)
-      return PathLoop<Features::kBasic>(view, embree).render(batch, film);
-    return PathLoop<Features::kAll>(view, embree).render(batch, film);
+    const auto render = view.features == Features::kClay    ? render_groups<Features::kClay>
+                        : view.features == Features::kBasic ? render_groups<Features::kBasic>
+                                                            : render_groups<Features::kAll>;
+    return render(view, accelerator.embree(), batch, film);
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include "kernels/render/guide.h"
 #include "kernels/render/lens.h"
+#include "kernels/render/trail.h"
 
 namespace lucida {
 
@@ -17,6 +18,7 @@ struct Batch {
   u32 samples;
   /// If not null, the run counts only the pixels of these tiles.
   const u32* tiles = nullptr;
+  Trails trails;
 
   LUCIDA_HD u32 paths() const { return pixels * samples; }
   LUCIDA_HD u32 nth_pixel(u32 n) const {
@@ -37,6 +39,7 @@ constexpr float kShadowAlpha = -1;
 
 /// Means by pixel, rows from top to bottom.
 struct Film {
+  /// Null if the batch is traced only for its trails.
   vec4* radiance;
   /// Null unless the settings ask for them.
   Guide* guides;
@@ -67,6 +70,7 @@ class PixelSum {
 
   /// A mean, unlike a sum, keeps its precision over millions of samples.
   LUCIDA_HD void merge_into(const Film& film, const Batch& batch, u32 pixel) const {
+    if (film.radiance == nullptr) return;
     const std::size_t index = film_index(pixel, film.size);
     const auto count = static_cast<float>(batch.first_sample + batch.samples);
     vec4& mean = film.radiance[index];

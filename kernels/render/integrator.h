@@ -5,9 +5,11 @@
 #include "kernels/render/face_filter.h"
 #include "kernels/render/film.h"
 #include "kernels/render/ground.h"
+#include "kernels/render/light_field.h"
 #include "kernels/render/lights.h"
 #include "kernels/render/medium.h"
 #include "kernels/render/shading.h"
+#include "kernels/render/trail.h"
 
 namespace lucida {
 
@@ -32,6 +34,7 @@ struct RenderView {
   u32 camera_flags;
   u32 bounce_flags;
   u32 shadow_flags;
+  LightField field;
 
   LUCIDA_HD bool samples_lights() const {
     return light_odds.environment + light_odds.distant + light_odds.tree > 0;
@@ -39,9 +42,11 @@ struct RenderView {
 };
 
 /// What a path remembers of its last step.
-struct alignas(8) PathHistory {
-  /// Of the direction it took.
+struct alignas(16) PathHistory {
+  /// Of the direction it took, over the chance that a light was sampled there too.
   float pdf = kDeltaPdf;
+  /// The indirect light that the light field expects its pixel to get; 0 until it has met a cell.
+  float expected = 0;
   /// The material of the solid that it is in, plus one; 0 outside.
   u32 inside : 30 = 0;
   /// It has met the surface that its Guide describes.
@@ -68,12 +73,28 @@ struct StepResult {
   LUCIDA_HD bool casts_shadow() const { return unshadowed != vec3(0); }
 };
 
+/// How a scattering event spends its rays.
+struct Effort {
+  const FieldCell* cell = nullptr;
+  /// The chance that the cell picks the next direction, rather than the material.
+  float guided = 0;
+  /// The chances of casting each ray. 0 leaves the next ray's to its throughput.
+  float shadow_ray = 1;
+  float next_ray = 0;
+
+  LUCIDA_HD float pdf(vec3 direction, float material_pdf) const {
+    return guided > 0 ? glm::mix(material_pdf, cell->pdf(direction), guided) : material_pdf;
+  }
+};
+
 template <Features kFeatures>
 class PathStep {
  public:
-  /// `bounce` counts the scattering events before this one. `guide` is null if the path keeps none.
-  LUCIDA_HD PathStep(const RenderView& view, const Sampler& sampler, int bounce, Path& path, Guide* guide)
-      : view_(view), sampler_(sampler), bounce_(bounce), path_(path), guide_(guide) {}
+  /// `bounce` counts the scattering events before this one. `guide` and `trail` are null if the path keeps
+  /// none.
+  LUCIDA_HD PathStep(const RenderView& view, const Sampler& sampler, int bounce, Path& path, Guide* guide,
+                     TrailStep* trail)
+      : view_(view), sampler_(sampler), bounce_(bounce), path_(path), guide_(guide), trail_(trail) {}
 
   /// Updates the path for its next step.
   LUCIDA_HD StepResult take(const PlacedHit& found) {
@@ -94,6 +115,7 @@ class PathStep {
     } else {
       shade_surface(found);
     }
+    if (trail_ != nullptr) trail_->emitted = average(result_.emitted);
     return result_;
   }
 
@@ -256,21 +278,33 @@ class PathStep {
     // What a path meets beyond glass is a matter of chance, and would speckle the guides.
     if (inputs.transmission > 0 && inputs.metallic < 1) describe(inputs.base_color, inputs.normal);
     const Bsdf<kAll> bsdf(inputs, wo, scene.tables, view_.settings.multiscatter);
+    Effort effort;
     if (bsdf.spreads()) describe(inputs.base_color + inputs.f0 * (1 - inputs.metallic), inputs.normal);
-    scatter(bsdf, SurfaceSite{surface, m.solid, *this});
+    if (const float breadth = bsdf.breadth(); breadth > kLeastBreadth) {
+      const u32 facing = facing_of(inputs.geometric_normal);
+      effort = plan(view_.field.find(surface.position, facing), breadth);
+      if (trail_ != nullptr) {
+        trail_->position = surface.position;
+        trail_->facing = facing;
+      }
+    }
+    scatter(bsdf, SurfaceSite{surface, m.solid, *this}, effort);
   }
 
   template <class Scatterer, class Site>
-  LUCIDA_HD void aim_at_light(const Scatterer& scatterer, const Site& site, float choice) {
+  LUCIDA_HD void aim_at_light(const Scatterer& scatterer, const Site& site, const Effort& effort,
+                              float choice) {
     const vec3 from = site.position();
     const LightSample light = sample_light<kFeatures == Features::kClay>(
         view_.scene, view_.environment, view_.light_odds, from, path_.ray.time,
         sampler_(Draw::kLightPoint, bounce_), choice);
     if (!(max_component(light.weight) > 0)) return;
     const Scattering scattering = scatterer.evaluate(light.direction);
+    if (scattering.value == vec3(0)) return;
     const bool punctual = light.pdf == kDeltaPdf;
-    vec3 radiance = path_.throughput * scattering.value * light.weight;
-    if (!punctual) radiance *= mis_weight(light.pdf, scattering.pdf);
+    vec3 radiance = path_.throughput * scattering.value * light.weight / effort.shadow_ray;
+    if (!punctual)
+      radiance *= mis_weight(light.pdf * effort.shadow_ray, effort.pdf(light.direction, scattering.pdf));
 
     Ray& ray = result_.shadow_ray;
     ray = {site.departure(light.direction), light.distance, light.direction, path_.ray.time};
@@ -292,36 +326,88 @@ class PathStep {
     result_.unshadowed = clamped(radiance, bounce_ + 1);
   }
 
+  /// Looks the surface up in the light field, and decides from that what its two rays are worth.
+  LUCIDA_HD Effort plan(const FieldCell* cell, float breadth) {
+    Effort effort;
+    if (cell == nullptr) return effort;
+    effort.cell = cell;
+    effort.guided = cell->trust * breadth;
+    const float throughput = average(path_.throughput);
+    float& expected = path_.history.expected;
+    if (expected == 0) {
+      expected = throughput * cell->indirect;
+    } else if (view_.settings.roulette) {
+      effort.shadow_ray =
+          glm::clamp(kShadowRayWorth * throughput * cell->direct / expected, kLeastChance, 1.0F);
+      effort.next_ray =
+          glm::clamp(kNextRayWorth * throughput * cell->indirect / expected, kLeastChance, 1.0F);
+    }
+    return effort;
+  }
+
+  template <class Scatterer>
+  LUCIDA_HD ScatterSample next_direction(const Scatterer& scatterer, const Effort& effort) {
+    vec2 u = sampler_(Draw::kDirection, bounce_);
+    if constexpr (!std::is_same_v<Scatterer, Bsdf<kAll>>) {
+      return scatterer.sample(u, {});
+    } else {
+      const ScatterSample next = effort.guided > 0 && choose(effort.guided, u.x)
+                                     ? ScatterSample{effort.cell->sample(u), {}, kProposedPdf}
+                                     : scatterer.propose(u, sampler_(Draw::kLobe, bounce_));
+      if (next.pdf != kProposedPdf) return {next.direction, next.weight / (1 - effort.guided), next.pdf};
+      const Scattering scattering = scatterer.evaluate(next.direction);
+      if (!(scattering.pdf > 0)) return {};
+      if (trail_ != nullptr) trail_->material_pdf = float_bits(scattering.pdf) >> 16;
+      const float pdf = effort.pdf(next.direction, scattering.pdf);
+      return {next.direction, scattering.value / pdf, pdf};
+    }
+  }
+
   template <class Scatterer, class Site>
-  LUCIDA_HD void scatter(const Scatterer& scatterer, const Site& site) {
+  LUCIDA_HD void scatter(const Scatterer& scatterer, const Site& site, const Effort& effort = {}) {
     const bool lit = view_.samples_lights() && scatterer.spreads();
     const bool gambles = view_.settings.roulette && bounce_ >= kRouletteBounce;
-    const vec2 chance = lit || gambles ? sampler_(Draw::kLightAndRoulette, bounce_) : vec2(0);
-    if (lit) aim_at_light(scatterer, site, chance.x);
+    vec2 chance =
+        lit || gambles || effort.next_ray > 0 ? sampler_(Draw::kLightAndRoulette, bounce_) : vec2(0);
+    if (lit && choose(effort.shadow_ray, chance.x)) aim_at_light(scatterer, site, effort, chance.x);
+    if (effort.next_ray > 0 && chance.y >= effort.next_ray) return;
 
-    const ScatterSample next =
-        scatterer.sample(sampler_(Draw::kDirection, bounce_), sampler_(Draw::kLobe, bounce_));
+    const ScatterSample next = next_direction(scatterer, effort);
     path_.throughput *= next.weight;
-    path_.history.pdf = next.pdf;
+    path_.history.pdf = next.pdf > 0 ? next.pdf / effort.shadow_ray : next.pdf;
     path_.history.inside = site.inside(next.direction);
     path_.ray = {site.departure(next.direction), kInfinity, next.direction, path_.ray.time};
-    const float worth = 2 * max_component(path_.throughput);
-    const float survival = gambles ? glm::min(worth, 1.0F) : 1;
+    // A guided path has the less throughput the more light it heads for.
+    const float worth = (path_.history.expected > 0 ? 4 : 2) * max_component(path_.throughput);
+    const float survival = effort.next_ray > 0 ? effort.next_ray : gambles ? glm::min(worth, 1.0F) : 1;
     result_.continues = worth > 0 && chance.y < survival;
     path_.throughput /= survival;
     if (!is_finite(worth)) {  // the film drops and counts this sample
       result_.emitted = vec3(worth);
       result_.continues = false;
     }
+    if (trail_ == nullptr) return;
+    trail_->pdf = next.pdf * survival;
+    trail_->bin = DirectionBin::of(next.direction).index;
+    trail_->continues = result_.continues ? 1 : 0;
   }
 
   static constexpr int kRouletteBounce = 2;
+  /// A ray is certain if the pixel's expected light is at most this many times what the ray is expected to
+  /// bring.
+  static constexpr float kShadowRayWorth = 5;
+  static constexpr float kNextRayWorth = 2.5F;
+  /// A cell's mean can hide a small bright patch.
+  static constexpr float kLeastChance = 0.3F;
+  /// A glossier surface reflects something else to each viewer, so a cell's mean says little of it.
+  static constexpr float kLeastBreadth = 0.25F;
 
   const RenderView& view_;
   const Sampler& sampler_;
   int bounce_;
   Path& path_;
   Guide* guide_;
+  TrailStep* trail_;
   StepResult result_;
   bool catches_shadows_ = false;
   bool aims_at_infinity_ = false;

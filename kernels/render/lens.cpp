@@ -16,7 +16,8 @@ Lens::Lens(const Camera& camera, ivec2 size, vec3 origin)
   const vec3 right =
       unit_or(cross(forward, camera.up), unit_or(cross(forward, vec3(0, 0, -1)), vec3(1, 0, 0)));
   frame_ = {right, cross(forward, right), forward};
-  pitch_ = 2 * std::tan(camera.fov * kPi / 360) / static_cast<float>(size.y) * (orthographic_ ? distance : 1);
+  slope_ = 2 * std::tan(camera.fov * kPi / 360);
+  pitch_ = slope_ / static_cast<float>(size.y) * (orthographic_ ? distance : 1);
   focus_ = camera.focus_distance > 0 ? camera.focus_distance : distance;
 }
 

@@ -24,6 +24,9 @@ class Lens {
   Lens(const Camera& camera, ivec2 size, vec3 origin);
 
   LUCIDA_HD ivec2 size() const { return size_; }
+  vec3 eye() const { return eye_; }
+  /// The picture's height over its distance.
+  float slope() const { return slope_; }
 
   LUCIDA_HD Ray ray(u32 pixel, const Sampler& sampler) const {
     const vec2 film =
@@ -60,6 +63,7 @@ class Lens {
   ivec2 size_{};
   /// A pixel's width: at unit distance, or everywhere if orthographic.
   float pitch_ = 0;
+  float slope_ = 0;
   float aperture_ = 0;
   float focus_ = 1;
   float shutter_ = 0;

@@ -53,11 +53,10 @@ struct Ggx {
 template <class Add>
 LUCIDA_HD void integrate_facets(const Ggx& ggx, vec3 wo, float eta, int count, const Add& add) {
   for (int i = 0; i < count; ++i) {
-    // A Fibonacci lattice, crowded towards the steep facets where light is lost.
-    const float t = (static_cast<float>(i) + 0.5F) / static_cast<float>(count);
-    const float weight = 2 * t / static_cast<float>(count);
-    const vec3 h =
-        ggx.sample_visible(wo, {1 - t * t, glm::fract((static_cast<float>(i) + 0.5F) * 0.618034F)});
+    // Crowded towards the steep facets, where light is lost.
+    const vec2 u = lattice_point(i, count);
+    const float weight = 2 * u.x / static_cast<float>(count);
+    const vec3 h = ggx.sample_visible(wo, {1 - sqr(u.x), u.y});
     const vec3 out = mirrored(wo, h);
     const vec3 in = refracted(wo, h, eta);
     add(glm::clamp(dot(wo, h), 1e-3F, 1.0F), out.z > 0 ? weight * ggx.masking(out) : 0,

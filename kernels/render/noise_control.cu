@@ -9,7 +9,7 @@ namespace lucida {
 namespace {
 
 /// This review only takes the brightness that the next one compares with.
-constexpr u32 kFirstReview = 16;
+constexpr u32 kFirstReview = NoiseControl::kLeastSamples / 2;
 /// Noise is relative to the brightness of a tile plus this share of the picture's, so that shadows too dark
 /// to see do not go on for ever.
 constexpr float kDarkShare = 0.1F;

@@ -11,6 +11,9 @@ namespace lucida {
 /// all pixels still being sampled have the same number of samples.
 class NoiseControl {
  public:
+  /// No tile stops with fewer.
+  static constexpr u32 kLeastSamples = 32;
+
   /// The first sample count above `samples` at which review() is due.
   static u32 next_review(u32 samples);
 

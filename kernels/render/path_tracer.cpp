@@ -41,6 +41,10 @@ void PathTracer::start(const DeviceScene& scene, const Camera& camera, ivec2 siz
   } else {
     noise_.reset();
   }
+  // Lessons need every pixel, so they end before any tile can stop.
+  const bool learns = settings.path_guiding && settings.clay < 0;
+  training_.start(device_, view_->lens, !learns ? 0 : noise_ ? NoiseControl::kLeastSamples : kNone);
+  caught_up_ = false;
   next_ = {};
 }
 
@@ -76,26 +80,58 @@ void PathTracer::resume(std::span<const std::byte> state) {
   if (noise_) noise_->list_tiles();
 }
 
-Batch PathTracer::plan(double budget_ms, int max_samples) const {
+u32 PathTracer::position() const { return view_->settings.first_sample + next_.first_sample; }
+
+/// A render that starts late traces the lessons that it has missed, without adding them to the film.
+void PathTracer::catch_up() {
+  const auto most = static_cast<u32>(kMaxPathsAProcessor * device_.processors());
+  while (training_.lesson_start() < position()) {
+    RenderView view = *view_;
+    view.settings.first_sample = 0;
+    const u32 samples = std::min(training_.lesson_end(), position()) - training_.lesson_start();
+    const u32 run = std::max(most / samples, 1U);
+    for (u32 first = 0; first < pixels_; first += run) {
+      const Batch batch{first,
+                        std::min(run, pixels_ - first),
+                        training_.lesson_start(),
+                        samples,
+                        nullptr,
+                        training_.trails(0)};
+      backend_->render(view, *accelerator_, batch, {});
+    }
+    if (training_.lesson_end() >= position()) break;
+    view_->field = training_.finish_lesson();
+  }
+  caught_up_ = true;
+}
+
+Batch PathTracer::plan(double budget_ms, int max_samples) {
   const double least = device_.is_cuda() ? kMinGpuPathsAProcessor : kMinCpuPathsAProcessor;
   const double most = kMaxPathsAProcessor * device_.processors();
   const double paths = std::clamp(budget_ms * paths_a_ms_, least * device_.processors(), most);
   const u32 left = sampled_pixels() - next_.first_pixel;
-  const u32* tiles = noise_ ? noise_->tiles() : nullptr;
-  if (noise_) max_samples = std::min<int>(max_samples, NoiseControl::next_review(next_.first_sample));
+  Batch batch{next_.first_pixel, left, next_.first_sample, 1, noise_ ? noise_->tiles() : nullptr};
+
+  u32 room = std::min<u32>(max_samples - samples(), training_.lesson_end() - position());
+  if (noise_) room = std::min(room, NoiseControl::next_review(next_.first_sample) - next_.first_sample);
   // Running a little over is better than leaving a sliver of the picture for a batch of its own.
-  if (std::min(1.3 * paths, most) < left)
-    return {next_.first_pixel, static_cast<u32>(paths), next_.first_sample, 1, tiles};
-  const double samples =
-      next_.first_pixel > 0 ? 1 : std::clamp<double>(paths / left, 1, max_samples - this->samples());
-  return {next_.first_pixel, left, next_.first_sample, static_cast<u32>(samples), tiles};
+  if (std::min(1.3 * paths, most) < left) {
+    batch.pixels = static_cast<u32>(paths);
+  } else if (next_.first_pixel == 0) {
+    batch.samples = static_cast<u32>(std::clamp<double>(paths / left, 1, room));
+  }
+  if (position() + batch.samples > training_.lesson_start())
+    batch.trails = training_.trails(view_->settings.first_sample);
+  return batch;
 }
 
 BatchReport PathTracer::advance(double budget_ms, int max_samples) {
   accelerator_->adopt_better_trees();
   BatchReport total;
   const Stopwatch clock;
+  if (!caught_up_) catch_up();
   while (samples() < max_samples && !converged()) {
+    if (position() == training_.lesson_end()) view_->field = training_.finish_lesson();
     const Batch batch = plan(budget_ms - clock.ms(), max_samples);
     const Stopwatch batch_clock;
     total +=

@@ -6,6 +6,7 @@
 #include "kernels/render/backend.h"
 #include "kernels/render/device_scene.h"
 #include "kernels/render/noise_control.h"
+#include "kernels/render/training.h"
 
 namespace lucida {
 
@@ -40,7 +41,10 @@ class PathTracer {
 
  private:
   u32 sampled_pixels() const { return noise_ ? noise_->pixels() : pixels_; }
-  Batch plan(double budget_ms, int max_samples) const;
+  /// The next sample's number in the whole picture, which other renders may share.
+  u32 position() const;
+  void catch_up();
+  Batch plan(double budget_ms, int max_samples);
   template <class Visit>
   void visit_state(u32& samples, const Visit& visit) const;
 
@@ -54,6 +58,9 @@ class PathTracer {
   /// Where the next batch starts.
   Batch next_{};
   double paths_a_ms_;
+  Training training_;
+  /// The training has had every sample before position().
+  bool caught_up_ = false;
   /// Empty without a noise threshold. Mutable since one function both reads and fills its state.
   mutable std::optional<NoiseControl> noise_;
 };

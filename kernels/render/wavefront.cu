@@ -11,9 +11,16 @@ namespace {
 /// The host asks whether any path is left only this often, since asking stalls the GPU.
 constexpr int kBouncesBetweenChecks = 20;
 
+std::shared_ptr<CUevent_st> make_event() {
+  cudaEvent_t event = nullptr;
+  LUCIDA_CUDA(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+  return {event, cudaEventDestroy};
+}
+
 class WavefrontBackend final : public Backend {
  public:
-  explicit WavefrontBackend(Device device) : device_(std::move(device)), dropped_(device_, 1) {}
+  explicit WavefrontBackend(Device device)
+      : device_(std::move(device)), beside_(Device::cuda(device_.ordinal())), dropped_(device_, 1) {}
 
   BatchReport render(const RenderView& view, const Accelerator& accelerator, const Batch& batch,
                      const Film& film) override {
@@ -25,11 +32,13 @@ class WavefrontBackend final : public Backend {
           counters_.download()[bounce].paths == 0)
         break;
       trace_paths(view, accelerator, wave, bounce);
+      await_shadows();
       shade(view, wave, bounce);
       if (view.samples_lights() && bounce < view.settings.max_bounces)
         trace_shadows(view, accelerator, wave, bounce);
       std::swap(wave.current, wave.next);
     }
+    await_shadows();
     film_stage<<<blocks(batch.pixels), kStageBlock, 0, device_.stream()>>>(wave, film, dropped_.data());
     finish_stage(&BatchReport::film_ms);
     return report();
@@ -75,19 +84,19 @@ class WavefrontBackend final : public Backend {
 
   /// Runs make_job(filter) with the plain traversal unless the scene or the flags need the general one.
   template <class MakeJob>
-  void trace(const RenderView& view, const Accelerator& accelerator, u32 flags, TraceSchedule schedule,
-             const MakeJob& make_job) {
+  static void trace(const Device& stream, const RenderView& view, const Accelerator& accelerator, u32 flags,
+                    TraceSchedule schedule, const MakeJob& make_job) {
     if (accelerator.general() || flags != 0) {
-      launch_trace<true>(device_, accelerator.bvh(), make_job(FaceFilter{flags, view.scene}), schedule);
+      launch_trace<true>(stream, accelerator.bvh(), make_job(FaceFilter{flags, view.scene}), schedule);
     } else {
-      launch_trace<false>(device_, accelerator.bvh(), make_job(NoFilter{}), schedule);
+      launch_trace<false>(stream, accelerator.bvh(), make_job(NoFilter{}), schedule);
     }
   }
 
   void trace_paths(const RenderView& view, const Accelerator& accelerator, const Wave& wave, int bounce) {
     const RayQueue queue{wave.current.rays, &wave.counters[bounce].paths,
                          &wave.counters[bounce].paths_claimed};
-    trace(view, accelerator, bounce == 0 ? view.camera_flags : view.bounce_flags,
+    trace(device_, view, accelerator, bounce == 0 ? view.camera_flags : view.bounce_flags,
           bounce == 0 ? kCoherentRays : kScatteredRays, [&]<class Filter>(const Filter& filter) {
             return ClosestHits<Filter>{queue, filter, wave.hits, wave.placements};
           });
@@ -97,9 +106,25 @@ class WavefrontBackend final : public Backend {
   void trace_shadows(const RenderView& view, const Accelerator& accelerator, const Wave& wave, int bounce) {
     const RayQueue queue{wave.shadow_rays, &wave.counters[bounce].shadows,
                          &wave.counters[bounce].shadows_claimed};
-    trace(view, accelerator, view.shadow_flags, kScatteredRays, [&]<class Filter>(const Filter& filter) {
-      return UnblockedLight<Filter>{queue, filter, wave.shadow_colors, wave.radiance};
-    });
+    follow(beside_, device_);
+    trace(beside_, view, accelerator, view.shadow_flags, kScatteredRays,
+          [&]<class Filter>(const Filter& filter) {
+            return UnblockedLight<Filter>{queue, filter, wave.shadow_colors, wave.radiance};
+          });
+
+    shadows_pending_ = true;
+  }
+
+  /// What `later` is given next waits for all that `earlier` has now.
+  void follow(const Device& later, const Device& earlier) const {
+    LUCIDA_CUDA(cudaEventRecord(reached_.get(), earlier.stream()));
+    LUCIDA_CUDA(cudaStreamWaitEvent(later.stream(), reached_.get()));
+  }
+
+  /// Only the time by which they outlast the bounce's rays counts as theirs.
+  void await_shadows() {
+    if (!std::exchange(shadows_pending_, false)) return;
+    follow(device_, beside_);
     finish_stage(&BatchReport::shadow_ms);
   }
 
@@ -129,6 +154,9 @@ class WavefrontBackend final : public Backend {
   }
 
   Device device_;
+  /// Shadow rays run on this stream beside the next bounce's rays. Late bounces are too few to fill the GPU.
+  Device beside_;
+  std::shared_ptr<CUevent_st> reached_ = make_event();
   std::array<QueueBuffers, 2> queues_;
   Buffer<Hit> hits_;
   Buffer<u32> placements_;
@@ -138,6 +166,7 @@ class WavefrontBackend final : public Backend {
   Buffer<Guide> guides_;
   Buffer<BounceCounters> counters_;
   Buffer<u32> dropped_;
+  bool shadows_pending_ = false;
   /// The stage that each timestamp ends.
   std::vector<Stage> stages_;
   std::vector<Timestamp> stamps_;

@@ -120,11 +120,18 @@ __global__ void __launch_bounds__(kStageBlock, kFeatures == Features::kClay ? 4 
         const PathColor throughput = load(wave.current.throughputs + i);
         path.throughput = throughput.color;
         id = throughput.path;
-        if (remembers) path.history = wave.current.histories[i];
+        if (remembers) path.history = load(wave.current.histories + i);
       }
-      const Sampler sampler(view.settings, wave.batch.pixel(id), wave.batch.sample(id));
+      const u32 pixel = wave.batch.pixel(id);
+      const Sampler sampler(view.settings, pixel, wave.batch.sample(id));
+      TrailStep* trail_step = nullptr;
+      if (const u32 trail = wave.batch.trails.trail(pixel, wave.batch.sample(id));
+          kFeatures != Features::kClay && trail != kNone) {
+        const float4 sum = bounce == 0 ? float4{} : wave.radiance[id];
+        trail_step = wave.batch.trails.begin_step(trail, bounce, path.throughput, {sum.x, sum.y, sum.z});
+      }
       step = PathStep<kFeatures>(view, sampler, bounce, path,
-                                 wave.guides == nullptr ? nullptr : wave.guides + id)
+                                 wave.guides == nullptr ? nullptr : wave.guides + id, trail_step)
                  .take(found);
       if (bounce == 0) {
         wave.radiance[id] = {step.emitted.x, step.emitted.y, step.emitted.z, step.alpha};
@@ -136,7 +143,7 @@ __global__ void __launch_bounds__(kStageBlock, kFeatures == Features::kClay ? 4 
     if (step.continues) {
       store_streaming(wave.next.rays + place, path.ray);
       store_streaming(wave.next.throughputs + place, {path.throughput, id});
-      if (remembers) wave.next.histories[place] = path.history;
+      if (remembers) store_streaming(wave.next.histories + place, path.history);
     }
     if (!view.samples_lights()) continue;
     const u32 shadow = enqueue(step.casts_shadow(), &wave.counters[bounce].shadows);
@@ -155,6 +162,8 @@ static __global__ void film_stage(const __grid_constant__ Wave wave, Film film, 
   for (u32 sample = 0; sample < batch.samples; ++sample) {
     const u32 path = i * batch.samples + sample;
     const float4 value = wave.radiance[path];
+    batch.trails.end(batch.trails.trail(batch.nth_pixel(i), batch.first_sample + sample),
+                     {value.x, value.y, value.z});
     if (wave.guides == nullptr) {
       sum.add({value.x, value.y, value.z, value.w});
     } else {
