@@ -7,7 +7,7 @@
 namespace lucida {
 namespace {
 
-/// The careful builder takes about 300 bytes of host memory a face, so larger scenes keep their first trees.
+/// The careful builder takes about 200 bytes of host memory a face, so larger scenes keep their first trees.
 constexpr std::size_t kMaxCarefulFaces = 1 << 23;
 
 }  // namespace

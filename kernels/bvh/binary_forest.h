@@ -16,6 +16,16 @@ LUCIDA_HD Bounds united(Bounds a, const Bounds& b) {
   return a;
 }
 
+/// The box of a triangle, or of a part of it, widened by how far from the triangle rounding may put a hit:
+/// more the larger and the thinner it is. Without that, one tree would pass by a hit that another one finds.
+LUCIDA_HD Bounds leaf_box(const Bounds& box, vec3 a, vec3 b, vec3 c) {
+  const float size = max_component(glm::max(abs(b - a), abs(c - a)));
+  const float fullness = length(cross((b - a) / size, (c - a) / size));
+  const float margin = 0x1p-24F * size * (3 + fminf(1024, 1 / fullness));
+  constexpr float kHalfStep = 0x1.1p-24F;  // so that the sums do not round back
+  return {box.lo - (margin + kHalfStep * abs(box.lo)), box.hi + (margin + kHalfStep * abs(box.hi))};
+}
+
 struct alignas(16) BinaryNode {
   Bounds box;
   /// A leaf has a LeafPrimitive's id here, and no `right`.

@@ -1,5 +1,4 @@
-// Builds better trees than the quick builder does, hundreds of times more slowly: on the CPU, by the
-// surface-area heuristic with spatial splits (Stich, Friedrich and Dietrich 2009).
+// Builds better trees than the quick builder does, hundreds of times more slowly, on the CPU.
 #pragma once
 
 #include "kernels/bvh/forest.h"
@@ -8,7 +7,8 @@
 namespace lucida {
 
 /// A tree for each range, in host memory, whose leaves are yet to be filled. It reads no tags, so they may
-/// change meanwhile. Throws Cancelled soon after `progress` is cancelled.
+/// change meanwhile. Throws Cancelled soon after `progress` is cancelled, and an Error if a tree gets too
+/// deep.
 Forest build_carefully(const Geometry& geometry, std::span<const FaceRange> ranges, const Progress& progress);
 
 }  // namespace lucida

@@ -49,9 +49,6 @@ struct LeafRange {
 };
 
 struct Clustering {
-  /// A subtree looks this far along the curve, each way, for its nearest neighbour.
-  static constexpr u32 kSearchRadius = 8;
-
   BinaryForest forest;
   /// Sorted. Each has its tree's number from bit `tree_shift` up.
   const u64* keys;
@@ -148,8 +145,7 @@ struct Clustering {
       // equal boxes the low bits pair off neighbours.
       const Bounds box = list[lane].box;
       u32 best = kNone;
-      const u32 end = glm::min(lane + kSearchRadius + 1, count);
-      for (u32 other = lane > kSearchRadius ? lane - kSearchRadius : 0; other < end; ++other) {
+      for (u32 other = 0; other < count; ++other) {
         const u32 area = float_bits(half_area(united(box, list[other].box))) & 0x7fffffe0U;
         if (other != lane) best = glm::min(best, area | (lane ^ other));
       }

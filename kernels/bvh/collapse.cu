@@ -63,7 +63,7 @@ struct DraftLevel {
   LUCIDA_HD void operator()(std::size_t i) const {
     NodeDraft& draft = drafts[first + i];
     const Children children(binary, draft.binary);
-    // Leaves are tested at once whatever their slot, so they have no offset.
+    // Leaves are tested at once whatever their slot, so they have no offset. Large children count most.
     vec3 offsets[8]{};
     u32 inner = 0;
 #pragma unroll
@@ -72,7 +72,8 @@ struct DraftLevel {
       const BinaryNode node = load(&binary.nodes[children.nodes[child]]);
       if (binary.is_pair(node)) continue;
       inner |= 1U << child;
-      offsets[child] = node.box.centre() - binary.nodes[draft.binary].box.centre();
+      const Bounds& parent = binary.nodes[draft.binary].box;
+      offsets[child] = (node.box.centre() - parent.centre()) * (half_area(node.box) / half_area(parent));
     }
     u32 order[8] = {0, 1, 2, 3, 4, 5, 6, 7};
     if (inner != 0) assign_slots(offsets, order);
@@ -157,20 +158,26 @@ struct FillLeaf {
 }  // namespace
 
 std::optional<Forest> collapse(const Device& device, const BinaryForest& binary, u32 trees, u32 leaves,
-                               NodeDraft* drafts) {
+                               NodeDraft* drafts, const Progress* progress) {
+  const auto run = [&](u32 count, const auto& body) {
+    if (progress == nullptr) return launch(device, count, body);
+    parallel_for(count, [&](std::size_t i) {
+      if (progress->cancelled()) throw Cancelled();
+      body(i);
+    });
+  };
   Buffer<u32> counter(device, 1);
   counter.zero();
   u32 nodes = trees;
   for (u32 first = 0, depth = 0; first < nodes; ++depth) {
     if (depth == kMaxTreeDepth) return std::nullopt;
-    launch(device, nodes - first, DraftLevel{binary, drafts, first, counter.data(), trees});
+    run(nodes - first, DraftLevel{binary, drafts, first, counter.data(), trees});
     first = nodes;
     nodes = trees + counter.download()[0];
   }
   Forest forest{{device, nodes}, {device, leaves}};
   counter.zero();
-  launch(device, nodes,
-         WriteNode{binary, drafts, forest.nodes.data(), forest.primitives.data(), counter.data()});
+  run(nodes, WriteNode{binary, drafts, forest.nodes.data(), forest.primitives.data(), counter.data()});
   device.synchronize();
   return forest;
 }

@@ -5,6 +5,7 @@
 
 #include "kernels/bvh/binary_forest.h"
 #include "kernels/bvh/forest.h"
+#include "kernels/core/progress.h"
 
 namespace lucida {
 
@@ -18,8 +19,9 @@ struct NodeDraft {
 };
 
 /// `drafts` has room for a node for each leaf and each tree, and starts with the trees' roots. The leaves get
-/// ids, but no corners. Gives nothing if a tree would be deeper than kMaxTreeDepth.
+/// ids, but no corners. Gives nothing if a tree would be deeper than kMaxTreeDepth. On the CPU, a `progress`
+/// can cancel it.
 std::optional<Forest> collapse(const Device& device, const BinaryForest& binary, u32 trees, u32 leaves,
-                               NodeDraft* drafts);
+                               NodeDraft* drafts, const Progress* progress);
 
 }  // namespace lucida

@@ -42,7 +42,7 @@ struct BoundFace {
     Bounds box{corner(0), corner(0)};
     box.grow(corner(1));
     box.grow(corner(2));
-    leaves.nodes[leaf] = {box, index, kNone};
+    leaves.nodes[leaf] = {leaf_box(box, corner(0), corner(1), corner(2)), index, kNone};
   }
 };
 
@@ -224,7 +224,7 @@ class Builder {
                         inner_nodes_, balanced});
     }
     launch(device_, trees_, DraftRoot{starts_, sorted.values, drafts_});
-    return collapse(device_, binary_, trees_, count_, drafts_);
+    return collapse(device_, binary_, trees_, count_, drafts_, nullptr);
   }
 
   SortArrays sort_leaves(u32 tree_shift) {

@@ -79,7 +79,7 @@ class Traversal {
       if ((id & kBallKind) == kBallKind) {
         hit.t = intersect_ball(load(&bvh.balls[hit.primitive]), ray_);
         hit.primitive |= kSphereBit;
-        if (hit.t < kInfinity && closer(hit)) record(hit);
+        if (closer(hit)) record(hit);
         return;
       }
     }
@@ -130,12 +130,13 @@ class Traversal {
     leaves_ = tree.primitives;
   }
 
-  /// Of hits at one distance the lowest number wins, so that every tree gives the same answer. As a signed
-  /// number, no primitive is below kNone.
+  /// Of hits at one distance the highest number wins, so that every tree gives the same answer. None wins
+  /// against kNone, which keeps t_max out of the ray.
   LUCIDA_HD bool closer(const Hit& hit) const {
-    if (kAnyHit || hit.t != result_.hit.t) return hit.t < result_.hit.t;
-    if (kGeneral && hit.primitive == result_.hit.primitive) return placement_ < result_.placement;
-    return static_cast<int>(hit.primitive) < static_cast<int>(result_.hit.primitive);
+    if constexpr (kAnyHit) return hit.t < result_.hit.t;
+    const auto rank = [](const Hit& h) { return u64{float_bits(h.t)} << 32 | ~h.primitive; };
+    if (kGeneral && rank(hit) == rank(result_.hit)) return placement_ > result_.placement;
+    return rank(hit) < rank(result_.hit);
   }
 
   LUCIDA_HD void record(const Hit& hit) {

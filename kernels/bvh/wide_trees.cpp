@@ -111,7 +111,7 @@ bool WideTrees::adopt_better_trees(bool wait) {
   try {
     initial_ = better_.get();
   } catch (const std::exception&) {
-    return false;  // there was no memory for them, and the quick trees give the same picture
+    return false;  // they lacked memory or got too deep; the quick trees give the same picture
   }
   fill_leaves(device_, initial_, mesh_, kMaskedFace);
   list_initial_shapes();

@@ -49,6 +49,7 @@ struct DeviceScene::Storage {
   Mirrored<u32> placement_materials;
   Mirrored<PunctualLight> distant_lights;
   LightSources light_sources;
+  LightLister light_lister;
   Buffer<PunctualLight> local_lights;
   Mirrored<Emitter> emitters;
   Mirrored<LightNode> light_nodes;
@@ -112,7 +113,7 @@ void DeviceScene::relight(LightSources sources) {
                        .placement_materials = kept.placement_materials.host.data(),
                        .uvs = {data_or_null(kept.flat.uvs[0]), data_or_null(kept.flat.uvs[1])},
                        .textures = textures.data()};
-  LightList list = list_lights(sources, host, geometry.shapes);
+  LightList list = kept.light_lister.list(sources, host, geometry.shapes);
   view_.emitters = kept.emitters.set(device_, std::move(list.emitters));
   view_.light_tree = {kept.light_nodes.set(device_, std::move(list.tree.nodes)).data,
                       kept.light_trails.set(device_, std::move(list.tree.trails)).data};

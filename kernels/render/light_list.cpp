@@ -21,42 +21,53 @@ Bounds emitter_bounds(const SceneView& view, Emitter face) {
   return box;
 }
 
-LightExtent face_extent(const SceneView& view, const Material& material, Emitter face, u32 light) {
-  const int probes = material.has_map(kEmissionMap) ? kTextureProbes : 1;
-  LightExtent extent{light, emitter_bounds(view, face), {}, 1, 0, material.double_sided};
-  for (int i = 0; i < probes; ++i) {
-    const auto index = static_cast<float>(i);
-    const vec2 at =
-        sample_triangle({(index + 0.5F) / static_cast<float>(probes), glm::fract(index * 0.618034F)});
-    const Surface surface(view, {{0, at.x, at.y, face.primitive}, face.placement}, Ray{});
-    extent.axis = surface.normal;
-    extent.intensity +=
-        average(surface.emission(view, material, surface.normal)) * surface.area / static_cast<float>(probes);
-  }
-  return extent;
+std::vector<vec3> mean_colors(const SceneView& view, FaceRange faces, const TextureView& texture) {
+  std::vector<vec3> colors(faces.count, vec3(0));
+  parallel_for(faces.count, [&](std::size_t face) {
+    for (int i = 0; i < kTextureProbes; ++i) {
+      const auto index = static_cast<float>(i);
+      const vec2 at = sample_triangle({(index + 0.5F) / kTextureProbes, glm::fract(index * 0.618034F)});
+      const Surface surface(view, {{0, at.x, at.y, faces.first + static_cast<u32>(face)}, kNone}, Ray{});
+      colors[face] += vec3(texture.sample(surface.uv(view, texture.lookup.uv_set))) / float{kTextureProbes};
+    }
+  });
+  return colors;
 }
 
 }  // namespace
 
-LightList list_lights(const LightSources& sources, const SceneView& host,
-                      const std::vector<FaceRange>& shapes) {
+LightList LightLister::list(const LightSources& sources, const SceneView& host,
+                            const std::vector<FaceRange>& shapes) {
   // In the order of Emitter::key(): placements, then the world's faces, then spheres.
-  std::vector<const EmissiveShape*> ordered;
-  for (const EmissiveShape& source : sources.shapes) ordered.push_back(&source);
-  std::ranges::sort(ordered, {}, [&](const EmissiveShape* source) {
-    return Emitter{shapes[source->shape].first, source->placement}.key();
+  std::vector<EmissiveShape> ordered = sources.shapes;
+  std::ranges::sort(ordered, {}, [&](const EmissiveShape& source) {
+    return Emitter{shapes[source.shape].first, source.placement}.key();
   });
 
   LightList list;
-  std::vector<const Material*> materials;
-  for (const EmissiveShape* source : ordered) {
-    const FaceRange faces = shapes[source->shape];
-    for (u32 i = 0; i < faces.count; ++i) list.emitters.push_back({faces.first + i, source->placement});
-    materials.resize(list.emitters.size(), &source->material);
+  std::vector<LightExtent> extents;
+  for (const EmissiveShape& source : ordered) {
+    const FaceRange faces = shapes[source.shape];
+    const vec3* colors = nullptr;
+    if (source.texture != kNone) {
+      std::vector<vec3>& known = mean_colors_[{source.shape, source.texture}];
+      if (known.empty()) known = mean_colors(host, faces, host.textures[source.texture]);
+      colors = known.data();
+    }
+    for (u32 i = 0; i < faces.count; ++i) {
+      const float radiance = average(colors == nullptr ? source.emission : source.emission * colors[i]);
+      if (!(radiance > 0)) continue;
+      extents.push_back({static_cast<u32>(extents.size()), {}, {}, 1, radiance, source.two_sided});
+      list.emitters.push_back({faces.first + i, source.placement});
+    }
   }
-  std::vector<LightExtent> extents(list.emitters.size());
-  parallel_for(extents.size(),
-               [&](std::size_t i) { extents[i] = face_extent(host, *materials[i], list.emitters[i], i); });
+  parallel_for(extents.size(), [&](std::size_t i) {
+    const Emitter face = list.emitters[i];
+    const Surface surface(host, {{0, 0, 0, face.primitive}, face.placement}, Ray{});
+    extents[i].bounds = emitter_bounds(host, face);
+    extents[i].axis = surface.normal;
+    extents[i].intensity *= surface.area;
+  });
 
   const auto add_round = [&extents](const Bounds& bounds, float intensity) {
     extents.push_back({static_cast<u32>(extents.size()), bounds, {0, 1, 0}, -1, intensity, false});

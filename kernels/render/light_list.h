@@ -1,6 +1,8 @@
 // Lists a scene's lights face by face, and estimates how bright each one is.
 #pragma once
 
+#include <map>
+
 #include "kernels/render/scene_view.h"
 
 namespace lucida {
@@ -10,7 +12,10 @@ struct EmissiveShape {
   /// kNone, and `place` is zero, for a shape in the world's tree.
   u32 placement;
   Placement place;
-  Material material;
+  vec3 emission;
+  /// The emission's texture, or kNone.
+  u32 texture;
+  bool two_sided;
 
   bool operator==(const EmissiveShape&) const = default;
 };
@@ -39,8 +44,14 @@ struct LightList {
   LightTree tree;
 };
 
-/// `host` is the scene in host memory, and `shapes` the faces of its shapes.
-LightList list_lights(const LightSources& sources, const SceneView& host,
-                      const std::vector<FaceRange>& shapes);
+class LightLister {
+ public:
+  /// `host` is the scene in host memory, and `shapes` the faces of its shapes.
+  LightList list(const LightSources& sources, const SceneView& host, const std::vector<FaceRange>& shapes);
+
+ private:
+  /// By shape and texture: each face's mean colour, which is slow to find and outlasts most edits.
+  std::map<std::pair<u32, u32>, std::vector<vec3>> mean_colors_;
+};
 
 }  // namespace lucida

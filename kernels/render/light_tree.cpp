@@ -4,11 +4,14 @@
 #include <bit>
 #include <span>
 
+#include "kernels/exec/parallel.h"
+
 namespace lucida {
 namespace {
 
 /// What a trail's 32 bits can hold.
 constexpr int kMaxDepth = 31;
+constexpr std::size_t kParallelLights = 1024;
 
 LightNode enclose(std::span<const LightExtent> lights) {
   LightNode node{.light = lights[0].light};
@@ -47,18 +50,22 @@ std::size_t split(std::span<LightExtent> lights, int depth) {
   return lights.size() / 2;
 }
 
-void build(LightTree& tree, u32 node, std::span<LightExtent> lights, u32 trail, int depth) {
+/// The nodes below this one start at `children`. Over n lights there are 2n - 2 of them.
+void build(LightTree& tree, u32 node, u32 children, std::span<LightExtent> lights, u32 trail, int depth) {
   tree.nodes[node] = enclose(lights);
   if (lights.size() == 1) {
     tree.trails[lights[0].light] = trail | 1U << depth;
     return;
   }
-  const auto children = static_cast<u32>(tree.nodes.size());
   tree.nodes[node].children = children;
-  tree.nodes.resize(children + 2);
-  const std::size_t left = split(lights, depth);
-  build(tree, children, lights.first(left), trail, depth + 1);
-  build(tree, children + 1, lights.subspan(left), trail | 1U << depth, depth + 1);
+  const auto left = static_cast<u32>(split(lights, depth));
+  const auto build_side = [&](std::size_t side) {
+    if (side == 0) return build(tree, children, children + 2, lights.first(left), trail, depth + 1);
+    build(tree, children + 1, children + 2 * left, lights.subspan(left), trail | 1U << depth, depth + 1);
+  };
+  if (lights.size() >= kParallelLights) return parallel_for(2, build_side);
+  build_side(0);
+  build_side(1);
 }
 
 }  // namespace
@@ -66,8 +73,8 @@ void build(LightTree& tree, u32 node, std::span<LightExtent> lights, u32 trail, 
 LightTree build_light_tree(std::vector<LightExtent> lights, std::size_t light_count) {
   std::erase_if(lights, [](const LightExtent& light) { return !(light.intensity > 0); });
   if (lights.empty()) return {};
-  LightTree tree{std::vector<LightNode>(1), std::vector<u32>(light_count)};
-  build(tree, 0, lights, 0, 0);
+  LightTree tree{std::vector<LightNode>(2 * lights.size() - 1), std::vector<u32>(light_count)};
+  build(tree, 0, 1, lights, 0, 0);
   return tree;
 }
 

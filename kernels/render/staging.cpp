@@ -69,7 +69,12 @@ void stage_instances(const SceneData& scene, const FlatScene& flat, const Arrang
     if (baked) staging.tags[shape] = at_home ? instance.material : kMaskedFace;
     if (instance.hidden) continue;
 
-    EmissiveShape light{shape, kNone, {}, material};
+    EmissiveShape light{shape,
+                        kNone,
+                        {},
+                        material.emission,
+                        material.has_map(kEmissionMap) ? material.maps[kEmissionMap] : kNone,
+                        material.double_sided};
     if (!at_home) {
       glm::dmat4 transform = flat.transform(instance);
       if (baked) transform *= inverse(flat.transform(scene.instances[i]));

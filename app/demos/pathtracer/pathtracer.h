@@ -8,7 +8,7 @@ namespace lucida {
 DemoInfo pathtracer_demo();
 
 std::vector<ParamSpec> pathtracer_params();
-/// Rays a second for camera rays and two bounces, then whole clay paths.
+/// Camera rays and two bounces, whole clay paths, then opening, building, memory and moving an object.
 void bench_pathtracer(const Device& device, const DemoInput& input, const ResultSink& sink);
 
 }  // namespace lucida

@@ -6,6 +6,8 @@
 #include "kernels/bvh/careful_build.h"
 #include "kernels/bvh/lone_walk.h"
 #include "kernels/bvh/quick_build.h"
+#include "kernels/bvh/reinsertion.h"
+#include "kernels/bvh/split_build.h"
 #include "kernels/bvh/wide_trees.h"
 #include "tests/support/devices.h"
 #include "tests/support/random.h"
@@ -230,19 +232,43 @@ TEST_P(Search, MatchesBruteForceWithHugeTrianglesAmongSmallOnes) {
 }
 
 TEST_P(Search, ABuildThatWouldBeTooDeepIsBalancedInstead) {
-  // Rings about one centre share a Morton code, and each is nearest to the next smaller one: a chain.
+  // Each bit of the Morton code sets 16 triangles apart, and each box holds all the smaller ones: a chain.
   Geometry geometry;
-  const auto add_ring = [&](vec3 centre, float size) {
-    add_triangle(geometry, centre + vec3(-size, -size, 0), centre + vec3(size, -size, 0),
-                 centre + vec3(0, size, 0));
-  };
-  for (int level = 0; level < 63; ++level) {
+  add_triangle(geometry, vec3(2), {2.1F, 2, 2}, {2, 2.1F, 2});
+  for (int i = 0; i < 60 * 16; ++i) {
+    const int bit = i / 16;
     vec3 centre(0);
-    centre[level % 3] = std::ldexp(1.0F, level / 3 - 20);
-    for (int i = 0; i < 16; ++i)
-      add_ring(centre, 0.01F * std::pow(1.025F, static_cast<float>(16 * level + i)));
+    centre[bit % 3] = std::ldexp(1.25F, bit / 3 - 19);
+    const float size = std::exp2(static_cast<float>(i) / 48 - 11);
+    const vec3 low = centre - size;
+    add_triangle(geometry, low + vec3(2 * size, 0, 0), low + vec3(0, 2 * size, 0),
+                 low + vec3(0, 0, 2 * size));
   }
-  EXPECT_LE(depth_below(build(geometry).nodes.download(), 0), kMaxTreeDepth);
+  EXPECT_LE(depth_below(build(geometry).nodes.download(), 0), 10);  // the halvings of 961 triangles
+  Random random(9);
+  const std::vector<Ray> rays = random_rays(random, 200);
+  Accelerator accelerator(device, geometry);
+  const std::vector<Hit> hits =
+      device.is_cuda() ? search(accelerator, rays) : HostTrees(geometry, false).walk(rays);
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    EXPECT_EQ(hits[i].primitive, brute_force_hit(geometry, rays[i]).hit.primitive) << "ray " << i;
+  }
+}
+
+TEST_P(Search, BothBuildersGiveTheSameHitsAmongOverlappingSlivers) {
+  Random random(10);
+  Geometry geometry;
+  const Frame plane = Frame::around(normalize(vec3(1, 2, 3)));
+  for (int i = 0; i < 2000; ++i) {
+    const auto point = [&] {
+      return i % 2 == 0 ? plane.to_world({2.0F * random.square() - 1.0F, 0})
+                        : vec3(2.0F * random.square() - 1.0F, 0.25F);
+    };
+    const vec3 a = point();
+    add_triangle(geometry, a, mix(a, point(), 0.3F), mix(a, point(), 0.01F));
+  }
+  const std::vector<Hit> hits = search(geometry, random_rays(random, 20000))[0];
+  EXPECT_LT(std::ranges::count(hits, kNone, &Hit::primitive), 19500);
 }
 
 TEST_P(Search, OneBuildMakesATreeForEachOfManyShapes) {
@@ -265,6 +291,26 @@ TEST_P(Search, GeometryAndTreeTakeUnder100BytesATriangle) {
   Accelerator accelerator(device, geometry);
   accelerator.require_wide_trees();
   EXPECT_LT(accelerator.bytes(), 100 * geometry.faces.size());
+}
+
+TEST(CarefulBuild, ReinsertionShrinksATreeAndKeepsEveryLeaf) {
+  Random random(11);
+  const Geometry geometry = soup(random, 3000);
+  LinkedTree tree = build_with_splits(geometry, geometry.world, Progress());
+  const auto survey = [&tree] {
+    std::pair<double, u32> area_and_nodes{0, 0};
+    for (std::vector<u32> open{tree.root}; !open.empty(); ++area_and_nodes.second) {
+      const LinkedNode& node = tree.nodes[open.back()];
+      open.pop_back();
+      area_and_nodes.first += node.box.half_area();
+      if (!node.is_leaf()) open.insert(open.end(), node.children.begin(), node.children.end());
+    }
+    return area_and_nodes;
+  };
+  const double before = survey().first;
+  reinsert_branches(tree, Progress());
+  EXPECT_LT(survey().first, before);
+  EXPECT_EQ(survey().second, tree.size);
 }
 
 TEST(CarefulBuild, StopsWhenCancelled) {

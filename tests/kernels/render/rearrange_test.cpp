@@ -44,6 +44,7 @@ Material random_material(Random& random) {
     material.alpha_mode = AlphaMode::kBlend;
   }
   if (kind > 0.6F && kind < 0.8F) material = {.base_color = vec3(1), .roughness = 0, .transmission = 1};
+  if (kind < 0.1F) material.set_map(kEmissionMap, kind < 0.05F ? 0 : 1);
   material.double_sided = random.unit() < 0.5F;
   material.cull_back_faces = kind > 0.9F;
   return material;
@@ -55,6 +56,11 @@ Stage workshop(Random& random) {
               .settings = {.max_bounces = 3, .path_guiding = false},
               .sky = vec3(0.2F),
               .size = {12, 12}};
+  for (const int width : {2, 3}) {
+    Image8 stripes({width, 1});
+    stripes.pixels[0] = {255, 128, 0, 255};
+    stage.add_texture(stripes, {.nearest = true});
+  }
   stage.add_sheet(-2, 3, matte(0.7F));
   for (u32 i = 0; i < 5; ++i)
     stage.add(test::globe(3 + i), random_material(random)).transform = random_transform(random);
@@ -115,6 +121,7 @@ TEST_P(Rearrange, ThePictureDoesNotDependOnEarlierEdits) {
     for (int step = 0; step < 30; ++step) {
       edit(arrangement, stage.scene, random);
       edited.rearrange(arrangement);
+      if (step == 15) edited.accelerator().adopt_better_trees(true);
       ASSERT_EQ(render(edited, stage, 1), render(DeviceScene(device, stage.scene, arrangement), stage, 1))
           << "seed " << seed << ", step " << step;
     }
@@ -159,6 +166,19 @@ TEST_P(Rearrange, AnObjectThatIsLitAndMovedIsSampledAsALight) {
   EXPECT_NEAR(mean(render(scene, stage, 4)).x, expected, 0.01F * expected);
 }
 
+TEST_P(Rearrange, ThousandsOfMovedLightsShineAsTheSphereThatTheyMakeUp) {
+  Stage stage{.settings = {.max_bounces = 1, .path_guiding = false}};
+  stage.add_sheet(0, 10, matte(0.5F));
+  Material glowing = lamp(1000);
+  glowing.double_sided = false;
+  stage.add(test::globe(32), glowing);
+  Arrangement arrangement = stage.scene;
+  arrangement.instances[1].transform = scale(translate(glm::mat4(1), {3, 0, 4}), {0.1F, -0.1F, 0.1F});
+  const float expected = 0.5F * 1000 * sqr(0.1F / 5) * 0.8F;
+  EXPECT_NEAR(mean(render(DeviceScene(device, stage.scene, arrangement), stage, 64)).x, expected,
+              0.02F * expected);
+}
+
 TEST_P(Rearrange, AScaleOfZeroSquashesAnObjectOrLeavesNothingOfIt) {
   Stage stage;
   stage.add(test::globe(8), lamp(2)).transform = scale(glm::mat4(1), vec3(0));
@@ -185,7 +205,7 @@ TEST_P(Rearrange, AnArrangementThatDoesNotFitChangesNothing) {
   misfits[0].instances.pop_back();
   misfits[1].instances[0].material = 99;
   misfits[2].spheres[0].material = 99;
-  misfits[3].materials[0].set_map(kBaseColorMap, 0);
+  misfits[3].materials[0].set_map(kBaseColorMap, 99);
   for (const Arrangement& misfit : misfits) EXPECT_THROW(scene.rearrange(misfit), Error);
   EXPECT_EQ(render(scene, stage, 1), before);
 }

@@ -1,0 +1,13 @@
+// Builds a binary tree by the surface-area heuristic, with spatial splits (Stich, Friedrich and Dietrich
+// 2009).
+#pragma once
+
+#include "kernels/bvh/geometry.h"
+#include "kernels/bvh/linked_tree.h"
+
+namespace lucida {
+
+/// A leaf holds one face, or a part of one. No leaf is deeper than kMaxTreeDepth.
+LinkedTree build_with_splits(const Geometry& geometry, FaceRange range, const Progress& progress);
+
+}  // namespace lucida
