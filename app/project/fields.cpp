@@ -82,25 +82,25 @@ class Declarations {
 using M = MaterialForm;
 
 void declare_surface(Declarations<M>& d) {
-  d.color(&M::base_color, "base_color", "Color",
-          "Linear RGB. It multiplies the color texture, if there is one.");
+  d.color(&M::base_color, "base_color", "Colour",
+          "Linear RGB. It multiplies the colour texture, if there is one.");
   d.number(&M::metallic, "metallic", "Metallic", 0, 1, "0 is paint, plastic or glass; 1 is bare metal.");
   d.number(&M::roughness, "roughness", "Roughness", 0, 1, "0 is polished, 1 is matte.");
   d.number(&M::transmission, "transmission", "Transmission", 0, 1,
            "The share of light that passes through, as in glass.");
   d.number(&M::emission_strength, "emission_strength", "Glow", 0, 1e15,
            "The radiance that it gives off; 1 is white at exposure 0.");
-  d.color(&M::emission_color, "emission_color", "Glow color", "Linear RGB.");
+  d.color(&M::emission_color, "emission_color", "Glow colour", "Linear RGB.");
   d.only_if([](const M& m) { return m.emission_strength > 0; });
 
   d.group("Reflection");
   d.number(&M::ior, "ior", "Refraction", 1, 5,
            "Index of refraction: water is 1.33, glass 1.5 and diamond 2.42.");
   d.number(&M::specular, "specular", "Specular", 0, 1, "The weight of a non-metal's shine.");
-  d.color(&M::specular_color, "specular_color", "Specular color", "Tints a non-metal's shine, in linear RGB.",
+  d.color(&M::specular_color, "specular_color", "Specular tint", "Tints a non-metal's shine, in linear RGB.",
           1e6);
-  d.toggle(&M::specular_glossiness, "specular_glossiness", "Direct color",
-           "The specular color is the reflectance itself, as in glTF's specular-glossiness materials.");
+  d.toggle(&M::specular_glossiness, "specular_glossiness", "Direct tint",
+           "The specular tint is the reflectance itself, as in glTF's specular-glossiness materials.");
   d.number(&M::anisotropy, "anisotropy", "Anisotropy", 0, 1, "Stretches highlights, as on brushed metal.");
   d.add(
       {.key = "anisotropy_rotation",
@@ -125,10 +125,10 @@ void declare_inside(Declarations<M>& d) {
   d.number([](auto& m) -> auto& { return m.medium.anisotropy; }, "scattering_anisotropy", "Scatter bias",
            -0.99, 0.99, "Negative scatters light back, positive forward.");
   d.number(&M::dispersion, "dispersion", "Dispersion", 0, 10,
-           "Splits light into colors: 20 over the Abbe number.");
+           "Splits light into colours: 20 over the Abbe number.");
   d.number(&M::diffuse_transmission, "diffuse_transmission", "Translucency", 0, 1,
            "The share of diffuse light that passes through, as in paper or leaves.");
-  d.color(&M::diffuse_transmission_color, "diffuse_transmission_color", "Its color",
+  d.color(&M::diffuse_transmission_color, "diffuse_transmission_color", "Translucent tint",
           "Of the diffuse light that passes through, in linear RGB.");
 }
 
@@ -161,20 +161,20 @@ void declare_coverage(Declarations<M>& d) {
   d.toggle(&M::double_sided, "double_sided", "Glow both ways", "Back faces give off light too.");
   d.toggle(&M::cull_back_faces, "cull_back_faces", "Cull backs",
            "The camera sees through back faces. They still block light.");
-  d.toggle(&M::unlit, "unlit", "Unlit", "Shows its color whatever the lighting.");
+  d.toggle(&M::unlit, "unlit", "Unlit", "Shows its colour whatever the lighting.");
 }
 
 void declare_textures(Declarations<M>& d) {
   // In the order of Map.
   constexpr std::array<std::pair<const char*, const char*>, kMapCount> kSlots = {{
-      {"base_color", "Color"},
+      {"base_color", "Colour"},
       {"roughness", "Roughness"},
       {"metallic", "Metallic"},
       {"normal", "Normal"},
       {"emission", "Glow"},
       {"opacity", "Opacity"},
       {"specular", "Specular"},
-      {"specular_color", "Specular color"},
+      {"specular_color", "Specular tint"},
       {"transmission", "Transmission"},
       {"clearcoat", "Clear coat"},
       {"clearcoat_roughness", "Coat roughness"},
@@ -185,7 +185,7 @@ void declare_textures(Declarations<M>& d) {
       {"iridescence", "Iridescence"},
       {"iridescence_thickness", "Film thickness"},
       {"diffuse_transmission", "Translucency"},
-      {"diffuse_transmission_color", "Its color"},
+      {"diffuse_transmission_color", "Translucent tint"},
   }};
   d.group("Textures");
   for (u32 slot = 0; slot < kMapCount; ++slot) {
@@ -249,7 +249,7 @@ const std::vector<Field<Light>>& light_fields() {
     d.choice(&Light::kind, "kind", "Kind", {"point", "spot", "sun", "soft"},
              "A soft light is a glowing sphere: only it casts soft shadows and shows in mirrors.");
     d.toggle(&Light::hidden, "hidden", "Off", "Switches the light off.");
-    d.color(&Light::color, "color", "Color", "Linear RGB.");
+    d.color(&Light::color, "color", "Colour", "Linear RGB.");
     d.number(
         &Light::intensity, "intensity", "Intensity", 0, 1e24,
         "Irradiance at a distance of one scene unit, or everywhere for a sun. An irradiance of 3.14 makes "

@@ -31,9 +31,8 @@ float Panel::width() { return std::round(std::min(em(26), ImGui::GetIO().Display
 void Panel::follow_the_user() {
   const std::span<const Tab> tabs = tabs_of(session_.demo());
   const bool opened = std::exchange(generation_, session_.generation()) != session_.generation();
-  const bool selected = session_.demo().uses_scene && editor_.has_selection();
   if (opened || std::ranges::count(tabs, page_, &Tab::second) == 0) page_ = tabs.front().second;
-  if (!std::exchange(had_selection_, selected) && selected) page_ = Page::kObjects;
+  if (std::exchange(selections_, editor_.selections()) != editor_.selections()) page_ = Page::kObjects;
 }
 
 bool Panel::draw_lab_header() {

@@ -33,7 +33,7 @@ class Panel {
   FileActions& files_;
   Page page_ = Page::kLight;
   int generation_ = 0;
-  bool had_selection_ = false;
+  u64 selections_ = 0;
   TimingsPage timings_;
   DevicePage device_;
 };

@@ -95,6 +95,8 @@ void Editor::set_tool(Tool tool) { state_->overlay.set_tool(tool); }
 
 bool Editor::has_selection() const { return state_->stage.selection() != edit::Selection{}; }
 
+u64 Editor::selections() const { return state_->stage.selections(); }
+
 void Editor::frame_selection() {
   if (state_->stage.refresh()) state_->stage.frame_selection();
 }

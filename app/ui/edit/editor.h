@@ -55,6 +55,8 @@ class Editor {
 
   void set_tool(Tool tool);
   bool has_selection() const;
+  /// Rises each time that something is selected.
+  u64 selections() const;
   void frame_selection();
   /// Hides the selection, or shows it again.
   void toggle_hidden();

@@ -38,16 +38,9 @@ dvec2 icon_position(const Projection& view, const Light& light) {
   if (is_in_picture(view, light)) return *pixel;
   dvec2 offset = pixel ? *pixel - middle : dvec2(view.to_view(light.position));
   if (offset == dvec2(0)) offset.y = 1;
-  const dvec2 room = glm::max(middle - 1.5 * em(kIconRadius), 1.0);
+  // Along the top it keeps below the tool bar.
+  const dvec2 room = glm::max(middle - dvec2(em(1.7F), em(offset.y < 0 ? 4.3F : 1.7F)), 1.0);
   return middle + offset / std::max(std::abs(offset.x) / room.x, std::abs(offset.y) / room.y);
-}
-
-std::optional<dvec3> aim_point(const Projection& view, const Light& light) {
-  if (light.kind != Light::Kind::kSpot && light.kind != Light::Kind::kSun) return std::nullopt;
-  const Line axis{light.position, direction_of(light)};
-  const dvec3 to_target = view.target() - axis.origin;
-  const double least = em(4) * view.pixel_size(view.depth(view.target()));
-  return axis.at(std::max({dot(to_target, axis.direction), 0.3 * length(to_target), least}));
 }
 
 std::optional<u32> light_at(Stage& stage, const Projection& view, dvec2 pointer) {
@@ -81,7 +74,8 @@ void draw_light_icons(Stage& stage, const Projection& view, const Painter& paint
   }
 }
 
-void draw_light_shape(const Projection& view, const Painter& painter, const Light& light) {
+void draw_light_shape(const Projection& view, const Painter& painter, const Light& light,
+                      std::optional<dvec3> aim) {
   const ImU32 color = faded(kSelectedColor, 0.75F);
   const dvec3 position = light.position;
   if (light.kind == Light::Kind::kSoft) {
@@ -89,7 +83,6 @@ void draw_light_shape(const Projection& view, const Painter& painter, const Ligh
     painter.arc(view, position, sight, static_cast<double>(light.radius) * perpendiculars(sight)[0], 360,
                 color);
   }
-  const std::optional<dvec3> aim = aim_point(view, light);
   if (!aim) return;
   painter.line(view, position, *aim, color);
   if (light.kind != Light::Kind::kSpot) return;

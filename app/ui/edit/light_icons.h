@@ -11,12 +11,11 @@ constexpr float kIconRadius = 0.85F;
 
 /// That of a light outside the picture is on the edge nearest to it.
 dvec2 icon_position(const Projection& view, const Light& light);
-/// Where a spot's or a sun's handle for aiming is: on its axis, level with what the camera looks at.
-std::optional<dvec3> aim_point(const Projection& view, const Light& light);
 
 std::optional<u32> light_at(Stage& stage, const Projection& view, dvec2 pointer);
 void draw_light_icons(Stage& stage, const Projection& view, const Painter& painter,
                       std::optional<u32> hovered);
-void draw_light_shape(const Projection& view, const Painter& painter, const Light& light);
+void draw_light_shape(const Projection& view, const Painter& painter, const Light& light,
+                      std::optional<dvec3> aim);
 
 }  // namespace lucida::edit

@@ -24,8 +24,7 @@ dvec3 selection_centre(Stage& stage) {
 }
 
 std::optional<dvec2> aim_handle(Stage& stage, const Projection& view) {
-  if (!stage.selection().is_light()) return std::nullopt;
-  const std::optional<dvec3> aim = aim_point(view, stage.lights()[stage.selection().index]);
+  const std::optional<dvec3> aim = stage.selected_aim();
   return aim ? view.project(*aim) : std::nullopt;
 }
 
@@ -182,7 +181,7 @@ void Overlay::grab(Stage& stage, const Projection& view, std::span<const Handle>
   Grab& grab = grab_.emplace(Grab{stage.selection()});
   if (grab.thing.is_light()) {
     grab.light = stage.lights()[grab.thing.index];
-    grab.aim = aim_point(view, grab.light).value_or(dvec3(0));
+    grab.aim = stage.selected_aim().value_or(dvec3(0));
   } else {
     grab.pose = stage.edited().object(grab.thing.index).pose;
   }
@@ -224,7 +223,8 @@ void Overlay::paint(Stage& stage, const Projection& view, const Painter& painter
   const Selection& selection = stage.selection();
   const bool dragging = grab_ && grab_->moved && !grab_->cancelled;
   highlight_.draw(stage, view, painter);
-  if (selection.is_light()) draw_light_shape(view, painter, stage.lights()[selection.index]);
+  if (selection.is_light())
+    draw_light_shape(view, painter, stage.lights()[selection.index], stage.selected_aim());
   if (dragging && grab_->drag) painter.guide(view, *grab_->drag);
   draw_light_icons(stage, view, painter, hover.light);
 

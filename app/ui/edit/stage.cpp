@@ -5,6 +5,7 @@
 
 #include "app/demos/pathtracer/scene_params.h"
 #include "app/project/fields.h"
+#include "app/project/lights.h"
 #include "app/ui/edit/geometry/placing.h"
 
 namespace lucida::edit {
@@ -116,11 +117,34 @@ Selection Stage::object_at(dvec2 pixel) {
   return {};
 }
 
+double Stage::distance_along(const Line& ray) {
+  const std::optional<Pick> pick = picker().cast(arrangement(), ray);
+  return std::min<double>(pick ? pick->distance : kInfinity, ground_distance(*params_, ray));
+}
+
 std::optional<dvec3> Stage::surface_at(dvec2 pixel) {
   const Line ray = view().ray(pixel);
-  const std::optional<Pick> pick = picker().cast(arrangement(), ray);
-  const double distance = std::min<double>(pick ? pick->distance : kInfinity, ground_distance(*params_, ray));
+  const double distance = distance_along(ray);
   return distance < kInfinity ? std::optional(ray.at(distance)) : std::nullopt;
+}
+
+void Stage::select(Selection selection) {
+  selection_ = selection;
+  if (selection != Selection{}) ++selections_;
+}
+
+std::optional<dvec3> Stage::selected_aim() {
+  if (!selection_.is_light()) return std::nullopt;
+  const Light& light = lights()[selection_.index];
+  if (light.kind != Light::Kind::kSpot && light.kind != Light::Kind::kSun) return std::nullopt;
+  const Line axis{light.position, direction_of(light)};
+  if (!derived_.reach || derived_.reach->first != selection_.index)
+    derived_.reach = {selection_.index, distance_along(axis)};
+  const dvec3 to_target = view().target() - axis.origin;
+  const double reach =
+      derived_.reach->second < kInfinity ? derived_.reach->second : dot(to_target, axis.direction);
+  // Clear of the light's own icon, even inside a lampshade.
+  return axis.at(std::max({reach, 0.2 * length(to_target), 0.05 * picture_size_.y * length_step()}));
 }
 
 const Bounds& Stage::selected_bounds() {
@@ -168,7 +192,7 @@ void Stage::frame_selection() {
     // A light is of interest together with what it lights.
     Bounds both;
     both.grow(lights()[selection_.index].position);
-    both.grow(camera.target);
+    both.grow(selected_aim().value_or(dvec3(camera.target)));
     const auto margin = static_cast<float>(0.2 * picture_size_.y * length_step());
     camera = framing(camera, picture_size_, glm::dmat4(1), {both.lo - margin, both.hi + margin});
   } else {
@@ -194,7 +218,7 @@ bool Stage::focus_at(dvec2 pixel) {
 void Stage::add_light(Light::Kind kind) {
   const Light light =
       suggested_light(kind, edits_->added_lights.size(), view(), *scene_, arrangement(), picker());
-  change([&](EditedScene& scene) { selection_ = {Selection::Kind::kLight, scene.add_light(light)}; });
+  change([&](EditedScene& scene) { select({Selection::Kind::kLight, scene.add_light(light)}); });
 }
 
 }  // namespace lucida::edit

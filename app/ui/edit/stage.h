@@ -53,11 +53,16 @@ class Stage {
   std::optional<dvec3> surface_at(dvec2 pixel);
 
   const Selection& selection() const { return selection_; }
-  void select(Selection selection) { selection_ = selection; }
+  void select(Selection selection);
+  /// How often something has been selected.
+  u64 selections() const { return selections_; }
   /// Of the selected object, in its own coordinates and from those to the world.
   const Bounds& selected_bounds();
   vec3 selected_pivot();
   glm::mat4 selected_transform() { return edited_->transform(selection_.index, selected_pivot()); }
+
+  /// Where the axis of the selected spot or sun meets a surface, or else passes what the camera looks at.
+  std::optional<dvec3> selected_aim();
 
   bool is_hidden(const Selection& thing);
   void toggle_hidden(const Selection& thing);
@@ -73,11 +78,15 @@ class Stage {
     std::optional<std::vector<Light>> lights;
     std::optional<std::vector<std::string>> warnings;
     std::vector<u32> users;
+    /// A light, and how far its axis runs before it meets a surface.
+    std::optional<std::pair<u32, double>> reach;
   };
 
   void edits_changed();
   const Arrangement& arrangement();
   const Picker& picker();
+  /// To an object or the ground; infinite if the ray meets neither.
+  double distance_along(const Line& ray);
 
   std::shared_ptr<const Scene> scene_;
   SceneEdits* edits_ = nullptr;
@@ -87,6 +96,7 @@ class Stage {
   Derived derived_;
   dvec2 picture_size_{1280, 720};
   Selection selection_;
+  u64 selections_ = 0;
   u32 bounded_object_ = kNone;
   Bounds bounds_;
 };
