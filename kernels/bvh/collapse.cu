@@ -1,6 +1,7 @@
 #include "kernels/bvh/atomics.cuh"
 #include "kernels/bvh/collapse.h"
 #include "kernels/bvh/quantize.h"
+#include "kernels/bvh/slot_order.h"
 #include "kernels/core/intrinsics.h"
 #include "kernels/exec/launch.cuh"
 
@@ -33,24 +34,6 @@ struct Children {
   }
 };
 
-/// Gives each child the slot whose corner it lies towards, swapping until no swap helps.
-LUCIDA_HD void assign_slots(vec3 (&offsets)[8], u32 (&order)[8]) {
-  for (int round = 0, swapped = 1; round < 8 && swapped != 0; ++round) {
-    swapped = 0;
-#pragma unroll
-    for (int a = 0; a < 8; ++a) {
-#pragma unroll
-      for (int b = a + 1; b < 8; ++b) {
-        const vec3 way((b & 1) - (a & 1), (b >> 1 & 1) - (a >> 1 & 1), (b >> 2) - (a >> 2));
-        if (!(dot(offsets[a] - offsets[b], way) > 0)) continue;
-        std::swap(order[a], order[b]);
-        std::swap(offsets[a], offsets[b]);
-        swapped = 1;
-      }
-    }
-  }
-}
-
 /// Chooses the children of one level's nodes, and starts the drafts of the next level.
 struct DraftLevel {
   BinaryForest binary;
@@ -59,24 +42,18 @@ struct DraftLevel {
   /// Counts the drafts after the roots.
   u32* started;
   u32 roots;
+  bool thorough;
 
   LUCIDA_HD void operator()(std::size_t i) const {
     NodeDraft& draft = drafts[first + i];
     const Children children(binary, draft.binary);
-    // Leaves are tested at once whatever their slot, so they have no offset. Large children count most.
-    vec3 offsets[8]{};
     u32 inner = 0;
 #pragma unroll
     for (u32 child = 0; child < 8; ++child) {
       if (child >= children.count || binary.is_leaf(children.nodes[child])) continue;
-      const BinaryNode node = load(&binary.nodes[children.nodes[child]]);
-      if (binary.is_pair(node)) continue;
-      inner |= 1U << child;
-      const Bounds& parent = binary.nodes[draft.binary].box;
-      offsets[child] = (node.box.centre() - parent.centre()) * (half_area(node.box) / half_area(parent));
+      if (!binary.is_pair(binary.nodes[children.nodes[child]])) inner |= 1U << child;
     }
-    u32 order[8] = {0, 1, 2, 3, 4, 5, 6, 7};
-    if (inner != 0) assign_slots(offsets, order);
+    const SlotOrder order(binary.nodes, draft.binary, children.nodes, inner, thorough);
 
     u32 next = inner == 0 ? 0 : roots + fetch_add(started, count_bits(inner));
     draft.first_child = next;
@@ -158,11 +135,11 @@ struct FillLeaf {
 }  // namespace
 
 std::optional<Forest> collapse(const Device& device, const BinaryForest& binary, u32 trees, u32 leaves,
-                               NodeDraft* drafts, const Progress* progress) {
+                               NodeDraft* drafts, const Progress* careful) {
   const auto run = [&](u32 count, const auto& body) {
-    if (progress == nullptr) return launch(device, count, body);
+    if (careful == nullptr) return launch(device, count, body);
     parallel_for(count, [&](std::size_t i) {
-      if (progress->cancelled()) throw Cancelled();
+      if (careful->cancelled()) throw Cancelled();
       body(i);
     });
   };
@@ -171,7 +148,7 @@ std::optional<Forest> collapse(const Device& device, const BinaryForest& binary,
   u32 nodes = trees;
   for (u32 first = 0, depth = 0; first < nodes; ++depth) {
     if (depth == kMaxTreeDepth) return std::nullopt;
-    run(nodes - first, DraftLevel{binary, drafts, first, counter.data(), trees});
+    run(nodes - first, DraftLevel{binary, drafts, first, counter.data(), trees, careful != nullptr});
     first = nodes;
     nodes = trees + counter.download()[0];
   }

@@ -14,7 +14,7 @@
 namespace lucida {
 namespace {
 
-constexpr int kBins = 32;
+constexpr int kBins = 64;
 /// Spatial splits are tried where the children would overlap by this share of the root's area.
 constexpr float kMinOverlap = 1e-6F;
 constexpr std::size_t kParallelNode = 1024;
@@ -227,7 +227,7 @@ class Builder {
 
     const Box overlap = object.left & object.right;
     if (room.size() > count && !overlap.empty() && overlap.half_area() > min_overlap_) {
-      const Grid slabs(box, std::min(bins, kBins / 2));
+      const Grid slabs(box, bins);
       const Split spatial = Histogram(slabs.bins, references, [&](Histogram& histogram, const Reference& r) {
                               add_pieces(histogram, slabs, r);
                             }).best(room.size());
