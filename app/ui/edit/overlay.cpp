@@ -265,7 +265,7 @@ bool Overlay::draw(Stage& stage, ImVec2 min, ImVec2 max) {
   ImDrawList* canvas = ImGui::GetWindowDrawList();
   layers.Split(canvas, 2);
   layers.SetCurrentChannel(canvas, 1);
-  const bool on_toolbar = draw_toolbar(stage, min);
+  const bool on_toolbar = draw_toolbar(stage, ImGui::GetWindowPos());
   layers.SetCurrentChannel(canvas, 0);
 
   const bool on_picture = !on_toolbar && !grab_ && (clicked || !ImGui::IsAnyMouseDown()) &&
