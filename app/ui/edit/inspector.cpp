@@ -87,6 +87,7 @@ void draw_part_choice(Stage& stage) {
   Selection selection = stage.selection();
   const EditedScene& scene = stage.edited();
   std::vector<std::string> names;
+  names.reserve(scene.catalog().parts(selection.index));
   for (u32 part = 0; part < scene.catalog().parts(selection.index); ++part) {
     names.push_back(
         std::format("{}  {}", part + 1, scene.catalog().materials()[scene.material(selection.index, part)]));

@@ -1,4 +1,5 @@
 // Picking, handles and outlines against closed forms, through perspective and orthographic cameras.
+#include <algorithm>
 #include <functional>
 #include <numbers>
 
