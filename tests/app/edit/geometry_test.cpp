@@ -183,6 +183,7 @@ TEST_P(EitherCamera, HandlesKeepTheirSizeAndThoseSeenEndOnAreLeftOut) {
 TEST(Picker, FindsTheNearestOfManyEllipsoids) {
   test::Random random(4);
   std::vector<glm::mat4> transforms;
+  transforms.reserve(12);
   for (int i = 0; i < 12; ++i)
     transforms.push_back(at(4.0F * random.cube(), vec3(1.2F) + 0.7F * random.cube()) *
                          at(vec3(0), {i % 2 == 0 ? 1 : -1, 1, 1}));
