@@ -11,11 +11,10 @@ foreach(name ${LUCIDA_SANITIZE})
   add_link_options(-fsanitize=${name})
 endforeach()
 
-# CUDA files hold loops that run on the CPU, but no locks or threads of their own.
+# CUDA files hold loops that run on the CPU, but no locks or threads of their own. GCC compiles them, and its
+# UBSan does not link with Clang's.
 if(address IN_LIST LUCIDA_SANITIZE)
-  set(CMAKE_CUDA_FLAGS_RELEASE "-O1 -DNDEBUG -Xcompiler=-g1,-fno-omit-frame-pointer,-fno-sanitize-recover=all")
-  foreach(name ${LUCIDA_SANITIZE})
-    add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fsanitize=${name}>)
-  endforeach()
+  set(CMAKE_CUDA_FLAGS_RELEASE "-O1 -DNDEBUG -Xcompiler=-g1,-fno-omit-frame-pointer")
+  add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fsanitize=address>)
   add_compile_definitions(LUCIDA_SANITIZED)
 endif()
