@@ -14,7 +14,10 @@ constexpr int kPasses = 6;
 /// to resample, and the wide passes can still gain by the lower variance.
 constexpr int kPassesBeforeHistory = 1;
 /// Brightnesses this many variances apart weigh 1 / e.
-constexpr float kVariances = 6;
+constexpr float kVariances = 5;
+/// A pass averages pixels that earlier ones have made alike, so it leaves this much more variance than
+/// independent pixels would. Without it the wide passes keep blotches.
+constexpr float kCorrelation = 1.5F;
 
 LUCIDA_HD vec3 divisor(const Guide& guide) { return guide.albedo + 0.04F; }
 
@@ -108,7 +111,7 @@ struct PoolVariance : Stencil {
     const float between = (sum.y - sqr(sum.x)) * glm::min(positive_part(4 - samples), 1.0F);
     const float own = light.w + sqr(average(vec3(light)) - sum.x) * positive_part(2 - samples);
     // Stratified samples converge faster than their variance says.
-    const float stratified = 1 / (1 + 0.02F * sqrtf(samples));
+    const float stratified = 1 / (1 + 0.06F * sqrtf(samples));
     out.set(i, {vec3(light), stratified * glm::max(own, glm::max(sum.z, between))});
     slopes.set(i, steepness);
   }
@@ -137,7 +140,7 @@ struct Blur : Stencil {
       total += weight;
     });
     const float share = 1 / total;
-    out.set(i, share * vec4(vec3(sum), share * sum.w));
+    out.set(i, share * vec4(vec3(sum), share * kCorrelation * sum.w));
   }
 };
 

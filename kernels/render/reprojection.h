@@ -19,7 +19,7 @@ struct Reproject {
   /// The past counts for no more samples than this, so that reflections do not trail.
   static constexpr float kMostSamples = 8;
   /// In variances. Light that has changed by more, as a highlight does, is left behind.
-  static constexpr float kExpectedChange = 8;
+  static constexpr float kExpectedChange = 6;
 
   const float* counts;
   Shapes shapes;
