@@ -19,7 +19,8 @@ constexpr auto kEcho = std::chrono::milliseconds(50);
 std::atomic<bool> defers_interrupt;
 std::atomic<bool> defers_term;
 std::atomic<bool> finish;
-std::atomic<Clock::time_point> first_signal;
+/// Since the clock's epoch; 0 until there is one.
+std::atomic<Clock::rep> first_signal;
 Progress progress;
 
 void say(std::string_view text) {
@@ -28,10 +29,10 @@ void say(std::string_view text) {
 
 void on_signal(int number) {
   if (number == SIGINT ? defers_interrupt : defers_term) {
-    const Clock::time_point now = Clock::now();
-    Clock::time_point first{};
+    const Clock::rep now = Clock::now().time_since_epoch().count();
+    Clock::rep first = 0;
     if (!first_signal.compare_exchange_strong(first, now)) {
-      if (now - first < kEcho) return;
+      if (Clock::duration(now - first) < kEcho) return;
     } else if (number == SIGINT) {
       finish = true;
       return say("\nlucida: writing the picture so far; press Ctrl-C again to quit at once\n");

@@ -179,7 +179,7 @@ class Exporter {
   /// Starts the demo on this frame, from the checkpoint if that has some of it. Returns what came before.
   DemoStats start(int frame, Document& document) {
     tell(Stage::kLoading, frame, 0);
-    if (scene_) document.params = frame_params(job_.sequence, frame, *scene_, base_.params);
+    if (scene_) document.params = frame_params(job_.sequence, frame, *scene_, base_);
     if (job_.sequence.kind == Sequence::Kind::kAnimation) {
       input_ = demo_input(document, timed_load(document, nullptr));
       document.params = input_.params;

@@ -20,6 +20,18 @@ void pin(Params& params, std::initializer_list<std::string_view> prefixes) {
   }
 }
 
+/// Steps back from a view that frames the model from one side, until it does from all sides.
+void frame_all_sides(const Scene& scene, ivec2 size, Params& params) {
+  const Bounds bounds = scene_bounds(scene);
+  if (bounds.empty()) return;
+  const Camera camera = camera_from(params);
+  const float narrowness = std::min(static_cast<float>(size.x) / static_cast<float>(size.y), 1.0F);
+  const float half_angle = std::atan(std::tan(camera.fov * kPi / 360) * narrowness);
+  const vec3 back = camera.eye - camera.target;
+  params.set("camera.eye",
+             camera.target + back * std::max(bounds.radius() / std::sin(half_angle) / length(back), 1.0F));
+}
+
 /// Anticlockwise, seen from above.
 glm::dvec3 turned(glm::dvec3 v, double degrees) {
   const double angle = degrees * std::numbers::pi / 180;
@@ -54,15 +66,17 @@ int frame_count(const Sequence& sequence, const Scene& scene, const Params& para
   return static_cast<int>(frames);
 }
 
-Params frame_params(const Sequence& sequence, int frame, const Scene& scene, Params params) {
-  if (sequence.kind == Sequence::Kind::kTurntable)
+Params frame_params(const Sequence& sequence, int frame, const Scene& scene, const Document& document) {
+  Params params = document.params;
+  const std::int64_t camera = params.get_int("scene.camera");
+  const bool in_file = camera >= 0 && camera < std::ssize(scene.cameras);
+  const bool by_user = params.is_set("camera.eye") || params.is_set("camera.target");
+  if (sequence.kind == Sequence::Kind::kTurntable) {
+    if (!in_file && !by_user) frame_all_sides(scene, document.size, params);
     turn_scene(params, 360.0 * frame / sequence.turntable_frames);
-  if (sequence.kind == Sequence::Kind::kAnimation) {
+  } else if (sequence.kind == Sequence::Kind::kAnimation) {
     pin(params, {"ground.height", "env.source", "view.auto_exposure", "view.tone_map"});
-    const std::int64_t camera = params.get_int("scene.camera");
-    const bool follows_file = camera >= 0 && camera < std::ssize(scene.cameras) &&
-                              !params.is_set("camera.eye") && !params.is_set("camera.target");
-    if (!follows_file) pin(params, {"camera."});
+    if (!in_file || by_user) pin(params, {"camera."});
     params.set("scene.time", frame / sequence.fps);
   }
   return params;

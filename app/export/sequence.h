@@ -40,8 +40,9 @@ struct Sequence {
 /// Of the whole sequence. Throws a UsageError if it is an animation and the scene has none.
 int frame_count(const Sequence& sequence, const Scene& scene, const Params& params);
 
-/// The parameters that give this frame as a still. `params` have had the defaults of `scene`.
-Params frame_params(const Sequence& sequence, int frame, const Scene& scene, Params params);
+/// The parameters that give this frame as a still. The document has a size, and has had the defaults of
+/// `scene`.
+Params frame_params(const Sequence& sequence, int frame, const Scene& scene, const Document& document);
 
 /// The last run of # in the file's name becomes the number, padded with zeros: "a_###.png" gives "a_007.png".
 /// Without one, "a.png" gives "a_0007.png".

@@ -146,6 +146,7 @@ void convert_primaries(const Imf::Chromaticities& from, ImageF& image) {
 
 std::vector<ExrChannel> color_channels(const ImageF& image, bool alpha) {
   std::vector<ExrChannel> channels;
+  channels.reserve(kRgba.size());
   for (int c = 0; c < (alpha ? 4 : 3); ++c) channels.push_back({kRgba[c], &image.pixels[0][c], sizeof(vec4)});
   return channels;
 }

@@ -128,6 +128,16 @@ TEST_F(Capture, ATurntableTurnsTheSceneAndKeepsTheBackground) {
   EXPECT_TRUE(same_but_for_rounding(picture("again.exr"), picture("a01.exr")));
 }
 
+TEST_F(Capture, ATurntableKeepsALongModelInView) {
+  folder.write("plank.obj", "v 0 -1 -9\nv 0 -1 9\nv 0 1 9\nv 0 1 -9\nf 1 2 3 4\n");
+  const auto json = report("render plank.obj --turntable 8 --transparent --size 24x48 --spp 2 -o a.exr");
+  for (const std::string name : json.at("outputs")) {
+    const ImageF image = picture(name);
+    EXPECT_GT(std::ranges::count(image.pixels, 1, [](vec4 pixel) { return pixel.w; }), 0) << name;
+    for (int y = 0; y < 48; ++y) EXPECT_EQ(image.at(0, y).w + image.at(23, y).w, 0) << name;
+  }
+}
+
 TEST_F(Capture, AnAnimationPlaysInFrontOfAStillCamera) {
   folder.write("slide.gltf", kSlidingGltf);
   folder.write("slide.bin", {reinterpret_cast<const char*>(kSlidingBuffer), sizeof kSlidingBuffer});

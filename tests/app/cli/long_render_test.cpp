@@ -8,13 +8,13 @@
 namespace lucida::test {
 namespace {
 
-const std::string kCornell = "render builtin:cornell --size 16x16 ";
+std::string cornell() { return "render builtin:cornell --size 16x16 "; }
 
 class LongRender : public Program {
  protected:
   /// Returns once it has saved the checkpoint "state", and so is in mid-render.
   pid_t start_endless(const std::string& options) const {
-    const pid_t process = start(kCornell + "--spp 16000000 --json --checkpoint state " + options);
+    const pid_t process = start(cornell() + "--spp 16000000 --json --checkpoint state " + options);
     EXPECT_TRUE(eventually([this] { return files().contains("state"); }));
     return process;
   }
@@ -22,9 +22,9 @@ class LongRender : public Program {
   /// Goes on from "state" for a few more samples, to the picture of a run that never stopped.
   void expect_resumes(const std::string& options = "") const {
     const int saved =
-        report(kCornell + options + " --spp 1 --checkpoint state -o resumed.exr").at("resumed_spp");
+        report(cornell() + options + " --spp 1 --checkpoint state -o resumed.exr").at("resumed_spp");
     EXPECT_GT(saved, 0);
-    const std::string command = kCornell + options + " --spp " + std::to_string(saved + 5);
+    const std::string command = cornell() + options + " --spp " + std::to_string(saved + 5);
     const auto resumed = report(command + " --checkpoint state -o resumed.exr");
     const auto straight = report(command + " -o straight.exr");
     EXPECT_EQ(resumed.at("resumed_spp"), saved);
@@ -40,22 +40,28 @@ TEST_F(LongRender, CtrlCWritesThePictureSoFar) {
   EXPECT_EQ(outcome.status, 130);
   const auto json = nlohmann::json::parse(outcome.out);
   EXPECT_TRUE(json.at("interrupted"));
-  report(kCornell + "-o b.exr --spp " + json.at("spp").dump());
+  report(cornell() + "-o b.exr --spp " + json.at("spp").dump());
   EXPECT_TRUE(same_but_for_rounding(picture("a.exr"), picture("b.exr")));
   expect_resumes();
 }
 
 TEST_F(LongRender, ASecondCtrlCQuitsAtOnce) {
-  // A sample takes many seconds here: no path ends before its last bounce.
-  const pid_t process = start(
-      "render builtin:cornell -o a.png --device cpu --size 1024x1024 --clay 1 --max-bounces 1024 "
-      "--set render.roulette=off --set fog.density=100 --set fog.albedo=1,1,1");
-  int status = 0;
-  EXPECT_TRUE(
-      eventually([&] { return kill(process, SIGINT) == 0 && waitpid(process, &status, WNOHANG) == process; },
-                 std::chrono::milliseconds(500)));
-  EXPECT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
-  EXPECT_TRUE(files().empty());
+  const auto deferred = [this] { return read("stderr").find("Ctrl-C again") != std::string::npos; };
+  // Before rendering starts the first one quits too, so each try waits longer.
+  for (auto delay = std::chrono::milliseconds(200); !deferred(); delay *= 2) {
+    ASSERT_LT(delay, std::chrono::seconds(60));
+    // No path ends before its last bounce, so the first sample takes minutes.
+    const pid_t process = start(
+        "render builtin:cornell -o a.png --device cpu --size 4096x2048 --eye 0,1,0.5 --max-bounces 1024 "
+        "--set render.roulette=off --set fog.density=1000 --set fog.albedo=1,1,1");
+    std::this_thread::sleep_for(delay);
+    int status = 0;
+    EXPECT_TRUE(eventually(
+        [&] { return kill(process, SIGINT) == 0 && waitpid(process, &status, WNOHANG) == process; },
+        std::chrono::milliseconds(100)));
+    ASSERT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
+    ASSERT_TRUE(files().empty());
+  }
 }
 
 TEST_F(LongRender, AKilledRenderResumesToTheSameResult) {
@@ -67,6 +73,12 @@ TEST_F(LongRender, AKilledRenderResumesToTheSameResult) {
     EXPECT_FALSE(files().contains("a.exr"));
     expect_resumes("--denoise fast");
   }
+}
+
+TEST_F(LongRender, PathGuidingGoesOnAsIfNeverStopped) {
+  const std::string options = "--size 128x128 --max-bounces 3";
+  report(cornell() + options + " --spp 5 --checkpoint state -o a.exr");
+  expect_resumes(options);
 }
 
 TEST_F(LongRender, ACheckpointRefusesAnotherPictureAndStaysAsItWas) {
@@ -90,7 +102,7 @@ TEST_F(LongRender, ACheckpointRefusesAnotherPictureAndStaysAsItWas) {
 }
 
 TEST_F(LongRender, OnlyAWholeCheckpointIsTakenForOne) {
-  const std::string command = kCornell + "--spp 1 -o a.png --checkpoint state";
+  const std::string command = cornell() + "--spp 1 -o a.png --checkpoint state";
   folder.write("state", "");
   report(command);
   const std::string state = read("state");
@@ -106,7 +118,7 @@ TEST_F(LongRender, OnlyAWholeCheckpointIsTakenForOne) {
 }
 
 TEST_F(LongRender, ASequenceResumesWithTheFramesThatAreMissing) {
-  const std::string command = kCornell + "--spp 2 --turntable 3 -o 'a#.exr' --checkpoint state";
+  const std::string command = cornell() + "--spp 2 --turntable 3 -o 'a#.exr' --checkpoint state";
   EXPECT_EQ(report(command).at("frames"), 3);
   const ImageF second = picture("a1.exr");
   std::filesystem::remove(folder.path() / "a1.exr");
@@ -120,7 +132,7 @@ class Merge : public Program {
  protected:
   /// Writes A-B.exr.
   void part(std::string range, const std::string& options = "") const {
-    const std::string command = kCornell + options + " --samples " + range;
+    const std::string command = cornell() + options + " --samples " + range;
     std::ranges::replace(range, ':', '-');
     report(command + " -o " + range + ".exr");
   }
@@ -128,7 +140,7 @@ class Merge : public Program {
   void expect_one_run(const std::string& options) const {
     SCOPED_TRACE(options);
     for (const char* range : {"0:1", "1:7", "7:11"}) part(range, options);
-    report(kCornell + options + " --spp 11 -o one.exr -o one.png");
+    report(cornell() + options + " --spp 11 -o one.exr -o one.png");
     const auto json = report("merge 7-11.exr 0-1.exr 1-7.exr -o all.exr -o all.png");
     EXPECT_EQ(json.at("spp"), 11);
     EXPECT_EQ(json.at("samples"), nlohmann::json::parse("[[0, 11]]"));
@@ -155,7 +167,7 @@ TEST_F(Merge, OpenImageDenoiseSeesTheWholePicture) {
 
 TEST_F(Merge, LayersMergeAndAMergeMergesAgain) {
   for (const char* range : {"0:2", "2:3", "3:7"}) part(range, "--layers");
-  report(kCornell + "--layers --spp 7 -o one.exr");
+  report(cornell() + "--layers --spp 7 -o one.exr");
   EXPECT_EQ(report("merge 0-2.exr 3-7.exr --allow-gaps -o ends.exr").at("warnings").at(0),
             "no part holds the samples 2:3");
   report("merge ends.exr 2-3.exr -o all.exr");
@@ -191,7 +203,7 @@ TEST_F(Merge, NamesWhatDoesNotFit) {
   for (const char* range : {"0:4", "2:6", "8:9"}) part(range);
   part("4:5", "--seed 3");
   part("4:6", "--layers");
-  report(kCornell + "--spp 1 --denoise fast -o smooth.exr -o a.png");
+  report(cornell() + "--spp 1 --denoise fast -o smooth.exr -o a.png");
   folder.write("cut.exr", read("8-9.exr").substr(0, read("8-9.exr").size() - 20));
   for (const auto& [parts, cause] :
        {std::pair{"2-6.exr", "0-4.exr and 2-6.exr overlap: both hold the samples 2:4"},
