@@ -26,7 +26,8 @@ void frame_all_sides(const Scene& scene, ivec2 size, Params& params) {
   if (bounds.empty()) return;
   const Camera camera = camera_from(params);
   const float narrowness = std::min(static_cast<float>(size.x) / static_cast<float>(size.y), 1.0F);
-  const float half_angle = std::atan(std::tan(camera.fov * kPi / 360) * narrowness);
+  constexpr float kFill = 0.9F;
+  const float half_angle = std::atan(std::tan(camera.fov * kPi / 360) * narrowness * kFill);
   const vec3 back = camera.eye - camera.target;
   params.set("camera.eye",
              camera.target + back * std::max(bounds.radius() / std::sin(half_angle) / length(back), 1.0F));
