@@ -17,10 +17,11 @@ void draw_dialog(float width, const std::function<void()>& contents, bool aside)
   ImGui::SetNextWindowSizeConstraints({fitted, 0}, {fitted, screen.y});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.45F));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(1.1F), em(0.9F)});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
   const bool open = ImGui::BeginPopupModal(
       kName, nullptr,
       ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
-  ImGui::PopStyleVar(2);
+  ImGui::PopStyleVar(3);
   if (!open) return;
   if (contents) {
     contents();

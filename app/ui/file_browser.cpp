@@ -90,9 +90,10 @@ void FileBrowser::enter(const fs::path& folder) {
 
 void FileBrowser::draw_places(std::span<const fs::path> recent) {
   std::set<fs::path> listed;
+  int row = 0;
   const auto place = [&](const std::string& name, const fs::path& folder) {
     if (!listed.insert(folder).second) return;
-    ImGui::PushID(static_cast<int>(listed.size()));
+    ImGui::PushID(row++);
     if (list_item(name, folder == folder_)) enter(folder);
     tooltip(folder.string());
     ImGui::PopID();
@@ -102,6 +103,7 @@ void FileBrowser::draw_places(std::span<const fs::path> recent) {
   place("Working folder", fs::current_path(gone));
   place("Computer", "/");
   if (!recent.empty()) ImGui::SeparatorText("Recent");
+  listed.clear();
   for (const fs::path& file : recent) place(file.parent_path().filename().string(), file.parent_path());
 }
 

@@ -51,10 +51,12 @@ bool Panel::draw_lab_header() {
 
 void Panel::draw_tabs() {
   const std::span<const Tab> tabs = tabs_of(session_.demo());
-  const float width = ImGui::GetContentRegionAvail().x / static_cast<float>(tabs.size());
+  float spare = ImGui::GetContentRegionAvail().x;
+  for (const Tab& tab : tabs) spare -= ImGui::CalcTextSize(tab.first).x;
   ImGui::PushStyleColor(ImGuiCol_Button, 0);
   ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
   for (const auto& [name, page] : tabs) {
+    const float width = ImGui::CalcTextSize(name).x + spare / static_cast<float>(tabs.size());
     if (page != tabs.front().second) ImGui::SameLine(0, 0);
     ImGui::PushStyleColor(ImGuiCol_Text,
                           ImGui::GetColorU32(page == page_ ? ImGuiCol_Text : ImGuiCol_TextDisabled));

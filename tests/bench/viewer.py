@@ -1,10 +1,15 @@
 #!/usr/bin/env python3
 """Measure the viewer at 1920x1080 on a private Xvfb display, and print the figures as JSON.
 
-    tests/bench/viewer.py [--panel] PROGRAM [SCENE] [OPTIONS]
+    tests/bench/viewer.py [TASK] PROGRAM [SCENE] [OPTIONS]
 
-It orbits for five seconds, then turns the wheel twenty times while the picture converges. The panel is
-hidden, unless --panel keeps it open. Needs Xvfb and xdotool.
+Without a task it hides the panels, orbits for five seconds, then turns the wheel twenty times while the
+picture converges. Needs Xvfb and xdotool. The tasks:
+
+    --panel     the same with the panels shown
+    --move      selects a cupboard door of the benchmark's kitchen, and drags it by its handle
+    --material  selects it, and drags its roughness
+    --hover     moves the pointer over the panel while the picture converges
 """
 
 import math
@@ -20,9 +25,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 WIDTH, HEIGHT = 1920, 1080
-ORBIT_SECONDS = 5
+SECONDS = 5
 POINTER_HZ = 250
 WHEEL_TURNS = 20
+MIDDLE = (1155, 540)
+OBJECT = (1155, 800)
+# Where each task circles the pointer.
+TASKS = {"": MIDDLE, "--panel": MIDDLE, "--move": (1101, 806), "--material": (245, 601), "--hover": (195, 800)}
 
 
 @contextmanager
@@ -52,12 +61,13 @@ class Desktop:
         return self._pixels[self._row + 1 : self._row + 4 * WIDTH : 16]
 
 
-def orbit(desktop: Desktop) -> None:
-    desktop.send("mousedown 1")
+def circle(desktop: Desktop, centre: tuple[int, int], drag: bool) -> None:
+    x, y = centre
+    desktop.send(f"mousemove {x} {y} sleep 0.1" + (" mousedown 1" if drag else ""))
     start = time.perf_counter()
-    while (seconds := time.perf_counter() - start) < ORBIT_SECONDS:
+    while (seconds := time.perf_counter() - start) < SECONDS:
         angle = 2 * math.pi * seconds
-        desktop.send(f"mousemove {900 + round(60 * math.cos(angle))} {540 + round(30 * math.sin(angle))}")
+        desktop.send(f"mousemove {x + round(60 * math.sin(angle))} {y + round(30 - 30 * math.cos(angle))}")
         time.sleep(1 / POINTER_HZ)
     desktop.send("mouseup 1")
 
@@ -70,19 +80,23 @@ def turn_wheel(desktop: Desktop) -> None:
 
 
 def measure(desktop: Desktop, arguments: list[str]) -> str:
-    command = [word for word in arguments if word != "--panel"]
-    with running([*command, "--size", f"{WIDTH}x{HEIGHT}", "--json"]) as viewer:
-        desktop.send("mousemove 960 540")
+    task = arguments.pop(0) if arguments[0] in TASKS else ""
+    with running([*arguments, "--size", f"{WIDTH}x{HEIGHT}", "--json"]) as viewer:
+        desktop.send(f"mousemove {MIDDLE[0]} {MIDDLE[1]}")
         while len(set(desktop.sample()[200:])) < 8:
             if viewer.poll() is not None:
                 sys.exit("the viewer ended early")
             time.sleep(0.1)
-        if "--panel" not in arguments:
-            desktop.send("key h")
+        edits = task in ("--move", "--material")
+        if not task:
+            desktop.send("key p")
+        if edits:
+            desktop.send(f"mousemove {OBJECT[0]} {OBJECT[1]} sleep 0.2 click 1")
         time.sleep(1)
-        orbit(desktop)
-        turn_wheel(desktop)
-        desktop.send("key ctrl+q")
+        circle(desktop, TASKS[task], drag=task != "--hover")
+        if TASKS[task] == MIDDLE:
+            turn_wheel(desktop)
+        desktop.send("key ctrl+q sleep 0.3 key d" if edits else "key ctrl+q")
         return viewer.communicate()[0]
 
 
@@ -96,6 +110,7 @@ def main() -> None:
         ) as server:
             assert server.stdout is not None
             os.environ.update(DISPLAY=f":{int(server.stdout.readline())}", XDG_SESSION_TYPE="x11")
+            os.environ.update(XDG_STATE_HOME=folder, XDG_CONFIG_HOME=folder)
             os.environ.pop("WAYLAND_DISPLAY", None)
             with running(["xdotool", "-"]) as xdotool:
                 print(measure(Desktop(Path(folder, "Xvfb_screen0"), xdotool), sys.argv[1:]), end="")

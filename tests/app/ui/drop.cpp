@@ -66,7 +66,7 @@ bool drop_files(const std::string& display, unsigned long window,
       XNextEvent(x, &event);
       if (event.type == SelectionRequest) hand_over(event.xselectionrequest);
       if (event.type != ClientMessage) continue;
-      const bool yes = (event.xclient.data.l[1] & 1) != 0;
+      const bool yes = event.xclient.data.l[1] != 0;
       if (event.xclient.message_type != atom("XdndStatus") || !yes) {
         taken = yes;
         return true;

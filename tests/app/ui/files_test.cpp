@@ -72,8 +72,10 @@ TEST_F(ViewerFiles, AsksBeforeLosingEditsAndSavesWhatTheCommandLineRenders) {
   keep_screen("save");
   xdotool({"key", "Return"});
   ASSERT_TRUE(titled("модель.lucida"));
+  const Image8 expected = rendered("модель.lucida", {}, kRoomy);
+  ASSERT_TRUE(shows_a_dialog(false));
   xdotool({"key", "h"});
-  EXPECT_TRUE(shows(rendered("модель.lucida", {}, kRoomy)));
+  EXPECT_TRUE(shows(expected));
   quit();
   EXPECT_EQ(unsaved_copies(), 0);
 }
@@ -83,7 +85,7 @@ TEST_F(ViewerFiles, EditsSurviveBeingKilled) {
   edit();
   ASSERT_TRUE(eventually([this] { return unsaved_copies() == 1; }));
   viewer->crash();
-  ASSERT_TRUE(eventually([this] { return xdotool({"search", "--name", " - Lucida$"}).empty(); }, kGlance));
+  ASSERT_TRUE(eventually([this] { return xdotool({"search", "--class", "Lucida"}).empty(); }, kGlance));
 
   ASSERT_NO_FATAL_FAILURE(start({"--demo", "bitmap"}, kRoomy));
   ASSERT_TRUE(shows_a_dialog());
@@ -98,15 +100,16 @@ TEST_F(ViewerFiles, AnExportAsksBeforeReplacingAndReportsAFolderThatIsMissing) {
   const fs::path taken = desktop->folder().write("cornell.png", "an earlier picture");
   ASSERT_NO_FATAL_FAILURE(start({"builtin:cornell"}, kRoomy));
   open_dialog("ctrl+e");
-  type("missing/cornell\t32\t24\n");
+  for (const char* words : {"missing/cornell\t", "32\t", "24"}) type(words);
+  xdotool({"key", "Return"});
   ASSERT_TRUE(shows_an_error());
   keep_screen("export-failed");
   xdotool({"key", "Escape"});
   ASSERT_TRUE(shows_a_dialog(false));
 
   open_dialog("ctrl+e");
-  type("cornell\n");
-  xdotool({"sleep", "1"});
+  type("cornell");
+  xdotool({"key", "Return", "sleep", "1"});
   keep_screen("replace");
   EXPECT_EQ(fs::file_size(taken), 18);
   xdotool({"key", "Return"});

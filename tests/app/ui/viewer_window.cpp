@@ -17,8 +17,8 @@ Words joined(std::initializer_list<Words> parts) {
 
 Words size_option(ivec2 size) { return {"--size", std::format("{}x{}", size.x, size.y)}; }
 
-bool near(Rgba8 pixel, ivec3 color) {
-  return all(lessThan(abs(ivec3(pixel.r, pixel.g, pixel.b) - color), ivec3(3)));
+bool near(Rgba8 pixel, glm::ivec3 color) {
+  return all(lessThan(abs(glm::ivec3(pixel.r, pixel.g, pixel.b) - color), glm::ivec3(3)));
 }
 
 /// A button in the accent colour, below the menu bar.
@@ -58,10 +58,12 @@ void ViewerWindow::start(const Words& words, ivec2 size) {
       joined({{LUCIDA_PROGRAM, "--json", "--device", device}, words, quality, size_option(size)});
   viewer.emplace(desktop->on_display(command), folder(), "viewer");
   // The title gets its second half in the first frame.
-  ASSERT_TRUE(
-      eventually([this] { return !(window = xdotool({"search", "--name", " - Lucida$"})).empty(); }, kGlance))
-      << viewer->err();
-  window.pop_back();
+  const auto drawn = [this] {
+    window = xdotool({"search", "--class", "Lucida"});
+    window = window.substr(0, window.find('\n'));
+    return !window.empty() && xdotool({"getwindowname", window}).ends_with(" - Lucida\n");
+  };
+  ASSERT_TRUE(eventually(drawn, kGlance)) << viewer->err();
   window_size = size;
   xdotool({"windowmove", window, "0", "0", "mousemove", "200", "120", "windowfocus", "--sync", window});
 }
@@ -92,7 +94,10 @@ void ViewerWindow::open_dialog(const char* key) const {
   ASSERT_TRUE(shows_a_dialog());
 }
 
-void ViewerWindow::type(const std::string& words) const { xdotool({"type", "--delay", "1", words}); }
+void ViewerWindow::type(const std::string& words) const {
+  // A text box takes the focus a frame or two late, and ImGui spends a frame on each of these presses.
+  xdotool({"key", "shift", "shift", "shift", "type", "--delay", "1", words});
+}
 
 void ViewerWindow::open(const std::string& path) const {
   open_dialog("ctrl+o");
