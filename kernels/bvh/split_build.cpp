@@ -7,12 +7,16 @@
 #include <memory>
 #include <span>
 
-#include <tbb/parallel_invoke.h>
-
 #include "kernels/bvh/layout.h"
+#include "kernels/exec/parallel.h"
 
 namespace lucida {
 namespace {
+
+template <class First, class Second>
+void in_parallel(const First& first, const Second& second) {
+  parallel_for(2, [&](std::size_t side) { side == 0 ? first() : second(); });
+}
 
 constexpr int kBins = 64;
 /// Spatial splits are tried where the children would overlap by this share of the root's area.
@@ -107,8 +111,8 @@ class Histogram {
     }
     const std::size_t half = references.size() / 2;
     Histogram other(count_, {}, add);
-    tbb::parallel_invoke([&] { fill(references.first(half), add); },
-                         [&] { other.fill(references.subspan(half), add); });
+    in_parallel([&] { fill(references.first(half), add); },
+                [&] { other.fill(references.subspan(half), add); });
     for (int axis = 0; axis < 3; ++axis) {
       for (int bin = 0; bin < count_; ++bin) at(axis, bin) = merged(at(axis, bin), other.at(axis, bin));
     }
@@ -189,7 +193,7 @@ class Builder {
     const auto build_left = [&] { build(first, index, room.first(left_room), left, depth + 1); };
     const auto build_right = [&] { build(first + 1, index, room.subspan(left_room), right, depth + 1); };
     if (count >= kParallelNode) {
-      tbb::parallel_invoke(build_left, build_right);
+      in_parallel(build_left, build_right);
     } else {
       build_left();
       build_right();
