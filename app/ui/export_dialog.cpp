@@ -103,7 +103,6 @@ void ExportDialog::show(ivec2 window_size) {
     const ParamValue& value = document.params.value(key);
     if (document.params.is_set(key) && value != ParamValue("fast")) settings_.set(key, value);
   }
-  if (!session_.demo().uses_scene) sequence_ = {};
 }
 
 void ExportDialog::draw_file_rows() {
@@ -183,6 +182,7 @@ void ExportDialog::draw_sequence_rows() {
 
 void ExportDialog::draw_form() {
   const bool scene = session_.demo().uses_scene && session_.scene();
+  if (!scene) sequence_ = {};
   const std::string format = format_of(bare_path(path_));
   if (const Form form("export"); form) {
     draw_file_rows();

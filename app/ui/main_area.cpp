@@ -57,7 +57,7 @@ void MainArea::draw_probe(Engine& engine, const EngineStatus& status, const Regi
   if (!over || !status.probe || !ImGui::BeginTooltip()) return;
   const auto row = [](const char* label, const std::string& value) {
     ImGui::TextDisabled("%s", label);
-    ImGui::SameLine(em(6));
+    ImGui::SameLine(em(6.8F));
     text(value);
   };
   const Probe& probe = *status.probe;

@@ -80,7 +80,7 @@ class Soak {
   void switch_demo() {
     // Timing a demo with no picture takes long, so those come less often.
     const DemoInfo* demo = &demos()[pick(static_cast<int>(demos().size()))];
-    if (!demo->create && (!device_.is_cuda() || pick(8) > 0)) demo = &demos().front();
+    if (!demo->create && (pick(8) > 0 || !device_.is_cuda())) demo = &demos().front();
     session_.params().set("bench.runs", std::int64_t{1});
     session_.set_demo(*demo);
   }
