@@ -84,7 +84,7 @@ Opening open_environment(const std::string& path) {
 Opening open_files(const std::vector<std::string>& sources, const Params& params, float aspect,
                    Progress& progress) {
   const auto light = std::ranges::find_if(sources, is_environment);
-  const Opening lighting = light != sources.end() ? open_environment(*light) : Opening();
+  Opening lighting = light != sources.end() ? open_environment(*light) : Opening();
   auto main = std::ranges::find_if(sources, [](const std::string& source) { return is_project(source); });
   if (main == sources.end()) main = std::ranges::find_if(sources, is_model);
   if (main == sources.end() && light != sources.end()) return lighting;
