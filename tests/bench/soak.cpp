@@ -59,10 +59,11 @@ class Soak {
   }
 
   /// In the same state each time, so that any difference is something that was not given back.
+  /// The path tracer is closed for it, since its queues keep the largest size that they have needed.
   Reading read() {
     open(models_.front());
+    session_.set_demo(find_demo("bitmap"));
     size_ = largest_;
-    session_.params().set("render.spp", std::int64_t{2});
     do {
       show();
     } while (session_.engine().status().activity != Activity::kIdle);
