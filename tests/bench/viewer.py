@@ -31,7 +31,13 @@ WHEEL_TURNS = 20
 MIDDLE = (1155, 540)
 OBJECT = (1155, 800)
 # Where each task circles the pointer.
-TASKS = {"": MIDDLE, "--panel": MIDDLE, "--move": (1101, 806), "--material": (245, 601), "--hover": (195, 800)}
+TASKS = {
+    "": MIDDLE,
+    "--panel": MIDDLE,
+    "--move": (1101, 806),
+    "--material": (245, 601),
+    "--hover": (195, 800),
+}
 
 
 @contextmanager
