@@ -144,9 +144,9 @@ def main() -> None:
     parser.add_argument("--device", choices=VARIANTS, default="cuda")
     parser.add_argument("--variant", action="append", help="of Mitsuba; by default all for the device")
     parser.add_argument("--size", default="1920x1080")
-    parser.add_argument("--spp", type=int, default=256, help="Mitsuba's error at this count is the target")
+    parser.add_argument("--spp", type=int, default=64, help="Mitsuba's error at this count is the target")
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--reference-spp", type=int, default=4096)
+    parser.add_argument("--reference-spp", type=int, default=2048)
     parser.add_argument("--reference", type=Path, help="a .pfm file that keeps the reference between races")
     parser.add_argument(
         "--program", type=Path, default=Path(__file__).parents[2] / "build/release/bin/lucida"

@@ -109,7 +109,7 @@ class SharedModel:
 
     def mitsuba_shapes(self) -> Node:
         """One mesh a material, which is how Mitsuba renders fastest."""
-        by_material = defaultdict(list)
+        by_material: dict[int, list[tuple[Any, Any, Any]]] = defaultdict(list)
         roots = self.gltf["scenes"][self.gltf.get("scene", 0)]["nodes"]
         for part, transform in self.primitives(roots, np.eye(4)):
             attributes = part["attributes"]
