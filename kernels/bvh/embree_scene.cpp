@@ -1,6 +1,7 @@
 #include "kernels/bvh/embree_scene.h"
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <string>
 
@@ -64,6 +65,29 @@ RTCRay embree_ray(const Ray& ray, float t_max) {
   const vec3 d = ray.direction;
   return {o.x, o.y, o.z, 0, d.x, d.y, d.z, ray.time, t_max, kNone, 0, 0};
 }
+
+constexpr std::size_t kPacket = 16;
+
+/// The first rays of a list, and for Embree which lanes they fill.
+struct alignas(64) PacketLanes {
+  std::array<int, kPacket> valid{};
+  std::size_t count;
+
+  PacketLanes(std::span<const Ray> rays, RTCRay16& packet) : count(std::min(rays.size(), kPacket)) {
+    for (std::size_t i = 0; i < count; ++i) {
+      const Ray& ray = rays[i];
+      valid[i] = -1;
+      packet.org_x[i] = ray.origin.x;
+      packet.org_y[i] = ray.origin.y;
+      packet.org_z[i] = ray.origin.z;
+      packet.dir_x[i] = ray.direction.x;
+      packet.dir_y[i] = ray.direction.y;
+      packet.dir_z[i] = ray.direction.z;
+      packet.tfar[i] = ray.t_max;
+      packet.mask[i] = kNone;
+    }
+  }
+};
 
 }  // namespace
 
@@ -215,6 +239,43 @@ PlacedHit EmbreeScene::closest_hit(const Ray& ray, const Filter& filter) const {
   if (!objects_) return found;
   const PlacedHit object = Query(geometry_, ray, filter, 0).closest(objects_.get(), found.hit.t);
   return object.hit.primitive == kNone ? found : object;
+}
+
+bool EmbreeScene::packs(const Filter& filter) const {
+  return world_ && !objects_ && (filter.flags | mask_) == 0;
+}
+
+void EmbreeScene::closest_hits(std::span<const Ray> rays, const Filter& filter,
+                               std::span<PlacedHit> found) const {
+  if (!packs(filter)) {
+    std::ranges::transform(rays, found.begin(), [&](const Ray& ray) { return closest_hit(ray, filter); });
+    return;
+  }
+  for (std::size_t first = 0; first < rays.size(); first += kPacket) {
+    RTCRayHit16 packet{};
+    const PacketLanes lanes(rays.subspan(first), packet.ray);
+    RTCHit16& hit = packet.hit;
+    std::ranges::fill(hit.geomID, RTC_INVALID_GEOMETRY_ID);
+    rtcIntersect16(lanes.valid.data(), world_.get(), &packet);
+    for (std::size_t i = 0; i < lanes.count; ++i) {
+      const u32 face =
+          hit.geomID[i] == RTC_INVALID_GEOMETRY_ID ? kNone : geometry_.world.first + hit.primID[i];
+      found[first + i] = {{packet.ray.tfar[i], hit.u[i], hit.v[i], face}, kNone};
+    }
+  }
+}
+
+void EmbreeScene::any_hits(std::span<const Ray> rays, const Filter& filter, std::span<bool> blocked) const {
+  if (!packs(filter)) {
+    std::ranges::transform(rays, blocked.begin(), [&](const Ray& ray) { return any_hit(ray, filter); });
+    return;
+  }
+  for (std::size_t first = 0; first < rays.size(); first += kPacket) {
+    RTCRay16 packet{};
+    const PacketLanes lanes(rays.subspan(first), packet);
+    rtcOccluded16(lanes.valid.data(), world_.get(), &packet);
+    for (std::size_t i = 0; i < lanes.count; ++i) blocked[first + i] = packet.tfar[i] == -kInfinity;
+  }
 }
 
 bool EmbreeScene::any_hit(const Ray& ray, const Filter& filter) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "kernels/bvh/geometry.h"
@@ -32,12 +33,17 @@ class EmbreeScene {
   PlacedHit closest_hit(const Ray& ray, const Filter& filter) const;
   bool any_hit(const Ray& ray, const Filter& filter) const;
 
+  /// The same for many rays, in packets where the processor and the scene allow.
+  void closest_hits(std::span<const Ray> rays, const Filter& filter, std::span<PlacedHit> found) const;
+  void any_hits(std::span<const Ray> rays, const Filter& filter, std::span<bool> blocked) const;
+
  private:
   struct Query;
 
   using ScenePointer = std::shared_ptr<RTCSceneTy>;
 
   void check() const;
+  bool packs(const Filter& filter) const;
 
   const Geometry& geometry_;
   std::shared_ptr<RTCDeviceTy> device_;

@@ -37,7 +37,7 @@ struct BsdfInputs {
   vec3 diffuse_transmission_color{1};
 };
 
-/// The scattering function times the cosine, and the density with which sample() picks that direction.
+/// The scattering function times the cosine, and the density with which propose() picks that direction.
 struct Scattering {
   vec3 value{0};
   float pdf = 0;
@@ -115,15 +115,7 @@ class Bsdf {
     return sum;
   }
 
-  LUCIDA_HD ScatterSample sample(vec2 u, vec2 choice) const {
-    const ScatterSample result = propose(u, choice);
-    if (result.pdf != kProposedPdf) return result;
-    const Scattering all = evaluate(result.direction);
-    if (!(all.pdf > 0)) return {};
-    return {result.direction, all.value / all.pdf, all.pdf};
-  }
-
-  /// As sample(), but leaves a direction that evaluate() knows to the caller, with kProposedPdf.
+  /// Leaves the weight of any but a mirror direction to the caller and evaluate(), with kProposedPdf.
   LUCIDA_HD ScatterSample propose(vec2 u, vec2 choice) const {
     ScatterSample result{.pdf = kProposedPdf};
     bool transmits = false;

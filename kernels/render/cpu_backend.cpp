@@ -1,7 +1,9 @@
+#include <array>
 #include <mutex>
 
 #include "kernels/exec/parallel.h"
 #include "kernels/render/backend.h"
+#include "kernels/render/integrator.h"
 #include "kernels/render/prefetch.h"
 
 namespace lucida {
@@ -50,7 +52,7 @@ class PathGroup {
     u32 trail;
     Sampler sampler;
     Path path;
-    PlacedHit found;
+
     StepResult step;
     vec3 radiance{0};
     float alpha = 0;
@@ -71,10 +73,10 @@ class PathGroup {
 
   void trace(int bounce) {
     prefetches_.clear();
-    for (Member* member : live_) {
-      member->found = embree_.closest_hit(member->path.ray, embree_filter(bounce == 0 ? camera_ : bounce_));
-      prefetches_.emplace_back(view_, member->found).face();
-    }
+    rays_.clear();
+    for (const Member* member : live_) rays_.push_back(member->path.ray);
+    embree_.closest_hits(rays_, embree_filter(bounce == 0 ? camera_ : bounce_), found_);
+    for (std::size_t i = 0; i < live_.size(); ++i) prefetches_.emplace_back(view_, found_[i]).face();
     report_.rays += live_.size();
     for (const HitPrefetch& prefetch : prefetches_) prefetch.corners();
     if constexpr (kFeatures == Features::kClay) return;
@@ -89,18 +91,22 @@ class PathGroup {
           batch_.trails.begin_step(member.trail, bounce, member.path.throughput, member.radiance);
       member.step = PathStep<kFeatures>(view_, member.sampler, bounce, member.path,
                                         film_.guides != nullptr ? &member.guide : nullptr, trail)
-                        .take(member.found);
+                        .take(found_[i]);
       member.radiance += member.step.emitted;
       if (bounce == 0) member.alpha = member.step.alpha;
     }
   }
 
   void trace_shadows() {
-    for (Member* member : live_) {
-      if (!member->step.casts_shadow()) continue;
-      ++report_.rays;
-      if (!embree_.any_hit(member->step.shadow_ray, embree_filter(shadow_)))
-        member->radiance += member->step.unshadowed;
+    rays_.clear();
+    for (const Member* member : live_) {
+      if (member->step.casts_shadow()) rays_.push_back(member->step.shadow_ray);
+    }
+    std::array<bool, kPaths> blocked{};
+    embree_.any_hits(rays_, embree_filter(shadow_), blocked);
+    report_.rays += rays_.size();
+    for (std::size_t ray = 0; Member* member : live_) {
+      if (member->step.casts_shadow() && !blocked[ray++]) member->radiance += member->step.unshadowed;
     }
     std::erase_if(live_, [](const Member* member) { return !member->step.continues; });
   }
@@ -123,7 +129,9 @@ class PathGroup {
   FaceFilter shadow_;
   std::vector<Member> members_;
   std::vector<Member*> live_;
+  std::vector<Ray> rays_;
   /// One for each of `live_`.
+  std::array<PlacedHit, kPaths> found_{};
   std::vector<HitPrefetch> prefetches_;
   BatchReport report_;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "kernels/exec/mirror.h"
-#include "kernels/render/integrator.h"
+#include "kernels/render/render_view.h"
 #include "kernels/render/staging.h"
 #include "kernels/render/texture_set.h"
 

@@ -22,7 +22,7 @@ LUCIDA_HD vec3 open_ground_radiance(const SceneView& scene, const EnvironmentVie
     const PunctualLight& light = scene.distant_lights[i];
     sum += light.intensity * (glm::max(-light.direction.y, 0.0F) * kInvPi);
   }
-  return glm::max(sum, 1e-20F);
+  return sum;
 }
 
 }  // namespace lucida

@@ -2,90 +2,17 @@
 // this; they differ only in how they schedule the steps and trace the rays.
 #pragma once
 
+#include "kernels/render/effort.h"
 #include "kernels/render/face_filter.h"
 #include "kernels/render/film.h"
 #include "kernels/render/ground.h"
-#include "kernels/render/light_field.h"
-#include "kernels/render/lights.h"
 #include "kernels/render/medium.h"
+#include "kernels/render/path.h"
+#include "kernels/render/render_view.h"
 #include "kernels/render/shading.h"
 #include "kernels/render/trail.h"
 
 namespace lucida {
-
-/// How much of the material model a render needs. Each has its own kernel, so simple scenes stay fast.
-enum class Features {
-  kClay,
-  /// Diffuse, metal, glass, emission and their textures.
-  kBasic,
-  /// Also the other layers, dispersion, media and the ground.
-  kAll
-};
-
-/// All that the kernels know of a render.
-struct RenderView {
-  SceneView scene;
-  EnvironmentView environment;
-  RenderSettings settings;
-  Lens lens;
-  LightOdds light_odds;
-  Features features;
-  /// The kFaceFlags that count for camera rays, later rays and shadow rays.
-  u32 camera_flags;
-  u32 bounce_flags;
-  u32 shadow_flags;
-  LightField field;
-
-  LUCIDA_HD bool samples_lights() const {
-    return light_odds.environment + light_odds.distant + light_odds.tree > 0;
-  }
-};
-
-/// What a path remembers of its last step.
-struct alignas(16) PathHistory {
-  /// Of the direction it took, over the chance that a light was sampled there too.
-  float pdf = kDeltaPdf;
-  /// The indirect light that the light field expects its pixel to get; 0 until it has met a cell.
-  float expected = 0;
-  /// The material of the solid that it is in, plus one; 0 outside.
-  u32 inside : 30 = 0;
-  /// It has met the surface that its Guide describes.
-  u32 guided : 1 = 0;
-  /// It has been narrowed to one wavelength.
-  u32 dispersed : 1 = 0;
-};
-
-struct Path {
-  Ray ray;
-  vec3 throughput{1};
-  PathHistory history;
-};
-
-struct StepResult {
-  vec3 emitted{0};
-  /// Counts if nothing blocks the shadow ray. Zero if there is no such ray.
-  vec3 unshadowed{0};
-  Ray shadow_ray;
-  bool continues = false;
-  /// Of a camera ray.
-  float alpha = 1;
-
-  LUCIDA_HD bool casts_shadow() const { return unshadowed != vec3(0); }
-};
-
-/// How a scattering event spends its rays.
-struct Effort {
-  const FieldCell* cell = nullptr;
-  /// The chance that the cell picks the next direction, rather than the material.
-  float guided = 0;
-  /// The chances of casting each ray. 0 leaves the next ray's to its throughput.
-  float shadow_ray = 1;
-  float next_ray = 0;
-
-  LUCIDA_HD float pdf(vec3 direction, float material_pdf) const {
-    return guided > 0 ? glm::mix(material_pdf, cell->pdf(direction), guided) : material_pdf;
-  }
-};
 
 template <Features kFeatures>
 class PathStep {
@@ -239,10 +166,12 @@ class PathStep {
     catches_shadows_ = ground.mode == Ground::Mode::kShadows;
     if (!catches_shadows_) return {position, {{0, 1, 0}, ground.albedo}};
     const vec3 background = sees_through() ? vec3(1) : view_.environment.lookup(path_.ray.direction).radiance;
-    const vec3 albedo = background / open_ground_radiance(view_.scene, view_.environment);
+    const vec3 open = open_ground_radiance(view_.scene, view_.environment);
+    const vec3 albedo =
+        max_component(open) > 0 ? background / glm::max(open, 1e-3F * max_component(open)) : vec3(0);
     result_.emitted = found_light(background, 0, bounce_);
     if (sees_through()) result_.alpha = kShadowAlpha;
-    return {position, {{0, 1, 0}, glm::min(albedo, sees_through() ? 1e6F : 1.0F)}};
+    return {position, {{0, 1, 0}, sees_through() ? albedo : glm::min(albedo, 1.0F)}};
   }
 
   LUCIDA_HD void shade_matte(const MattePoint& point) {
@@ -250,7 +179,9 @@ class PathStep {
     describe(glm::min(point.surface.albedo, 1.0F), point.surface.normal);
     scatter(point.surface, PointSite{point.position, path_.history.inside});
     if (!kAll || !catches_shadows_) return;
-    if (result_.casts_shadow() && aims_at_infinity_) result_.emitted -= result_.unshadowed;
+    result_.emitted -= open_light_;
+    if (sees_through() && open_light_ == vec3(0))
+      result_.unshadowed = vec3(0);  // alpha has no room for lamplight
     if (result_.continues) result_.emitted -= environment_light(bounce_ + 1);
   }
 
@@ -317,7 +248,7 @@ class PathStep {
     }
     if constexpr (kAll) {
       if (ground_distance(view_.settings.ground, ray) < ray.t_max) return;
-      aims_at_infinity_ = light.distance == kInfinity;
+      if (light.distance == kInfinity) open_light_ = clamped(radiance, bounce_ + 1);
       const vec2 span = medium_span(ray, ray.t_max);
       radiance *= transmittance(medium(site.inside(ray.direction)), span.y - span.x);
     }
@@ -337,10 +268,7 @@ class PathStep {
     if (expected == 0) {
       expected = throughput * cell->indirect;
     } else if (view_.settings.roulette) {
-      effort.shadow_ray =
-          glm::clamp(kShadowRayWorth * throughput * cell->direct / expected, kLeastChance, 1.0F);
-      effort.next_ray =
-          glm::clamp(kNextRayWorth * throughput * cell->indirect / expected, kLeastChance, 1.0F);
+      effort.gamble(glm::min(throughput / expected, 1e30F));
     }
     return effort;
   }
@@ -349,7 +277,7 @@ class PathStep {
   LUCIDA_HD ScatterSample next_direction(const Scatterer& scatterer, const Effort& effort) {
     vec2 u = sampler_(Draw::kDirection, bounce_);
     if constexpr (!std::is_same_v<Scatterer, Bsdf<kAll>>) {
-      return scatterer.sample(u, {});
+      return scatterer.sample(u);
     } else {
       const ScatterSample next = effort.guided > 0 && choose(effort.guided, u.x)
                                      ? ScatterSample{effort.cell->sample(u), {}, kProposedPdf}
@@ -393,12 +321,6 @@ class PathStep {
   }
 
   static constexpr int kRouletteBounce = 2;
-  /// A ray is certain if the pixel's expected light is at most this many times what the ray is expected to
-  /// bring.
-  static constexpr float kShadowRayWorth = 5;
-  static constexpr float kNextRayWorth = 2.5F;
-  /// A cell's mean can hide a small bright patch.
-  static constexpr float kLeastChance = 0.3F;
   /// A glossier surface reflects something else to each viewer, so a cell's mean says little of it.
   static constexpr float kLeastBreadth = 0.25F;
 
@@ -410,7 +332,8 @@ class PathStep {
   TrailStep* trail_;
   StepResult result_;
   bool catches_shadows_ = false;
-  bool aims_at_infinity_ = false;
+  /// What the shadow ray would bring from the environment or a sun, if there were no scene or fog.
+  vec3 open_light_{0};
 };
 
 }  // namespace lucida

@@ -25,8 +25,7 @@ std::vector<vec3> mean_colors(const SceneView& view, FaceRange faces, const Text
   std::vector<vec3> colors(faces.count, vec3(0));
   parallel_for(faces.count, [&](std::size_t face) {
     for (int i = 0; i < kTextureProbes; ++i) {
-      const auto index = static_cast<float>(i);
-      const vec2 at = sample_triangle({(index + 0.5F) / kTextureProbes, glm::fract(index * 0.618034F)});
+      const vec2 at = sample_triangle(lattice_point(i, kTextureProbes));
       const Surface surface(view, {{0, at.x, at.y, faces.first + static_cast<u32>(face)}, kNone}, Ray{});
       colors[face] += vec3(texture.sample(surface.uv(view, texture.lookup.uv_set))) / float{kTextureProbes};
     }

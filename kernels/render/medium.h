@@ -46,7 +46,7 @@ struct Phase {
     return {vec3(density), density};
   }
 
-  LUCIDA_HD ScatterSample sample(vec2 u, vec2 /*choice*/) const {
+  LUCIDA_HD ScatterSample sample(vec2 u) const {
     const float s = 2 * u.x - 1;
     const float cosine = fabsf(g) < 1e-3F ? s : (1 + g * g - sqr((1 - g * g) / (1 + g * s))) / (2 * g);
     const vec3 wi =

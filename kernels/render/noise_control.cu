@@ -18,6 +18,7 @@ constexpr float kDarkShare = 0.1F;
 struct ReadTile {
   const vec4* film;
   ivec2 size;
+  bool transparent;
   float* earlier;
   vec2* readings;
 
@@ -26,7 +27,9 @@ struct ReadTile {
     const u32 end = glm::min<u32>(first + kTilePixels, size.x * size.y);
     vec2 sum(0);
     for (u32 pixel = first; pixel < end; ++pixel) {
-      const float brightness = average(film[film_index(pixel, size)]);
+      const vec4 mean = film[film_index(pixel, size)];
+      // A shadow on a transparent ground is all in alpha, and is seen against a white background.
+      const float brightness = average(mean) + (transparent ? 1 - mean.w : 0);
       sum += vec2(brightness, sqr(brightness - earlier[pixel]));
       earlier[pixel] = brightness;
     }
@@ -42,7 +45,8 @@ u32 NoiseControl::next_review(u32 samples) {
   return (samples / step + 1) * step;
 }
 
-void NoiseControl::start(const Device& device, ivec2 size, float threshold) {
+void NoiseControl::start(const Device& device, ivec2 size, float threshold, bool transparent) {
+  transparent_ = transparent;
   device_ = device;
   size_ = size;
   threshold_ = threshold;
@@ -55,7 +59,7 @@ void NoiseControl::start(const Device& device, ivec2 size, float threshold) {
 }
 
 void NoiseControl::review(View<const vec4> film, u32 samples) {
-  launch(device_, noisy_.size(), ReadTile{film.data, size_, earlier_.data(), readings_.data()});
+  launch(device_, noisy_.size(), ReadTile{film.data, size_, transparent_, earlier_.data(), readings_.data()});
   if (samples == kFirstReview) return;
   const std::vector<vec2> readings = download(device_, View<const vec2>{readings_.data(), noisy_.size()});
   double dark = 0;

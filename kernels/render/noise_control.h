@@ -17,7 +17,7 @@ class NoiseControl {
   /// The first sample count above `samples` at which review() is due.
   static u32 next_review(u32 samples);
 
-  void start(const Device& device, ivec2 size, float threshold);
+  void start(const Device& device, ivec2 size, float threshold, bool transparent);
   void review(View<const vec4> film, u32 samples);
 
   /// For Batch::tiles.
@@ -40,6 +40,7 @@ class NoiseControl {
   Device device_;
   ivec2 size_{0};
   float threshold_ = 0;
+  bool transparent_ = false;
   /// By tile.
   std::vector<u8> noisy_;
   u32 listed_ = 0;

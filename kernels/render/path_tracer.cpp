@@ -4,7 +4,7 @@
 
 #include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
-#include "kernels/render/integrator.h"
+#include "kernels/render/render_view.h"
 
 namespace lucida {
 namespace {
@@ -37,7 +37,8 @@ void PathTracer::start(const DeviceScene& scene, const Camera& camera, ivec2 siz
     guides_ = {};
   }
   if (settings.noise_threshold > 0) {
-    (noise_ ? *noise_ : noise_.emplace()).start(device_, size, settings.noise_threshold);
+    (noise_ ? *noise_ : noise_.emplace())
+        .start(device_, size, settings.noise_threshold, settings.transparent);
   } else {
     noise_.reset();
   }

@@ -4,7 +4,7 @@
 #include <bit>
 #include <optional>
 
-#include "kernels/render/integrator.h"
+#include "kernels/render/render_view.h"
 
 namespace lucida {
 

@@ -8,7 +8,8 @@
 #include "kernels/bvh/wide_trees.h"
 #include "kernels/exec/parallel.h"
 #include "kernels/exec/timer.h"
-#include "kernels/render/integrator.h"
+#include "kernels/render/render_view.h"
+#include "kernels/render/shading.h"
 
 namespace lucida {
 namespace {
@@ -74,7 +75,7 @@ RayMeasurement RayBenchmark::measure(int runs) {
     }
     const Surface surface(view, {hits[i], placements.empty() ? kNone : placements[i]}, ray);
     const vec3 normal = dot(ray.direction, surface.normal) > 0 ? -surface.normal : surface.normal;
-    ray.direction = Lambertian{normal, vec3(1)}.sample(philox4(0, i, 0, bounce_), {}).direction;
+    ray.direction = Lambertian{normal, vec3(1)}.sample(philox4(0, i, 0, bounce_)).direction;
     ray.origin = surface.departure(ray.direction);
   });
   std::erase_if(rays_, [](const Ray& ray) { return ray.t_max == 0; });

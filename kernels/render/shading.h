@@ -97,7 +97,7 @@ struct Lambertian {
     return {albedo * pdf, pdf};
   }
 
-  LUCIDA_HD ScatterSample sample(vec2 u, vec2 /*choice*/) const {
+  LUCIDA_HD ScatterSample sample(vec2 u) const {
     const vec3 local = sample_cosine_hemisphere(u);
     return {Frame::around(normal).to_world(local), albedo, local.z * kInvPi};
   }

@@ -1,6 +1,8 @@
 #include "kernels/bvh/lone_walk.h"
 #include "kernels/exec/launch.cuh"
-#include "kernels/render/integrator.h"
+#include "kernels/render/face_filter.h"
+#include "kernels/render/film.h"
+#include "kernels/render/render_view.h"
 #include "kernels/render/traversal_cost.h"
 
 namespace lucida {
@@ -15,8 +17,7 @@ struct CountTests {
 
   LUCIDA_HD void operator()(std::size_t pixel) const {
     const LoneWalk walk = walk_alone(bvh, lens.ray(pixel, Sampler(settings, pixel, 0)), filter);
-    const ivec2 at = pixel_position(pixel, lens.size());
-    costs[at.y * lens.size().x + at.x] = vec2(walk.node_tests, walk.primitive_tests);
+    costs[film_index(pixel, lens.size())] = vec2(walk.node_tests, walk.primitive_tests);
   }
 };
 

@@ -9,6 +9,13 @@
 namespace lucida {
 namespace {
 
+ScatterSample drawn(const Bsdf<true>& bsdf, vec2 u, vec2 choice) {
+  const ScatterSample proposed = bsdf.propose(u, choice);
+  if (proposed.pdf != kProposedPdf) return proposed;
+  const Scattering all = bsdf.evaluate(proposed.direction);
+  return all.pdf > 0 ? ScatterSample{proposed.direction, all.value / all.pdf, all.pdf} : ScatterSample{};
+}
+
 using test::Random;
 
 struct Lobe {
@@ -76,7 +83,7 @@ vec3 albedo(const BsdfInputs& inputs, float cosine, bool multiscatter = true) {
   constexpr u32 kSamples = 16384;
   glm::dvec3 sum(0);
   for (u32 i = 0; i < kSamples; ++i) {
-    const ScatterSample s = bsdf.sample(sobol2(i, 1), sobol2(i, 2));
+    const ScatterSample s = drawn(bsdf, sobol2(i, 1), sobol2(i, 2));
     sum += s.weight;
   }
   return sum / double{kSamples};
@@ -87,7 +94,7 @@ TEST(Bsdf, EveryLobeSamplesTheDensityThatItReports) {
     for (const float cosine : {0.9F, 0.3F}) {
       const Bsdf<true> bsdf = bsdf_at(inputs, cosine);
       const auto sample = [&bsdf](Random& r) {
-        const ScatterSample s = bsdf.sample(r.square(), r.square());
+        const ScatterSample s = drawn(bsdf, r.square(), r.square());
         return s.pdf > 0 ? std::optional(s.direction) : std::nullopt;
       };
       EXPECT_LT(test::chi_square_excess(sample, [&bsdf](vec3 w) { return bsdf.evaluate(w).pdf; }),

@@ -65,6 +65,35 @@ TEST_P(GroundPlane, OverATransparentBackgroundTheShadowIsAlpha) {
   EXPECT_NEAR(shadow.w, 0.25F, 0.003F);
 }
 
+TEST_P(GroundPlane, ALampLeavesAlphaAlone) {
+  Stage stage = under_a_sphere(Ground::Mode::kShadows);
+  stage.settings.transparent = true;
+  stage.scene.lights = {{.position = {1, 0.5F, 0}, .intensity = vec3(100)}};
+  EXPECT_NEAR(mean_with_alpha(stage.render(device, 1024)).w, 0.25F, 0.003F);
+  stage.sky = vec3(0);
+  EXPECT_LT(length(mean_with_alpha(stage.render(device, 16))), 1e-6F);
+}
+
+TEST_P(GroundPlane, AShadowInAlphaIsSampledDownToTheNoiseThreshold) {
+  Stage stage = under_a_sphere(Ground::Mode::kShadows);
+  stage.settings.transparent = true;
+  stage.settings.sampler = SamplerKind::kPhilox;
+  stage.settings.noise_threshold = 0.02F;
+  float squares = 0;
+  for (const vec4 pixel : stage.render(device, 4096).pixels) squares += sqr(pixel.w - 0.25F) / 64;
+  EXPECT_LT(std::sqrt(squares), 1.3F * 0.02F * 0.75F);
+}
+
+TEST_P(GroundPlane, InFogTheShadowDoesNotDependOnHowLightIsSampled) {
+  Stage stage = under_a_sphere(Ground::Mode::kShadows);
+  stage.add_sphere({0, -20, 0}, 1, matte(0));
+  stage.sky_map = ImageF({16, 8}, vec4(2));
+  stage.settings.fog.absorption = vec3(0.1F);
+  const float aimed = stage.mean(device).y;
+  stage.settings.light_sampling = false;
+  EXPECT_NEAR(stage.mean(device).y, aimed, 0.01F);
+}
+
 TEST_P(GroundPlane, ATransparentPictureIsPremultipliedAndStillLit) {
   Stage stage{.sky = vec3(1), .size = {1, 1}};
   stage.add(quad({1, 0, 0}, {1, 0, 0}, {0, 1, 0}), matte(0.6F));

@@ -75,7 +75,7 @@ TEST(ChiSquare, BothSamplersAreUniformAcrossPixelsAndDimensions) {
 TEST(ChiSquare, PhaseFunction) {
   for (const float g : {-0.6F, 0.0F, 0.8F}) {
     const Phase phase{normalize(vec3(1, 2, 3)), g};
-    EXPECT_LT(chi_square_excess([&](Random& r) { return phase.sample(r.square(), {}).direction; },
+    EXPECT_LT(chi_square_excess([&](Random& r) { return phase.sample(r.square()).direction; },
                                 [&](vec3 w) { return phase.evaluate(w).pdf; }),
               kChiSquareLimit)
         << g;
