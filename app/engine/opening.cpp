@@ -21,7 +21,11 @@ bool is_model(const std::string& source) {
 }
 
 bool is_environment(const std::string& source) {
-  return has_extension(source, environment_extensions()) && !read_settings(source);
+  return is_environment_name(source) && !read_settings(source);
+}
+
+bool is_capture(const std::string& source) {
+  return has_extension(source, {".png", ".exr"}) && read_settings(source);
 }
 
 bool same_meshes(const Scene& a, const Scene& b) {
@@ -43,6 +47,10 @@ const std::vector<std::string>& model_extensions() {
 const std::vector<std::string>& environment_extensions() {
   static const std::vector<std::string> extensions = {".hdr", ".exr", ".pfm"};
   return extensions;
+}
+
+bool is_environment_name(const std::string& source) {
+  return has_extension(source, environment_extensions());
 }
 
 LoadedModel load_model(const std::string& source, const LoadOptions& options, FileStamps known,
@@ -87,6 +95,7 @@ Opening open_files(const std::vector<std::string>& sources, const Params& params
   Opening lighting = light != sources.end() ? open_environment(*light) : Opening();
   auto main = std::ranges::find_if(sources, [](const std::string& source) { return is_project(source); });
   if (main == sources.end()) main = std::ranges::find_if(sources, is_model);
+  if (main == sources.end()) main = std::ranges::find_if(sources, is_capture);
   if (main == sources.end() && light != sources.end()) return lighting;
   const std::string& source = main != sources.end() ? *main : sources.front();
 

@@ -82,7 +82,10 @@ void Recovery::keep(const Document& document, std::shared_ptr<const Scene> scene
                     const std::string& name) {
   if (writing_.valid()) {
     if (writing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+    // Forgotten meanwhile, so that a write that failed is tried again.
+    std::optional<Document> written = std::exchange(kept_, std::nullopt);
     writing_.get();
+    kept_ = std::move(written);
   }
   if (kept_ == document) return;
   kept_ = document;

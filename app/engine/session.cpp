@@ -80,16 +80,22 @@ void Session::start_opening(std::string name, Background<Arrival>::Work work) {
   problem_.clear();
   waiting_.reset();
   opening_name_ = std::move(name);
+  opening_sources_.clear();
   opener_.request(std::move(work));
 }
 
 void Session::open(std::vector<std::string> sources) {
   if (sources.empty()) return;
+  // An environment that is dropped while a model loads is meant to light it.
+  if (opener_.busy() && sources.size() == 1 && is_environment_name(sources.front()))
+    sources.insert(sources.end(), opening_sources_.begin(), opening_sources_.end());
   std::string name =
       sources.size() == 1 ? file_name(sources.front()) : std::to_string(sources.size()) + " files";
   start_opening(std::move(name),
-                [sources = std::move(sources), params = params_for_a_model(), shape = aspect()](
-                    Progress& progress) { return Arrival{open_files(sources, params, shape, progress)}; });
+                [sources, params = params_for_a_model(), shape = aspect()](Progress& progress) {
+                  return Arrival{open_files(sources, params, shape, progress)};
+                });
+  opening_sources_ = std::move(sources);
 }
 
 void Session::open_environment(std::string path) {
@@ -163,6 +169,8 @@ void Session::save(const fs::path& project) {
   save_project(project, portable_document(document_, scene().get()), scene().get());
   project_ = fs::absolute(project);
   saved_ = document_;
+  // What was read from this file before is out of date now.
+  if (waiting_ && waiting_->opening.project == project_) waiting_.reset();
   used_files_.push_back(project_.string());
 }
 
@@ -176,13 +184,16 @@ void Session::redo() {
 
 void Session::take_model(LoadedModel model) {
   const Params before = params();
+  // In a new pose the ground and a view that framed the model hold still; one of the file's cameras moves.
+  const std::int64_t camera = before.get_int("scene.camera");
+  if (reading_ == Reading::kPose && (camera < 0 || camera >= std::ssize(model.scene->cameras))) {
+    model_ = std::move(model);
+    return;
+  }
   Params afresh = before;
   apply_scene_defaults(*model.scene, aspect(), afresh);
   model_ = std::move(model);
   if (reading_ == Reading::kPose) {
-    // The ground and a view that framed the model hold still; one of the file's cameras moves with it.
-    const std::int64_t camera = before.get_int("scene.camera");
-    if (camera < 0 || camera >= std::ssize(scene()->cameras)) return;
     for (const char* key : {"camera.eye", "camera.target", "camera.up"})
       params().set_from_file(key, afresh.value(key));
     return;
@@ -191,6 +202,7 @@ void Session::take_model(LoadedModel model) {
   params() = std::move(afresh);
   const std::vector<std::string> misfits = edit_warnings(*scene(), document_.edits);
   if (reading_ == Reading::kFirst) {
+    history_ = History(document_);  // earlier steps lack what the file gives
     camera_choice_ = params().value("scene.camera");
     warnings_.insert(warnings_.end(), misfits.begin(), misfits.end());
     if (project_.empty() && !scene()->files.empty()) used_files_.push_back(document_.source);

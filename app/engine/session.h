@@ -129,6 +129,7 @@ class Session {
   Reading reading_ = Reading::kFirst;
   Background<LoadedModel> reader_;
   std::string opening_name_;
+  std::vector<std::string> opening_sources_;
   Background<Arrival> opener_;
   std::optional<Arrival> waiting_;
 

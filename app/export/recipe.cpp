@@ -28,7 +28,6 @@ std::string edits_entry(const SceneEdits& edits) {
 }
 
 std::string param_entry(const Params& params, const std::string& key) {
-  if (key == "render.clay" && !params.is_set(key)) return "unset";
   const std::string text = to_text(params.value(key));
   const bool plain =
       text.size() < 64 && std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });

@@ -251,6 +251,7 @@ void ExportDialog::cancel() {
 }
 
 void ExportDialog::update() {
+  if (!run_ && generation_ != session_.generation()) shown_ = false;  // it was about another document
   if (!run_ || outcome_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
   const std::shared_ptr<Run> run = std::exchange(run_, nullptr);
   try {

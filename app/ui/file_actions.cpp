@@ -116,9 +116,10 @@ void FileActions::copy_command_line() {
 
 void FileActions::ask_to_save(const std::string& before, const std::function<void()>& proceed,
                               const std::function<void()>& cancel) {
+  // N for no, since the question may come up while someone is flying with D.
   ask({"Save your edits?",
        std::format("The edits to {} will be lost {}.", session_.name(), before),
-       {{"Save", [=, this] { save(proceed); }}, {"Don't save", proceed, ImGuiKey_D}, {"Cancel", cancel}}});
+       {{"Save", [=, this] { save(proceed); }}, {"Don't save", proceed, ImGuiKey_N}, {"Cancel", cancel}}});
 }
 
 void FileActions::close() {

@@ -1,4 +1,6 @@
 // The contents of the menus.
+#include <imgui.h>
+
 #include "app/scene/builtin/builtin.h"
 #include "app/ui/workspace.h"
 
@@ -71,7 +73,7 @@ void Workspace::add_edit_commands(std::vector<Command>& list) {
        grouped({"Edit", "Hide or show the selection", {"H"}, [this] { editor_.toggle_hidden(); }, selection}),
        {"Edit", "Remove the selection", {"Delete"}, [this] { editor_.remove_selection(); }, selection},
        {"Edit", "Cancel or deselect", {"Escape"}, [this] {
-          if (!Notices::dismiss(session_)) editor_.escape();
+          if (ImGui::IsAnyMouseDown() || !Notices::dismiss(session_)) editor_.escape();
         }}});
 }
 

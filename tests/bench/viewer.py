@@ -102,7 +102,7 @@ def measure(desktop: Desktop, arguments: list[str]) -> str:
         circle(desktop, TASKS[task], drag=task != "--hover")
         if TASKS[task] == MIDDLE:
             turn_wheel(desktop)
-        desktop.send("key ctrl+q sleep 0.3 key d" if edits else "key ctrl+q")
+        desktop.send("key ctrl+q sleep 0.3 key n" if edits else "key ctrl+q")
         return viewer.communicate()[0]
 
 

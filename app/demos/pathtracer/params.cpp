@@ -45,9 +45,10 @@ std::vector<ParamSpec> pathtracer_params() {
               whole_param("render.max_bounces", "Bounces", 32, 0, 1024,
                           "Scattering events a path: 0 shows emitters only, 1 is direct light.")),
       flagged("--clay",
-              number_param("render.clay", "Clay", 0, 0, 1,
-                           "Once set, every surface is opaque, flat-shaded and matte with this albedo, "
-                           "and only the environment emits.")),
+              number_param(
+                  "render.clay", "Clay", -1, -1, 1,
+                  "Unless it is negative, every surface is opaque, flat-shaded and matte with this albedo, "
+                  "and only the environment emits.")),
       flagged("--denoise",
               invalidating(
                   kPicture,

@@ -31,7 +31,7 @@ bool same_light(Params before, const Params& after) {
 
 RenderSettings settings_from(const Params& params) {
   const float clamp = params.get_float("render.clamp");
-  const float clay = params.get_float("render.clay");
+
   const float density = params.get_float("fog.density");
   const vec3 albedo = params.get_vec3("fog.albedo");
   return {.seed = static_cast<u32>(params.get_int("render.seed")),
@@ -42,7 +42,7 @@ RenderSettings settings_from(const Params& params) {
           .roulette = params.get_bool("render.roulette"),
           .multiscatter = params.get_bool("render.multiscatter"),
           .clamp = clamp > 0 ? clamp : kInfinity,
-          .clay = clay > 0 || params.is_set("render.clay") ? clay : -1,
+          .clay = params.get_float("render.clay"),
           .guides = needs_guides(params),
           .noise_threshold = params.get_float("render.noise_threshold"),
           .transparent = params.get_bool("render.transparent"),

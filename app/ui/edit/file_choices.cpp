@@ -72,8 +72,7 @@ void draw_camera_choice(const Stage& stage) {
     if (spec.key.starts_with("camera.")) params.reset(spec.key);
   }
   params.set("scene.camera", static_cast<std::int64_t>(*picked) - 1);
-  // The last camera's field of view is not to decide how the model is framed.
-  params.clear_file_values();
+
   const dvec2 size = stage.view().size();
   apply_scene_defaults(*stage.scene(), static_cast<float>(size.x / size.y), params);
 }

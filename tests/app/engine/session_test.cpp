@@ -106,6 +106,29 @@ TEST_F(SessionTest, AnotherFileReplacesEditsOnlyWithConsent) {
   EXPECT_FALSE(session->history().can_undo());
 }
 
+TEST_F(SessionTest, SavingOverAProjectThatWaitsToOpenKeepsTheEdits) {
+  start(model);
+  const fs::path project = folder.path() / "a.lucida";
+  session->save(project);
+  move_the_strip();
+  session->open({project.string()});
+  ASSERT_TRUE(until([this] { return session->needs_consent(); }));
+  session->save(project);
+  session->consent(true);
+  EXPECT_FALSE(session->document().edits.empty());
+}
+
+TEST_F(SessionTest, AnEnvironmentDroppedWhileAModelLoadsLightsIt) {
+  start(model);
+  const fs::path sky = folder.path() / "sky.exr";
+  write_image(sky, ImageF({4, 2}, vec4(1)));
+  session->open({folder.write("a.obj", strip(3)).string()});
+  session->open({sky.string()});
+  ASSERT_TRUE(settles());
+  EXPECT_EQ(session->triangles(), 3);
+  EXPECT_EQ(session->params().get_text("env.source"), sky.string());
+}
+
 TEST_F(SessionTest, AModelItsCompanionsAndAnEnvironmentOpenTogether) {
   start(model);
   const fs::path sky = folder.path() / "sky.EXR";

@@ -71,7 +71,7 @@ void ViewerWindow::start(const Words& words, ivec2 size) {
 nlohmann::json ViewerWindow::quit() {
   if (title().ends_with("*")) {
     open_dialog("ctrl+q");
-    xdotool({"key", "d"});
+    xdotool({"key", "n"});
   } else {
     xdotool({"key", "ctrl+q"});
   }
