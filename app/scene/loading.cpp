@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 constexpr std::array kStageStarts = {0.0F, 0.35F, 0.9F, 1.0F};
 
 void add_within(std::atomic<u64>& total, u64 count, u64 limit, const char* what) {
-  if (count > limit || (total += count) > limit)
+  if (count > limit || total.fetch_add(count) + count > limit)
     throw Error("the model has more than the limit of " + std::to_string(limit) + " " + what);
 }
 
@@ -59,7 +59,7 @@ void Loading::add_texels(u64 count) { add_within(texels_, count, limits_.texels,
 
 void Loading::add_unpacked(u64 bytes) {
   check_cancelled();
-  if (bytes > allowance() || (unpacked_ += bytes) > allowance()) {
+  if (bytes > allowance() || unpacked_.fetch_add(bytes) + bytes > allowance()) {
     throw Error("the model unpacks to more than " + mebibytes(allowance()) + ", the limit for " +
                 std::to_string(bytes_read_) + " bytes of files");
   }
