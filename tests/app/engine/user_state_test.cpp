@@ -42,7 +42,7 @@ TEST(Recovery, OffersACopyOnlyOnceItsOwnerIsGoneAndToOneViewerAtATime) {
   const test::TempFolder folder;
   std::optional<Recovery> first(folder.path());
   Recovery second(folder.path());
-  first->keep(exposed(1), nullptr, "/work/a.lucida", "a.lucida");
+  first->keep(exposed(1), nullptr, "/home/a.lucida", "a.lucida");
   second.keep(exposed(2), nullptr, "", "cornell");
   ASSERT_TRUE(test::eventually([&] { return copies_in(folder.path()) == 2; }));
   EXPECT_FALSE(Recovery(folder.path()).orphan());
@@ -50,7 +50,7 @@ TEST(Recovery, OffersACopyOnlyOnceItsOwnerIsGoneAndToOneViewerAtATime) {
   first.reset();
   Recovery third(folder.path());
   ASSERT_TRUE(third.orphan());
-  EXPECT_EQ(third.orphan()->project, "/work/a.lucida");
+  EXPECT_EQ(third.orphan()->project, "/home/a.lucida");
   EXPECT_EQ(third.orphan()->name, "a.lucida");
   EXPECT_EQ(load_project(third.orphan()->file).document.params.get_double("view.exposure"), 1);
   EXPECT_FALSE(Recovery(folder.path()).orphan());
