@@ -21,7 +21,8 @@ add_subdirectory(third_party)
 # Lowest layer first: a folder may link only the folders above it in this list.
 foreach(folder
     kernels/core kernels/exec kernels/bvh kernels/render kernels/lab
-    app/params app/image app/scene app/demos app/project app/export app/engine app/display app/ui app/cli)
+    app/params app/files app/image app/scene app/demos app/engine app/project app/export app/session
+    app/display app/ui app/cli)
   add_subdirectory(${folder})
 endforeach()
 

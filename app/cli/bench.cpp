@@ -2,7 +2,7 @@
 #include "app/cli/document.h"
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
-#include "app/export/inputs.h"
+#include "app/project/inputs.h"
 #include "kernels/core/error.h"
 
 namespace lucida::cli {

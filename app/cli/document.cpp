@@ -4,7 +4,7 @@
 #include <format>
 
 #include "app/cli/terminal.h"
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "app/image/image_io.h"
 #include "app/scene/builtin/builtin.h"
 #include "kernels/core/error.h"

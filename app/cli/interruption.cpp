@@ -6,7 +6,7 @@
 
 #include <unistd.h>
 
-#include "app/image/draft.h"
+#include "app/files/draft.h"
 
 namespace lucida::cli {
 namespace {

@@ -1,1 +1,1 @@
-lucida_library(engine PUBLIC lucida_project)
+lucida_library(engine PUBLIC lucida_demos)

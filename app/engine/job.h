@@ -21,6 +21,13 @@ struct Job {
   int attempt = 0;
 };
 
+/// A change that went to the engine.
+struct Edit {
+  u64 number = 0;
+  /// kScene stands for a new scene, demo, device or size too.
+  Invalidates invalidates = Invalidates::kNothing;
+};
+
 /// True if a picture or timings made for `before` are of no use for `after`.
 bool restarts(const Job& before, const Job& after);
 

@@ -6,8 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/image/byte_reader.h"
-#include "app/image/draft.h"
+#include "app/files/byte_reader.h"
+#include "app/files/draft.h"
 
 namespace lucida {
 namespace {

@@ -4,9 +4,9 @@
 #include <format>
 
 #include "app/export/checkpointer.h"
-#include "app/export/inputs.h"
 #include "app/export/outputs.h"
 #include "app/image/image_io.h"
+#include "app/project/inputs.h"
 #include "app/scene/scene.h"
 #include "kernels/exec/timer.h"
 #include "kernels/render/open_image_denoise.h"

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <format>
 
-#include "app/export/inputs.h"
 #include "app/export/outputs.h"
 #include "app/image/codecs.h"
 #include "app/image/image_io.h"
 #include "app/image/naming.h"
+#include "app/project/inputs.h"
 #include "app/project/project_file.h"
 #include "kernels/exec/parallel.h"
 #include "kernels/render/denoiser.h"

@@ -5,10 +5,10 @@
 
 #include "app/demos/view_params.h"
 #include "app/export/export.h"
-#include "app/export/inputs.h"
+#include "app/files/draft.h"
 #include "app/image/codecs.h"
-#include "app/image/draft.h"
 #include "app/image/image_io.h"
+#include "app/project/inputs.h"
 #include "app/project/project_file.h"
 #include "kernels/core/error.h"
 

@@ -1,7 +1,7 @@
 // Uncompressed Windows bitmaps: palette, 24-bit and 32-bit.
 #include <cstdlib>
 
-#include "app/image/byte_reader.h"
+#include "app/files/byte_reader.h"
 #include "app/image/codecs.h"
 
 namespace lucida {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "kernels/core/pixels.h"
 
 namespace lucida {

@@ -15,7 +15,7 @@
 #include <ImfStandardAttributes.h>
 #include <ImfThreading.h>
 
-#include "app/image/byte_reader.h"
+#include "app/files/byte_reader.h"
 #include "app/image/codecs.h"
 
 namespace lucida {

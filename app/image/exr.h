@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "kernels/core/pixels.h"
 
 namespace lucida {

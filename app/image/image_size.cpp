@@ -7,7 +7,7 @@
 #include <turbojpeg.h>
 #include <webp/decode.h>
 
-#include "app/image/byte_reader.h"
+#include "app/files/byte_reader.h"
 #include "app/image/codecs.h"
 
 namespace lucida {

@@ -5,7 +5,7 @@
 
 #include <turbojpeg.h>
 
-#include "app/image/byte_reader.h"
+#include "app/files/byte_reader.h"
 #include "app/image/codecs.h"
 #include "kernels/core/error.h"
 

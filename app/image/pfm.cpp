@@ -3,7 +3,7 @@
 #include <array>
 #include <sstream>
 
-#include "app/image/byte_reader.h"
+#include "app/files/byte_reader.h"
 #include "app/image/codecs.h"
 
 namespace lucida {

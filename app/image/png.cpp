@@ -6,7 +6,7 @@
 #include <png.h>
 #include <zlib.h>
 
-#include "app/image/byte_reader.h"
+#include "app/files/byte_reader.h"
 #include "app/image/codecs.h"
 
 namespace lucida {

@@ -1,7 +1,7 @@
 // Radiance .hdr files (Ward, "Real Pixels", Graphics Gems II).
 #include <sstream>
 
-#include "app/image/byte_reader.h"
+#include "app/files/byte_reader.h"
 #include "app/image/codecs.h"
 
 namespace lucida {

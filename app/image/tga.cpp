@@ -1,5 +1,5 @@
 // Truevision TGA: true colour, grey or palette, plain or run-length encoded.
-#include "app/image/byte_reader.h"
+#include "app/files/byte_reader.h"
 #include "app/image/codecs.h"
 
 namespace lucida {

@@ -4,7 +4,7 @@
 
 #include <webp/decode.h>
 
-#include "app/image/byte_reader.h"
+#include "app/files/byte_reader.h"
 #include "app/image/codecs.h"
 #include "kernels/core/error.h"
 

@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "app/image/image_io.h"
 #include "app/project/messages.h"
 #include "app/project/paths.h"

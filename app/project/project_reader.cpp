@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "app/project/fields.h"
 #include "app/project/paths.h"
 #include "app/project/project_file.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "kernels/core/error.h"
 
 namespace lucida {

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <set>
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "app/scene/load.h"
 #include "app/scene/size_limits.h"
 

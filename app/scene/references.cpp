@@ -4,7 +4,7 @@
 #include <charconv>
 #include <climits>
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "app/scene/text.h"
 #include "kernels/core/error.h"
 

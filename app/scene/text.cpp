@@ -4,7 +4,7 @@
 #include <array>
 #include <charconv>
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "kernels/core/error.h"
 
 namespace lucida {

@@ -1,4 +1,4 @@
-lucida_library(ui PUBLIC lucida_engine lucida_export lucida_display third_party::imgui
+lucida_library(ui PUBLIC lucida_session lucida_export lucida_display third_party::imgui
   PRIVATE third_party::implot glfw nlohmann_json::nlohmann_json)
 
 # conda-forge's ImGui loads an SDL2 that opens SDL3 at start-up and aborts without it. Linking SDL3 shows that

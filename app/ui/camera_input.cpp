@@ -3,7 +3,7 @@
 #include <imgui.h>
 
 #include "app/demos/pathtracer/scene_params.h"
-#include "app/engine/navigation.h"
+#include "app/session/navigation.h"
 #include "kernels/core/error.h"
 
 namespace lucida {

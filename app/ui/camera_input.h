@@ -1,7 +1,7 @@
 // Mouse and keys to camera moves.
 #pragma once
 
-#include "app/engine/session.h"
+#include "app/session/session.h"
 
 namespace lucida {
 

@@ -1,7 +1,7 @@
 // The device picker, and the panel's page of device properties and the display path.
 #pragma once
 
-#include "app/engine/session.h"
+#include "app/session/session.h"
 #include "app/ui/screen.h"
 #include "kernels/exec/properties.h"
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <format>
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "app/ui/gui.h"
 #include "app/ui/param_widgets.h"
 #include "app/ui/widgets.h"

@@ -4,9 +4,9 @@
 
 #include <imgui.h>
 
-#include "app/engine/user_folders.h"
 #include "app/project/command_line.h"
 #include "app/project/project_file.h"
+#include "app/session/user_folders.h"
 
 namespace lucida {
 namespace {

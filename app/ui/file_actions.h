@@ -1,9 +1,9 @@
 // Opening, saving and closing, with the questions that keep any of them from losing work.
 #pragma once
 
-#include "app/engine/recent_files.h"
-#include "app/engine/recovery.h"
-#include "app/engine/session.h"
+#include "app/session/recent_files.h"
+#include "app/session/recovery.h"
+#include "app/session/session.h"
 #include "app/ui/dialog.h"
 #include "app/ui/file_browser.h"
 

@@ -4,8 +4,8 @@
 #include <set>
 #include <tuple>
 
-#include "app/engine/user_folders.h"
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
+#include "app/session/user_folders.h"
 #include "app/ui/dialog.h"
 #include "app/ui/gui.h"
 #include "app/ui/widgets.h"

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "app/engine/background.h"
+#include "app/session/background.h"
 
 namespace lucida {
 

@@ -11,7 +11,7 @@
 #include <imgui.h>
 #include <imgui_internal.h>
 
-#include "app/engine/background.h"
+#include "app/session/background.h"
 
 namespace lucida {
 namespace {

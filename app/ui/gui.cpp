@@ -9,7 +9,7 @@
 #include <imgui_internal.h>
 #include <implot.h>
 
-#include "app/engine/user_folders.h"
+#include "app/session/user_folders.h"
 #include "app/ui/fonts.h"
 
 namespace lucida {

@@ -1,7 +1,7 @@
 // The card over the picture's foot: a file being read, news, warnings, failures and what to do about them.
 #pragma once
 
-#include "app/engine/session.h"
+#include "app/session/session.h"
 #include "app/ui/screen.h"
 #include "app/ui/widgets.h"
 

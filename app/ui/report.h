@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "app/engine/responsiveness.h"
+#include "app/session/responsiveness.h"
 #include "app/ui/screen.h"
 
 namespace lucida {

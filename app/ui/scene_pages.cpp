@@ -4,7 +4,7 @@
 #include <array>
 #include <format>
 
-#include "app/engine/lighting_presets.h"
+#include "app/session/lighting_presets.h"
 #include "app/ui/gui.h"
 #include "app/ui/param_widgets.h"
 #include "app/ui/widgets.h"

@@ -7,7 +7,7 @@
 #include <list>
 #include <optional>
 
-#include "app/engine/session.h"
+#include "app/session/session.h"
 
 namespace lucida {
 

@@ -1,7 +1,7 @@
 // The panel's page for a lab demo: its explanation, its parameters and its diagram.
 #pragma once
 
-#include "app/engine/session.h"
+#include "app/session/session.h"
 
 namespace lucida {
 

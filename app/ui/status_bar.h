@@ -1,7 +1,7 @@
 // The line at the window's foot: what the renderer is doing, how far it has come, and on what.
 #pragma once
 
-#include "app/engine/session.h"
+#include "app/session/session.h"
 #include "app/ui/screen.h"
 
 namespace lucida {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "app/engine/responsiveness.h"
+#include "app/session/responsiveness.h"
 #include "app/ui/screen.h"
 
 namespace lucida {

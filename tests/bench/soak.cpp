@@ -13,10 +13,10 @@
 
 #include "app/demos/pathtracer/scene_params.h"
 #include "app/display/window.h"
-#include "app/engine/lighting_presets.h"
-#include "app/engine/navigation.h"
-#include "app/engine/session.h"
 #include "app/project/edited_scene.h"
+#include "app/session/lighting_presets.h"
+#include "app/session/navigation.h"
+#include "app/session/session.h"
 #include "app/ui/screen.h"
 #include "kernels/exec/properties.h"
 

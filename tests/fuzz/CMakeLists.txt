@@ -1,7 +1,7 @@
 # Every build compiles the fuzzers. The "address" preset also links them with libFuzzer; see tests/fuzz/run.
 if(address IN_LIST LUCIDA_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   set(with_libfuzzer ON)
-  foreach(layer params image scene project)
+  foreach(layer params files image scene project)
     target_compile_options(lucida_${layer} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
 endif()

@@ -1,7 +1,7 @@
 // Writes a small picture in each format into the current folder, for the picture fuzzer to start from.
 #include <cstdio>
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "app/image/image_io.h"
 
 int main() try {

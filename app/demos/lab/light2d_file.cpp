@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/demos/lab/light2d_presets.h"
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "kernels/core/error.h"
 
 namespace lucida::light2d {

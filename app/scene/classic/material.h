@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "app/scene/image_queue.h"
 
 namespace lucida {

@@ -1,7 +1,7 @@
 // glTF's two kinds of compressed geometry: meshopt for buffer views, Draco for whole primitives.
 #pragma once
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "app/scene/gltf/accessors.h"
 
 namespace draco {

@@ -1,6 +1,6 @@
 #include "app/scene/imported/import.h"
 
-#include "app/image/byte_reader.h"
+#include "app/files/byte_reader.h"
 
 namespace lucida::imported {
 namespace {

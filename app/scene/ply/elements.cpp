@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "app/image/byte_reader.h"
+#include "app/files/byte_reader.h"
 #include "app/scene/text.h"
 
 namespace lucida::ply {

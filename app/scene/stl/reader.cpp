@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/image/byte_reader.h"
+#include "app/files/byte_reader.h"
 #include "app/scene/choices.h"
 #include "app/scene/classic/material.h"
 #include "app/scene/prepare/mesh_ops.h"

@@ -6,7 +6,7 @@
 
 #include <imgui.h>
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "app/ui/edit/painter.h"
 #include "app/ui/fonts.h"
 #include "app/ui/widgets.h"

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 #include "app/demos/pathtracer/scene_params.h"
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "app/image/image_io.h"
 #include "app/project/command_line.h"
 #include "kernels/exec/buffer.h"

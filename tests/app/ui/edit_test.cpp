@@ -1,6 +1,6 @@
 // Selecting, dragging and undoing in a real window, judged by where things are on the screen.
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "tests/app/ui/viewer_window.h"
 
 namespace lucida {

@@ -1,7 +1,7 @@
 // Opening, saving, closing and crashing, in a real window.
 #include <gmock/gmock.h>
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "app/image/image_io.h"
 #include "tests/app/ui/viewer_window.h"
 

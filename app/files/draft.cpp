@@ -1,4 +1,4 @@
-#include "app/image/draft.h"
+#include "app/files/draft.h"
 
 #include <array>
 #include <atomic>

@@ -1,4 +1,4 @@
-#include "app/engine/file_watch.h"
+#include "app/session/file_watch.h"
 
 #include <chrono>
 #include <utility>

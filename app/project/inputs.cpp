@@ -1,4 +1,4 @@
-#include "app/export/inputs.h"
+#include "app/project/inputs.h"
 
 #include "app/demos/pathtracer/scene_params.h"
 #include "app/project/paths.h"

@@ -1,4 +1,4 @@
-#include "app/engine/recovery.h"
+#include "app/session/recovery.h"
 
 #include <cerrno>
 #include <format>
@@ -10,9 +10,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "app/engine/opening.h"
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "app/project/project_file.h"
+#include "app/session/opening.h"
 
 namespace lucida {
 

@@ -1,4 +1,4 @@
-#include "app/engine/session.h"
+#include "app/session/session.h"
 
 #include <algorithm>
 

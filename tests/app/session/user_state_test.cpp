@@ -3,9 +3,9 @@
 
 #include <gmock/gmock.h>
 
-#include "app/engine/recent_files.h"
-#include "app/engine/recovery.h"
 #include "app/project/project_file.h"
+#include "app/session/recent_files.h"
+#include "app/session/recovery.h"
 #include "tests/support/eventually.h"
 #include "tests/support/files.h"
 

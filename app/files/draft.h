@@ -1,7 +1,7 @@
 // Writing a file so that it appears whole or not at all. Failures throw an Error that names the file.
 #pragma once
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 
 namespace lucida {
 

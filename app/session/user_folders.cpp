@@ -1,4 +1,4 @@
-#include "app/engine/user_folders.h"
+#include "app/session/user_folders.h"
 
 #include <cstdlib>
 

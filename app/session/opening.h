@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "app/engine/file_watch.h"
 #include "app/project/document.h"
 #include "app/scene/load.h"
+#include "app/session/file_watch.h"
 
 namespace lucida {
 

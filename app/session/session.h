@@ -1,19 +1,12 @@
 // What the viewer has open: a document, its history, its model and a device. Turns changes into engine jobs.
 #pragma once
 
-#include "app/engine/background.h"
 #include "app/engine/engine.h"
-#include "app/engine/opening.h"
 #include "app/project/history.h"
+#include "app/session/background.h"
+#include "app/session/opening.h"
 
 namespace lucida {
-
-/// A change that went to the engine.
-struct Edit {
-  u64 number = 0;
-  /// kScene stands for a new scene, demo, device or size too.
-  Invalidates invalidates = Invalidates::kNothing;
-};
 
 /// Used from one thread. Nothing here but save() waits for a file or for the renderer.
 class Session {

@@ -1,5 +1,5 @@
 // The session with real files and the real path tracer, on pictures of a few pixels.
-#include "app/engine/session.h"
+#include "app/session/session.h"
 
 #include <array>
 #include <format>
@@ -7,9 +7,9 @@
 #include <gmock/gmock.h>
 
 #include "app/demos/pathtracer/scene_params.h"
-#include "app/engine/lighting_presets.h"
 #include "app/image/image_io.h"
 #include "app/project/project_file.h"
+#include "app/session/lighting_presets.h"
 #include "tests/support/devices.h"
 #include "tests/support/eventually.h"
 #include "tests/support/files.h"

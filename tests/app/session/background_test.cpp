@@ -1,45 +1,15 @@
+#include "app/session/background.h"
+
 #include <atomic>
 #include <thread>
 
 #include <gtest/gtest.h>
 
-#include "app/engine/background.h"
-#include "app/engine/preview.h"
-#include "app/engine/responsiveness.h"
 #include "kernels/exec/parallel.h"
 #include "tests/support/eventually.h"
 
 namespace lucida {
 namespace {
-
-TEST(Preview, SettlesOnADividerThatIsFastEnoughAndNoCoarserThanNeeded) {
-  constexpr double kTargetMs = 14;
-  for (const double full_ms : {1.0, 13.0, 17.0, 55.0, 400.0, 3000.0}) {
-    const auto cost = [full_ms](int divider) { return full_ms / (divider * divider); };
-    for (const int start : {1, 5, kMaxDivider}) {
-      const int divider = next_divider(start, cost(start), kTargetMs);
-      EXPECT_LE(cost(divider), 1.15 * kTargetMs);
-      EXPECT_TRUE(divider == 1 || cost(divider - 1) > 0.95 * kTargetMs) << full_ms;
-      EXPECT_EQ(next_divider(divider, cost(divider), kTargetMs), divider);
-    }
-  }
-}
-
-TEST(Responsiveness, CountsOvertakenEditsAndOnlyTheTimeSpentMoving) {
-  // An edit and a swap every 10 ms, with a new picture on every second swap.
-  Responsiveness meter;
-  for (u64 edit = 1; edit <= 101; ++edit) {
-    const double time = 5000 + 10.0 * static_cast<double>(edit);
-    meter.edited({edit, Invalidates::kAccumulation}, time);
-    meter.swapped(edit / 2 * 2, edit, 2, time + 10);
-  }
-  meter.swapped(100, 101, 1, 9000);
-  EXPECT_DOUBLE_EQ(meter.moving_seconds(), 1);
-  EXPECT_DOUBLE_EQ(meter.frames_per_second(), 100);
-  EXPECT_DOUBLE_EQ(meter.pictures_per_second(), 50);
-  EXPECT_EQ(meter.latency_ms().count, 100);
-  EXPECT_DOUBLE_EQ(meter.latency_ms().max, 20);
-}
 
 TEST(Background, DeliversOnlyTheNewestRequestAndItsFailure) {
   Background<int> background;

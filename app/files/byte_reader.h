@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "kernels/core/error.h"
 
 namespace lucida {

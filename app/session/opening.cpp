@@ -1,9 +1,9 @@
-#include "app/engine/opening.h"
+#include "app/session/opening.h"
 
 #include <algorithm>
 
 #include "app/demos/pathtracer/scene_params.h"
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "app/image/image_io.h"
 #include "app/project/project_file.h"
 

@@ -4,7 +4,7 @@
 #include <deque>
 #include <vector>
 
-#include "app/engine/session.h"
+#include "app/engine/job.h"
 
 namespace lucida {
 

@@ -1,11 +1,11 @@
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 
 #include <algorithm>
 #include <cerrno>
 #include <format>
 #include <fstream>
 
-#include "app/image/draft.h"
+#include "app/files/draft.h"
 #include "kernels/core/error.h"
 
 namespace lucida {

@@ -1,4 +1,4 @@
-#include "app/engine/responsiveness.h"
+#include "app/session/responsiveness.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "app/engine/lighting_presets.h"
+#include "app/session/lighting_presets.h"
 
 #include <algorithm>
 

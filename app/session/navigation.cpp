@@ -1,4 +1,4 @@
-#include "app/engine/navigation.h"
+#include "app/session/navigation.h"
 
 namespace lucida {
 namespace {

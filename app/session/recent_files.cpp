@@ -1,9 +1,9 @@
-#include "app/engine/recent_files.h"
+#include "app/session/recent_files.h"
 
 #include <fstream>
 #include <string>
 
-#include "app/image/file_bytes.h"
+#include "app/files/file_bytes.h"
 #include "kernels/core/error.h"
 
 namespace lucida {

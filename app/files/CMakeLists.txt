@@ -1,0 +1,1 @@
+lucida_library(files PUBLIC lucida_core)

@@ -1,0 +1,1 @@
+lucida_library(session PUBLIC lucida_engine lucida_project)

@@ -1,0 +1,1 @@
+lucida_test(session lucida_session)
