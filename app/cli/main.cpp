@@ -11,7 +11,6 @@
 #include "app/cli/terminal.h"
 #include "app/ui/viewer.h"
 #include "kernels/exec/check.h"
-#include "kernels/exec/faults.h"
 
 namespace lucida::cli {
 namespace {

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "kernels/exec/check.h"
-#include "kernels/exec/faults.h"
 
 namespace lucida {
 namespace {

@@ -17,4 +17,10 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// An allocation did not fit in a device's memory.
+class OutOfMemory : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace lucida

@@ -48,7 +48,7 @@ template <class T>
 class Buffer {
  public:
   Buffer() = default;
-  /// Uninitialised elements. Throws an Error that gives the size if they do not fit.
+  /// Uninitialised elements. Throws OutOfMemory, which gives the size, if they do not fit.
   Buffer(Device device, std::size_t count)
       : device_(std::move(device)), memory_(detail::allocate(device_, count, sizeof(T))) {}
   Buffer(Device device, std::span<const T> host) : Buffer(std::move(device), host.size()) { upload(host); }

@@ -1,15 +1,9 @@
-// Running out of a device's memory, and making a device fail on purpose so that recovery can be tested.
+// Makes a device fail on purpose, so that recovery can be tested.
 #pragma once
 
-#include "kernels/core/error.h"
 #include "kernels/exec/device.h"
 
 namespace lucida {
-
-class OutOfMemory : public Error {
- public:
-  using Error::Error;
-};
 
 /// Tests name a folder in LUCIDA_FAULTS. While it holds a file called "memory-cpu" or "memory-cuda", no
 /// allocation on that kind of device succeeds.

@@ -1,7 +1,7 @@
 #include "app/engine/engine.h"
 
 #include "app/scene/scene.h"
-#include "kernels/exec/faults.h"
+#include "kernels/core/error.h"
 #include "kernels/render/scene_data.h"
 #include "tests/app/engine/fake_demo.h"
 #include "tests/support/devices.h"
