@@ -10,9 +10,7 @@ void test_faces(const Geometry& geometry, FaceRange range, dvec3 origin, dvec3 d
                 PlacedHit& best) {
   for (u32 face = range.first; face < range.first + range.count; ++face) {
     if (placement == kNone && (geometry.faces[face].tag & kMaskedFace) != 0) continue;
-    const auto corner = [&](int i) {
-      return dvec3(geometry.vertices[geometry.faces[face].vertices[i]].position);
-    };
+    const auto corner = [&](int i) { return dvec3(geometry.corner(face, i)); };
     const dvec3 ab = corner(1) - corner(0);
     const dvec3 ac = corner(2) - corner(0);
     const dvec3 normal = cross(ab, ac);

@@ -27,7 +27,7 @@ class Planner {
   Subtree plan(const LinkedTree& tree, u32 index, int depth) {
     const LinkedNode& node = tree.nodes[index];
     if (node.is_leaf()) return add_leaf(node.box.bounds(), node.children[0]);
-    stop_if_cancelled(progress_);
+    progress_.check_cancelled();
     if (depth > kMaxBinaryDepth) refuse_depth();
     std::array<Subtree, 2> sides;
     const auto plan_side = [&](std::size_t side) {
@@ -44,7 +44,7 @@ class Planner {
 
  private:
   Subtree add_leaf(const Bounds& box, u32 face) {
-    const auto corner = [&](int i) { return geometry_.vertices[geometry_.faces[face].vertices[i]].position; };
+    const auto corner = [&](int i) { return geometry_.corner(face, i); };
     const Subtree leaf{leaf_box(box, corner(0), corner(1), corner(2)),
                        leaves_.fetch_add(1, std::memory_order_relaxed)};
     forest_.nodes[leaf.node] = {leaf.box, face, kNone};

@@ -139,7 +139,7 @@ std::optional<Forest> collapse(const Device& device, const BinaryForest& binary,
   const auto run = [&](u32 count, const auto& body) {
     if (careful == nullptr) return launch(device, count, body);
     parallel_for(count, [&](std::size_t i) {
-      if (careful->cancelled()) throw Cancelled();
+      careful->check_cancelled();
       body(i);
     });
   };

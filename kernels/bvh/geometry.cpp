@@ -28,9 +28,7 @@ Bounds swept_bounds(const Placement& placement, const Bounds& shape) {
 Bounds face_bounds(const Geometry& geometry, FaceRange range) {
   Bounds box;
   for (u32 face = range.first; face < range.first + range.count; ++face) {
-    for (int corner = 0; corner < 3; ++corner) {
-      box.grow(geometry.vertices[geometry.faces[face].vertices[corner]].position);
-    }
+    for (int corner = 0; corner < 3; ++corner) box.grow(geometry.corner(face, corner));
   }
   return box;
 }

@@ -78,6 +78,7 @@ struct Geometry {
   std::vector<Placement> placements;
   std::vector<Ball> balls;
 
+  vec3 corner(u32 face, int i) const { return vertices[faces[face].vertices[i]].position; }
   bool in_world(FaceRange shape) const { return shape.first - world.first < world.count; }
 };
 

@@ -5,7 +5,6 @@
 #include <memory>
 
 #include "kernels/core/bounds.h"
-#include "kernels/core/progress.h"
 
 namespace lucida {
 
@@ -56,9 +55,5 @@ struct LinkedTree {
   u32 size = 0;
   u32 root = 0;
 };
-
-inline void stop_if_cancelled(const Progress& progress) {
-  if (progress.cancelled()) throw Cancelled();
-}
 
 }  // namespace lucida

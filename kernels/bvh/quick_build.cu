@@ -219,7 +219,7 @@ class Builder {
       const u32 tree_shift = 63 - std::bit_width(trees_ - 1);
       sorted = sort_leaves(tree_shift);
       launch(device_, count_, ClearMeeting{sorted.spare_values});
-      detail::zero_bytes(device_, inner_nodes_, sizeof(u32));
+      zero(device_, View<u32>{inner_nodes_, 1});
       cluster(device_, {binary_, sorted.keys, tree_shift, starts_, sorted.values, sorted.spare_values,
                         inner_nodes_, balanced});
     }
@@ -228,7 +228,7 @@ class Builder {
   }
 
   SortArrays sort_leaves(u32 tree_shift) {
-    detail::zero_bytes(device_, centres_, trees_ * sizeof(CentreBounds));
+    zero(device_, View<CentreBounds>{centres_, trees_});
     // After a sample of the leaves, few of the rest need an atomic operation.
     for (const u32 stride : {251U, 1U})
       launch(device_, ceil_div(count_, stride), BoundCentres{leaves(), centres_, stride});

@@ -103,12 +103,12 @@ void reinsert_branches(LinkedTree& tree, const Progress& progress) {
   parallel_for(tree.size,
                [&](std::size_t node) { largest[node] = {tree.nodes[node].box.half_area(), node}; });
   std::vector<Move> moves(tree.size / kTriedShare);
-  stop_if_cancelled(progress);
+  progress.check_cancelled();
   std::ranges::nth_element(largest, largest.begin() + moves.size(), std::greater());
   Editor editor(tree);
   for (int round = 0; round < kRounds; ++round) {
     parallel_for(moves.size(), [&](std::size_t i) {
-      stop_if_cancelled(progress);
+      progress.check_cancelled();
       moves[i] = editor.best_move(largest[i].second);
     });
     std::ranges::sort(moves, std::greater(), &Move::gain);

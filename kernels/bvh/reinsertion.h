@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/bvh/linked_tree.h"
+#include "kernels/core/progress.h"
 
 namespace lucida {
 

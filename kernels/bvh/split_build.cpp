@@ -127,7 +127,7 @@ class Cutter {
  public:
   Cutter(const Geometry& geometry, u32 face) {
     for (int i = 0; i < 3; ++i) {
-      const vec3 p = geometry.vertices[geometry.faces[face].vertices[i]].position;
+      const vec3 p = geometry.corner(face, i);
       corners_[i] = Lanes{p.x, p.y, p.z, 0};
     }
   }
@@ -171,7 +171,7 @@ class Builder {
     LinkedNode& node = nodes_[index];
     node = {room[0].box, {room[0].face, kNone}, parent};
     if (count == 1) return;
-    stop_if_cancelled(progress_);
+    progress_.check_cancelled();
     const References references = room.first(count);
     Box centres = Box::none();
     for (const Reference& reference : references) {
@@ -247,7 +247,7 @@ class Builder {
   }
 
   void add_pieces(Histogram& histogram, const Grid& slabs, const Reference& reference) const {
-    stop_if_cancelled(progress_);
+    progress_.check_cancelled();
     for (int axis = 0; axis < 3; ++axis) {
       const int first = slabs.bin(reference.box.lo, axis);
       const int last = slabs.bin(reference.box.hi, axis);
@@ -323,8 +323,8 @@ LinkedTree build_with_splits(const Geometry& geometry, FaceRange range, const Pr
   const auto room = std::make_unique_for_overwrite<Reference[]>(with_splits(range.count));
   std::size_t count = 0;
   for (u32 face = range.first; face < range.first + range.count; ++face) {
-    stop_if_cancelled(progress);
-    const auto corner = [&](int i) { return geometry.vertices[geometry.faces[face].vertices[i]].position; };
+    progress.check_cancelled();
+    const auto corner = [&](int i) { return geometry.corner(face, i); };
     if (corner(0) == corner(1) || corner(1) == corner(2) || corner(2) == corner(0)) continue;
     room[count++] = {Box::of(face_bounds(geometry, {face, 1})), face};
   }

@@ -4,6 +4,7 @@
 
 #include "kernels/bvh/geometry.h"
 #include "kernels/bvh/linked_tree.h"
+#include "kernels/core/progress.h"
 
 namespace lucida {
 

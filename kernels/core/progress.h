@@ -17,13 +17,16 @@ class Progress {
  public:
   /// `share` runs from 0 to 1. Throws Cancelled once cancel() has been called.
   void report(float share) {
-    if (cancelled_) throw Cancelled();
+    check_cancelled();
     share_ = share;
   }
   float share() const { return share_; }
 
   void cancel() { cancelled_ = true; }
   bool cancelled() const { return cancelled_; }
+  void check_cancelled() const {
+    if (cancelled_) throw Cancelled();
+  }
 
  private:
   std::atomic<float> share_ = 0;

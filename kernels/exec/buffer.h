@@ -35,6 +35,12 @@ void copy(const Device& device, View<T> to, std::type_identity_t<View<const T>> 
   detail::copy_bytes(device, to.data, from.data, from.size * sizeof(T));
 }
 
+/// Queues the clearing of every byte.
+template <class T>
+void zero(const Device& device, View<T> elements) {
+  detail::zero_bytes(device, elements.data, elements.size * sizeof(T));
+}
+
 /// Waits for the device's queued work and returns the elements.
 template <class T>
 std::vector<std::remove_const_t<T>> download(const Device& device, View<T> from) {
@@ -65,7 +71,7 @@ class Buffer {
     device_.synchronize();
   }
   std::vector<T> download() const { return lucida::download(device_, view()); }
-  void zero() { detail::zero_bytes(device_, data(), bytes()); }
+  void zero() { lucida::zero(device_, view()); }
 
   /// Makes room for at least `count` elements on `device`. The contents are lost if it has to grow.
   void reserve(const Device& device, std::size_t count) {

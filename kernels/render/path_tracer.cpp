@@ -16,6 +16,11 @@ constexpr double kMaxPathsAProcessor = 127000;
 constexpr double kMinGpuPathsAProcessor = 2048;
 constexpr double kMinCpuPathsAProcessor = 64;
 
+template <class T>
+View<std::byte> bytes_of(View<T> part) {
+  return {reinterpret_cast<std::byte*>(part.data), part.size * sizeof(T)};
+}
+
 }  // namespace
 
 PathTracer::PathTracer(const Device& device)
@@ -60,10 +65,10 @@ void PathTracer::visit_state(u32& samples, const Visit& visit) const {
 std::vector<std::byte> PathTracer::save() const {
   std::vector<std::byte> state;
   u32 samples = next_.first_sample;
-  visit_state(samples, [&]<class T>(View<T> part) {
-    const std::size_t start = state.size();
-    state.resize(start + part.size * sizeof(T));
-    detail::copy_bytes(device_, state.data() + start, part.data, state.size() - start);
+  visit_state(samples, [&](auto part) {
+    const View<std::byte> from = bytes_of(part);
+    state.resize(state.size() + from.size);
+    copy(device_, View<std::byte>{state.data() + state.size() - from.size, from.size}, from);
     device_.synchronize();
   });
   return state;
@@ -71,11 +76,12 @@ std::vector<std::byte> PathTracer::save() const {
 
 void PathTracer::resume(std::span<const std::byte> state) {
   std::size_t expected = 0;
-  visit_state(next_.first_sample, [&]<class T>(View<T> part) { expected += part.size * sizeof(T); });
+  visit_state(next_.first_sample, [&](auto part) { expected += bytes_of(part).size; });
   if (state.size() != expected) throw Error("the saved samples are those of another picture");
-  visit_state(next_.first_sample, [&]<class T>(View<T> part) {
-    detail::copy_bytes(device_, part.data, state.data(), part.size * sizeof(T));
-    state = state.subspan(part.size * sizeof(T));
+  visit_state(next_.first_sample, [&](auto part) {
+    const View<std::byte> to = bytes_of(part);
+    copy(device_, to, {state.data(), to.size});
+    state = state.subspan(to.size);
   });
   device_.synchronize();
   if (noise_) noise_->list_tiles();
