@@ -4,6 +4,7 @@
 
 #include "kernels/render/albedo_tables.h"
 #include "kernels/render/microfacet.h"
+#include "kernels/render/scattering.h"
 
 namespace lucida {
 
@@ -35,24 +36,6 @@ struct BsdfInputs {
   float iridescence_thickness = 400;
   float diffuse_transmission = 0;
   vec3 diffuse_transmission_color{1};
-};
-
-/// The scattering function times the cosine, and the density with which propose() picks that direction.
-struct Scattering {
-  vec3 value{0};
-  float pdf = 0;
-};
-
-/// The pdf of a direction that only one technique can produce, such as a mirror's.
-constexpr float kDeltaPdf = -1;
-/// Stands for a pdf and a weight that are still to be evaluated.
-constexpr float kProposedPdf = -2;
-
-struct ScatterSample {
-  vec3 direction{0, 0, 1};
-  /// Value over density; zero if the path ends.
-  vec3 weight{0};
-  float pdf = 0;
 };
 
 /// Tilts a shading normal until a mirror would reflect `wo` above the real surface, which avoids black rims.

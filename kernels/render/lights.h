@@ -1,8 +1,8 @@
 // Picks a light and a direction to it, and gives the density of that choice for lights that a path hits.
 #pragma once
 
-#include "kernels/render/bsdf.h"
 #include "kernels/render/environment.h"
+#include "kernels/render/scattering.h"
 #include "kernels/render/surface.h"
 
 namespace lucida {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/core/sampling.h"
-#include "kernels/render/bsdf.h"
 #include "kernels/render/material.h"
+#include "kernels/render/scattering.h"
 
 namespace lucida {
 

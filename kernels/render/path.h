@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/bvh/ray.h"
-#include "kernels/render/bsdf.h"
+#include "kernels/render/scattering.h"
 
 namespace lucida {
 

@@ -9,7 +9,7 @@
 #include "kernels/exec/parallel.h"
 #include "kernels/exec/timer.h"
 #include "kernels/render/render_view.h"
-#include "kernels/render/shading.h"
+#include "kernels/render/scattering.h"
 
 namespace lucida {
 namespace {

@@ -85,22 +85,4 @@ LUCIDA_HD BsdfInputs bsdf_inputs(const SceneView& scene, const Surface& surface,
   return in;
 }
 
-/// A matte surface, for clay and the ground.
-struct Lambertian {
-  vec3 normal;
-  vec3 albedo;
-
-  static LUCIDA_HD bool spreads() { return true; }
-
-  LUCIDA_HD Scattering evaluate(vec3 wi) const {
-    const float pdf = glm::max(dot(wi, normal), 0.0F) * kInvPi;
-    return {albedo * pdf, pdf};
-  }
-
-  LUCIDA_HD ScatterSample sample(vec2 u) const {
-    const vec3 local = sample_cosine_hemisphere(u);
-    return {Frame::around(normal).to_world(local), albedo, local.z * kInvPi};
-  }
-};
-
 }  // namespace lucida
