@@ -10,11 +10,9 @@
 namespace lucida {
 namespace {
 
-bool is_dense(const Medium& medium) { return max_component(medium.absorption + medium.scattering) > 0; }
-
 bool needs_all_features(const Material& m) {
   return m.clearcoat > 0 || max_component(m.sheen_color) > 0 || m.anisotropy > 0 || m.iridescence > 0 ||
-         m.diffuse_transmission > 0 || (m.solid && (m.dispersion > 0 || is_dense(m.medium)));
+         m.diffuse_transmission > 0 || (m.solid && (m.dispersion > 0 || !m.medium.is_vacuum()));
 }
 
 bool needs_tables(const Material& m) {
@@ -141,9 +139,9 @@ RenderView DeviceScene::view(const Camera& camera, ivec2 size, const Environment
           .settings = local,
           .lens = Lens(shot, size, origin_),
           .light_odds = {kinds.x, kinds.y, kinds.z},
-          .features = clay && !grounded                                ? Features::kClay
-                      : grounded || layered_ || is_dense(settings.fog) ? Features::kAll
-                                                                       : Features::kBasic,
+          .features = clay && !grounded                                   ? Features::kClay
+                      : grounded || layered_ || !settings.fog.is_vacuum() ? Features::kAll
+                                                                          : Features::kBasic,
           .camera_flags = flags & (kCutoutFace | kCulledFace),
           .bounce_flags = flags & kCutoutFace,
           .shadow_flags = flags & (kCutoutFace | kClearFace)};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/core/hash.h"
+#include "kernels/render/fresnel.h"
 #include "kernels/render/surface.h"
 
 namespace lucida {
@@ -38,8 +39,7 @@ struct FaceFilter {
         surface.roughness(scene, m) < kClearRoughness) {
       const float metallic = m.metallic * surface.map(scene, m, kMetallicMap).z;
       stops *= 1 - m.transmission * surface.map(scene, m, kTransmissionMap).x * (1 - metallic) *
-                       average(surface.base_color(scene, m)) *
-                       (1 - m.specular * sqr((m.ior - 1) / (m.ior + 1)));
+                       average(surface.base_color(scene, m)) * (1 - m.specular * normal_reflectance(m.ior));
     }
     // A hash, so that a face that sits in several leaves gives the same answer each time.
     u32 bits = hash32(candidate.hit.primitive, candidate.placement);

@@ -136,7 +136,7 @@ class PathStep {
 
   LUCIDA_HD bool scatter_in_medium(float limit) {
     const Medium& around = medium(path_.history.inside);
-    if (max_component(around.absorption + around.scattering) <= 0) return false;
+    if (around.is_vacuum()) return false;
     const vec2 span = medium_span(path_.ray, limit);
     const Flight flight =
         sample_flight(around, span.y - span.x, path_.throughput, sampler_(Draw::kDistance, bounce_));

@@ -77,8 +77,7 @@ LightList LightLister::list(const LightSources& sources, const SceneView& host,
   }
   for (const PunctualLight& light : sources.punctual)
     add_round({light.position, light.position}, average(light.intensity));
-  const std::size_t count = extents.size();
-  list.tree = build_light_tree(std::move(extents), count);
+  list.tree = build_light_tree(std::move(extents));
   return list;
 }
 

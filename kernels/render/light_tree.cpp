@@ -70,7 +70,8 @@ void build(LightTree& tree, u32 node, u32 children, std::span<LightExtent> light
 
 }  // namespace
 
-LightTree build_light_tree(std::vector<LightExtent> lights, std::size_t light_count) {
+LightTree build_light_tree(std::vector<LightExtent> lights) {
+  const std::size_t light_count = lights.size();
   std::erase_if(lights, [](const LightExtent& light) { return !(light.intensity > 0); });
   if (lights.empty()) return {};
   LightTree tree{std::vector<LightNode>(2 * lights.size() - 1), std::vector<u32>(light_count)};

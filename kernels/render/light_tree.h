@@ -100,7 +100,7 @@ struct LightTree {
   std::vector<u32> trails;
 };
 
-/// Lights are numbered below `light_count`. Dark ones are left out.
-LightTree build_light_tree(std::vector<LightExtent> lights, std::size_t light_count);
+/// Lights are numbered below their count. Dark ones are left out.
+LightTree build_light_tree(std::vector<LightExtent> lights);
 
 }  // namespace lucida

@@ -39,6 +39,7 @@ struct Medium {
   float anisotropy = 0;
 
   bool operator==(const Medium&) const = default;
+  LUCIDA_HD bool is_vacuum() const { return max_component(absorption + scattering) <= 0; }
 };
 
 /// The defaults describe a grey Lambertian surface.

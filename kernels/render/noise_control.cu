@@ -14,6 +14,9 @@ constexpr u32 kFirstReview = NoiseControl::kLeastSamples / 2;
 /// to see do not go on for ever.
 constexpr float kDarkShare = 0.1F;
 
+/// Between the reviews on either side of this sample. They fall at 16, 32, 48, 64, 96, 128, 192 and so on.
+u32 review_step(u32 sample) { return std::max(std::bit_floor(sample) / 2, kFirstReview); }
+
 /// A tile's mean brightness, and the mean square of its pixels' changes.
 struct ReadTile {
   const vec4* film;
@@ -39,9 +42,8 @@ struct ReadTile {
 
 }  // namespace
 
-// 16, 32, 48, 64, 96, 128, 192 and so on.
 u32 NoiseControl::next_review(u32 samples) {
-  const u32 step = std::max(std::bit_floor(samples) / 2, kFirstReview);
+  const u32 step = review_step(samples);
   return (samples / step + 1) * step;
 }
 
@@ -66,7 +68,7 @@ void NoiseControl::review(View<const vec4> film, u32 samples) {
   for (const vec2 reading : readings) dark += kDarkShare * reading.x / static_cast<double>(readings.size());
 
   // From m samples to n, a mean changes with (n - m) / m times the variance that it ends with.
-  const u32 added = std::max(std::bit_floor(samples - 1) / 2, kFirstReview);
+  const u32 added = review_step(samples - 1);
   const float to_variance = static_cast<float>(samples - added) / static_cast<float>(added);
   const auto too_noisy = [&](std::ptrdiff_t tile) {
     return tile >= 0 && tile < std::ssize(readings) &&

@@ -2,7 +2,6 @@
 #include "kernels/exec/launch.cuh"
 #include "kernels/render/resolve.h"
 #include "kernels/render/tone_map.h"
-#include "kernels/render/white_balance.h"
 
 namespace lucida {
 namespace {

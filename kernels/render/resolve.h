@@ -4,6 +4,7 @@
 
 #include "kernels/core/pixels.h"
 #include "kernels/exec/buffer.h"
+#include "kernels/render/white_balance.h"
 
 namespace lucida {
 
@@ -27,8 +28,8 @@ struct DisplaySettings {
   /// Adds the stops that bring the picture's typical luminance to middle grey.
   bool auto_exposure = false;
   ToneMap tone_map = ToneMap::kNeutral;
-  /// The light that is to look white: see white_balance.h.
-  float temperature = 6500;
+  /// The light that is to look white.
+  float temperature = kNeutralTemperature;
   float tint = 0;
   Backdrop backdrop = Backdrop::kOpaque;
 

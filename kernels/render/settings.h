@@ -29,7 +29,7 @@ struct RenderSettings {
   u32 first_sample = 0;
   SamplerKind sampler = SamplerKind::kSobol;
   /// Scattering events a path: 0 shows emitters only, 1 is direct light.
-  int max_bounces = 16;
+  int max_bounces = 32;
   bool light_sampling = true;
   bool roulette = true;
   /// Gives rough surfaces back the light that scatters more than once between their microfacets.

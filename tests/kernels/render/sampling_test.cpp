@@ -111,7 +111,7 @@ TEST(ChiSquare, LightTreePicksLightsWithTheProbabilityThatItReports) {
     lights.push_back(
         {i, {p, p + 0.05F}, random.direction(), i % 5 == 0 ? -1.0F : 1.0F, random.unit(), i % 2 == 0});
   }
-  const LightTree tree = build_light_tree(lights, lights.size());
+  const LightTree tree = build_light_tree(lights);
   const LightTreeView view{tree.nodes.data(), tree.trails.data()};
   const vec3 p(0.3F, 0.1F, -0.2F);
   std::vector<double> observed(lights.size());
