@@ -3,8 +3,8 @@
 // those that are each other's nearest neighbours. On the CPU a loop stands in for the warp.
 #pragma once
 
-#include "kernels/bvh/atomics.cuh"
 #include "kernels/bvh/binary_forest.h"
+#include "kernels/core/atomics.h"
 #include "kernels/core/intrinsics.h"
 
 namespace lucida {
@@ -157,7 +157,8 @@ struct Clustering {
     each_lane([&](u32 lane) {
       if ((staying >> lane & 1) == 0) return;
       joined[rank(staying, lane)] =
-          paired(lane) ? forest.join(fetch_add(inner_nodes, 1), list[lane], list[nearest[lane]]) : list[lane];
+          paired(lane) ? forest.join(atomic_add(*inner_nodes, 1), list[lane], list[nearest[lane]])
+                       : list[lane];
     });
     return count_bits(staying);
   }

@@ -1,7 +1,7 @@
-#include "kernels/bvh/atomics.cuh"
 #include "kernels/bvh/collapse.h"
 #include "kernels/bvh/quantize.h"
 #include "kernels/bvh/slot_order.h"
+#include "kernels/core/atomics.h"
 #include "kernels/core/intrinsics.h"
 #include "kernels/exec/launch.cuh"
 
@@ -55,7 +55,7 @@ struct DraftLevel {
     }
     const SlotOrder order(binary.nodes, draft.binary, children.nodes, inner, thorough);
 
-    u32 next = inner == 0 ? 0 : roots + fetch_add(started, count_bits(inner));
+    u32 next = inner == 0 ? 0 : roots + atomic_add(*started, count_bits(inner));
     draft.first_child = next;
     u32 packed = 0;
 #pragma unroll
@@ -103,7 +103,7 @@ struct WriteNode {
       }
     }
     node.first_child = draft.first_child;
-    node.first_primitive = fetch_add(primitives_written, count_bits(node.slots >> 16));
+    node.first_primitive = atomic_add(*primitives_written, count_bits(node.slots >> 16));
     u32 next = node.first_primitive;
 #pragma unroll
     for (int bit = 0; bit < 16; ++bit) {

@@ -5,6 +5,7 @@
 #include "kernels/bvh/collapse.h"
 #include "kernels/bvh/quick_build.h"
 #include "kernels/bvh/sort.h"
+#include "kernels/core/atomics.h"
 #include "kernels/exec/launch.cuh"
 
 namespace lucida {
@@ -219,7 +220,7 @@ class Builder {
       const u32 tree_shift = 63 - std::bit_width(trees_ - 1);
       sorted = sort_leaves(tree_shift);
       launch(device_, count_, ClearMeeting{sorted.spare_values});
-      zero(device_, View<u32>{inner_nodes_, 1});
+      set_bytes(device_, View<u32>{inner_nodes_, 1}, 0);
       cluster(device_, {binary_, sorted.keys, tree_shift, starts_, sorted.values, sorted.spare_values,
                         inner_nodes_, balanced});
     }
@@ -228,7 +229,7 @@ class Builder {
   }
 
   SortArrays sort_leaves(u32 tree_shift) {
-    zero(device_, View<CentreBounds>{centres_, trees_});
+    set_bytes(device_, View<CentreBounds>{centres_, trees_}, 0);
     // After a sample of the leaves, few of the rest need an atomic operation.
     for (const u32 stride : {251U, 1U})
       launch(device_, ceil_div(count_, stride), BoundCentres{leaves(), centres_, stride});

@@ -19,8 +19,7 @@ struct Image {
   std::vector<Pixel> pixels;
 
   Image() = default;
-  explicit Image(ivec2 extent, Pixel fill = {})
-      : size(extent), pixels(static_cast<std::size_t>(extent.x) * extent.y, fill) {}
+  explicit Image(ivec2 extent, Pixel fill = {}) : size(extent), pixels(pixel_count(extent), fill) {}
 
   Pixel& at(int x, int y) { return pixels[static_cast<std::size_t>(y) * size.x + x]; }
   const Pixel& at(int x, int y) const { return pixels[static_cast<std::size_t>(y) * size.x + x]; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <limits>
@@ -59,6 +60,8 @@ LUCIDA_HD float bits_float(u32 bits) {
   memcpy(&x, &bits, sizeof x);
   return x;
 }
+
+LUCIDA_HD std::size_t pixel_count(ivec2 size) { return static_cast<std::size_t>(size.x) * size.y; }
 
 template <class T>
 LUCIDA_HD constexpr T ceil_div(T count, T step) {

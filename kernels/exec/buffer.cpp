@@ -66,12 +66,12 @@ void copy_bytes(const Device& device, void* to, const void* from, std::size_t by
   }
 }
 
-void zero_bytes(const Device& device, void* to, std::size_t bytes) {
+void set_bytes(const Device& device, void* to, u8 value, std::size_t bytes) {
   if (bytes == 0) return;
   if (device.is_cuda()) {
-    LUCIDA_CUDA(cudaMemsetAsync(to, 0, bytes, device.stream()));
+    LUCIDA_CUDA(cudaMemsetAsync(to, value, bytes, device.stream()));
   } else {
-    std::memset(to, 0, bytes);
+    std::memset(to, value, bytes);
   }
 }
 

@@ -22,7 +22,7 @@ using Memory = std::unique_ptr<void, Release>;
 
 Memory allocate(const Device& device, std::size_t count, std::size_t element_size);
 void copy_bytes(const Device& device, void* to, const void* from, std::size_t bytes);
-void zero_bytes(const Device& device, void* to, std::size_t bytes);
+void set_bytes(const Device& device, void* to, u8 value, std::size_t bytes);
 
 }  // namespace detail
 
@@ -35,10 +35,10 @@ void copy(const Device& device, View<T> to, std::type_identity_t<View<const T>> 
   detail::copy_bytes(device, to.data, from.data, from.size * sizeof(T));
 }
 
-/// Queues the clearing of every byte.
+/// Queues the setting of every byte of the elements to `value`.
 template <class T>
-void zero(const Device& device, View<T> elements) {
-  detail::zero_bytes(device, elements.data, elements.size * sizeof(T));
+void set_bytes(const Device& device, View<T> elements, u8 value) {
+  detail::set_bytes(device, elements.data, value, elements.size * sizeof(T));
 }
 
 /// Waits for the device's queued work and returns the elements.
@@ -71,7 +71,7 @@ class Buffer {
     device_.synchronize();
   }
   std::vector<T> download() const { return lucida::download(device_, view()); }
-  void zero() { lucida::zero(device_, view()); }
+  void zero() { set_bytes(device_, view(), 0); }
 
   /// Makes room for at least `count` elements on `device`. The contents are lost if it has to grow.
   void reserve(const Device& device, std::size_t count) {

@@ -55,13 +55,4 @@ void fill_powers(const Device& device, View<u32> a, View<u64> b) {
   launch(device, a.size, Powers<u32, u64, u64>{a.data, b.data});
 }
 
-void poison_bytes(const Device& device, void* data, std::size_t bytes) {
-  if (bytes == 0) return;
-  if (device.is_cuda()) {
-    LUCIDA_CUDA(cudaMemsetAsync(data, 0xff, bytes, device.stream()));
-  } else {
-    std::memset(data, 0xff, bytes);
-  }
-}
-
 }  // namespace lucida::lab

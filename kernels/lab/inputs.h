@@ -2,8 +2,7 @@
 #pragma once
 
 #include "kernels/core/hash.h"
-#include "kernels/core/view.h"
-#include "kernels/exec/device.h"
+#include "kernels/exec/buffer.h"
 
 namespace lucida::lab {
 
@@ -26,11 +25,9 @@ void fill_powers(const Device& device, View<float> a, View<float> b);
 void fill_powers(const Device& device, View<u32> a, View<u64> b);
 
 /// Sets every bit, which makes floats NaN, so that an element that a kernel misses cannot pass.
-void poison_bytes(const Device& device, void* data, std::size_t bytes);
-
 template <class T>
 void poison(const Device& device, View<T> out) {
-  poison_bytes(device, out.data, out.size * sizeof(T));
+  set_bytes(device, out, 0xff);
 }
 
 }  // namespace lucida::lab

@@ -8,8 +8,6 @@ namespace {
 
 __constant__ Ball constant_balls[kMostSpheres];
 
-LUCIDA_HD std::size_t pixel_count(const Spheres& s) { return std::size_t(s.size.x) * s.size.y; }
-
 LUCIDA_HD void trace_pixel(const Spheres& s, const Ball* balls, std::size_t pixel) {
   const vec2 from_middle = vec2(pixel % s.size.x, pixel / s.size.x) + 0.5F - 0.5F * vec2(s.size);
   const vec2 ray = from_middle * vec2(2, -2) / float(glm::min(s.size.x, s.size.y));
@@ -32,29 +30,29 @@ LUCIDA_HD void trace_pixel(const Spheres& s, const Ball* balls, std::size_t pixe
 }
 
 Launched on_cpu(const Device&, const Spheres& s) {
-  parallel_for(pixel_count(s), [&s](std::size_t pixel) { trace_pixel(s, s.balls.data, pixel); });
+  parallel_for(pixel_count(s.size), [&s](std::size_t pixel) { trace_pixel(s, s.balls.data, pixel); });
   return {};
 }
 
 __global__ void from_global(Spheres s) {
-  if (thread_index() < pixel_count(s)) trace_pixel(s, s.balls.data, thread_index());
+  if (thread_index() < pixel_count(s.size)) trace_pixel(s, s.balls.data, thread_index());
 }
 
 __global__ void from_constant(Spheres s) {
-  if (thread_index() < pixel_count(s)) trace_pixel(s, constant_balls, thread_index());
+  if (thread_index() < pixel_count(s.size)) trace_pixel(s, constant_balls, thread_index());
 }
 
 __global__ void from_shared(Spheres s) {
   extern __shared__ Ball shared_balls[];
   for (unsigned i = threadIdx.x; i < s.balls.size; i += blockDim.x) shared_balls[i] = s.balls[i];
   __syncthreads();
-  if (thread_index() < pixel_count(s)) trace_pixel(s, shared_balls, thread_index());
+  if (thread_index() < pixel_count(s.size)) trace_pixel(s, shared_balls, thread_index());
 }
 
 template <void (*kKernel)(Spheres), std::size_t kSharedPerBall = 0>
 Launched on_gpu(const Device& device, const Spheres& s) {
   constexpr LaunchShape kShape;
-  const Grid grid{kShape.covering(pixel_count(s)), kShape.block, kSharedPerBall * s.balls.size};
+  const Grid grid{kShape.covering(pixel_count(s.size)), kShape.block, kSharedPerBall * s.balls.size};
   return launch_kernel(device, kKernel, grid, s);
 }
 

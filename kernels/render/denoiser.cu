@@ -186,8 +186,7 @@ template <class Stage>
 
 template <class Stage>
 void filter(const Device& device, const Stage& stage) {
-  if (device.is_cuda())
-    return launch(device, static_cast<std::size_t>(stage.size.x) * stage.size.y, AtIndex<Stage>{stage});
+  if (device.is_cuda()) return launch(device, pixel_count(stage.size), AtIndex<Stage>{stage});
   parallel_for(stage.size.y, [&stage](std::size_t y) { filter_row(stage, static_cast<int>(y)); });
 }
 

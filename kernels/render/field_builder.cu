@@ -1,7 +1,6 @@
 #include <bit>
 
-#include <cuda/atomic>
-
+#include "kernels/core/atomics.h"
 #include "kernels/exec/launch.cuh"
 #include "kernels/render/field_builder.h"
 
@@ -17,11 +16,6 @@ constexpr double kPathNoise = 2;
 constexpr float kShareOfNeighbours = 0.3F;
 /// The material always picks some rays, which bounds the harm of a bin that is wrongly dark.
 constexpr float kMostTrust = 0.7F;
-
-template <class T>
-LUCIDA_HD T add_to(T& sum, std::type_identity_t<T> value) {
-  return cuda::atomic_ref<T, cuda::thread_scope_device>(sum).fetch_add(value, cuda::memory_order_relaxed);
-}
 
 /// Calls lesson(trail, k) for each step that is on a surface that spreads light and has all its light known.
 template <class Lesson>
@@ -45,7 +39,7 @@ struct CountVisits {
   u32* visits;
 
   LUCIDA_HD void operator()(const Trails& /*trails*/, u32 /*trail*/, int /*k*/, const TrailStep& step) const {
-    for (const u32 slot : field.slots_at(step.position, step.facing)) add_to(visits[slot], 1);
+    for (const u32 slot : field.slots_at(step.position, step.facing)) atomic_add(visits[slot], 1);
   }
 };
 
@@ -55,7 +49,7 @@ struct NumberCells {
   u16* slots;
 
   LUCIDA_HD void operator()(std::size_t slot) const {
-    slots[slot] = visits[slot] < kLeastVisits ? 0 : add_to(visits[LightField::kSlots], 1) + 1;
+    slots[slot] = visits[slot] < kLeastVisits ? 0 : atomic_add(visits[LightField::kSlots], 1) + 1;
   }
 };
 
@@ -75,8 +69,8 @@ struct SumLight {
     const float after = step.continues != 0 ? trails.step(trail, k + 1).before : total;
     const float direct = after - (step.before + step.emitted);
     for_cells_at(field, sums, step, [&](CellSums& cell) {
-      if (direct > 0) add_to(cell.direct, direct / step.throughput);
-      if (total > after) add_to(cell.indirect, (total - after) / step.throughput);
+      if (direct > 0) atomic_add(cell.direct, direct / step.throughput);
+      if (total > after) atomic_add(cell.indirect, (total - after) / step.throughput);
     });
   }
 };
@@ -123,8 +117,8 @@ struct SumDirections {
     const float material_pdf = bits_float(static_cast<u32>(step.material_pdf) << 16);
     if (!(square > 0 && square < 1e300 && material_pdf > 0)) return;
     for_cells_at(field, sums, step, [&](CellSums& cell) {
-      add_to(cell.squares[step.bin], square);
-      add_to(cell.unguided, square / material_pdf);
+      atomic_add(cell.squares[step.bin], square);
+      atomic_add(cell.unguided, square / material_pdf);
     });
   }
 };

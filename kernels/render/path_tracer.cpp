@@ -34,7 +34,7 @@ void PathTracer::start(const DeviceScene& scene, const Camera& camera, ivec2 siz
                        const EnvironmentView& environment, const RenderSettings& settings) {
   view_ = std::make_unique<RenderView>(scene.view(camera, size, environment, settings));
   accelerator_ = &scene.accelerator();
-  film_.reserve(device_, static_cast<std::size_t>(size.x) * size.y);
+  film_.reserve(device_, pixel_count(size));
   pixels_ = size.x * size.y;
   if (settings.guides) {
     guides_.reserve(device_, pixels_);

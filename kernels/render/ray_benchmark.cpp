@@ -42,7 +42,7 @@ RayBenchmark::RayBenchmark(const DeviceScene& scene, const Camera& camera, ivec2
       geometry_(scene.accelerator().geometry()),
       placement_materials_(geometry_.placements.size()) {
   const RenderView view = scene.view(camera, size, {}, {.sampler = SamplerKind::kPhilox});
-  const std::size_t pixels = static_cast<std::size_t>(size.x) * size.y;
+  const std::size_t pixels = pixel_count(size);
   rays_.resize(pixels * kRaysAPixel);
   parallel_for(rays_.size(), [&](std::size_t i) {
     rays_[i] = view.lens.ray(i % pixels, Sampler(view.settings, i % pixels, i / pixels));

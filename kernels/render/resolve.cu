@@ -167,7 +167,7 @@ void Resolver::resolve(const Device& device, View<const vec4> from, ivec2 from_s
       settings.auto_exposure ? meter(device, from, from_size, transparent) : View<const float>{};
   const glm::mat3 grade = white_balance(settings.temperature, settings.tint) * std::exp2(settings.exposure);
   launch(
-      device, static_cast<std::size_t>(to_size.x) * to_size.y,
+      device, pixel_count(to_size),
       ResolvePixel{
           {from, from_size, transparent}, to, to_size, grade, metered, settings.tone_map, settings.backdrop});
 }

@@ -27,7 +27,7 @@ void measure_traversal_cost(const DeviceScene& scene, const Camera& camera, ivec
   const RenderView view = scene.view(camera, size, {}, {});
   scene.accelerator().require_wide_trees();
   launch(
-      scene.device(), static_cast<std::size_t>(size.x) * size.y,
+      scene.device(), pixel_count(size),
       CountTests{
           scene.accelerator().bvh(), view.lens, view.settings, {view.camera_flags, view.scene}, costs.data});
 }

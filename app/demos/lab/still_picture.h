@@ -5,8 +5,6 @@
 
 namespace lucida::lab {
 
-inline std::size_t pixel_count(ivec2 size) { return static_cast<std::size_t>(size.x) * size.y; }
-
 /// Draws `input.size` pixels of colours that are shown as they are.
 using Painter = std::function<void(const Device&, const DemoInput& input, vec4* pixels)>;
 

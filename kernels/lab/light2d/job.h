@@ -1,8 +1,7 @@
 // A batch of samples for the 2D tracer's kernels, and the steps that those kernels share.
 #pragma once
 
-#include <atomic>
-
+#include "kernels/core/atomics.h"
 #include "kernels/lab/light2d/transport.h"
 
 namespace lucida::light2d {
@@ -20,16 +19,6 @@ struct Job {
   /// Counts the rays that were followed or, for kernels that fill a queue, queued.
   u64* counter;
 };
-
-template <class T>
-LUCIDA_HD T atomic_add(T& total, T amount) {
-#ifdef __CUDA_ARCH__
-  using Native = std::conditional_t<std::is_integral_v<T>, unsigned long long, T>;
-  return atomicAdd(reinterpret_cast<Native*>(&total), amount);
-#else
-  return std::atomic_ref(total).fetch_add(amount, std::memory_order_relaxed);
-#endif
-}
 
 LUCIDA_HD void add_light(vec4& sum, vec3 light) {
   if (max_component(light) == 0) return;

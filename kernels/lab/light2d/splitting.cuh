@@ -15,10 +15,10 @@ LUCIDA_HD u64 claim_places(u64& counter, u32 count) {
   const u32 twos = __ballot_sync(lanes, count == 2);
   const u32 below = (1U << threadIdx.x % kWarp) - 1;
   u64 first = 0;
-  if ((lanes & below) == 0) first = atomic_add<u64>(counter, __popc(lanes) + __popc(twos));
+  if ((lanes & below) == 0) first = atomic_add(counter, __popc(lanes) + __popc(twos));
   return __shfl_sync(lanes, first, __ffs(lanes) - 1) + __popc(lanes & below) + __popc(twos & below);
 #else
-  return atomic_add<u64>(counter, count);
+  return atomic_add(counter, count);
 #endif
 }
 

@@ -21,12 +21,10 @@ struct FoldIntoMean {
   }
 };
 
-u64 pixel_count(const Settings& settings) { return u64(settings.sampling.size.x) * settings.sampling.size.y; }
-
 u64 batches(const Settings& settings) { return kBatchesPerQueue * std::max(settings.depth, 1); }
 
 u64 batch_size(const Settings& settings) {
-  const u64 useful = std::clamp<u64>(4 * pixel_count(settings), 1U << 14, 1U << 24);
+  const u64 useful = std::clamp<u64>(4 * pixel_count(settings.sampling.size), 1U << 14, 1U << 24);
   return std::max<u64>(1, std::min(settings.queue_bytes / sizeof(Ray) / batches(settings), useful));
 }
 
@@ -34,7 +32,7 @@ u64 batch_size(const Settings& settings) {
 
 double Tracer::bytes(const Settings& settings) {
   const u64 queued = settings.split == Split::kLevels ? batches(settings) * batch_size(settings) : 0;
-  return 2.0 * sizeof(vec4) * pixel_count(settings) + sizeof(Ray) * queued;
+  return 2.0 * sizeof(vec4) * pixel_count(settings.sampling.size) + sizeof(Ray) * queued;
 }
 
 Tracer::Tracer(const Device& device) : device_(device), counter_(device, 1), counted_(device, 1) {
@@ -43,7 +41,7 @@ Tracer::Tracer(const Device& device) : device_(device), counter_(device, 1), cou
 }
 
 void Tracer::reset(const Scene& scene, const Settings& settings) {
-  const u64 pixels = pixel_count(settings);
+  const u64 pixels = pixel_count(settings.sampling.size);
   if (pixels > 1U << 30) throw Error("light2d draws at most 2^30 pixels");
   if (settings.depth > kDeepest) throw Error("light2d follows at most 16 reflections and refractions");
   scene_.upload(device_, scene);

@@ -1,7 +1,7 @@
 // One step of light in the plane: absorption along a ray, then emission, reflection or refraction.
 #pragma once
 
-#include "kernels/core/hash.h"
+#include "kernels/core/sobol.h"
 #include "kernels/lab/light2d/geometry.h"
 
 namespace lucida::light2d {
@@ -26,26 +26,6 @@ struct Sampling {
   u32 seed = 0;
 };
 
-LUCIDA_HD u32 reverse_bits(u32 x) {
-#ifdef __CUDA_ARCH__
-  return __brev(x);
-#else
-  x = (x & 0x55555555U) << 1 | (x >> 1 & 0x55555555U);
-  x = (x & 0x33333333U) << 2 | (x >> 2 & 0x33333333U);
-  x = (x & 0x0f0f0f0fU) << 4 | (x >> 4 & 0x0f0f0f0fU);
-  return __builtin_bswap32(x);
-#endif
-}
-
-/// The second dimension of Sobol's sequence, whose matrix is Pascal's triangle modulo 2.
-LUCIDA_HD u32 sobol_second(u32 x) {
-  x ^= x >> 1 & 0x55555555U;
-  x ^= x >> 2 & 0x33333333U;
-  x ^= x >> 4 & 0x0f0f0f0fU;
-  x ^= x >> 8 & 0x00ff00ffU;
-  return reverse_bits(x ^ x >> 16);
-}
-
 /// A pixel shows the mean radiance over all directions. Direction and hue are stratified together, and each
 /// pixel shifts them by its own amount.
 LUCIDA_HD Ray first_ray(const Sampling& sampling, u32 pixel, u32 sample) {
@@ -62,7 +42,7 @@ LUCIDA_HD Ray first_ray(const Sampling& sampling, u32 pixel, u32 sample) {
 #else
   const vec2 direction(cosf(angle), sinf(angle));
 #endif
-  const float hue = unit_float(sobol_second(sample) + shift * 0x9e3779b9U);
+  const float hue = unit_float(reverse_bits(sobol_second(sample)) + shift * 0x9e3779b9U);
   return {{from_middle * vec2(unit, -unit), direction}, vec3(1), hue, pixel, false, 0};
 }
 

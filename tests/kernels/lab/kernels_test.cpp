@@ -118,7 +118,7 @@ TEST_P(Kernels, CompensatedAndDoubleSumsKeepWhatAFloatDrops) {
 TEST_P(Kernels, TransposesTurnRowsIntoColumns) {
   for (const ivec2 size :
        {ivec2(0, 5), ivec2(1), ivec2(513, 1), ivec2(1, 513), ivec2(64, 128), ivec2(97, 131)}) {
-    std::vector<float> matrix(static_cast<std::size_t>(size.x) * size.y);
+    std::vector<float> matrix(pixel_count(size));
     std::iota(matrix.begin(), matrix.end(), 100.0F);
     std::vector<float> expected;
     for (int x = 0; x < size.x; ++x) {
@@ -143,7 +143,7 @@ TEST_P(Kernels, ScansStartAgainEvery32Elements) {
 
 TEST_P(Kernels, TheBitmapIsMirroredWithinEachTile) {
   const ivec2 size(45, 19);
-  const Buffer<vec4> pixels(device, static_cast<std::size_t>(size.x) * size.y);
+  const Buffer<vec4> pixels(device, pixel_count(size));
   draw_bitmap(device, {pixels.data(), size, 16, true});
   const std::vector<vec4> picture = pixels.download();
   // The pattern peaks at (4, 4) of each tile and is zero along x = 12.
@@ -155,7 +155,7 @@ TEST_P(Kernels, TheBitmapIsMirroredWithinEachTile) {
 // The only test that compute-sanitizer's racecheck should object to.
 TEST_P(Kernels, DeliberateRaceShowsInTheBitmap) {
   const ivec2 size(1024);
-  const Buffer<vec4> pixels(device, static_cast<std::size_t>(size.x) * size.y);
+  const Buffer<vec4> pixels(device, pixel_count(size));
   draw_bitmap(device, {pixels.data(), size, 100, true});
   const std::vector<vec4> safe = pixels.download();
   draw_bitmap(device, {pixels.data(), size, 100, false});
@@ -164,7 +164,7 @@ TEST_P(Kernels, DeliberateRaceShowsInTheBitmap) {
 
 std::vector<vec4> draw_balls(const Device& device, const std::vector<Ball>& balls, ivec2 size) {
   const BallScene scene(device, balls);
-  const Buffer<vec4> pixels(device, static_cast<std::size_t>(size.x) * size.y);
+  const Buffer<vec4> pixels(device, pixel_count(size));
   std::vector<vec4> first;
   run_each(device, spheres_variants(), {scene.balls(), pixels.data(), size}, [&] {
     if (first.empty()) first = pixels.download();

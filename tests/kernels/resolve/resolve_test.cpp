@@ -17,7 +17,7 @@ constexpr std::array kCurves = {ToneMap::kNeutral, ToneMap::kAgx, ToneMap::kAces
 std::vector<Rgba8> resolved(const Device& device, const ImageF& picture, const DisplaySettings& settings,
                             ivec2 size) {
   const Buffer<vec4> from(device, picture.pixels);
-  const Buffer<Rgba8> to(device, static_cast<std::size_t>(size.x) * size.y);
+  const Buffer<Rgba8> to(device, pixel_count(size));
   Resolver resolver;
   resolver.resolve(device, from.view(), picture.size, settings, to.view(), size);
   return to.download();

@@ -1,18 +1,21 @@
-// The atomic operations that the builders' kernels use, on either back end.
+// Atomic operations on plain memory, on either back end.
 #pragma once
 
 #include <atomic>
+#include <type_traits>
 
 #include "kernels/core/vec.h"
 
 namespace lucida {
 
 /// Returns the earlier value.
-LUCIDA_HD u32 fetch_add(u32* counter, u32 amount) {
+template <class T>
+LUCIDA_HD T atomic_add(T& total, std::type_identity_t<T> amount) {
 #ifdef __CUDA_ARCH__
-  return atomicAdd(counter, amount);
+  using Native = std::conditional_t<std::is_same_v<T, u64>, unsigned long long, T>;
+  return atomicAdd(reinterpret_cast<Native*>(&total), amount);
 #else
-  return std::atomic_ref(*counter).fetch_add(amount, std::memory_order_relaxed);
+  return std::atomic_ref(total).fetch_add(amount, std::memory_order_relaxed);
 #endif
 }
 
