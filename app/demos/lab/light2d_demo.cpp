@@ -5,7 +5,7 @@
 #include "app/demos/lab/lab_params.h"
 #include "app/demos/lab/light2d_file.h"
 #include "app/demos/lab/light2d_presets.h"
-#include "app/demos/lab/still_picture.h"
+#include "app/demos/lab/memory_check.h"
 #include "app/demos/lab/table.h"
 #include "kernels/exec/parallel.h"
 #include "kernels/exec/timer.h"

@@ -2,6 +2,7 @@
 
 #include "app/demos/lab/lab_demos.h"
 #include "app/demos/lab/lab_params.h"
+#include "app/demos/lab/memory_check.h"
 #include "app/demos/lab/table.h"
 #include "kernels/lab/inputs.h"
 #include "kernels/lab/memory.h"
@@ -80,8 +81,7 @@ DemoInfo memory_demo() {
       .explanation =
           "Memory is fetched in 32-byte sectors, so a warp is fastest when its lanes read neighbours. A "
           "transpose cannot both read and write that way unless it turns each tile in shared memory, whose "
-          "32 "
-          "banks have a rule of their own. The last rows read one small table from each kind of memory.",
+          "32 banks have a rule of their own. The last rows read one small table from each kind of memory.",
       .params = {length_param("memory", 1 << 25),
                  whole_param("memory.offset", "Offset", 1, 0, 64, "Elements that the offset reads start at."),
                  whole_param("memory.stride", "Stride", 8, 1, 64,

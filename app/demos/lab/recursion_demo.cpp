@@ -2,6 +2,7 @@
 
 #include "app/demos/lab/lab_demos.h"
 #include "app/demos/lab/lab_params.h"
+#include "app/demos/lab/memory_check.h"
 #include "app/demos/lab/table.h"
 #include "kernels/core/hash.h"
 #include "kernels/exec/parallel.h"

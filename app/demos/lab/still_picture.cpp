@@ -1,6 +1,6 @@
 #include "app/demos/lab/still_picture.h"
 
-#include "app/demos/lab/table.h"
+#include "app/demos/lab/memory_check.h"
 #include "kernels/exec/buffer.h"
 #include "kernels/exec/timer.h"
 

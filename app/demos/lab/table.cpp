@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <format>
 
-#include "kernels/core/error.h"
+#include "app/demos/lab/memory_check.h"
 #include "kernels/exec/buffer.h"
 #include "kernels/exec/parallel.h"
 #include "kernels/exec/properties.h"
@@ -36,17 +36,6 @@ Launched copy_words(const Device& device, View<u32> to, View<const u32> from) {
 }
 
 }  // namespace
-
-std::optional<std::string> lack_of_memory(const Device& device, double bytes) {
-  const auto free = static_cast<double>(free_memory(device));
-  if (bytes <= 0.95 * free) return std::nullopt;
-  return std::format("{:.0f} MB do not fit in the memory of {}, which has {:.0f} MB to spare", bytes / 1e6,
-                     device.id(), 0.95 * free / 1e6);
-}
-
-void require_memory(const Device& device, double bytes) {
-  if (const std::optional<std::string> lack = lack_of_memory(device, bytes)) throw Error(*lack);
-}
 
 Table::Table(Device device, const Params& params, ResultSink sink)
     : device_(std::move(device)),

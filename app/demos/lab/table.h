@@ -6,11 +6,6 @@
 
 namespace lucida::lab {
 
-/// Why `bytes` cannot be allocated on the device, or nothing if they can.
-std::optional<std::string> lack_of_memory(const Device& device, double bytes);
-/// Throws that as an Error. The host would otherwise promise the memory, and end the process on its use.
-void require_memory(const Device& device, double bytes);
-
 /// How to judge the variants of one problem.
 struct Trial {
   /// Bytes that a run must read and write; 0 if that says nothing of it.
@@ -49,8 +44,6 @@ class Table {
   }
 
   void skip(const Device& on, const std::string& name, const std::string& reason);
-  /// The sink wants no more rows.
-  bool stopped() const { return stopped_; }
 
  private:
   void add(const VariantResult& row);
@@ -60,6 +53,7 @@ class Table {
   Device device_;
   int runs_;
   ResultSink sink_;
+  /// The sink wants no more rows.
   bool stopped_ = false;
   /// Why the last problem is not compared with the CPU.
   std::optional<std::string> cpu_left_out_;

@@ -1,5 +1,6 @@
 #include "app/demos/lab/lab_demos.h"
 #include "app/demos/lab/lab_params.h"
+#include "app/demos/lab/memory_check.h"
 #include "app/demos/lab/table.h"
 #include "kernels/exec/buffer.h"
 #include "kernels/lab/inputs.h"
