@@ -100,7 +100,7 @@ TEST_P(Transport, APointLightShinesThroughAClearSheet) {
 }
 
 TEST_P(Transport, AnAbsorbingSlabFollowsFresnelAndBeer) {
-  Stage stage{.settings = {.max_bounces = 32}};
+  Stage stage;
   Material tinted = glass(0);
   tinted.medium.absorption = {0, 0.5F, 2};
   stage.add_sheet(1, 3, tinted);

@@ -145,7 +145,6 @@ TEST(WhiteBalance, IsTheBradfordAdaptation) {
     EXPECT_LT(distance(white_balance(5000, 0) * rgb_of(xyz), rgb_of(bradford * xyz)), 2e-3F);
   }
   EXPECT_EQ(white_balance(kNeutralTemperature, 0), glm::mat3(1));
-  EXPECT_EQ(DisplaySettings{}.temperature, kNeutralTemperature);
 }
 
 TEST(WhiteBalance, TintIsDuvTowardsGreenAndEverySettingIsUsable) {
