@@ -4,6 +4,7 @@
 #include <string>
 
 #include "app/session/responsiveness.h"
+#include "app/session/session.h"
 #include "app/ui/screen.h"
 
 namespace lucida {
