@@ -1,7 +1,6 @@
 #include "app/cli/terminal.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <format>
 #include <iostream>
@@ -9,20 +8,16 @@
 
 #include <unistd.h>
 
+#include "app/files/wording.h"
+
 namespace lucida::cli {
 namespace {
 
 constexpr std::string_view kClearLine = "\r\033[K";
 
-std::string one_line(std::string_view text) {
-  std::string line(text);
-  std::ranges::replace_if(line, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
-  return line;
-}
-
 }  // namespace
 
-void print_message(std::string_view message) { std::cerr << "lucida: " << one_line(message) << '\n'; }
+void print_message(std::string_view message) { std::cerr << "lucida: " << without_controls(message) << '\n'; }
 
 void print_warning(std::string_view warning) { print_message(std::format("warning: {}", warning)); }
 
@@ -38,7 +33,7 @@ void print_table(const std::vector<Row>& rows, std::size_t first_right, std::siz
       const std::string padding(widths[i] - row[i].size(), ' ');
       line.append("  ").append(i >= first_right && i < end_right ? padding + row[i] : row[i] + padding);
     }
-    std::cout << one_line(line.substr(0, line.find_last_not_of(' ') + 1)) << '\n';
+    std::cout << without_controls(line.substr(0, line.find_last_not_of(' ') + 1)) << '\n';
   }
 }
 

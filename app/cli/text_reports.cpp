@@ -5,6 +5,7 @@
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
 #include "app/demos/registry.h"
+#include "app/files/wording.h"
 #include "app/scene/builtin/builtin.h"
 #include "kernels/exec/properties.h"
 
@@ -65,8 +66,8 @@ void print_render(const RenderReport& report) {
 }
 
 void print_merge(const MergeJob& job, const MergeResult& result) {
-  std::cout << std::format("{}x{} at {} spp from {} parts\n", result.size.x, result.size.y, result.samples,
-                           job.parts.size());
+  std::cout << std::format("{}x{} at {} spp from {}\n", result.size.x, result.size.y, result.samples,
+                           counted(job.parts.size(), "part"));
   print_saved(job.outputs, 1);
 }
 

@@ -5,6 +5,7 @@
 
 #include "app/export/checkpointer.h"
 #include "app/export/outputs.h"
+#include "app/files/wording.h"
 #include "app/image/image_io.h"
 #include "app/project/inputs.h"
 #include "app/scene/scene.h"
@@ -73,7 +74,7 @@ class Exporter {
       export_frame(frame);
     }
     if (result_.stats.nonfinite_samples > 0)
-      warn(std::format("{} non-finite samples were dropped", result_.stats.nonfinite_samples));
+      warn("dropped " + counted(result_.stats.nonfinite_samples, "non-finite sample"));
     return std::move(result_);
   }
 
@@ -269,8 +270,9 @@ class Exporter {
     add_to_result(stats);
 
     if (result_.finished_early) {
-      warn(std::format("stopped early: {} has only {} samples a pixel",
-                       still() ? "the picture" : std::format("frame {}", frame), stats.samples));
+      warn(std::format("stopped early: {} has only {} a pixel",
+                       still() ? "the picture" : std::format("frame {}", frame),
+                       counted(stats.samples, "sample")));
     } else if (checkpointer_ && !still()) {
       checkpointer_->pass(frame);
     }

@@ -6,9 +6,9 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include "app/files/wording.h"
 #include "app/project/fields.h"
 #include "app/project/lights.h"
-#include "app/project/messages.h"
 #include "app/project/pose.h"
 
 namespace lucida {
@@ -68,7 +68,7 @@ void keep_fitting(std::vector<Edit>& edits, const std::vector<u32>& targets) {
 }
 
 std::string describe(const Reference& reference) {
-  const std::string name = printable(reference.name);
+  const std::string name = in_quotes(reference.name);
   return reference.occurrence == 0 ? name : std::format("{} number {}", name, u64{reference.occurrence} + 1);
 }
 
@@ -299,7 +299,7 @@ std::vector<std::string> EditedScene::warnings() const {
           std::format("the {} {} is not in {}: its edit is kept, but has no effect", what, name, where));
     } else if (names[index] != reference.name) {
       lines.push_back(std::format("the {} {} is not in {}: its edit went to {}, which is in its place", what,
-                                  name, where, printable(names[index])));
+                                  name, where, in_quotes(names[index])));
     }
   };
   const char* variant = scene_->variants.empty() ? "the model" : "this variant";

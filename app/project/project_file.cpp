@@ -3,8 +3,8 @@
 #include <format>
 
 #include "app/files/file_bytes.h"
+#include "app/files/wording.h"
 #include "app/image/image_io.h"
-#include "app/project/messages.h"
 #include "app/project/paths.h"
 #include "app/scene/references.h"
 #include "kernels/core/error.h"
@@ -28,14 +28,14 @@ void check_references(OpenedDocument& opened, const fs::path& folder) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (fs::is_regular_file(status)) return path;
-    if (fs::exists(status)) throw Error(printable(path) + " is not a regular file");
+    if (fs::exists(status)) throw Error(in_quotes(path) + " is not a regular file");
     if (const std::optional<fs::path> found = find_reference(folder, path)) {
       opened.warnings.push_back(
-          std::format("{} was not found, so {} is used", printable(path), printable(found->string())));
+          std::format("{} was not found, so {} is used", in_quotes(path), in_quotes(found->string())));
       return found->string();
     }
-    if (needs_model && path == model) throw Error("its model " + printable(path) + " was not found");
-    opened.warnings.push_back(printable(path) + " was not found");
+    if (needs_model && path == model) throw Error("its model " + in_quotes(path) + " was not found");
+    opened.warnings.push_back(in_quotes(path) + " was not found");
     return path;
   });
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/files/file_bytes.h"
+#include "app/files/wording.h"
 #include "kernels/core/error.h"
 
 namespace lucida {
@@ -16,9 +17,10 @@ std::size_t choose(const std::vector<std::string>& names, const std::string& wan
   std::string list;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (wanted == std::to_string(i)) return i;
-    list += (i == 0 ? "\"" : ", \"") + names[i] + '"';
+    list += (i == 0 ? "" : ", ") + in_quotes(names[i]);
   }
-  throw UsageError("no " + what + " \"" + wanted + "\"; the file has " + (list.empty() ? "none" : list));
+  throw UsageError("no " + what + " " + in_quotes(wanted) + "; the file has " +
+                   (list.empty() ? "none" : list));
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "app/scene/model.h"
 
-#include <algorithm>
-
+#include "app/files/wording.h"
 #include "app/scene/gltf/reader.h"
 #include "app/scene/imported/reader.h"
 #include "app/scene/obj/reader.h"
@@ -24,12 +23,6 @@ Reader reader_for(const std::filesystem::path& path) {
   return nullptr;
 }
 
-// Messages quote the file's own text, which may hold line ends or terminal escapes.
-std::string one_line(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-  return text;
-}
-
 Scene read_and_finish(Loading& loading) {
   const Reader reader = reader_for(loading.path());
   if (reader == nullptr && std::filesystem::is_regular_file(loading.path()))
@@ -38,7 +31,7 @@ Scene read_and_finish(Loading& loading) {
   if (reader == nullptr || bytes.empty()) throw Error("the file is empty");
   Scene scene = reader(std::move(bytes), loading);
   finish_scene(scene, loading);
-  for (std::string& warning : scene.warnings) warning = one_line(warning);
+  for (std::string& warning : scene.warnings) warning = without_controls(warning);
   scene.files = loading.files();
   return scene;
 }
@@ -48,7 +41,7 @@ Scene read_and_finish(Loading& loading) {
 Scene read_model(Loading& loading) {
   const std::string name = loading.path().string() + ": ";
   const auto named = [&name](const std::string& cause) {
-    return one_line(cause.starts_with(name) ? cause : name + cause);
+    return without_controls(cause.starts_with(name) ? cause : name + cause);
   };
   try {
     return read_and_finish(loading);

@@ -5,7 +5,7 @@
 #include <climits>
 
 #include "app/files/file_bytes.h"
-#include "app/scene/text.h"
+#include "app/files/wording.h"
 #include "kernels/core/error.h"
 
 namespace lucida {

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "app/files/file_bytes.h"
+#include "app/files/wording.h"
 #include "kernels/core/error.h"
 
 namespace lucida {
@@ -85,18 +86,6 @@ double Lines::number(std::string_view word) const {
   const std::optional<double> value = to_number(word);
   if (!value) fail(word.empty() ? "a number is missing" : in_quotes(word) + " is not a finite number");
   return *value;
-}
-
-std::string short_name(std::string_view text) {
-  std::size_t size = std::min<std::size_t>(text.size(), 200);
-  while (size > 0 && size < text.size() && (static_cast<u8>(text[size]) & 0xc0U) == 0x80) --size;
-  return std::string(text.substr(0, size));
-}
-
-std::string in_quotes(std::string_view text) {
-  std::string shown = short_name(text);
-  std::ranges::replace(shown, '\0', ' ');
-  return '"' + shown + (text.size() > shown.size() ? "...\"" : "\"");
 }
 
 }  // namespace lucida

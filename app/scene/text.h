@@ -47,9 +47,4 @@ class Lines {
   std::size_t number_ = 0;
 };
 
-/// At most 200 bytes of the text, cut between characters.
-std::string short_name(std::string_view text);
-/// The text in quotes for a message, shortened if it is long.
-std::string in_quotes(std::string_view text);
-
 }  // namespace lucida

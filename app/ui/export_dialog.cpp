@@ -66,15 +66,15 @@ std::string progress_text(const ExportStatus& status) {
       status.frames > 1 ? std::format("Frame {} of {}: ", status.frame + 1, status.frames) : "";
   if (status.stage == ExportStatus::Stage::kLoading) return frame + "Preparing";
   if (status.stage == ExportStatus::Stage::kFinishing) return frame + "Finishing and writing";
-  return frame + with_commas(status.samples) + " samples a pixel";
+  return frame + counted(status.samples, "sample") + " a pixel";
 }
 
 std::string summary(const ExportResult& result, double seconds) {
   const std::string what = result.frames > 1 ? std::format("{} frames, from ", result.frames) : "";
   std::string news =
-      std::format("Saved {}{}\n{} x {}, {} samples a pixel, in {} s", what,
+      std::format("Saved {}{}\n{} x {}, {} a pixel, in {} s", what,
                   result.outputs.empty() ? "nothing" : result.outputs.front().string(), result.size.x,
-                  result.size.y, with_commas(result.stats.samples), rounded(seconds));
+                  result.size.y, counted(result.stats.samples, "sample"), rounded(seconds));
   for (const std::string& warning : result.warnings) news += "\n" + warning;
   return news;
 }

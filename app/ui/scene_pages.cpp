@@ -12,10 +12,6 @@
 namespace lucida {
 namespace {
 
-std::string counted(u64 count, const char* noun) {
-  return std::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
-
 void draw_presets(Params& params) {
   ButtonRow row(3, em(2.2F));
   for (const LightingPreset& preset : lighting_presets()) {

@@ -19,19 +19,19 @@ Stage stage_of(const Session& session, const EngineStatus& status) {
   if (status.activity == Activity::kPreparing) return {"Preparing"};
   if (status.activity == Activity::kBenchmarking) return {"Timing variants"};
   if (!status.error.empty()) return {"Stopped"};
-  if (!session.demo().create) return {std::format("{} variants", status.results.size()), 1};
+  if (!session.demo().create) return {counted(status.results.size(), "variant"), 1};
   if (status.divider > 1) return {std::format("Preview at 1/{} size", status.divider)};
   if (!status.progressive) return {"Drawn in " + rounded(status.stats.render_ms) + " ms", 1};
   if (status.activity == Activity::kFinishing) return {"Denoising", status.finishing};
-  const std::string samples = with_commas(status.stats.samples);
   if (status.activity == Activity::kIdle) {
-    return {std::format("{}: {} samples in {} s", status.stats.converged ? "Converged" : "Done", samples,
-                        rounded(status.stats.render_ms / 1000)),
+    return {std::format("{}: {} in {} s", status.stats.converged ? "Converged" : "Done",
+                        counted(status.stats.samples, "sample"), rounded(status.stats.render_ms / 1000)),
             1};
   }
   const Params& params = session.document().params;
   const double seconds = params.get_double("render.seconds");
-  return {std::format("{} / {} samples", samples, with_commas(params.get_int("render.spp"))),
+  return {std::format("{} / {}", with_commas(status.stats.samples),
+                      counted(params.get_int("render.spp"), "sample")),
           std::max(status.stats.samples / static_cast<double>(params.get_int("render.spp")),
                    seconds > 0 ? status.stats.render_ms / 1000 / seconds : 0)};
 }

@@ -221,12 +221,6 @@ void Facts::row(std::string_view label, std::string_view value) const {
   paragraph(value);
 }
 
-std::string with_commas(unsigned long long count) {
-  std::string digits = std::to_string(count);
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits;
-}
-
 std::string rounded(double value) {
   if (!std::isfinite(value) || value <= 0) return std::format("{}", value);
   if (value >= 999.5 && value < 1e18) return with_commas(std::llround(value));

@@ -8,6 +8,8 @@
 
 #include <imgui.h>
 
+#include "app/files/wording.h"
+
 namespace lucida {
 
 /// A length in font heights, so that it follows the screen's scale.
@@ -93,8 +95,6 @@ class Facts {
   bool visible_;
 };
 
-/// "1,021,813".
-std::string with_commas(unsigned long long count);
 /// Three significant digits, and never an exponent.
 std::string rounded(double value);
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "app/files/wording.h"
 #include "app/scene/choices.h"
 #include "app/scene/classic/map_conversions.h"
 #include "app/scene/references.h"
-#include "app/scene/text.h"
 
 namespace lucida {
 namespace {

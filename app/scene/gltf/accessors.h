@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "app/files/wording.h"
 #include "app/scene/gltf/document.h"
 
 namespace lucida::gltf {
@@ -19,7 +20,7 @@ struct Elements {
   std::vector<T> as(const Json& place) const {
     constexpr std::size_t kBytes = sizeof(T);
     constexpr std::size_t kWidth = kBytes / sizeof(float);
-    if (width != kWidth) place.fail("should have " + std::to_string(kWidth) + " numbers an element");
+    if (width != kWidth) place.fail("should have " + counted(kWidth, "number") + " an element");
     const auto* first = reinterpret_cast<const T*>(values.data());
     return {first, first + count()};
   }

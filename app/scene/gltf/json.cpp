@@ -2,7 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/scene/text.h"
+#include "app/files/wording.h"
+#include "kernels/core/error.h"
 
 namespace lucida::gltf {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "app/files/wording.h"
 #include "app/scene/choices.h"
-#include "app/scene/text.h"
 
 namespace lucida::gltf {
 namespace {

@@ -8,10 +8,10 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
+#include "app/files/wording.h"
 #include "app/scene/choices.h"
 #include "app/scene/imported/authored.h"
 #include "app/scene/prepare/mesh_ops.h"
-#include "app/scene/text.h"
 
 namespace lucida::imported {
 namespace {

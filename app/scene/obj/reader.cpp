@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "app/files/wording.h"
 #include "app/scene/choices.h"
 #include "app/scene/obj/geometry.h"
 #include "app/scene/obj/libraries.h"

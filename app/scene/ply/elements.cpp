@@ -4,6 +4,7 @@
 #include <array>
 
 #include "app/files/byte_reader.h"
+#include "app/files/wording.h"
 #include "app/scene/text.h"
 
 namespace lucida::ply {
@@ -64,8 +65,8 @@ void check_counts(const File& file, u64 room, Loading& loading) {
   for (const Element& element : file.elements) {
     const u64 least = element.count * element.properties.size();
     if (least > room) {
-      throw Error("the file is cut short: it has no room for " + std::to_string(element.count) + " " +
-                  in_quotes(element.name) + " rows");
+      throw Error("the file is cut short: it has no room for " +
+                  counted(element.count, in_quotes(element.name) + " row"));
     }
     room -= least;
     // The triangles beyond each face's first are counted when their number is known.
@@ -90,8 +91,8 @@ void read_text(Lines& lines, File& file) {
     for (u64 row = 0; row < element.count; ++row) {
       std::string_view line = lines.next();
       if (line.empty()) {
-        throw Error("the file is cut short: it has " + std::to_string(row) + " of " +
-                    std::to_string(element.count) + " " + in_quotes(element.name) + " lines");
+        throw Error("the file is cut short: it has " + with_commas(row) + " of " +
+                    counted(element.count, in_quotes(element.name) + " line"));
       }
       read_row(element, [&](Type) {
         const std::string_view word = take_word(line);

@@ -6,6 +6,7 @@
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
 
+#include "app/files/wording.h"
 #include "app/scene/choices.h"
 #include "app/scene/prepare/cameras.h"
 #include "app/scene/prepare/mesh_ops.h"
@@ -80,7 +81,7 @@ void add_tangents(Mesh& mesh, u32 uv_set, const Loading& loading) {
 bool is_singular(const Instance& instance) {
   for (int column = 0; column < 4; ++column) {
     if (!is_finite(vec3(instance.transform[column])))
-      throw Error("the transform of \"" + instance.name + "\" is not finite");
+      throw Error("the transform of " + in_quotes(instance.name) + " is not finite");
   }
   const glm::dmat3 m(instance.transform);
   return !(std::abs(determinant(m)) > 1e-7 * length(m[0]) * length(m[1]) * length(m[2]));

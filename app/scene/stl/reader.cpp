@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/files/byte_reader.h"
+#include "app/files/wording.h"
 #include "app/scene/choices.h"
 #include "app/scene/classic/material.h"
 #include "app/scene/prepare/mesh_ops.h"
@@ -50,7 +51,7 @@ Mesh read_text(std::string_view text, Loading& loading, Scene& scene) {
       for (int axis = 0; axis < 3; ++axis) position[axis] = static_cast<float>(lines.number(take_word(line)));
     }
   }
-  if (corners != 0) throw Error("the file is cut short");
+  if (corners != 0) throw Error(kCutShort);
   if (!ended) warn(scene, "the file has no endsolid line, and may be cut short");
   return mesh;
 }
@@ -67,8 +68,8 @@ Mesh read_binary(ByteReader in, Loading& loading) {
   const bool materialise = as_text(in.take(kCommentSize)).find("COLOR=") != std::string_view::npos;
   const u64 count = in.read<u32>();
   if (count * kFacetSize > in.rest().size()) {
-    throw Error("the file is cut short: it has " + std::to_string(in.rest().size() / kFacetSize) + " of " +
-                std::to_string(count) + " triangles");
+    throw Error("the file is cut short: it has " + with_commas(in.rest().size() / kFacetSize) + " of " +
+                counted(count, "triangle"));
   }
   loading.add_triangles(count);
   Mesh mesh;

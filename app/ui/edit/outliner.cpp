@@ -95,8 +95,8 @@ void Outliner::draw_row(Stage& stage, const Selection& thing) {
 
 void Outliner::draw(Stage& stage, float height) {
   const float top = ImGui::GetCursorPosY();
-  const std::string hint = std::format("Filter {} objects by name or material",
-                                       with_commas(stage.edited().catalog().objects().size()));
+  const std::string hint = std::format("Filter {} by name or material",
+                                       counted(stage.edited().catalog().objects().size(), "object"));
   if (stage.edited().catalog().objects().size() > 8 || !filter_.empty()) {
     ImGui::SetNextItemWidth(-FLT_MIN);
     text_box("##filter", filter_, hint.c_str(), ImGuiInputTextFlags_EscapeClearsAll);

@@ -125,7 +125,7 @@ TEST_F(BadInput, DamageToFbxAndColladaGivesASoundSceneOrAnError) {
 }
 
 TEST_F(BadInput, HeadersThatClaimMoreThanTheFileHolds) {
-  EXPECT_TRUE(contains(refusal("a.stl", binary_stl(4'000'000'000)), "has 2 of 4000000000 triangles"));
+  EXPECT_TRUE(contains(refusal("a.stl", binary_stl(4'000'000'000)), "has 2 of 4,000,000,000 triangles"));
   EXPECT_TRUE(contains(refusal("a.ply", replaced(text_ply(), "vertex 4", "vertex 2000000000")), "no room"));
   EXPECT_TRUE(contains(refusal("a.glb", g_.glb().replace(12, 4, "\xff\xff\xff\x7f")), "cut short"));
   for (const char* count : {"count=\"9\"", "count=\"3\"", "count=\"1\""})

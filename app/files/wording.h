@@ -1,0 +1,23 @@
+// Names and counts as messages show them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "kernels/core/vec.h"
+
+namespace lucida {
+
+/// With spaces for the line ends and terminal escapes that a file's name or content can bring in.
+std::string without_controls(std::string_view text);
+/// At most 200 bytes of the text, cut between characters.
+std::string short_name(std::string_view text);
+/// On one line, and shortened if it is long.
+std::string in_quotes(std::string_view text);
+
+/// "1,234,567".
+std::string with_commas(u64 count);
+/// "1 sample" or "1,024 samples".
+std::string counted(u64 count, std::string_view noun);
+
+}  // namespace lucida

@@ -1,0 +1,1 @@
+lucida_test(files lucida_files)
