@@ -4,9 +4,9 @@
 #include <format>
 
 #include "app/export/outputs.h"
+#include "app/files/naming.h"
 #include "app/image/codecs.h"
 #include "app/image/image_io.h"
-#include "app/image/naming.h"
 #include "app/project/inputs.h"
 #include "app/project/project_file.h"
 #include "kernels/exec/parallel.h"

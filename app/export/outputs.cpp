@@ -24,7 +24,7 @@ std::string settings_for(const fs::path& path, const Document& document, const S
 Bytes encode(const Device& device, const Capture& capture, const ImageF& linear, const fs::path& path) {
   const Picture& picture = capture.picture;
   const Params& params = capture.document.params;
-  const std::string kind = lower_case(path.extension().string());
+  const std::string kind = extension_of(path);
   if (kind == ".pfm") return encode_pfm(linear);
   if (kind != ".png" && kind != ".exr")
     return encode_jpeg(developed_picture(device, picture, params, Backdrop::kWhite));
@@ -49,7 +49,7 @@ vec3 mean_color(const ImageF& image) {
 
 fs::path real_path(const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); }
 
-bool is_exr(const fs::path& path) { return lower_case(path.extension().string()) == ".exr"; }
+bool is_exr(const fs::path& path) { return extension_of(path) == ".exr"; }
 
 void check_destinations(std::span<const fs::path> files, std::span<const fs::path> inputs) {
   std::set<fs::path> known;

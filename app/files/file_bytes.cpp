@@ -50,4 +50,6 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
+
 }  // namespace lucida

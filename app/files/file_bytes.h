@@ -22,6 +22,8 @@ void write_file(const std::filesystem::path& path, std::span<const u8> bytes);
 
 /// Changes ASCII letters only.
 std::string lower_case(std::string_view text);
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
 
 inline std::string_view as_text(std::span<const u8> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};

@@ -4,16 +4,14 @@
 #include <cmath>
 #include <format>
 
+#include "app/files/naming.h"
 #include "app/image/codecs.h"
 #include "app/image/exr.h"
-#include "app/image/naming.h"
 #include "kernels/core/color.h"
 #include "kernels/core/error.h"
 
 namespace lucida {
 namespace {
-
-std::string extension(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
 
 Image8 decode_any(std::span<const u8> bytes, const char* expected) {
   const std::string_view head = as_text(bytes);
@@ -98,7 +96,7 @@ std::optional<std::string> read_settings(const std::filesystem::path& path) {
 }
 
 bool is_float_output(const std::filesystem::path& path) {
-  const std::string kind = extension(path);
+  const std::string kind = extension_of(path);
   if (kind == ".exr" || kind == ".pfm") return true;
   if (kind == ".png" || kind == ".jpg" || kind == ".jpeg") return false;
   throw UsageError(path.string() + ": a picture's name must end in .png, .jpg, .exr or .pfm");
@@ -107,14 +105,14 @@ bool is_float_output(const std::filesystem::path& path) {
 void write_image(const std::filesystem::path& path, const Image8& image, const std::string& settings) {
   if (is_float_output(path)) throw UsageError(path.string() + ": an 8-bit picture is saved as .png or .jpg");
   write_file(path, naming(path.string(), [&] {
-               return extension(path) == ".png" ? encode_png(image, settings) : encode_jpeg(image);
+               return extension_of(path) == ".png" ? encode_png(image, settings) : encode_jpeg(image);
              }));
 }
 
 void write_image(const std::filesystem::path& path, const ImageF& image, const std::string& settings) {
   if (!is_float_output(path)) throw UsageError(path.string() + ": radiance is saved as .exr or .pfm");
   write_file(path, naming(path.string(), [&] {
-               if (extension(path) == ".pfm") return encode_pfm(image);
+               if (extension_of(path) == ".pfm") return encode_pfm(image);
                return encode_exr(image.size, color_channels(image, false), {{kSettingsKey, settings}});
              }));
 }

@@ -14,7 +14,7 @@ namespace {
 using Reader = Scene (*)(Bytes, Loading&);
 
 Reader reader_for(const std::filesystem::path& path) {
-  const std::string kind = lower_case(path.extension().string());
+  const std::string kind = extension_of(path);
   if (kind == ".gltf" || kind == ".glb") return gltf::read;
   if (kind == ".obj") return obj::read;
   if (kind == ".ply") return ply::read;

@@ -9,7 +9,7 @@
 namespace lucida::imported {
 
 Scene read(Bytes file, Loading& loading) {
-  const std::string format = lower_case(loading.path().extension().string()).substr(1);
+  const std::string format = extension_of(loading.path()).substr(1);
   if (format == "dae") {
     Bytes text = file;
     check_collada_nodes(as_utf8(text), loading);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "app/files/naming.h"
 #include "app/scene/text.h"
-#include "kernels/core/error.h"
 
 namespace lucida::obj {
 namespace {
@@ -138,13 +138,7 @@ std::vector<ClassicMaterial> parse_mtl(std::string_view text, const std::filesys
 std::vector<ClassicMaterial> read_mtl(const std::filesystem::path& path, Loading& loading) {
   Bytes file = loading.read(path);
   const std::string_view text = as_utf8(file);
-  try {
-    return parse_mtl(text, path.parent_path(), loading);
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const Error& error) {
-    throw Error(path.filename().string() + ": " + error.what());
-  }
+  return naming(path.filename().string(), [&] { return parse_mtl(text, path.parent_path(), loading); });
 }
 
 }  // namespace lucida::obj

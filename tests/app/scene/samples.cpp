@@ -58,8 +58,7 @@ Scene SceneFiles::load(const std::string& name, const std::string& content,
                        const LoadOptions& options) const {
   const std::filesystem::path path = folder_.write(name, content);
   if (const char* seeds = std::getenv("LUCIDA_FUZZ_SEEDS")) {
-    const std::string copy =
-        std::to_string(std::hash<std::string>()(content)) + lower_case(path.extension().string());
+    const std::string copy = std::to_string(std::hash<std::string>()(content)) + extension_of(path);
     write_file(std::filesystem::path(seeds) / copy, as_bytes(content));
   }
   return load_scene(path.string(), options);

@@ -4,7 +4,7 @@
 #include <new>
 #include <string>
 
-#include "kernels/core/error.h"
+#include "kernels/core/progress.h"
 
 namespace lucida {
 
@@ -12,8 +12,10 @@ template <class Work>
 auto naming(const std::string& name, const Work& work) {
   try {
     return work();
+  } catch (const Cancelled&) {
+    throw;
   } catch (const std::bad_alloc&) {
-    throw Error(name + ": the picture does not fit in memory");
+    throw Error(name + ": it does not fit in memory");
   } catch (const std::exception& error) {
     throw Error(name + ": " + error.what());
   }
