@@ -6,6 +6,13 @@
 
 namespace lucida {
 
+ivec2 bmp_size(std::span<const u8> bytes) {
+  ByteReader in(bytes);
+  in.take(18);
+  const auto size = in.read<ivec2>();
+  return checked_image_size(size.x, std::abs(std::int64_t{size.y}));
+}
+
 Image8 decode_bmp(std::span<const u8> bytes) {
   const auto field = [bytes](u64 offset) {
     ByteReader in(bytes);
@@ -13,7 +20,7 @@ Image8 decode_bmp(std::span<const u8> bytes) {
     return in.read<u32>();
   };
   const u32 header_size = field(14);
-  const std::int64_t height = static_cast<std::int32_t>(field(22));  // negative if the top row comes first
+  const bool from_top = static_cast<std::int32_t>(field(22)) < 0;
   const u32 bits = field(26) >> 16U;
   const bool bgra_masks = field(30) == 3 && bits == 32 && field(54) == 0xff0000 && field(62) == 0xff;
   const bool has_alpha = bgra_masks && header_size >= 56 && field(66) == 0xff000000;
@@ -21,7 +28,7 @@ Image8 decode_bmp(std::span<const u8> bytes) {
   if (header_size < 40 || !known_depth || (field(30) != 0 && !bgra_masks)) {
     throw Error("compressed, 16-bit and OS/2 BMP files are not supported");
   }
-  const ivec2 size = checked_image_size(field(18), std::abs(height));
+  const ivec2 size = bmp_size(bytes);
   const u64 row_bytes = ceil_div<u64>(u64{bits} * size.x, 32) * 4;
 
   ByteReader in(bytes);
@@ -39,9 +46,9 @@ Image8 decode_bmp(std::span<const u8> bytes) {
       } else {
         std::memcpy(&bgra, &row[bit / 8], bits / 8);
       }
-      image.at(x, height < 0 ? y : size.y - 1 - y) = {static_cast<u8>(bgra >> 16U),
-                                                      static_cast<u8>(bgra >> 8U), static_cast<u8>(bgra),
-                                                      static_cast<u8>(has_alpha ? bgra >> 24U : 255)};
+      image.at(x, from_top ? y : size.y - 1 - y) = {static_cast<u8>(bgra >> 16U), static_cast<u8>(bgra >> 8U),
+                                                    static_cast<u8>(bgra),
+                                                    static_cast<u8>(has_alpha ? bgra >> 24U : 255)};
     }
   }
   return image;

@@ -21,6 +21,13 @@ constexpr std::int64_t kMaxImagePixels = std::int64_t{1} << 29;
 /// Throws if a header's size is empty or over the limits.
 ivec2 checked_image_size(std::int64_t width, std::int64_t height);
 
+/// Each is the checked size that the file's header declares.
+ivec2 png_size(std::span<const u8> bytes);
+ivec2 jpeg_size(std::span<const u8> bytes);
+ivec2 webp_size(std::span<const u8> bytes);
+ivec2 bmp_size(std::span<const u8> bytes);
+ivec2 tga_size(std::span<const u8> bytes);
+
 Image8 decode_png(std::span<const u8> bytes);
 std::optional<std::string> decode_png_settings(std::span<const u8> bytes);
 Image8 decode_jpeg(std::span<const u8> bytes);

@@ -13,13 +13,19 @@
 namespace lucida {
 namespace {
 
-Image8 decode_any(std::span<const u8> bytes, const char* expected) {
+struct TextureFormat {
+  ivec2 (*size)(std::span<const u8>);
+  Image8 (*decode)(std::span<const u8>);
+};
+
+/// `expected` lists the formats, for the message if it is none of them.
+TextureFormat format_of(std::span<const u8> bytes, const char* expected = "a PNG, JPEG, WebP, BMP or TGA") {
   const std::string_view head = as_text(bytes);
-  if (head.starts_with(kPngSignature)) return decode_png(bytes);
-  if (head.starts_with("\xff\xd8")) return decode_jpeg(bytes);
-  if (head.starts_with("RIFF")) return decode_webp(bytes);
-  if (head.starts_with("BM")) return decode_bmp(bytes);
-  if (looks_like_tga(bytes)) return decode_tga(bytes);
+  if (head.starts_with(kPngSignature)) return {png_size, decode_png};
+  if (head.starts_with("\xff\xd8")) return {jpeg_size, decode_jpeg};
+  if (head.starts_with("RIFF")) return {webp_size, decode_webp};
+  if (head.starts_with("BM")) return {bmp_size, decode_bmp};
+  if (looks_like_tga(bytes)) return {tga_size, decode_tga};
   throw Error(bytes.empty() ? "the file is empty" : std::string("not ") + expected + " picture");
 }
 
@@ -45,7 +51,16 @@ ivec2 checked_image_size(std::int64_t width, std::int64_t height) {
 }
 
 Image8 decode_image(std::span<const u8> bytes, const std::string& name) {
-  return naming(name, [&] { return decode_any(bytes, "a PNG, JPEG, WebP, BMP or TGA"); });
+  return naming(name, [&] { return format_of(bytes).decode(bytes); });
+}
+
+u64 declared_pixels(std::span<const u8> bytes) {
+  try {
+    const ivec2 size = format_of(bytes).size(bytes);
+    return static_cast<u64>(size.x) * size.y;
+  } catch (const Error&) {
+    return 0;
+  }
 }
 
 Image8 read_image(const std::filesystem::path& path) { return decode_image(read_file(path), path.string()); }
@@ -56,7 +71,7 @@ ImageF decode_float_image(std::span<const u8> bytes, const std::string& name) {
     if (head.starts_with("#?")) return decode_radiance(bytes);
     if (head.starts_with(kExrSignature)) return decode_exr(bytes);
     if (head.starts_with("PF") || head.starts_with("Pf")) return decode_pfm(bytes);
-    return to_linear(decode_any(bytes, "an HDR, EXR, PFM, PNG, JPEG or WebP"));
+    return to_linear(format_of(bytes, "an HDR, EXR, PFM, PNG, JPEG, WebP, BMP or TGA").decode(bytes));
   });
 }
 

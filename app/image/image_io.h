@@ -12,6 +12,8 @@ namespace lucida {
 
 /// Decodes a texture by its content, whatever it is called. `name` is for messages.
 Image8 decode_image(std::span<const u8> bytes, const std::string& name);
+/// How many pixels decode_image would give. 0 if the header alone shows that it would fail.
+u64 declared_pixels(std::span<const u8> bytes);
 Image8 read_image(const std::filesystem::path& path);
 /// Reads a .hdr, .exr or .pfm file, or an 8-bit picture, which it takes to be sRGB and makes linear.
 ImageF read_float_image(const std::filesystem::path& path);

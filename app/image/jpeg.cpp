@@ -29,6 +29,11 @@ void check(const Codec& codec, int status) {
   if (tj3GetErrorCode(codec.get()) == TJERR_FATAL) throw Error("broken JPEG: " + message);
 }
 
+ivec2 read_header(const Codec& codec, std::span<const u8> bytes) {
+  check(codec, tj3DecompressHeader(codec.get(), bytes.data(), bytes.size()));
+  return checked_image_size(tj3Get(codec.get(), TJPARAM_JPEGWIDTH), tj3Get(codec.get(), TJPARAM_JPEGHEIGHT));
+}
+
 Rgba8 over_white(Rgba8 pixel) {
   const auto blend = [alpha = pixel.a](u8 value) {
     return static_cast<u8>(255 - ((255 - value) * alpha + 127) / 255);
@@ -46,11 +51,11 @@ constexpr std::array<u8, 54> kSrgbExif = {
 
 }  // namespace
 
+ivec2 jpeg_size(std::span<const u8> bytes) { return read_header(open_codec(TJINIT_DECOMPRESS), bytes); }
+
 Image8 decode_jpeg(std::span<const u8> bytes) {
   const Codec codec = open_codec(TJINIT_DECOMPRESS);
-  check(codec, tj3DecompressHeader(codec.get(), bytes.data(), bytes.size()));
-  const ivec2 size =
-      checked_image_size(tj3Get(codec.get(), TJPARAM_JPEGWIDTH), tj3Get(codec.get(), TJPARAM_JPEGHEIGHT));
+  const ivec2 size = read_header(codec, bytes);
   ByteReader(bytes).require(u64{1} * size.x * size.y / 512);  // a block of 64 pixels takes at least a bit
   // Each scan of a progressive file is a pass over the whole picture. Real ones have about ten.
   tj3Set(codec.get(), TJPARAM_SCANLIMIT, 100);

@@ -149,6 +149,11 @@ class PngWriter {
 
 }  // namespace
 
+ivec2 png_size(std::span<const u8> bytes) {
+  const u8* header = ByteReader(bytes).take(24).data();
+  return checked_image_size(png_get_uint_32(header + 16), png_get_uint_32(header + 20));
+}
+
 Image8 decode_png(std::span<const u8> bytes) {
   Image8 image;
   PngReader(bytes).read(image);

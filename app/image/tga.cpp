@@ -32,6 +32,13 @@ bool looks_like_tga(std::span<const u8> bytes) {
   return kind == 2 && is_color_depth(bits);
 }
 
+ivec2 tga_size(std::span<const u8> bytes) {
+  ByteReader in(bytes);
+  in.take(12);
+  const auto width = in.read<u16>();
+  return checked_image_size(width, in.read<u16>());
+}
+
 Image8 decode_tga(std::span<const u8> bytes) {
   ByteReader in(bytes);
   const auto id_length = in.read<u8>();
@@ -40,9 +47,7 @@ Image8 decode_tga(std::span<const u8> bytes) {
   const auto palette_start = in.read<u16>();
   const auto palette_size = in.read<u16>();
   const auto palette_bits = in.read<u8>();
-  in.take(4);
-  const auto width = in.read<u16>();
-  const auto height = in.read<u16>();
+  in.take(8);  // origin and size
   const auto bits = in.read<u8>();
   const auto layout = in.read<u8>();
   in.take(id_length);
@@ -59,8 +64,8 @@ Image8 decode_tga(std::span<const u8> bytes) {
     return palette[entry];
   };
 
-  const ivec2 size = checked_image_size(width, height);
-  const u64 pixels = u64{width} * height;
+  const ivec2 size = tga_size(bytes);
+  const u64 pixels = static_cast<u64>(size.x) * size.y;
   const u64 pixel_bytes = ceil_div<u64>(bits, 8);
   in.require((type & kRunLength) != 0 ? pixels / 128 * (1 + pixel_bytes) : pixels * pixel_bytes);
   Image8 image(size);
@@ -69,8 +74,8 @@ Image8 decode_tga(std::span<const u8> bytes) {
   int left_in_packet = 0;
   bool repeat = false;
   Rgba8 pixel{};
-  for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < width; ++x) {
+  for (int y = 0; y < size.y; ++y) {
+    for (int x = 0; x < size.x; ++x) {
       if ((type & kRunLength) != 0 && left_in_packet-- == 0) {
         const auto packet = in.read<u8>();
         left_in_packet = packet & 127;
@@ -79,7 +84,7 @@ Image8 decode_tga(std::span<const u8> bytes) {
       } else if (!repeat) {
         pixel = read_pixel();
       }
-      image.at(from_right ? width - 1 - x : x, from_top ? y : height - 1 - y) = pixel;
+      image.at(from_right ? size.x - 1 - x : x, from_top ? y : size.y - 1 - y) = pixel;
     }
   }
   return image;

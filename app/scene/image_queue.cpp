@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "app/image/image_io.h"
-#include "app/image/image_size.h"
 #include "app/scene/choices.h"
 #include "kernels/exec/parallel.h"
 

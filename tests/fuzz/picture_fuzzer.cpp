@@ -3,7 +3,6 @@
 #include <cstdint>
 
 #include "app/image/image_io.h"
-#include "app/image/image_size.h"
 #include "kernels/core/error.h"
 
 namespace {

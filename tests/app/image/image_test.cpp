@@ -125,6 +125,15 @@ TEST(Tga, RunsCrossRowsFromTheBottom) {
 }
 TEST(Bmp, PaddedRowsRunFromTheBottom) { EXPECT_EQ(decode(padded_bmp()).pixels, (Pixels{kRed, kBlue})); }
 
+TEST(TextureFormats, DeclareTheirPixelsWithoutDecoding) {
+  EXPECT_EQ(declared_pixels(encode_png(gradient())), 16U * 8);
+  EXPECT_EQ(declared_pixels(encode_jpeg(gradient())), 16U * 8);
+  EXPECT_EQ(declared_pixels(as_bytes(webp_of(gradient()))), 16U * 8);
+  EXPECT_EQ(declared_pixels(as_bytes(run_length_tga())), 3U);
+  EXPECT_EQ(declared_pixels(as_bytes(padded_bmp())), 2U);
+  for (const char* other : {"", "BM", "\xff\xd8", "GIF89a"}) EXPECT_EQ(declared_pixels(as_bytes(other)), 0U);
+}
+
 TEST(Hdr, ReadsRunsAndPlainRows) {
   const test::TempFolder folder;
   const ImageF runs = read_float_image(folder.write("runs.hdr", run_length_hdr()));
