@@ -3,6 +3,7 @@
 #include <format>
 #include <iostream>
 
+#include "app/cli/options.h"
 #include "app/demos/registry.h"
 
 namespace lucida::cli {

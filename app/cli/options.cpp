@@ -1,12 +1,10 @@
 #include "app/cli/options.h"
 
 #include <algorithm>
-#include <charconv>
 #include <format>
 
 #include <CLI/CLI.hpp>
 
-#include "app/cli/manual.h"
 #include "app/demos/registry.h"
 #include "app/export/merge.h"
 #include "app/scene/builtin/builtin.h"
@@ -27,11 +25,8 @@ CLI::Option* add_value(CLI::App& app, const std::string& name, const std::string
 
 template <class T>
 std::optional<T> number_in(std::string_view text, T min, T max) {
-  T value{};
-  const std::string word = CLI::detail::trim_copy(std::string(text));
-  const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-  const bool good = error == std::errc() && stop == word.data() + word.size() && value >= min && value <= max;
-  return good ? std::optional(value) : std::nullopt;
+  const std::optional<T> value = parse_number<T>(text);
+  return value && *value >= min && *value <= max ? value : std::nullopt;
 }
 
 template <class T>

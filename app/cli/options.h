@@ -39,6 +39,16 @@ struct Options {
 /// Returns nothing once it has answered --help or --version. Throws a UsageError for a bad command line.
 std::optional<Options> parse_options(int argc, const char* const* argv);
 
+struct OptionHelp {
+  /// Such as "-o, --output FILE".
+  std::string usage;
+  std::string help;
+  std::vector<std::string> commands;
+};
+
+/// Every option that is not a parameter's flag.
+std::vector<OptionHelp> option_help();
+
 /// If the GPU that was asked for fails, the Error says what to do.
 Device open_device(const Options& options);
 

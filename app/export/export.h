@@ -5,7 +5,6 @@
 #include <functional>
 
 #include "app/export/sequence.h"
-#include "kernels/core/pixels.h"
 
 namespace lucida {
 
@@ -68,10 +67,5 @@ struct ExportResult {
 /// or once it has converged. Every output is checked before rendering starts. Throws Cancelled if `progress`
 /// is cancelled, and an Error for a failure: frames that were finished stay, and no other output changes.
 ExportResult export_document(const Device& device, const ExportJob& job, Progress& progress);
-
-/// Writes a picture that was rendered already, such as a screenshot, as .png or .jpg. A PNG carries the
-/// document. `scene` is as for project_text().
-void save_capture(const std::filesystem::path& path, const Image8& picture, Document document,
-                  const Scene* scene = nullptr);
 
 }  // namespace lucida

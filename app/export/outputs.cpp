@@ -4,7 +4,6 @@
 #include <list>
 
 #include "app/demos/view_params.h"
-#include "app/export/export.h"
 #include "app/files/draft.h"
 #include "app/image/codecs.h"
 #include "app/image/image_io.h"

@@ -3,6 +3,7 @@
 
 #include "app/export/layers.h"
 #include "app/export/sample_record.h"
+#include "kernels/core/pixels.h"
 
 namespace lucida {
 
@@ -28,5 +29,10 @@ struct Capture {
 /// No file is replaced until all are on the disk. Returns the picture's mean colour.
 vec3 write_outputs(const Device& device, const Capture& capture,
                    std::span<const std::filesystem::path> outputs);
+
+/// Writes a picture that was rendered already, such as a screenshot, as .png or .jpg. A PNG carries the
+/// document. `scene` is as for project_text().
+void save_capture(const std::filesystem::path& path, const Image8& picture, Document document,
+                  const Scene* scene = nullptr);
 
 }  // namespace lucida

@@ -31,16 +31,6 @@ std::string_view trim(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
 }
 
-template <class T>
-std::optional<T> parse_number(std::string_view text) {
-  text = trim(text);
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  T value{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
-}
-
 std::optional<ParamValue> parse_value(ParamType type, std::string_view text) {
   std::string word(trim(text));
   std::ranges::transform(word, word.begin(), [](unsigned char c) { return std::tolower(c); });
@@ -92,6 +82,19 @@ std::string accepted(const ParamSpec& spec) {
   return "text";
 }
 
+template <class T>
+std::optional<T> parse_number(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  T value{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+}
+
+template std::optional<int> parse_number(std::string_view);
+template std::optional<double> parse_number(std::string_view);
+
 std::optional<vec3> parse_vec3(std::string_view text) {
   vec3 result;
   for (int axis = 0; axis < 3; ++axis) {
@@ -105,7 +108,6 @@ std::optional<vec3> parse_vec3(std::string_view text) {
 }
 
 ivec2 parse_size(std::string_view text) {
-  constexpr int kLongestSide = 16384;
   const std::size_t cross = text.find_first_of("xX");
   ivec2 size{0};
   if (cross != std::string_view::npos) {

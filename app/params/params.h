@@ -106,8 +106,14 @@ class Params {
 std::string to_text(const ParamValue& value);
 /// What a parameter takes, in words: "a whole number from 1 to 64".
 std::string accepted(const ParamSpec& spec);
+/// Reads an int or a double that, but for spaces, fills the text.
+template <class T>
+std::optional<T> parse_number(std::string_view text);
 /// Reads "X,Y,Z".
 std::optional<vec3> parse_vec3(std::string_view text);
+
+/// Of a picture that Lucida renders, in pixels.
+constexpr int kLongestSide = 16384;
 /// Reads "WIDTHxHEIGHT". Throws a UsageError unless it is a picture's size.
 ivec2 parse_size(std::string_view text);
 

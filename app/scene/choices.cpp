@@ -37,11 +37,4 @@ std::optional<std::size_t> chosen_animation(const Scene& scene, const LoadOption
   return std::nullopt;
 }
 
-void warn(Scene& scene, const std::string& warning) {
-  constexpr std::size_t kMost = 100;
-  std::vector<std::string>& warnings = scene.warnings;
-  if (warnings.size() > kMost || std::ranges::find(warnings, warning) != warnings.end()) return;
-  warnings.push_back(warnings.size() < kMost ? warning : "further warnings are left out");
-}
-
 }  // namespace lucida

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "app/image/image_io.h"
-#include "app/scene/choices.h"
 #include "kernels/exec/parallel.h"
 
 namespace lucida {
@@ -115,7 +114,9 @@ void ImageQueue::decode_into(Scene& scene, const std::function<void(std::size_t,
   leave_out_failures(jobs, scene);
 }
 
-void add_map(Scene& scene, Material& material, Map map, const Texture& texture) {
+void add_map(Scene& scene, Material& material, Map map, Texture texture) {
+  texture.srgb = map == kBaseColorMap || map == kEmissionMap || map == kSpecularColorMap ||
+                 map == kSheenColorMap || map == kDiffuseTransmissionColorMap;
   material.set_map(map, static_cast<u32>(scene.textures.size()));
   scene.textures.push_back(texture);
 }

@@ -37,7 +37,7 @@ class ImageQueue {
   std::vector<ImageSource> sources_;
 };
 
-/// Appends the texture to the scene and puts it in a slot of the material.
-void add_map(Scene& scene, Material& material, Map map, const Texture& texture);
+/// Appends the texture to the scene and puts it in a slot of the material, which decides whether it is sRGB.
+void add_map(Scene& scene, Material& material, Map map, Texture texture);
 
 }  // namespace lucida

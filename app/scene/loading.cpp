@@ -83,4 +83,11 @@ void Loading::check_cancelled() const {
   if (progress_ != nullptr && progress_->cancelled()) throw Cancelled();
 }
 
+void warn(Scene& scene, const std::string& warning) {
+  constexpr std::size_t kMost = 100;
+  std::vector<std::string>& warnings = scene.warnings;
+  if (warnings.size() > kMost || std::ranges::find(warnings, warning) != warnings.end()) return;
+  warnings.push_back(warnings.size() < kMost ? warning : "further warnings are left out");
+}
+
 }  // namespace lucida

@@ -61,4 +61,7 @@ class Loading {
   float share_ = 0;
 };
 
+/// Notes each warning once, and after the first hundred only that there are more.
+void warn(Scene& scene, const std::string& warning);
+
 }  // namespace lucida

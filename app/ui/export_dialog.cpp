@@ -16,7 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr ivec2 k4k{3840, 2160};
-constexpr int kLongestSide = 16384;
 constexpr int kMostTurntableFrames = 10000;
 constexpr std::array kFormKeys = {"render.spp", "render.seconds", "render.denoise", "render.transparent",
                                   "render.layers"};

@@ -5,7 +5,7 @@
 #include <format>
 
 #include "app/demos/view_params.h"
-#include "app/export/export.h"
+#include "app/export/outputs.h"
 #include "kernels/core/error.h"
 
 namespace lucida {

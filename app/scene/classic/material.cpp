@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "app/files/wording.h"
-#include "app/scene/choices.h"
 #include "app/scene/classic/map_conversions.h"
 #include "app/scene/references.h"
 
@@ -46,8 +45,6 @@ class Mapper {
                                      : Bytes(source.embedded.begin(), source.embedded.end());
     };
     texture.image = images_.request(key, {short_name(source.reference), fetch, convert});
-    texture.srgb =
-        slot == kBaseColorMap || slot == kEmissionMap || slot == kSpecularColorMap || slot == kSheenColorMap;
     texture.wrap_u = source.wrap_u;
     texture.wrap_v = source.wrap_v;
     texture.uv_set = source.uv_set;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "app/files/wording.h"
-#include "app/scene/choices.h"
 
 namespace lucida::gltf {
 namespace {
@@ -106,8 +105,6 @@ class MaterialReader {
 
     Texture texture;
     texture.image = request_image(document_, image, images_);
-    texture.srgb = slot == kBaseColorMap || slot == kEmissionMap || slot == kSpecularColorMap ||
-                   slot == kSheenColorMap || slot == kDiffuseTransmissionColorMap;
     texture.nearest = sampler["magFilter"].integer(0) == 9728;
     texture.wrap_u = wrap_mode(sampler["wrapS"]);
     texture.wrap_v = wrap_mode(sampler["wrapT"]);

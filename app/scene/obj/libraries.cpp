@@ -1,7 +1,6 @@
 #include "app/scene/obj/libraries.h"
 
 #include "app/files/wording.h"
-#include "app/scene/choices.h"
 #include "app/scene/obj/mtl.h"
 #include "app/scene/references.h"
 

@@ -5,7 +5,6 @@
 #include <charconv>
 
 #include "app/files/wording.h"
-#include "app/scene/choices.h"
 #include "app/scene/obj/geometry.h"
 #include "app/scene/obj/libraries.h"
 #include "app/scene/prepare/mesh_ops.h"

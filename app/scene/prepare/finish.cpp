@@ -7,7 +7,6 @@
 #include <glm/matrix.hpp>
 
 #include "app/files/wording.h"
-#include "app/scene/choices.h"
 #include "app/scene/prepare/cameras.h"
 #include "app/scene/prepare/mesh_ops.h"
 #include "kernels/core/error.h"

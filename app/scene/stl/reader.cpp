@@ -4,7 +4,6 @@
 
 #include "app/files/byte_reader.h"
 #include "app/files/wording.h"
-#include "app/scene/choices.h"
 #include "app/scene/classic/material.h"
 #include "app/scene/prepare/mesh_ops.h"
 #include "app/scene/text.h"

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <random>
 
+#include "app/export/outputs.h"
 #include "app/export/sample_record.h"
 #include "app/image/image_io.h"
 #include "app/project/project_file.h"
