@@ -112,14 +112,7 @@ TEST_F(BadInput, DamageToFbxAndColladaGivesASoundSceneOrAnError) {
       std::string file = sound;
       const std::size_t at = file.find_first_of(std::string("0123\1\2\3"), random() % file.size());
       if (at != std::string::npos) file[at] = static_cast<char>(file[at] + 1 + random() % 6);
-      try {
-        for (const Mesh& mesh : load(name, file).meshes) {
-          for (const uvec3 t : mesh.triangles) EXPECT_LT(std::max({t.x, t.y, t.z}), mesh.positions.size());
-          for (const vec3 position : mesh.positions) EXPECT_TRUE(is_finite(position));
-        }
-      } catch (const Error& error) {
-        EXPECT_TRUE(contains(error.what(), name));
-      }
+      expect_sound_or_refused(name, file);
     }
   }
 }

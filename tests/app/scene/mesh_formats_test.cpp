@@ -108,12 +108,7 @@ TEST_F(MeshFormats, PlyStarsAreCoveredOnce) {
         replaced(replaced(text_ply(), "vertex 5", "vertex " + std::to_string(corners)), "face 2", "face 1");
     const Scene scene = load("a.ply", replaced(replaced(file, kPolygons, face), kPoints, points));
     ASSERT_EQ(triangle_count(scene), corners - 2U);
-    float area = 0;
-    for (int t = 0; t < corners - 2; ++t) {
-      const vec3 origin = corner(scene, 0, t, 0);
-      area += length(cross(corner(scene, 0, t, 1) - origin, corner(scene, 0, t, 2) - origin)) / 2;
-    }
-    EXPECT_NEAR(area, expected, 1e-4) << corners;
+    EXPECT_NEAR(surface_area(scene), expected, 1e-4) << corners;
   }
 }
 
@@ -204,14 +199,7 @@ TEST_F(MeshFormats, DamageGivesASoundSceneOrAnError) {
       std::string file = sound;
       file[random() % file.size()] =
           trial % 2 == 0 ? static_cast<char>(random()) : sound[random() % sound.size()];
-      try {
-        for (const Mesh& mesh : load(name, file).meshes) {
-          for (const uvec3 t : mesh.triangles) EXPECT_LT(std::max({t.x, t.y, t.z}), mesh.positions.size());
-          for (const vec3 position : mesh.positions) EXPECT_TRUE(is_finite(position));
-        }
-      } catch (const Error& error) {
-        EXPECT_TRUE(contains(error.what(), name));
-      }
+      expect_sound_or_refused(name, file);
     }
   }
 }

@@ -95,12 +95,7 @@ TEST_F(Obj, FacesWithAndWithoutAttributesShareAMesh) {
 TEST_F(Obj, AConcavePolygonIsCoveredOnce) {
   const Scene scene = load("a.obj", "v 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nf 1 2 3 4 5 6\n");
   ASSERT_EQ(triangle_count(scene), 4U);
-  float area = 0;
-  for (int t = 0; t < 4; ++t) {
-    const vec3 origin = corner(scene, 0, t, 0);
-    area += length(cross(corner(scene, 0, t, 1) - origin, corner(scene, 0, t, 2) - origin)) / 2;
-  }
-  EXPECT_FLOAT_EQ(area, 3);
+  EXPECT_FLOAT_EQ(surface_area(scene), 3);
 }
 
 TEST_F(Obj, GentleFoldsAreSmoothedAndCornersAreNot) {

@@ -1,5 +1,7 @@
 #include "tests/app/scene/samples.h"
 
+#include <algorithm>
+
 #include "app/image/codecs.h"
 #include "kernels/core/error.h"
 
@@ -54,6 +56,15 @@ vec3 area_vector(const Scene& scene, int instance) {
   return sum;
 }
 
+float surface_area(const Scene& scene) {
+  float sum = 0;
+  for (int t = 0; t < std::ssize(scene.meshes.at(scene.instances.at(0).mesh).triangles); ++t) {
+    const vec3 origin = corner(scene, 0, t, 0);
+    sum += length(cross(corner(scene, 0, t, 1) - origin, corner(scene, 0, t, 2) - origin)) / 2;
+  }
+  return sum;
+}
+
 Scene SceneFiles::load(const std::string& name, const std::string& content,
                        const LoadOptions& options) const {
   const std::filesystem::path path = folder_.write(name, content);
@@ -73,6 +84,17 @@ std::string SceneFiles::refusal(const std::string& name, const std::string& cont
     return error.what();
   }
   return "no error";
+}
+
+void SceneFiles::expect_sound_or_refused(const std::string& name, const std::string& content) const {
+  try {
+    for (const Mesh& mesh : load(name, content).meshes) {
+      for (const uvec3 t : mesh.triangles) EXPECT_LT(std::max({t.x, t.y, t.z}), mesh.positions.size());
+      for (const vec3 position : mesh.positions) EXPECT_TRUE(is_finite(position));
+    }
+  } catch (const Error& error) {
+    EXPECT_TRUE(contains(error.what(), name));
+  }
 }
 
 Gltf::Gltf() {

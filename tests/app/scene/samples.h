@@ -37,6 +37,8 @@ std::string bytes_of(const std::vector<T>& values) {
 vec3 corner(const Scene& scene, int instance, int triangle, int which);
 /// The sum of an instance's triangle areas, each along its normal.
 vec3 area_vector(const Scene& scene, int instance = 0);
+/// The sum of the first instance's triangle areas, whichever way they face.
+float surface_area(const Scene& scene);
 
 class SceneFiles : public testing::Test {
  protected:
@@ -45,6 +47,8 @@ class SceneFiles : public testing::Test {
   /// The message of the Error that loading throws.
   std::string refusal(const std::string& name, const std::string& content,
                       const LoadOptions& options = {}) const;
+  /// The file gives meshes that are safe to render, or an Error that names it.
+  void expect_sound_or_refused(const std::string& name, const std::string& content) const;
 
   TempFolder folder_;
 };
