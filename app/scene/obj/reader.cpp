@@ -92,7 +92,8 @@ class Reader {
     } else if (key == "mtllib") {
       libraries_.add(text);
     } else if (key == "s") {
-      const bool off = lower_case(text) == "off" || text == "0";
+      const std::string group = lower_case(trimmed(numbers));
+      const bool off = group == "off" || group == "0";
       if (crease_ != kSmoothingGroupCrease) crease_ = off ? 0 : kSmoothingGroupCrease;
     } else if (key == "l" || key == "p") {
       warn(scene_, "points and lines are not drawn");

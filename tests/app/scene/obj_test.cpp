@@ -102,7 +102,7 @@ TEST_F(Obj, GentleFoldsAreSmoothedAndCornersAreNot) {
   const Mesh gentle = fold(30);
   EXPECT_CLOSE(gentle.normals.at(gentle.triangles[0].x), -0.2588, 0, 0.9659);  // halfway, at 15 degrees
   EXPECT_TRUE(fold(90).normals.empty());
-  EXPECT_TRUE(fold(30, "s off").normals.empty());
+  for (const char* off : {"s off", "s 0", "s OFF # flat"}) EXPECT_TRUE(fold(30, off).normals.empty()) << off;
   EXPECT_FALSE(fold(60, "s 1").normals.empty());
 }
 
