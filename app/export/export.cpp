@@ -86,7 +86,7 @@ class Exporter {
     return std::ranges::count(info_.params, "render.first_sample", &ParamSpec::key) > 0;
   }
   /// For a step that counts from 0 to 1 by itself, which would make a sequence's bar jump about.
-  Progress* step_progress() const { return still() ? &progress_ : nullptr; }
+  Progress* step_progress() { return still() ? &progress_ : &unshown_; }
 
   void warn(const std::string& warning) {
     if (std::ranges::count(result_.warnings, warning) > 0) return;
@@ -182,7 +182,7 @@ class Exporter {
     tell(Stage::kLoading, frame, 0);
     if (scene_) document.params = frame_params(job_.sequence, frame, *scene_, base_);
     if (job_.sequence.kind == Sequence::Kind::kAnimation) {
-      input_ = demo_input(document, timed_load(document, nullptr));
+      input_ = demo_input(document, timed_load(document, step_progress()));
       document.params = input_.params;
     }
     input_.size = document.size;
@@ -291,6 +291,7 @@ class Exporter {
   const Device& device_;
   const ExportJob& job_;
   Progress& progress_;
+  Progress unshown_{&progress_};
   const DemoInfo& info_;
   ExportResult result_;
   /// The job's document, with a size and, once loaded, the scene's defaults.

@@ -15,6 +15,10 @@ class Cancelled : public Error {
 /// Shared between the thread that works and one that watches.
 class Progress {
  public:
+  Progress() = default;
+  /// For one step of `whole`: it has a share of its own, and is cancelled along with the whole.
+  explicit Progress(const Progress* whole) : whole_(whole) {}
+
   /// `share` runs from 0 to 1. Throws Cancelled once cancel() has been called.
   void report(float share) {
     check_cancelled();
@@ -23,12 +27,13 @@ class Progress {
   float share() const { return share_; }
 
   void cancel() { cancelled_ = true; }
-  bool cancelled() const { return cancelled_; }
+  bool cancelled() const { return cancelled_ || (whole_ != nullptr && whole_->cancelled()); }
   void check_cancelled() const {
-    if (cancelled_) throw Cancelled();
+    if (cancelled()) throw Cancelled();
   }
 
  private:
+  const Progress* whole_ = nullptr;
   std::atomic<float> share_ = 0;
   std::atomic<bool> cancelled_ = false;
 };

@@ -54,6 +54,21 @@ TEST_P(Export, CancellingAtAnyStageWritesNothing) {
   }
 }
 
+TEST_P(Export, CancellingReachesTheStepsOfAFrame) {
+  const test::TempFolder folder;
+  ExportJob job = small_job(folder);
+  Scene scene = load_scene(job.document.source);
+  scene.animations = {"walk"};
+  scene.animation_seconds = {1};
+  job.scene = std::make_shared<const Scene>(std::move(scene));
+  job.sequence.kind = Sequence::Kind::kAnimation;
+  // A step that went on would fail to pose this model.
+  job.document.source = folder.path() / "missing.glb";
+  Progress progress;
+  progress.cancel();
+  EXPECT_THROW(export_document(device, job, progress), Cancelled);
+}
+
 TEST_P(Export, FinishingEarlyKeepsTheFrameInProgressAndStartsNoOther) {
   const test::TempFolder folder;
   ExportJob job = small_job(folder);
