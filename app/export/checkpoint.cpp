@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <format>
+#include <limits>
 
 #include <nlohmann/json.hpp>
 
@@ -14,9 +15,21 @@ namespace {
 
 constexpr std::string_view kMagic = "Lucida checkpoint ";
 constexpr std::string_view kVersion = "1";
+constexpr const char* kDamagedHeader = "its header is damaged";
 
 std::span<const u8> state_bytes(const Checkpoint& checkpoint) {
   return {reinterpret_cast<const u8*>(checkpoint.state.data()), checkpoint.state.size()};
+}
+
+/// A number that is not negative, and that T holds.
+template <class T>
+T field(const nlohmann::json& header, const char* key) {
+  const nlohmann::json& value = header.at(key);
+  const bool right_type = std::is_integral_v<T> ? value.is_number_unsigned() : value.is_number();
+  if (!right_type || value.get<double>() < 0 ||
+      value.get<double>() > static_cast<double>(std::numeric_limits<T>::max()))
+    throw Error(kDamagedHeader);
+  return value.get<T>();
 }
 
 /// The file ends with the checksum of all before it.
@@ -29,8 +42,9 @@ Checkpoint parse(std::span<const u8> bytes) {
     throw Error("the file is cut short or damaged");
   const auto header = nlohmann::json::parse(in.line());
   const auto state = std::as_bytes(in.rest());
-  return {header.at("recipe").get<Recipe>(), header.at("frame"),     header.at("rays"),
-          header.at("nonfinite_samples"),    header.at("render_ms"), {state.begin(), state.end()}};
+  return {header.at("recipe").get<Recipe>(),  field<int>(header, "frame"),
+          field<u64>(header, "rays"),         field<u64>(header, "nonfinite_samples"),
+          field<double>(header, "render_ms"), {state.begin(), state.end()}};
 }
 
 }  // namespace
@@ -49,6 +63,10 @@ void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkp
   draft.commit();
 }
 
+void refuse_checkpoint(const std::filesystem::path& path, std::string_view cause) {
+  throw Error(std::format("cannot resume from {}: {}. Delete it to start again", path.string(), cause));
+}
+
 std::optional<Checkpoint> load_checkpoint(const std::filesystem::path& path, const Recipe& recipe) {
   if (!std::filesystem::exists(path)) return std::nullopt;
   const Bytes head = read_file(path, kMagic.size());
@@ -56,20 +74,17 @@ std::optional<Checkpoint> load_checkpoint(const std::filesystem::path& path, con
   if (as_text(head) != kMagic)
     throw Error(path.string() + " is not a checkpoint, and will not be overwritten: name another file");
 
-  const auto refusal = [&path](std::string_view cause) {
-    return Error(std::format("cannot resume from {}: {}. Delete it to start again", path.string(), cause));
-  };
   const Bytes bytes = read_file(path);
   Checkpoint checkpoint;
   try {
     checkpoint = parse(bytes);
   } catch (const Error& error) {
-    throw refusal(error.what());
+    refuse_checkpoint(path, error.what());
   } catch (const nlohmann::json::exception&) {
-    throw refusal("its header is damaged");
+    refuse_checkpoint(path, kDamagedHeader);
   }
   if (const std::string change = difference(recipe, checkpoint.recipe); !change.empty())
-    throw refusal(change + " as when it was saved");
+    refuse_checkpoint(path, change + " as when it was saved");
   return checkpoint;
 }
 

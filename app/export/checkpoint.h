@@ -23,6 +23,9 @@ struct Checkpoint {
 /// Leaves an existing file as it was if it fails.
 void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint);
 
+/// Throws an Error that names the file and says how to go on.
+[[noreturn]] void refuse_checkpoint(const std::filesystem::path& path, std::string_view cause);
+
 /// Nothing if the file is missing or empty. Throws if it is anything but a whole checkpoint of this recipe.
 std::optional<Checkpoint> load_checkpoint(const std::filesystem::path& path, const Recipe& recipe);
 

@@ -27,6 +27,8 @@ Checkpointer::Checkpointer(const ExportJob& job, const Document& document, const
   recipe.insert(recipe.begin(), {"the sequence", describe(job.sequence, frames)});
   recipe.emplace_back("the first sample", to_text(document.params.value("render.first_sample")));
   loaded_ = load_checkpoint(job.checkpoint, recipe).value_or(Checkpoint{.recipe = recipe});
+  if (loaded_.frame > (still ? 0 : frames.end))
+    refuse_checkpoint(job.checkpoint, "it is past the last frame");
 }
 
 DemoStats Checkpointer::resume(Demo& demo, int frame) {
@@ -35,9 +37,11 @@ DemoStats Checkpointer::resume(Demo& demo, int frame) {
   try {
     demo.resume(std::exchange(loaded_.state, {}));
   } catch (const Error& error) {
-    throw Error(std::format("cannot resume from {}: {}", job_.checkpoint.string(), error.what()));
+    refuse_checkpoint(job_.checkpoint, error.what());
   }
   saved_samples_ = demo.stats().samples;
+  if (saved_samples_ < 1 || saved_samples_ > job_.document.params.spec("render.spp").max)
+    refuse_checkpoint(job_.checkpoint, "its count of samples is impossible");
   return {saved_samples_, loaded_.rays, loaded_.nonfinite_samples, loaded_.render_ms};
 }
 

@@ -31,6 +31,9 @@ Part open_part(const fs::path& path) {
     const ExrHeader header = decode_exr_header(bytes);
     if (!header.texts.contains(kSampleRecordKey) || !header.texts.contains(kSettingsKey))
       throw Error("it was denoised, or is not from `lucida render`: make the parts with --samples A:B");
+    for (const char* name : {"R", "G", "B"}) {
+      if (!header.channels.contains(name)) throw Error(std::format("it has no channel {}", name));
+    }
     return {path, header, parse_record(header.texts.at(kSampleRecordKey))};
   });
 }
@@ -89,14 +92,14 @@ Document merged_document(const Part& first, const Params& overrides, MergeResult
       parsed.parse(key, text);
       opened.document.params.set_from_file(key, parsed.value(key));
     }
+    opened.document.params.reset("render.first_sample");
+    if (const std::int64_t begin = result.ranges.front().begin; begin > 0)
+      opened.document.params.set("render.first_sample", begin);
     return opened.document;
   });
   Params& params = document.params;
   for (const auto& [key, value] : overrides.user_values()) params.set(key, value);
   params.reset("render.seconds");
-  params.reset("render.first_sample");
-  if (result.ranges.front().begin > 0)
-    params.set("render.first_sample", std::int64_t{result.ranges.front().begin});
   params.set("render.spp",
              static_cast<std::int64_t>(std::min<double>(result.samples, params.spec("render.spp").max)));
   return document;
@@ -115,7 +118,11 @@ struct Samples {
         film_channels(film, part.header.channels.contains("A"), guides, layers);
     const Bytes bytes = read_file(part.path);
     naming(part.path.string(), [&] { decode_exr_channels(bytes, film.size, channels); });
-    if (layers == Layers::kAll) return;
+    if (layers == Layers::kAll) {
+      const auto is_count = [](float samples) { return samples >= 1 && is_finite(samples); };
+      if (std::ranges::all_of(guides, is_count, &Guide::samples)) return;
+      throw Error(part.path.string() + ": its layer of sample counts is damaged");
+    }
     int count = 0;
     for (const Range range : part.record.ranges) count += range.size();
     for (Guide& guide : guides) guide.samples = static_cast<float>(count);

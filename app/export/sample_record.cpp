@@ -24,9 +24,11 @@ SampleRecord parse_record(std::string_view text) {
     json.at("recipe").get_to(record.recipe);
     json.at("scene_values").get_to(record.scene_values);
     for (const nlohmann::json& range : json.at("ranges")) {
+      if (!range.at(0).is_number_integer() || !range.at(1).is_number_integer()) throw Error(kDamaged);
       const double begin = range.at(0);
       const double end = range.at(1);
-      if (begin < 0 || end < begin + 1 || end > INT32_MAX) throw Error(kDamaged);
+      const int reached = record.ranges.empty() ? 0 : record.ranges.back().end;
+      if (begin < reached || end <= begin || end > INT32_MAX) throw Error(kDamaged);
       record.ranges.push_back({static_cast<int>(begin), static_cast<int>(end)});
     }
   } catch (const nlohmann::json::exception&) {

@@ -13,7 +13,7 @@ constexpr const char* kSampleRecordKey = "lucida.samples";
 
 struct SampleRecord {
   Recipe recipe;
-  /// Not empty, and none of them is.
+  /// At least one, in order. None is empty or overlaps another.
   std::vector<Range> ranges;
   /// The parameters that the scene set, as text, since a merge does not load it.
   std::map<std::string, std::string> scene_values;

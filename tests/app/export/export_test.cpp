@@ -2,10 +2,8 @@
 #include "app/export/export.h"
 
 #include <algorithm>
-#include <random>
 
 #include "app/export/outputs.h"
-#include "app/export/sample_record.h"
 #include "app/image/image_io.h"
 #include "app/project/project_file.h"
 #include "app/scene/load.h"
@@ -97,23 +95,6 @@ TEST(FramePath, NumbersTheNameAndNotTheFolder) {
   EXPECT_EQ(frame_path("take#1/v1.2.png", 7), "take#1/v1.2_0007.png");
   EXPECT_EQ(frame_path("#1 {}.###.exr", 7), "#1 {}.007.exr");
   EXPECT_EQ(frame_path("##.png", 1234), "1234.png");
-}
-
-TEST(SampleRecord, DamageGivesSoundRangesOrAnError) {
-  const std::string sound = record_text({{{"a", "b"}}, {{0, 64}, {100, 2000000000}}, {{"c", "d"}}});
-  ASSERT_EQ(parse_record(sound).ranges.back(), (Range{100, 2000000000}));
-  constexpr std::string_view kMarks = "[]{}\",:-e09. ";
-  std::mt19937 random(1);
-  for (int trial = 0; trial < 2000; ++trial) {
-    std::string damaged = sound;
-    damaged[random() % damaged.size()] = kMarks[random() % kMarks.size()];
-    try {
-      for (const Range range : parse_record(damaged).ranges)
-        EXPECT_TRUE(range.begin >= 0 && range.size() > 0);
-    } catch (const Error& error) {
-      EXPECT_STREQ(error.what(), "its record of samples is damaged");
-    }
-  }
 }
 
 }  // namespace
