@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 
+#include "app/export/excess.h"
 #include "app/export/outputs.h"
 #include "app/files/naming.h"
 #include "app/image/codecs.h"
@@ -117,7 +118,10 @@ struct Samples {
     const std::vector<ExrChannel> channels =
         film_channels(film, part.header.channels.contains("A"), guides, layers);
     const Bytes bytes = read_file(part.path);
-    naming(part.path.string(), [&] { decode_exr_channels(bytes, film.size, channels); });
+    naming(part.path.string(), [&] {
+      decode_exr_channels(bytes, film.size, channels);
+      restore_excess(bytes, part.header, film);
+    });
     if (layers == Layers::kAll) {
       const auto is_count = [](float samples) { return samples >= 1 && is_finite(samples); };
       if (std::ranges::all_of(guides, is_count, &Guide::samples)) return;

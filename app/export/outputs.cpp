@@ -1,9 +1,12 @@
 #include "app/export/outputs.h"
 
+#include <algorithm>
 #include <format>
+#include <iterator>
 #include <list>
 
 #include "app/demos/view_params.h"
+#include "app/export/excess.h"
 #include "app/files/draft.h"
 #include "app/image/codecs.h"
 #include "app/image/image_io.h"
@@ -20,7 +23,8 @@ std::string settings_for(const fs::path& path, const Document& document, const S
   return project_text(document, real_path(path).parent_path(), scene);
 }
 
-Bytes encode(const Device& device, const Capture& capture, const ImageF& linear, const fs::path& path) {
+Bytes encode(const Device& device, const Capture& capture, const ImageF& linear, const ImageF& excess,
+             const fs::path& path) {
   const Picture& picture = capture.picture;
   const Params& params = capture.document.params;
   const std::string kind = extension_of(path);
@@ -32,7 +36,8 @@ Bytes encode(const Device& device, const Capture& capture, const ImageF& linear,
 
   const std::vector<Guide> guides =
       capture.layers == Layers::kOff ? std::vector<Guide>() : download(device, picture.guides);
-  const std::vector<ExrChannel> channels = film_channels(linear, picture.transparent, guides, capture.layers);
+  std::vector<ExrChannel> channels = film_channels(linear, picture.transparent, guides, capture.layers);
+  if (capture.record) std::ranges::move(excess_channels(excess), std::back_inserter(channels));
   return encode_exr(
       picture.size, channels,
       {{kSettingsKey, settings}, {kSampleRecordKey, capture.record ? record_text(*capture.record) : ""}});
@@ -67,10 +72,11 @@ vec3 write_outputs(const Device& device, const Capture& capture, std::span<const
   ImageF linear;
   linear.size = capture.picture.size;
   linear.pixels = download(device, capture.picture.pixels);
+  const ImageF excess = clip_excess(linear, capture.picture.transparent);
   std::list<Draft> drafts;
   for (const fs::path& path : outputs) {
     Draft& draft = drafts.emplace_back(path);
-    draft.append(encode(device, capture, linear, path));
+    draft.append(encode(device, capture, linear, excess, path));
     draft.sync();
   }
   for (Draft& draft : drafts) draft.commit();
