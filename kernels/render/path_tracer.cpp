@@ -50,7 +50,7 @@ void PathTracer::start(const DeviceScene& scene, const Camera& camera, ivec2 siz
   // Lessons need every pixel, so they end before any tile can stop.
   const bool learns = settings.path_guiding && settings.clay < 0;
   training_.start(device_, view_->lens, !learns ? 0 : noise_ ? NoiseControl::kLeastSamples : kNone);
-  caught_up_ = false;
+  caught_up_pixels_ = 0;
   next_ = {};
 }
 
@@ -89,33 +89,32 @@ void PathTracer::resume(std::span<const std::byte> state) {
 
 u32 PathTracer::position() const { return view_->settings.first_sample + next_.first_sample; }
 
-/// A render that starts late traces the lessons that it has missed, without adding them to the film.
-void PathTracer::catch_up() {
-  const auto most = static_cast<u32>(kMaxPathsAProcessor * device_.processors());
-  while (training_.lesson_start() < position()) {
-    RenderView view = *view_;
-    view.settings.first_sample = 0;
-    const u32 samples = std::min(training_.lesson_end(), position()) - training_.lesson_start();
-    const u32 run = std::max(most / samples, 1U);
-    for (u32 first = 0; first < pixels_; first += run) {
-      const Batch batch{first,
-                        std::min(run, pixels_ - first),
-                        training_.lesson_start(),
-                        samples,
-                        nullptr,
-                        training_.trails(0)};
-      backend_->render(view, *accelerator_, batch, {});
-    }
-    if (training_.lesson_end() >= position()) break;
-    view_->field = training_.finish_lesson();
-  }
-  caught_up_ = true;
+double PathTracer::affordable_paths(double budget_ms) const {
+  const double least = device_.is_cuda() ? kMinGpuPathsAProcessor : kMinCpuPathsAProcessor;
+  return std::clamp(budget_ms * paths_a_ms_, least * device_.processors(),
+                    kMaxPathsAProcessor * device_.processors());
+}
+
+/// A render that starts late traces the lessons that it has missed, a batch a call, without adding them to
+/// the film.
+void PathTracer::catch_up(double budget_ms) {
+  RenderView view = *view_;
+  view.settings.first_sample = 0;
+  const u32 samples = std::min(training_.lesson_end(), position()) - training_.lesson_start();
+  const u32 pixels =
+      std::clamp(static_cast<u32>(affordable_paths(budget_ms)) / samples, 1U, pixels_ - caught_up_pixels_);
+  const Batch batch{caught_up_pixels_, pixels,  training_.lesson_start(),
+                    samples,           nullptr, training_.trails(0)};
+  backend_->render(view, *accelerator_, batch, {});
+  caught_up_pixels_ += pixels;
+  if (caught_up_pixels_ < pixels_ || training_.lesson_end() >= position()) return;
+  view_->field = training_.finish_lesson();
+  caught_up_pixels_ = 0;
 }
 
 Batch PathTracer::plan(double budget_ms, int max_samples) {
-  const double least = device_.is_cuda() ? kMinGpuPathsAProcessor : kMinCpuPathsAProcessor;
   const double most = kMaxPathsAProcessor * device_.processors();
-  const double paths = std::clamp(budget_ms * paths_a_ms_, least * device_.processors(), most);
+  const double paths = affordable_paths(budget_ms);
   const u32 left = sampled_pixels() - next_.first_pixel;
   Batch batch{next_.first_pixel, left, next_.first_sample, 1, noise_ ? noise_->tiles() : nullptr};
 
@@ -136,7 +135,11 @@ BatchReport PathTracer::advance(double budget_ms, int max_samples) {
   accelerator_->adopt_better_trees();
   BatchReport total;
   const Stopwatch clock;
-  if (!caught_up_) catch_up();
+  while (caught_up_pixels_ < pixels_ && training_.lesson_start() < position()) {
+    catch_up(budget_ms - clock.ms());
+    if (clock.ms() >= budget_ms / 2) return total;
+  }
+  caught_up_pixels_ = pixels_;
   while (samples() < max_samples && !converged()) {
     if (position() == training_.lesson_end()) view_->field = training_.finish_lesson();
     const Batch batch = plan(budget_ms - clock.ms(), max_samples);

@@ -43,7 +43,8 @@ class PathTracer {
   u32 sampled_pixels() const { return noise_ ? noise_->pixels() : pixels_; }
   /// The next sample's number in the whole picture, which other renders may share.
   u32 position() const;
-  void catch_up();
+  double affordable_paths(double budget_ms) const;
+  void catch_up(double budget_ms);
   Batch plan(double budget_ms, int max_samples);
   template <class Visit>
   void visit_state(u32& samples, const Visit& visit) const;
@@ -59,8 +60,8 @@ class PathTracer {
   Batch next_{};
   double paths_a_ms_;
   Training training_;
-  /// The training has had every sample before position().
-  bool caught_up_ = false;
+  /// Those of which the current lesson has had every sample before position().
+  u32 caught_up_pixels_ = 0;
   /// Empty without a noise threshold. Mutable since one function both reads and fills its state.
   mutable std::optional<NoiseControl> noise_;
 };

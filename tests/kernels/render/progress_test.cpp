@@ -60,6 +60,15 @@ TEST_P(Progressing, RangesOfSamplesAddUpToTheWhole) {
     ASSERT_NEAR(0.25F * first[i].y + 0.75F * rest[i].y, whole[i].y, 1e-5F);
 }
 
+TEST_P(Progressing, ALateStartCatchesUpInBatchesThatChangeNoPath) {
+  const std::vector<vec4> expected = Shot(device, {.first_sample = 120}).run(16);
+  Shot hurried(device, {.first_sample = 120});
+  EXPECT_EQ(hurried.tracer().advance(0, 16).rays, 0U) << "the missed lessons come first, and use up the time";
+  while (hurried.tracer().samples() < 16) hurried.tracer().advance(0, 16);
+  const std::vector<vec4> picture = hurried.run(16);
+  for (std::size_t i = 0; i < picture.size(); ++i) ASSERT_NEAR(picture[i].y, expected[i].y, 1e-5F);
+}
+
 TEST_P(Progressing, ASavedRenderResumesToTheSamePicture) {
   const RenderSettings settings{.noise_threshold = 0.02F};
   Shot whole(device, settings);
