@@ -4,23 +4,17 @@
 #include <format>
 
 #include "app/cli/terminal.h"
-#include "app/files/file_bytes.h"
-#include "app/image/image_io.h"
+#include "app/project/file_kinds.h"
 #include "app/scene/builtin/builtin.h"
 #include "kernels/core/error.h"
 
 namespace lucida::cli {
 namespace {
 
-bool is_environment(const std::filesystem::path& path) {
-  const std::string kind = lower_case(path.extension().string());
-  return kind == ".hdr" || kind == ".pfm" || (kind == ".exr" && !read_settings(path));
-}
-
 OpenedDocument open_named(const Options& options) {
   OpenedDocument opened{.document = {.source = kDefaultScene}};
   if (options.scene.empty()) return opened;
-  if (options.command == Command::kInfo || !is_environment(options.scene))
+  if (options.command == Command::kInfo || !is_environment_file(options.scene))
     return open_document(options.scene);
   opened.document.params.set("env.source", options.scene);
   return opened;

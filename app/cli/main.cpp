@@ -9,6 +9,7 @@
 #include "app/cli/manual.h"
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
+#include "app/project/file_kinds.h"
 #include "app/ui/viewer.h"
 #include "kernels/exec/check.h"
 

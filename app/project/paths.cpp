@@ -1,14 +1,14 @@
 #include "app/project/paths.h"
 
+#include "app/demos/pathtracer/environment_source.h"
+#include "app/project/file_kinds.h"
+
 namespace lucida {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool is_environment_path(std::string_view source) {
-  return source != "none" && source != "sky" && source != "studio" &&
-         source.find_first_not_of("0123456789.,+-eE ") != std::string_view::npos;
-}
+bool is_model_path(std::string_view source) { return !source.empty() && !is_builtin(source); }
 
 bool is_path(std::string_view key, const ParamValue& value) {
   if (key == "env.source") return is_environment_path(std::get<std::string>(value));
@@ -16,8 +16,6 @@ bool is_path(std::string_view key, const ParamValue& value) {
 }
 
 }  // namespace
-
-bool is_model_path(std::string_view source) { return !source.empty() && !source.starts_with("builtin:"); }
 
 void change_paths(Document& document, const std::function<std::string(const std::string&)>& change) {
   if (is_model_path(document.source)) document.source = change(document.source);

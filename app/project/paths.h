@@ -9,9 +9,6 @@
 
 namespace lucida {
 
-/// False for "builtin:NAME", and for no source at all.
-bool is_model_path(std::string_view source);
-
 /// Calls `change` on the model's path and on each of the user's parameters that names a file.
 void change_paths(Document& document, const std::function<std::string(const std::string&)>& change);
 

@@ -5,6 +5,7 @@
 #include "app/files/file_bytes.h"
 #include "app/files/wording.h"
 #include "app/image/image_io.h"
+#include "app/project/file_kinds.h"
 #include "app/project/paths.h"
 #include "app/scene/references.h"
 #include "kernels/core/error.h"
@@ -69,13 +70,10 @@ OpenedDocument load_project(const fs::path& path) {
   return read_document(as_text(read_file(path, kMaxProjectBytes + 1)), path);
 }
 
-bool is_project(const fs::path& path) { return lower_case(path.extension().string()) == kProjectExtension; }
-
 OpenedDocument open_document(const std::string& source) {
-  const std::string extension =
-      is_model_path(source) ? lower_case(fs::path(source).extension().string()) : "";
-  if (extension == kProjectExtension) return load_project(source);
-  if (extension != ".png" && extension != ".exr") return {.document = {.source = source}};
+  if (is_builtin(source) || !(is_project(source) || is_capture_name(source)))
+    return {.document = {.source = source}};
+  if (is_project(source)) return load_project(source);
   const std::optional<std::string> settings = read_settings(source);
   if (!settings) throw Error(source + ": this picture holds no scene; only those that Lucida made do");
   return read_document(*settings, source);

@@ -12,7 +12,6 @@ namespace lucida {
 
 constexpr int kProjectVersion = 1;
 constexpr std::size_t kMaxProjectBytes = std::size_t{64} << 20U;
-constexpr std::string_view kProjectExtension = ".lucida";
 
 struct OpenedDocument {
   /// Its paths are absolute, but for a model that was opened by itself.
@@ -33,8 +32,6 @@ void save_project(const std::filesystem::path& path, const Document& document, c
 /// Reads a project whatever it is called, and checks that it refers only to regular local files.
 OpenedDocument load_project(const std::filesystem::path& path);
 
-/// By its extension, in any letter case.
-bool is_project(const std::filesystem::path& path);
 /// Takes a project, a PNG or EXR that Lucida captured, or else a model or "builtin:NAME", which it does not
 /// read.
 OpenedDocument open_document(const std::string& source);

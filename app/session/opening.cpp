@@ -3,30 +3,14 @@
 #include <algorithm>
 
 #include "app/demos/pathtracer/scene_params.h"
-#include "app/files/file_bytes.h"
 #include "app/image/image_io.h"
+#include "app/project/file_kinds.h"
 #include "app/project/project_file.h"
 
 namespace lucida {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool has_extension(const fs::path& path, const std::vector<std::string>& extensions) {
-  return std::ranges::count(extensions, lower_case(path.extension().string())) > 0;
-}
-
-bool is_model(const std::string& source) {
-  return source.starts_with("builtin:") || has_extension(source, model_extensions());
-}
-
-bool is_environment(const std::string& source) {
-  return is_environment_name(source) && !read_settings(source);
-}
-
-bool is_capture(const std::string& source) {
-  return has_extension(source, {".png", ".exr"}) && read_settings(source);
-}
 
 bool same_meshes(const Scene& a, const Scene& b) {
   const auto same = [](const Mesh& x, const Mesh& y) {
@@ -38,25 +22,10 @@ bool same_meshes(const Scene& a, const Scene& b) {
 
 }  // namespace
 
-const std::vector<std::string>& model_extensions() {
-  static const std::vector<std::string> extensions = {".gltf", ".glb", ".obj", ".ply",
-                                                      ".stl",  ".fbx", ".dae"};
-  return extensions;
-}
-
-const std::vector<std::string>& environment_extensions() {
-  static const std::vector<std::string> extensions = {".hdr", ".exr", ".pfm"};
-  return extensions;
-}
-
-bool is_environment_name(const std::string& source) {
-  return has_extension(source, environment_extensions());
-}
-
 LoadedModel load_model(const std::string& source, const LoadOptions& options, FileStamps known,
                        Progress& progress) {
   // Stamped before it is read, so that a save in the meantime counts as a change.
-  if (!source.starts_with("builtin:")) known.try_emplace(source, stamp_of(source));
+  if (!is_builtin(source)) known.try_emplace(source, stamp_of(source));
   const auto scene = std::make_shared<const Scene>(load_scene(source, options, &progress));
   for (const std::string& file : scene->files) known.try_emplace(file, stamp_of(file));
   return {scene, scene, options, triangle_count(*scene), std::move(known)};
@@ -91,11 +60,11 @@ Opening open_environment(const std::string& path) {
 
 Opening open_files(const std::vector<std::string>& sources, const Params& params, float aspect,
                    Progress& progress) {
-  const auto light = std::ranges::find_if(sources, is_environment);
+  const auto light = std::ranges::find_if(sources, is_environment_file);
   Opening lighting = light != sources.end() ? open_environment(*light) : Opening();
-  auto main = std::ranges::find_if(sources, [](const std::string& source) { return is_project(source); });
+  auto main = std::ranges::find_if(sources, is_project);
   if (main == sources.end()) main = std::ranges::find_if(sources, is_model);
-  if (main == sources.end()) main = std::ranges::find_if(sources, is_capture);
+  if (main == sources.end()) main = std::ranges::find_if(sources, is_capture_file);
   if (main == sources.end() && light != sources.end()) return lighting;
   const std::string& source = main != sources.end() ? *main : sources.front();
 
@@ -106,7 +75,7 @@ Opening open_files(const std::vector<std::string>& sources, const Params& params
   opening.warnings.insert(opening.warnings.begin(), opened.warnings.begin(), opened.warnings.end());
   if (is_project(source)) opening.project = fs::absolute(source);
   opening.files = lighting.files;
-  if (!source.starts_with("builtin:")) opening.files.push_back(source);
+  if (!is_builtin(source)) opening.files.push_back(source);
   return opening;
 }
 

@@ -40,10 +40,6 @@ struct Opening {
   std::vector<std::string> files;
 };
 
-const std::vector<std::string>& model_extensions();
-const std::vector<std::string>& environment_extensions();
-bool is_environment_name(const std::string& source);
-
 /// Reads files that were dropped together: a model, project or captured picture, an environment, or one of
 /// each. A model's textures and other companions are passed over. A bare model starts from `params`.
 Opening open_files(const std::vector<std::string>& sources, const Params& params, float aspect,

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "app/files/file_bytes.h"
+#include "app/project/file_kinds.h"
 #include "app/project/project_file.h"
 #include "app/session/opening.h"
 

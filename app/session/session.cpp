@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/demos/pathtracer/scene_params.h"
+#include "app/project/file_kinds.h"
 #include "app/project/project_file.h"
 #include "app/scene/builtin/builtin.h"
 
@@ -87,7 +88,7 @@ void Session::start_opening(std::string name, Background<Arrival>::Work work) {
 void Session::open(std::vector<std::string> sources) {
   if (sources.empty()) return;
   // An environment that is dropped while a model loads is meant to light it.
-  if (opener_.busy() && sources.size() == 1 && is_environment_name(sources.front()))
+  if (opener_.busy() && sources.size() == 1 && has_extension(sources.front(), environment_extensions()))
     sources.insert(sources.end(), opening_sources_.begin(), opening_sources_.end());
   std::string name =
       sources.size() == 1 ? file_name(sources.front()) : std::to_string(sources.size()) + " files";

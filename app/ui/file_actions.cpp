@@ -5,7 +5,7 @@
 #include <imgui.h>
 
 #include "app/project/command_line.h"
-#include "app/project/project_file.h"
+#include "app/project/file_kinds.h"
 #include "app/session/user_folders.h"
 
 namespace lucida {
@@ -45,9 +45,9 @@ fs::path FileActions::last_folder() const {
 fs::path FileActions::suggested_path(std::string_view extension) const {
   if (!session_.project().empty()) return fs::path(session_.project()).replace_extension(extension);
   const std::string& source = session_.document().source;
-  const std::string stem = !session_.demo().uses_scene      ? session_.demo().name
-                           : source.starts_with("builtin:") ? source.substr(source.find(':') + 1)
-                                                            : fs::path(source).stem().string();
+  const std::string stem = !session_.demo().uses_scene ? session_.demo().name
+                           : is_builtin(source)        ? source.substr(source.find(':') + 1)
+                                                       : fs::path(source).stem().string();
   return fs::absolute(stem + std::string(extension));
 }
 

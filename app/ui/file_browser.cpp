@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "app/files/file_bytes.h"
+#include "app/project/file_kinds.h"
 #include "app/session/user_folders.h"
 #include "app/ui/dialog.h"
 #include "app/ui/gui.h"
@@ -48,7 +49,7 @@ std::string bare_path(std::string_view typed) {
 }
 
 std::vector<FileBrowser::Entry> FileBrowser::list(const fs::path& folder,
-                                                  std::span<const std::string> extensions,
+                                                  const std::vector<std::string>& extensions,
                                                   Progress& progress) {
   std::error_code error;
   const fs::directory_iterator items(folder, error);
@@ -60,7 +61,7 @@ std::vector<FileBrowser::Entry> FileBrowser::list(const fs::path& folder,
     if (name.starts_with('.')) continue;
     if (item.is_directory(error)) {
       entries.push_back({name, true});
-    } else if (std::ranges::count(extensions, lower_case(item.path().extension().string())) > 0) {
+    } else if (has_extension(item.path(), extensions)) {
       const std::uintmax_t bytes = item.file_size(error);
       entries.push_back({name, false, error ? 0 : bytes});
     }
@@ -141,7 +142,7 @@ void FileBrowser::accept() {
     return enter(folder_ / name);
   }
   const FileRequest request = *std::exchange(request_, std::nullopt);
-  request.accept(name.starts_with("builtin:") && !listed ? name : (folder_ / name).string());
+  request.accept(is_builtin(name) && !listed ? name : (folder_ / name).string());
 }
 
 void FileBrowser::draw(std::span<const fs::path> recent) {

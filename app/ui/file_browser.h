@@ -41,8 +41,8 @@ class FileBrowser {
     std::uintmax_t bytes = 0;
   };
 
-  static std::vector<Entry> list(const std::filesystem::path& folder, std::span<const std::string> extensions,
-                                 Progress& progress);
+  static std::vector<Entry> list(const std::filesystem::path& folder,
+                                 const std::vector<std::string>& extensions, Progress& progress);
   void enter(const std::filesystem::path& folder);
   void draw_places(std::span<const std::filesystem::path> recent);
   /// True on a double click on a file.

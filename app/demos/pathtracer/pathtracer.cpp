@@ -1,15 +1,10 @@
 #include "app/demos/pathtracer/pathtracer.h"
 
-#include <format>
-
+#include "app/demos/pathtracer/environment_source.h"
 #include "app/demos/pathtracer/film_pictures.h"
 #include "app/demos/pathtracer/scene_params.h"
-#include "app/image/image_io.h"
-#include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
-#include "kernels/render/environment_map.h"
 #include "kernels/render/path_tracer.h"
-#include "kernels/render/skies.h"
 
 namespace lucida {
 namespace {
@@ -51,31 +46,6 @@ RenderSettings settings_from(const Params& params) {
                      params.get_float("ground.height"), params.get_vec3("ground.color")},
           .fog = {density * (1.0F - albedo), density * albedo, params.get_float("fog.anisotropy")}};
 }
-
-/// The parameters that an environment's map is made from.
-struct EnvironmentSource {
-  std::string name;
-  vec2 sun{0};
-
-  explicit EnvironmentSource(const Params& params) : name(params.get_text("env.source")) {
-    if (name == "sky") sun = {params.get_float("env.sun_elevation"), params.get_float("env.sun_azimuth")};
-  }
-  bool operator==(const EnvironmentSource&) const = default;
-
-  EnvironmentMap load(const Device& device) const {
-    if (name == "none" || name.empty()) return EnvironmentMap();
-    if (name == "sky") return {device, sun_and_sky(sun.x, sun.y)};
-    if (name == "studio") return {device, studio()};
-    if (name.find_first_not_of("0123456789.,+-eE ") != std::string::npos)
-      return {device, read_environment(name)};
-    const std::optional<vec3> radiance = parse_vec3(name);
-    if (!radiance || *radiance != abs(*radiance)) {
-      throw UsageError(
-          std::format("--env takes a file, sky, studio, none or R,G,B of at least 0, not '{}'", name));
-    }
-    return EnvironmentMap(*radiance);
-  }
-};
 
 class PathTracerDemo final : public Demo {
  public:

@@ -10,6 +10,7 @@
 #include "app/files/file_bytes.h"
 #include "app/image/image_io.h"
 #include "app/project/command_line.h"
+#include "app/project/file_kinds.h"
 #include "kernels/exec/buffer.h"
 #include "tests/app/project/random_edits.h"
 #include "tests/support/files.h"
@@ -118,6 +119,20 @@ TEST_F(Project, SavedAndReopenedItGivesTheSamePicture) {
     EXPECT_TRUE(picture_of(reopened, again) == picture_of(shown, scene));
     EXPECT_FALSE(picture_of(reopened, again) == unedited);
   }
+}
+
+TEST(FileKinds, AnExrIsAnEnvironmentUnlessItHoldsADocument) {
+  const test::TempFolder folder;
+  const fs::path sky = folder.path() / "sky.EXR";
+  const fs::path capture = folder.path() / "capture.exr";
+  write_image(sky, ImageF({4, 2}, vec4(1)));
+  write_image(capture, ImageF({4, 2}, vec4(1)), project_text({}, folder.path()));
+  EXPECT_TRUE(is_environment_file(sky));
+  EXPECT_FALSE(is_capture_file(sky));
+  EXPECT_FALSE(is_environment_file(capture));
+  EXPECT_TRUE(is_capture_file(capture));
+  EXPECT_TRUE(is_environment_file("unread.HDR"));
+  EXPECT_FALSE(is_environment_file("unread.obj"));
 }
 
 TEST_F(Project, AFileCameraIsFollowedUntilTheUserLeavesIt) {

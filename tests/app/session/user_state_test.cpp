@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "app/project/file_kinds.h"
 #include "app/project/project_file.h"
 #include "app/session/recent_files.h"
 #include "app/session/recovery.h"
