@@ -14,14 +14,14 @@ DisplaySettings display_settings(const Params& params, bool radiance, bool trans
 }
 
 Image8 developed_picture(const Device& device, const Picture& picture, const Params& params,
-                         Backdrop backdrop) {
+                         Backdrop backdrop, std::optional<ivec2> size) {
   DisplaySettings settings = display_settings(params, picture.radiance);
   if (picture.transparent) settings.backdrop = backdrop;
-  const Buffer<Rgba8> bytes(device, static_cast<std::size_t>(picture.size.x) * picture.size.y);
-  Resolver resolver;
-  resolver.resolve(device, picture.pixels, picture.size, settings, bytes.view(), picture.size);
   Image8 image;
-  image.size = picture.size;
+  image.size = size.value_or(picture.size);
+  const Buffer<Rgba8> bytes(device, static_cast<std::size_t>(image.size.x) * image.size.y);
+  Resolver resolver;
+  resolver.resolve(device, picture.pixels, picture.size, settings, bytes.view(), image.size);
   image.pixels = bytes.download();
   return image;
 }

@@ -4,6 +4,7 @@
 #include <format>
 
 #include "app/project/paths.h"
+#include "app/project/portable.h"
 
 namespace lucida {
 

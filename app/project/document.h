@@ -30,9 +30,4 @@ std::shared_ptr<const Arrangement> arrange(const Scene& scene, const SceneEdits&
 /// loading.
 std::vector<std::string> edit_warnings(const Scene& scene, const SceneEdits& edits);
 
-/// The parameters, with those made the user's own that would be different in another window or in `lucida
-/// render`: a view that framed the model, and the viewer's denoiser. Given the loaded `scene`, a view from
-/// one of its cameras is left to follow that camera.
-Params portable_params(const Params& params, const Scene* scene);
-
 }  // namespace lucida

@@ -2,6 +2,7 @@
 
 #include "app/project/fields.h"
 #include "app/project/paths.h"
+#include "app/project/portable.h"
 #include "app/project/project_file.h"
 
 namespace lucida {

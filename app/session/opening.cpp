@@ -79,18 +79,4 @@ Opening open_files(const std::vector<std::string>& sources, const Params& params
   return opening;
 }
 
-Document portable_document(Document document, const Scene* scene) {
-  document.params = portable_params(document.params, scene);
-  // Setting the eye changes what the file gives the other camera parameters, so a second round follows.
-  for (int round = 0; scene != nullptr && round < 2; ++round) {
-    Params afresh = document.params;
-    apply_scene_defaults(*scene, 1, afresh);
-    for (const ParamSpec& spec : afresh.specs()) {
-      const ParamValue value = document.params.value(spec.key);
-      if (value != afresh.value(spec.key)) document.params.set(spec.key, value);
-    }
-  }
-  return document;
-}
-
 }  // namespace lucida

@@ -49,8 +49,4 @@ Opening open_from(Document document, float aspect, Progress& progress);
 /// Takes any picture as the environment.
 Opening open_environment(const std::string& path);
 
-/// The document as a file must hold it for `lucida render` to give the viewer's picture, which keeps its view
-/// and ground through reloads and poses. `scene` may be null.
-Document portable_document(Document document, const Scene* scene);
-
 }  // namespace lucida

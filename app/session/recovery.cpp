@@ -12,8 +12,9 @@
 
 #include "app/files/file_bytes.h"
 #include "app/project/file_kinds.h"
+#include "app/project/portable.h"
 #include "app/project/project_file.h"
-#include "app/session/opening.h"
+#include "kernels/core/error.h"
 
 namespace lucida {
 

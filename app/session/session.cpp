@@ -4,6 +4,7 @@
 
 #include "app/demos/pathtracer/scene_params.h"
 #include "app/project/file_kinds.h"
+#include "app/project/portable.h"
 #include "app/project/project_file.h"
 #include "app/scene/builtin/builtin.h"
 

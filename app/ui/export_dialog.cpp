@@ -5,6 +5,7 @@
 #include <format>
 
 #include "app/files/file_bytes.h"
+#include "app/project/portable.h"
 #include "app/ui/gui.h"
 #include "app/ui/param_widgets.h"
 #include "app/ui/widgets.h"

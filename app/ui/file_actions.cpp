@@ -6,6 +6,7 @@
 
 #include "app/project/command_line.h"
 #include "app/project/file_kinds.h"
+#include "app/project/portable.h"
 #include "app/session/user_folders.h"
 
 namespace lucida {

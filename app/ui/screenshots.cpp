@@ -6,6 +6,7 @@
 
 #include "app/demos/view_params.h"
 #include "app/export/outputs.h"
+#include "app/project/portable.h"
 #include "kernels/core/error.h"
 
 namespace lucida {
@@ -42,18 +43,12 @@ void Screenshots::write(std::function<Image8()> develop, const Session& session)
 }
 
 void Screenshots::save(std::shared_ptr<const Frame> frame, const Session& session) {
-  DisplaySettings settings = display_settings(session.document().params, frame->radiance);
-  if (frame->transparent) settings.backdrop = Backdrop::kClear;
   write(
-      [frame = std::move(frame), settings] {
-        Image8 image;
-        image.size = frame->full_size;
+      [frame = std::move(frame), params = session.document().params] {
         frame->device().activate();
-        const Buffer<Rgba8> bytes(frame->device(), static_cast<std::size_t>(image.size.x) * image.size.y);
-        Resolver resolver;
-        resolver.resolve(frame->device(), frame->pixels(), frame->size, settings, bytes.view(), image.size);
-        image.pixels = bytes.download();
-        return image;
+        return developed_picture(frame->device(),
+                                 {frame->pixels(), frame->size, frame->radiance, frame->transparent}, params,
+                                 Backdrop::kClear, frame->full_size);
       },
       session);
 }

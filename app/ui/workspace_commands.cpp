@@ -47,7 +47,7 @@ void Workspace::add_file_commands(std::vector<Command>& list) {
 }
 
 void Workspace::add_edit_commands(std::vector<Command>& list) {
-  using enum Editor::Tool;
+  using enum edit::Tool;
   const bool scene = session_.demo().uses_scene && session_.scene();
   const bool selection = scene && editor_.has_selection();
   const auto tool = [&](const char* label, const char* key, Editor::Tool which) {

@@ -7,19 +7,14 @@
 
 #include "app/project/edits.h"
 #include "app/scene/scene.h"
+#include "app/ui/edit/tool.h"
 
 namespace lucida {
 
 /// It changes only the edits and parameters that it is given, and keeps no copy that undo could leave stale.
 class Editor {
  public:
-  enum class Tool {
-    kMove,
-    kRotate,
-    kScale,
-    /// The next click in the picture focuses the camera there.
-    kFocus
-  };
+  using Tool = edit::Tool;
 
   Editor();
   Editor(const Editor&) = delete;

@@ -11,8 +11,6 @@
 namespace lucida::edit {
 namespace {
 
-using Tool = Editor::Tool;
-
 /// In font heights: the length of a handle, and how near to one is on it.
 constexpr float kHandleSize = 6;
 constexpr float kReach = 0.6F;

@@ -1,8 +1,8 @@
 // The editor in the picture: clicks that select or focus, light icons, and the drags of handles.
 #pragma once
 
-#include "app/ui/edit/editor.h"
 #include "app/ui/edit/highlight.h"
+#include "app/ui/edit/tool.h"
 
 namespace lucida::edit {
 
@@ -11,9 +11,9 @@ class Overlay {
   /// As Editor::draw_overlay().
   bool draw(Stage& stage, ImVec2 min, ImVec2 max);
 
-  Editor::Tool tool() const { return focusing_ ? Editor::Tool::kFocus : tool_; }
+  Tool tool() const { return focusing_ ? Tool::kFocus : tool_; }
   /// Choosing the focus tool again leaves it.
-  void set_tool(Editor::Tool tool);
+  void set_tool(Tool tool);
   /// As Editor::escape().
   bool escape(Stage& stage);
   bool animating() const;
@@ -50,7 +50,7 @@ class Overlay {
   void click(Stage& stage, dvec2 pointer);
   void paint(Stage& stage, const Projection& view, const Painter& painter, const Hover& hover, dvec2 pointer);
 
-  Editor::Tool tool_ = Editor::Tool::kMove;
+  Tool tool_ = Tool::kMove;
   bool focusing_ = false;
   /// The left button went down on the bare picture.
   bool pressed_ = false;

@@ -11,6 +11,7 @@
 #include "app/image/image_io.h"
 #include "app/project/command_line.h"
 #include "app/project/file_kinds.h"
+#include "app/project/portable.h"
 #include "kernels/exec/buffer.h"
 #include "tests/app/project/random_edits.h"
 #include "tests/support/files.h"
