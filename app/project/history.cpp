@@ -16,22 +16,20 @@ void History::record(const Document& document, bool unfinished) {
   future_.clear();
 }
 
-bool History::undo(Document& document) {
+bool History::step(Document& document, std::deque<Document>& from, std::deque<Document>& to) {
   record(document);
-  if (past_.empty()) return false;
-  future_.push_back(std::exchange(present_, std::move(past_.back())));
-  past_.pop_back();
+  if (from.empty()) return false;
+  to.push_back(std::exchange(present_, std::move(from.back())));
+  from.pop_back();
   document = present_;
   return true;
 }
 
-bool History::redo(Document& document) {
-  record(document);
-  if (future_.empty()) return false;
-  past_.push_back(std::exchange(present_, std::move(future_.back())));
-  future_.pop_back();
-  document = present_;
-  return true;
+void History::set_from_file(std::string_view key, const ParamValue& value) {
+  present_.params.set_from_file(key, value);
+  for (std::deque<Document>* steps : {&past_, &future_}) {
+    for (Document& document : *steps) document.params.set_from_file(key, value);
+  }
 }
 
 }  // namespace lucida

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <deque>
-#include <vector>
+#include <string_view>
 
 #include "app/project/document.h"
 
@@ -22,13 +22,18 @@ class History {
   bool can_undo() const { return !past_.empty(); }
   bool can_redo() const { return !future_.empty(); }
   /// Both first record `document`, then replace it. They return false if there is no step to take.
-  bool undo(Document& document);
-  bool redo(Document& document);
+  bool undo(Document& document) { return step(document, past_, future_); }
+  bool redo(Document& document) { return step(document, future_, past_); }
+
+  /// The model's file has changed, which no step takes back: all of them get its new value.
+  void set_from_file(std::string_view key, const ParamValue& value);
 
  private:
+  bool step(Document& document, std::deque<Document>& from, std::deque<Document>& to);
+
   std::deque<Document> past_;
   Document present_;
-  std::vector<Document> future_;
+  std::deque<Document> future_;
 };
 
 }  // namespace lucida

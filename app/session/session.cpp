@@ -26,6 +26,11 @@ void copy_group(const Params& from, std::string_view prefix, Params& to) {
   }
 }
 
+Params file_values(Params params) {
+  reset_group(params, "");
+  return params;
+}
+
 bool same_values(const Params& a, const Params& b) {
   return std::ranges::all_of(a.specs(),
                              [&](const ParamSpec& spec) { return a.value(spec.key) == b.value(spec.key); });
@@ -210,8 +215,14 @@ void Session::take_model(LoadedModel model) {
     if (project_.empty() && !scene()->files.empty()) used_files_.push_back(document_.source);
     return;
   }
+  const Params was = file_values(before);
+  const Params now = file_values(params());
   for (const ParamSpec& spec : before.specs()) {
-    if (spec.key.starts_with("camera.")) params().set_from_file(spec.key, before.value(spec.key));
+    if (spec.key.starts_with("camera.")) {
+      params().set_from_file(spec.key, before.value(spec.key));
+    } else if (now.value(spec.key) != was.value(spec.key)) {
+      history_.set_from_file(spec.key, now.value(spec.key));
+    }
   }
   warnings_ = misfits;
   problem_.clear();

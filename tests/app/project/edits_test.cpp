@@ -259,6 +259,17 @@ TEST(History, OneDragIsOneStep) {
   EXPECT_EQ(document.size, ivec2(2));
 }
 
+TEST(History, ForgetsAllButTheNewestSteps) {
+  Document document;
+  History history(document);
+  for (int width = 1; width <= 1500; ++width) {
+    document.size.x = width;
+    history.record(document);
+  }
+  while (history.can_undo()) history.undo(document);
+  EXPECT_EQ(document.size.x, 500);
+}
+
 TEST(History, RandomEditsUndoneInFullRestoreTheScene) {
   const Scene scene = room();
   for (const u32 seed : {1, 2, 3}) {

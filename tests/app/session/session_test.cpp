@@ -162,6 +162,24 @@ TEST_F(SessionTest, AModelSavedAgainReloadsKeepingViewAndEdits) {
   EXPECT_EQ(arrange(*session->scene(), session->document().edits)->instances[0].transform[3].y, 2);
 }
 
+TEST_F(SessionTest, UndoAndRedoKeepTheGroundUnderAModelThatWasSavedAgain) {
+  start(model);
+  for (const double stops : {1.0, 2.0}) {
+    session->params().set("view.exposure", stops);
+    ASSERT_TRUE(settles());
+  }
+  session->undo();
+  folder.write(model.filename(), strip(1) + "v 0 -3 0\nf 1 2 4\n");
+  ASSERT_TRUE(until([this] { return session->triangles() == 2; }));
+  session->undo();
+  EXPECT_EQ(session->params().get_double("view.exposure"), 0);
+  EXPECT_EQ(session->params().get_double("ground.height"), -3);
+  session->redo();
+  session->redo();
+  EXPECT_EQ(session->params().get_double("view.exposure"), 2);
+  EXPECT_EQ(session->params().get_double("ground.height"), -3);
+}
+
 TEST_F(SessionTest, ScrubbingARigidAnimationKeepsTheSceneOnTheDeviceAndTheViewStill) {
   const std::array<float, 15> numbers = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0};
   folder.write("rising.bin", {reinterpret_cast<const char*>(numbers.data()), sizeof(numbers)});
