@@ -18,8 +18,10 @@ namespace {
 
 void view(const Options& options) {
   OpenedDocument opened = open_scene(options);
+  const bool from_file = is_project(options.scene) || is_capture_file(options.scene);
   run_viewer({.document = std::move(opened.document),
               .project = is_project(options.scene) ? std::filesystem::absolute(options.scene) : "",
+              .command_line = from_file ? std::optional(options.params) : std::nullopt,
               .warnings = std::move(opened.warnings),
               .device = options.device,
               .size = options.size,

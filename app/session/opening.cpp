@@ -6,6 +6,7 @@
 #include "app/image/image_io.h"
 #include "app/project/file_kinds.h"
 #include "app/project/project_file.h"
+#include "app/scene/builtin/builtin.h"
 
 namespace lucida {
 namespace {
@@ -41,6 +42,7 @@ LoadedModel pose_model(const LoadedModel& model, const LoadOptions& options, Pro
 
 Opening open_from(Document document, float aspect, Progress& progress) {
   Opening opening;
+  if (document.source.empty()) document.source = kDefaultScene;
   if (find_demo(document.demo).uses_scene) {
     opening.model = load_model(document.source, load_options(document.params), {}, progress);
     if (document.size.y > 0)

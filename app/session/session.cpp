@@ -36,7 +36,7 @@ bool same_values(const Params& a, const Params& b) {
                              [&](const ParamSpec& spec) { return a.value(spec.key) == b.value(spec.key); });
 }
 
-/// A project keeps the default of `lucida render`, so that both give the same picture.
+/// A project or a capture keeps the default of `lucida render`, so that both give the same picture.
 Params with_viewer_defaults(Params params) {
   params.set_default("render.denoise", std::string("fast"));
   return params;
@@ -46,14 +46,15 @@ std::string file_name(const fs::path& path) { return path.filename().string(); }
 
 }  // namespace
 
-Session::Session(Document document, fs::path project, std::string device, const std::function<void()>& wake)
+Session::Session(Document document, fs::path project, std::string device, const std::function<void()>& wake,
+                 const std::optional<Params>& command_line)
     : document_(std::move(document)),
       project_(std::move(project)),
-      first_params_(with_viewer_defaults(project_.empty() ? document_.params : all_params())),
+      first_params_(with_viewer_defaults(command_line.value_or(document_.params))),
       device_(std::move(device)),
       watch_(wake),
       engine_(wake) {
-  if (project_.empty()) document_.params = first_params_;
+  if (!command_line) document_.params = first_params_;
   if (document_.source.empty()) document_.source = kDefaultScene;
   saved_ = document_;
   history_ = History(document_);
@@ -136,7 +137,6 @@ void Session::replace_document(Arrival arrival) {
   Opening& opening = arrival.opening;
   copy_group(params(), "window.", opening.document->params);
   document_ = std::move(*opening.document);
-  if (document_.source.empty()) document_.source = kDefaultScene;
   saved_ = arrival.recovered ? std::nullopt : std::optional(document_);
   history_ = History(document_);
   project_ = std::move(opening.project);

@@ -12,9 +12,11 @@ namespace lucida {
 class Session {
  public:
   /// The document's model is loaded once a demo needs it. `project` is the file that the document came from,
-  /// if any. `wake` is called on other threads when there is something for update() to do.
+  /// if any. `wake` is called on other threads when there is something for update() to do. If the document
+  /// was read from a project or a capture, `command_line` is what the user gave beside it, which later models
+  /// start from.
   Session(Document document, std::filesystem::path project, std::string device,
-          const std::function<void()>& wake);
+          const std::function<void()>& wake, const std::optional<Params>& command_line = {});
 
   Document& document() { return document_; }
   const Document& document() const { return document_; }

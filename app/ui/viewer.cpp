@@ -16,7 +16,7 @@ class Viewer {
   Viewer(const ViewerOptions& options, const Device& device)
       : window_(options.size),
         gui_(window_),
-        session_(options.document, options.project, device.id(), Window::wake),
+        session_(options.document, options.project, device.id(), Window::wake, options.command_line),
         workspace_(window_, gui_, session_, screen_) {
     session_.warnings() = options.warnings;
   }
@@ -103,7 +103,7 @@ void Viewer::frame() {
 }  // namespace
 
 void run_viewer(const ViewerOptions& options) {
-  Viewer viewer(options, Device::open(options.device.empty() ? "auto" : options.device));
+  Viewer viewer(options, Device::open(options.device));
   viewer.run();
   if (options.json) std::cout << viewer.report() << '\n' << std::flush;
 }

@@ -15,10 +15,12 @@ struct ViewerOptions {
   Document document;
   /// The .lucida file that the document came from, if any.
   std::filesystem::path project;
+  /// Set if the document came from a project or a captured picture: the parameters without that file's.
+  std::optional<Params> command_line;
   /// From reading that file.
   std::vector<std::string> warnings;
-  /// As Device::open() takes it; empty means "auto".
-  std::string device;
+  /// As Device::open() takes it.
+  std::string device = "auto";
   /// Of the window.
   std::optional<ivec2> size;
   /// Prints frame rates and latencies to stdout as one JSON document when the window closes.

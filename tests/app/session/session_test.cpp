@@ -227,6 +227,14 @@ TEST_F(SessionTest, AFailedSaveLeavesTheEditsUnsaved) {
   EXPECT_TRUE(session->project().empty());
 }
 
+TEST_F(SessionTest, AProjectWithAnEmptySourceOpensTheShowcase) {
+  start(model);
+  session->open(
+      {folder.write("a.lucida", R"({"lucida": 1, "source": "", "params": {"render.spp": 1}})").string()});
+  ASSERT_TRUE(settles());
+  EXPECT_EQ(session->scene()->source, "builtin:showcase");
+}
+
 TEST_F(SessionTest, AProjectsUnknownKeysAreReported) {
   start(model);
   std::string text = project_text(session->document(), folder.path());

@@ -49,6 +49,16 @@ TEST_F(ViewerFiles, OpensWhatIsTypedOrDroppedAndKeepsItWhenTheNextIsBroken) {
               testing::StartsWith(foreign.string()));
 }
 
+TEST_F(ViewerFiles, TheModelAfterACaptureStartsFromTheCommandLineAlone) {
+  const Image8 captured = rendered("builtin:cornell", {"--exposure", "2"});
+  ASSERT_NO_FATAL_FAILURE(start({"expected.png"}));
+  xdotool({"key", "h"});
+  ASSERT_TRUE(shows(captured));
+  drop({desktop->folder().write("next.obj", kTriangle)});
+  ASSERT_TRUE(titled("next.obj"));
+  EXPECT_EQ(quit()["params"], nlohmann::json({{"render.spp", "2"}, {"render.denoise", "off"}}));
+}
+
 TEST_F(ViewerFiles, AsksBeforeLosingEditsAndSavesWhatTheCommandLineRenders) {
   const fs::path model = desktop->folder().write("модель.obj", kTriangle);
   ASSERT_NO_FATAL_FAILURE(start({model.string()}, kRoomy));
