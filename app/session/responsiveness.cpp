@@ -1,13 +1,14 @@
 #include "app/session/responsiveness.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace lucida {
 namespace {
 
 /// Edits further apart than this are separate movements.
 constexpr double kMovementGapMs = 250;
+/// No edit reaches the screen while the renderer is stopped by an error.
+constexpr std::size_t kMostWaiting = 4096;
 
 }  // namespace
 
@@ -18,9 +19,22 @@ Spread spread_of(std::vector<double> values) {
   return {count, values[count / 2], values[count * 95 / 100], values.back()};
 }
 
+void Tally::add(double value) {
+  if (newest_.size() == kKept) newest_.pop_front();
+  newest_.push_back(value);
+  ++count_;
+  sum_ += value;
+  max_ = std::max(max_, value);
+}
+
+Spread Tally::spread() const {
+  const Spread recent = spread_of({newest_.begin(), newest_.end()});
+  return {count_, recent.median, recent.p95, max_};
+}
+
 double Responsiveness::loaded_frames_per_second() const {
-  const double ms = std::accumulate(loaded_frames_.begin(), loaded_frames_.end(), 0.0);
-  return ms > 0 ? 1000 * static_cast<double>(loaded_frames_.size()) / ms : 0;
+  const double ms = loaded_frames_.sum();
+  return ms > 0 ? 1000 * static_cast<double>(loaded_frames_.count()) / ms : 0;
 }
 
 void Responsiveness::edited(const Edit& edit, double time) {
@@ -30,12 +44,11 @@ void Responsiveness::edited(const Edit& edit, double time) {
     last_edit_time_.reset();
     return;
   }
-  waiting_.push_back({edit, time});
+  if (waiting_.size() < kMostWaiting) waiting_.push_back({edit, time});
   if (edit.invalidates == Invalidates::kDisplay) return;
   if (last_edit_time_ && time - *last_edit_time_ < kMovementGapMs) {
-    moving_ms_ = std::accumulate(unconfirmed_frames_.begin(), unconfirmed_frames_.end(), moving_ms_);
-    frame_times_.insert(frame_times_.end(), unconfirmed_frames_.begin(), unconfirmed_frames_.end());
-    dividers_.insert(dividers_.end(), unconfirmed_dividers_.begin(), unconfirmed_dividers_.end());
+    for (const double ms : unconfirmed_frames_) frame_times_.add(ms);
+    for (const double divider : unconfirmed_dividers_) dividers_.add(divider);
   } else {
     // The window may have slept until now.
     last_swap_time_ = time;
@@ -49,7 +62,7 @@ void Responsiveness::swapped(u64 picture_edit, u64 display_edit, int divider, do
   std::erase_if(waiting_, [&](const Waiting& waiting) {
     const bool shown = waiting.edit.number <=
                        (waiting.edit.invalidates == Invalidates::kDisplay ? display_edit : picture_edit);
-    if (shown) latencies_.push_back(time - waiting.time);
+    if (shown) latencies_.add(time - waiting.time);
     return shown;
   });
   if (last_edit_time_ && time - *last_edit_time_ < kMovementGapMs) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "app/engine/job.h"
@@ -17,6 +18,27 @@ struct Spread {
 
 Spread spread_of(std::vector<double> values);
 
+/// Measurements without end, in bounded memory.
+class Tally {
+ public:
+  /// A quarter of an hour of frames at 60 Hz.
+  static constexpr std::size_t kKept = 54000;
+
+  void add(double value);
+
+  std::size_t count() const { return count_; }
+  double sum() const { return sum_; }
+  double last() const { return newest_.empty() ? 0 : newest_.back(); }
+  /// The median and p95 are of the newest kKept values; the count and the maximum are of all.
+  Spread spread() const;
+
+ private:
+  std::deque<double> newest_;
+  std::size_t count_ = 0;
+  double sum_ = 0;
+  double max_ = 0;
+};
+
 /// Times are in milliseconds on one clock.
 class Responsiveness {
  public:
@@ -27,21 +49,21 @@ class Responsiveness {
   void swapped(u64 picture_edit, u64 display_edit, int divider, double time);
 
   /// A frame took `ms` from the start of the one before, while input kept coming and the renderer worked.
-  void drew_under_load(double ms) { loaded_frames_.push_back(ms); }
-  Spread loaded_frame_ms() const { return spread_of(loaded_frames_); }
+  void drew_under_load(double ms) { loaded_frames_.add(ms); }
+  Spread loaded_frame_ms() const { return loaded_frames_.spread(); }
   double loaded_frames_per_second() const;
 
   /// Every edit counts, also one that a newer edit overtook. New scenes, demos, devices and sizes do not.
-  Spread latency_ms() const { return spread_of(latencies_); }
-  double last_latency_ms() const { return latencies_.empty() ? 0 : latencies_.back(); }
+  Spread latency_ms() const { return latencies_.spread(); }
+  double last_latency_ms() const { return latencies_.last(); }
 
   /// The rest covers only the time during which edits that restart the picture kept coming.
-  double moving_seconds() const { return moving_ms_ / 1000; }
-  Spread frame_ms() const { return spread_of(frame_times_); }
-  Spread divider() const { return spread_of(dividers_); }
-  double frames_per_second() const { return per_second(frame_times_.size()); }
+  double moving_seconds() const { return frame_times_.sum() / 1000; }
+  Spread frame_ms() const { return frame_times_.spread(); }
+  Spread divider() const { return dividers_.spread(); }
+  double frames_per_second() const { return per_second(frame_times_.count()); }
   /// Frames that showed a newer edit than the frame before.
-  double pictures_per_second() const { return per_second(dividers_.size()); }
+  double pictures_per_second() const { return per_second(dividers_.count()); }
 
  private:
   struct Waiting {
@@ -50,15 +72,14 @@ class Responsiveness {
   };
 
   double per_second(std::size_t count) const {
-    return moving_ms_ > 0 ? static_cast<double>(count) / moving_seconds() : 0;
+    return moving_seconds() > 0 ? static_cast<double>(count) / moving_seconds() : 0;
   }
 
   std::deque<Waiting> waiting_;
-  std::vector<double> latencies_;
-  std::vector<double> frame_times_;
-  std::vector<double> dividers_;
-  std::vector<double> loaded_frames_;
-  double moving_ms_ = 0;
+  Tally latencies_;
+  Tally frame_times_;
+  Tally dividers_;
+  Tally loaded_frames_;
 
   /// Frames since the last edit, which count only if another edit follows soon.
   std::vector<double> unconfirmed_frames_;
