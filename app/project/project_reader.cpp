@@ -197,7 +197,8 @@ class Reader {
     });
     report_rest(root);
     if (unknown_ > kMaxWarnings)
-      opened_.warnings.push_back(std::format("and {} more unknown keys", unknown_ - kMaxWarnings));
+      opened_.warnings.push_back(std::format("and {} more unknown key{}", unknown_ - kMaxWarnings,
+                                             unknown_ == kMaxWarnings + 1 ? "" : "s"));
     return std::move(opened_);
   }
 

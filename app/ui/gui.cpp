@@ -113,6 +113,9 @@ void Gui::begin_frame() {
 }
 
 void Gui::draw() {
+  // Last, so that a dialog does not take the Escape that closes one of its lists for an answer.
+  if (ImGui::IsKeyPressed(ImGuiKey_Escape, false) && !ImGui::GetIO().WantTextInput)
+    ImGui::ClosePopupsExceptModals();
   ImGui::Render();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }

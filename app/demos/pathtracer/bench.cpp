@@ -34,7 +34,8 @@ VariantResult ray_result(std::string name, const Device& device, const RayMeasur
           .value = measured.hit_share,
           .median_ms = measured.median_ms,
           .mrays_per_s = static_cast<double>(measured.rays) / measured.median_ms / 1e3,
-          .note = std::format("{} rays; the value is the share that hit", measured.rays)};
+          .note = std::format("{} ray{}; the value is the share that hit", measured.rays,
+                              measured.rays == 1 ? "" : "s")};
 }
 
 /// The rays of the final trees, and on a GPU also those of the first ones.
@@ -135,7 +136,8 @@ void bench_moves(DeviceScene& scene, const SceneData& data, Arrangement arrangem
   };
   const Stopwatch clock;
   move();
-  const std::string what = std::format("an object of {} triangles", triangles(moved));
+  const std::string what =
+      std::format("an object of {} triangle{}", triangles(moved), triangles(moved) == 1 ? "" : "s");
   if (!sink(timed("first-move", scene.device(), clock.ms(), "one run, on " + what))) return;
   sink(timed("move", scene.device(), median_ms(scene.device(), runs, move), what));
 }

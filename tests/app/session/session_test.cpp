@@ -1,7 +1,6 @@
 // The session with real files and the real path tracer, on pictures of a few pixels.
 #include "app/session/session.h"
 
-#include <array>
 #include <format>
 
 #include <gmock/gmock.h>
@@ -10,6 +9,7 @@
 #include "app/image/image_io.h"
 #include "app/project/project_file.h"
 #include "app/session/lighting_presets.h"
+#include "tests/app/session/rising_triangle.h"
 #include "tests/support/devices.h"
 #include "tests/support/eventually.h"
 #include "tests/support/files.h"
@@ -27,16 +27,6 @@ std::string strip(int count) {
     text += std::format("v {0} 0 0\nv {1} 0 0\nv {0} 1 0\nf -3 -2 -1\n", i, i + 1);
   return text;
 }
-
-/// The triangle (0,0,0), (1,0,0), (0,1,0), which rises by 1 in a second.
-constexpr std::string_view kRising =
-    R"({"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0}],
-  "meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],
-  "animations":[{"channels":[{"sampler":0,"target":{"node":0,"path":"translation"}}],"samplers":[{"input":1,"output":2}]}],
-  "accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"},
-    {"bufferView":0,"byteOffset":8,"componentType":5126,"count":2,"type":"SCALAR"},
-    {"bufferView":0,"byteOffset":36,"componentType":5126,"count":2,"type":"VEC3"}],
-  "bufferViews":[{"buffer":0,"byteLength":60}],"buffers":[{"uri":"rising.bin","byteLength":60}]})";
 
 class SessionTest : public testing::Test {
  protected:
@@ -181,9 +171,7 @@ TEST_F(SessionTest, UndoAndRedoKeepTheGroundUnderAModelThatWasSavedAgain) {
 }
 
 TEST_F(SessionTest, ScrubbingARigidAnimationKeepsTheSceneOnTheDeviceAndTheViewStill) {
-  const std::array<float, 15> numbers = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0};
-  folder.write("rising.bin", {reinterpret_cast<const char*>(numbers.data()), sizeof(numbers)});
-  start(folder.write("rising.gltf", kRising));
+  start(test::write_rising_triangle(folder));
   const Params before = session->params();
   session->params().set("scene.time", 0.5);
   ASSERT_TRUE(until([this] { return session->posed_scene() != nullptr; }));

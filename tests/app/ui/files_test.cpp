@@ -3,6 +3,7 @@
 
 #include "app/files/file_bytes.h"
 #include "app/image/image_io.h"
+#include "tests/app/session/rising_triangle.h"
 #include "tests/app/ui/viewer_window.h"
 
 namespace lucida {
@@ -125,6 +126,28 @@ TEST_F(ViewerFiles, AnExportAsksBeforeReplacingAndReportsAFolderThatIsMissing) {
   xdotool({"key", "Return"});
   ASSERT_TRUE(eventually([&] { return fs::file_size(taken) != 18; }));
   EXPECT_EQ(mean_difference(read_image(taken), rendered("builtin:cornell", {}, {32, 24})), 0);
+}
+
+TEST_F(ViewerFiles, ExportsAnAnimationFrameByFrame) {
+  constexpr ivec2 kAnimationButton{400, 290};
+  const std::string model = write_rising_triangle(desktop->folder()).string();
+  quality.insert(quality.end(), {"--eye", "0.5,1,4", "--target", "0.5,1,0"});
+  ASSERT_NO_FATAL_FAILURE(start({model}, {800, 600}));
+  // Export is offered once the model has loaded.
+  ASSERT_TRUE(eventually([this] { return fs::exists(folder() / "state/lucida/recent"); }));
+  open_dialog("ctrl+e");
+  for (const char* words : {"rise_##\t", "32\t", "24"}) type(words);
+  click(kAnimationButton);
+  keep_screen("animation-export");
+  xdotool({"key", "Return"});
+  ASSERT_TRUE(eventually([this] { return fs::exists(folder() / "rise_23.png"); }));
+  ASSERT_TRUE(shows_a_dialog(false));
+  keep_screen("animation-done");
+  EXPECT_EQ(quit()["error"], "");
+  EXPECT_FALSE(fs::exists(folder() / "rise_24.png"));
+  const Image8 halfway = read_image(folder() / "rise_12.png");
+  EXPECT_EQ(mean_difference(halfway, rendered(model, {"--set", "scene.time=0.5"}, {32, 24})), 0);
+  EXPECT_GT(mean_difference(halfway, read_image(folder() / "rise_00.png")), 1);
 }
 
 }  // namespace

@@ -84,6 +84,23 @@ TEST_F(ViewerWindow, StartsOnALabDemoAndSwitchesToOthers) {
   EXPECT_EQ(quit()["demo"], "pathtracer");
 }
 
+TEST_F(ViewerWindow, EscapeClosesAMenu) {
+  ASSERT_NO_FATAL_FAILURE(start({"builtin:cornell"}));
+  const auto menu_is = [this](bool open) {
+    // At the window's edge, beside the panel's text: a menu is lighter than the panel.
+    return eventually([&] { return (screen().at(9, 70).r > 32) == open; }, kGlance);
+  };
+  ASSERT_TRUE(menu_is(false));
+  click({24, 10});
+  keep_screen("menu");
+  ASSERT_TRUE(menu_is(true));
+  xdotool({"key", "Escape"});
+  ASSERT_TRUE(menu_is(false));
+  xdotool({"key", "h"});
+  EXPECT_TRUE(shows(rendered("builtin:cornell")));
+  quit();
+}
+
 TEST_F(ViewerWindow, ExplainsAFailedAllocationAndGoesOn) {
   ASSERT_NO_FATAL_FAILURE(start({"builtin:cornell"}));
   xdotool({"key", "h"});
