@@ -21,7 +21,7 @@ const std::vector<std::string>& environment_extensions() {
 }
 
 bool has_extension(const fs::path& path, const std::vector<std::string>& extensions) {
-  return std::ranges::count(extensions, lower_case(path.extension().string())) > 0;
+  return std::ranges::count(extensions, extension_of(path)) > 0;
 }
 
 bool is_builtin(std::string_view source) { return source.starts_with("builtin:"); }

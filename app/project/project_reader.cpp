@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/files/file_bytes.h"
+#include "app/files/wording.h"
 #include "app/project/fields.h"
 #include "app/project/paths.h"
 #include "app/project/project_file.h"
@@ -197,8 +198,7 @@ class Reader {
     });
     report_rest(root);
     if (unknown_ > kMaxWarnings)
-      opened_.warnings.push_back(std::format("and {} more unknown key{}", unknown_ - kMaxWarnings,
-                                             unknown_ == kMaxWarnings + 1 ? "" : "s"));
+      opened_.warnings.push_back("and " + counted(unknown_ - kMaxWarnings, "more unknown key"));
     return std::move(opened_);
   }
 

@@ -4,6 +4,7 @@
 #include <format>
 
 #include "app/demos/pathtracer/scene_guesses.h"
+#include "app/files/wording.h"
 #include "kernels/core/error.h"
 
 namespace lucida {
@@ -24,8 +25,8 @@ void apply_scene_defaults(const Scene& scene, float aspect, Params& params) {
   const std::int64_t index = params.get_int("scene.camera");
   const bool in_file = index >= 0 && index < std::ssize(scene.cameras);
   if (index > 0 && !in_file) {
-    throw UsageError(std::format("scene.camera is {}, but {} has {} camera{}", index, scene.source,
-                                 scene.cameras.size(), scene.cameras.size() == 1 ? "" : "s"));
+    throw UsageError(std::format("scene.camera is {}, but {} has {}", index, scene.source,
+                                 counted(scene.cameras.size(), "camera")));
   }
   Camera camera = in_file ? scene.cameras[index].camera
                           : framing_camera(bounds, params.get_float("camera.fov"), aspect, lit);
