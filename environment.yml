@@ -27,6 +27,7 @@ dependencies:
   - libpng
   - libjpeg-turbo
   - libwebp-base
+  - zlib
   # Viewer and command line
   - glfw
   - glad
@@ -36,3 +37,5 @@ dependencies:
   - cli11
   # Tests
   - gtest
+  - xorg-libx11
+  - xorg-xorgproto
