@@ -10,6 +10,7 @@
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
 #include "app/project/file_kinds.h"
+#include "app/session/heap.h"
 #include "app/ui/viewer.h"
 #include "kernels/exec/check.h"
 
@@ -17,6 +18,7 @@ namespace lucida::cli {
 namespace {
 
 void view(const Options& options) {
+  return_freed_memory_promptly();
   OpenedDocument opened = open_scene(options);
   const bool from_file = is_project(options.scene) || is_capture_file(options.scene);
   run_viewer({.document = std::move(opened.document),

@@ -1,0 +1,9 @@
+// Keeps a viewer that stays open from holding on to memory that it has freed.
+#pragma once
+
+namespace lucida {
+
+/// Affects the whole process. Call it before starting threads.
+void return_freed_memory_promptly();
+
+}  // namespace lucida
