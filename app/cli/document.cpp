@@ -26,9 +26,7 @@ void lay_over(Params& params, const Params& given) {
     params.reset("render.spp");
     params.reset("render.seconds");
   }
-  for (const ParamSpec& spec : params.specs()) {
-    if (given.is_set("scene.camera") && spec.key.starts_with("camera.")) params.reset(spec.key);
-  }
+  if (given.is_set("scene.camera")) params.reset_group("camera.");
   for (const auto& [key, value] : given.user_values()) params.set(key, value);
 }
 

@@ -187,6 +187,10 @@ void Params::assign(std::string_view assignment) {
 
 void Params::reset(std::string_view key) { user_.erase(spec(key).key); }
 
+void Params::reset_group(std::string_view prefix) {
+  std::erase_if(user_, [prefix](const auto& entry) { return entry.first.starts_with(prefix); });
+}
+
 Invalidates Params::changes_since(const Params& before) const {
   Invalidates most = Invalidates::kNothing;
   const auto compare = [&](const std::string& key) {

@@ -79,6 +79,8 @@ class Params {
   bool is_set(std::string_view key) const { return user_.contains(key); }
   /// Drops the user's value.
   void reset(std::string_view key);
+  /// Drops the user's values whose keys start so.
+  void reset_group(std::string_view prefix);
   /// All that the user has set, by key.
   const Values& user_values() const { return user_; }
 

@@ -13,21 +13,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void reset_group(Params& params, std::string_view prefix) {
-  for (const ParamSpec& spec : params.specs()) {
-    if (spec.key.starts_with(prefix)) params.reset(spec.key);
-  }
-}
-
 void copy_group(const Params& from, std::string_view prefix, Params& to) {
-  reset_group(to, prefix);
+  to.reset_group(prefix);
   for (const auto& [key, value] : from.user_values()) {
     if (key.starts_with(prefix)) to.set(key, value);
   }
 }
 
 Params file_values(Params params) {
-  reset_group(params, "");
+  params.reset_group("");
   return params;
 }
 
@@ -77,7 +71,7 @@ void Session::reset_camera() {
 
 Params Session::params_for_a_model() const {
   Params params = first_params_;
-  for (const char* group : {"camera.", "scene.", "ground.height"}) reset_group(params, group);
+  for (const char* group : {"camera.", "scene.", "ground.height"}) params.reset_group(group);
   // Someone who has picked an environment wants to see the next model in it.
   const bool picked = fs::path(document_.params.get_text("env.source")).is_absolute();
   if (picked) copy_group(document_.params, "env.", params);
@@ -146,6 +140,8 @@ void Session::replace_document(Arrival arrival) {
   used_files_.insert(used_files_.end(), opening.files.begin(), opening.files.end());
   reader_.cancel();
   model_ = std::move(opening.model);
+  arranged_scene_.reset();
+  arrangement_.reset();
   options_ = scene() ? std::optional(model_.options) : std::nullopt;
   camera_choice_ = params().value("scene.camera");
   watch_.watch(model_.stamps);

@@ -68,9 +68,7 @@ void draw_camera_choice(const Stage& stage) {
   const auto picked =
       choose("##camera", moved ? "Your own view" : names[index < names.size() ? index : 0], names);
   if (!picked || static_cast<double>(*picked) - 1 > params.spec("scene.camera").max) return;
-  for (const ParamSpec& spec : params.specs()) {
-    if (spec.key.starts_with("camera.")) params.reset(spec.key);
-  }
+  params.reset_group("camera.");
   params.set("scene.camera", static_cast<std::int64_t>(*picked) - 1);
 
   const dvec2 size = stage.view().size();

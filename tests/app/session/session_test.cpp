@@ -61,6 +61,15 @@ class SessionTest : public testing::Test {
   Edit edit;
 };
 
+TEST_F(SessionTest, AReplacedModelIsFreedWhileALabDemoShows) {
+  start(model);
+  const std::weak_ptr<const Scene> replaced = session->scene();
+  session->set_demo(find_demo("bitmap"));
+  save_project(folder.path() / "lab.lucida", {.demo = "bitmap"}, nullptr);
+  session->open({(folder.path() / "lab.lucida").string()});
+  EXPECT_TRUE(until([&] { return replaced.expired(); }));
+}
+
 TEST_F(SessionTest, AFileThatFailsOrIsCancelledLeavesEverythingAsItWas) {
   start(model);
   move_the_strip();
