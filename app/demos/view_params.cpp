@@ -19,7 +19,7 @@ Image8 developed_picture(const Device& device, const Picture& picture, const Par
   if (picture.transparent) settings.backdrop = backdrop;
   Image8 image;
   image.size = size.value_or(picture.size);
-  const Buffer<Rgba8> bytes(device, static_cast<std::size_t>(image.size.x) * image.size.y);
+  const Buffer<Rgba8> bytes(device, pixel_count(image.size));
   Resolver resolver;
   resolver.resolve(device, picture.pixels, picture.size, settings, bytes.view(), image.size);
   image.pixels = bytes.download();

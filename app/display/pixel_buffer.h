@@ -29,7 +29,7 @@ class PixelBuffer {
   ivec2 size() const { return size_; }
 
  private:
-  std::size_t count() const { return static_cast<std::size_t>(size_.x) * size_.y; }
+  std::size_t count() const { return pixel_count(size_); }
 
   ivec2 size_;
   unsigned buffer_ = 0;

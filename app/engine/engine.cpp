@@ -236,7 +236,7 @@ void Engine::publish_frame() {
   const Picture& picture = progression_->picture();
   const ivec2 full_size = progression_->full_size(picture);
   // Room for the full size at once, so that leaving a preview allocates nothing.
-  std::shared_ptr<Frame> frame = pool_.acquire(device_, static_cast<std::size_t>(full_size.x) * full_size.y);
+  std::shared_ptr<Frame> frame = pool_.acquire(device_, pixel_count(full_size));
   frame->size = picture.size;
   frame->full_size = full_size;
   frame->radiance = picture.radiance;

@@ -24,7 +24,7 @@ struct Frame {
   u64 edit = 0;
 
   const Device& device() const { return storage.device(); }
-  View<const vec4> pixels() const { return {storage.data(), static_cast<std::size_t>(size.x) * size.y}; }
+  View<const vec4> pixels() const { return {storage.data(), pixel_count(size)}; }
 };
 
 /// Reuses a frame's memory once its last reader lets go, since freeing GPU memory waits for every stream.

@@ -56,8 +56,7 @@ Image8 decode_image(std::span<const u8> bytes, const std::string& name) {
 
 u64 declared_pixels(std::span<const u8> bytes) {
   try {
-    const ivec2 size = format_of(bytes).size(bytes);
-    return static_cast<u64>(size.x) * size.y;
+    return pixel_count(format_of(bytes).size(bytes));
   } catch (const Error&) {
     return 0;
   }

@@ -65,7 +65,7 @@ Image8 decode_tga(std::span<const u8> bytes) {
   };
 
   const ivec2 size = tga_size(bytes);
-  const u64 pixels = static_cast<u64>(size.x) * size.y;
+  const u64 pixels = pixel_count(size);
   const u64 pixel_bytes = ceil_div<u64>(bits, 8);
   in.require((type & kRunLength) != 0 ? pixels / 128 * (1 + pixel_bytes) : pixels * pixel_bytes);
   Image8 image(size);

@@ -7,6 +7,7 @@
 #include "app/demos/lab/light2d_presets.h"
 #include "app/demos/lab/memory_check.h"
 #include "app/demos/lab/table.h"
+#include "app/files/wording.h"
 #include "kernels/exec/parallel.h"
 #include "kernels/exec/timer.h"
 #include "kernels/lab/light2d/reference.h"
@@ -128,7 +129,7 @@ void bench(const Device& device, const DemoInput& input, const ResultSink& sink)
   const Trial trial{
       .check = [&] { return judge(download(device, tracer.picture()), probes, settings.split); },
       .rays = [&] { return tracer.rays(); }};
-  const std::string work = std::format("{0}x{0}, {1} samples", side, samples);
+  const std::string work = std::format("{0}x{0}, {1}", side, counted(samples, "sample"));
   table.measure(device, "levels", RunsOn::kEither, work + ", the full tree, a launch a level", run, trial);
   settings.split = Split::kTree;
   table.measure(device, "tree", RunsOn::kEither, work + ", the queues move on chip", run, trial);

@@ -4,6 +4,7 @@
 
 #include "app/demos/pathtracer/pathtracer.h"
 #include "app/demos/pathtracer/scene_params.h"
+#include "app/files/wording.h"
 #include "app/scene/load.h"
 #include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
@@ -34,8 +35,7 @@ VariantResult ray_result(std::string name, const Device& device, const RayMeasur
           .value = measured.hit_share,
           .median_ms = measured.median_ms,
           .mrays_per_s = static_cast<double>(measured.rays) / measured.median_ms / 1e3,
-          .note = std::format("{} ray{}; the value is the share that hit", measured.rays,
-                              measured.rays == 1 ? "" : "s")};
+          .note = counted(measured.rays, "ray") + "; the value is the share that hit"};
 }
 
 /// The rays of the final trees, and on a GPU also those of the first ones.
@@ -136,8 +136,7 @@ void bench_moves(DeviceScene& scene, const SceneData& data, Arrangement arrangem
   };
   const Stopwatch clock;
   move();
-  const std::string what =
-      std::format("an object of {} triangle{}", triangles(moved), triangles(moved) == 1 ? "" : "s");
+  const std::string what = "an object of " + counted(triangles(moved), "triangle");
   if (!sink(timed("first-move", scene.device(), clock.ms(), "one run, on " + what))) return;
   sink(timed("move", scene.device(), median_ms(scene.device(), runs, move), what));
 }

@@ -3,6 +3,7 @@
 #include <format>
 #include <set>
 
+#include "app/files/wording.h"
 #include "app/ui/lab/canvas.h"
 #include "app/ui/lab/diagrams.h"
 #include "app/ui/widgets.h"
@@ -150,8 +151,8 @@ void draw_vector_add(const Params& params) {
   const std::int64_t block = params.get_int("vector-add.block");
   dim_paragraph(
       std::format("{}. Drawn for 30 elements and a grid of {} x 4 threads. A thread for each of your {} "
-                  "elements takes {} blocks of {}.",
-                  layout.formula, layout.blocks, length, ceil_div(length, block), block));
+                  "elements takes {} of {}.",
+                  layout.formula, layout.blocks, length, counted(ceil_div(length, block), "block"), block));
 }
 
 void draw_memory(const Params& params) {

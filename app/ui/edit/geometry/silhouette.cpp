@@ -19,7 +19,7 @@ std::span<const Run> runs_of_row(std::span<const Run> runs, int row) {
 }  // namespace
 
 Silhouette::Silhouette(const Projection& view)
-    : view_(view), size_(view.size()), covered_(static_cast<std::size_t>(size_.x) * size_.y) {}
+    : view_(view), size_(view.size()), covered_(pixel_count(size_)) {}
 
 void Silhouette::fill(dvec2 a, dvec2 b, dvec2 c) {
   if (b.y < a.y) std::swap(a, b);
