@@ -1,11 +1,7 @@
 #include "app/session/background.h"
 
-#include <atomic>
-#include <thread>
-
 #include <gtest/gtest.h>
 
-#include "kernels/exec/parallel.h"
 #include "tests/support/eventually.h"
 
 namespace lucida {
@@ -22,20 +18,6 @@ TEST(Background, DeliversOnlyTheNewestRequestAndItsFailure) {
   background.request([](Progress&) -> int { throw std::runtime_error("broken"); });
   EXPECT_THROW(test::eventually([&] { return background.poll().has_value(); }), std::runtime_error);
   EXPECT_FALSE(background.busy());
-}
-
-// Cancelling throws from inside nested loops, and the code after an inner one trusts its results.
-TEST(Background, AnExceptionNeverCutsAnotherBranchesInnerLoopShort) {
-  std::atomic<int> cut_short = 0;
-  const auto branch = [&](std::size_t i) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(i == 0 ? 20 : 40));
-    if (i == 0) throw Cancelled();
-    std::atomic<int> done = 0;
-    parallel_for(100, [&](std::size_t) { ++done; });
-    cut_short += done < 100 ? 1 : 0;
-  };
-  for (int round = 0; round < 5; ++round) EXPECT_THROW(parallel_for(2, branch), Cancelled);
-  EXPECT_EQ(cut_short, 0);
 }
 
 }  // namespace

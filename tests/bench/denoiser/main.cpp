@@ -10,11 +10,13 @@
 #include "app/image/image_io.h"
 #include "kernels/exec/timer.h"
 #include "kernels/render/denoiser.h"
+#include "tests/support/relative_mse.h"
 
 namespace lucida {
 namespace {
 
 namespace fs = std::filesystem;
+using test::relative_mse;
 
 constexpr int kMovingFrames = 16;
 constexpr int kTimedRuns = 9;
@@ -34,16 +36,6 @@ struct Room {
   double fov;
   std::string environment;
 };
-
-double relative_mse(const ImageF& image, const ImageF& reference) {
-  double sum = 0;
-  for (std::size_t i = 0; i < image.pixels.size(); ++i) {
-    const vec3 right = reference.pixels[i];
-    const vec3 error = vec3(image.pixels[i]) - right;
-    sum += average(error * error / (right * right + 0.01F));
-  }
-  return sum / static_cast<double>(image.pixels.size());
-}
 
 ImageF halved(const ImageF& image) {
   ImageF half(image.size / 2);

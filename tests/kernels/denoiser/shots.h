@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tests/kernels/render/stage.h"
+#include "tests/support/relative_mse.h"
 
 namespace lucida::test {
 
@@ -52,16 +53,6 @@ inline Shot wall(const ImageF& means, float samples, float variance) {
                            .samples = samples});
   }
   return shot;
-}
-
-inline double relative_mse(const ImageF& image, const ImageF& reference) {
-  double sum = 0;
-  for (std::size_t i = 0; i < image.pixels.size(); ++i) {
-    const vec3 right = reference.pixels[i];
-    const vec3 error = vec3(image.pixels[i]) - right;
-    sum += average(error * error / (right * right + 0.01F));
-  }
-  return sum / static_cast<double>(image.pixels.size());
 }
 
 inline double alpha_mse(const ImageF& image, const ImageF& reference) {
