@@ -75,7 +75,8 @@ def circle(desktop: Desktop, centre: tuple[int, int], drag: bool) -> None:
         angle = 2 * math.pi * seconds
         desktop.send(f"mousemove {x + round(60 * math.sin(angle))} {y + round(30 - 30 * math.cos(angle))}")
         time.sleep(1 / POINTER_HZ)
-    desktop.send("mouseup 1")
+    # Ends away from the start, so that `unsaved` shows whether the drag took hold.
+    desktop.send(f"mousemove {x + 20} {y} sleep 0.05 mouseup 1")
 
 
 def turn_wheel(desktop: Desktop) -> None:
