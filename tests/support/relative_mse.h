@@ -1,7 +1,6 @@
 // The error of a picture, as the performance page defines it.
 #pragma once
 
-#include "kernels/core/color.h"
 #include "kernels/core/pixels.h"
 
 namespace lucida::test {
