@@ -53,9 +53,10 @@ bool CameraInput::steer(Session& session, bool has_mouse) {
     }
   }
   const float wheel = ImGui::IsWindowHovered() ? io.MouseWheel : 0;
+  // Keys are followed while a model loads too, or the E of a Ctrl+E that began then would fly.
   const vec3 direction = held_direction();
+  if (!session.scene() || (offset == vec2(0) && wheel == 0 && direction == vec3(0))) return false;
   try {
-    if (offset == vec2(0) && wheel == 0 && direction == vec3(0)) return false;
     Camera camera = camera_from(session.params());
     if (offset != vec2(0)) drag(camera, offset);
     if (wheel != 0) zoom(camera, wheel);

@@ -42,7 +42,7 @@ constexpr std::array<Format, 3> kFormats = {{
 
 /// Empty unless it is one that can be written.
 std::string format_of(const fs::path& path) {
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = extension_of(path);
   if (extension == ".jpeg") return ".jpg";
   return extension == ".png" || extension == ".jpg" || extension == ".exr" || extension == ".pfm" ? extension
                                                                                                   : "";

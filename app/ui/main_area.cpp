@@ -84,7 +84,7 @@ bool MainArea::draw(Session& session, Editor* editor, const EngineStatus& status
                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     if (demo.uses_scene) {
       const bool taken = editor != nullptr && editor->draw_overlay(picture.min, picture.max);
-      moving = session.scene() != nullptr && camera_.steer(session, !taken);
+      moving = camera_.steer(session, !taken);
     } else {
       edit_lab_picture(demo.name, session.params(), picture.min, picture.max);
     }

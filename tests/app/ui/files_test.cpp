@@ -125,7 +125,8 @@ TEST_F(ViewerFiles, AnExportAsksBeforeReplacingAndReportsAFolderThatIsMissing) {
   EXPECT_EQ(fs::file_size(taken), 18);
   xdotool({"key", "Return"});
   ASSERT_TRUE(eventually([&] { return fs::file_size(taken) != 18; }));
-  EXPECT_EQ(mean_difference(read_image(taken), rendered("builtin:cornell", {}, {32, 24})), 0);
+  EXPECT_EQ(mean_difference(read_image(taken), rendered("builtin:cornell", {}, {32, 24})), 0)
+      << read_settings(taken).value_or("");
 }
 
 TEST_F(ViewerFiles, ExportsAnAnimationFrameByFrame) {
@@ -133,8 +134,6 @@ TEST_F(ViewerFiles, ExportsAnAnimationFrameByFrame) {
   const std::string model = write_rising_triangle(desktop->folder()).string();
   quality.insert(quality.end(), {"--eye", "0.5,1,4", "--target", "0.5,1,0"});
   ASSERT_NO_FATAL_FAILURE(start({model}, {800, 600}));
-  // Export is offered once the model has loaded.
-  ASSERT_TRUE(eventually([this] { return fs::exists(folder() / "state/lucida/recent"); }));
   open_dialog("ctrl+e");
   for (const char* words : {"rise_##\t", "32\t", "24"}) type(words);
   click(kAnimationButton);

@@ -90,8 +90,12 @@ void ViewerWindow::drag(const char* button, ivec2 by) const {
 }
 
 void ViewerWindow::open_dialog(const char* key) const {
-  xdotool({"key", key});
-  ASSERT_TRUE(shows_a_dialog());
+  // Some keys do nothing until the model has loaded, and none does anything in its own dialog.
+  const auto opens = [&] {
+    xdotool({"key", key, "sleep", "0.1"});
+    return has_dialog_button(screen());
+  };
+  ASSERT_TRUE(eventually(opens, kGlance));
 }
 
 void ViewerWindow::type(const std::string& words) const {
