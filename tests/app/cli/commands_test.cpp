@@ -133,7 +133,8 @@ TEST_F(CommandLine, BenchGivesTheSameVariantsInEachFormat) {
   for (const json& result : results) {
     const std::string variant = result.at("variant");
     EXPECT_EQ(result.at("demo"), "pathtracer");
-    EXPECT_TRUE(result.at("status") == "skipped" || result.at("median_ms") > 0) << result;
+    const bool timed = result.at("status") != "skipped" && variant != "memory";
+    EXPECT_EQ(result.at("median_ms") > 0, timed) << result;
     EXPECT_NE(table.find(variant), std::string::npos);
     const std::string cell = variant.find(',') == std::string::npos ? variant : '"' + variant + '"';
     EXPECT_NE(csv.find("\npathtracer," + cell + ","), std::string::npos);
