@@ -9,8 +9,8 @@
 #include "app/cli/manual.h"
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
+#include "app/engine/heap.h"
 #include "app/project/file_kinds.h"
-#include "app/session/heap.h"
 #include "app/ui/viewer.h"
 #include "kernels/exec/check.h"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/engine/heap.h"
 #include "kernels/exec/check.h"
 
 namespace lucida {
@@ -93,7 +94,9 @@ EngineStatus Engine::status() const {
 }
 
 void Engine::run() {
+  bool freed_much = false;
   while (std::optional<Work> work = await_work()) {
+    freed_much |= work->job && (work->job->demo != job_.demo || work->job->input.scene != job_.input.scene);
     try {
       if (work->job) adopt(std::move(*work->job));
       if (work->loan) lend(*work->loan);
@@ -103,6 +106,8 @@ void Engine::run() {
     } catch (const std::exception& error) {
       fail(error);
     }
+    const bool idle = !progression_ || progression_->finished();
+    if (idle && std::exchange(freed_much, false)) trim_heap();
   }
   progression_.reset();
 }

@@ -13,6 +13,7 @@
 
 #include "app/demos/pathtracer/scene_params.h"
 #include "app/display/window.h"
+#include "app/engine/heap.h"
 #include "app/project/edited_scene.h"
 #include "app/session/lighting_presets.h"
 #include "app/session/navigation.h"
@@ -25,8 +26,8 @@ namespace {
 
 constexpr int kReadings = 10;
 constexpr double kMiB = 1 << 20;
-/// Allocators keep some of what is freed. A leak of 40 KiB a step exceeds this in 2,000 steps.
-constexpr double kSlackMiB = 48;
+/// Allocators keep some of what is freed. A leak of 12 KiB a step exceeds this in 2,000 steps.
+constexpr double kSlackMiB = 16;
 
 struct Reading {
   double resident = 0;
@@ -67,7 +68,6 @@ class Soak {
     do {
       show();
     } while (session_.engine().status().activity != Activity::kIdle);
-    malloc_trim(0);
     double pages = 0;
     std::ifstream("/proc/self/statm") >> pages >> pages;
     const struct mallinfo2 heap = mallinfo2();
@@ -159,6 +159,7 @@ bool run(const std::vector<std::string>& words) {
   if (words.size() < 2) throw UsageError("usage: bench_soak DEVICE STEPS [MODEL...]");
   std::vector<std::string> models = {"builtin:cornell", "builtin:spheres"};
   models.insert(models.end(), words.begin() + 2, words.end());
+  return_freed_memory_promptly();
   Soak soak(Device::open(words[0]), models);
   const int steps = std::stoi(words[1]) / kReadings;
   const Stopwatch clock;

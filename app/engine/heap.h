@@ -6,4 +6,7 @@ namespace lucida {
 /// Affects the whole process. Call it before starting threads.
 void return_freed_memory_promptly();
 
+/// Returns the free pages between blocks too. Other threads may wait for it as they allocate.
+void trim_heap();
+
 }  // namespace lucida

@@ -1,4 +1,4 @@
-#include "app/session/heap.h"
+#include "app/engine/heap.h"
 
 #include <malloc.h>
 
@@ -10,5 +10,7 @@ void return_freed_memory_promptly() {
   mallopt(M_TRIM_THRESHOLD, 1 << 20);
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
 }
+
+void trim_heap() { malloc_trim(0); }
 
 }  // namespace lucida
