@@ -43,10 +43,12 @@ class ViewerEditing : public ViewerWindow {
     ASSERT_NO_FATAL_FAILURE(start({"two.obj", "--eye", "0,0,14", "--target", "0,0,0", "--set",
                                    std::string("camera.orthographic=") + orthographic},
                                   {900, 520}));
+    // An enlarged preview blends the square into the black beside it.
     const auto is_sharp_square = [this] {
       red = box_of(kRed);
+      if (red.size().x <= 50 || screen().at(red.lo.x - 1, red.centre().y).r > 0) return false;
       xdotool({"sleep", "0.2"});
-      return red.size().x > 50 && box_of(kRed).lo == red.lo && box_of(kRed).hi == red.hi;
+      return box_of(kRed).lo == red.lo && box_of(kRed).hi == red.hi;
     };
     ASSERT_TRUE(eventually(is_sharp_square, kGlance));
   }
