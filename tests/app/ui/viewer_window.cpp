@@ -54,8 +54,8 @@ void ViewerWindow::SetUp() {
 }
 
 void ViewerWindow::start(const Words& words, ivec2 size) {
-  const Words command =
-      joined({{LUCIDA_PROGRAM, "--json", "--device", device}, words, quality, size_option(size)});
+  const Words command = joined(
+      {environment, {LUCIDA_PROGRAM, "--json", "--device", device}, words, quality, size_option(size)});
   viewer.emplace(desktop->on_display(command), folder(), "viewer");
   // The title gets its second half in the first frame.
   const auto drawn = [this] {

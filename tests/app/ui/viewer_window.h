@@ -53,6 +53,8 @@ class ViewerWindow : public testing::Test {
   std::string window;
   ivec2 window_size{0};
   std::string device = "cpu";
+  /// For the viewer, each as NAME=VALUE.
+  Words environment;
   /// They keep pictures quick, and the same in the viewer and in `lucida render`.
   Words quality = {"--spp", "2", "--denoise", "off"};
 };

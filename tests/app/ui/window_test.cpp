@@ -115,6 +115,19 @@ TEST_F(ViewerWindow, ExplainsAFailedAllocationAndGoesOn) {
   EXPECT_EQ(quit()["error"], "");
 }
 
+TEST_F(ViewerWindow, CopiesThroughTheHostWhenOpenGlRunsElsewhere) {
+  LUCIDA_SKIP_WITHOUT_GPU();
+  device = "cuda";
+  // On Xvfb, Mesa draws on the CPU.
+  environment = {"__GLX_VENDOR_LIBRARY_NAME=mesa"};
+  ASSERT_NO_FATAL_FAILURE(start({"builtin:cornell"}));
+  xdotool({"key", "h"});
+  EXPECT_TRUE(shows(rendered("builtin:cornell")));
+  const nlohmann::json report = quit();
+  EXPECT_EQ(report["display_path"], "host copy");
+  EXPECT_EQ(report["device"], "cuda:0");
+}
+
 TEST_F(ViewerWindow, CarriesOnWithTheCpuWhenTheGpuFails) {
   LUCIDA_SKIP_WITHOUT_GPU();
   device = "cuda";
