@@ -94,9 +94,7 @@ EngineStatus Engine::status() const {
 }
 
 void Engine::run() {
-  bool freed_much = false;
   while (std::optional<Work> work = await_work()) {
-    freed_much |= work->job && (work->job->demo != job_.demo || work->job->input.scene != job_.input.scene);
     try {
       if (work->job) adopt(std::move(*work->job));
       if (work->loan) lend(*work->loan);
@@ -107,7 +105,7 @@ void Engine::run() {
       fail(error);
     }
     const bool idle = !progression_ || progression_->finished();
-    if (idle && std::exchange(freed_much, false)) trim_heap();
+    if (idle && std::exchange(trim_due_, false)) trim_heap();
   }
   progression_.reset();
 }
@@ -148,6 +146,7 @@ void Engine::adopt(Job job) {
   const bool new_demo = job.demo != job_.demo;
   const bool new_device = job.device != device_name_;
   const bool new_scene = job.input.scene != job_.input.scene;
+  trim_due_ |= new_demo || new_scene;
   job_ = std::move(job);
   {
     const std::scoped_lock lock(mutex_);

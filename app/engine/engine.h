@@ -93,6 +93,8 @@ class Engine {
   std::string device_name_;
   std::optional<Progression> progression_;
   u64 published_version_ = 0;
+  /// A scene or a demo has been freed since the heap was last trimmed.
+  bool trim_due_ = false;
   FramePool pool_;
 
   std::thread thread_;
