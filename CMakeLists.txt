@@ -15,8 +15,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/sanitizers.cmake)
-include(cmake/targets.cmake)
 add_subdirectory(third_party)
+include(cmake/targets.cmake)
 
 # Lowest layer first: a folder may link only the folders above it in this list.
 foreach(folder

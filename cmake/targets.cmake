@@ -1,6 +1,7 @@
 # The compiler options that all code shares, and the function that makes a folder a target.
 add_library(lucida_options INTERFACE)
 target_include_directories(lucida_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(lucida_options INTERFACE glm::glm-header-only CUDA::toolkit)
 # Watertight triangle tests need a*b - c*d rounded as written, so the host never fuses it.
 set(host_options -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-unknown-pragmas -fno-math-errno
     -ffp-contract=off)
@@ -11,16 +12,50 @@ target_compile_options(lucida_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${nvcc_host_options};--expt-relaxed-constexpr;--extended-lambda;-lineinfo;-diag-suppress=20012>")
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${LUCIDA_WERROR})
 
-# lucida_library(NAME [PUBLIC lib...] [PRIVATE lib...]): every source under this folder, as lucida_NAME.
+find_program(CCACHE ccache)
+if(CCACHE)
+  # The paths are made relative, so that checkouts share results. Precompiled headers need the sloppiness.
+  foreach(language CXX CUDA)
+    set(CMAKE_${language}_COMPILER_LAUNCHER ${CCACHE} base_dir=${PROJECT_SOURCE_DIR} hash_dir=false
+      sloppiness=pch_defines,time_macros,include_file_mtime,include_file_ctime)
+  endforeach()
+endif()
+
+# lucida_precompile(NAME header...): the target NAME, which holds these headers precompiled.
+function(lucida_precompile name)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/empty.cpp CONTENT "")
+  add_library(${name} OBJECT ${PROJECT_BINARY_DIR}/generated/empty.cpp)
+  target_link_libraries(${name} PRIVATE lucida_options)
+  list(TRANSFORM ARGN REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
+  target_precompile_headers(${name} PRIVATE ${ARGN})
+endfunction()
+
+# Other people's headers only, so that no edit of ours rebuilds everything. clang-tidy runs without them, and
+# so finds a missing #include.
+set(common_headers algorithm array atomic chrono cmath condition_variable filesystem format functional future map
+  memory mutex optional set span string thread unordered_map variant vector
+  glm/common.hpp glm/geometric.hpp glm/mat3x2.hpp glm/matrix.hpp glm/trigonometric.hpp)
+lucida_precompile(lucida_headers ${common_headers})
+
+# lucida_library(NAME [FOLDERS folder...] [PUBLIC lib...] [PRIVATE lib...]): every source under this folder, or
+# under those that are named, as lucida_NAME.
 function(lucida_library name)
-  cmake_parse_arguments(arg "" "" "PUBLIC;PRIVATE" ${ARGN})
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
+  cmake_parse_arguments(arg "" "" "FOLDERS;PUBLIC;PRIVATE" ${ARGN})
+  if(NOT arg_FOLDERS)
+    set(arg_FOLDERS ${CMAKE_CURRENT_SOURCE_DIR})
+  endif()
+  list(TRANSFORM arg_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE host_sources)
+  list(TRANSFORM arg_FOLDERS APPEND /*.cu OUTPUT_VARIABLE cuda_sources)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${host_sources} ${cuda_sources})
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  if(sources)
-    add_library(lucida_${name} STATIC ${sources})
-    target_link_libraries(lucida_${name} PUBLIC lucida_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  else()
+  if(NOT sources)
     add_library(lucida_${name} INTERFACE)
     target_link_libraries(lucida_${name} INTERFACE lucida_options ${arg_PUBLIC})
+    return()
+  endif()
+  add_library(lucida_${name} STATIC ${sources})
+  target_link_libraries(lucida_${name} PUBLIC lucida_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  if(sources MATCHES "\\.cpp")
+    target_precompile_headers(lucida_${name} REUSE_FROM lucida_headers)
   endif()
 endfunction()

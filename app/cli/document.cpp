@@ -1,12 +1,12 @@
 #include "app/cli/document.h"
 
 #include <algorithm>
-#include <format>
 
 #include "app/cli/terminal.h"
 #include "app/project/file_kinds.h"
 #include "app/scene/builtin/builtin.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida::cli {
 namespace {
@@ -44,7 +44,7 @@ OpenedDocument open_scene(const Options& options) {
   const bool unused = !options.demos.empty() && std::ranges::none_of(options.demos, &DemoInfo::uses_scene);
   if (unused && options.command != Command::kView && document.source == options.scene &&
       !options.scene.empty())
-    throw UsageError(std::format("the demo '{}' takes no scene, but got '{}'", document.demo, options.scene));
+    throw UsageError(formatted("the demo '{}' takes no scene, but got '{}'", document.demo, options.scene));
   for (const std::string& warning : opened.warnings) print_warning(warning);
   return opened;
 }

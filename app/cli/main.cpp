@@ -1,6 +1,5 @@
 // The `lucida` program: runs the command and turns a failure into one line and an exit status.
 #include <csignal>
-#include <format>
 #include <iostream>
 
 #include "app/cli/commands.h"
@@ -12,6 +11,7 @@
 #include "app/engine/heap.h"
 #include "app/project/file_kinds.h"
 #include "app/ui/viewer.h"
+#include "kernels/core/format.h"
 #include "kernels/exec/check.h"
 
 namespace lucida::cli {
@@ -68,10 +68,10 @@ int main(int argc, char** argv) {
   } catch (const Cancelled&) {
     return cli::interrupted_status();
   } catch (const CudaError& error) {
-    cli::print_message(std::format(
-        "{}. Give --device cpu to work without the GPU, or check it with nvidia-smi", error.what()));
+    cli::print_message(formatted("{}. Give --device cpu to work without the GPU, or check it with nvidia-smi",
+                                 error.what()));
   } catch (const OutOfMemory& error) {
-    cli::print_message(std::format("{}. Try a smaller --size or scene, or another --device", error.what()));
+    cli::print_message(formatted("{}. Try a smaller --size or scene, or another --device", error.what()));
   } catch (const std::bad_alloc&) {
     cli::print_message("out of memory. Try a smaller --size or scene, or close other programs");
   } catch (const std::exception& error) {

@@ -1,10 +1,10 @@
 #include "app/cli/manual.h"
 
-#include <format>
 #include <iostream>
 
 #include "app/cli/options.h"
 #include "app/demos/registry.h"
+#include "kernels/core/format.h"
 
 namespace lucida::cli {
 namespace {
@@ -24,12 +24,12 @@ std::string code(std::string_view text) { return text.empty() ? "" : "`" + escap
 
 void print_parameters(std::string_view owner, const std::vector<ParamSpec>& specs) {
   if (specs.empty()) return;
-  std::cout << std::format("\n### {}\n\n| Key | Default | Takes | Meaning |\n| --- | --- | --- | --- |\n",
-                           owner);
+  std::cout << formatted("\n### {}\n\n| Key | Default | Takes | Meaning |\n| --- | --- | --- | --- |\n",
+                         owner);
   for (const ParamSpec& spec : specs) {
-    std::cout << std::format("| {}{} | {} | {} | {} |\n", code(spec.key),
-                             spec.flag.empty() ? "" : ", " + code(spec.flag),
-                             code(to_text(spec.default_value)), prose(accepted(spec)), prose(spec.help));
+    std::cout << formatted("| {}{} | {} | {} | {} |\n", code(spec.key),
+                           spec.flag.empty() ? "" : ", " + code(spec.flag), code(to_text(spec.default_value)),
+                           prose(accepted(spec)), prose(spec.help));
   }
 }
 
@@ -40,7 +40,7 @@ void print_reference() {
   for (const OptionHelp& option : option_help()) {
     std::string commands;
     for (const std::string& command : option.commands) commands += (commands.empty() ? "" : ", ") + command;
-    std::cout << std::format("| {} | {} | {} |\n", code(option.usage), commands, prose(option.help));
+    std::cout << formatted("| {} | {} | {} |\n", code(option.usage), commands, prose(option.help));
   }
   std::cout << "\n## Parameters\n\nGive any of them as `--set KEY=VALUE`; some have a flag too.\n";
   print_parameters("Every demo", common_params());

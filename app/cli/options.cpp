@@ -1,7 +1,6 @@
 #include "app/cli/options.h"
 
 #include <algorithm>
-#include <format>
 
 #include <CLI/CLI.hpp>
 
@@ -9,6 +8,7 @@
 #include "app/export/merge.h"
 #include "app/scene/builtin/builtin.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida::cli {
 namespace {
@@ -36,8 +36,8 @@ CLI::Option* add_number(CLI::App& app, const std::string& name, const std::strin
                    [=, &target](const std::string& text) {
                      const std::optional<T> value = number_in(text, min, max);
                      if (!value) {
-                       throw UsageError(std::format("{} takes a {}number from {} to {}, not '{}'", name,
-                                                    std::is_integral_v<T> ? "whole " : "", min, max, text));
+                       throw UsageError(formatted("{} takes a {}number from {} to {}, not '{}'", name,
+                                                  std::is_integral_v<T> ? "whole " : "", min, max, text));
                      }
                      target = *value;
                    });
@@ -51,8 +51,8 @@ Range parse_range(std::string_view option, std::string_view text, int longest, i
     if (end) return {*begin, *end};
   }
   throw UsageError(
-      std::format("{} takes A:B, which counts from 0, leaves out B and holds from 1 to {}; not '{}'", option,
-                  longest, text));
+      formatted("{} takes A:B, which counts from 0, leaves out B and holds from 1 to {}; not '{}'", option,
+                longest, text));
 }
 
 const char* placeholder(ParamType type) {
@@ -85,7 +85,7 @@ void add_demo(Options& options, const std::string& name) {
 void set_scene(Options& options, const std::string& scene) {
   if (scene.empty()) throw UsageError("the scene's name is empty");
   if (!options.scene.empty()) {
-    throw UsageError(std::format("expected one scene, but got '{}' and '{}'", options.scene, scene));
+    throw UsageError(formatted("expected one scene, but got '{}' and '{}'", options.scene, scene));
   }
   options.scene = scene;
 }
@@ -128,7 +128,7 @@ void add_parameters(CLI::App& app, Options& options, bool for_merge = false) {
 void add_switch(CLI::App& app, Options& options, const std::string& name, const std::string& key) {
   app.add_flag_function(
          name, [&options, key](std::int64_t count) { options.params.set(key, count > 0); },
-         std::format("Short for --set {}=on. {}", key, options.params.spec(key).help))
+         formatted("Short for --set {}=on. {}", key, options.params.spec(key).help))
       ->trigger_on_parse();
 }
 
@@ -265,15 +265,15 @@ void add_queries(CLI::App& app, Options& options) {
 void declare(CLI::App& app, Options& options) {
   app.name("lucida");
   app.description(
-      std::format("Lucida, a real-time CUDA path tracer and kernel lab. With no subcommand it opens "
-                  "the viewer, on {} if no scene is given.",
-                  kDefaultScene));
+      formatted("Lucida, a real-time CUDA path tracer and kernel lab. With no subcommand it opens "
+                "the viewer, on {} if no scene is given.",
+                kDefaultScene));
   app.set_version_flag("--version", "lucida " LUCIDA_VERSION, "Print the version.");
   app.set_help_flag("-h,--help", "Print a command's options.");
   app.require_subcommand(0, 1);
   add_scene(app, options)->each([](const std::string& word) {
     if (!names_a_scene(word))
-      throw UsageError(std::format("'{}' is neither a subcommand nor a scene (see --help)", word));
+      throw UsageError(formatted("'{}' is neither a subcommand nor a scene (see --help)", word));
   });
   add_run_options(app, options);
   add_render(app, options);
@@ -317,7 +317,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     std::string_view message = error.what();
     if (constexpr std::string_view kName = "lucida: "; message.starts_with(kName))
       message.remove_prefix(kName.size());
-    throw UsageError(std::format("{} (see --help)", message));
+    throw UsageError(formatted("{} (see --help)", message));
   }
   if (options.command == Command::kBench && options.demos.empty()) {
     for (const DemoInfo& demo : demos()) options.demos.push_back(&demo);
@@ -336,7 +336,7 @@ Device open_device(const Options& options) {
     throw;
   } catch (const Error& error) {
     throw Error(
-        std::format("{}. Run `lucida devices` to see what works here, or give --device cpu", error.what()));
+        formatted("{}. Run `lucida devices` to see what works here, or give --device cpu", error.what()));
   }
 }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <format>
 
 #include "app/cli/commands.h"
 #include "app/cli/document.h"
@@ -7,14 +6,15 @@
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
 #include "app/export/outputs.h"
+#include "kernels/core/format.h"
 
 namespace lucida::cli {
 namespace {
 
 std::string describe(const ExportStatus& status) {
-  const std::string samples = std::format("{} spp", status.samples);
+  const std::string samples = formatted("{} spp", status.samples);
   return status.frames == 1 ? samples
-                            : std::format("frame {} of {}, {}", status.frame + 1, status.frames, samples);
+                            : formatted("frame {} of {}, {}", status.frame + 1, status.frames, samples);
 }
 
 ExportResult export_with_bar(const Device& device, ExportJob job) {

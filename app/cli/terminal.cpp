@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <iostream>
 #include <utility>
 
 #include <unistd.h>
 
 #include "app/files/wording.h"
+#include "kernels/core/format.h"
 
 namespace lucida::cli {
 namespace {
@@ -19,7 +19,7 @@ constexpr std::string_view kClearLine = "\r\033[K";
 
 void print_message(std::string_view message) { std::cerr << "lucida: " << without_controls(message) << '\n'; }
 
-void print_warning(std::string_view warning) { print_message(std::format("warning: {}", warning)); }
+void print_warning(std::string_view warning) { print_message(formatted("warning: {}", warning)); }
 
 void print_table(const std::vector<Row>& rows, std::size_t first_right, std::size_t end_right) {
   std::vector<std::size_t> widths(rows.empty() ? 0 : rows.front().size());
@@ -57,9 +57,9 @@ void ProgressBar::update(double share, std::string_view detail) {
   drawn_ = true;
   share = std::min(share, 1.0);
   const long left = std::lround(ms / 1000 * (1 - share) / (share - *first_share_));
-  std::cerr << std::format("{}[{:<{}}] {:3.0f}%  {}, {}:{:02} left{}", terminal_ ? kClearLine : "",
-                           std::string(std::lround(share * kWidth), '#'), kWidth, 100 * share, detail,
-                           left / 60, left % 60, terminal_ ? "" : "\n");
+  std::cerr << formatted("{}[{:<{}}] {:3.0f}%  {}, {}:{:02} left{}", terminal_ ? kClearLine : "",
+                         std::string(std::lround(share * kWidth), '#'), kWidth, 100 * share, detail,
+                         left / 60, left % 60, terminal_ ? "" : "\n");
 }
 
 }  // namespace lucida::cli

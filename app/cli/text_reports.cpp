@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <format>
 #include <iostream>
 
 #include "app/cli/reports.h"
@@ -7,20 +6,21 @@
 #include "app/demos/registry.h"
 #include "app/files/wording.h"
 #include "app/scene/builtin/builtin.h"
+#include "kernels/core/format.h"
 #include "kernels/exec/properties.h"
 
 namespace lucida::cli::text {
 namespace {
 
 std::string fixed(std::optional<double> x, int decimals) {
-  return x ? std::format("{:.{}f}", *x, decimals) : "";
+  return x ? formatted("{:.{}f}", *x, decimals) : "";
 }
 
 std::string percent(std::optional<double> share) { return share ? fixed(100 * *share, 0) + "%" : ""; }
 
 std::string answer(const VariantResult& result) {
   if (const auto* whole = std::get_if<u64>(&result.value)) return std::to_string(*whole);
-  if (const auto* number = std::get_if<double>(&result.value)) return std::format("{:.7g}", *number);
+  if (const auto* number = std::get_if<double>(&result.value)) return formatted("{:.7g}", *number);
   return "";
 }
 
@@ -29,9 +29,9 @@ void print_parameters(std::string_view owner, const std::vector<ParamSpec>& spec
   std::cout << "\nParameters of " << owner << '\n';
   for (const ParamSpec& spec : specs) {
     const std::string fallback = to_text(spec.default_value);
-    std::cout << std::format("  {}{}: {}; default {}\n      {}\n", spec.key,
-                             spec.flag.empty() ? "" : " or " + spec.flag, accepted(spec),
-                             fallback.empty() ? "empty" : fallback, spec.help);
+    std::cout << formatted("  {}{}: {}; default {}\n      {}\n", spec.key,
+                           spec.flag.empty() ? "" : " or " + spec.flag, accepted(spec),
+                           fallback.empty() ? "empty" : fallback, spec.help);
   }
 }
 
@@ -55,10 +55,10 @@ void print_render(const RenderReport& report) {
     return;
   }
   if (result.frames > 1) std::cout << result.frames << " frames of ";
-  std::cout << std::format("{}x{} at {} spp in {:.2f} s on {}", result.size.x, result.size.y, stats.samples,
-                           stats.render_ms / 1000, device_name(report.device));
+  std::cout << formatted("{}x{} at {} spp in {:.2f} s on {}", result.size.x, result.size.y, stats.samples,
+                         stats.render_ms / 1000, device_name(report.device));
   if (stats.rays > 0)
-    std::cout << std::format(", {:.1f} million rays a second", stats.rays / stats.render_ms / 1000);
+    std::cout << formatted(", {:.1f} million rays a second", stats.rays / stats.render_ms / 1000);
   std::cout << '\n';
   if (result.resumed_samples > 0) std::cout << "Resumed at " << result.resumed_samples << " spp\n";
   if (stats.converged) std::cout << "Reached the noise threshold\n";
@@ -66,8 +66,8 @@ void print_render(const RenderReport& report) {
 }
 
 void print_merge(const MergeJob& job, const MergeResult& result) {
-  std::cout << std::format("{}x{} at {} spp from {}\n", result.size.x, result.size.y, result.samples,
-                           counted(job.parts.size(), "part"));
+  std::cout << formatted("{}x{} at {} spp from {}\n", result.size.x, result.size.y, result.samples,
+                         counted(job.parts.size(), "part"));
   print_saved(job.outputs, 1);
 }
 
@@ -98,19 +98,19 @@ void print_info(const Scene& scene) {
       {"Spheres", std::to_string(scene.spheres.size())},
       {"Materials", std::to_string(scene.materials.size())},
       {"Images", std::to_string(scene.images.size())},
-      {"Lights", std::format("{} punctual, {} emissive", scene.lights.size(), emitter_count(scene))},
+      {"Lights", formatted("{} punctual, {} emissive", scene.lights.size(), emitter_count(scene))},
       {"Bounds", bounds.empty() ? "empty" : to_text(bounds.lo) + " to " + to_text(bounds.hi)},
   };
   for (std::size_t i = 0; i < scene.cameras.size(); ++i) {
     const auto& [name, camera] = scene.cameras[i];
     rows.push_back(
-        {std::format("Camera {}", i), std::format("'{}' --eye {} --target {} --fov {}", name,
-                                                  to_text(camera.eye), to_text(camera.target), camera.fov)});
+        {formatted("Camera {}", i), formatted("'{}' --eye {} --target {} --fov {}", name, to_text(camera.eye),
+                                              to_text(camera.target), camera.fov)});
   }
   for (const std::string& name : scene.variants) rows.push_back({"Variant", name});
   for (std::size_t i = 0; i < scene.animations.size(); ++i)
     rows.push_back(
-        {"Animation", std::format("{} ({:.3g} s)", scene.animations[i], scene.animation_seconds.at(i))});
+        {"Animation", formatted("{} ({:.3g} s)", scene.animations[i], scene.animation_seconds.at(i))});
   for (const std::string& warning : scene.warnings) rows.push_back({"Warning", warning});
   std::cout << scene.source << '\n';
   print_table(rows);

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 #include <utility>
 
 #include <glad/glad.h>
 // GLAD has to come before any header that includes GL/gl.h.
 #include <cuda_gl_interop.h>
 
+#include "kernels/core/format.h"
 #include "kernels/exec/check.h"
 
 namespace lucida {
@@ -59,8 +59,7 @@ View<Rgba8> PixelBuffer::map() {
     memory = glMapBufferRange(GL_PIXEL_UNPACK_BUFFER, 0, static_cast<GLsizeiptr>(count() * sizeof(Rgba8)),
                               GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    if (memory == nullptr)
-      throw Error(std::format("OpenGL cannot map a {}x{} pixel buffer", size_.x, size_.y));
+    if (memory == nullptr) throw Error(formatted("OpenGL cannot map a {}x{} pixel buffer", size_.x, size_.y));
     mapped_ = true;
   }
   return {static_cast<Rgba8*>(memory), count()};

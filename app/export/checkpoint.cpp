@@ -2,13 +2,13 @@
 
 #include <array>
 #include <bit>
-#include <format>
 #include <limits>
 
 #include <nlohmann/json.hpp>
 
 #include "app/files/byte_reader.h"
 #include "app/files/draft.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -37,7 +37,7 @@ Checkpoint parse(std::span<const u8> bytes) {
   const std::span<const u8> body = bytes.first(bytes.size() - sizeof(u32));
   ByteReader in(body);
   if (const std::string_view version = in.line().substr(kMagic.size()); version != kVersion)
-    throw Error(std::format("its format is version {:.8}, and this Lucida reads {}", version, kVersion));
+    throw Error(formatted("its format is version {:.8}, and this Lucida reads {}", version, kVersion));
   if (checksum(body) != ByteReader(bytes.last(sizeof(u32))).read<u32>())
     throw Error("the file is cut short or damaged");
   const auto header = nlohmann::json::parse(in.line());
@@ -55,7 +55,7 @@ void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkp
                                  {"rays", checkpoint.rays},
                                  {"nonfinite_samples", checkpoint.nonfinite_samples},
                                  {"render_ms", checkpoint.render_ms}};
-  const std::string head = std::format("{}{}\n{}\n", kMagic, kVersion, header.dump());
+  const std::string head = formatted("{}{}\n{}\n", kMagic, kVersion, header.dump());
   Draft draft(path);
   draft.append(as_bytes(head));
   draft.append(state_bytes(checkpoint));
@@ -64,7 +64,7 @@ void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkp
 }
 
 void refuse_checkpoint(const std::filesystem::path& path, std::string_view cause) {
-  throw Error(std::format("cannot resume from {}: {}. Delete it to start again", path.string(), cause));
+  throw Error(formatted("cannot resume from {}: {}. Delete it to start again", path.string(), cause));
 }
 
 std::optional<Checkpoint> load_checkpoint(const std::filesystem::path& path, const Recipe& recipe) {

@@ -1,19 +1,19 @@
 #include "app/export/checkpointer.h"
 
 #include <algorithm>
-#include <format>
 
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
 
 std::string describe(const Sequence& sequence, Range frames) {
   if (sequence.kind == Sequence::Kind::kStill) return "a still";
-  return std::format("frames {}:{} {}", frames.begin, frames.end,
-                     sequence.kind == Sequence::Kind::kTurntable
-                         ? std::format("of a turntable of {}", sequence.turntable_frames)
-                         : std::format("at {} a second", sequence.fps));
+  return formatted("frames {}:{} {}", frames.begin, frames.end,
+                   sequence.kind == Sequence::Kind::kTurntable
+                       ? formatted("of a turntable of {}", sequence.turntable_frames)
+                       : formatted("at {} a second", sequence.fps));
 }
 
 }  // namespace
@@ -51,7 +51,7 @@ void Checkpointer::keep(const Demo& demo, int frame, const DemoStats& totals, bo
   if (totals.samples == saved_samples_ || !(due || last_chance)) return;
   std::vector<std::byte> state = demo.save();
   if (state.empty())
-    throw UsageError(std::format("the demo '{}' cannot keep a checkpoint", job_.document.demo));
+    throw UsageError(formatted("the demo '{}' cannot keep a checkpoint", job_.document.demo));
   save({{}, frame, totals.rays, totals.nonfinite_samples, totals.render_ms, std::move(state)});
   saved_samples_ = totals.samples;
 }

@@ -1,7 +1,6 @@
 #include "app/export/export.h"
 
 #include <algorithm>
-#include <format>
 
 #include "app/export/checkpointer.h"
 #include "app/export/outputs.h"
@@ -9,6 +8,7 @@
 #include "app/image/image_io.h"
 #include "app/project/inputs.h"
 #include "app/scene/scene.h"
+#include "kernels/core/format.h"
 #include "kernels/exec/timer.h"
 #include "kernels/render/open_image_denoise.h"
 
@@ -100,9 +100,9 @@ class Exporter {
 
   void check_job() const {
     const auto refuse = [this](std::string_view why) {
-      throw UsageError(std::format("the demo '{}' {}", info_.name, why));
+      throw UsageError(formatted("the demo '{}' {}", info_.name, why));
     };
-    if (!info_.create) refuse(std::format("has no picture: run `lucida bench {}`", info_.name));
+    if (!info_.create) refuse(formatted("has no picture: run `lucida bench {}`", info_.name));
     if (!still() && !info_.uses_scene) refuse("has no scene to turn or animate");
     if (job_.part && !has_sample_ranges()) refuse("cannot render a range of samples");
     if (job_.part && base_.params.get_text("view.pass") != "color")
@@ -157,7 +157,7 @@ class Exporter {
     frames_ = job_.sequence.range.value_or(Range{0, count});
     if (frames_.begin >= count)
       throw UsageError(
-          std::format("there is no frame {}: the sequence has the frames 0:{}", frames_.begin, count));
+          formatted("there is no frame {}: the sequence has the frames 0:{}", frames_.begin, count));
     frames_.end = std::min(frames_.end, count);
   }
 
@@ -246,8 +246,8 @@ class Exporter {
     result_.resumed_samples += before.samples;
     const Limits limits(*demo_, document.params);
     if (before.samples > limits.samples)
-      warn(std::format("the checkpoint already has {} samples, and the picture keeps them all",
-                       before.samples));
+      warn(
+          formatted("the checkpoint already has {} samples, and the picture keeps them all", before.samples));
     // Made now, while the files are still those that were loaded.
     std::optional<SampleRecord> record = sample_record(document, limits.samples);
     const DemoStats stats = converge(frame, limits, before);
@@ -270,9 +270,9 @@ class Exporter {
     add_to_result(stats);
 
     if (result_.finished_early) {
-      warn(std::format("stopped early: {} has only {} a pixel",
-                       still() ? "the picture" : std::format("frame {}", frame),
-                       counted(stats.samples, "sample")));
+      warn(formatted("stopped early: {} has only {} a pixel",
+                     still() ? "the picture" : formatted("frame {}", frame),
+                     counted(stats.samples, "sample")));
     } else if (checkpointer_ && !still()) {
       checkpointer_->pass(frame);
     }

@@ -1,7 +1,8 @@
 #include "app/export/layers.h"
 
 #include <algorithm>
-#include <format>
+
+#include "kernels/core/format.h"
 
 namespace lucida {
 
@@ -10,7 +11,7 @@ std::vector<ExrChannel> film_channels(const ImageF& film, bool transparent, std:
   std::vector<ExrChannel> channels = color_channels(film, transparent);
   const auto add = [&channels](std::string_view layer, std::string_view letters, const float* first) {
     for (const char letter : letters)
-      channels.push_back({std::format("{}.{}", layer, letter), first++, sizeof(Guide)});
+      channels.push_back({formatted("{}.{}", layer, letter), first++, sizeof(Guide)});
   };
   if (layers >= Layers::kSurface) {
     add("albedo", "RGB", &guides[0].albedo.x);

@@ -1,7 +1,6 @@
 #include "app/export/merge.h"
 
 #include <algorithm>
-#include <format>
 
 #include "app/export/excess.h"
 #include "app/export/outputs.h"
@@ -10,6 +9,7 @@
 #include "app/image/image_io.h"
 #include "app/project/inputs.h"
 #include "app/project/project_file.h"
+#include "kernels/core/format.h"
 #include "kernels/exec/parallel.h"
 #include "kernels/render/denoiser.h"
 #include "kernels/render/open_image_denoise.h"
@@ -33,7 +33,7 @@ Part open_part(const fs::path& path) {
     if (!header.texts.contains(kSampleRecordKey) || !header.texts.contains(kSettingsKey))
       throw Error("it was denoised, or is not from `lucida render`: make the parts with --samples A:B");
     for (const char* name : {"R", "G", "B"}) {
-      if (!header.channels.contains(name)) throw Error(std::format("it has no channel {}", name));
+      if (!header.channels.contains(name)) throw Error(formatted("it has no channel {}", name));
     }
     return {path, header, parse_record(header.texts.at(kSampleRecordKey))};
   });
@@ -45,13 +45,12 @@ void check_alike(const std::vector<Part>& parts) {
     std::string change = difference(part.record.recipe, first.record.recipe);
     if (change.empty() && part.header.size != first.header.size) change = "the size is not the same";
     if (!change.empty())
-      throw Error(std::format("{} is of another picture: {} as in {}", part.path.string(), change,
-                              first.path.string()));
+      throw Error(formatted("{} is of another picture: {} as in {}", part.path.string(), change,
+                            first.path.string()));
     if (const bool layered = layers_in(part.header) != Layers::kOff;
         layered != (layers_in(first.header) != Layers::kOff)) {
-      throw Error(
-          std::format("{} has layers and {} has none: give every part the same --layers and --denoise",
-                      (layered ? part : first).path.string(), (layered ? first : part).path.string()));
+      throw Error(formatted("{} has layers and {} has none: give every part the same --layers and --denoise",
+                            (layered ? part : first).path.string(), (layered ? first : part).path.string()));
     }
   }
 }
@@ -68,10 +67,10 @@ void join_ranges(const std::vector<Part>& parts, bool allow_gaps, MergeResult& r
     const auto& [range, name] = ranges[i];
     const int reached = i == 0 ? 0 : ranges[i - 1].first.end;
     if (range.begin < reached) {
-      throw Error(std::format("{} and {} overlap: both hold the samples {}:{}", ranges[i - 1].second, name,
-                              range.begin, std::min(reached, range.end)));
+      throw Error(formatted("{} and {} overlap: both hold the samples {}:{}", ranges[i - 1].second, name,
+                            range.begin, std::min(reached, range.end)));
     }
-    if (range.begin > reached) gaps += std::format("{}{}:{}", gaps.empty() ? "" : ", ", reached, range.begin);
+    if (range.begin > reached) gaps += formatted("{}{}:{}", gaps.empty() ? "" : ", ", reached, range.begin);
     if (i == 0 || range.begin > reached) result.ranges.push_back(range);
     result.ranges.back().end = range.end;
     result.samples += range.size();
@@ -160,7 +159,7 @@ void check_job(const MergeJob& job) {
   if (job.parts.empty()) throw UsageError("there is nothing to merge");
   for (const auto& [key, value] : job.params.user_values()) {
     if (!merge_can_change(job.params.spec(key)))
-      throw UsageError(std::format("a merge cannot change {}: set it when rendering the parts", key));
+      throw UsageError(formatted("a merge cannot change {}: set it when rendering the parts", key));
   }
   for (const fs::path& path : job.outputs) is_float_output(path);
   check_destinations(job.outputs, job.parts);

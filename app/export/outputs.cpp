@@ -1,7 +1,6 @@
 #include "app/export/outputs.h"
 
 #include <algorithm>
-#include <format>
 #include <iterator>
 #include <list>
 
@@ -13,6 +12,7 @@
 #include "app/project/inputs.h"
 #include "app/project/project_file.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -63,7 +63,7 @@ void check_destinations(std::span<const fs::path> files, std::span<const fs::pat
   for (const fs::path& file : files) {
     if (const fs::path real = fs::canonical(file, absent); !absent && known.contains(real))
       throw Error(
-          std::format("cannot write {}: it is one of the inputs, so choose another name", file.string()));
+          formatted("cannot write {}: it is one of the inputs, so choose another name", file.string()));
     check_writable(file);
   }
 }

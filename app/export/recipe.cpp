@@ -1,7 +1,6 @@
 #include "app/export/recipe.h"
 
 #include <algorithm>
-#include <format>
 
 #include <zlib.h>
 
@@ -9,13 +8,14 @@
 #include "app/project/paths.h"
 #include "app/project/project_file.h"
 #include "app/scene/scene.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
 
 constexpr std::string_view kDigestPrefix = "crc32:";
 
-std::string digest(u32 sum) { return std::format("{}{:08x}", kDigestPrefix, sum); }
+std::string digest(u32 sum) { return formatted("{}{:08x}", kDigestPrefix, sum); }
 
 std::string scene_entry(const Scene& scene) {
   u32 sum = 0;
@@ -44,7 +44,7 @@ Recipe recipe_of(Document document, const Scene* scene, Invalidates least) {
   });
   Recipe recipe = {{"Lucida's version", LUCIDA_VERSION},
                    {"the demo", document.demo},
-                   {"the size", std::format("{}x{}", document.size.x, document.size.y)}};
+                   {"the size", formatted("{}x{}", document.size.x, document.size.y)}};
   if (scene != nullptr) {
     recipe.emplace_back("the scene", scene_entry(*scene));
     recipe.emplace_back("the list of edits", edits_entry(document.edits));
@@ -64,7 +64,7 @@ std::string difference(const Recipe& found, const Recipe& expected) {
   if (a == found.end() || b == expected.end() || a->first != b->first) return "the kind of render is another";
   if (a->second.starts_with(kDigestPrefix) || b->second.starts_with(kDigestPrefix))
     return a->first + " is not the same";
-  return std::format("{} is '{}', not '{}'", a->first, a->second, b->second);
+  return formatted("{} is '{}', not '{}'", a->first, a->second, b->second);
 }
 
 u32 checksum(std::span<const u8> bytes, u32 earlier) {

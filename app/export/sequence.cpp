@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <numbers>
 
 #include "app/demos/pathtracer/scene_params.h"
 #include "app/scene/choices.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -63,7 +63,7 @@ int frame_count(const Sequence& sequence, const Scene& scene, const Params& para
     frames = std::max(1.0, std::ceil(scene.animation_seconds.at(*animation) * sequence.fps - 1e-3));
   }
   if (!(frames >= 1 && frames <= Sequence::kMaxFrames && sequence.fps > 0))
-    throw UsageError(std::format("a sequence has from 1 to {} frames, not {}", Sequence::kMaxFrames, frames));
+    throw UsageError(formatted("a sequence has from 1 to {} frames, not {}", Sequence::kMaxFrames, frames));
   return static_cast<int>(frames);
 }
 
@@ -88,7 +88,7 @@ std::filesystem::path frame_path(const std::filesystem::path& pattern, int frame
   if (stem.find('#') == std::string::npos) stem += "_####";
   const std::size_t end = stem.rfind('#') + 1;
   const std::size_t begin = stem.find_last_not_of('#', end - 1) + 1;
-  stem.replace(begin, end - begin, std::format("{:0{}}", frame, end - begin));
+  stem.replace(begin, end - begin, formatted("{:0{}}", frame, end - begin));
   return pattern.parent_path() / (stem + pattern.extension().string());
 }
 

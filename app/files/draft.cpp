@@ -3,13 +3,13 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
-#include <format>
 #include <random>
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -37,7 +37,7 @@ Draft::Draft(const fs::path& path) : path_(path) {
   if (fs::exists(old) && !fs::is_regular_file(old)) fail("it is not a regular file");
   check(access(target_.c_str(), W_OK) == 0 || errno == ENOENT);
 
-  draft_ = target_.parent_path() / std::format(".lucida-{:08x}", std::random_device()());
+  draft_ = target_.parent_path() / formatted(".lucida-{:08x}", std::random_device()());
   file_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (file_ < 0 && errno == ENOENT) fail("its folder does not exist");
   check(file_ >= 0);
@@ -67,7 +67,7 @@ void Draft::commit() {
 }
 
 void Draft::fail(std::string_view cause) const {
-  throw Error(std::format("cannot write {}: {}", path_.string(), cause));
+  throw Error(formatted("cannot write {}: {}", path_.string(), cause));
 }
 
 void Draft::check(bool succeeded) const {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <format>
 #include <fstream>
 
 #include "app/files/draft.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 
@@ -28,7 +28,7 @@ Bytes read_file(const fs::path& path, std::size_t most) {
   try {
     bytes.resize(size);
   } catch (const std::bad_alloc&) {
-    throw failure(std::format("its {} MB do not fit in memory", size / 1'000'000));
+    throw failure(formatted("its {} MB do not fit in memory", size / 1'000'000));
   }
   if (!file.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size))) {
     throw failure("could not be read to its end");

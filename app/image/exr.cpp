@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <format>
 #include <thread>
 
 #include <ImfChannelList.h>
@@ -17,6 +16,7 @@
 
 #include "app/files/byte_reader.h"
 #include "app/image/codecs.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -54,7 +54,7 @@ class Reader {
     for (auto it = header.channels().begin(); it != header.channels().end(); ++it)
       summary_.channels.insert(it.name());
     if (summary_.channels.size() > kMaxChannels)
-      throw Error(std::format("the EXR has more than {} channels", kMaxChannels));
+      throw Error(formatted("the EXR has more than {} channels", kMaxChannels));
     for (auto it = header.begin(); it != header.end(); ++it) {
       if (const auto* text = header.findTypedAttribute<Imf::StringAttribute>(it.name()))
         summary_.texts[it.name()] = text->value();

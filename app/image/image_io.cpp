@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "app/files/naming.h"
 #include "app/image/codecs.h"
 #include "app/image/exr.h"
 #include "kernels/core/color.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -41,11 +41,10 @@ ImageF to_linear(const Image8& image) {
 }  // namespace
 
 ivec2 checked_image_size(std::int64_t width, std::int64_t height) {
-  if (width < 1 || height < 1)
-    throw Error(std::format("a picture of {} x {} pixels is empty", width, height));
+  if (width < 1 || height < 1) throw Error(formatted("a picture of {} x {} pixels is empty", width, height));
   if (width > kMaxImageSide || height > kMaxImageSide || width * height > kMaxImagePixels) {
-    throw Error(std::format("a picture of {} x {} pixels is over the limit of {} a side and {} in all", width,
-                            height, kMaxImageSide, kMaxImagePixels));
+    throw Error(formatted("a picture of {} x {} pixels is over the limit of {} a side and {} in all", width,
+                          height, kMaxImageSide, kMaxImagePixels));
   }
   return {width, height};
 }

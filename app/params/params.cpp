@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
-#include <format>
 #include <optional>
 
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
 
 [[noreturn]] void reject(const ParamSpec& spec, std::string_view text) {
   const std::string name = spec.flag.empty() ? spec.key : spec.flag + " (" + spec.key + ")";
-  throw UsageError(std::format("{} takes {}, not '{}'", name, accepted(spec), text));
+  throw UsageError(formatted("{} takes {}, not '{}'", name, accepted(spec), text));
 }
 
 bool is_valid(const ParamSpec& spec, const ParamValue& value) {
@@ -58,8 +58,8 @@ std::optional<ParamValue> parse_value(ParamType type, std::string_view text) {
 
 std::string accepted(const ParamSpec& spec) {
   const std::string range = spec.max < ParamSpec{}.max
-                                ? std::format(" from {:.15g} to {:.15g}", spec.min, spec.max)
-                            : spec.min > ParamSpec{}.min ? std::format(" of at least {:.15g}", spec.min)
+                                ? formatted(" from {:.15g} to {:.15g}", spec.min, spec.max)
+                            : spec.min > ParamSpec{}.min ? formatted(" of at least {:.15g}", spec.min)
                                                          : "";
   switch (spec.type) {
     case ParamType::kBool:
@@ -115,7 +115,7 @@ ivec2 parse_size(std::string_view text) {
             parse_number<int>(text.substr(cross + 1)).value_or(0)};
   }
   if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > kLongestSide) {
-    throw UsageError(std::format("a size is WIDTHxHEIGHT, each from 1 to {}, not '{}'", kLongestSide, text));
+    throw UsageError(formatted("a size is WIDTHxHEIGHT, each from 1 to {}, not '{}'", kLongestSide, text));
   }
   return size;
 }
@@ -124,9 +124,9 @@ std::string to_text(const ParamValue& value) {
   return std::visit(
       []<class T>(const T& v) {
         if constexpr (std::is_same_v<T, vec3>) {
-          return std::format("{},{},{}", v.x, v.y, v.z);
+          return formatted("{},{},{}", v.x, v.y, v.z);
         } else {
-          return std::format("{}", v);
+          return formatted("{}", v);
         }
       },
       value);
@@ -138,7 +138,7 @@ Params::Params(std::vector<ParamSpec> specs)
 const ParamSpec& Params::spec(std::string_view key) const {
   const auto found = std::ranges::find(*specs_, key, &ParamSpec::key);
   if (found == specs_->end()) {
-    throw UsageError(std::format("unknown parameter '{}': `lucida list` shows them all", key));
+    throw UsageError(formatted("unknown parameter '{}': `lucida list` shows them all", key));
   }
   return *found;
 }
@@ -181,7 +181,7 @@ void Params::parse(std::string_view key, std::string_view text) {
 void Params::assign(std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string_view::npos)
-    throw UsageError(std::format("expected KEY=VALUE, not '{}'", assignment));
+    throw UsageError(formatted("expected KEY=VALUE, not '{}'", assignment));
   parse(trim(assignment.substr(0, equals)), assignment.substr(equals + 1));
 }
 

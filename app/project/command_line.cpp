@@ -1,10 +1,10 @@
 #include "app/project/command_line.h"
 
 #include <algorithm>
-#include <format>
 
 #include "app/project/paths.h"
 #include "app/project/portable.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 
@@ -41,8 +41,7 @@ CommandLine command_line(const Document& document, const Scene* scene,
     }
   }
   command.text += " -o render.png";
-  if (document.size != ivec2(0))
-    command.text += std::format(" --size {}x{}", document.size.x, document.size.y);
+  if (document.size != ivec2(0)) command.text += formatted(" --size {}x{}", document.size.x, document.size.y);
 
   for (const ParamSpec& spec : portable.params.specs()) {
     if (!portable.params.is_set(spec.key) || spec.key.starts_with("window.")) continue;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 
 #include <glm/ext/matrix_transform.hpp>
 
@@ -10,6 +9,7 @@
 #include "app/project/fields.h"
 #include "app/project/lights.h"
 #include "app/project/pose.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -69,7 +69,7 @@ void keep_fitting(std::vector<Edit>& edits, const std::vector<u32>& targets) {
 
 std::string describe(const Reference& reference) {
   const std::string name = in_quotes(reference.name);
-  return reference.occurrence == 0 ? name : std::format("{} number {}", name, u64{reference.occurrence} + 1);
+  return reference.occurrence == 0 ? name : formatted("{} number {}", name, u64{reference.occurrence} + 1);
 }
 
 }  // namespace
@@ -200,7 +200,7 @@ u32 EditedScene::light_count() const {
 
 std::string EditedScene::light_name(u32 index) const {
   if (index >= scene_->lights.size()) return edits_.added_lights[index - scene_->lights.size()].name;
-  return std::format("{} {}", catalog_.lights()[index], index + 1);
+  return formatted("{} {}", catalog_.lights()[index], index + 1);
 }
 
 std::optional<Light> EditedScene::file_light(u32 index) const {
@@ -239,7 +239,7 @@ u32 EditedScene::add_light(const Light& light) {
   std::string name;
   for (u32 number = light_count() + 1;
        name.empty() || std::ranges::count(edits_.added_lights, name, &AddedLight::name) > 0; ++number) {
-    name = std::format("{} {}", kKinds[static_cast<std::size_t>(light.kind)], number);
+    name = formatted("{} {}", kKinds[static_cast<std::size_t>(light.kind)], number);
   }
   edits_.added_lights.push_back({name, clamped(light, light_fields())});
   return light_count() - 1;
@@ -296,10 +296,10 @@ std::vector<std::string> EditedScene::warnings() const {
     const std::string name = describe(reference);
     if (index == kNone) {
       lines.push_back(
-          std::format("the {} {} is not in {}: its edit is kept, but has no effect", what, name, where));
+          formatted("the {} {} is not in {}: its edit is kept, but has no effect", what, name, where));
     } else if (names[index] != reference.name) {
-      lines.push_back(std::format("the {} {} is not in {}: its edit went to {}, which is in its place", what,
-                                  name, where, in_quotes(names[index])));
+      lines.push_back(formatted("the {} {} is not in {}: its edit went to {}, which is in its place", what,
+                                name, where, in_quotes(names[index])));
     }
   };
   const char* variant = scene_->variants.empty() ? "the model" : "this variant";
@@ -309,8 +309,8 @@ std::vector<std::string> EditedScene::warnings() const {
     if (objects_[i] == kNone) continue;
     for (const auto& [part, change] : edit.parts) {
       if (part >= catalog_.parts(objects_[i])) {
-        lines.push_back(std::format("the object {} has no part {}: its edit is kept, but has no effect",
-                                    describe(edit.object), part));
+        lines.push_back(formatted("the object {} has no part {}: its edit is kept, but has no effect",
+                                  describe(edit.object), part));
       } else if (change.material) {
         check("material", *change.material, catalog_.materials(), find_material(*change.material), variant);
       }

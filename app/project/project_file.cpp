@@ -1,7 +1,5 @@
 #include "app/project/project_file.h"
 
-#include <format>
-
 #include "app/files/file_bytes.h"
 #include "app/files/wording.h"
 #include "app/image/image_io.h"
@@ -9,6 +7,7 @@
 #include "app/project/paths.h"
 #include "app/scene/references.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -32,7 +31,7 @@ void check_references(OpenedDocument& opened, const fs::path& folder) {
     if (fs::exists(status)) throw Error(in_quotes(path) + " is not a regular file");
     if (const std::optional<fs::path> found = find_reference(folder, path)) {
       opened.warnings.push_back(
-          std::format("{} was not found, so {} is used", in_quotes(path), in_quotes(found->string())));
+          formatted("{} was not found, so {} is used", in_quotes(path), in_quotes(found->string())));
       return found->string();
     }
     if (needs_model && path == model) throw Error("its model " + in_quotes(path) + " was not found");
@@ -48,7 +47,7 @@ OpenedDocument read_document(std::string_view text, const fs::path& file) {
     OpenedDocument opened = parse_project(text, folder);
     check_references(opened, folder);
     for (std::string& warning : opened.warnings)
-      warning = std::format("{}: {}", file.filename().string(), warning);
+      warning = formatted("{}: {}", file.filename().string(), warning);
     return opened;
   } catch (const Error& error) {
     throw Error(file.string() + ": " + error.what());
@@ -60,8 +59,8 @@ OpenedDocument read_document(std::string_view text, const fs::path& file) {
 void save_project(const fs::path& path, const Document& document, const Scene* scene) {
   const std::string text = project_text(document, folder_of(path), scene);
   if (text.size() > kMaxProjectBytes) {
-    throw Error(std::format("cannot write {}: a project may be at most {} MB", path.string(),
-                            kMaxProjectBytes >> 20U));
+    throw Error(
+        formatted("cannot write {}: a project may be at most {} MB", path.string(), kMaxProjectBytes >> 20U));
   }
   write_file(path, as_bytes(text));
 }

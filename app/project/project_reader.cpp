@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <format>
 #include <functional>
 #include <set>
 
@@ -12,6 +11,7 @@
 #include "app/project/project_file.h"
 #include "app/scene/builtin/builtin.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -46,8 +46,7 @@ class StructureCheck final : public Json::json_sax_t {
   bool end_array() override { return leave(); }
 
   bool key(string_t& name) override {
-    if (!keys_.back().insert(name).second)
-      throw Error(std::format("the key {} is given twice", excerpt(name)));
+    if (!keys_.back().insert(name).second) throw Error(formatted("the key {} is given twice", excerpt(name)));
     return true;
   }
 
@@ -56,12 +55,12 @@ class StructureCheck final : public Json::json_sax_t {
     // It goes "[json.exception.ID] CAUSE; last read: 'ANY BYTES'".
     std::string_view cause = error.what();
     cause.remove_prefix(cause.find("] ") + 2);
-    throw Error(std::format("not valid JSON: {:.200}", cause.substr(0, cause.find("; last read"))));
+    throw Error(formatted("not valid JSON: {:.200}", cause.substr(0, cause.find("; last read"))));
   }
 
  private:
   bool enter() {
-    if (keys_.size() == kMaxDepth) throw Error(std::format("nested more than {} levels deep", kMaxDepth));
+    if (keys_.size() == kMaxDepth) throw Error(formatted("nested more than {} levels deep", kMaxDepth));
     keys_.emplace_back();
     return true;
   }
@@ -79,11 +78,11 @@ struct Node {
   std::string place;
 
   [[noreturn]] void fail(std::string_view wanted) const {
-    throw Error(std::format("{} takes {}, not {}", place, wanted, excerpt(json)));
+    throw Error(formatted("{} takes {}, not {}", place, wanted, excerpt(json)));
   }
 
   std::string place_of(std::string_view key) const {
-    return std::format("{}{}{}", place, place.empty() ? "" : ".", key);
+    return formatted("{}{}{}", place, place.empty() ? "" : ".", key);
   }
 
   std::optional<Node> take(const std::string& key) {
@@ -107,7 +106,7 @@ struct Node {
     if (!list) return;
     if (!list->json.is_array()) list->fail("a list");
     for (std::size_t i = 0; i < list->json.size(); ++i) {
-      Node element{std::move(list->json[i]), std::format("{}[{}]", list->place, i)};
+      Node element{std::move(list->json[i]), formatted("{}[{}]", list->place, i)};
       read(element);
     }
   }
@@ -210,9 +209,9 @@ class Reader {
     const Node version = root.require("lucida");
     if (!version.is_whole(1, kInfinity)) version.fail("the format's version, a whole number from 1");
     if (version.json.get<double>() > kProjectVersion) {
-      throw Error(std::format(
-          "saved by a newer Lucida: the project is version {}, and this one reads up to version {}",
-          excerpt(version.json), kProjectVersion));
+      throw Error(
+          formatted("saved by a newer Lucida: the project is version {}, and this one reads up to version {}",
+                    excerpt(version.json), kProjectVersion));
     }
   }
 
@@ -257,8 +256,8 @@ class Reader {
   void report_rest(const Node& node) {
     for (const auto& [key, value] : node.json.items()) {
       if (++unknown_ > kMaxWarnings) continue;
-      opened_.warnings.push_back(std::format("unknown key {}{} is ignored, and saving will leave it out",
-                                             excerpt(key), node.place.empty() ? "" : " in " + node.place));
+      opened_.warnings.push_back(formatted("unknown key {}{} is ignored, and saving will leave it out",
+                                           excerpt(key), node.place.empty() ? "" : " in " + node.place));
     }
   }
 
@@ -273,7 +272,7 @@ class Reader {
   void read_part(Node& node, ObjectEdit& edit) {
     const std::optional<Node> number = node.take("part");
     const auto [entry, is_new] = edit.parts.try_emplace(number ? number->index() : 0);
-    if (!is_new) throw Error(std::format("{} is a second edit of part {}", node.place, entry->first));
+    if (!is_new) throw Error(formatted("{} is a second edit of part {}", node.place, entry->first));
     if (std::optional<Node> material = node.take("material")) {
       entry->second.material = reference(*material);
       report_rest(*material);
@@ -305,7 +304,7 @@ class Reader {
 
 OpenedDocument parse_project(std::string_view text, const std::filesystem::path& folder) {
   if (text.size() > kMaxProjectBytes)
-    throw Error(std::format("a project may be at most {} MB", kMaxProjectBytes >> 20U));
+    throw Error(formatted("a project may be at most {} MB", kMaxProjectBytes >> 20U));
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
     throw Error("the text is UTF-16: save it as UTF-8");
   // The parser would take a zero byte for the end.

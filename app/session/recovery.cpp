@@ -1,7 +1,6 @@
 #include "app/session/recovery.h"
 
 #include <cerrno>
-#include <format>
 #include <fstream>
 #include <map>
 #include <random>
@@ -15,6 +14,7 @@
 #include "app/project/portable.h"
 #include "app/project/project_file.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 
@@ -70,7 +70,7 @@ void Recovery::write(const std::string& text, const std::string& owner) {
   if (!slot_.lock) {
     std::error_code ignored;
     fs::create_directories(folder_, ignored);
-    slot_ = Slot::claim((folder_ / std::format("{}-{:x}", getpid(), std::random_device()())).string());
+    slot_ = Slot::claim((folder_ / formatted("{}-{:x}", getpid(), std::random_device()())).string());
     if (!slot_.lock) {
       throw Error("cannot write in " + folder_.string() + ": " + std::generic_category().message(errno));
     }

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 
 #include "app/files/file_bytes.h"
 #include "app/project/portable.h"
 #include "app/ui/gui.h"
 #include "app/ui/param_widgets.h"
 #include "app/ui/widgets.h"
+#include "kernels/core/format.h"
 #include "kernels/render/open_image_denoise.h"
 
 namespace lucida {
@@ -63,18 +63,18 @@ std::string best_denoiser() {
 
 std::string progress_text(const ExportStatus& status) {
   const std::string frame =
-      status.frames > 1 ? std::format("Frame {} of {}: ", status.frame + 1, status.frames) : "";
+      status.frames > 1 ? formatted("Frame {} of {}: ", status.frame + 1, status.frames) : "";
   if (status.stage == ExportStatus::Stage::kLoading) return frame + "Preparing";
   if (status.stage == ExportStatus::Stage::kFinishing) return frame + "Finishing and writing";
   return frame + counted(status.samples, "sample") + " a pixel";
 }
 
 std::string summary(const ExportResult& result, double seconds) {
-  const std::string what = result.frames > 1 ? std::format("{} frames, from ", result.frames) : "";
+  const std::string what = result.frames > 1 ? formatted("{} frames, from ", result.frames) : "";
   std::string news =
-      std::format("Saved {}{}\n{} x {}, {} a pixel, in {} s", what,
-                  result.outputs.empty() ? "nothing" : result.outputs.front().string(), result.size.x,
-                  result.size.y, counted(result.stats.samples, "sample"), rounded(seconds));
+      formatted("Saved {}{}\n{} x {}, {} a pixel, in {} s", what,
+                result.outputs.empty() ? "nothing" : result.outputs.front().string(), result.size.x,
+                result.size.y, counted(result.stats.samples, "sample"), rounded(seconds));
   for (const std::string& warning : result.warnings) news += "\n" + warning;
   return news;
 }
@@ -141,7 +141,7 @@ void ExportDialog::draw_size_row() {
                                                                {"Window", window_size_}}};
   ButtonRow row(sizes.size());
   for (const auto& [name, size] : sizes) {
-    if (row.button(name, size == size_, std::format("{} x {}", size.x, size.y))) size_ = size;
+    if (row.button(name, size == size_, formatted("{} x {}", size.x, size.y))) size_ = size;
   }
 }
 
@@ -272,7 +272,7 @@ void ExportDialog::draw_progress() {
   dim_paragraph(bare_path(path_));
   ImGui::ProgressBar(run_->progress.share(), {-FLT_MIN, em(0.5F)}, "");
   text(run_->progress.cancelled() ? "Cancelling" : progress_text(status));
-  text_at_right(std::format("{:.0f} s", run_->clock.ms() / 1000));
+  text_at_right(formatted("{:.0f} s", run_->clock.ms() / 1000));
   const std::optional<int> answer = dialog_buttons({"Finish now", "Cancel"}, false);
   if (answer == 0) run_->finish_early = true;
   if (answer == 1) cancel();

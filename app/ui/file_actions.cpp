@@ -1,13 +1,12 @@
 #include "app/ui/file_actions.h"
 
-#include <format>
-
 #include <imgui.h>
 
 #include "app/project/command_line.h"
 #include "app/project/file_kinds.h"
 #include "app/project/portable.h"
 #include "app/session/user_folders.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -103,7 +102,7 @@ void FileActions::confirm_replacing(const std::vector<fs::path>& existing, std::
   const std::string first = existing.front().string();
   ask({existing.size() == 1 ? "Replace the file?" : "Replace the files?",
        existing.size() == 1 ? first + " exists already."
-                            : std::format("{} and {} more exist already.", first, existing.size() - 1),
+                            : formatted("{} and {} more exist already.", first, existing.size() - 1),
        {{"Replace", std::move(write)}, {"Cancel"}}});
 }
 
@@ -119,7 +118,7 @@ void FileActions::ask_to_save(const std::string& before, const std::function<voi
                               const std::function<void()>& cancel) {
   // N for no, since the question may come up while someone is flying with D.
   ask({"Save your edits?",
-       std::format("The edits to {} will be lost {}.", session_.name(), before),
+       formatted("The edits to {} will be lost {}.", session_.name(), before),
        {{"Save", [=, this] { save(proceed); }}, {"Don't save", proceed, ImGuiKey_N}, {"Cancel", cancel}}});
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <format>
 #include <fstream>
 #include <set>
 #include <string>
@@ -12,6 +11,7 @@
 #include <imgui_internal.h>
 
 #include "app/session/background.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -32,7 +32,7 @@ Search& search() {
 
 /// Empty if fontconfig is not installed.
 std::string font_file_with(ImWchar character) {
-  const std::string command = std::format(
+  const std::string command = formatted(
       "fc-match --format=%{{file}} sans-serif:scalable=true:color=false:charset={:x} 2>/dev/null", character);
   std::FILE* output = popen(command.c_str(), "re");  // NOLINT(bugprone-command-processor): our own words only
   if (output == nullptr) return "";

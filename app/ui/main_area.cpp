@@ -1,9 +1,8 @@
 #include "app/ui/main_area.h"
 
-#include <format>
-
 #include "app/ui/lab/lab_panels.h"
 #include "app/ui/widgets.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -20,7 +19,7 @@ void begin_backdrop(const char* name, const Region& area, ImVec2 padding, ImGuiW
   ImGui::PopStyleVar();
 }
 
-std::string triple(vec3 v) { return std::format("{:.4g}   {:.4g}   {:.4g}", v.x, v.y, v.z); }
+std::string triple(vec3 v) { return formatted("{:.4g}   {:.4g}   {:.4g}", v.x, v.y, v.z); }
 
 }  // namespace
 
@@ -61,13 +60,13 @@ void MainArea::draw_probe(Engine& engine, const EngineStatus& status, const Regi
     text(value);
   };
   const Probe& probe = *status.probe;
-  row("Pixel", std::format("{}, {}", probe.pixel.x, probe.pixel.y));
+  row("Pixel", formatted("{}, {}", probe.pixel.x, probe.pixel.y));
   row("Linear RGB", triple(vec3(probe.value)));
   if (probe.guide) {
     row("Albedo", triple(probe.guide->albedo));
     row("Normal", triple(probe.guide->normal));
-    row("Depth", std::format("{:.5g}", probe.guide->depth));
-    row("Samples", std::format("{:.0f}", probe.guide->samples));
+    row("Depth", formatted("{:.5g}", probe.guide->depth));
+    row("Samples", formatted("{:.0f}", probe.guide->samples));
   }
   ImGui::EndTooltip();
 }

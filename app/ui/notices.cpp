@@ -1,9 +1,9 @@
 #include "app/ui/notices.h"
 
 #include <algorithm>
-#include <format>
 
 #include "app/ui/gui.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -16,7 +16,7 @@ std::string explanation(Fault fault, bool gpu) {
   if (fault == Fault::kGpuLost)
     return "The GPU has failed, and works again only once Lucida is restarted." + kept;
   if (fault != Fault::kOutOfMemory) return "The picture could not be drawn." + kept;
-  return std::format(
+  return formatted(
       "The {} has run out of memory.{} A smaller window needs less, and closing other programs frees some.",
       gpu ? "GPU" : "computer", kept);
 }
@@ -45,7 +45,7 @@ std::string joined(const std::vector<std::string>& warnings) {
   for (std::size_t i = 0; i < std::min(warnings.size(), kMostWarnings); ++i)
     lines += (i > 0 ? "\n" : "") + warnings[i];
   return warnings.size() > kMostWarnings
-             ? std::format("{}\nand {} more", lines, warnings.size() - kMostWarnings)
+             ? formatted("{}\nand {} more", lines, warnings.size() - kMostWarnings)
              : lines;
 }
 

@@ -1,13 +1,13 @@
 #include "app/ui/param_widgets.h"
 
 #include <algorithm>
-#include <format>
 
 #include <imgui.h>
 
 #include "app/ui/widgets.h"
 #include "kernels/core/color.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -132,7 +132,7 @@ Edited edit_value(const ParamSpec& spec, const ParamValue& value, double step) {
 
 void draw_param_row(Params& params, const char* key, double step) {
   const ParamSpec& spec = params.spec(key);
-  const std::string help = std::format("{}\n--set {}={}", spec.help, key, to_text(params.value(key)));
+  const std::string help = formatted("{}\n--set {}={}", spec.help, key, to_text(params.value(key)));
   ImGui::PushID(key);
   form_label(spec.label, help);
   const Edited edited = edit_value(spec, params.value(key), step);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 
 #include "app/session/lighting_presets.h"
 #include "app/ui/gui.h"

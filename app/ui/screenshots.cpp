@@ -2,12 +2,12 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <format>
 
 #include "app/demos/view_params.h"
 #include "app/export/outputs.h"
 #include "app/project/portable.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -15,13 +15,13 @@ namespace {
 /// Creating the file is what claims its name, even against another viewer in the same folder.
 std::filesystem::path claim_name() {
   for (int number = 1;; ++number) {
-    std::string name = std::format("lucida-{:03}.png", number);
+    std::string name = formatted("lucida-{:03}.png", number);
     if (std::FILE* file = std::fopen(name.c_str(), "wx")) {
       std::fclose(file);
       return name;
     }
     if (const int code = errno; code != EEXIST) {
-      throw Error(std::format("cannot write {}: {}", name, std::generic_category().message(code)));
+      throw Error(formatted("cannot write {}: {}", name, std::generic_category().message(code)));
     }
   }
 }

@@ -1,9 +1,9 @@
 #include "app/ui/status_bar.h"
 
 #include <algorithm>
-#include <format>
 
 #include "app/ui/widgets.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -20,18 +20,18 @@ Stage stage_of(const Session& session, const EngineStatus& status) {
   if (status.activity == Activity::kBenchmarking) return {"Timing variants"};
   if (!status.error.empty()) return {"Stopped"};
   if (!session.demo().create) return {counted(status.results.size(), "variant"), 1};
-  if (status.divider > 1) return {std::format("Preview at 1/{} size", status.divider)};
+  if (status.divider > 1) return {formatted("Preview at 1/{} size", status.divider)};
   if (!status.progressive) return {"Drawn in " + rounded(status.stats.render_ms) + " ms", 1};
   if (status.activity == Activity::kFinishing) return {"Denoising", status.finishing};
   if (status.activity == Activity::kIdle) {
-    return {std::format("{}: {} in {} s", status.stats.converged ? "Converged" : "Done",
-                        counted(status.stats.samples, "sample"), rounded(status.stats.render_ms / 1000)),
+    return {formatted("{}: {} in {} s", status.stats.converged ? "Converged" : "Done",
+                      counted(status.stats.samples, "sample"), rounded(status.stats.render_ms / 1000)),
             1};
   }
   const Params& params = session.document().params;
   const double seconds = params.get_double("render.seconds");
-  return {std::format("{} / {}", with_commas(status.stats.samples),
-                      counted(params.get_int("render.spp"), "sample")),
+  return {formatted("{} / {}", with_commas(status.stats.samples),
+                    counted(params.get_int("render.spp"), "sample")),
           std::max(status.stats.samples / static_cast<double>(params.get_int("render.spp")),
                    seconds > 0 ? status.stats.render_ms / 1000 / seconds : 0)};
 }
@@ -60,7 +60,7 @@ void draw_status_bar(const Session& session, const EngineStatus& status, const S
   text(stage.words);
   std::string where = session.device();
   if (const auto& frame = screen.frame()) {
-    where = std::format("{} x {}     {}", frame->full_size.x, frame->full_size.y, where);
+    where = formatted("{} x {}     {}", frame->full_size.x, frame->full_size.y, where);
     if (frame->device().is_cuda()) where += std::string(", ") + display_path_name(screen.presenter().path());
   }
   text_at_right(where);

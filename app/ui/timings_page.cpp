@@ -1,11 +1,11 @@
 #include "app/ui/timings_page.h"
 
 #include <algorithm>
-#include <format>
 
 #include <implot.h>
 
 #include "app/ui/widgets.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -18,8 +18,8 @@ void draw_renderer_facts(const EngineStatus& status, const Frame* frame) {
   const DemoStats& stats = status.stats;
   const Facts facts("renderer");
   if (frame != nullptr) {
-    facts.row("Resolution", std::format("{} x {}{}", frame->size.x, frame->size.y,
-                                        frame->divider > 1 ? std::format(" (1/{})", frame->divider) : ""));
+    facts.row("Resolution", formatted("{} x {}{}", frame->size.x, frame->size.y,
+                                      frame->divider > 1 ? formatted(" (1/{})", frame->divider) : ""));
     facts.row("Samples a pixel", with_commas(stats.samples));
     facts.row("Rendering time", rounded(stats.render_ms / 1000) + " s");
     if (stats.samples > 0) facts.row("Time a sample", in_ms(stats.render_ms / stats.samples));

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 #include <numeric>
 
 #include <implot.h>
 
 #include "app/ui/gui.h"
 #include "app/ui/widgets.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -35,7 +35,7 @@ constexpr std::array kMeasures = {
 };
 
 std::string reading_text(const Measure& measure, double value) {
-  return (measure.whole ? std::format("{:.0f}", value) : rounded(value)) + measure.unit;
+  return (measure.whole ? formatted("{:.0f}", value) : rounded(value)) + measure.unit;
 }
 
 bool is_used(const Measure& measure, const std::vector<VariantResult>& results) {
@@ -47,8 +47,8 @@ void draw_check(const VariantResult& result) {
   if (result.status == VariantResult::Status::kOk) ImGui::TextColored(kGoodColor, "ok");
   if (result.status == VariantResult::Status::kWrong) ImGui::TextColored(kBadColor, "wrong");
   if (result.status == VariantResult::Status::kSkipped) ImGui::TextDisabled("skipped");
-  if (const auto* whole = std::get_if<u64>(&result.value)) tooltip(std::format("Answer: {}", *whole));
-  if (const auto* number = std::get_if<double>(&result.value)) tooltip(std::format("Answer: {}", *number));
+  if (const auto* whole = std::get_if<u64>(&result.value)) tooltip(formatted("Answer: {}", *whole));
+  if (const auto* number = std::get_if<double>(&result.value)) tooltip(formatted("Answer: {}", *number));
 }
 
 void draw_row(const VariantResult& result, std::span<const Measure* const> measures) {

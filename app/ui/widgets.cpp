@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include "app/ui/fonts.h"
 #include "app/ui/gui.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -222,9 +222,9 @@ void Facts::row(std::string_view label, std::string_view value) const {
 }
 
 std::string rounded(double value) {
-  if (!std::isfinite(value) || value <= 0) return std::format("{}", value);
+  if (!std::isfinite(value) || value <= 0) return formatted("{}", value);
   if (value >= 999.5 && value < 1e18) return with_commas(std::llround(value));
-  return std::format("{:.{}f}", value, std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 6));
+  return formatted("{:.{}f}", value, std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 6));
 }
 
 }  // namespace lucida

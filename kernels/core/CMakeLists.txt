@@ -1,1 +1,1 @@
-lucida_library(core PUBLIC glm::glm-header-only CUDA::toolkit)
+lucida_library(core)

@@ -3,9 +3,9 @@
 #include <array>
 #include <atomic>
 #include <cstring>
-#include <format>
 #include <new>
 
+#include "kernels/core/format.h"
 #include "kernels/exec/check.h"
 #include "kernels/exec/faults.h"
 
@@ -49,9 +49,9 @@ Memory allocate(const Device& device, std::size_t count, std::size_t element_siz
     }
   }
   if (memory == nullptr) {
-    throw OutOfMemory(std::format("{:.0f} MB do not fit in the free memory of {}",
-                                  static_cast<double>(count) * static_cast<double>(element_size) / 1e6,
-                                  device.id()));
+    throw OutOfMemory(formatted("{:.0f} MB do not fit in the free memory of {}",
+                                static_cast<double>(count) * static_cast<double>(element_size) / 1e6,
+                                device.id()));
   }
   tally(device.is_cuda()) += bytes;
   return Memory(memory, Release{device.is_cuda(), bytes});

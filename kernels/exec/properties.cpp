@@ -1,10 +1,10 @@
 #include "kernels/exec/properties.h"
 
 #include <algorithm>
-#include <format>
 #include <fstream>
 #include <optional>
 
+#include "kernels/core/format.h"
 #include "kernels/exec/check.h"
 #include "kernels/exec/code_probe.h"
 
@@ -39,22 +39,21 @@ Property words(const char* key, const char* label, const std::string& text) {
 }
 
 Property count(const char* key, const char* label, std::int64_t value, std::string_view unit = "") {
-  return {key, label, value, std::format("{}{}", value, unit)};
+  return {key, label, value, formatted("{}{}", value, unit)};
 }
 
 Property bytes(const char* key, const char* label, std::size_t value) {
   const int shift = value >= 1U << 30 ? 30 : value >= 1U << 20 ? 20 : 10;
   const double scaled = static_cast<double>(value) / (1 << shift);
-  return {key, label, static_cast<std::int64_t>(value),
-          std::format("{:.4g} {}iB", scaled, " KMG"[shift / 10])};
+  return {key, label, static_cast<std::int64_t>(value), formatted("{:.4g} {}iB", scaled, " KMG"[shift / 10])};
 }
 
 Property extent(const char* key, const char* label, const int* xyz) {
-  return words(key, label, std::format("{} x {} x {}", xyz[0], xyz[1], xyz[2]));
+  return words(key, label, formatted("{} x {} x {}", xyz[0], xyz[1], xyz[2]));
 }
 
 Property version(const char* key, const char* label, int cuda_version) {
-  return words(key, label, std::format("{}.{}", cuda_version / 1000, cuda_version % 1000 / 10));
+  return words(key, label, formatted("{}.{}", cuda_version / 1000, cuda_version % 1000 / 10));
 }
 
 /// Leaves the calling thread on the GPU that it was using.
@@ -88,12 +87,12 @@ DeviceProperties gpu_properties(int ordinal) {
   const double gb_per_s = 2 * (memory_khz * 1e3) * (gpu.memoryBusWidth / 8.0) / 1e9;  // double data rate
   return {"cuda:" + std::to_string(ordinal),
           gpu.name,
-          {words("compute_capability", "Compute capability", std::format("{}.{}", gpu.major, gpu.minor)),
+          {words("compute_capability", "Compute capability", formatted("{}.{}", gpu.major, gpu.minor)),
            count("multiprocessors", "Multiprocessors", gpu.multiProcessorCount),
            count("clock_mhz", "Core clock", core_khz / 1000, " MHz"),
            count("memory_clock_mhz", "Memory clock", memory_khz / 1000, " MHz"),
            count("memory_bus_bits", "Memory bus", gpu.memoryBusWidth, " bits"),
-           {"peak_gb_per_s", "Peak bandwidth", gb_per_s, std::format("{:.0f} GB/s", gb_per_s)},
+           {"peak_gb_per_s", "Peak bandwidth", gb_per_s, formatted("{:.0f} GB/s", gb_per_s)},
            bytes("memory_bytes", "Global memory", gpu.totalGlobalMem),
            bytes("l2_cache_bytes", "L2 cache", gpu.l2CacheSize),
            bytes("constant_memory_bytes", "Constant memory", gpu.totalConstMem),

@@ -1,11 +1,11 @@
 #include "kernels/render/flatten.h"
 
 #include <algorithm>
-#include <format>
 
 #include <glm/matrix.hpp>
 
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 #include "kernels/exec/parallel.h"
 #include "kernels/render/face_filter.h"
 
@@ -65,7 +65,7 @@ class Layout {
     vertices_ += mesh.positions.size();
     faces_ += mesh.triangles.size();
     if (faces_ >= kMaxFaces || vertices_ >= kNone) {
-      throw Error(std::format("the scene has more than {} distinct triangles", kMaxFaces - 1));
+      throw Error(formatted("the scene has more than {} distinct triangles", kMaxFaces - 1));
     }
     return static_cast<u32>(copies_.size() - 1);
   }

@@ -3,7 +3,6 @@
 //
 //     bench_soak DEVICE STEPS [MODEL...]
 #include <algorithm>
-#include <format>
 #include <fstream>
 #include <iostream>
 #include <random>
@@ -19,6 +18,7 @@
 #include "app/session/navigation.h"
 #include "app/session/session.h"
 #include "app/ui/screen.h"
+#include "kernels/core/format.h"
 #include "kernels/exec/properties.h"
 
 namespace lucida {
@@ -168,8 +168,8 @@ bool run(const std::vector<std::string>& words) {
   for (int round = 1; round <= kReadings; ++round) {
     for (int i = 0; i < steps; ++i) soak.step();
     const Reading now = readings.emplace_back(soak.read());
-    std::cout << std::format("{:7} {:8.1f} {:13.1f} {:9.1f} {:+11.1f}\n", round * steps, clock.ms() / 1000,
-                             now.resident, now.heap, now.device - readings.front().device)
+    std::cout << formatted("{:7} {:8.1f} {:13.1f} {:9.1f} {:+11.1f}\n", round * steps, clock.ms() / 1000,
+                           now.resident, now.heap, now.device - readings.front().device)
               << std::flush;
   }
   // The first rounds load kernels and fill caches.

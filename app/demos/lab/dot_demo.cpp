@@ -1,8 +1,8 @@
-#include <format>
 
 #include "app/demos/lab/lab_demos.h"
 #include "app/demos/lab/lab_params.h"
 #include "app/demos/lab/table.h"
+#include "kernels/core/format.h"
 #include "kernels/lab/dot.h"
 #include "kernels/lab/inputs.h"
 
@@ -33,7 +33,7 @@ void measure_floats(Table& table, const Device& on, std::size_t n, LaunchShape s
                      [&, roundings] {
                        const double error = std::abs(result - exact) / std::max(exact, 1.0);
                        return Verdict{error <= roundings * kFloatRounding, result,
-                                      std::format("error {:.1e}", error)};
+                                      formatted("error {:.1e}", error)};
                      }};
   };
   const std::size_t running =

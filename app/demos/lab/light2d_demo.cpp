@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <format>
 
 #include "app/demos/lab/lab_demos.h"
 #include "app/demos/lab/lab_params.h"
@@ -8,6 +7,7 @@
 #include "app/demos/lab/memory_check.h"
 #include "app/demos/lab/table.h"
 #include "app/files/wording.h"
+#include "kernels/core/format.h"
 #include "kernels/exec/parallel.h"
 #include "kernels/exec/timer.h"
 #include "kernels/lab/light2d/reference.h"
@@ -107,7 +107,7 @@ Verdict judge(const std::vector<vec4>& picture, const std::vector<Probe>& probes
   for (const vec4& pixel : picture) mean += average(pixel) / static_cast<double>(picture.size());
   const bool unbiased = all(lessThanEqual(abs(bias), 5.0 * sqrt(variance) + 0.002 * total));
   const bool right = std::isfinite(mean) && unbiased && (split == Split::kRandom || absolute <= 0.01 * total);
-  return {right, mean, std::format("probes differ by {:.2g}%", 100 * absolute / total)};
+  return {right, mean, formatted("probes differ by {:.2g}%", 100 * absolute / total)};
 }
 
 void bench(const Device& device, const DemoInput& input, const ResultSink& sink) {
@@ -129,7 +129,7 @@ void bench(const Device& device, const DemoInput& input, const ResultSink& sink)
   const Trial trial{
       .check = [&] { return judge(download(device, tracer.picture()), probes, settings.split); },
       .rays = [&] { return tracer.rays(); }};
-  const std::string work = std::format("{0}x{0}, {1}", side, counted(samples, "sample"));
+  const std::string work = formatted("{0}x{0}, {1}", side, counted(samples, "sample"));
   table.measure(device, "levels", RunsOn::kEither, work + ", the full tree, a launch a level", run, trial);
   settings.split = Split::kTree;
   table.measure(device, "tree", RunsOn::kEither, work + ", the queues move on chip", run, trial);

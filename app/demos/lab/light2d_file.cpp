@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <charconv>
-#include <format>
 
 #include <nlohmann/json.hpp>
 
 #include "app/demos/lab/light2d_presets.h"
 #include "app/files/file_bytes.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida::light2d {
 namespace {
@@ -39,7 +39,7 @@ struct Writer {
 
   /// The double that prints as the float does: 0.1, not 0.10000000149.
   static double shortest(float value) {
-    const std::string text = std::format("{}", value);
+    const std::string text = formatted("{}", value);
     double wide = 0;
     std::from_chars(text.data(), text.data() + text.size(), wide);
     return wide;
@@ -82,7 +82,7 @@ class Reader {
     if (found == names.end()) {
       std::string list;
       for (const char* name : names) list += (list.empty() ? "" : ", ") + std::string(name);
-      fail(std::format("\"{}\" takes one of {}", key, list));
+      fail(formatted("\"{}\" takes one of {}", key, list));
     }
     value = static_cast<Enum>(found - names.begin());
   }
@@ -93,7 +93,7 @@ class Reader {
     if (!field) return;
     const float read = in_range(key, *field, range);
     value = static_cast<Number>(read);
-    if (value != read) fail(std::format("\"{}\" takes a whole number", key));
+    if (value != read) fail(formatted("\"{}\" takes a whole number", key));
   }
 
   /// One number stands for all components.
@@ -102,7 +102,7 @@ class Reader {
     const std::optional<Json> field = take(key);
     if (!field) return;
     if (field->is_array() && std::ssize(*field) != value.length()) {
-      fail(std::format("\"{}\" takes {} numbers", key, value.length()));
+      fail(formatted("\"{}\" takes {} numbers", key, value.length()));
     }
     for (int i = 0; i < value.length(); ++i)
       value[i] = in_range(key, field->is_array() ? (*field)[i] : *field, range);
@@ -116,7 +116,7 @@ class Reader {
   float in_range(const char* key, const Json& field, Range range) const {
     const float value = field.is_number() ? field.get<float>() : NAN;
     if (value >= range.min && value <= range.max) return value;
-    fail(std::format("\"{}\" takes numbers from {} to {}", key, range.min, range.max));
+    fail(formatted("\"{}\" takes numbers from {} to {}", key, range.min, range.max));
   }
 
   Json object_;
@@ -132,7 +132,7 @@ Json parse(std::string_view text, const std::string& source) {
     return Json::parse(text, shallow, true, true);
   } catch (const Json::exception& error) {
     const std::string_view what = error.what();
-    throw Error(std::format("{}: not JSON:{}", source, what.substr(what.find(']') + 1)));
+    throw Error(formatted("{}: not JSON:{}", source, what.substr(what.find(']') + 1)));
   }
 }
 
@@ -147,8 +147,8 @@ std::string to_json(const Scene& scene) {
     each_field(fields, shape);
     shapes += (shapes.empty() ? "\n  " : ",\n  ") + fields.object.dump();
   }
-  return std::format("{{\"light2d\":{},\"ambient\":{},\"shapes\":[{}\n]}}\n", kVersion,
-                     top.object["ambient"].dump(), shapes);
+  return formatted("{{\"light2d\":{},\"ambient\":{},\"shapes\":[{}\n]}}\n", kVersion,
+                   top.object["ambient"].dump(), shapes);
 }
 
 Scene from_json(std::string_view text, const std::string& source) {
@@ -156,7 +156,7 @@ Scene from_json(std::string_view text, const std::string& source) {
   const std::optional<Json> version = top.take("light2d");
   if (!version) top.fail("not a light2d scene: it has no \"light2d\" version field");
   if (*version != kVersion) {
-    top.fail(std::format("the scene has version {}, and this program reads {}", version->dump(), kVersion));
+    top.fail(formatted("the scene has version {}, and this program reads {}", version->dump(), kVersion));
   }
   Scene scene;
   top.numbers("ambient", scene.ambient, kStrengthRange);
@@ -164,7 +164,7 @@ Scene from_json(std::string_view text, const std::string& source) {
   if (!shapes.is_array()) top.fail("\"shapes\" takes a list in [ ]");
   top.finish();
   for (const Json& object : shapes) {
-    Reader fields(object, std::format("{}: shape {}", source, scene.shapes.size() + 1));
+    Reader fields(object, formatted("{}: shape {}", source, scene.shapes.size() + 1));
     each_field(fields, scene.shapes.emplace_back());
     fields.finish();
   }

@@ -1,9 +1,9 @@
-#include <format>
 
 #include "app/demos/lab/lab_demos.h"
 #include "app/demos/lab/lab_params.h"
 #include "app/demos/lab/memory_check.h"
 #include "app/demos/lab/table.h"
+#include "kernels/core/format.h"
 #include "kernels/core/hash.h"
 #include "kernels/exec/parallel.h"
 #include "kernels/lab/inputs.h"
@@ -31,8 +31,8 @@ Trial trial_of(const Device& on, View<u32> root, u32 expected, double bytes) {
           .check =
               [=] {
                 const u32 found = download(on, root)[0];
-                const std::string memory = bytes > 0 ? std::format(" in {:.4g} MB", bytes / 1e6) : "";
-                return Verdict{found == expected, u64{found}, std::format("0x{:08X}{}", found, memory)};
+                const std::string memory = bytes > 0 ? formatted(" in {:.4g} MB", bytes / 1e6) : "";
+                return Verdict{found == expected, u64{found}, formatted("0x{:08X}{}", found, memory)};
               }};
 }
 

@@ -1,9 +1,9 @@
 #include "app/demos/lab/table.h"
 
 #include <algorithm>
-#include <format>
 
 #include "app/demos/lab/memory_check.h"
+#include "kernels/core/format.h"
 #include "kernels/exec/buffer.h"
 #include "kernels/exec/parallel.h"
 #include "kernels/exec/properties.h"
@@ -73,7 +73,7 @@ VariantResult Table::time_copy() const {
                                          [skipped](std::size_t i) { return random_word(skipped + i, 1); });
                         }};
   VariantResult row = run_trial(device_, [&] { return copy_words(device_, to.view(), from.view()); }, trial);
-  row.variant = std::format("copy {} MiB", bytes >> 20);
+  row.variant = formatted("copy {} MiB", bytes >> 20);
   row.value = {};
   row.share_of_limit = 1;
   append(row.note, "the limit, counting bytes read and written");
@@ -118,7 +118,7 @@ VariantResult Table::run_trial(const Device& on, const std::function<Launched()>
                     .note = std::move(verdict.note)};
   const int runs = static_cast<int>(std::min<double>(runs_, kPatienceMs / first_ms));
   const double ms = runs > 0 ? median_ms(on, runs, [&run] { run(); }) : first_ms;
-  if (runs < runs_) append(row.note, runs > 1 ? std::format("timed {} times", runs) : "timed once");
+  if (runs < runs_) append(row.note, runs > 1 ? formatted("timed {} times", runs) : "timed once");
   row.median_ms = ms;
   if (trial.bytes > 0 && ms > 0) row.gb_per_s = trial.bytes / ms / 1e6;
   if (trial.rays && ms > 0) row.mrays_per_s = static_cast<double>(trial.rays()) / ms / 1e3;

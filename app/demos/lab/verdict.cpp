@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <format>
 
+#include "kernels/core/format.h"
 #include "kernels/core/hash.h"
 #include "kernels/exec/buffer.h"
 #include "kernels/exec/parallel.h"
@@ -55,7 +55,7 @@ Verdict compare_pieces(const Device& device, View<const T> found, const Expected
     right += count;
   });
   if (right == found.size) return {true, right.load(), ""};
-  return {false, right.load(), std::format("{} of {} values are wrong", found.size - right, found.size)};
+  return {false, right.load(), formatted("{} of {} values are wrong", found.size - right, found.size)};
 }
 
 template Verdict compare_pieces(const Device&, View<const float>, const Expected<float>&, double);
@@ -82,7 +82,7 @@ Verdict compare_picture(const Device& device, const Picture& found, const std::f
     wrong += mismatches;
   });
   if (wrong == 0) return {true, u64{checksum}, ""};
-  return {false, u64{checksum}, std::format("{} of {} pixels are wrong", wrong.load(), found.pixels.size)};
+  return {false, u64{checksum}, formatted("{} of {} pixels are wrong", wrong.load(), found.pixels.size)};
 }
 
 }  // namespace lucida::lab

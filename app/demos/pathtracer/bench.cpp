@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <array>
-#include <format>
 
 #include "app/demos/pathtracer/pathtracer.h"
 #include "app/demos/pathtracer/scene_params.h"
 #include "app/files/wording.h"
 #include "app/scene/load.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 #include "kernels/exec/timer.h"
 #include "kernels/render/path_tracer.h"
 #include "kernels/render/ray_benchmark.h"
@@ -54,7 +54,7 @@ bool bench_rays(const DeviceScene& scene, const Camera& camera, ivec2 size, int 
     if (!sink(ray_result(kRaySets[set], scene.device(), measured))) return false;
     if (first.empty()) continue;
     first_results.push_back(
-        ray_result(std::format("{}-first-tree", kRaySets[set]), scene.device(), first[set]));
+        ray_result(formatted("{}-first-tree", kRaySets[set]), scene.device(), first[set]));
     first_results.back().note = first[set].fingerprint == measured.fingerprint
                                     ? "every hit is the final tree's"
                                     : "some hits differ from the final tree's";
@@ -105,8 +105,8 @@ VariantResult measure_opening(const Device& device, DemoInput input) {
   const double ms = clock.ms();
   return timed(
       "open", device, ms,
-      std::format("one run: {:.0f} ms to read, {:.0f} to upload and build, {:.0f} for the first sample",
-                  load_ms, ready_ms - load_ms, ms - ready_ms));
+      formatted("one run: {:.0f} ms to read, {:.0f} to upload and build, {:.0f} for the first sample",
+                load_ms, ready_ms - load_ms, ms - ready_ms));
 }
 
 VariantResult measure_memory(const DeviceScene& scene) {
@@ -118,7 +118,7 @@ VariantResult measure_memory(const DeviceScene& scene) {
           .device = scene.device().id(),
           .status = Status::kOk,
           .value = static_cast<double>(bytes) / static_cast<double>(faces),
-          .note = std::format("bytes a stored triangle; geometry and trees take {} bytes", bytes)};
+          .note = formatted("bytes a stored triangle; geometry and trees take {} bytes", bytes)};
 }
 
 /// Moves the object with the most triangles. Its first move builds it a tree, unless it has one already.

@@ -1,9 +1,8 @@
 #include "app/demos/pathtracer/environment_source.h"
 
-#include <format>
-
 #include "app/image/image_io.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 #include "kernels/render/skies.h"
 
 namespace lucida {
@@ -25,7 +24,7 @@ EnvironmentMap EnvironmentSource::load(const Device& device) const {
   const std::optional<vec3> radiance = parse_vec3(name_);
   if (!radiance || *radiance != abs(*radiance)) {
     throw UsageError(
-        std::format("--env takes a file, sky, studio, none or R,G,B of at least 0, not '{}'", name_));
+        formatted("--env takes a file, sky, studio, none or R,G,B of at least 0, not '{}'", name_));
   }
   return EnvironmentMap(*radiance);
 }

@@ -1,11 +1,11 @@
 #include "app/demos/pathtracer/scene_params.h"
 
 #include <algorithm>
-#include <format>
 
 #include "app/demos/pathtracer/scene_guesses.h"
 #include "app/files/wording.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 
@@ -25,8 +25,8 @@ void apply_scene_defaults(const Scene& scene, float aspect, Params& params) {
   const std::int64_t index = params.get_int("scene.camera");
   const bool in_file = index >= 0 && index < std::ssize(scene.cameras);
   if (index > 0 && !in_file) {
-    throw UsageError(std::format("scene.camera is {}, but {} has {}", index, scene.source,
-                                 counted(scene.cameras.size(), "camera")));
+    throw UsageError(formatted("scene.camera is {}, but {} has {}", index, scene.source,
+                               counted(scene.cameras.size(), "camera")));
   }
   Camera camera = in_file ? scene.cameras[index].camera
                           : framing_camera(bounds, params.get_float("camera.fov"), aspect, lit);

@@ -1,10 +1,10 @@
 #include "app/scene/builtin/builtin.h"
 
 #include <charconv>
-#include <format>
 
 #include "app/scene/builtin/scenes.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
@@ -40,8 +40,8 @@ u32 parse_size(const SizedEntry& entry, std::string_view text) {
            : suffix == "m" || suffix == "M" ? 1e6
                                             : 0;
   if (!(count >= 1 && count <= entry.most)) {
-    throw Error(std::format("builtin:{} takes a number of {} from 1 to {}m, such as {}, not '{}'",
-                            entry.prefix, entry.unit, entry.most / 1'000'000, entry.example, text));
+    throw Error(formatted("builtin:{} takes a number of {} from 1 to {}m, such as {}, not '{}'", entry.prefix,
+                          entry.unit, entry.most / 1'000'000, entry.example, text));
   }
   return static_cast<u32>(std::round(count));
 }

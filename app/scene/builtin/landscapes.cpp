@@ -1,8 +1,8 @@
 #include <array>
-#include <format>
 
 #include "app/scene/builtin/parts.h"
 #include "app/scene/builtin/scenes.h"
+#include "kernels/core/format.h"
 #include "kernels/core/hash.h"
 #include "kernels/exec/parallel.h"
 
@@ -95,7 +95,7 @@ Scene forest(u32 trees) {
     if (height < 0.004F) continue;
     const bool larch = noise(9.0F * p) + random(2) > 1.05F;
     scene.instances.push_back(
-        {std::format("tree {}", ++planted), fir, needles[larch ? 2 : attempt % 2],
+        {formatted("tree {}", ++planted), fir, needles[larch ? 2 : attempt % 2],
          placed({p.x, kSteepness * height, p.y}, vec3(size * (0.6F + 0.7F * random(3))), 360 * random(4))});
   }
   scene.cameras = {{"shore", {.eye = {0.3F, 0.55F, 1.55F}, .target = {0, -0.02F, 0.15F}, .fov = 32}}};

@@ -1,10 +1,10 @@
-#include <format>
 
 #include <glm/trigonometric.hpp>
 
 #include "app/scene/builtin/marble.h"
 #include "app/scene/builtin/parts.h"
 #include "app/scene/builtin/scenes.h"
+#include "kernels/core/format.h"
 
 namespace lucida::builtin {
 namespace {
@@ -56,7 +56,7 @@ void add_screen(Scene& scene) {
     const float turn = 0.05F * static_cast<float>(i);
     const float height = 4.4F + 0.6F * std::sin(3.5F * turn + 1);
     const vec3 foot = 5.5F * vec3(std::sin(turn), 0, -std::cos(turn));
-    scene.instances.push_back({std::format("slat {}", i + 31), slat, paint,
+    scene.instances.push_back({formatted("slat {}", i + 31), slat, paint,
                                placed(foot, {0.105F, height / 2, 0.12F}, -glm::degrees(turn))});
   }
 }

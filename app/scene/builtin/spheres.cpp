@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <format>
 
 #include "app/scene/builtin/parts.h"
 #include "app/scene/builtin/scenes.h"
+#include "kernels/core/format.h"
 #include "kernels/core/hash.h"
 
 namespace lucida::builtin {
@@ -41,7 +41,7 @@ void add_small_sphere(Scene& scene, vec2 cell, Random& random) {
   } else if (kind < 0.6F) {
     material = glass();
   }
-  sphere.material = add_material(scene, std::format("sphere {}", scene.spheres.size()), material);
+  sphere.material = add_material(scene, formatted("sphere {}", scene.spheres.size()), material);
   scene.spheres.push_back(sphere);
 }
 

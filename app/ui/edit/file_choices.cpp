@@ -1,12 +1,12 @@
 #include "app/ui/edit/file_choices.h"
 
 #include <algorithm>
-#include <format>
 
 #include "app/demos/pathtracer/scene_params.h"
 #include "app/scene/choices.h"
 #include "app/ui/widgets.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida::edit {
 namespace {
@@ -61,7 +61,7 @@ void draw_camera_choice(const Stage& stage) {
   if (cameras.empty()) return;
   Params& params = stage.params();
   std::vector<std::string> names = {"Frame the model"};
-  for (const NamedCamera& camera : cameras) names.push_back(std::format("{}  {}", names.size(), camera.name));
+  for (const NamedCamera& camera : cameras) names.push_back(formatted("{}  {}", names.size(), camera.name));
   const auto index = static_cast<std::size_t>(params.get_int("scene.camera") + 1);
   const bool moved = params.is_set("camera.eye") || params.is_set("camera.target");
   form_label("Camera", "Looks through one of the file's cameras.");

@@ -1,12 +1,12 @@
 #include "app/ui/edit/inspector.h"
 
-#include <format>
 #include <utility>
 
 #include "app/project/fields.h"
 #include "app/project/material_presets.h"
 #include "app/ui/param_widgets.h"
 #include "app/ui/widgets.h"
+#include "kernels/core/format.h"
 
 namespace lucida::edit {
 namespace {
@@ -90,7 +90,7 @@ void draw_part_choice(Stage& stage) {
   names.reserve(scene.catalog().parts(selection.index));
   for (u32 part = 0; part < scene.catalog().parts(selection.index); ++part) {
     names.push_back(
-        std::format("{}  {}", part + 1, scene.catalog().materials()[scene.material(selection.index, part)]));
+        formatted("{}  {}", part + 1, scene.catalog().materials()[scene.material(selection.index, part)]));
   }
   if (names.size() < 2) return;
   form_label(
@@ -124,7 +124,7 @@ void draw_material_choice(Stage& stage, u32 object, u32 part) {
   tooltip(kHelp);
   if (own) return;
   ImGui::SameLine();
-  dim_paragraph(std::format("shared with {} more", with_commas(others)));
+  dim_paragraph(formatted("shared with {} more", with_commas(others)));
 }
 
 void draw_preset_choice(const Material& original, Changes& changes) {

@@ -1,7 +1,6 @@
 #include "app/ui/edit/outliner.h"
 
 #include <algorithm>
-#include <format>
 #include <utility>
 
 #include <imgui.h>
@@ -10,6 +9,7 @@
 #include "app/ui/edit/painter.h"
 #include "app/ui/fonts.h"
 #include "app/ui/widgets.h"
+#include "kernels/core/format.h"
 
 namespace lucida::edit {
 namespace {
@@ -31,7 +31,7 @@ float draw_clipped(std::string_view words, ImVec2 at, float right, ImU32 color) 
 
 /// What follows an object's name, in dim letters.
 std::string remark_on(const EditedScene& scene, u32 object) {
-  if (const u32 parts = scene.catalog().parts(object); parts > 1) return std::format("{} parts", parts);
+  if (const u32 parts = scene.catalog().parts(object); parts > 1) return formatted("{} parts", parts);
   const std::string_view material = scene.catalog().materials()[scene.material(object, 0)];
   return material == scene.catalog().objects()[object] ? "" : std::string(material);
 }
@@ -95,8 +95,8 @@ void Outliner::draw_row(Stage& stage, const Selection& thing) {
 
 void Outliner::draw(Stage& stage, float height) {
   const float top = ImGui::GetCursorPosY();
-  const std::string hint = std::format("Filter {} by name or material",
-                                       counted(stage.edited().catalog().objects().size(), "object"));
+  const std::string hint = formatted("Filter {} by name or material",
+                                     counted(stage.edited().catalog().objects().size(), "object"));
   if (stage.edited().catalog().objects().size() > 8 || !filter_.empty()) {
     ImGui::SetNextItemWidth(-FLT_MIN);
     text_box("##filter", filter_, hint.c_str(), ImGuiInputTextFlags_EscapeClearsAll);

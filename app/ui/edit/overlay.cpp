@@ -1,12 +1,12 @@
 #include "app/ui/edit/overlay.h"
 
-#include <format>
 #include <utility>
 
 #include "app/project/lights.h"
 #include "app/project/pose.h"
 #include "app/ui/edit/light_icons.h"
 #include "app/ui/widgets.h"
+#include "kernels/core/format.h"
 
 namespace lucida::edit {
 namespace {
@@ -62,12 +62,12 @@ Light dragged(Light light, const Drag& drag, dvec3 aim) {
 std::string readout(const Drag& drag) {
   using enum Handle::Kind;
   const Handle& handle = drag.handle();
-  const std::string axis = handle.axis < 0 ? "" : std::format("{}  ", "XYZ"[handle.axis]);
+  const std::string axis = handle.axis < 0 ? "" : formatted("{}  ", "XYZ"[handle.axis]);
   const dvec3 offset = drag.offset() + 0.0;
-  if (handle.kind == kArrow) return std::format("{}{:+.3g}", axis, offset[handle.axis]);
-  if (handle.kind == kRing) return std::format("{}{:+.1f}°", axis, drag.degrees() + 0.0);
-  if (handle.kind == kStretch || handle.kind == kGrow) return std::format("{}×{:.2f}", axis, drag.factor());
-  return std::format("{:+.3g}  {:+.3g}  {:+.3g}", offset.x, offset.y, offset.z);
+  if (handle.kind == kArrow) return formatted("{}{:+.3g}", axis, offset[handle.axis]);
+  if (handle.kind == kRing) return formatted("{}{:+.1f}°", axis, drag.degrees() + 0.0);
+  if (handle.kind == kStretch || handle.kind == kGrow) return formatted("{}×{:.2f}", axis, drag.factor());
+  return formatted("{:+.3g}  {:+.3g}  {:+.3g}", offset.x, offset.y, offset.z);
 }
 
 void set_pose(Stage& stage, u32 object, const Pose& pose) {

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <bit>
-#include <format>
 #include <set>
 
 #include "app/files/wording.h"
 #include "app/ui/lab/canvas.h"
 #include "app/ui/lab/diagrams.h"
 #include "app/ui/widgets.h"
+#include "kernels/core/format.h"
 
 namespace lucida::lab {
 namespace {
@@ -35,8 +35,8 @@ void draw_sectors(int offset, int stride) {
     canvas.cell({memory.edge(sector), 5.2F}, {memory.pitch, kRow},
                 fetched.contains(sector) ? group_color(sector) : kIdle);
   }
-  dim_paragraph(std::format("One warp's read fetches {} sectors of 32 bytes, and uses {}% of them.",
-                            fetched.size(), 400 / fetched.size()));
+  dim_paragraph(formatted("One warp's read fetches {} sectors of 32 bytes, and uses {}% of them.",
+                          fetched.size(), 400 / fetched.size()));
 }
 
 void draw_banks(int row_length) {
@@ -54,8 +54,8 @@ void draw_banks(int row_length) {
     canvas.cell({columns.edge(lane), 5.2F}, {columns.pitch, kRow},
                 !conflict || lane == kColumn ? color : kIdle, std::to_string(lane));
   }
-  dim_paragraph(std::format("A warp reads tile[lane][5], which is in bank ({} * lane + 5) mod 32: {}.",
-                            row_length, conflict ? "32 turns" : "one turn"));
+  dim_paragraph(formatted("A warp reads tile[lane][5], which is in bank ({} * lane + 5) mod 32: {}.",
+                          row_length, conflict ? "32 turns" : "one turn"));
 }
 
 void draw_branches(int paths, bool divergent) {
@@ -64,13 +64,13 @@ void draw_branches(int paths, bool divergent) {
   const Canvas canvas(kTurn * paths);
   const Columns lanes(canvas, kMargin, kLanes);
   for (int turn = 0; turn < rows; ++turn) {
-    canvas.label({0, turn * kTurn}, std::format("path {}", turn));
+    canvas.label({0, turn * kTurn}, formatted("path {}", turn));
     for (int lane = 0; lane < kLanes; ++lane) {
       canvas.cell({lanes.edge(lane), turn * kTurn}, {lanes.pitch, kTurn},
                   lane % rows == turn ? group_color(turn) : kIdle);
     }
   }
-  dim_paragraph(std::format(
+  dim_paragraph(formatted(
       "The 32 lanes of one warp, with time running down. Grey lanes wait: {}% do useful work.", 100 / rows));
 }
 
@@ -82,7 +82,7 @@ void draw_shuffles(bool scan) {
   for (int step = 0; step <= 5; ++step) {
     const int distance = scan ? (1 << step) / 2 : kLanes >> step;
     const float y = step * kStep;
-    canvas.label({0, y + 0.1F}, step == 0 ? "start" : std::format("{} {}", scan ? "up" : "xor", distance));
+    canvas.label({0, y + 0.1F}, step == 0 ? "start" : formatted("{} {}", scan ? "up" : "xor", distance));
     for (int lane = 0; lane < kLanes; ++lane) {
       const int source = scan ? lane - distance : lane ^ distance;
       const bool adds = step > 0 && source >= 0;
@@ -108,7 +108,7 @@ void draw_vote() {
   }
   canvas.label({0, 2 * kRow + 0.2F}, "ballot");
   canvas.cell({kMargin, 2 * kRow}, {kLanes * lanes.pitch, kRow}, group_color(0),
-              std::format("0x{:08x}, with {} bits set", kVotes, std::popcount(kVotes)));
+              formatted("0x{:08x}, with {} bits set", kVotes, std::popcount(kVotes)));
   dim_paragraph("One instruction gives every lane a word with a bit from each lane, lane 0 the lowest.");
 }
 
@@ -150,9 +150,9 @@ void draw_vector_add(const Params& params) {
   const std::int64_t length = params.get_int("vector-add.length");
   const std::int64_t block = params.get_int("vector-add.block");
   dim_paragraph(
-      std::format("{}. Drawn for 30 elements and a grid of {} x 4 threads. A thread for each of your {} "
-                  "elements takes {} of {}.",
-                  layout.formula, layout.blocks, length, counted(ceil_div(length, block), "block"), block));
+      formatted("{}. Drawn for 30 elements and a grid of {} x 4 threads. A thread for each of your {} "
+                "elements takes {} of {}.",
+                layout.formula, layout.blocks, length, counted(ceil_div(length, block), "block"), block));
 }
 
 void draw_memory(const Params& params) {
@@ -177,7 +177,7 @@ void draw_unroll(const Params& /*params*/) {
   for (int row = 0; row < 5; ++row) {
     const int factor = 1 << row;
     const float y = row * kRow;
-    canvas.label({0, y + 0.2F}, std::format("unroll {}", factor));
+    canvas.label({0, y + 0.2F}, formatted("unroll {}", factor));
     int now = 0;
     const auto spend = [&](int cells, int length, ImU32 color) {
       for (int i = 0; i < cells; ++i, now += length)

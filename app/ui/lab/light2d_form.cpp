@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <format>
 
 #include <imgui.h>
 #include <imgui_stdlib.h>
@@ -8,6 +7,7 @@
 #include "app/ui/lab/light2d_editor.h"
 #include "app/ui/widgets.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida::light2d {
 namespace {
@@ -77,8 +77,8 @@ void draw_shape_list(Draft& draft) {
     const char* form = kFormNames[static_cast<int>(shape.form)];
     const std::string name =
         shape.join == Join::kNone
-            ? std::format("{} {}##{}", kKindNames[static_cast<int>(shape.material.kind)], form, i)
-            : std::format("    {} with {}##{}", kJoinNames[static_cast<int>(shape.join)], form, i);
+            ? formatted("{} {}##{}", kKindNames[static_cast<int>(shape.material.kind)], form, i)
+            : formatted("    {} with {}##{}", kJoinNames[static_cast<int>(shape.join)], form, i);
     if (ImGui::Selectable(name.c_str(), i == draft.selected)) draft.selected = i;
   }
   ImGui::EndListBox();

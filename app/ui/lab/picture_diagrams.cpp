@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <format>
 
 #include "app/ui/lab/canvas.h"
 #include "app/ui/lab/diagrams.h"
 #include "app/ui/widgets.h"
 #include "kernels/core/color.h"
+#include "kernels/core/format.h"
 #include "kernels/lab/bitmap.h"
 #include "kernels/lab/spheres.h"
 
@@ -82,7 +82,7 @@ void draw_ray_tree(const Params& params) {
   };
   for (int level = levels - 1; level >= 0; --level) {
     canvas.label({0, level * kGap},
-                 level == 0 ? "pixel" : std::format("{} {}", tree ? "queue" : "bounce", level));
+                 level == 0 ? "pixel" : formatted("{} {}", tree ? "queue" : "bounce", level));
     for (int node = 0; node < 1 << level; ++node) {
       constexpr int kChosenLeaf = 0b101;
       const ImU32 color = tree                                 ? group_color(level)

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <array>
-#include <format>
 
 #include "app/ui/lab/canvas.h"
 #include "app/ui/lab/diagrams.h"
 #include "app/ui/widgets.h"
+#include "kernels/core/format.h"
 
 namespace lucida::lab {
 namespace {
@@ -39,8 +39,8 @@ std::string describe(Scheme scheme, int step, int working, int warps) {
                     : scheme == Scheme::kTwoEach && step == 1
                         ? "Threads add as they load, so a block needs half as many"
                         : "Threads add in shared memory, after a barrier";
-  return std::format("{}. Threads at work: {}. Warps that must run: {}.", how, working,
-                     scheme == Scheme::kShuffles ? 1 : warps);
+  return formatted("{}. Threads at work: {}. Warps that must run: {}.", how, working,
+                   scheme == Scheme::kShuffles ? 1 : warps);
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ void draw_reduction(const Params& /*params*/) {
   int working = 0;
   for (int step = 0; step <= shown; ++step) {
     const float y = step * kStep;
-    canvas.label({0, y + 0.1F}, step == 0 ? "start" : std::format("step {}", step));
+    canvas.label({0, y + 0.1F}, step == 0 ? "start" : formatted("step {}", step));
     working = 0;
     for (int cell = 0; cell < std::ssize(values); ++cell) {
       const int other = step == 0 ? -1 : partner(scheme, step, cell);
@@ -116,7 +116,7 @@ void draw_recursion(const Params& /*params*/) {
   for (int level = kLevels - 1; level >= 0; --level) {
     const char* owner = level == 0 ? "second launch" : level < 3 ? "a block" : "a thread";
     canvas.label({0, level * kGap},
-                 subtrees ? owner : std::format("launch {}, {}", level + 1, 2 * kLevels - level));
+                 subtrees ? owner : formatted("launch {}, {}", level + 1, 2 * kLevels - level));
     for (int node = 0; node < 1 << level; ++node) {
       const ImU32 color = !subtrees    ? group_color(level)
                           : level >= 3 ? group_color(node >> (level - 3))

@@ -1,20 +1,18 @@
 #include "kernels/lab/light2d/scene.h"
 
-#include <format>
-
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida::light2d {
 
 void check_structure(const Scene& scene) {
   if (scene.shapes.size() > kMostShapes)
-    throw Error(std::format("a scene holds at most {} shapes", kMostShapes));
+    throw Error(formatted("a scene holds at most {} shapes", kMostShapes));
   int parts = 0;
   for (const Shape& shape : scene.shapes) {
     if (shape.join != Join::kNone && parts == 0) throw Error("the first shape has nothing to be joined to");
     parts = shape.join == Join::kNone ? 1 : parts + 1;
-    if (parts > kMostParts)
-      throw Error(std::format("an object is joined from at most {} shapes", kMostParts));
+    if (parts > kMostParts) throw Error(formatted("an object is joined from at most {} shapes", kMostParts));
   }
 }
 

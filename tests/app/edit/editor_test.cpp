@@ -1,14 +1,13 @@
 // The editor under ImGui without a window: pointer events in, edits and parameters out.
 #include "app/ui/edit/editor.h"
 
-#include <format>
-
 #include <gtest/gtest.h>
 
 #include "app/demos/pathtracer/scene_params.h"
 #include "app/project/document.h"
 #include "app/project/lights.h"
 #include "app/ui/edit/geometry/projection.h"
+#include "kernels/core/format.h"
 #include "tests/support/shapes.h"
 
 namespace lucida {
@@ -154,7 +153,7 @@ TEST_F(EditorInput, AHundredThousandObjectsCostNoMoreToListThanAHundred) {
   const auto vertices_for = [this](int count) {
     std::vector<std::pair<std::string, vec3>> places;
     places.reserve(count);
-    for (int i = 0; i < count; ++i) places.emplace_back(std::format("Tree ##{} %s%n", i), vec3(0, 0, -i));
+    for (int i = 0; i < count; ++i) places.emplace_back(formatted("Tree ##{} %s%n", i), vec3(0, 0, -i));
     scene = squares(places);
     frame();
     return frame();

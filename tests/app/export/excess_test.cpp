@@ -1,6 +1,5 @@
 // Files hold valid colours and alpha even where the film does not, and still merge exactly.
 #include <algorithm>
-#include <format>
 
 #include <gtest/gtest.h>
 
@@ -8,6 +7,7 @@
 #include "app/export/merge.h"
 #include "app/files/file_bytes.h"
 #include "app/image/exr.h"
+#include "kernels/core/format.h"
 #include "tests/support/files.h"
 
 namespace lucida {
@@ -32,11 +32,11 @@ TEST(Excess, NoisyShadowsAreClippedInEachPartAndMergeAsInOneRun) {
         folder.write("tent.obj", "v 0 0 0\nv 1 1 0\nv 2 0 0\nv 1 0 2\nf 1 2 4\nf 2 3 4\nf 1 3 2\n");
     const auto render = [&](int first, int count) {
       ExportJob job{.document = {.source = model.string(), .size = {32, 32}},
-                    .outputs = {folder.path() / std::format("{}+{}.exr", first, count)}};
+                    .outputs = {folder.path() / formatted("{}+{}.exr", first, count)}};
       for (const char* assignment : {background, "ground.mode=shadows", "env.source=studio"})
         job.document.params.assign(assignment);
-      job.document.params.assign(std::format("render.first_sample={}", first));
-      job.document.params.assign(std::format("render.spp={}", count));
+      job.document.params.assign(formatted("render.first_sample={}", first));
+      job.document.params.assign(formatted("render.spp={}", count));
       Progress progress;
       export_document(Device(), job, progress);
       return job.outputs[0];

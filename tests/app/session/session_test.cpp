@@ -1,14 +1,13 @@
 // The session with real files and the real path tracer, on pictures of a few pixels.
 #include "app/session/session.h"
 
-#include <format>
-
 #include <gmock/gmock.h>
 
 #include "app/demos/pathtracer/scene_params.h"
 #include "app/image/image_io.h"
 #include "app/project/project_file.h"
 #include "app/session/lighting_presets.h"
+#include "kernels/core/format.h"
 #include "tests/app/session/rising_triangle.h"
 #include "tests/support/devices.h"
 #include "tests/support/eventually.h"
@@ -24,7 +23,7 @@ using testing::HasSubstr;
 std::string strip(int count) {
   std::string text = "o strip\n";
   for (int i = 0; i < count; ++i)
-    text += std::format("v {0} 0 0\nv {1} 0 0\nv {0} 1 0\nf -3 -2 -1\n", i, i + 1);
+    text += formatted("v {0} 0 0\nv {1} 0 0\nv {0} 1 0\nf -3 -2 -1\n", i, i + 1);
   return text;
 }
 

@@ -1,5 +1,4 @@
 // What the viewer remembers between runs: recent files and unsaved edits.
-#include <format>
 
 #include <gmock/gmock.h>
 
@@ -7,6 +6,7 @@
 #include "app/project/project_file.h"
 #include "app/session/recent_files.h"
 #include "app/session/recovery.h"
+#include "kernels/core/format.h"
 #include "tests/support/eventually.h"
 #include "tests/support/files.h"
 
@@ -35,7 +35,7 @@ TEST(RecentFiles, TwoViewersShareOneListWithoutRepeats) {
   other.add("/b/模型.glb");
   one.add("/a/../a/two\nlines.obj");
   EXPECT_THAT(RecentFiles(list).paths(), testing::ElementsAre("/a/two\nlines.obj", "/b/模型.glb"));
-  for (int i = 0; i < 30; ++i) one.add(std::format("/{}.obj", i));
+  for (int i = 0; i < 30; ++i) one.add(formatted("/{}.obj", i));
   EXPECT_EQ(RecentFiles(list).paths().size(), RecentFiles::kMost);
 }
 

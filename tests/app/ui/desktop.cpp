@@ -1,7 +1,6 @@
 #include "tests/app/ui/desktop.h"
 
 #include <csignal>
-#include <format>
 #include <sstream>
 
 #include <fcntl.h>
@@ -9,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "kernels/core/format.h"
 #include "tests/support/eventually.h"
 
 namespace lucida::test {
@@ -65,13 +65,13 @@ bool Desktop::available() {
 }
 
 Desktop::Desktop(ivec2 size)
-    : server_({"Xvfb", "-displayfd", "1", "-screen", "0", std::format("{}x{}x24", size.x, size.y), "-fbdir",
+    : server_({"Xvfb", "-displayfd", "1", "-screen", "0", formatted("{}x{}x24", size.x, size.y), "-fbdir",
                ".", "-nolisten", "tcp", "-noreset", "-nocursor"},
               folder_.path(), "xvfb") {
   if (!eventually([this] { return server_.out().ends_with('\n'); })) {
     throw std::runtime_error("Xvfb did not start: " + server_.err());
   }
-  display_ = std::format(":{}", std::stoi(server_.out()));
+  display_ = formatted(":{}", std::stoi(server_.out()));
 }
 
 Words Desktop::on_display(const Words& command) const {

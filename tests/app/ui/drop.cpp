@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 #include <memory>
 
 #include "tests/support/eventually.h"
 
 // Last, for its macros.
 #include <X11/Xlib.h>
+
+#include "kernels/core/format.h"
 
 namespace lucida::test {
 namespace {
@@ -19,7 +20,7 @@ std::string uri_list(const std::vector<std::filesystem::path>& files) {
     list += "file://";
     for (const unsigned char byte : file.string()) {
       const bool plain = byte == '/' || byte == '.' || (byte >= 'a' && byte <= 'z');
-      list += plain ? std::string(1, static_cast<char>(byte)) : std::format("%{:02X}", byte);
+      list += plain ? std::string(1, static_cast<char>(byte)) : formatted("%{:02X}", byte);
     }
     list += "\r\n";
   }

@@ -2,10 +2,10 @@
 //
 // It is small enough for two cores, unless LUCIDA_JOB_MODEL names a model: then it runs on the best device in
 // a 1920x1080 window, changes none of the export's defaults, and prints how long it took.
-#include <format>
 #include <iostream>
 
 #include "app/image/image_io.h"
+#include "kernels/core/format.h"
 #include "kernels/exec/timer.h"
 #include "tests/app/ui/viewer_window.h"
 
@@ -89,7 +89,7 @@ TEST_F(ViewerWindow, DoesTheOneMinuteJob) {
   keep_screen("job-5-exporting");
   const fs::path output = folder() / model.filename().replace_extension(".png");
   ASSERT_TRUE(eventually([&] { return fs::exists(output); }, kGlance));
-  if (full) std::cout << std::format("From the drop to the file: {:.1f} s\n", clock.ms() / 1000);
+  if (full) std::cout << formatted("From the drop to the file: {:.1f} s\n", clock.ms() / 1000);
   keep_screen("job-6-done");
   if (const char* place = std::getenv("LUCIDA_SCREENS"))
     fs::copy(output, place, fs::copy_options::overwrite_existing);

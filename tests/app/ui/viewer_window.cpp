@@ -1,9 +1,9 @@
 #include "tests/app/ui/viewer_window.h"
 
 #include <algorithm>
-#include <format>
 
 #include "app/image/image_io.h"
+#include "kernels/core/format.h"
 #include "tests/app/ui/drop.h"
 
 namespace lucida::test {
@@ -15,7 +15,7 @@ Words joined(std::initializer_list<Words> parts) {
   return words;
 }
 
-Words size_option(ivec2 size) { return {"--size", std::format("{}x{}", size.x, size.y)}; }
+Words size_option(ivec2 size) { return {"--size", formatted("{}x{}", size.x, size.y)}; }
 
 bool near(Rgba8 pixel, glm::ivec3 color) {
   return all(lessThan(abs(glm::ivec3(pixel.r, pixel.g, pixel.b) - color), glm::ivec3(3)));

@@ -1,9 +1,9 @@
 // The real program in a real window. What the X server shows is compared with what `lucida render` writes.
-#include <format>
 
 #include <gmock/gmock.h>
 
 #include "app/image/image_io.h"
+#include "kernels/core/format.h"
 #include "tests/app/ui/viewer_window.h"
 #include "tests/support/devices.h"
 
@@ -13,7 +13,7 @@ namespace {
 using namespace test;
 using testing::HasSubstr;
 
-std::string triple(vec3 v) { return std::format("{},{},{}", v.x, v.y, v.z); }
+std::string triple(vec3 v) { return formatted("{},{},{}", v.x, v.y, v.z); }
 
 TEST_F(ViewerWindow, FollowsTheMouseAndKeys) {
   // The box's camera is at (0, 1, 3.8), looks at (0, 1, 0), and sees 39 degrees.

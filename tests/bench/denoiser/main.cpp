@@ -1,13 +1,13 @@
 // Measures the fast denoiser on the staircase and the kitchen: its error at 4 samples a pixel and during a
 // camera move, and its time. Writes the pictures that it judged.
 #include <filesystem>
-#include <format>
 #include <iostream>
 
 #include "app/demos/pathtracer/scene_params.h"
 #include "app/demos/registry.h"
 #include "app/demos/view_params.h"
 #include "app/image/image_io.h"
+#include "kernels/core/format.h"
 #include "kernels/exec/timer.h"
 #include "kernels/render/denoiser.h"
 #include "tests/support/relative_mse.h"
@@ -76,7 +76,7 @@ class Trial {
     params.parse("render.denoise", "fast");
     demo_->adjust(params);
     const double fast = relative_mse(keep(demo_->final_picture(nullptr), "fast"), reference);
-    std::cout << std::format(
+    std::cout << formatted(
         "{}, 4 samples: error {:.3g} off, {:.3g} fast, {:.1f} times less; {:.2f} ms, {:.2f} with history\n",
         room_.name, raw, fast, raw / fast, ms, moving_ms);
 
@@ -84,8 +84,8 @@ class Trial {
     const double with = relative_mse(keep(demo_->picture(), "moving"), halved(reference));
     const double without =
         relative_mse(keep(demo_->final_picture(nullptr), "moving-alone"), halved(reference));
-    std::cout << std::format("{}, moving: error {:.3g} without history, {:.3g} with\n", room_.name, without,
-                             with);
+    std::cout << formatted("{}, moving: error {:.3g} without history, {:.3g} with\n", room_.name, without,
+                           with);
   }
 
  private:
@@ -116,7 +116,7 @@ class Trial {
   }
 
   ImageF keep(const Picture& picture, const std::string& label) const {
-    write_image(setup_.pictures / std::format("{}-{}.jpg", room_.name, label),
+    write_image(setup_.pictures / formatted("{}-{}.jpg", room_.name, label),
                 developed_picture(setup_.device, picture, input_.params));
     ImageF image(picture.size);
     image.pixels = download(setup_.device, picture.pixels);

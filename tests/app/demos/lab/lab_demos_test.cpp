@@ -2,12 +2,12 @@
 #include "app/demos/lab/lab_demos.h"
 
 #include <algorithm>
-#include <format>
 #include <set>
 
 #include "app/demos/lab/table.h"
 #include "app/demos/registry.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 #include "kernels/exec/buffer.h"
 #include "kernels/exec/properties.h"
 #include "kernels/lab/inputs.h"
@@ -44,7 +44,7 @@ Rows bench(const Device& device, const DemoInfo& demo, const DemoInput& input) {
 /// No row is wrong, no name repeats, and a GPU skips none of its own.
 Rows expect_right(const Device& device, const DemoInfo& demo, const Settings& settings) {
   std::string trace = demo.name;
-  for (const auto& [name, value] : settings) trace += std::format(" {}={}", name, value);
+  for (const auto& [name, value] : settings) trace += formatted(" {}={}", name, value);
   SCOPED_TRACE(trace);
   const Rows rows = bench(device, demo, input_for(demo, settings));
   std::set<std::string> names;
