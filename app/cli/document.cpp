@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "app/cli/terminal.h"
+#include "app/io/builtin/builtin.h"
 #include "app/project/file_kinds.h"
-#include "app/scene/builtin/builtin.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 

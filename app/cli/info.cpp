@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/document.h"
 #include "app/cli/reports.h"
-#include "app/demos/pathtracer/scene_params.h"
+#include "app/lab/pathtracer/scene_params.h"
 #include "app/project/inputs.h"
 #include "kernels/core/error.h"
 
@@ -17,8 +17,8 @@ void info(const Options& options) {
   scene.warnings.insert(scene.warnings.begin(), opened.warnings.begin(), opened.warnings.end());
   if (const auto edited = arrange(scene, document.edits)) {
     static_cast<Arrangement&>(scene) = *edited;
-    std::erase_if(scene.instances, [](const Instance& instance) { return instance.hidden; });
-    std::erase_if(scene.spheres, [](const Sphere& sphere) { return sphere.hidden; });
+    std::erase_if(scene.instances, [](const SceneInstance& instance) { return instance.hidden; });
+    std::erase_if(scene.spheres, [](const SceneSphere& sphere) { return sphere.hidden; });
   }
   options.format == Format::kJson ? json::print_info(scene) : text::print_info(scene);
 }

@@ -6,7 +6,7 @@
 
 #include <unistd.h>
 
-#include "app/files/draft.h"
+#include "app/base/atomic_file.h"
 
 namespace lucida::cli {
 namespace {
@@ -40,7 +40,7 @@ void on_signal(int number) {
       return progress.cancel();
     }
   }
-  remove_drafts();
+  remove_temporaries();
   std::signal(number, SIG_DFL);
   std::raise(number);
 }

@@ -3,10 +3,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/base/params_json.h"
 #include "app/cli/reports.h"
-#include "app/demos/registry.h"
-#include "app/params/params_json.h"
-#include "app/scene/builtin/builtin.h"
+#include "app/io/builtin/builtin.h"
+#include "app/lab/registry.h"
 #include "kernels/exec/properties.h"
 
 namespace lucida::cli::json {

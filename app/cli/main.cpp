@@ -2,15 +2,15 @@
 #include <csignal>
 #include <iostream>
 
+#include "app/base/heap.h"
 #include "app/cli/commands.h"
 #include "app/cli/document.h"
 #include "app/cli/interruption.h"
 #include "app/cli/manual.h"
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
-#include "app/engine/heap.h"
 #include "app/project/file_kinds.h"
-#include "app/ui/viewer.h"
+#include "app/viewer/workspace/viewer.h"
 #include "kernels/core/format.h"
 #include "kernels/exec/check.h"
 

@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "app/cli/options.h"
-#include "app/demos/registry.h"
+#include "app/lab/registry.h"
 #include "kernels/core/format.h"
 
 namespace lucida::cli {

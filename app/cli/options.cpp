@@ -4,9 +4,9 @@
 
 #include <CLI/CLI.hpp>
 
-#include "app/demos/registry.h"
-#include "app/export/merge.h"
-#include "app/scene/builtin/builtin.h"
+#include "app/batch/merge.h"
+#include "app/io/builtin/builtin.h"
+#include "app/lab/registry.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "app/export/sequence.h"
+#include "app/batch/sequence.h"
 
 namespace lucida::cli {
 

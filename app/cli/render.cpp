@@ -1,11 +1,11 @@
 #include <algorithm>
 
+#include "app/batch/outputs.h"
 #include "app/cli/commands.h"
 #include "app/cli/document.h"
 #include "app/cli/interruption.h"
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
-#include "app/export/outputs.h"
 #include "kernels/core/format.h"
 
 namespace lucida::cli {

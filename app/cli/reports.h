@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "app/export/export.h"
-#include "app/export/merge.h"
+#include "app/batch/export.h"
+#include "app/batch/merge.h"
 
 namespace lucida::cli {
 

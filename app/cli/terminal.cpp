@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-#include "app/files/wording.h"
+#include "app/base/wording.h"
 #include "kernels/core/format.h"
 
 namespace lucida::cli {

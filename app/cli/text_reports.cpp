@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <iostream>
 
+#include "app/base/wording.h"
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
-#include "app/demos/registry.h"
-#include "app/files/wording.h"
-#include "app/scene/builtin/builtin.h"
+#include "app/io/builtin/builtin.h"
+#include "app/lab/registry.h"
 #include "kernels/core/format.h"
 #include "kernels/exec/properties.h"
 

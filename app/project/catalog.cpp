@@ -45,7 +45,7 @@ Catalog::Catalog(const Scene& scene) {
     add_namesakes(scene, begin, end);
   }
   for (const std::string& name : scene.material_names) materials_.add(name);
-  for (const Sphere& sphere : scene.spheres) objects_.add(materials_[sphere.material]);
+  for (const SceneSphere& sphere : scene.spheres) objects_.add(materials_[sphere.material]);
   for (const PunctualLight& light : scene.lights) {
     using enum PunctualLight::Kind;
     lights_.add(light.kind == kPoint ? "point light" : light.kind == kSpot ? "spot light" : "sun");
@@ -59,7 +59,8 @@ void Catalog::add_namesakes(const Scene& scene, u32 begin, u32 end) {
     objects_.add(scene.instances[begin].name);
   };
   const auto run = std::span(scene.instances).subspan(begin, end - begin);
-  if (std::ranges::all_of(run, [&run](const Instance& instance) { return instance.mesh == run[0].mesh; })) {
+  if (std::ranges::all_of(run,
+                          [&run](const SceneInstance& instance) { return instance.mesh == run[0].mesh; })) {
     for (u32 i = begin; i < end; ++i) add({&i, 1});
     return;
   }
@@ -72,7 +73,7 @@ void Catalog::add_namesakes(const Scene& scene, u32 begin, u32 end) {
   std::unordered_map<std::string_view, Place> places;
   std::vector<std::vector<u32>> objects;
   for (u32 i = begin; i < end; ++i) {
-    const Instance& instance = scene.instances[i];
+    const SceneInstance& instance = scene.instances[i];
     Place& place = places[{reinterpret_cast<const char*>(&instance.transform), sizeof instance.transform}];
     const u32 copy = place.uses_of_mesh[instance.mesh]++;
     if (copy == place.objects.size()) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "app/demos/registry.h"
+#include "app/lab/registry.h"
 #include "app/project/edits.h"
 
 namespace lucida {

@@ -5,7 +5,7 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
-#include "app/files/wording.h"
+#include "app/base/wording.h"
 #include "app/project/fields.h"
 #include "app/project/lights.h"
 #include "app/project/pose.h"
@@ -137,7 +137,7 @@ glm::mat4 EditedScene::transform(u32 index, vec3 pivot) const {
   if (catalog_.sphere(index) == kNone) {
     return posed(scene_->instances[catalog_.instances(index).front()].transform, pose, pivot);
   }
-  const Sphere& sphere = scene_->spheres[catalog_.sphere(index)];
+  const SceneSphere& sphere = scene_->spheres[catalog_.sphere(index)];
   return glm::scale(glm::translate(glm::mat4(1), sphere.centre + pose.move),
                     vec3(sphere.radius * pose.scale.x));
 }
@@ -256,12 +256,12 @@ void EditedScene::arrange_object(u32 index, Arrangement& arrangement) const {
   const bool only_moved = edit.pose.rotate == vec3(0) && edit.pose.scale == vec3(1);
   const glm::mat4 placed = transform(index, only_moved ? vec3(0) : pivot(index));
   if (catalog_.sphere(index) != kNone) {
-    Sphere& sphere = arrangement.spheres[catalog_.sphere(index)];
+    SceneSphere& sphere = arrangement.spheres[catalog_.sphere(index)];
     sphere = {placed[3], placed[0].x, sphere.motion, material_of(0), edit.hidden};
   }
   u32 part = 0;
   for (const u32 i : catalog_.instances(index)) {
-    Instance& instance = arrangement.instances[i];
+    SceneInstance& instance = arrangement.instances[i];
     if (edit.pose != Pose{}) instance.transform = placed;
     instance.hidden = edit.hidden;
     instance.material = material_of(part++);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "app/params/params.h"
+#include "app/base/params.h"
 
 namespace lucida {
 

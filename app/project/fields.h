@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/project/edits.h"
-#include "kernels/render/material.h"
+#include "kernels/material/material.h"
 
 namespace lucida {
 

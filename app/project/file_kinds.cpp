@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "app/files/file_bytes.h"
-#include "app/image/image_io.h"
+#include "app/base/file_bytes.h"
+#include "app/io/image/image_io.h"
 
 namespace lucida {
 

@@ -1,8 +1,8 @@
 #include "app/project/inputs.h"
 
-#include "app/demos/pathtracer/scene_params.h"
+#include "app/io/builtin/builtin.h"
+#include "app/lab/pathtracer/scene_params.h"
 #include "app/project/paths.h"
-#include "app/scene/builtin/builtin.h"
 
 namespace lucida {
 

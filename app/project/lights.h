@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/project/edits.h"
-#include "kernels/render/scene_data.h"
+#include "kernels/geometry/scene_data.h"
 
 namespace lucida {
 

@@ -1,6 +1,6 @@
 #include "app/project/paths.h"
 
-#include "app/demos/pathtracer/environment_source.h"
+#include "app/lab/pathtracer/environment_source.h"
 #include "app/project/file_kinds.h"
 
 namespace lucida {

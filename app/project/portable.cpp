@@ -1,6 +1,6 @@
 #include "app/project/portable.h"
 
-#include "app/demos/pathtracer/scene_params.h"
+#include "app/lab/pathtracer/scene_params.h"
 
 namespace lucida {
 namespace {

@@ -1,11 +1,11 @@
 #include "app/project/project_file.h"
 
-#include "app/files/file_bytes.h"
-#include "app/files/wording.h"
-#include "app/image/image_io.h"
+#include "app/base/file_bytes.h"
+#include "app/base/wording.h"
+#include "app/io/image/image_io.h"
+#include "app/io/reading/references.h"
 #include "app/project/file_kinds.h"
 #include "app/project/paths.h"
-#include "app/scene/references.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 

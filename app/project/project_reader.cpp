@@ -4,12 +4,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/files/file_bytes.h"
-#include "app/files/wording.h"
+#include "app/base/file_bytes.h"
+#include "app/base/wording.h"
+#include "app/io/builtin/builtin.h"
 #include "app/project/fields.h"
 #include "app/project/paths.h"
 #include "app/project/project_file.h"
-#include "app/scene/builtin/builtin.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 

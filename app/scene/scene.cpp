@@ -6,7 +6,7 @@ namespace lucida {
 
 u64 triangle_count(const Scene& scene) {
   u64 count = 0;
-  for (const Instance& instance : scene.instances) count += scene.meshes[instance.mesh].triangles.size();
+  for (const SceneInstance& instance : scene.instances) count += scene.meshes[instance.mesh].triangles.size();
   return count;
 }
 
@@ -26,7 +26,7 @@ Bounds scene_bounds(const Scene& scene) {
 
   std::vector<Bounds> boxes(scene.instances.size());
   parallel_for(boxes.size(), [&](std::size_t i) {
-    const Instance& instance = scene.instances[i];
+    const SceneInstance& instance = scene.instances[i];
     Bounds box;
     for (const vec3 point :
          corners.empty() ? scene.meshes[instance.mesh].positions : corners[instance.mesh]) {
@@ -37,7 +37,7 @@ Bounds scene_bounds(const Scene& scene) {
 
   Bounds bounds;
   for (const Bounds& box : boxes) bounds.grow(box);
-  for (const Sphere& sphere : scene.spheres) {
+  for (const SceneSphere& sphere : scene.spheres) {
     bounds.grow(sphere.centre - sphere.radius);
     bounds.grow(sphere.centre + sphere.radius);
   }

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "kernels/camera/camera.h"
 #include "kernels/core/bounds.h"
-#include "kernels/render/camera.h"
-#include "kernels/render/scene_data.h"
+#include "kernels/geometry/scene_data.h"
 
 namespace lucida {
 

@@ -1,1 +1,1 @@
-lucida_library(lab PUBLIC lucida_exec)
+lucida_library(lab_kernels PUBLIC lucida_exec)

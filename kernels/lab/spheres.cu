@@ -6,9 +6,9 @@
 namespace lucida::lab {
 namespace {
 
-__constant__ Ball constant_balls[kMostSpheres];
+__constant__ Sphere constant_balls[kMostSpheres];
 
-LUCIDA_HD void trace_pixel(const Spheres& s, const Ball* balls, std::size_t pixel) {
+LUCIDA_HD void trace_pixel(const Spheres& s, const Sphere* balls, std::size_t pixel) {
   const vec2 from_middle = vec2(pixel % s.size.x, pixel / s.size.x) + 0.5F - 0.5F * vec2(s.size);
   const vec2 ray = from_middle * vec2(2, -2) / float(glm::min(s.size.x, s.size.y));
   float nearest = -kInfinity;
@@ -43,7 +43,7 @@ __global__ void from_constant(Spheres s) {
 }
 
 __global__ void from_shared(Spheres s) {
-  extern __shared__ Ball shared_balls[];
+  extern __shared__ Sphere shared_balls[];
   for (unsigned i = threadIdx.x; i < s.balls.size; i += blockDim.x) shared_balls[i] = s.balls[i];
   __syncthreads();
   if (thread_index() < pixel_count(s.size)) trace_pixel(s, shared_balls, thread_index());
@@ -58,14 +58,14 @@ Launched on_gpu(const Device& device, const Spheres& s) {
 
 }  // namespace
 
-std::vector<Ball> random_balls(int count, u32 seed) {
+std::vector<Sphere> random_balls(int count, u32 seed) {
   u32 drawn = 0;
   const auto between = [&](float low, float high) {
     return glm::mix(low, high, unit_float(hash32(seed, drawn++)));
   };
   const float scale = cbrtf(20.0F / glm::max(count, 20));  // a crowd keeps the volume of twenty
-  std::vector<Ball> balls(count);
-  for (Ball& ball : balls) {
+  std::vector<Sphere> balls(count);
+  for (Sphere& ball : balls) {
     ball.centre = {between(-0.75F, 0.75F), between(-0.75F, 0.75F), between(-0.75F, 0.75F)};
     ball.radius = scale * between(0.08F, 0.25F);
     ball.colour = {sqr(between(0.15F, 1)), sqr(between(0.15F, 1)), sqr(between(0.15F, 1))};
@@ -74,7 +74,7 @@ std::vector<Ball> random_balls(int count, u32 seed) {
   return balls;
 }
 
-BallScene::BallScene(const Device& device, std::span<const Ball> balls) : balls_(device, balls) {
+BallScene::BallScene(const Device& device, std::span<const Sphere> balls) : balls_(device, balls) {
   if (!device.is_cuda() || balls.empty()) return;
   static std::mutex constant_memory;
   turn_ = std::unique_lock(constant_memory);
@@ -87,7 +87,7 @@ Variants<Spheres> spheres_variants() {
       {"cpu", RunsOn::kCpu, on_cpu, "a loop on all cores"},
       {"global", RunsOn::kCuda, on_gpu<from_global>, "through the L1 cache"},
       {"constant", RunsOn::kCuda, on_gpu<from_constant>, "one read serves the warp"},
-      {"shared", RunsOn::kCuda, on_gpu<from_shared, sizeof(Ball)>, "each block copies the scene first"},
+      {"shared", RunsOn::kCuda, on_gpu<from_shared, sizeof(Sphere)>, "each block copies the scene first"},
   };
   return kVariants;
 }

@@ -13,13 +13,13 @@ namespace lucida::lab {
 constexpr int kMostSpheres = 1024;
 
 /// The picture's shorter side runs from -1 to 1, y is up, and rays travel along -z.
-struct alignas(16) Ball {
+struct alignas(16) Sphere {
   vec3 centre;
   float radius;
   vec3 colour;
 };
 
-std::vector<Ball> random_balls(int count, u32 seed);
+std::vector<Sphere> random_balls(int count, u32 seed);
 
 /// The linear colour of a ball where its normal is `normal`.
 LUCIDA_HD vec3 shade_ball(vec3 colour, vec3 normal) {
@@ -33,20 +33,20 @@ constexpr float kSpheresBackground = 0.012F;
 /// The balls in a device's memory. A GPU has one constant copy, so these objects take turns at existing.
 class BallScene {
  public:
-  BallScene(const Device& device, std::span<const Ball> balls);
+  BallScene(const Device& device, std::span<const Sphere> balls);
   BallScene(const BallScene&) = delete;
   BallScene& operator=(const BallScene&) = delete;
 
-  View<const Ball> balls() const { return balls_.view(); }
+  View<const Sphere> balls() const { return balls_.view(); }
 
  private:
   std::unique_lock<std::mutex> turn_;
-  Buffer<Ball> balls_;
+  Buffer<Sphere> balls_;
 };
 
 struct Spheres {
   /// From a BallScene that outlives the work.
-  View<const Ball> balls;
+  View<const Sphere> balls;
   vec4* pixels;
   ivec2 size;
 };

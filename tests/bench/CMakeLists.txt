@@ -1,2 +1,2 @@
 add_executable(bench_soak soak.cpp)
-target_link_libraries(bench_soak PRIVATE lucida_ui glfw)
+target_link_libraries(bench_soak PRIVATE lucida_viewer glfw)

@@ -10,14 +10,14 @@
 #include <malloc.h>
 #include <unistd.h>
 
-#include "app/demos/pathtracer/scene_params.h"
-#include "app/display/window.h"
-#include "app/engine/heap.h"
+#include "app/base/heap.h"
+#include "app/lab/pathtracer/scene_params.h"
 #include "app/project/edited_scene.h"
-#include "app/session/lighting_presets.h"
-#include "app/session/navigation.h"
-#include "app/session/session.h"
-#include "app/ui/screen.h"
+#include "app/viewer/display/window.h"
+#include "app/viewer/session/lighting_presets.h"
+#include "app/viewer/session/navigation.h"
+#include "app/viewer/session/session.h"
+#include "app/viewer/workspace/screen.h"
 #include "kernels/core/format.h"
 #include "kernels/exec/properties.h"
 

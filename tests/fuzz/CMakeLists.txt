@@ -1,7 +1,7 @@
 # Every build compiles the fuzzers. The "address" preset also links them with libFuzzer; see tests/fuzz/run.
 if(address IN_LIST LUCIDA_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   set(with_libfuzzer ON)
-  foreach(layer params files image scene project)
+  foreach(layer base image scene io project)
     target_compile_options(lucida_${layer} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
 endif()
@@ -16,8 +16,8 @@ function(lucida_fuzzer name)
   target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
 endfunction()
 
-lucida_fuzzer(gltf lucida_scene)
-lucida_fuzzer(mesh lucida_scene)
+lucida_fuzzer(gltf lucida_io)
+lucida_fuzzer(mesh lucida_io)
 lucida_fuzzer(picture lucida_image)
 lucida_fuzzer(project lucida_project)
 

@@ -2,7 +2,7 @@
 #include <array>
 #include <random>
 
-#include "app/files/byte_reader.h"
+#include "app/base/byte_reader.h"
 #include "tests/fuzz/model_trial.h"
 
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <map>
 
-#include "app/scene/model.h"
+#include "app/io/reading/model.h"
 
 namespace lucida::fuzz {
 
@@ -65,7 +65,7 @@ inline void check_mesh(const Mesh& mesh) {
 
 inline void check_scene(const Scene& scene) {
   for (const Mesh& mesh : scene.meshes) check_mesh(mesh);
-  for (const Instance& i : scene.instances) {
+  for (const SceneInstance& i : scene.instances) {
     require(i.mesh < scene.meshes.size() && i.material < scene.materials.size(), "an instance's parts exist");
     require(all_finite(&i.transform), "transforms are finite");
   }

@@ -2,7 +2,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "app/image/image_io.h"
+#include "app/io/image/image_io.h"
 #include "kernels/core/error.h"
 
 namespace {

@@ -1,8 +1,8 @@
 // Writes a small picture in each format into the current folder, for the picture fuzzer to start from.
 #include <cstdio>
 
-#include "app/files/file_bytes.h"
-#include "app/image/image_io.h"
+#include "app/base/file_bytes.h"
+#include "app/io/image/image_io.h"
 
 int main() try {
   using namespace lucida;

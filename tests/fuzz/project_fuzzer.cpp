@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <optional>
 
-#include "app/files/file_bytes.h"
+#include "app/base/file_bytes.h"
 #include "app/project/project_file.h"
 #include "app/scene/scene.h"
 #include "kernels/core/error.h"

@@ -1,7 +1,7 @@
 // Meshes for tests.
 #pragma once
 
-#include "kernels/render/scene_data.h"
+#include "kernels/geometry/scene_data.h"
 
 namespace lucida::test {
 

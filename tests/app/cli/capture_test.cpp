@@ -1,5 +1,5 @@
 // What rendered files hold besides colour: their settings, alpha and layers; and numbered frames.
-#include "app/image/exr.h"
+#include "app/io/image/exr.h"
 #include "tests/app/cli/program.h"
 
 namespace lucida::test {

@@ -1,7 +1,7 @@
 // Renders that are interrupted, resumed, or split and merged, each against one plain run.
 #include <csignal>
 
-#include "app/image/exr.h"
+#include "app/io/image/exr.h"
 #include "tests/app/cli/program.h"
 #include "tests/support/eventually.h"
 

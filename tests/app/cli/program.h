@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "app/image/image_io.h"
+#include "app/io/image/image_io.h"
 #include "tests/support/files.h"
 
 namespace lucida::test {

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "app/image/image_io.h"
+#include "app/io/image/image_io.h"
 #include "kernels/core/color.h"
 #include "tests/app/cli/program.h"
 

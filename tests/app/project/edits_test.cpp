@@ -3,9 +3,9 @@
 
 #include <gmock/gmock.h>
 
+#include "app/io/reading/load.h"
 #include "app/project/history.h"
 #include "app/project/pose.h"
-#include "app/scene/load.h"
 #include "tests/app/project/random_edits.h"
 #include "tests/support/shapes.h"
 
@@ -46,7 +46,7 @@ std::vector<u32> hidden_in(const Scene& scene, const SceneEdits& edits) {
   return hidden;
 }
 
-float gap(const Instance& instance, vec3 point, vec3 expected) {
+float gap(const SceneInstance& instance, vec3 point, vec3 expected) {
   return distance(vec3(instance.transform * vec4(point, 1)), expected);
 }
 
@@ -75,7 +75,7 @@ TEST(Edits, AnObjectScalesAlongItsOwnAxesAndTurnsAboutItsCentre) {
   scene.instances[0].transform = glm::mat4(glm::mat3(rotation_about({0, 0, 1}, 90)));
   EditedScene edited(scene, {});
   edited.set_object(0, {.pose = {.move = {0, 0, 7}, .rotate = {90, 0, 0}, .scale = {3, 1, 1}}});
-  const Instance moved = edited.arrangement().instances[0];
+  const SceneInstance moved = edited.arrangement().instances[0];
   EXPECT_LT(gap(moved, {0, 5, 0}, {-5, 0, 7}), 1e-5F);
   // Its own X is the world's Y, which the turn about X takes to Z.
   EXPECT_LT(gap(moved, {1, 5, 0}, {-5, 0, 10}), 1e-5F);

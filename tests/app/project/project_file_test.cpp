@@ -6,9 +6,9 @@
 #include <gmock/gmock.h>
 #include <sys/stat.h>
 
-#include "app/demos/pathtracer/scene_params.h"
-#include "app/files/file_bytes.h"
-#include "app/image/image_io.h"
+#include "app/base/file_bytes.h"
+#include "app/io/image/image_io.h"
+#include "app/lab/pathtracer/scene_params.h"
 #include "app/project/command_line.h"
 #include "app/project/file_kinds.h"
 #include "app/project/portable.h"

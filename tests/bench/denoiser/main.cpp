@@ -3,13 +3,13 @@
 #include <filesystem>
 #include <iostream>
 
-#include "app/demos/pathtracer/scene_params.h"
-#include "app/demos/registry.h"
-#include "app/demos/view_params.h"
-#include "app/image/image_io.h"
+#include "app/io/image/image_io.h"
+#include "app/lab/pathtracer/scene_params.h"
+#include "app/lab/registry.h"
+#include "app/lab/view_params.h"
 #include "kernels/core/format.h"
+#include "kernels/denoise/denoiser.h"
 #include "kernels/exec/timer.h"
-#include "kernels/render/denoiser.h"
 #include "tests/support/relative_mse.h"
 
 namespace lucida {

@@ -1,1 +1,1 @@
-lucida_test(lab lucida_lab)
+lucida_test(lab_kernels lucida_lab_kernels)

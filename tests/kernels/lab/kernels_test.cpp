@@ -162,7 +162,7 @@ TEST_P(Kernels, DeliberateRaceShowsInTheBitmap) {
   EXPECT_FALSE(pixels.download() == safe);
 }
 
-std::vector<vec4> draw_balls(const Device& device, const std::vector<Ball>& balls, ivec2 size) {
+std::vector<vec4> draw_balls(const Device& device, const std::vector<Sphere>& balls, ivec2 size) {
   const BallScene scene(device, balls);
   const Buffer<vec4> pixels(device, pixel_count(size));
   std::vector<vec4> first;
@@ -175,7 +175,7 @@ std::vector<vec4> draw_balls(const Device& device, const std::vector<Ball>& ball
 }
 
 TEST_P(Kernels, TheNearerBallCoversADiscFromEveryMemory) {
-  const std::vector<Ball> balls = {{{0, 0, 0.5F}, 0.5F, {1, 0, 0}}, {{0, 0, -0.5F}, 0.8F, {0, 1, 0}}};
+  const std::vector<Sphere> balls = {{{0, 0, 0.5F}, 0.5F, {1, 0, 0}}, {{0, 0, -0.5F}, 0.8F, {0, 1, 0}}};
   const std::vector<vec4> picture = draw_balls(device, balls, {301, 200});
   const auto red = std::ranges::count_if(picture, [](vec4 c) { return c.x > c.y; });
   const auto green = std::ranges::count_if(picture, [](vec4 c) { return c.y > c.x; });

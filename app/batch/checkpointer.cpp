@@ -1,0 +1,74 @@
+#include "app/batch/checkpointer.h"
+
+#include <algorithm>
+
+#include "kernels/core/error.h"
+#include "kernels/core/format.h"
+
+namespace lucida {
+namespace {
+
+std::string describe(const Sequence& sequence, Range frames) {
+  if (sequence.kind == Sequence::Kind::kStill) return "a still";
+  return formatted("frames {}:{} {}", frames.begin, frames.end,
+                   sequence.kind == Sequence::Kind::kTurntable
+                       ? formatted("of a turntable of {}", sequence.turntable_frames)
+                       : formatted("at {} a second", sequence.fps));
+}
+
+}  // namespace
+
+Checkpointer::Checkpointer(const ExportJob& job, const Document& document, const Scene* scene, Range frames,
+                           Warn warn)
+    : job_(job), warn_(std::move(warn)) {
+  // A still may go on to another limit or look. A sequence's frames must match those already written.
+  const bool still = job.sequence.kind == Sequence::Kind::kStill;
+  Fingerprint fingerprint =
+      fingerprint_of(document, scene, still ? Invalidates::kPicture : Invalidates::kNothing);
+  fingerprint.insert(fingerprint.begin(), {"the sequence", describe(job.sequence, frames)});
+  fingerprint.emplace_back("the first sample", to_text(document.params.value("render.first_sample")));
+  loaded_ = load_checkpoint(job.checkpoint, fingerprint).value_or(Checkpoint{.fingerprint = fingerprint});
+  if (loaded_.frame > (still ? 0 : frames.end))
+    refuse_checkpoint(job.checkpoint, "it is past the last frame");
+}
+
+DemoStats Checkpointer::resume(Demo& demo, int frame) {
+  saved_samples_ = 0;
+  if (frame != loaded_.frame || loaded_.state.empty()) return {};
+  try {
+    demo.resume(std::exchange(loaded_.state, {}));
+  } catch (const Error& error) {
+    refuse_checkpoint(job_.checkpoint, error.what());
+  }
+  saved_samples_ = demo.stats().samples;
+  if (saved_samples_ < 1 || saved_samples_ > job_.document.params.spec("render.spp").max)
+    refuse_checkpoint(job_.checkpoint, "its count of samples is impossible");
+  return {saved_samples_, loaded_.rays, loaded_.nonfinite_samples, loaded_.render_ms};
+}
+
+void Checkpointer::keep(const Demo& demo, int frame, const DemoStats& totals, bool last_chance) {
+  // The first save comes at once, to show early that there is room for it.
+  const bool due = !since_save_ || since_save_->ms() >= 1000 * job_.checkpoint_seconds;
+  if (totals.samples == saved_samples_ || !(due || last_chance)) return;
+  std::vector<std::byte> state = demo.save();
+  if (state.empty())
+    throw UsageError(formatted("the demo '{}' cannot keep a checkpoint", job_.document.demo));
+  save({{}, frame, totals.rays, totals.nonfinite_samples, totals.render_ms, std::move(state)});
+  saved_samples_ = totals.samples;
+}
+
+void Checkpointer::pass(int frame) { save({.frame = std::max(frame + 1, loaded_.frame)}); }
+
+void Checkpointer::save(Checkpoint checkpoint) {
+  checkpoint.fingerprint = loaded_.fingerprint;
+  try {
+    save_checkpoint(job_.checkpoint, checkpoint);
+  } catch (const Error& error) {
+    // To stop at a later failure would throw away more than the checkpoint protects.
+    if (!since_save_) throw;
+    warn_(error.what());
+  }
+  since_save_.emplace();
+}
+
+}  // namespace lucida

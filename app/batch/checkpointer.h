@@ -1,0 +1,38 @@
+// Keeps an export's checkpoint: resumes from it, and decides when to save it.
+#pragma once
+
+#include "app/batch/checkpoint.h"
+#include "app/batch/export.h"
+#include "kernels/exec/timer.h"
+
+namespace lucida {
+
+class Checkpointer {
+ public:
+  using Warn = std::function<void(const std::string&)>;
+
+  /// `document` is as the demo gets it, and `frames` are those of the job. Throws if the job's checkpoint is
+  /// there and is of anything else.
+  Checkpointer(const ExportJob& job, const Document& document, const Scene* scene, Range frames, Warn warn);
+
+  /// By an earlier run.
+  bool has_written(int frame) const { return frame < loaded_.frame; }
+
+  /// Call after the demo's reset() for this frame. Returns the totals that it resumed with.
+  DemoStats resume(Demo& demo, int frame);
+  /// Call between whole samples. Saves any new ones if it is time to, or if this is the `last_chance`.
+  void keep(const Demo& demo, int frame, const DemoStats& totals, bool last_chance);
+  /// Call once a frame of a sequence is in its files.
+  void pass(int frame);
+
+ private:
+  void save(Checkpoint checkpoint);
+
+  const ExportJob& job_;
+  Warn warn_;
+  Checkpoint loaded_;
+  int saved_samples_ = 0;
+  std::optional<Stopwatch> since_save_;
+};
+
+}  // namespace lucida

@@ -1,0 +1,18 @@
+// Keeps the pixels of a file in range, and what that takes from them for a merge. A ground that catches
+// shadows subtracts light, so at few samples a mean can be negative, or its alpha above 1.
+#pragma once
+
+#include "app/io/image/exr.h"
+
+namespace lucida {
+
+/// Makes colours not negative and, if `transparent`, alpha from 0 to 1. Returns what that took off, which has
+/// no pixels if all were in range.
+ImageF clip_excess(ImageF& film, bool transparent);
+
+std::vector<ExrChannel> excess_channels(const ImageF& excess);
+
+/// Adds the excess that an EXR file holds, if it holds any, to the film that was read from it.
+void restore_clamp_residual(std::span<const u8> bytes, const ExrHeader& header, ImageF& film);
+
+}  // namespace lucida

@@ -1,0 +1,312 @@
+#include "app/batch/export.h"
+
+#include <algorithm>
+
+#include "app/base/wording.h"
+#include "app/batch/checkpointer.h"
+#include "app/batch/outputs.h"
+#include "app/io/image/image_io.h"
+#include "app/project/inputs.h"
+#include "app/scene/scene.h"
+#include "kernels/core/format.h"
+#include "kernels/denoise/open_image_denoise.h"
+#include "kernels/exec/timer.h"
+
+namespace lucida {
+namespace {
+
+namespace fs = std::filesystem;
+using Stage = ExportStatus::Stage;
+
+/// Long enough to keep a GPU busy, short enough for a progress bar and for stopping.
+constexpr double kStepMs = 200;
+
+struct Limits {
+  int samples = 1;
+  double ms = kInfinity;
+
+  Limits(const Demo& demo, const Params& params) {
+    const double seconds = params.get_double("render.seconds");
+    if (seconds > 0) ms = 1000 * seconds;
+    if (!demo.progressive()) return;
+    const bool timed_only = seconds > 0 && !params.is_set("render.spp");
+    samples = static_cast<int>(timed_only ? params.spec("render.spp").max : params.get_int("render.spp"));
+  }
+};
+
+std::map<std::string, std::string> scene_values(const Params& params) {
+  std::map<std::string, std::string> values;
+  for (const ParamSpec& spec : params.specs()) {
+    if (!params.is_set(spec.key) && params.value(spec.key) != spec.default_value)
+      values[spec.key] = to_text(params.value(spec.key));
+  }
+  return values;
+}
+
+class Exporter {
+ public:
+  Exporter(const Device& device, const ExportJob& job, Progress& progress)
+      : device_(device),
+        job_(job),
+        progress_(progress),
+        info_(find_demo(job.document.demo)),
+        base_(job.document) {
+    if (base_.size == ivec2(0)) base_.size = kDefaultExportSize;
+  }
+
+  ExportResult run() {
+    check_job();
+    // Loading can take long, so what can be checked without the scene is checked first.
+    frames_ = job_.sequence.range.value_or(Range{0, 1});
+    check_files({frames_.begin, frames_.begin + 1});
+    tell(Stage::kLoading, frames_.begin, 0);
+    load();
+    check_files(frames_);
+    if (resumable()) open_checkpoint();
+
+    device_.activate();
+    demo_ = info_.create(device_);
+    for (int frame = frames_.begin; frame < frames_.end && !result_.finished_early; ++frame) {
+      const auto exists = [](const fs::path& path) { return fs::exists(path); };
+      if (checkpointer_ && checkpointer_->has_written(frame) &&
+          std::ranges::all_of(outputs_of(frame), exists))
+        continue;
+      export_frame(frame);
+    }
+    if (result_.stats.nonfinite_samples > 0)
+      warn("dropped " + counted(result_.stats.nonfinite_samples, "non-finite sample"));
+    return std::move(result_);
+  }
+
+ private:
+  bool still() const { return job_.sequence.kind == Sequence::Kind::kStill; }
+  bool resumable() const { return !job_.checkpoint.empty(); }
+  bool asked_to_finish() const { return job_.finish_early != nullptr && *job_.finish_early; }
+  bool has_sample_ranges() const {
+    return std::ranges::count(info_.params, "render.first_sample", &ParamSpec::key) > 0;
+  }
+  /// For a step that counts from 0 to 1 by itself, which would make a sequence's bar jump about.
+  Progress* step_progress() { return still() ? &progress_ : &unshown_; }
+
+  void warn(const std::string& warning) {
+    if (std::ranges::count(result_.warnings, warning) > 0) return;
+    result_.warnings.push_back(warning);
+    if (job_.on_warning) job_.on_warning(warning);
+  }
+
+  void tell(Stage stage, int frame, int samples) const {
+    if (job_.on_status) job_.on_status({stage, frame - frames_.begin, frames_.size(), samples});
+  }
+
+  void check_job() const {
+    const auto refuse = [this](std::string_view why) {
+      throw UsageError(formatted("the demo '{}' {}", info_.name, why));
+    };
+    if (!info_.create) refuse(formatted("has no picture: run `lucida bench {}`", info_.name));
+    if (!still() && !info_.uses_scene) refuse("has no scene to turn or animate");
+    if (job_.part && !has_sample_ranges()) refuse("cannot render a range of samples");
+    if (job_.part && base_.params.get_text("view.pass") != "color")
+      throw UsageError(
+          "a range of samples is rendered with view.pass=color; its layers hold the other passes");
+    if (const auto range = job_.sequence.range; range && (still() || range->begin < 0 || range->size() < 1))
+      throw UsageError("a range of frames needs a turntable or an animation, and at least one frame");
+    for (const fs::path& path : job_.outputs) is_float_output(path);
+    if (info_.uses_scene && !job_.part && base_.params.get_text("render.denoise") == "oidn") {
+      [[maybe_unused]] const OpenImageDenoise installed;
+    }
+  }
+
+  std::vector<fs::path> outputs_of(int frame) const {
+    std::vector<fs::path> paths = job_.outputs;
+    if (still()) return paths;
+    for (fs::path& path : paths) path = frame_path(path, frame);
+    return paths;
+  }
+
+  void check_files(Range frames) const {
+    std::vector<fs::path> files;
+    for (int frame = frames.begin; frame < frames.end; ++frame) {
+      for (const fs::path& path : outputs_of(frame)) files.push_back(path);
+    }
+    std::vector<fs::path> inputs = input_files(base_, scene_.get());
+    inputs.insert(inputs.end(), job_.inputs.begin(), job_.inputs.end());
+    check_destinations(files, inputs);
+    if (!resumable()) return;
+    check_destinations({&job_.checkpoint, 1}, inputs);
+    if (std::ranges::count(files, real_path(job_.checkpoint), real_path) > 0)
+      throw UsageError(job_.checkpoint.string() + " cannot be both the checkpoint and an output");
+  }
+
+  std::shared_ptr<const Scene> timed_load(const Document& document, Progress* progress) {
+    const Stopwatch clock;
+    std::shared_ptr<const Scene> scene = load_document_scene(document, progress);
+    result_.load_ms += clock.ms();
+    return scene;
+  }
+
+  /// The scene in the document's own pose, which sets the view and the length of a sequence.
+  void load() {
+    scene_ = job_.scene && info_.uses_scene ? job_.scene : timed_load(base_, &progress_);
+    if (!scene_) return;
+    for (const std::string& warning : scene_warnings(base_, *scene_)) warn(warning);
+    base_.source = scene_->source;
+    input_ = demo_input(base_, scene_);
+    base_.params = input_.params;
+
+    const int count = frame_count(job_.sequence, *scene_, base_.params);
+    frames_ = job_.sequence.range.value_or(Range{0, count});
+    if (frames_.begin >= count)
+      throw UsageError(
+          formatted("there is no frame {}: the sequence has the frames 0:{}", frames_.begin, count));
+    frames_.end = std::min(frames_.end, count);
+  }
+
+  /// A part's samples stay as they are, with what the merge needs to denoise them.
+  Params sampling_params(Params params) const {
+    if (job_.part && params.get_text("render.denoise") != "off") {
+      params.set("render.denoise", std::string("off"));
+      params.set("render.layers", true);
+    }
+    return params;
+  }
+
+  void open_checkpoint() {
+    Document document = base_;
+    document.params = sampling_params(base_.params);
+    checkpointer_.emplace(job_, document, scene_.get(), frames_,
+                          [this](const std::string& text) { warn(text); });
+  }
+
+  /// Starts the demo on this frame, from the checkpoint if that has some of it. Returns what came before.
+  DemoStats start(int frame, Document& document) {
+    tell(Stage::kLoading, frame, 0);
+    if (scene_) document.params = frame_params(job_.sequence, frame, *scene_, base_);
+    if (job_.sequence.kind == Sequence::Kind::kAnimation) {
+      input_ = demo_input(document, timed_load(document, step_progress()));
+      document.params = input_.params;
+    }
+    input_.size = document.size;
+    input_.params = sampling_params(document.params);
+    demo_->reset(input_);
+    return checkpointer_ ? checkpointer_->resume(*demo_, frame) : DemoStats();
+  }
+
+  /// Advances by whole samples until a limit is reached, so that the picture and a checkpoint are whole.
+  DemoStats converge(int frame, const Limits& limits, const DemoStats& before) {
+    const Stopwatch clock;
+    while (true) {
+      DemoStats stats = demo_->stats();
+      stats.rays += before.rays;
+      stats.nonfinite_samples += before.nonfinite_samples;
+      stats.render_ms += before.render_ms;
+      const double ms = clock.ms();
+      const double share = stats.converged ? 1
+                                           : std::max(1.0 * stats.samples / limits.samples,
+                                                      (before.render_ms + ms) / limits.ms);
+      const bool done = stats.samples > 0 && (share >= 1 || asked_to_finish());
+      // A finished frame of a sequence is kept by its files.
+      const bool last_chance = progress_.cancelled() || (done && (still() || share < 1));
+      if (checkpointer_) checkpointer_->keep(*demo_, frame, stats, last_chance);
+      progress_.report(static_cast<float>((frame - frames_.begin + std::min(share, 1.0)) / frames_.size()));
+      tell(Stage::kRendering, frame, stats.samples);
+      if (done) {
+        result_.finished_early = share < 1;
+        return stats;
+      }
+
+      const double step_ms = std::min(kStepMs, limits.ms - before.render_ms - ms);
+      const double affordable = step_ms * (stats.samples - before.samples) / std::max(ms, 1e-3);
+      advance_to(stats.samples +
+                 static_cast<int>(std::clamp<double>(affordable, 1, limits.samples - stats.samples)));
+    }
+  }
+
+  void advance_to(int samples) {
+    for (DemoStats stats = demo_->stats(); stats.samples < samples && !stats.converged;
+         stats = demo_->stats()) {
+      if (progress_.cancelled() && !resumable()) throw Cancelled();
+      demo_->advance(kStepMs, samples);
+    }
+  }
+
+  /// Nothing unless an EXR will hold the samples as they were traced.
+  std::optional<SampleRecord> sample_record(const Document& document, int samples) const {
+    const bool untouched =
+        input_.params.get_text("render.denoise") == "off" && input_.params.get_text("view.pass") == "color";
+    if (!untouched || !has_sample_ranges() || std::ranges::none_of(job_.outputs, is_exr)) return std::nullopt;
+    const auto first = static_cast<int>(document.params.get_int("render.first_sample"));
+    return SampleRecord{fingerprint_of(document, input_.scene.get(), Invalidates::kAccumulation),
+                        {{first, first + samples}},
+                        scene_values(document.params)};
+  }
+
+  void export_frame(int frame) {
+    Document document = base_;
+    const DemoStats before = start(frame, document);
+    result_.resumed_samples += before.samples;
+    const Limits limits(*demo_, document.params);
+    if (before.samples > limits.samples)
+      warn(
+          formatted("the checkpoint already has {} samples, and the picture keeps them all", before.samples));
+    // Made now, while the files are still those that were loaded.
+    std::optional<SampleRecord> record = sample_record(document, limits.samples);
+    const DemoStats stats = converge(frame, limits, before);
+    // Samples that the noise threshold made needless leave no gap.
+    if (record && !stats.converged) record->ranges[0].end = record->ranges[0].begin + stats.samples;
+
+    tell(Stage::kFinishing, frame, stats.samples);
+    Capture capture{demo_->final_picture(step_progress()), document, input_.scene.get(), Layers::kOff,
+                    record};
+    if (!capture.picture.guides.empty()) {
+      const bool to_merge = record && (job_.part || document.params.get_double("render.noise_threshold") > 0);
+      if (document.params.get_bool("render.layers")) capture.layers = Layers::kSurface;
+      if (to_merge) capture.layers = Layers::kAll;
+    }
+    progress_.report(static_cast<float>(frame + 1 - frames_.begin) / static_cast<float>(frames_.size()));
+    const std::vector<fs::path> outputs = outputs_of(frame);
+    result_.mean = write_outputs(device_, capture, outputs);
+    result_.outputs.insert(result_.outputs.end(), outputs.begin(), outputs.end());
+    result_.size = capture.picture.size;
+    add_to_result(stats);
+
+    if (result_.finished_early) {
+      warn(formatted("stopped early: {} has only {} a pixel",
+                     still() ? "the picture" : formatted("frame {}", frame),
+                     counted(stats.samples, "sample")));
+    } else if (checkpointer_ && !still()) {
+      checkpointer_->pass(frame);
+    }
+    result_.finished_early |= asked_to_finish() && frame + 1 < frames_.end;
+  }
+
+  void add_to_result(DemoStats stats) {
+    stats.rays += result_.stats.rays;
+    stats.nonfinite_samples += result_.stats.nonfinite_samples;
+    stats.render_ms += result_.stats.render_ms;
+    if (job_.sequence.kind == Sequence::Kind::kAnimation) stats.build_ms += result_.stats.build_ms;
+    result_.stats = std::move(stats);
+    ++result_.frames;
+  }
+
+  const Device& device_;
+  const ExportJob& job_;
+  Progress& progress_;
+  Progress unshown_{&progress_};
+  const DemoInfo& info_;
+  ExportResult result_;
+  /// The job's document, with a size and, once loaded, the scene's defaults.
+  Document base_;
+  std::shared_ptr<const Scene>& scene_ = result_.scene;
+  Range frames_;
+  std::optional<Checkpointer> checkpointer_;
+  DemoInput input_;
+  std::unique_ptr<Demo> demo_;
+};
+
+}  // namespace
+
+ExportResult export_document(const Device& device, const ExportJob& job, Progress& progress) {
+  return Exporter(device, job, progress).run();
+}
+
+}  // namespace lucida

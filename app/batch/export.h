@@ -1,0 +1,71 @@
+// Renders a document to files: the one path that `lucida render` and the viewer share.
+#pragma once
+
+#include <atomic>
+#include <functional>
+
+#include "app/batch/sequence.h"
+
+namespace lucida {
+
+/// For a document that has no size.
+constexpr ivec2 kDefaultExportSize{1280, 720};
+
+struct ExportStatus {
+  enum class Stage { kLoading, kRendering, kFinishing };
+
+  Stage stage = Stage::kLoading;
+  /// Counted among the frames of this export, from 0.
+  int frame = 0;
+  int frames = 1;
+  int samples = 0;
+};
+
+struct ExportJob {
+  Document document;
+  /// The document's scene, if it is loaded already.
+  std::shared_ptr<const Scene> scene;
+  /// .png, .jpg, .exr or .pfm. For a sequence they are patterns: see frame_path().
+  std::vector<std::filesystem::path> outputs;
+  Sequence sequence;
+  /// Files that no output may replace, besides those that the document refers to.
+  std::vector<std::filesystem::path> inputs;
+
+  /// The samples are a part for merge_parts(), which is then what denoises them.
+  bool part = false;
+  /// If set, the export resumes from this file, and saves to it this often and when it stops.
+  std::filesystem::path checkpoint;
+  double checkpoint_seconds = 60;
+
+  /// Once this is true, the sample in progress is the last, and the picture so far is written.
+  const std::atomic<bool>* finish_early = nullptr;
+  /// Both are called on the exporting thread, if set.
+  std::function<void(const ExportStatus&)> on_status;
+  std::function<void(const std::string&)> on_warning;
+};
+
+/// Of a sequence, the times and the counts of rays and dropped samples are totals, and the rest is of the
+/// last frame.
+struct ExportResult {
+  /// Null for a demo that has no scene.
+  std::shared_ptr<const Scene> scene;
+  /// Of the picture, which a demo may choose for itself.
+  ivec2 size{0};
+  DemoStats stats;
+  double load_ms = 0;
+  /// Linear RGB.
+  vec3 mean{0};
+  int frames = 0;
+  /// How many samples came from the checkpoint.
+  int resumed_samples = 0;
+  bool finished_early = false;
+  std::vector<std::filesystem::path> outputs;
+  std::vector<std::string> warnings;
+};
+
+/// Blocks until the files are written; any thread may call it. A frame ends at render.spp, at render.seconds
+/// or once it has converged. Every output is checked before rendering starts. Throws Cancelled if `progress`
+/// is cancelled, and an Error for a failure: frames that were finished stay, and no other output changes.
+ExportResult export_document(const Device& device, const ExportJob& job, Progress& progress);
+
+}  // namespace lucida

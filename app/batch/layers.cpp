@@ -1,0 +1,44 @@
+#include "app/batch/layers.h"
+
+#include <algorithm>
+
+#include "kernels/core/format.h"
+
+namespace lucida {
+
+std::vector<ExrChannel> film_channels(const ImageF& film, bool transparent, std::span<const Aovs> guides,
+                                      Layers layers) {
+  std::vector<ExrChannel> channels = color_channels(film, transparent);
+  const auto add = [&channels](std::string_view layer, std::string_view letters, const float* first) {
+    for (const char letter : letters)
+      channels.push_back({formatted("{}.{}", layer, letter), first++, sizeof(Aovs)});
+  };
+  if (layers >= Layers::kSurface) {
+    add("albedo", "RGB", &guides[0].albedo.x);
+    add("normal", "XYZ", &guides[0].normal.x);
+    add("depth", "Z", &guides[0].depth);
+  }
+  if (layers >= Layers::kAll) {
+    add("emitted", "RGB", &guides[0].emitted.x);
+    add("moment", "Y", &guides[0].moment);
+    add("samples", "Y", &guides[0].samples);
+    // As A, it would make the sky see-through in other programs.
+    if (!transparent) channels.push_back({"coverage.Y", &film.pixels[0].w, sizeof(vec4)});
+  }
+  return channels;
+}
+
+Layers layers_in(const ExrHeader& header) {
+  const ImageF film({1, 1});
+  const Aovs guide;
+  const bool transparent = header.channels.contains("A");
+  const auto present = [&header](const ExrChannel& channel) {
+    return header.channels.contains(channel.name);
+  };
+  for (const Layers layers : {Layers::kAll, Layers::kSurface}) {
+    if (std::ranges::all_of(film_channels(film, transparent, {&guide, 1}, layers), present)) return layers;
+  }
+  return Layers::kOff;
+}
+
+}  // namespace lucida

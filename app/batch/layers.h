@@ -1,0 +1,25 @@
+// A film and its guides as the channels of an EXR file.
+#pragma once
+
+#include "app/io/image/exr.h"
+#include "kernels/film/aovs.h"
+
+namespace lucida {
+
+/// Each level includes the ones before it.
+enum class Layers {
+  kOff,
+  /// Albedo, normal and depth.
+  kSurface,
+  /// Also what a merge needs to weigh pixels and to denoise them.
+  kAll
+};
+
+/// `guides` is not empty, unless no layers are asked for.
+std::vector<ExrChannel> film_channels(const ImageF& film, bool transparent, std::span<const Aovs> guides,
+                                      Layers layers);
+
+/// The highest level that the file has every channel of.
+Layers layers_in(const ExrHeader& header);
+
+}  // namespace lucida

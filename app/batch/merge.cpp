@@ -1,0 +1,225 @@
+#include "app/batch/merge.h"
+
+#include <algorithm>
+
+#include "app/base/naming.h"
+#include "app/batch/clamp_residual.h"
+#include "app/batch/outputs.h"
+#include "app/io/image/codecs.h"
+#include "app/io/image/image_io.h"
+#include "app/project/inputs.h"
+#include "app/project/project_file.h"
+#include "kernels/core/format.h"
+#include "kernels/denoise/denoiser.h"
+#include "kernels/denoise/open_image_denoise.h"
+#include "kernels/exec/parallel.h"
+
+namespace lucida {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Part {
+  fs::path path;
+  ExrHeader header;
+  SampleRecord record;
+};
+
+Part open_part(const fs::path& path) {
+  const Bytes bytes = read_file(path);
+  return naming(path.string(), [&]() -> Part {
+    if (!as_text(bytes).starts_with(kExrSignature)) throw Error("only EXR files can be merged");
+    const ExrHeader header = decode_exr_header(bytes);
+    if (!header.texts.contains(kSampleRecordKey) || !header.texts.contains(kSettingsKey))
+      throw Error("it was denoised, or is not from `lucida render`: make the parts with --samples A:B");
+    for (const char* name : {"R", "G", "B"}) {
+      if (!header.channels.contains(name)) throw Error(formatted("it has no channel {}", name));
+    }
+    return {path, header, parse_record(header.texts.at(kSampleRecordKey))};
+  });
+}
+
+void check_alike(const std::vector<Part>& parts) {
+  const Part& first = parts.front();
+  for (const Part& part : parts) {
+    std::string change = difference(part.record.fingerprint, first.record.fingerprint);
+    if (change.empty() && part.header.size != first.header.size) change = "the size is not the same";
+    if (!change.empty())
+      throw Error(formatted("{} is of another picture: {} as in {}", part.path.string(), change,
+                            first.path.string()));
+    if (const bool layered = layers_in(part.header) != Layers::kOff;
+        layered != (layers_in(first.header) != Layers::kOff)) {
+      throw Error(formatted("{} has layers and {} has none: give every part the same --layers and --denoise",
+                            (layered ? part : first).path.string(), (layered ? first : part).path.string()));
+    }
+  }
+}
+
+/// Fills in the result's ranges and samples.
+void join_ranges(const std::vector<Part>& parts, bool allow_gaps, MergeResult& result) {
+  std::vector<std::pair<Range, std::string>> ranges;
+  for (const Part& part : parts) {
+    for (const Range range : part.record.ranges) ranges.emplace_back(range, part.path.string());
+  }
+  std::ranges::sort(ranges);
+  std::string gaps;
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    const auto& [range, name] = ranges[i];
+    const int reached = i == 0 ? 0 : ranges[i - 1].first.end;
+    if (range.begin < reached) {
+      throw Error(formatted("{} and {} overlap: both hold the samples {}:{}", ranges[i - 1].second, name,
+                            range.begin, std::min(reached, range.end)));
+    }
+    if (range.begin > reached) gaps += formatted("{}{}:{}", gaps.empty() ? "" : ", ", reached, range.begin);
+    if (i == 0 || range.begin > reached) result.ranges.push_back(range);
+    result.ranges.back().end = range.end;
+    result.samples += range.size();
+  }
+  if (gaps.empty()) return;
+  const std::string missing = "no part holds the samples " + gaps;
+  if (!allow_gaps) throw Error(missing + ": render them, or give --allow-gaps");
+  result.warnings.push_back(missing);
+}
+
+/// The first part's document, as one run over all the samples would have it.
+Document merged_document(const Part& first, const Params& overrides, MergeResult& result) {
+  Document document = naming(first.path.string(), [&] {
+    OpenedDocument opened =
+        parse_project(first.header.texts.at(kSettingsKey), real_path(first.path).parent_path());
+    result.warnings.insert(result.warnings.end(), opened.warnings.begin(), opened.warnings.end());
+    Params parsed = all_params();
+    for (const auto& [key, text] : first.record.scene_values) {
+      parsed.parse(key, text);
+      opened.document.params.set_from_file(key, parsed.value(key));
+    }
+    opened.document.params.reset("render.first_sample");
+    if (const std::int64_t begin = result.ranges.front().begin; begin > 0)
+      opened.document.params.set("render.first_sample", begin);
+    return opened.document;
+  });
+  Params& params = document.params;
+  for (const auto& [key, value] : overrides.user_values()) params.set(key, value);
+  params.reset("render.seconds");
+  params.set("render.spp",
+             static_cast<std::int64_t>(std::min<double>(result.samples, params.spec("render.spp").max)));
+  return document;
+}
+
+/// Means by pixel. Each guide has the pixel's number of samples.
+struct Samples {
+  ImageF film;
+  std::vector<Aovs> guides;
+
+  explicit Samples(ivec2 size) : film(size), guides(film.pixels.size()) {}
+
+  void read(const Part& part) {
+    const Layers layers = layers_in(part.header);
+    const std::vector<ExrChannel> channels =
+        film_channels(film, part.header.channels.contains("A"), guides, layers);
+    const Bytes bytes = read_file(part.path);
+    naming(part.path.string(), [&] {
+      decode_exr_channels(bytes, film.size, channels);
+      restore_clamp_residual(bytes, part.header, film);
+    });
+    if (layers == Layers::kAll) {
+      const auto is_count = [](float samples) { return samples >= 1 && is_finite(samples); };
+      if (std::ranges::all_of(guides, is_count, &Aovs::samples)) return;
+      throw Error(part.path.string() + ": its layer of sample counts is damaged");
+    }
+    int count = 0;
+    for (const Range range : part.record.ranges) count += range.size();
+    for (Aovs& guide : guides) guide.samples = static_cast<float>(count);
+  }
+
+  void add(const Samples& other) {
+    const auto width = static_cast<std::size_t>(film.size.x);
+    parallel_for(film.size.y, [&](std::size_t row) {
+      for (std::size_t i = row * width; i < (row + 1) * width; ++i) {
+        const float count = guides[i].samples + other.guides[i].samples;
+        const float share = other.guides[i].samples / count;
+        film.pixels[i] += (other.film.pixels[i] - film.pixels[i]) * share;
+        guides[i] = guides[i].blend(1 - share, other.guides[i], share);
+        guides[i].samples = count;
+      }
+    });
+  }
+};
+
+Samples sum_of(const std::vector<Part>& parts) {
+  Samples total(parts.front().header.size);
+  Samples next(total.film.size);
+  for (const Part& part : parts) {
+    next.read(part);
+    total.add(next);
+  }
+  return total;
+}
+
+void check_job(const MergeJob& job) {
+  if (job.parts.empty()) throw UsageError("there is nothing to merge");
+  for (const auto& [key, value] : job.params.user_values()) {
+    if (!merge_can_change(job.params.spec(key)))
+      throw UsageError(formatted("a merge cannot change {}: set it when rendering the parts", key));
+  }
+  for (const fs::path& path : job.outputs) is_float_output(path);
+  check_destinations(job.outputs, job.parts);
+}
+
+}  // namespace
+
+bool merge_can_change(const ParamSpec& spec) {
+  return spec.invalidates == Invalidates::kDisplay || spec.key == "render.denoise";
+}
+
+MergeResult merge_parts(const Device& device, const MergeJob& job) {
+  check_job(job);
+  std::vector<Part> parts;
+  parts.reserve(job.parts.size());
+  for (const fs::path& path : job.parts) parts.push_back(open_part(path));
+  // The order of the sum, and so its rounding, does not depend on the order of the names.
+  std::ranges::stable_sort(parts, {}, [](const Part& part) { return part.record.ranges.front(); });
+  check_alike(parts);
+  MergeResult result{.size = parts.front().header.size};
+  join_ranges(parts, job.allow_gaps, result);
+
+  Capture capture{.document = merged_document(parts.front(), job.params, result)};
+  const Params& params = capture.document.params;
+  check_destinations(job.outputs, input_files(capture.document, nullptr));
+  const Part& poorest =
+      *std::ranges::min_element(parts, {}, [](const Part& part) { return layers_in(part.header); });
+  capture.layers = layers_in(poorest.header);
+  const bool denoise = params.get_text("render.denoise") != "off";
+  if (denoise && capture.layers != Layers::kAll) {
+    throw Error(poorest.path.string() +
+                " lacks the layers that denoising needs: render the parts with --samples and --denoise");
+  }
+  if (params.get_double("render.noise_threshold") > 0 && parts.size() > 1)
+    result.warnings.emplace_back(
+        "each part met the noise threshold by itself, so the picture has more samples than one run would "
+        "give it");
+
+  const Samples total = sum_of(parts);
+  const Buffer<vec4> film(device, total.film.pixels);
+  const Buffer<Aovs> guides =
+      capture.layers == Layers::kOff ? Buffer<Aovs>() : Buffer<Aovs>(device, total.guides);
+  capture.picture = {film.view(), result.size, true, params.get_bool("render.transparent"), guides.view()};
+  Denoiser denoiser;
+  Buffer<vec4> polished;
+  if (denoise) {
+    const FilmView noisy{film.view(), guides.view(), result.size, capture.picture.transparent};
+    if (params.get_text("render.denoise") == "oidn") {
+      polished = OpenImageDenoise().run(device, noisy, nullptr);
+      capture.picture.pixels = polished.view();
+    } else {
+      capture.picture.pixels = denoiser.run(device, noisy);
+    }
+    capture.layers = params.get_bool("render.layers") ? Layers::kSurface : Layers::kOff;
+  } else {
+    capture.record = parts.front().record;
+    capture.record->ranges = result.ranges;
+  }
+  result.mean = write_outputs(device, capture, job.outputs);
+  return result;
+}
+
+}  // namespace lucida

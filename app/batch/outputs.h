@@ -1,0 +1,38 @@
+// From a finished picture to its files, and the checks that come before the work.
+#pragma once
+
+#include "app/batch/layers.h"
+#include "app/batch/sample_record.h"
+#include "kernels/core/pixels.h"
+
+namespace lucida {
+
+/// Where a write to `path` lands: absolute, and past any links.
+std::filesystem::path real_path(const std::filesystem::path& path);
+bool is_exr(const std::filesystem::path& path);
+
+/// Throws unless every one of `files` can be written, and none of them is among `inputs`.
+void check_destinations(std::span<const std::filesystem::path> files,
+                        std::span<const std::filesystem::path> inputs);
+
+struct Capture {
+  Picture picture;
+  /// Its parameters say how PNG and JPEG show the picture.
+  Document document;
+  /// As for project_text().
+  const Scene* scene = nullptr;
+  /// For EXR files.
+  Layers layers = Layers::kOff;
+  std::optional<SampleRecord> record;
+};
+
+/// No file is replaced until all are on the disk. Returns the picture's mean colour.
+vec3 write_outputs(const Device& device, const Capture& capture,
+                   std::span<const std::filesystem::path> outputs);
+
+/// Writes a picture that was rendered already, such as a screenshot, as .png or .jpg. A PNG carries the
+/// document. `scene` is as for project_text().
+void save_capture(const std::filesystem::path& path, const Image8& picture, Document document,
+                  const Scene* scene = nullptr);
+
+}  // namespace lucida

@@ -1,1 +1,0 @@
-lucida_library(engine PUBLIC lucida_demos)

@@ -1,2 +1,0 @@
-lucida_library(export PUBLIC lucida_project PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
-set_source_files_properties(recipe.cpp PROPERTIES COMPILE_DEFINITIONS LUCIDA_VERSION="${PROJECT_VERSION}")

@@ -1,1 +1,0 @@
-lucida_library(files PUBLIC lucida_core)

@@ -1,2 +1,0 @@
-lucida_library(image PUBLIC lucida_files
-  PRIVATE PNG::PNG libjpeg-turbo::turbojpeg third_party::webp OpenEXR::OpenEXR)

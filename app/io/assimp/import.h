@@ -1,0 +1,31 @@
+// What assimp found in a file, as plain data that can pass from one process to another.
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "app/io/phong/material.h"
+
+namespace lucida::assimp {
+
+struct Import {
+  struct Paint {
+    PhongMaterial material;
+    bool vertex_colors = false;
+  };
+
+  /// Meshes, instances, animations and warnings. Instances name their material by its place in `paints`.
+  Scene scene;
+  std::vector<Paint> paints;
+  /// Picture files inside the model, by the reference that maps have for them.
+  std::map<std::string, Bytes> embedded;
+};
+
+/// The maps that these formats have.
+std::array<PhongMap*, 7> maps_of(PhongMaterial& material);
+
+/// Leaves out the maps' folders and embedded bytes.
+Bytes pack(Import import);
+Import unpack(std::span<const u8> bytes);
+
+}  // namespace lucida::assimp

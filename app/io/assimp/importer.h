@@ -1,0 +1,12 @@
+// Runs assimp on a file in memory, and collects what it finds.
+#pragma once
+
+#include "app/io/assimp/import.h"
+
+namespace lucida::assimp {
+
+/// `format` is the extension that picks assimp's parser. The meshes are posed, but not yet welded or
+/// smoothed.
+Import import_file(std::span<const u8> file, const std::string& format, Loading& loading);
+
+}  // namespace lucida::assimp

@@ -1,0 +1,21 @@
+// Runs a parser that Lucida cannot vouch for in a child process, where a crash, an endless loop or a false
+// size ends nothing but that process.
+#pragma once
+
+#include <functional>
+
+#include "app/io/reading/loading.h"
+
+namespace lucida::assimp {
+
+struct Caps {
+  /// On top of what the process has already.
+  u64 memory_bytes = 0;
+  u64 cpu_seconds = 0;
+};
+
+/// Returns what `work` returns, and throws the Error or UsageError that it throws. Its other effects are
+/// lost. The child has one thread, and must use neither the thread pool nor CUDA. Cancelling kills it.
+Bytes run_isolated(const std::function<Bytes()>& work, const Caps& caps, const Loading& loading);
+
+}  // namespace lucida::assimp

@@ -1,0 +1,11 @@
+// Reads FBX and COLLADA files through assimp.
+#pragma once
+
+#include "app/io/reading/loading.h"
+
+namespace lucida::assimp {
+
+/// Errors give the cause, but not the file's name.
+Scene read(Bytes file, Loading& loading);
+
+}  // namespace lucida::assimp

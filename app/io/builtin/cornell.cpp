@@ -1,0 +1,42 @@
+#include <glm/ext/matrix_transform.hpp>
+
+#include "app/io/builtin/parts.h"
+#include "app/io/builtin/scenes.h"
+
+namespace lucida::builtin {
+namespace {
+
+/// Lays the square at `position`, tipped from facing up by `degrees` about `axis`.
+glm::mat4 tipped(vec3 position, float degrees, vec3 axis) {
+  return glm::rotate(placed(position), glm::radians(degrees), axis);
+}
+
+}  // namespace
+
+Scene cornell() {
+  Scene scene;
+  const u32 white = add_material(scene, "white", matte(vec3(0.73F)));
+  const u32 red = add_material(scene, "red", matte({0.62F, 0.06F, 0.05F}));
+  const u32 green = add_material(scene, "green", matte({0.13F, 0.45F, 0.1F}));
+  const u32 lamp = add_material(scene, "lamp",
+                                {.base_color = vec3(0), .emission = {22, 19.5F, 16}, .double_sided = false});
+  const u32 panel = add_mesh(scene, square());
+  const u32 box = add_mesh(scene, block());
+  const vec3 x{1, 0, 0};
+  const vec3 z{0, 0, 1};
+  scene.instances = {
+      {"floor", panel, white},
+      {"ceiling", panel, white, tipped({0, 2, 0}, 180, x)},
+      {"back wall", panel, white, tipped({0, 1, -1}, 90, x)},
+      {"left wall", panel, red, tipped({-1, 1, 0}, -90, z)},
+      {"right wall", panel, green, tipped({1, 1, 0}, 90, z)},
+      {"lamp", panel, lamp, glm::scale(tipped({0, 1.995F, 0}, 180, x), {0.24F, 1, 0.2F})},
+      {"tall block", box, white, placed({-0.33F, 0, -0.28F}, {0.3F, 0.6F, 0.3F}, 18)},
+      {"short block", box, white, placed({0.34F, 0, 0.38F}, vec3(0.3F), -17)},
+  };
+  scene.cameras = {{"front", {.eye = {0, 1, 3.8F}, .target = {0, 1, 0}, .fov = 39}}};
+  scene.environment = "none";
+  return scene;
+}
+
+}  // namespace lucida::builtin

@@ -1,0 +1,57 @@
+#include "app/io/builtin/marble.h"
+
+#include "kernels/core/color.h"
+#include "kernels/core/hash.h"
+#include "kernels/exec/parallel.h"
+
+namespace lucida::builtin {
+namespace {
+
+constexpr int kTiles = 4;
+constexpr int kTileTexels = 256;
+
+/// Smoothly interpolated random values in [0, 1), at non-negative coordinates.
+float value_noise(vec2 p, u32 seed) {
+  const vec2 cell = glm::floor(p);
+  const vec2 w = glm::smoothstep(0.0F, 1.0F, p - cell);
+  const auto corner = [&](u32 dx, u32 dy) {
+    return unit_float(hash32(hash32(seed, static_cast<u32>(cell.x) + dx), static_cast<u32>(cell.y) + dy));
+  };
+  return glm::mix(glm::mix(corner(0, 0), corner(1, 0), w.x), glm::mix(corner(0, 1), corner(1, 1), w.x), w.y);
+}
+
+float turbulence(vec2 p, u32 seed) {
+  float sum = 0;
+  for (u32 octave = 0; octave < 5; ++octave) {
+    const auto frequency = static_cast<float>(1U << octave);
+    sum += value_noise(p * frequency, hash32(seed, octave)) / frequency;
+  }
+  return sum;
+}
+
+/// `p` runs from 0 to 1 across the tile.
+vec3 tile_color(ivec2 tile, vec2 p) {
+  const u32 seed = tile.y * kTiles + tile.x;
+  const float grain = 2 * kPi * unit_float(hash32(seed + 1));
+  const float phase = 4 * dot(p, vec2(std::cos(grain), std::sin(grain))) + 4 * turbulence(2.5F * p, seed);
+  const float vein = std::pow(1 - std::abs(std::sin(phase)), 5.0F);
+  const vec3 stone = (tile.x + tile.y) % 2 == 0 ? glm::mix(vec3(0.02F, 0.024F, 0.03F), vec3(0.09F), vein)
+                                                : glm::mix(vec3(0.56F, 0.54F, 0.5F), vec3(0.3F), vein);
+  const vec2 to_edge = glm::min(p, 1.0F - p);
+  return glm::mix(vec3(0.1F), stone, glm::smoothstep(0.002F, 0.008F, glm::min(to_edge.x, to_edge.y)));
+}
+
+}  // namespace
+
+Image8 marble_tiles() {
+  Image8 image(ivec2(kTiles * kTileTexels));
+  const auto encode = [](float c) { return static_cast<u8>(std::lround(255 * linear_to_srgb(c))); };
+  parallel_for(image.pixels.size(), [&](std::size_t i) {
+    const ivec2 texel(i % image.size.x, i / image.size.x);
+    const vec3 c = tile_color(texel / kTileTexels, (vec2(texel % kTileTexels) + 0.5F) / float{kTileTexels});
+    image.pixels[i] = {encode(c.x), encode(c.y), encode(c.z), 255};
+  });
+  return image;
+}
+
+}  // namespace lucida::builtin

@@ -1,0 +1,114 @@
+#include "app/io/builtin/parts.h"
+
+#include <glm/ext/matrix_transform.hpp>
+
+namespace lucida::builtin {
+namespace {
+
+void add_quad(Mesh& mesh, u32 a, u32 b, u32 c, u32 d) {
+  mesh.triangles.emplace_back(a, b, c);
+  mesh.triangles.emplace_back(a, c, d);
+}
+
+float angle(u32 step, u32 steps) { return 2 * kPi * static_cast<float>(step) / static_cast<float>(steps); }
+
+}  // namespace
+
+Mesh square(float repeats) {
+  Mesh mesh;
+  mesh.positions = {{-1, 0, -1}, {-1, 0, 1}, {1, 0, 1}, {1, 0, -1}};
+  mesh.uvs[0] = {{0, 0}, {0, repeats}, {repeats, repeats}, {repeats, 0}};
+  add_quad(mesh, 0, 1, 2, 3);
+  return mesh;
+}
+
+Mesh block() {
+  Mesh mesh;
+  mesh.positions = {{-1, 0, -1}, {-1, 0, 1}, {1, 0, 1}, {1, 0, -1},
+                    {-1, 2, -1}, {-1, 2, 1}, {1, 2, 1}, {1, 2, -1}};
+  add_quad(mesh, 3, 2, 1, 0);
+  add_quad(mesh, 4, 5, 6, 7);
+  for (u32 i = 0; i < 4; ++i) add_quad(mesh, i, (i + 1) % 4, 4 + (i + 1) % 4, 4 + i);
+  return mesh;
+}
+
+Mesh closed_surface(ivec2 steps, const std::function<vec3(float, float)>& point) {
+  const u32 rings = steps.x;
+  const u32 sides = steps.y;
+  const auto index = [=](u32 i, u32 j) { return i % rings * sides + j % sides; };
+  Mesh mesh;
+  for (u32 i = 0; i < rings; ++i) {
+    for (u32 j = 0; j < sides; ++j) mesh.positions.push_back(point(angle(i, rings), angle(j, sides)));
+  }
+  for (u32 i = 0; i < rings; ++i) {
+    for (u32 j = 0; j < sides; ++j) {
+      const vec3 along = mesh.positions[index(i + 1, j)] - mesh.positions[index(i + rings - 1, j)];
+      const vec3 around = mesh.positions[index(i, j + 1)] - mesh.positions[index(i, j + sides - 1)];
+      mesh.normals.push_back(normalize(cross(along, around)));
+      add_quad(mesh, index(i, j), index(i + 1, j), index(i + 1, j + 1), index(i, j + 1));
+    }
+  }
+  return mesh;
+}
+
+Mesh lathe(std::span<const vec2> profile, u32 sides) {
+  Mesh mesh;
+  for (const vec2 p : profile) {
+    for (u32 j = 0; j < sides; ++j) {
+      mesh.positions.emplace_back(p.x * std::sin(angle(j, sides)), p.y, p.x * std::cos(angle(j, sides)));
+    }
+  }
+  for (u32 ring = 0; ring + 1 < profile.size(); ++ring) {
+    for (u32 j = 0; j < sides; ++j) {
+      const u32 a = ring * sides + j;
+      const u32 b = ring * sides + (j + 1) % sides;
+      // A ring on the axis is a single point, where half of each quad has no area.
+      if (profile[ring].x > 0) mesh.triangles.emplace_back(a, b, b + sides);
+      if (profile[ring + 1].x > 0) mesh.triangles.emplace_back(a, b + sides, a + sides);
+    }
+  }
+  return mesh;
+}
+
+Material matte(vec3 color) { return {.base_color = color}; }
+
+Material lacquer(vec3 color, float roughness) {
+  return {.base_color = color, .specular = 1, .roughness = roughness};
+}
+
+Material metal(vec3 color, float roughness) {
+  return {.base_color = color, .metallic = 1, .specular = 1, .roughness = roughness};
+}
+
+Material glass(vec3 absorption, float roughness) {
+  return {.base_color = vec3(1),
+          .specular = 1,
+          .roughness = roughness,
+          .transmission = 1,
+          .solid = true,
+          .medium = {.absorption = absorption}};
+}
+
+glm::mat4 placed(vec3 position, vec3 scale, float degrees) {
+  const glm::mat4 moved = glm::translate(glm::mat4(1), position);
+  return glm::scale(glm::rotate(moved, glm::radians(degrees), vec3(0, 1, 0)), scale);
+}
+
+u32 add_material(Scene& scene, std::string name, const Material& material) {
+  scene.material_names.push_back(std::move(name));
+  scene.materials.push_back(material);
+  return scene.materials.size() - 1;
+}
+
+u32 add_mesh(Scene& scene, Mesh mesh) {
+  scene.meshes.push_back(std::move(mesh));
+  return scene.meshes.size() - 1;
+}
+
+u32 add_texture(Scene& scene, Image8 image, bool srgb) {
+  scene.textures.push_back({.image = static_cast<u32>(scene.images.size()), .srgb = srgb});
+  scene.images.push_back(std::move(image));
+  return scene.textures.size() - 1;
+}
+
+}  // namespace lucida::builtin

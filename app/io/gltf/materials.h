@@ -1,0 +1,13 @@
+// Maps a glTF material and its KHR_materials extensions onto Material.
+#pragma once
+
+#include "app/io/gltf/primitives.h"
+#include "app/io/reading/image_queue.h"
+
+namespace lucida::gltf {
+
+/// Appends the material and its textures to the scene; an absent `source` is glTF's default material.
+/// Returns the UV sets that its meshes must carry.
+UvSets add_material(const Document& document, const Json& source, ImageQueue& images, Scene& scene);
+
+}  // namespace lucida::gltf

@@ -1,0 +1,11 @@
+// Reads glTF 2.0 files, as text or GLB.
+#pragma once
+
+#include "app/io/reading/loading.h"
+
+namespace lucida::gltf {
+
+/// Errors give the place in the file, but not the file's name.
+Scene read(Bytes file, Loading& loading);
+
+}  // namespace lucida::gltf

@@ -1,0 +1,57 @@
+// Uncompressed Windows bitmaps: palette, 24-bit and 32-bit.
+#include <cstdlib>
+
+#include "app/base/byte_reader.h"
+#include "app/io/image/codecs.h"
+
+namespace lucida {
+
+ivec2 bmp_size(std::span<const u8> bytes) {
+  ByteReader in(bytes);
+  in.take(18);
+  const auto size = in.read<ivec2>();
+  return checked_image_size(size.x, std::abs(std::int64_t{size.y}));
+}
+
+Image8 decode_bmp(std::span<const u8> bytes) {
+  const auto field = [bytes](u64 offset) {
+    ByteReader in(bytes);
+    in.take(offset);
+    return in.read<u32>();
+  };
+  const u32 header_size = field(14);
+  const bool from_top = static_cast<std::int32_t>(field(22)) < 0;
+  const u32 bits = field(26) >> 16U;
+  const bool bgra_masks = field(30) == 3 && bits == 32 && field(54) == 0xff0000 && field(62) == 0xff;
+  const bool has_alpha = bgra_masks && header_size >= 56 && field(66) == 0xff000000;
+  const bool known_depth = bits == 1 || bits == 4 || bits == 8 || bits == 24 || bits == 32;
+  if (header_size < 40 || !known_depth || (field(30) != 0 && !bgra_masks)) {
+    throw Error("compressed, 16-bit and OS/2 BMP files are not supported");
+  }
+  const ivec2 size = bmp_size(bytes);
+  const u64 row_bytes = ceil_div<u64>(u64{bits} * size.x, 32) * 4;
+
+  ByteReader in(bytes);
+  in.take(field(10));
+  in.require(row_bytes * size.y);
+  Image8 image(size);
+  for (int y = 0; y < size.y; ++y) {
+    const std::span<const u8> row = in.take(row_bytes);
+    for (int x = 0; x < size.x; ++x) {
+      const u32 bit = x * bits;
+      u32 bgra = 0;
+      if (bits <= 8) {
+        const u32 entry = (row[bit / 8] >> (8 - bits - bit % 8)) & ((1U << bits) - 1);
+        bgra = field(u64{14} + header_size + 4 * entry);
+      } else {
+        std::memcpy(&bgra, &row[bit / 8], bits / 8);
+      }
+      image.at(x, from_top ? y : size.y - 1 - y) = {static_cast<u8>(bgra >> 16U), static_cast<u8>(bgra >> 8U),
+                                                    static_cast<u8>(bgra),
+                                                    static_cast<u8>(has_alpha ? bgra >> 24U : 255)};
+    }
+  }
+  return image;
+}
+
+}  // namespace lucida

@@ -1,0 +1,97 @@
+// JPEG through TurboJPEG.
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include <turbojpeg.h>
+
+#include "app/base/byte_reader.h"
+#include "app/io/image/codecs.h"
+#include "kernels/core/error.h"
+
+namespace lucida {
+namespace {
+
+using Codec = std::unique_ptr<void, decltype(&tj3Destroy)>;
+
+Codec open_codec(int direction) {
+  Codec codec(tj3Init(direction), tj3Destroy);
+  if (!codec) throw Error(tj3GetErrorStr(nullptr));
+  return codec;
+}
+
+// A warning, such as stray bytes between markers, still leaves a picture. Missing data is only a warning to
+// the library, which fills in grey.
+void check(const Codec& codec, int status) {
+  if (status == 0) return;
+  const std::string message = tj3GetErrorStr(codec.get());
+  if (lower_case(message).find("premature end") != std::string::npos) throw Error(kCutShort);
+  if (tj3GetErrorCode(codec.get()) == TJERR_FATAL) throw Error("broken JPEG: " + message);
+}
+
+ivec2 read_header(const Codec& codec, std::span<const u8> bytes) {
+  check(codec, tj3DecompressHeader(codec.get(), bytes.data(), bytes.size()));
+  return checked_image_size(tj3Get(codec.get(), TJPARAM_JPEGWIDTH), tj3Get(codec.get(), TJPARAM_JPEGHEIGHT));
+}
+
+Rgba8 over_white(Rgba8 pixel) {
+  const auto blend = [alpha = pixel.a](u8 value) {
+    return static_cast<u8>(255 - ((255 - value) * alpha + 127) / 255);
+  };
+  return {blend(pixel.r), blend(pixel.g), blend(pixel.b), 255};
+}
+
+// clang-format off
+constexpr std::array<u8, 54> kSrgbExif = {
+    0xff, 0xe1, 0, 52, 'E', 'x', 'i', 'f', 0, 0,             // APP1 segment
+    'I', 'I', 42, 0, 8, 0, 0, 0,                             // TIFF header
+    1, 0, 0x69, 0x87, 4, 0, 1, 0, 0, 0, 26, 0, 0, 0, 0, 0, 0, 0,  // pointer to the Exif directory
+    1, 0, 0x01, 0xa0, 3, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0};  // ColorSpace = sRGB
+// clang-format on
+
+}  // namespace
+
+ivec2 jpeg_size(std::span<const u8> bytes) { return read_header(open_codec(TJINIT_DECOMPRESS), bytes); }
+
+Image8 decode_jpeg(std::span<const u8> bytes) {
+  const Codec codec = open_codec(TJINIT_DECOMPRESS);
+  const ivec2 size = read_header(codec, bytes);
+  ByteReader(bytes).require(u64{1} * size.x * size.y / 512);  // a block of 64 pixels takes at least a bit
+  // Each scan of a progressive file is a pass over the whole picture. Real ones have about ten.
+  tj3Set(codec.get(), TJPARAM_SCANLIMIT, 100);
+  Image8 image(size);
+  const int space = tj3Get(codec.get(), TJPARAM_COLORSPACE);
+  const bool cmyk = space == TJCS_CMYK || space == TJCS_YCCK;
+  check(codec, tj3Decompress8(codec.get(), bytes.data(), bytes.size(), &image.at(0, 0).r, 0,
+                              cmyk ? TJPF_CMYK : TJPF_RGBA));
+  if (cmyk) {
+    // Inks are stored inverted, so 255 is none.
+    for (Rgba8& p : image.pixels) {
+      const auto shade = [black = p.a](u8 ink) { return static_cast<u8>(ink * black / 255); };
+      p = {shade(p.r), shade(p.g), shade(p.b), 255};
+    }
+  }
+  return image;
+}
+
+Bytes encode_jpeg(const Image8& image) {
+  const Codec codec = open_codec(TJINIT_COMPRESS);
+  tj3Set(codec.get(), TJPARAM_QUALITY, 95);
+  tj3Set(codec.get(), TJPARAM_SUBSAMP, TJSAMP_444);
+  std::vector<Rgba8> opaque(image.pixels.size());
+  std::ranges::transform(image.pixels, opaque.begin(), over_white);
+  u8* data = nullptr;
+  std::size_t size = 0;
+  const int status = tj3Compress8(codec.get(), reinterpret_cast<const u8*>(opaque.data()), image.size.x, 0,
+                                  image.size.y, TJPF_RGBA, &data, &size);
+  const std::unique_ptr<u8, decltype(&tj3Free)> owner(data, tj3Free);
+  check(codec, status);
+
+  // The tag follows the start marker and the JFIF segment, whose length is at bytes 4 and 5.
+  const std::size_t split = 4 + 256 * data[4] + data[5];
+  Bytes bytes(data, data + size);
+  bytes.insert(bytes.begin() + static_cast<std::ptrdiff_t>(split), kSrgbExif.begin(), kSrgbExif.end());
+  return bytes;
+}
+
+}  // namespace lucida

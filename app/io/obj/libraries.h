@@ -1,0 +1,32 @@
+// The material libraries that an OBJ file names, and the materials in them.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "app/io/phong/material.h"
+
+namespace lucida::obj {
+
+/// What is missing becomes a warning in the scene.
+class Libraries {
+ public:
+  Libraries(Loading& loading, Scene& scene) : loading_(loading), scene_(scene) {}
+
+  /// `names` is what follows "mtllib".
+  void add(std::string_view names);
+  /// A plain material if no library has this one, in any letter case.
+  PhongMaterial find(const std::string& name);
+
+ private:
+  void read(const std::string& name);
+
+  Loading& loading_;
+  Scene& scene_;
+  std::set<std::string, std::less<>> statements_;
+  std::set<std::filesystem::path> files_;
+  std::map<std::string, PhongMaterial> materials_;
+  std::map<std::string, std::string> names_by_lower_case_;
+};
+
+}  // namespace lucida::obj

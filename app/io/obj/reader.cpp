@@ -1,0 +1,207 @@
+#include "app/io/obj/reader.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "app/base/wording.h"
+#include "app/io/obj/geometry.h"
+#include "app/io/obj/libraries.h"
+#include "app/io/prepare/mesh_ops.h"
+#include "app/io/reading/text.h"
+
+namespace lucida::obj {
+namespace {
+
+/// For a file that asks for smoothing with "s": groups are not told apart, so sharp corners must stay sharp.
+constexpr float kSmoothingGroupCrease = 65;
+
+constexpr auto kHarmless = std::to_array<std::string_view>(
+    {"vp", "mg", "lod", "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj", "usemap", "maplib"});
+
+/// The faces of one group that have one material.
+struct Part {
+  std::string name;
+  u32 material = 0;
+  Faces faces;
+  bool with_colors = false;
+};
+
+class Reader {
+ public:
+  Reader(std::string_view text, Loading& loading)
+      : loading_(loading), lines_(text, &loading), group_(loading.path().stem().string()) {}
+
+  void parse() {
+    std::string joined;
+    for (std::string_view line = lines_.next(); !line.empty(); line = lines_.next()) {
+      if (line.starts_with('#')) continue;
+      if (line.ends_with('\\')) {
+        joined.append(line.substr(0, line.size() - 1)).push_back(' ');
+        continue;
+      }
+      read_statement(joined.empty() ? line : joined.append(line));
+      joined.clear();
+    }
+    if (!joined.empty()) read_statement(joined);
+  }
+
+  Scene build() {
+    if (!vertices_.colors.empty()) vertices_.colors.resize(vertices_.positions.size(), vec4(0));
+    decode_display_colors(vertices_.colors, 1);
+
+    ImageQueue images(loading_);
+    std::map<u32, PhongMaterial> described;
+    for (const auto& [name, number] : material_numbers_) described[number] = libraries_.find(name);
+    std::map<std::pair<u32, bool>, u32> added;
+    for (Part& part : parts_) {
+      const PhongMaterial& material = described[part.material];
+      // Beside a texture, vertex colours are masks or a coarser copy of it.
+      part.with_colors = !material.diffuse_map && part.faces.has_colors(vertices_);
+      const auto [entry, is_new] = added.try_emplace({part.material, part.with_colors});
+      if (is_new) entry->second = add_material(material, part.with_colors, images, scene_);
+      scene_.instances.push_back({part.name, static_cast<u32>(scene_.instances.size()), entry->second});
+    }
+    scene_.meshes.resize(parts_.size());
+    images.decode_into(scene_, [&](std::size_t i, Mesh& mesh) {
+      mesh = parts_[i].faces.take_mesh(vertices_, parts_[i].with_colors);
+      smooth_and_weld(mesh, crease_, loading_);
+    });
+    return std::move(scene_);
+  }
+
+ private:
+  void read_statement(std::string_view text) {
+    const std::string key = lower_case(take_word(text));
+    const std::string_view numbers = text.substr(0, text.find('#'));
+    if (key == "v") {
+      read_position(numbers);
+    } else if (key == "vt") {
+      const vec3 uv = read_attribute(numbers, 1);
+      vertices_.uvs.emplace_back(uv.x, 1 - uv.y);
+    } else if (key == "vn") {
+      vertices_.normals.push_back(read_attribute(numbers, 3));
+    } else if (key == "f") {
+      read_face(numbers);
+    } else if (key == "o" || key == "g") {
+      group_ = text.empty() ? "default" : short_name(text);
+      part_ = kNone;
+    } else if (key == "usemtl") {
+      material_ = material_numbers_.try_emplace(std::string(text), material_numbers_.size()).first->second;
+      part_ = kNone;
+    } else if (key == "mtllib") {
+      libraries_.add(text);
+    } else if (key == "s") {
+      const std::string group = lower_case(trimmed(numbers));
+      const bool off = group == "off" || group == "0";
+      if (crease_ != kSmoothingGroupCrease) crease_ = off ? 0 : kSmoothingGroupCrease;
+    } else if (key == "l" || key == "p") {
+      warn(scene_, "points and lines are not drawn");
+    } else if (std::ranges::find(kHarmless, key) == kHarmless.end() && !met_unknown_) {
+      met_unknown_ = true;
+      warn(scene_, "unknown statements were ignored, the first being " + in_quotes(key));
+    }
+  }
+
+  void read_position(std::string_view text) {
+    const auto number = [this](std::string_view word) { return static_cast<float>(lines_.number(word)); };
+    vec3& position = vertices_.positions.emplace_back();
+    for (int axis = 0; axis < 3; ++axis) position[axis] = number(take_word(text));
+    // After a position come a weight, which only curves use, or a colour.
+    const std::array more{take_word(text), take_word(text), take_word(text)};
+    if (more[2].empty()) return;
+    vertices_.colors.resize(vertices_.positions.size(), vec4(0));
+    vertices_.colors.back() = {number(more[0]), number(more[1]), number(more[2]), 1};
+  }
+
+  /// Exporters do write "nan" for the normals and UVs of degenerate faces.
+  vec3 read_attribute(std::string_view text, int required) {
+    vec3 value(0);
+    for (int c = 0; c < 3 && (c < required || !text.empty()); ++c) {
+      const std::string_view word = take_word(text);
+      if (word.empty()) lines_.fail("a number is missing");
+      if (const std::optional<double> number = to_number(word)) {
+        value[c] = static_cast<float>(*number);
+      } else {
+        warn(scene_, "some normals or texture coordinates are not numbers, and were replaced");
+      }
+    }
+    return value;
+  }
+
+  void read_face(std::string_view text) {
+    corners_.clear();
+    polygon_.clear();
+    for (std::string_view word = take_word(text); !word.empty(); word = take_word(text))
+      polygon_.push_back(corners_.emplace_back(read_corner(word)).x);
+    if (corners_.size() < 3) lines_.fail("a face needs at least three corners");
+    loading_.add_triangles(corners_.size() - 2);
+    triangulate(vertices_.positions, polygon_, pieces_);
+    if (part_ == kNone) {
+      const auto [entry, is_new] = part_numbers_.try_emplace({group_, material_}, parts_.size());
+      if (is_new) {
+        loading_.add_instances(1);
+        parts_.push_back({group_, material_});
+      }
+      part_ = entry->second;
+    }
+    for (const uvec3 t : pieces_) parts_[part_].faces.add({corners_[t.x], corners_[t.y], corners_[t.z]});
+  }
+
+  /// "position/uv/normal", where the last two may be left out and a negative index counts back.
+  uvec3 read_corner(const std::string_view word) const {
+    constexpr std::array kNames = {"vertex", "texture coordinate", "normal"};
+    const std::array counts = {std::ssize(vertices_.positions), std::ssize(vertices_.uvs),
+                               std::ssize(vertices_.normals)};
+    uvec3 corner(kNone);
+    std::string_view rest = word;
+    for (int kind = 0; kind < 3 && !rest.empty(); ++kind) {
+      const std::string_view field = rest.substr(0, rest.find('/'));
+      rest.remove_prefix(std::min(rest.size(), field.size() + 1));
+      // Some exporters index attributes that they never write.
+      if (kind > 0 && (field.empty() || counts[kind] == 0)) continue;
+      std::int64_t index = 0;
+      const char* end = field.data() + field.size();
+      if (std::from_chars(field.data(), end, index).ptr != end)
+        lines_.fail(in_quotes(word) + " is not a face's corner");
+      if (index < 0) index += counts[kind] + 1;
+      if (index < 1 || index > counts[kind])
+        lines_.fail(std::string("there is no ") + kNames[kind] + " " + short_name(field) +
+                    " before this face");
+      corner[kind] = static_cast<u32>(index - 1);
+    }
+    return corner;
+  }
+
+  Loading& loading_;
+  Lines lines_;
+  Scene scene_;
+  Libraries libraries_{loading_, scene_};
+  Vertices vertices_;
+  std::vector<Part> parts_;
+  std::map<std::pair<std::string, u32>, u32> part_numbers_;
+  std::map<std::string, u32> material_numbers_{{"", 0}};
+
+  std::string group_;
+  u32 material_ = 0;
+  /// kNone until the next face, after a change of group or material.
+  u32 part_ = kNone;
+  float crease_ = kDefaultCrease;
+  bool met_unknown_ = false;
+
+  /// The face being read.
+  std::vector<uvec3> corners_;
+  std::vector<u32> polygon_;
+  std::vector<uvec3> pieces_;
+};
+
+}  // namespace
+
+Scene read(Bytes file, Loading& loading) {
+  Reader reader(as_utf8(file), loading);
+  reader.parse();
+  file = Bytes();
+  return reader.build();
+}
+
+}  // namespace lucida::obj

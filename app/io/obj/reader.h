@@ -1,0 +1,11 @@
+// Reads OBJ files.
+#pragma once
+
+#include "app/io/reading/loading.h"
+
+namespace lucida::obj {
+
+/// Errors give the cause, but not the file's name.
+Scene read(Bytes file, Loading& loading);
+
+}  // namespace lucida::obj

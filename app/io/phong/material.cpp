@@ -1,0 +1,158 @@
+#include "app/io/phong/material.h"
+
+#include <algorithm>
+
+#include "app/base/wording.h"
+#include "app/io/phong/map_conversions.h"
+#include "app/io/reading/references.h"
+
+namespace lucida {
+namespace {
+
+constexpr float kMaxUvTransform = 1e9F;
+
+vec3 unit_color(vec3 color) { return clamp(color, 0.0F, 1.0F); }
+
+/// Matches a Phong lobe's width (Walter et al. 2007); the microfacet alpha is roughness squared.
+float phong_roughness(float exponent) { return std::pow(2 / (std::max(exponent, 0.0F) + 2), 0.25F); }
+
+class Mapper {
+ public:
+  Mapper(const PhongMaterial& source, ImageQueue& images, Scene& scene)
+      : source_(source), images_(images), scene_(scene) {}
+
+  Material build(bool vertex_colors) {
+    if (is_glass()) {
+      read_glass();
+    } else {
+      read_diffuse(vertex_colors);
+      read_reflection();
+      read_opacity();
+    }
+    read_emission();
+    read_layers();
+    return m_;
+  }
+
+ private:
+  void map(Map slot, const PhongMap& source, Image8 (*convert)(Image8) = nullptr) {
+    if (!source) return;
+    const std::string key =
+        (source.folder / source.reference).string() + (convert ? ":" + std::to_string(slot) : "");
+    Texture texture;
+    const auto fetch = [source, &loading = images_.loading()] {
+      return source.embedded.empty() ? loading.read(require_reference(source.folder, source.reference))
+                                     : Bytes(source.embedded.begin(), source.embedded.end());
+    };
+    texture.image = images_.request(key, {short_name(source.reference), fetch, convert});
+    texture.wrap_u = source.wrap_u;
+    texture.wrap_v = source.wrap_v;
+    texture.uv_set = source.uv_set;
+    // The mesh's V was flipped to run down, so the offset is measured from the other edge.
+    const vec2 scale = clamp(source.scale, -kMaxUvTransform, kMaxUvTransform);
+    const vec2 offset = clamp(source.offset, -kMaxUvTransform, kMaxUvTransform);
+    texture.transform = {scale.x, 0, 0, scale.y, offset.x, 1 - scale.y - offset.y};
+    add_map(scene_, m_, slot, texture);
+  }
+
+  // Maya writes "illum 4" and "Ni 1" on every material. Glass of index 1 would be invisible, so none is
+  // meant.
+  bool is_glass() const {
+    const int model = source_.illumination;
+    if (model != 4 && model != 6 && model != 7 && model != 9) return false;
+    return source_.ior ? *source_.ior > 1 : model == 6 || model == 7 || source_.opacity < 1;
+  }
+
+  void read_glass() {
+    // Exporters disagree on whether Tf is the light that passes or the light that does not, so a grey one
+    // says nothing. Only its hue is used.
+    const float peak = max_component(source_.filter);
+    m_.base_color = peak > 0 ? unit_color(source_.filter / peak) : vec3(1);
+    m_.specular = 1;
+    m_.transmission = 1;
+    m_.solid = source_.ior || source_.illumination == 6 || source_.illumination == 7;
+    m_.ior = std::min(source_.ior.value_or(1.5F), 1000.0F);
+    m_.roughness = clamp01(source_.roughness.value_or(source_.roughness_map ? 1 : 0));
+    map(kRoughnessMap, source_.roughness_map);
+  }
+
+  void read_diffuse(bool vertex_colors) {
+    // Beside a map, exporters leave Kd out or write black.
+    const bool replaced = source_.diffuse_map && source_.diffuse == vec3(0);
+    const vec3 fallback = source_.diffuse_map || vertex_colors ? vec3(1) : m_.base_color;
+    m_.base_color = replaced ? vec3(1) : unit_color(source_.diffuse.value_or(fallback));
+    map(kBaseColorMap, source_.diffuse_map);
+  }
+
+  void read_reflection() {
+    const float phong = source_.shininess ? phong_roughness(*source_.shininess) : 0.5F;
+    if (source_.specular_level || source_.roughness || source_.metallic || source_.roughness_map ||
+        source_.metallic_map) {
+      m_.specular = clamp01(source_.specular_level.value_or(1));
+      m_.specular_color = vec3(std::clamp(source_.specular_level.value_or(1), 1.0F, 25.0F));
+      m_.roughness = source_.roughness_map ? 1 : clamp01(source_.roughness.value_or(phong));
+      m_.metallic = source_.metallic_map ? 1 : clamp01(source_.metallic.value_or(0));
+      if (source_.ior > 1.0F) m_.ior = std::min(*source_.ior, 1000.0F);
+      map(kRoughnessMap, source_.roughness_map);
+      map(kMetallicMap, source_.metallic_map);
+      return;
+    }
+    if (source_.illumination < 2 || (source_.specular == vec3(0) && !source_.specular_map)) return;
+
+    m_.specular_glossiness = true;
+    m_.specular = 1;
+    m_.specular_color = source_.specular == vec3(0) ? vec3(1) : unit_color(source_.specular);
+    // In the ray-traced models Ns shapes only the highlight of point lights: the reflection itself is sharp.
+    const bool mirror = source_.illumination == 3 || source_.illumination == 5 || source_.illumination == 8;
+    m_.roughness = mirror || (source_.shininess_map && !source_.shininess) ? 0 : phong;
+    map(kSpecularColorMap, source_.specular_map);
+    map(kRoughnessMap, source_.shininess_map, grey_to_alpha);
+  }
+
+  void read_opacity() {
+    m_.alpha = source_.opacity_map && source_.opacity == 0 ? 1 : clamp01(source_.opacity);
+    if (m_.alpha < 1 || source_.opacity_map) m_.alpha_mode = AlphaMode::kBlend;
+    if (m_.alpha == 0)
+      warn(scene_, "the material " + in_quotes(source_.name) + " is fully transparent (d 0 or Tr 1)");
+    // The colour map's own alpha already counts.
+    if (source_.opacity_map.reference != source_.diffuse_map.reference) {
+      map(kOpacityMap, source_.opacity_map, opacity_to_red);
+    }
+  }
+
+  void read_emission() {
+    m_.emission = clamp(source_.emission.value_or(vec3(0)), 0.0F, 1e30F);
+    if (source_.emission_map && m_.emission == vec3(0)) m_.emission = vec3(1);
+    m_.double_sided = m_.emission == vec3(0);
+    map(kEmissionMap, source_.emission_map);
+  }
+
+  void read_layers() {
+    m_.sheen_color = source_.sheen_map ? vec3(1) : unit_color(source_.sheen);
+    m_.sheen_roughness = m_.sheen_color == vec3(0) ? 0 : 0.5F;
+    map(kSheenColorMap, source_.sheen_map);
+    m_.clearcoat = clamp01(source_.clearcoat);
+    m_.clearcoat_roughness = clamp01(source_.clearcoat_roughness);
+    m_.anisotropy = clamp01(source_.anisotropy);
+    m_.anisotropy_rotation = 2 * kPi * std::fmod(source_.anisotropy_turns, 1.0F);
+
+    const PhongMap& relief = source_.normal_map ? source_.normal_map : source_.bump_map;
+    m_.normal_scale = std::clamp(relief.strength, -1e6F, 1e6F);
+    map(kNormalMap, relief, source_.normal_map ? nullptr : bump_to_normals);
+  }
+
+  const PhongMaterial& source_;
+  ImageQueue& images_;
+  Scene& scene_;
+  Material m_;
+};
+
+}  // namespace
+
+u32 add_material(const PhongMaterial& source, bool vertex_colors, ImageQueue& images, Scene& scene) {
+  scene.materials.push_back(Mapper(source, images, scene).build(vertex_colors));
+  scene.material_names.push_back(source.name.empty() ? "default" : short_name(source.name));
+  return static_cast<u32>(scene.materials.size() - 1);
+}
+
+}  // namespace lucida

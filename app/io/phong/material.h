@@ -1,0 +1,58 @@
+// Materials as MTL, FBX and COLLADA describe them, and their mapping onto Material.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "app/base/file_bytes.h"
+#include "app/io/reading/image_queue.h"
+
+namespace lucida {
+
+struct PhongMap {
+  /// A file relative to `folder`, or the name of the embedded image.
+  std::string reference;
+  std::filesystem::path folder;
+  std::span<const u8> embedded;
+  /// Applied to UVs whose V runs up.
+  vec2 scale{1};
+  vec2 offset{0};
+  Wrap wrap_u = Wrap::kRepeat;
+  Wrap wrap_v = Wrap::kRepeat;
+  u32 uv_set = 0;
+  /// Of a bump or normal map.
+  float strength = 1;
+
+  explicit operator bool() const { return !reference.empty(); }
+};
+
+/// The names in comments are MTL's.
+struct PhongMaterial {
+  std::string name;
+  std::optional<vec3> diffuse;     // Kd
+  vec3 specular{0};                // Ks
+  std::optional<vec3> emission;    // Ke
+  vec3 filter{1};                  // Tf
+  std::optional<float> shininess;  // Ns
+  std::optional<float> ior;        // Ni
+  float opacity = 1;               // d
+  int illumination = 2;            // illum
+  std::optional<float> roughness;  // Pr
+  std::optional<float> metallic;   // Pm
+  vec3 sheen{0};                   // Ps
+  float clearcoat = 0;             // Pc
+  float clearcoat_roughness = 0;   // Pcr
+  float anisotropy = 0;            // aniso
+  float anisotropy_turns = 0;      // anisor
+  /// If set, the surface is metallic-roughness, and this scales the reflection that the index gives.
+  std::optional<float> specular_level;
+
+  PhongMap diffuse_map, specular_map, emission_map, shininess_map, opacity_map;
+  PhongMap roughness_map, metallic_map, sheen_map, bump_map, normal_map;
+};
+
+/// Appends the material and its textures to the scene, and returns its index. `vertex_colors` says that its
+/// meshes bring their own colour.
+u32 add_material(const PhongMaterial& source, bool vertex_colors, ImageQueue& images, Scene& scene);
+
+}  // namespace lucida

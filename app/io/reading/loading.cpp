@@ -1,0 +1,93 @@
+#include "app/io/reading/loading.h"
+
+#include <algorithm>
+#include <array>
+
+namespace lucida {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Where each stage starts in the whole load, and where the last one ends.
+constexpr std::array kStageStarts = {0.0F, 0.35F, 0.9F, 1.0F};
+
+void add_within(std::atomic<u64>& total, u64 count, u64 limit, const char* what) {
+  if (count > limit || total.fetch_add(count) + count > limit)
+    throw Error("the model has more than the limit of " + std::to_string(limit) + " " + what);
+}
+
+std::string mebibytes(u64 bytes) { return std::to_string(bytes >> 20U) + " MiB"; }
+
+}  // namespace
+
+Loading::Loading(fs::path path, LoadOptions options, Progress* progress, const Limits& limits)
+    : path_(std::move(path)), options_(std::move(options)), progress_(progress), limits_(limits) {}
+
+Bytes Loading::read(const fs::path& file) {
+  check_cancelled();
+  std::error_code error;
+  if (const u64 size = fs::file_size(file, error); !error && size > limits_.file_bytes)
+    throw Error(file.string() + ": is larger than the limit of " + mebibytes(limits_.file_bytes));
+  Bytes bytes = content(file);
+  const fs::path identity = fs::canonical(file, error);
+  const std::scoped_lock lock(mutex_);
+  if (seen_.insert(identity).second) {
+    files_.push_back(file.string());
+    bytes_read_ += bytes.size();
+  }
+  return bytes;
+}
+
+std::vector<std::string> Loading::files() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::string> files = files_;
+  if (!files.empty()) std::sort(files.begin() + 1, files.end());
+  return files;
+}
+
+void Loading::add_triangles(u64 count) {
+  add_within(triangles_, count, limits_.triangles, "triangles");
+  add_unpacked(count * (sizeof(uvec3) + sizeof(vec3)));
+}
+
+void Loading::add_instances(u64 count) {
+  add_within(instances_, count, limits_.instances, "instances");
+  add_unpacked(count * sizeof(SceneInstance));
+}
+
+void Loading::add_texels(u64 count) { add_within(texels_, count, limits_.texels, "pixels of texture"); }
+
+void Loading::add_unpacked(u64 bytes) {
+  check_cancelled();
+  if (bytes > allowance() || unpacked_.fetch_add(bytes) + bytes > allowance()) {
+    throw Error("the model unpacks to more than " + mebibytes(allowance()) + ", the limit for " +
+                std::to_string(bytes_read_) + " bytes of files");
+  }
+}
+
+void Loading::check_depth(u64 depth, const std::string& what) const {
+  if (depth > limits_.depth)
+    throw Error(what + " nest deeper than the limit of " + std::to_string(limits_.depth));
+}
+
+void Loading::report(Stage stage, u64 done, u64 total) {
+  if (progress_ == nullptr) return;
+  const auto index = static_cast<std::size_t>(stage);
+  const float part = done >= total ? 1 : static_cast<float>(done) / static_cast<float>(total);
+  const std::scoped_lock lock(mutex_);
+  share_ = std::max(share_, std::lerp(kStageStarts[index], kStageStarts[index + 1], part));
+  progress_->report(share_);
+}
+
+void Loading::check_cancelled() const {
+  if (progress_ != nullptr && progress_->cancelled()) throw Cancelled();
+}
+
+void warn(Scene& scene, const std::string& warning) {
+  constexpr std::size_t kMost = 100;
+  std::vector<std::string>& warnings = scene.warnings;
+  if (warnings.size() > kMost || std::ranges::find(warnings, warning) != warnings.end()) return;
+  warnings.push_back(warnings.size() < kMost ? warning : "further warnings are left out");
+}
+
+}  // namespace lucida

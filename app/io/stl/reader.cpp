@@ -1,0 +1,107 @@
+#include "app/io/stl/reader.h"
+
+#include <algorithm>
+
+#include "app/base/byte_reader.h"
+#include "app/base/wording.h"
+#include "app/io/phong/material.h"
+#include "app/io/prepare/mesh_ops.h"
+#include "app/io/reading/text.h"
+
+namespace lucida::stl {
+namespace {
+
+constexpr u64 kCommentSize = 80;
+constexpr u64 kHeaderSize = 84;
+constexpr u64 kFacetSize = 50;
+
+/// Binary files often start with "solid" too, so the two kinds are told apart by size and content.
+bool is_text(std::span<const u8> file) {
+  if (file.size() >= kHeaderSize &&
+      file.size() == kHeaderSize + kFacetSize * ByteReader(file.subspan(kCommentSize)).read<u32>()) {
+    return false;
+  }
+  const std::span<const u8> head = file.first(std::min<std::size_t>(file.size(), 2048));
+  Bytes copy(head.begin(), head.end());
+  const std::string start = lower_case(trimmed(as_utf8(copy)));
+  return start.starts_with("solid") && start.find("facet") != std::string::npos;
+}
+
+Mesh read_text(std::string_view text, Loading& loading, Scene& scene) {
+  Mesh mesh;
+  Lines lines(text, &loading);
+  int corners = 0;
+  bool ended = false;
+  for (std::string_view line = lines.next(); !line.empty(); line = lines.next()) {
+    while (!line.empty()) {
+      const std::string key = lower_case(take_word(line));
+      if (key == "solid" || key == "endsolid") {
+        ended = key == "endsolid";
+        break;
+      }
+      if (key == "endloop") {
+        if (corners != 3) lines.fail("a facet needs three vertices");
+        loading.add_triangles(1);
+        corners = 0;
+      }
+      if (key != "vertex") continue;
+      if (++corners > 3) lines.fail("a facet needs three vertices");
+      vec3& position = mesh.positions.emplace_back();
+      for (int axis = 0; axis < 3; ++axis) position[axis] = static_cast<float>(lines.number(take_word(line)));
+    }
+  }
+  if (corners != 0) throw Error(kCutShort);
+  if (!ended) warn(scene, "the file has no endsolid line, and may be cut short");
+  return mesh;
+}
+
+/// A facet's spare word may hold five bits a channel. Materialise marks its files with "COLOR=", puts red
+/// first and clears the top bit; VisCAM puts blue first and sets it.
+std::optional<vec4> facet_color(u16 word, bool materialise) {
+  if (word == 0 || (word >= 0x8000) == materialise) return std::nullopt;
+  const vec3 c = vec3(word & 31, (word >> 5) & 31, (word >> 10) & 31) / 31.0F;
+  return materialise ? vec4(c, 1) : vec4(c.z, c.y, c.x, 1);
+}
+
+Mesh read_binary(ByteReader in, Loading& loading) {
+  const bool materialise = as_text(in.take(kCommentSize)).find("COLOR=") != std::string_view::npos;
+  const u64 count = in.read<u32>();
+  if (count * kFacetSize > in.rest().size()) {
+    throw Error("the file is cut short: it has " + with_commas(in.rest().size() / kFacetSize) + " of " +
+                counted(count, "triangle"));
+  }
+  loading.add_triangles(count);
+  Mesh mesh;
+  mesh.positions.resize(3 * count);
+  for (u64 facet = 0; facet < count; ++facet) {
+    if (facet % kRowsAReport == 0) loading.report(Loading::Stage::kParse, facet, count);
+    in.take(sizeof(vec3));
+    for (int c = 0; c < 3; ++c) mesh.positions[3 * facet + c] = in.read<vec3>();
+    if (const std::optional<vec4> color = facet_color(in.read<u16>(), materialise)) {
+      mesh.colors.resize(3 * count, vec4(0.8F));
+      std::fill_n(&mesh.colors[3 * facet], 3, *color);
+    }
+  }
+  decode_display_colors(mesh.colors, 1);
+  return mesh;
+}
+
+}  // namespace
+
+Scene read(Bytes file, Loading& loading) {
+  Scene scene;
+  Mesh soup =
+      is_text(file) ? read_text(as_utf8(file), loading, scene) : read_binary(ByteReader(file), loading);
+  file = Bytes();
+  soup.triangles.resize(soup.positions.size() / 3);
+  for (u32 t = 0; t < soup.triangles.size(); ++t) soup.triangles[t] = 3 * t + uvec3(0, 1, 2);
+
+  ImageQueue images(loading);
+  add_material({}, !soup.colors.empty(), images, scene);
+  scene.instances.push_back({loading.path().stem().string()});
+  scene.meshes.push_back(std::move(soup));
+  images.decode_into(scene, [](std::size_t, Mesh& mesh) { weld(mesh); });
+  return scene;
+}
+
+}  // namespace lucida::stl

@@ -1,0 +1,86 @@
+
+#include "app/lab/demos/lab_demos.h"
+#include "app/lab/demos/lab_params.h"
+#include "app/lab/demos/table.h"
+#include "kernels/core/format.h"
+#include "kernels/lab/dot.h"
+#include "kernels/lab/inputs.h"
+
+namespace lucida::lab {
+namespace {
+
+/// Up to here i^2 fits 64 bits, and the sum fits a float's range.
+constexpr double kLongestDot = 0x1p32;
+constexpr double kFloatRounding = 0x1p-24;
+
+u128 sum_of_cubes(std::size_t n) {
+  const u128 sum = n == 0 ? 0 : u128{n} * (n - 1) / 2;
+  return sum * sum;
+}
+
+void measure_floats(Table& table, const Device& on, std::size_t n, LaunchShape shape) {
+  const Buffer<float> a(on, n);
+  const Buffer<float> b(on, n);
+  fill_powers(on, a.view(), b.view());
+  double result = 0;
+  const Dot dot(on, a.view(), b.view(), shape, &result);
+  const auto exact = static_cast<double>(sum_of_cubes(n));
+  // With positive terms, each rounding on the way from an input to the total adds at most this share.
+  const auto within = [&](std::size_t roundings) {
+    return Trial{.bytes = 8.0 * n,
+                 .spoil = [&] { result = NAN; },
+                 .check =
+                     [&, roundings] {
+                       const double error = std::abs(result - exact) / std::max(exact, 1.0);
+                       return Verdict{error <= roundings * kFloatRounding, result,
+                                      formatted("error {:.1e}", error)};
+                     }};
+  };
+  const std::size_t running =
+      on.is_cuda() ? n / (dot.blocks * dot.block) + dot.blocks : std::min(n, kDotStrip) + n / kDotStrip;
+  table.measure(on, float_dot_variants(), dot, within(running + 20));
+  table.measure(on, accurate_dot_variants(), dot, within(8));
+}
+
+void measure_integers(Table& table, const Device& on, std::size_t n, LaunchShape shape) {
+  const Buffer<u32> a(on, n);
+  const Buffer<u64> b(on, n);
+  fill_powers(on, a.view(), b.view());
+  u128 result = 0;
+  const auto check = [&] {
+    const bool right = result == sum_of_cubes(n);
+    Verdict verdict{right, static_cast<u64>(result), right ? "exact" : ""};
+    if (result > UINT64_MAX) verdict.value = static_cast<double>(result);
+    return verdict;
+  };
+  table.measure(on, exact_dot_variants(), ExactDot(on, a.view(), b.view(), shape, &result),
+                {.bytes = 12.0 * n, .spoil = [&] { result = ~u128{0}; }, .check = check});
+}
+
+void bench(const Device& device, const DemoInput& input, const ResultSink& sink) {
+  const std::size_t n = input.params.get_int("dot.length");
+  const LaunchShape shape = launch_shape(input.params, "dot");
+  Table table(device, input.params, sink);
+  const std::vector<Device> devices = table.devices(12.0 * n);
+  table.measure_limit();
+  for (const Device& on : devices) {
+    measure_floats(table, on, n, shape);
+    measure_integers(table, on, n, shape);
+  }
+}
+
+}  // namespace
+
+DemoInfo dot_demo() {
+  return {
+      .name = "dot",
+      .title = "Dot product",
+      .explanation =
+          "With a[i] = i and b[i] = i^2 the dot product is exactly N^2 (N-1)^2 / 4, so each variant's "
+          "rounding error can be read off. A tree of short sums is more accurate than one long one. The "
+          "default length only measures the launch: raise it to see the bandwidth.",
+      .params = {length_param("dot", 33 * 1024, kLongestDot), tree_block_param("dot"), blocks_param("dot")},
+      .bench = bench};
+}
+
+}  // namespace lucida::lab

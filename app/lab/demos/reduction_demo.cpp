@@ -1,0 +1,60 @@
+#include <atomic>
+
+#include "app/lab/demos/lab_demos.h"
+#include "app/lab/demos/lab_params.h"
+#include "app/lab/demos/table.h"
+#include "kernels/exec/parallel.h"
+#include "kernels/lab/inputs.h"
+#include "kernels/lab/reduction.h"
+
+namespace lucida::lab {
+namespace {
+
+std::int64_t sum_of_integers(std::size_t n) {
+  std::atomic<std::int64_t> total = 0;
+  parallel_ranges(n, [&total](std::size_t begin, std::size_t end) {
+    std::int64_t sum = 0;
+    for (std::size_t i = begin; i < end; ++i) sum += random_odd(i);
+    total += sum;
+  });
+  return total;
+}
+
+void bench(const Device& device, const DemoInput& input, const ResultSink& sink) {
+  const std::size_t n = input.params.get_int("reduction.length");
+  const LaunchShape shape = launch_shape(input.params, "reduction");
+  Table table(device, input.params, sink);
+  const std::vector<Device> devices = table.devices(4.0 * (n + 2 * shape.covering(n)));
+  table.measure_limit();
+  const auto expected = static_cast<double>(sum_of_integers(n));
+  for (const Device& on : devices) {
+    const Buffer<float> values(on, n);
+    fill_random_odd(on, values.view());
+    const Reduction reduction(on, values.view(), shape);
+    float& sum = *reduction.sum.data();
+    table.measure(on, reduction_variants(), reduction,
+                  {.bytes = 4.0 * n,
+                   .spoil =
+                       [&] {
+                         sum = NAN;
+                         poison(on, reduction.partial.view());
+                       },
+                   .check = [&] { return Verdict{sum == expected, double{sum}}; }});
+  }
+}
+
+}  // namespace
+
+DemoInfo reduction_demo() {
+  return {.name = "reduction",
+          .title = "Reduction",
+          .explanation =
+              "The sum of an array. The threads of a block add in pairs, then pairs of pairs, with a barrier "
+              "between the steps. The tree is the slow part, so the gains come from doing more before it and "
+              "less in it, until only the reading of the array is left.",
+          .params = {length_param("reduction", 1 << 26), tree_block_param("reduction"),
+                     blocks_param("reduction")},
+          .bench = bench};
+}
+
+}  // namespace lucida::lab

@@ -1,0 +1,74 @@
+#include "app/lab/demos/lab_demos.h"
+#include "app/lab/demos/lab_params.h"
+#include "app/lab/demos/still_picture.h"
+#include "app/lab/demos/table.h"
+#include "kernels/lab/inputs.h"
+#include "kernels/lab/spheres.h"
+
+namespace lucida::lab {
+namespace {
+
+std::vector<Sphere> balls_of(const Params& params) {
+  return random_balls(static_cast<int>(params.get_int("spheres.count")), params.get_int("render.seed"));
+}
+
+void paint(const Device& device, const DemoInput& input, vec4* pixels) {
+  const BallScene scene(device, balls_of(input.params));
+  const int variant = device.is_cuda() ? 1 + input.params.get_choice("spheres.memory") : 0;
+  spheres_variants()[variant].run(device, {scene.balls(), pixels, input.size});
+  device.synchronize();
+}
+
+/// In doubles. NaN on a silhouette or where two balls meet, since floats may fall on either side there.
+vec4 expected_colour(const std::vector<Sphere>& balls, ivec2 size, ivec2 pixel) {
+  const double unit = std::min(size.x, size.y);
+  const glm::dvec3 eye((2 * pixel.x + 1 - size.x) / unit, (size.y - 2 * pixel.y - 1) / unit, 2);
+  double nearest = kInfinity;
+  vec3 colour(kSpheresBackground);
+  for (const Sphere& ball : balls) {
+    const glm::dvec3 from = eye - glm::dvec3(ball.centre);
+    const double discriminant = from.z * from.z - dot(from, from) + double{ball.radius} * ball.radius;
+    if (std::abs(discriminant) < 2e-5) return vec4(NAN);
+    if (discriminant < 0) continue;
+    const double t = from.z - std::sqrt(discriminant);
+    if (std::abs(t - nearest) < 5e-5) return vec4(NAN);
+    if (t > nearest) continue;
+    nearest = t;
+    colour = shade_ball(ball.colour, normalize(from - glm::dvec3(0, 0, t)));
+  }
+  return {colour, 1};
+}
+
+void bench(const Device& device, const DemoInput& input, const ResultSink& sink) {
+  const std::vector<Sphere> balls = balls_of(input.params);
+  const auto colour = [&](ivec2 pixel) { return expected_colour(balls, input.size, pixel); };
+  Table table(device, input.params, sink);
+  for (const Device& on : table.devices(16.0 * pixel_count(input.size))) {
+    const Buffer<vec4> pixels(on, pixel_count(input.size));
+    const BallScene scene(on, balls);
+    table.measure(on, spheres_variants(), {scene.balls(), pixels.data(), input.size},
+                  {.spoil = [&] { poison(on, pixels.view()); },
+                   .check = [&] { return compare_picture(on, {pixels.view(), input.size}, colour, 1e-3); },
+                   .rays = [&] { return pixels.size(); }});
+  }
+}
+
+}  // namespace
+
+DemoInfo spheres_demo() {
+  return {
+      .name = "spheres",
+      .title = "Spheres",
+      .explanation =
+          "A thread for each pixel sends a ray straight ahead and tests it against every sphere. All lanes "
+          "of a warp read the same sphere at the same time, which is what constant memory was made for. "
+          "The picture is the same from each kind of memory: the table's values are its checksum.",
+      .params = {whole_param("spheres.count", "Spheres", 20, 0, kMostSpheres,
+                             "Random spheres, which the seed selects."),
+                 choice_param("spheres.memory", "Scene in", "constant", {"global", "constant", "shared"},
+                              "The memory that a GPU reads the picture's spheres from.")},
+      .create = [](const Device& device) { return still_picture(device, paint); },
+      .bench = bench};
+}
+
+}  // namespace lucida::lab

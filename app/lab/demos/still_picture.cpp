@@ -1,0 +1,51 @@
+#include "app/lab/demos/still_picture.h"
+
+#include "app/lab/demos/memory_check.h"
+#include "kernels/exec/buffer.h"
+#include "kernels/exec/timer.h"
+
+namespace lucida::lab {
+namespace {
+
+class StillPicture final : public Demo {
+ public:
+  StillPicture(Device device, Painter painter) : device_(std::move(device)), painter_(std::move(painter)) {}
+
+  void reset(const DemoInput& input) override {
+    const std::size_t count = pixel_count(input.size);
+    if (count > pixels_.size()) require_memory(device_, static_cast<double>(count) * sizeof(vec4));
+    pixels_.reserve(device_, count);
+    input_ = input;
+    stats_ = {};
+  }
+
+  void advance(double /*budget_ms*/, int /*max_samples*/) override {
+    if (stats_.samples > 0) return;
+    const Stopwatch watch;
+    painter_(device_, input_, pixels_.data());
+    device_.synchronize();
+    const double ms = watch.ms();
+    stats_ = {.samples = 1, .render_ms = ms, .stages = {{"draw", ms}}};
+  }
+
+  bool progressive() const override { return false; }
+  Picture picture() const override {
+    return {{pixels_.data(), pixel_count(input_.size)}, input_.size, false};
+  }
+  DemoStats stats() const override { return stats_; }
+
+ private:
+  Device device_;
+  Painter painter_;
+  DemoInput input_;
+  Buffer<vec4> pixels_;
+  DemoStats stats_;
+};
+
+}  // namespace
+
+std::unique_ptr<Demo> still_picture(const Device& device, Painter painter) {
+  return std::make_unique<StillPicture>(device, std::move(painter));
+}
+
+}  // namespace lucida::lab

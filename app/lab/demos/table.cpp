@@ -1,0 +1,141 @@
+#include "app/lab/demos/table.h"
+
+#include <algorithm>
+
+#include "app/lab/demos/memory_check.h"
+#include "kernels/core/format.h"
+#include "kernels/exec/buffer.h"
+#include "kernels/exec/parallel.h"
+#include "kernels/exec/properties.h"
+#include "kernels/exec/timer.h"
+#include "kernels/lab/inputs.h"
+
+namespace lucida::lab {
+namespace {
+
+/// A slow variant gets fewer timed runs, to end in about this long.
+constexpr double kPatienceMs = 3000;
+/// Long enough that dragging a slider does not repeat the copy at every step.
+constexpr double kLimitLastsMs = 10000;
+/// Beyond this the CPU would keep a GPU's user waiting.
+constexpr double kLargestComparison = 2e9;
+
+void append(std::string& note, const std::string& more) {
+  if (!more.empty()) note += (note.empty() ? "" : "; ") + more;
+}
+
+Launched copy_words(const Device& device, View<u32> to, View<const u32> from) {
+  if (device.is_cuda()) {
+    copy(device, to, from);
+  } else {
+    parallel_ranges(from.size, [&](std::size_t begin, std::size_t end) {
+      std::copy(from.data + begin, from.data + end, to.data + begin);
+    });
+  }
+  return {};
+}
+
+}  // namespace
+
+Table::Table(Device device, const Params& params, ResultSink sink)
+    : device_(std::move(device)),
+      runs_(static_cast<int>(params.get_int("bench.runs"))),
+      sink_(std::move(sink)) {
+  device_.activate();
+}
+
+void Table::measure_limit() {
+  struct Measured {
+    VariantResult row;
+    Stopwatch age;
+  };
+  thread_local std::optional<Measured> last;
+  if (!last || last->row.device != device_.id() || last->age.ms() > kLimitLastsMs) last = {time_copy(), {}};
+  copy_gb_per_s_ = last->row.gb_per_s;
+  add(last->row);
+}
+
+VariantResult Table::time_copy() const {
+  // Far more than the last cache holds.
+  const std::size_t bytes =
+      std::min(std::size_t{1} << (device_.is_cuda() ? 30 : 27), free_memory(device_) / 4);
+  const Buffer<u32> from(device_, bytes / sizeof(u32));
+  const Buffer<u32> to(device_, from.size());
+  fill_random(device_, from.view(), 1);
+  // The copy is the system's own, so a look at its last words will do.
+  const std::size_t skipped = to.size() - std::min<std::size_t>(to.size(), 1 << 16);
+  const View<u32> tail{to.data() + skipped, to.size() - skipped};
+  const Trial trial{.bytes = 2.0 * from.bytes(),
+                    .spoil = [&] { poison(device_, to.view()); },
+                    .check =
+                        [&] {
+                          return compare(device_, tail,
+                                         [skipped](std::size_t i) { return random_word(skipped + i, 1); });
+                        }};
+  VariantResult row = run_trial(device_, [&] { return copy_words(device_, to.view(), from.view()); }, trial);
+  row.variant = formatted("copy {} MiB", bytes >> 20);
+  row.value = {};
+  row.share_of_limit = 1;
+  append(row.note, "the limit, counting bytes read and written");
+  return row;
+}
+
+std::vector<Device> Table::devices(double bytes) {
+  if (stopped_) return {};
+  require_memory(device_, bytes);
+  if (!device_.is_cuda()) return {device_};
+  cpu_left_out_ = bytes > kLargestComparison ? "over 2 GB: choose the CPU as the device to run it"
+                                             : lack_of_memory(Device(), bytes);
+  if (cpu_left_out_) return {device_};
+  return {Device(), device_};
+}
+
+void Table::measure(const Device& on, const std::string& name, RunsOn runs_on, const std::string& idea,
+                    const std::function<Launched()>& run, const Trial& trial) {
+  if (stopped_) return;
+  if (runs_on == RunsOn::kCuda && !device_.is_cuda()) return skip(on, name, "needs a CUDA GPU");
+  if (runs_on == RunsOn::kCpu && on.is_cuda() && cpu_left_out_) return skip(Device(), name, *cpu_left_out_);
+  if (!can_run(runs_on, on) || (runs_on == RunsOn::kEither && on.id() != device_.id())) return;
+  VariantResult row = run_trial(on, run, trial);
+  row.variant = name;
+  append(row.note, idea);
+  add(row);
+}
+
+VariantResult Table::run_trial(const Device& on, const std::function<Launched()>& run,
+                               const Trial& trial) const {
+  if (trial.spoil) trial.spoil();
+  on.synchronize();
+  const Stopwatch first_run;
+  const Launched launched = run();
+  on.synchronize();
+  const double first_ms = first_run.ms();
+  Verdict verdict = trial.check();
+
+  VariantResult row{.device = on.id(),
+                    .status = verdict.right ? VariantResult::Status::kOk : VariantResult::Status::kWrong,
+                    .value = verdict.value,
+                    .note = std::move(verdict.note)};
+  const int runs = static_cast<int>(std::min<double>(runs_, kPatienceMs / first_ms));
+  const double ms = runs > 0 ? median_ms(on, runs, [&run] { run(); }) : first_ms;
+  if (runs < runs_) append(row.note, runs > 1 ? formatted("timed {} times", runs) : "timed once");
+  row.median_ms = ms;
+  if (trial.bytes > 0 && ms > 0) row.gb_per_s = trial.bytes / ms / 1e6;
+  if (trial.rays && ms > 0) row.mrays_per_s = static_cast<double>(trial.rays()) / ms / 1e3;
+  if (row.gb_per_s && copy_gb_per_s_ && trial.against_copy && on.id() == device_.id()) {
+    row.share_of_limit = *row.gb_per_s / *copy_gb_per_s_;
+  }
+  if (const std::optional<KernelUse> use = kernel_use(on, launched)) {
+    row.registers = use->registers;
+    row.occupancy = use->occupancy;
+  }
+  return row;
+}
+
+void Table::skip(const Device& on, const std::string& name, const std::string& reason) {
+  add({.variant = name, .device = on.id(), .note = reason});
+}
+
+void Table::add(const VariantResult& row) { stopped_ = stopped_ || !sink_(row); }
+
+}  // namespace lucida::lab

@@ -1,0 +1,58 @@
+#include "app/lab/demos/lab_demos.h"
+#include "app/lab/demos/lab_params.h"
+#include "app/lab/demos/table.h"
+#include "kernels/exec/buffer.h"
+#include "kernels/lab/inputs.h"
+#include "kernels/lab/unroll.h"
+
+namespace lucida::lab {
+namespace {
+
+void bench(const Device& device, const DemoInput& input, const ResultSink& sink) {
+  const std::size_t n = input.params.get_int("unroll.length");
+  const float alpha = input.params.get_float("unroll.alpha");
+  const float beta = input.params.get_float("unroll.beta");
+  const unsigned block = input.params.get_int("unroll.block");
+  const auto axpby = [=](u64 i) {
+    return static_cast<float>(double{alpha} * random_float(i, 1) + double{beta} * random_float(i, 2));
+  };
+  // A few roundings, which a fused multiply-add makes differently.
+  const double tolerance = 0x1p-22 * (std::abs(alpha) + std::abs(beta)) + 0x1p-126;
+  Table table(device, input.params, sink);
+  const std::vector<Device> devices = table.devices(12.0 * n);
+  table.measure_limit();
+  for (const Device& on : devices) {
+    const Buffer<float> x(on, n);
+    const Buffer<float> y(on, n);
+    const Buffer<float> out(on, n);
+    fill_random(on, x.view(), 1);
+    fill_random(on, y.view(), 2);
+    const Unroll args{x.data(), y.data(), out.data(), n, alpha, beta, block};
+    const auto spoil = [&] { poison(on, out.view()); };
+    const auto check_fill = [&] { return compare(on, out.view(), [alpha](u64) { return alpha; }); };
+    const auto check_axpby = [&] { return compare(on, out.view(), axpby, tolerance); };
+    table.measure(on, fill_variants(), args, {.bytes = 4.0 * n, .spoil = spoil, .check = check_fill},
+                  "fill ");
+    table.measure(on, axpby_variants(), args, {.bytes = 12.0 * n, .spoil = spoil, .check = check_axpby},
+                  "axpby ");
+  }
+}
+
+}  // namespace
+
+DemoInfo unroll_demo() {
+  return {
+      .name = "unroll",
+      .title = "Loop unrolling",
+      .explanation =
+          "Each thread handles 16 elements in a loop, unrolled 1 to 16 times by a pragma or by a template. "
+          "Saving the loop's own instructions gains nothing when memory is the limit. What can gain is "
+          "having more loads in flight, so a fill, which loads nothing, stays as it is.",
+      .params = {length_param("unroll", 1 << 25), block_param("unroll"),
+                 number_param("unroll.alpha", "Alpha", 2.5, -1000, 1000,
+                              "The value to fill with, and the factor of x."),
+                 number_param("unroll.beta", "Beta", -0.75, -1000, 1000, "The factor of y.")},
+      .bench = bench};
+}
+
+}  // namespace lucida::lab

@@ -1,1 +1,0 @@
-lucida_library(params PUBLIC lucida_core nlohmann_json::nlohmann_json)

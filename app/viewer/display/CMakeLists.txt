@@ -1,0 +1,10 @@
+lucida_library(display PUBLIC lucida_post PRIVATE glfw glad::glad)
+target_compile_definitions(lucida_display PUBLIC GLFW_INCLUDE_NONE)
+
+foreach(stage vert frag)
+  set(shader ${PROJECT_SOURCE_DIR}/shaders/picture.${stage})
+  file(READ ${shader} picture_${stage})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shader})
+endforeach()
+configure_file(shaders.h.in ${PROJECT_BINARY_DIR}/generated/shaders.h @ONLY)
+target_include_directories(lucida_display PRIVATE ${PROJECT_BINARY_DIR}/generated)

@@ -1,0 +1,101 @@
+#include "app/viewer/editor/light_icons.h"
+
+#include <glm/trigonometric.hpp>
+
+#include "app/project/lights.h"
+#include "app/viewer/widgets/widgets.h"
+
+namespace lucida::edit {
+namespace {
+
+/// Any more would bury the picture. The list still has them all.
+constexpr std::size_t kMaxIcons = 100;
+/// Beyond this many lights, only the selected one is shown on the edge.
+constexpr std::size_t kMaxEdgeIcons = 12;
+
+bool is_in_picture(const Projection& view, const Light& light) {
+  const std::optional<dvec2> pixel = view.project(light.position);
+  return pixel && *pixel == clamp(*pixel, dvec2(0), view.size());
+}
+
+std::vector<u32> lights_with_icons(Stage& stage, const Projection& view) {
+  const std::vector<Light>& lights = stage.lights();
+  std::vector<u32> shown;
+  for (u32 i = 0; i < lights.size(); ++i) {
+    const bool room =
+        shown.size() < kMaxIcons && (lights.size() <= kMaxEdgeIcons || is_in_picture(view, lights[i]));
+    const bool selected = stage.selection().same_thing({Selection::Kind::kLight, i});
+    if (selected || (room && !stage.edited().is_removed(i))) shown.push_back(i);
+  }
+  return shown;
+}
+
+}  // namespace
+
+dvec2 icon_position(const Projection& view, const Light& light) {
+  const dvec2 middle = 0.5 * view.size();
+  const std::optional<dvec2> pixel = view.project(light.position);
+  if (is_in_picture(view, light)) return *pixel;
+  dvec2 offset = pixel ? *pixel - middle : dvec2(view.to_view(light.position));
+  if (offset == dvec2(0)) offset.y = 1;
+  // Along the top it keeps below the tool bar.
+  const dvec2 room = glm::max(middle - dvec2(em(1.7F), em(offset.y < 0 ? 4.3F : 1.7F)), 1.0);
+  return middle + offset / std::max(std::abs(offset.x) / room.x, std::abs(offset.y) / room.y);
+}
+
+std::optional<u32> light_at(Stage& stage, const Projection& view, dvec2 pointer) {
+  std::optional<u32> nearest;
+  double least = em(kIconRadius + 0.15F);
+  for (const u32 i : lights_with_icons(stage, view)) {
+    const double gap = distance(icon_position(view, stage.lights()[i]), pointer);
+    if (gap > least) continue;
+    least = gap;
+    nearest = i;
+  }
+  return nearest;
+}
+
+void draw_light_icons(Stage& stage, const Projection& view, const Painter& painter,
+                      std::optional<u32> hovered) {
+  for (const u32 i : lights_with_icons(stage, view)) {
+    const Light& light = stage.lights()[i];
+    const dvec2 at = icon_position(view, light);
+    const bool selected = stage.selection().same_thing({Selection::Kind::kLight, i});
+    const ImU32 color = selected ? kSelectedColor : faded(kPlainColor, i == hovered ? 1 : 0.8F);
+    painter.disc(at, kIconRadius, IM_COL32(22, 24, 28, 215));
+    if (selected || i == hovered) painter.ring(at, kIconRadius, color);
+    painter.light_glyph(at, light.kind, light.hidden ? faded(color, 0.35F) : color);
+    if (is_in_picture(view, light)) continue;
+    const dvec2 outwards = static_cast<double>(em(1)) * normalize(at - 0.5 * view.size());
+    const dvec2 across(-outwards.y, outwards.x);
+    painter.line(std::array{at + 1.05 * outwards + 0.25 * across, at + 1.3 * outwards,
+                            at + 1.05 * outwards - 0.25 * across},
+                 color);
+  }
+}
+
+void draw_light_shape(const Projection& view, const Painter& painter, const Light& light,
+                      std::optional<dvec3> aim) {
+  const ImU32 color = faded(kSelectedColor, 0.75F);
+  const dvec3 position = light.position;
+  if (light.kind == Light::Kind::kSoft) {
+    const dvec3 sight = view.sight(position);
+    painter.arc(view, position, sight, static_cast<double>(light.radius) * perpendiculars(sight)[0], 360,
+                color);
+  }
+  if (!aim) return;
+  painter.line(view, position, *aim, color);
+  if (light.kind != Light::Kind::kSpot) return;
+  const dvec3 axis = direction_of(light);
+  const double angle = glm::radians(light.outer_angle);
+  const double reach = distance(position, *aim);
+  const dvec3 centre = position + reach * std::cos(angle) * axis;
+  for (const dvec3 side : perpendiculars(axis)) {
+    for (const double sign : {-1.0, 1.0}) {
+      painter.line(view, position, centre + sign * reach * std::sin(angle) * side, faded(color, 0.5F), 0.07F);
+    }
+  }
+  painter.arc(view, centre, axis, reach * std::sin(angle) * perpendiculars(axis)[0], 360, color);
+}
+
+}  // namespace lucida::edit

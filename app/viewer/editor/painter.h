@@ -1,0 +1,55 @@
+// Draws the editor's handles and icons. Lines have a dark rim, so that they show on any picture.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include <glm/mat4x4.hpp>
+#include <imgui.h>
+
+#include "app/project/edits.h"
+#include "app/viewer/editor/geometry/handles.h"
+
+namespace lucida::edit {
+
+constexpr ImU32 kSelectedColor = IM_COL32(255, 170, 56, 255);
+constexpr ImU32 kPlainColor = IM_COL32(240, 242, 246, 255);
+constexpr ImU32 kRimColor = IM_COL32(0, 0, 0, 120);
+
+ImU32 faded(ImU32 color, float alpha);
+/// Red, green and blue for X, Y and Z.
+ImU32 axis_color(int axis);
+
+/// Into the current window. Points are in pixels from `corner`, and widths in font heights.
+class Painter {
+ public:
+  explicit Painter(ImVec2 corner = {0, 0});
+
+  ImVec2 on_screen(dvec2 point) const;
+
+  void line(std::span<const dvec2> points, ImU32 color, float width = 0.1F) const;
+  void line(const Projection& view, dvec3 from, dvec3 to, ImU32 color, float width = 0.1F) const;
+  /// `spoke` runs from the centre to where the arc starts.
+  void arc(const Projection& view, dvec3 centre, dvec3 axis, dvec3 spoke, double degrees, ImU32 color) const;
+  void ring(dvec2 centre, float radius, ImU32 color) const;
+  void disc(dvec2 centre, float radius, ImU32 color) const;
+  /// Light text on a dark plate, which is kept inside the window.
+  void label(dvec2 at, std::string_view words) const;
+
+  void handle(const Handle& handle, bool lit) const;
+  /// The guide line or the swept angle of a drag under way.
+  void guide(const Projection& view, const Drag& drag) const;
+  /// The corners of a box.
+  void brackets(const Projection& view, const glm::dmat4& transform, dvec3 lo, dvec3 hi, ImU32 color) const;
+
+  void light_glyph(dvec2 centre, Light::Kind kind, ImU32 color) const;
+  void eye_glyph(dvec2 centre, bool open, ImU32 color) const;
+
+ private:
+  void polygon(std::span<const dvec2> points, ImU32 color) const;
+
+  ImDrawList* canvas_;
+  ImVec2 corner_;
+};
+
+}  // namespace lucida::edit

@@ -1,0 +1,1 @@
+lucida_library(engine PUBLIC lucida_lab)

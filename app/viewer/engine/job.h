@@ -1,0 +1,71 @@
+// What the render thread is asked to do, and what it reports back.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/lab/demo.h"
+#include "kernels/film/aovs.h"
+
+namespace lucida {
+
+/// The whole state, not a difference, so any job can replace an unread one.
+struct Job {
+  /// Outlives the engine.
+  const DemoInfo* demo = nullptr;
+  /// As Device::open() takes it.
+  std::string device;
+  DemoInput input;
+  /// A new number starts the same work again, as after a failure.
+  int attempt = 0;
+};
+
+/// A change that went to the engine.
+struct Edit {
+  u64 number = 0;
+  /// kScene stands for a new scene, demo, device or size too.
+  Invalidates invalidates = Invalidates::kNothing;
+};
+
+/// True if a picture or timings made for `before` are of no use for `after`.
+bool restarts(const Job& before, const Job& after);
+
+/// True if the samples stay, but the picture made of them or the point at which it is done may change.
+bool alters_picture(const Job& before, const Job& after);
+
+enum class Activity { kIdle, kPreparing, kRendering, kFinishing, kBenchmarking, kLent };
+
+/// What a failure says about the device.
+enum class Fault { kNoFault, kOutOfMemory, kGpuError, kGpuLost };
+
+/// One pixel of the newest frame.
+struct Probe {
+  ivec2 pixel{0};
+  vec4 value{0};
+  std::optional<Aovs> guide;
+};
+
+struct EngineStatus {
+  /// The edit, the demo and the device that the rest speaks of.
+  u64 edit = 0;
+  const DemoInfo* demo = nullptr;
+  Device device;
+  Activity activity = Activity::kIdle;
+  DemoStats stats;
+  bool progressive = true;
+  int divider = 1;
+  /// How far Demo::final_picture() has come, from 0 to 1.
+  float finishing = 0;
+  std::optional<Probe> probe;
+  /// Of the last call of Demo::advance().
+  double batch_ms = 0;
+  /// The first `fresh_results` belong to the latest run and the current parameters; the rest are older.
+  std::vector<VariantResult> results;
+  std::size_t fresh_results = 0;
+  /// Why the work stopped. An edit that restarts it clears this.
+  std::string error;
+  Fault fault = Fault::kNoFault;
+};
+
+}  // namespace lucida

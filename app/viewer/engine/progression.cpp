@@ -1,0 +1,121 @@
+#include "app/viewer/engine/progression.h"
+
+#include <algorithm>
+
+#include "app/viewer/engine/preview.h"
+
+namespace lucida {
+namespace {
+
+/// Short enough for edits to feel immediate, and far from any display watchdog.
+constexpr double kBatchMs = 10;
+/// A GPU's preview takes half a 60 Hz frame, since drawing takes turns with it on the same GPU. The CPU
+/// trades some of that rate for a legible picture.
+constexpr double kGpuPreviewMs = 8;
+constexpr double kCpuPreviewMs = 30;
+/// With no edit for this long, the movement is over.
+constexpr double kSettleMs = 100;
+
+}  // namespace
+
+Progression::Progression(std::unique_ptr<Demo> demo, const Device& device)
+    : demo_(std::move(demo)), target_ms_(device.is_cuda() ? kGpuPreviewMs : kCpuPreviewMs) {}
+
+void Progression::restart(const DemoInput& input) {
+  input_ = input;
+  reset(preview_divider_);
+  previewing_ = true;
+  since_edit_ = {};
+}
+
+void Progression::retarget(const DemoInput& input) {
+  input_ = input;
+  picture_.reset();
+  finished_ = false;
+  demo_->adjust(input.params);
+  stats_ = demo_->stats();
+  ++version_;
+}
+
+void Progression::finish(Progress& progress) {
+  picture_.reset();
+  picture_ = demo_->final_picture(&progress);
+  finished_ = true;
+  ++version_;
+}
+
+const Picture& Progression::picture() {
+  if (!picture_) picture_ = demo_->picture();
+  return *picture_;
+}
+
+void Progression::reset(int divider) {
+  picture_.reset();
+  finished_ = false;
+  DemoInput scaled = input_;
+  scaled.size = divided_size(input_.size, divider);
+  if (divider > 1 && input_.scene) {
+    // A preview is thrown away, so it may trace new paths, which the denoiser then adds to the last view's.
+    const u32 seed = static_cast<u32>(input_.params.get_int("render.seed")) + ++previews_;
+    scaled.params.set("render.seed", std::int64_t{seed});
+  }
+  demo_->reset(scaled);
+  divider_ = divider;
+  first_sample_ms_ = 0;
+  stats_ = demo_->stats();
+}
+
+void Progression::advance(double budget_ms, int max_samples) {
+  const int before = stats_.samples;
+  const Stopwatch watch;
+  picture_.reset();
+  demo_->advance(budget_ms, max_samples);
+  if (before == 0) first_sample_ms_ += watch.ms();
+  stats_ = demo_->stats();
+  if (stats_.samples != before) ++version_;
+}
+
+void Progression::step_preview() {
+  advance(target_ms_, 1);
+  if (stats_.samples > 0) {
+    previewing_ = false;
+    ++version_;
+    // Denoising takes its time by the pixel too.
+    const Stopwatch watch;
+    picture();
+    preview_divider_ = next_divider(divider_, first_sample_ms_ + watch.ms(), target_ms_);
+  } else if (first_sample_ms_ > 2 * target_ms_ && divider_ < kMaxDivider) {
+    // Far slower than expected, by an unknown factor: overshoot, and let the next measurement correct it.
+    preview_divider_ = std::min(3 * divider_, kMaxDivider);
+    reset(preview_divider_);
+  }
+}
+
+void Progression::step() {
+  if (previewing_) return step_preview();
+  if (divider_ > 1 && settled() && stats_.samples > 0) reset(finer_divider(divider_));
+  if (at_limit()) return;
+  const int limit = divider_ > 1 && settled() ? 1 : static_cast<int>(input_.params.get_int("render.spp"));
+  advance(settled() ? kBatchMs : std::clamp(time_left_ms(), 1.0, kBatchMs), limit);
+}
+
+double Progression::pause_ms() const {
+  if (previewing_ || settled()) return 0;
+  const bool room_for_a_sample = !at_limit() && time_left_ms() > std::max(first_sample_ms_, 1.0);
+  return room_for_a_sample ? 0 : kSettleMs - since_edit_.ms();
+}
+
+bool Progression::settled() const { return since_edit_.ms() >= kSettleMs; }
+
+bool Progression::at_limit() const {
+  if (previewing_ || stats_.samples == 0) return false;
+  const double seconds = input_.params.get_double("render.seconds");
+  return !demo_->progressive() || stats_.converged || stats_.samples >= input_.params.get_int("render.spp") ||
+         (seconds > 0 && stats_.render_ms >= 1000 * seconds);
+}
+
+ivec2 Progression::full_size(const Picture& picture) const {
+  return picture.size == divided_size(input_.size, divider_) ? input_.size : picture.size;
+}
+
+}  // namespace lucida

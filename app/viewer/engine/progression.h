@@ -1,0 +1,67 @@
+// Takes one demo's picture from a quick preview to the sample limit, a short batch at a time.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "app/lab/demo.h"
+#include "kernels/exec/timer.h"
+
+namespace lucida {
+
+class Progression {
+ public:
+  Progression(std::unique_ptr<Demo> demo, const Device& device);
+
+  /// Starts again, at the resolution that the demo's speed allows.
+  void restart(const DemoInput& input);
+  /// Takes new limits and picture settings, and keeps the samples.
+  void retarget(const DemoInput& input);
+  void step();
+  /// Once done(), replaces the picture with the demo's final one. Throws Cancelled if `progress` is.
+  void finish(Progress& progress);
+
+  /// True until the edit has a whole picture. Newer edits wait for that, or a long drag would show nothing.
+  bool previewing() const { return previewing_; }
+  /// How long to wait for a further edit rather than start a batch that would hold it up.
+  double pause_ms() const;
+  bool done() const { return divider_ == 1 && at_limit(); }
+  /// True once no edit has come for a moment.
+  bool settled() const;
+  bool finished() const { return finished_; }
+
+  const Demo& demo() const { return *demo_; }
+  const DemoStats& stats() const { return stats_; }
+  int divider() const { return divider_; }
+  /// Valid until the next call that is not const.
+  const Picture& picture();
+  /// True if picture() has been called since the demo last worked, and so costs nothing.
+  bool holds_picture() const { return picture_.has_value(); }
+  /// What `picture` stands for on the screen.
+  ivec2 full_size(const Picture& picture) const;
+  /// Changes whenever there is a better whole picture.
+  u64 version() const { return version_; }
+
+ private:
+  void reset(int divider);
+  void advance(double budget_ms, int max_samples);
+  void step_preview();
+  bool at_limit() const;
+  double time_left_ms() const { return target_ms_ - since_edit_.ms(); }
+
+  std::unique_ptr<Demo> demo_;
+  double target_ms_;
+  DemoInput input_;
+  DemoStats stats_;
+  int divider_ = 1;
+  int preview_divider_ = 1;
+  u32 previews_ = 0;
+  bool previewing_ = false;
+  bool finished_ = false;
+  std::optional<Picture> picture_;
+  double first_sample_ms_ = 0;
+  Stopwatch since_edit_;
+  u64 version_ = 0;
+};
+
+}  // namespace lucida

@@ -1,0 +1,68 @@
+#include "app/viewer/files/screenshots.h"
+
+#include <cerrno>
+#include <cstdio>
+
+#include "app/batch/outputs.h"
+#include "app/lab/view_params.h"
+#include "app/project/portable.h"
+#include "kernels/core/error.h"
+#include "kernels/core/format.h"
+
+namespace lucida {
+namespace {
+
+/// Creating the file is what claims its name, even against another viewer in the same folder.
+std::filesystem::path claim_name() {
+  for (int number = 1;; ++number) {
+    std::string name = formatted("lucida-{:03}.png", number);
+    if (std::FILE* file = std::fopen(name.c_str(), "wx")) {
+      std::fclose(file);
+      return name;
+    }
+    if (const int code = errno; code != EEXIST) {
+      throw Error(formatted("cannot write {}: {}", name, std::generic_category().message(code)));
+    }
+  }
+}
+
+}  // namespace
+
+void Screenshots::write(std::function<Image8()> develop, const Session& session) {
+  writing_.push_back(std::async(std::launch::async, [develop = std::move(develop), path = claim_name(),
+                                                     document = session.document(), scene = session.scene()] {
+    try {
+      save_capture(path, develop(), portable_document(document, scene.get()), scene.get());
+    } catch (const std::exception&) {
+      std::error_code ignored;
+      std::filesystem::remove(path, ignored);
+      throw;
+    }
+    return path;
+  }));
+}
+
+void Screenshots::save(std::shared_ptr<const Frame> frame, const Session& session) {
+  write(
+      [frame = std::move(frame), params = session.document().params] {
+        frame->device().activate();
+        return developed_picture(frame->device(),
+                                 {frame->pixels(), frame->size, frame->radiance, frame->transparent}, params,
+                                 Backdrop::kClear, frame->full_size);
+      },
+      session);
+}
+
+void Screenshots::save(Image8 window, const Session& session) {
+  write([window = std::move(window)] { return window; }, session);
+}
+
+std::optional<std::filesystem::path> Screenshots::poll() {
+  if (!busy() || writing_.front().wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+    return std::nullopt;
+  std::future<std::filesystem::path> written = std::move(writing_.front());
+  writing_.pop_front();
+  return written.get();
+}
+
+}  // namespace lucida

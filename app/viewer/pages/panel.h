@@ -1,0 +1,41 @@
+// The panel at the window's left: what is open, and a row of pages.
+#pragma once
+
+#include "app/viewer/pages/device_page.h"
+#include "app/viewer/pages/scene_pages.h"
+#include "app/viewer/pages/timings_page.h"
+#include "app/viewer/workspace/main_area.h"
+
+namespace lucida {
+
+enum class Page { kLight, kObjects, kCamera, kPicture, kSettings, kTimings, kDevice };
+
+class Panel {
+ public:
+  Panel(Session& session, Editor& editor, FileActions& files, std::string gl_renderer)
+      : session_(session), editor_(editor), files_(files), device_(std::move(gl_renderer)) {}
+
+  /// In the pointer's units.
+  static float width();
+  TimingsPage& timings() { return timings_; }
+
+  /// Returns true if the user asked for the variants to be timed.
+  bool draw(const Region& where, const EngineStatus& status, const Screen& screen,
+            const Responsiveness& responsiveness);
+
+ private:
+  void follow_the_user();
+  bool draw_lab_header();
+  void draw_tabs();
+
+  Session& session_;
+  Editor& editor_;
+  FileActions& files_;
+  Page page_ = Page::kLight;
+  int generation_ = 0;
+  u64 selections_ = 0;
+  TimingsPage timings_;
+  DevicePage device_;
+};
+
+}  // namespace lucida

@@ -1,0 +1,17 @@
+// The path tracer's pages, in the order in which a picture is usually made.
+#pragma once
+
+#include "app/viewer/editor/editor.h"
+#include "app/viewer/files/file_actions.h"
+
+namespace lucida {
+
+/// The model's name, size and warnings.
+void draw_scene_summary(const Session& session);
+
+void draw_light_page(Session& session, Editor& editor, FileActions& files);
+void draw_objects_page(Editor& editor);
+void draw_camera_page(Session& session, Editor& editor);
+void draw_picture_page(Params& params);
+
+}  // namespace lucida

@@ -1,0 +1,11 @@
+// The panel's page for a lab demo: its explanation, its parameters and its diagram.
+#pragma once
+
+#include "app/viewer/session/session.h"
+
+namespace lucida {
+
+/// `radiance` is whether the picture is one that exposure and tone mapping apply to.
+void draw_settings_page(Session& session, const EngineStatus& status, bool radiance);
+
+}  // namespace lucida

@@ -1,0 +1,139 @@
+// What the viewer has open: a document, its history, its model and a device. Turns changes into engine jobs.
+#pragma once
+
+#include "app/project/history.h"
+#include "app/viewer/engine/engine.h"
+#include "app/viewer/session/background.h"
+#include "app/viewer/session/opening.h"
+
+namespace lucida {
+
+/// Used from one thread. Nothing here but save() waits for a file or for the renderer.
+class Session {
+ public:
+  /// The document's model is loaded once a demo needs it. `project` is the file that the document came from,
+  /// if any. `wake` is called on other threads when there is something for update() to do. If the document
+  /// was read from a project or a capture, `command_line` is what the user gave beside it, which later models
+  /// start from.
+  Session(Document document, std::filesystem::path project, std::string device,
+          const std::function<void()>& wake, const std::optional<Params>& command_line = {});
+
+  Document& document() { return document_; }
+  const Document& document() const { return document_; }
+  Params& params() { return document_.params; }
+  const DemoInfo& demo() const { return find_demo(document_.demo); }
+  void set_demo(const DemoInfo& demo) { document_.demo = demo.name; }
+  const std::string& device() const { return device_; }
+  void set_device(std::string device) { device_ = std::move(device); }
+  Engine& engine() { return engine_; }
+  /// Starts the picture again after a failure.
+  void retry() { ++attempt_; }
+
+  /// Null until it has loaded.
+  const std::shared_ptr<const Scene>& scene() const { return model_.scene; }
+  /// The same, or null while it is not yet in the pose and variant that the parameters ask for.
+  std::shared_ptr<const Scene> posed_scene() const;
+  bool first_load_failed() const { return first_load_failed_; }
+  u64 triangles() const { return model_.triangles; }
+  void set_camera(const Camera& camera);
+  /// Back to the file's camera, or the view that frames the model.
+  void reset_camera();
+
+  // If opening fails, all stays as it is and problem() says why.
+
+  /// See open_files().
+  void open(std::vector<std::string> sources);
+  void open_environment(std::string path);
+  /// Opens a project of edits that were never saved to `project`, which may be empty.
+  void recover(std::filesystem::path file, std::filesystem::path project);
+  /// The name of the file being read; empty if none is.
+  std::string loading() const;
+  float loading_share() const { return opener_.busy() ? opener_.share() : reader_.share(); }
+  void cancel_loading();
+  /// True while anything is being read, a pose too.
+  bool busy() const { return opener_.busy() || reader_.busy(); }
+  /// A file has been read, and waits for leave to replace unsaved edits.
+  bool needs_consent() const { return waiting_.has_value(); }
+  void consent(bool replace);
+  /// The files that were opened or saved since the last call.
+  std::vector<std::string> take_used_files() { return std::exchange(used_files_, {}); }
+  /// True from recover()'s success until the next save or document.
+  bool recovered() const { return !saved_; }
+  /// Grows by one whenever another document replaces this one.
+  int generation() const { return generation_; }
+
+  const std::filesystem::path& project() const { return project_; }
+  /// Of the project, else of the model or the demo.
+  std::string name() const;
+  /// Until there is a project, looking around and switching demos leave it false.
+  bool unsaved() const;
+  /// Throws an Error that names the file.
+  void save(const std::filesystem::path& project);
+
+  const History& history() const { return history_; }
+  void undo();
+  void redo();
+
+  /// The latest failure, until it is dismissed or a file opens.
+  const std::string& problem() const { return problem_; }
+  void report(std::string problem) { problem_ = std::move(problem); }
+  /// What was not understood in the document's file, until dismissed.
+  std::vector<std::string>& warnings() { return warnings_; }
+
+  /// Call once a frame: takes in finished loads, and submits the state if it has changed. While a gesture is
+  /// `unfinished`, its changes make no step in the history.
+  std::optional<Edit> update(ivec2 picture_size, bool unfinished = false);
+
+ private:
+  struct Arrival {
+    Opening opening;
+    bool recovered = false;
+  };
+  enum class Reading { kFirst, kPose, kSavedAgain };
+
+  float aspect() const { return static_cast<float>(size_.x) / static_cast<float>(size_.y); }
+  Params params_for_a_model() const;
+  void start_opening(std::string name, Background<Arrival>::Work work);
+  void replace_document(Arrival arrival);
+  void take_model(LoadedModel model);
+  void follow_model();
+  void poll_loads();
+  std::optional<Edit> submit_changes();
+
+  Document document_;
+  /// Unset if no file holds it.
+  std::optional<Document> saved_;
+  History history_;
+  std::filesystem::path project_;
+  int generation_ = 0;
+  /// What the command line gave.
+  Params first_params_;
+  std::string device_;
+  int attempt_ = 0;
+  ivec2 size_{1};
+  std::string problem_;
+  std::vector<std::string> warnings_;
+  std::vector<std::string> used_files_;
+
+  LoadedModel model_;
+  bool first_load_failed_ = false;
+  /// The last that were asked for, so that a failure is not tried again in every frame.
+  std::optional<LoadOptions> options_;
+  ParamValue camera_choice_;
+  FileWatch watch_;
+  Reading reading_ = Reading::kFirst;
+  Background<LoadedModel> reader_;
+  std::string opening_name_;
+  std::vector<std::string> opening_sources_;
+  Background<Arrival> opener_;
+  std::optional<Arrival> waiting_;
+
+  /// What submitted_'s arrangement was made from.
+  std::shared_ptr<const Scene> arranged_scene_;
+  SceneEdits arranged_edits_;
+  std::shared_ptr<const Arrangement> arrangement_;
+  Job submitted_;
+  Engine engine_;
+};
+
+}  // namespace lucida

@@ -1,0 +1,156 @@
+#include "app/viewer/widgets/param_widgets.h"
+
+#include <algorithm>
+
+#include <imgui.h>
+
+#include "app/viewer/widgets/widgets.h"
+#include "kernels/core/color.h"
+#include "kernels/core/error.h"
+#include "kernels/core/format.h"
+
+namespace lucida {
+namespace {
+
+using Edited = std::optional<ParamValue>;
+
+constexpr const char* kId = "##value";
+
+/// Across a longer range a slider's steps would be useless, and the value is dragged instead.
+bool suits_slider(const ParamSpec& spec) { return spec.max - spec.min <= (spec.logarithmic ? 1e15 : 2000); }
+
+template <class T>
+Edited edit_number(const ParamSpec& spec, T value, double step) {
+  constexpr bool kWhole = std::is_integral_v<T>;
+  constexpr ImGuiDataType kType = kWhole ? ImGuiDataType_S64 : ImGuiDataType_Double;
+  constexpr double kLargest = kWhole ? 4e18 : 1e30;
+  const char* format = kWhole ? "%lld" : "%.5g";
+  const auto min = static_cast<T>(std::max(spec.min, -kLargest));
+  const auto max = static_cast<T>(std::min(spec.max, kLargest));
+  const auto speed = static_cast<float>(
+      step > 0 ? step : std::max(0.005 * std::abs(static_cast<double>(value)), kWhole ? 0.2 : 0.001));
+  // Without NoRoundToFormat, a typed value would be cut to the digits that are shown.
+  const ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat;
+  const bool changed =
+      step == 0 && suits_slider(spec)
+          ? ImGui::SliderScalar(kId, kType, &value, &min, &max, format,
+                                flags | (spec.logarithmic ? ImGuiSliderFlags_Logarithmic : 0))
+          : ImGui::DragScalar(kId, kType, &value, speed, &min, &max, format, flags);
+  return changed ? Edited(std::clamp(value, min, max)) : std::nullopt;
+}
+
+Edited edit_vector(const ParamSpec& spec, vec3 value, double step) {
+  // A little inside the range, which rounding to float might otherwise leave.
+  const auto min = static_cast<float>(std::max(spec.min, -1e29));
+  const auto max = static_cast<float>(std::min(spec.max, 1e29));
+  const float speed = step > 0 ? static_cast<float>(step) : std::max(0.003F * length(value), 0.001F);
+  const bool changed =
+      ImGui::DragFloat3(kId, &value.x, speed, min, max, "%.3g", ImGuiSliderFlags_NoRoundToFormat);
+  return changed ? Edited(glm::clamp(value, min, max)) : std::nullopt;
+}
+
+/// A swatch that opens a picker. Both are in sRGB, as the screen is.
+Edited edit_color(const ParamSpec& spec, vec3 linear) {
+  const auto each = [](vec3 color, float (*convert)(float)) {
+    return vec3(convert(color.x), convert(color.y), convert(color.z));
+  };
+  vec3 shown = each(glm::min(linear, 1.0F), linear_to_srgb);
+  if (ImGui::ColorButton(kId, {shown.x, shown.y, shown.z, 1},
+                         ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop,
+                         {ImGui::CalcItemWidth(), 0})) {
+    ImGui::OpenPopup("picker");
+  }
+  if (!ImGui::BeginPopup("picker")) return std::nullopt;
+  Edited edited;
+  ImGui::PushItemWidth(em(14));
+  if (ImGui::ColorPicker3(kId, &shown.x,
+                          ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoSmallPreview |
+                              ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions)) {
+    edited = glm::clamp(each(shown, srgb_to_linear), 0.0F, 1.0F);
+  }
+  ImGui::PushID("linear");
+  if (Edited typed = edit_vector(spec, linear, 0.004)) edited = std::move(typed);
+  tooltip("Linear red, green and blue");
+  ImGui::PopID();
+  ImGui::PopItemWidth();
+  ImGui::EndPopup();
+  return edited;
+}
+
+/// Applies on Enter, since half a file name is not worth trying.
+Edited edit_text(std::string value) {
+  return text_box(kId, value, "", ImGuiInputTextFlags_EnterReturnsTrue) ? Edited(value) : std::nullopt;
+}
+
+Edited edit_choice(const std::string& value, std::span<const std::string> choices) {
+  const std::optional<std::size_t> picked = choose(kId, value, choices);
+  return picked ? Edited(choices[*picked]) : std::nullopt;
+}
+
+/// Text, with a list of the usual values beside it.
+Edited edit_suggested(const std::string& value, std::span<const std::string> suggestions) {
+  ImGui::SetNextItemWidth(-ImGui::GetFrameHeight());
+  Edited edited = edit_text(value);
+  ImGui::SameLine(0, 0);
+  if (ImGui::BeginCombo("##suggestions", nullptr,
+                        ImGuiComboFlags_NoPreview | ImGuiComboFlags_PopupAlignLeft)) {
+    for (const std::string& suggestion : suggestions) {
+      if (ImGui::Selectable(suggestion.c_str(), suggestion == value)) edited = suggestion;
+    }
+    ImGui::EndCombo();
+  }
+  return edited;
+}
+
+}  // namespace
+
+Edited edit_value(const ParamSpec& spec, const ParamValue& value, double step) {
+  if (spec.key == "env.source") {
+    return edit_suggested(std::get<std::string>(value),
+                          std::vector<std::string>{"sky", "studio", "1,1,1", "none"});
+  }
+  switch (spec.type) {
+    case ParamType::kBool: {
+      bool on = std::get<bool>(value);
+      return ImGui::Checkbox(kId, &on) ? Edited(on) : std::nullopt;
+    }
+    case ParamType::kInt:
+      return edit_number(spec, std::get<std::int64_t>(value), step);
+    case ParamType::kFloat:
+      return edit_number(spec, std::get<double>(value), step);
+    case ParamType::kVec3:
+      return edit_vector(spec, std::get<vec3>(value), step);
+    case ParamType::kColor:
+      return edit_color(spec, std::get<vec3>(value));
+    case ParamType::kChoice:
+      return edit_choice(std::get<std::string>(value), spec.choices);
+    case ParamType::kText:
+      break;
+  }
+  return edit_text(std::get<std::string>(value));
+}
+
+void draw_param_row(Params& params, const char* key, double step) {
+  const ParamSpec& spec = params.spec(key);
+  const std::string help = formatted("{}\n--set {}={}", spec.help, key, to_text(params.value(key)));
+  ImGui::PushID(key);
+  form_label(spec.label, help);
+  const Edited edited = edit_value(spec, params.value(key), step);
+  tooltip(help);
+  try {
+    if (edited) params.set(key, *edited);
+  } catch (const UsageError&) {
+    ImGui::SetTooltip("It takes %s.", accepted(spec).c_str());
+  }
+  ImGui::TableNextColumn();
+  if (params.is_set(key) && reset_button()) params.reset(key);
+  ImGui::PopID();
+}
+
+void draw_params(Params& params, std::span<const char* const> keys) {
+  if (const Form form(keys.front()); form) {
+    for (const char* key : keys) draw_param_row(params, key);
+  }
+}
+
+}  // namespace lucida

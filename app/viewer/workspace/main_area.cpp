@@ -1,0 +1,98 @@
+#include "app/viewer/workspace/main_area.h"
+
+#include "app/viewer/diagrams/lab_panels.h"
+#include "app/viewer/widgets/widgets.h"
+#include "kernels/core/format.h"
+
+namespace lucida {
+namespace {
+
+constexpr ImGuiWindowFlags kFixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
+                                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
+
+void begin_backdrop(const char* name, const Region& area, ImVec2 padding, ImGuiWindowFlags flags) {
+  ImGui::SetNextWindowPos(area.min);
+  ImGui::SetNextWindowSize(area.size());
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
+  ImGui::Begin(name, nullptr,
+               kFixed | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus | flags);
+  ImGui::PopStyleVar();
+}
+
+std::string triple(vec3 v) { return formatted("{:.4g}   {:.4g}   {:.4g}", v.x, v.y, v.z); }
+
+}  // namespace
+
+void MainArea::draw_lesson(Session& session, const EngineStatus& status) {
+  const DemoInfo& demo = session.demo();
+  heading(demo.title);
+  dim_paragraph(demo.explanation);
+  draw_lab_panel(demo.name, session.params());
+  ImGui::SeparatorText("Variants");
+  if (status.demo == &demo) variants_.draw(status);
+}
+
+void MainArea::draw_variants_sheet(Session& session, const EngineStatus& status, const Region& area) {
+  begin_card("variants", area, 1, em(64));
+  const bool running = status.activity == Activity::kBenchmarking;
+  if (ImGui::Button(running ? "Stop and close" : "Close")) {
+    session.engine().stop_bench();
+    variants_of_ = nullptr;
+  }
+  ImGui::SameLine();
+  text("Variants: " + session.demo().title);
+  variants_.draw(status);
+  ImGui::End();
+}
+
+void MainArea::draw_probe(Engine& engine, const EngineStatus& status, const Region& picture) const {
+  const bool over =
+      probing && ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(picture.min, picture.max);
+  const ImVec2 mouse = ImGui::GetMousePos();
+  // At the pixel's centre, which rounding cannot move into its neighbour.
+  const vec2 point = (vec2(mouse.x - picture.min.x, mouse.y - picture.min.y) + 0.5F) /
+                     vec2(picture.size().x, picture.size().y);
+  engine.probe(over ? std::optional(point) : std::nullopt);
+  if (!over || !status.probe || !ImGui::BeginTooltip()) return;
+  const auto row = [](const char* label, const std::string& value) {
+    ImGui::TextDisabled("%s", label);
+    ImGui::SameLine(em(6.8F));
+    text(value);
+  };
+  const Probe& probe = *status.probe;
+  row("Pixel", formatted("{}, {}", probe.pixel.x, probe.pixel.y));
+  row("Linear RGB", triple(vec3(probe.value)));
+  if (probe.guide) {
+    row("Albedo", triple(probe.guide->albedo));
+    row("Normal", triple(probe.guide->normal));
+    row("Depth", formatted("{:.5g}", probe.guide->depth));
+    row("Samples", formatted("{:.0f}", probe.guide->samples));
+  }
+  ImGui::EndTooltip();
+}
+
+bool MainArea::draw(Session& session, Editor* editor, const EngineStatus& status, const Region& area,
+                    const Region& picture) {
+  const DemoInfo& demo = session.demo();
+  bool moving = false;
+  if (!demo.create) {
+    begin_backdrop(demo.name.c_str(), area, {em(1.6F), em(1.2F)}, 0);
+    draw_lesson(session, status);
+  } else {
+    begin_backdrop("picture", area, {0, 0},
+                   ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    if (demo.uses_scene) {
+      const bool taken = editor != nullptr && editor->draw_overlay(picture.min, picture.max);
+      moving = camera_.steer(session, !taken);
+    } else {
+      edit_lab_picture(demo.name, session.params(), picture.min, picture.max);
+    }
+    draw_probe(session.engine(), status, picture);
+  }
+  ImGui::End();
+  if (demo.create && variants_of_ == &demo && status.demo == &demo)
+    draw_variants_sheet(session, status, area);
+  return moving;
+}
+
+}  // namespace lucida

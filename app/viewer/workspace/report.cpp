@@ -1,0 +1,45 @@
+#include "app/viewer/workspace/report.h"
+
+#include <nlohmann/json.hpp>
+
+namespace lucida {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json json_of(const Spread& spread) {
+  if (spread.count == 0) return nullptr;
+  return {{"count", spread.count}, {"median", spread.median}, {"p95", spread.p95}, {"max", spread.max}};
+}
+
+}  // namespace
+
+std::string closing_report(Session& session, const Screen& screen, const Responsiveness& responsiveness) {
+  const EngineStatus status = session.engine().status();
+  Json report = {{"demo", session.demo().name}, {"device", status.device.id()}};
+  if (session.scene() != nullptr) report["scene"] = session.scene()->source;
+  if (const auto& frame = screen.frame()) {
+    report["display_path"] = display_path_name(screen.presenter().path());
+    report["width"] = frame->full_size.x;
+    report["height"] = frame->full_size.y;
+    report["spp"] = frame->samples;
+  }
+  report["unsaved"] = session.unsaved();
+  report["variants"] = status.fresh_results;
+  report["error"] = status.error.empty() ? session.problem() : status.error;
+  report["latency_ms"] = json_of(responsiveness.latency_ms());
+  report["moving"] = {{"seconds", responsiveness.moving_seconds()},
+                      {"frames_per_s", responsiveness.frames_per_second()},
+                      {"pictures_per_s", responsiveness.pictures_per_second()},
+                      {"frame_ms", json_of(responsiveness.frame_ms())},
+                      {"divider", json_of(responsiveness.divider())}};
+  report["while_rendering"] = {{"frames_per_s", responsiveness.loaded_frames_per_second()},
+                               {"frame_ms", json_of(responsiveness.loaded_frame_ms())}};
+  Json& changed = report["params"] = Json::object();
+  for (const ParamSpec& spec : session.params().specs()) {
+    if (session.params().is_set(spec.key)) changed[spec.key] = to_text(session.params().value(spec.key));
+  }
+  return report.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace lucida

@@ -1,0 +1,14 @@
+// The JSON document that --json prints when the window closes.
+#pragma once
+
+#include <string>
+
+#include "app/viewer/session/responsiveness.h"
+#include "app/viewer/session/session.h"
+#include "app/viewer/workspace/screen.h"
+
+namespace lucida {
+
+std::string closing_report(Session& session, const Screen& screen, const Responsiveness& responsiveness);
+
+}  // namespace lucida

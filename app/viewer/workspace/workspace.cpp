@@ -1,0 +1,125 @@
+#include "app/viewer/workspace/workspace.h"
+
+#include "app/viewer/workspace/status_bar.h"
+
+namespace lucida {
+namespace {
+
+/// Turns of the wheel that are closer than this are one gesture.
+constexpr double kGestureGapMs = 400;
+
+vec2 pixels_per_unit() {
+  const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
+  return {scale.x, scale.y};
+}
+
+PixelRect to_pixels(const Region& region) {
+  const ivec2 origin(glm::round(vec2(region.min.x, region.min.y) * pixels_per_unit()));
+  const ivec2 end(glm::round(vec2(region.max.x, region.max.y) * pixels_per_unit()));
+  return {origin, glm::max(end - origin, 1)};
+}
+
+Region to_units(const PixelRect& rect) {
+  const vec2 min = vec2(rect.origin) / pixels_per_unit();
+  const vec2 max = vec2(rect.origin + rect.size) / pixels_per_unit();
+  return {{min.x, min.y}, {max.x, max.y}};
+}
+
+}  // namespace
+
+Workspace::Workspace(Window& window, Gui& gui, Session& session, const Screen& screen)
+    : window_(window),
+      gui_(gui),
+      session_(session),
+      screen_(screen),
+      files_(session, [this](std::string news) { notices_.announce(std::move(news)); }),
+      export_(session, files_, [this](std::string news) { notices_.announce(std::move(news)); }),
+      panel_(session, editor_, files_, window.gl_renderer()) {}
+
+ivec2 Workspace::picture_size() const {
+  const ivec2 shape = export_.shown() ? export_.size() : session_.document().size;
+  return shape.x > 0 && session_.demo().create ? fitted(shape, room_).size : room_.size;
+}
+
+bool Workspace::unfinished() const {
+  return ImGui::IsAnyMouseDown() || ImGui::IsAnyItemActive() || editor_.unfinished() ||
+         since_moving_.ms() < kGestureGapMs;
+}
+
+void Workspace::time_variants() {
+  session_.engine().start_bench();
+  main_area_.show_variants(session_.demo());
+}
+
+void Workspace::close() {
+  if (!export_.running()) return files_.close();
+  const auto stop = [this] {
+    export_.cancel();
+    files_.close();
+  };
+  files_.ask({"Stop the export?",
+              "The picture that is being rendered will not be written.",
+              {{"Stop", stop}, {"Go on"}}});
+}
+
+void Workspace::take_input(const std::vector<Command>& list) {
+  if (window_.take_close_request()) close();
+  if (std::vector<std::string> dropped = window_.take_dropped_files(); !export_.running()) {
+    session_.open(std::move(dropped));
+  }
+  for (const std::string& key : window_.take_key_presses()) {
+    const bool anywhere = key == "Ctrl+Q" || key.ends_with("F12");
+    // A text box has its own undo, copy and paste.
+    const bool typed = ImGui::GetIO().WantTextInput && key != "Ctrl+S" && key != "Ctrl+O" && key != "Ctrl+E";
+    if (anywhere || !(typed || in_dialog() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)))
+      run_key(list, key);
+  }
+}
+
+void Workspace::draw_dialogs(const std::vector<Command>& list) {
+  if (files_.dialog_width() > 0) return draw_dialog(files_.dialog_width(), [this] { files_.draw_dialog(); });
+  if (export_.shown()) return draw_dialog(31, [this] { export_.draw(); }, true);
+  if (!shortcuts_shown_) return draw_dialog(0, {});
+  draw_dialog(54, [&] {
+    draw_shortcuts(list);
+    if (dialog_buttons({"Close"})) shortcuts_shown_ = false;
+  });
+}
+
+void Workspace::draw(const EngineStatus& status, const Responsiveness& responsiveness) {
+  editor_.begin_frame(session_.demo().uses_scene ? session_.scene() : nullptr, session_.document().edits,
+                      session_.params());
+  const std::vector<Command> list = commands();
+  take_input(list);
+
+  Region area{{0, 0}, ImGui::GetIO().DisplaySize};
+  if (panels_shown_) {
+    draw_menu_bar(list);
+    draw_status_bar(session_, status, screen_);
+    area = {{Panel::width(), ImGui::GetFrameHeight()}, {area.max.x, area.max.y - status_bar_height()}};
+    if (panel_.draw({{0, area.min.y}, {area.min.x, area.max.y}}, status, screen_, responsiveness))
+      time_variants();
+  }
+  room_ = to_pixels(area);
+  moving_ = main_area_.draw(session_, panels_shown_ && !export_.shown() ? &editor_ : nullptr, status, area,
+                            to_units(screen_.placement(room_)));
+  if (moving_) since_moving_ = {};
+  notices_.draw(session_, status, screen_, area);
+  draw_dialogs(list);
+}
+
+void Workspace::end_frame() {
+  export_.update();
+  files_.update();
+  try {
+    if (std::exchange(capture_window_, false)) screenshots_.save(window_.read_pixels(), session_);
+    if (std::exchange(capture_picture_, false) && screen_.frame())
+      screenshots_.save(screen_.frame(), session_);
+    if (const auto path = screenshots_.poll())
+      notices_.announce("Saved " + std::filesystem::absolute(*path).string());
+  } catch (const std::exception& error) {
+    session_.report(error.what());
+  }
+}
+
+}  // namespace lucida

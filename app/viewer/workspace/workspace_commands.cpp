@@ -1,0 +1,143 @@
+// The contents of the menus.
+#include <imgui.h>
+
+#include "app/io/builtin/builtin.h"
+#include "app/viewer/workspace/workspace.h"
+
+namespace lucida {
+namespace {
+
+Command grouped(Command command) {
+  command.starts_group = true;
+  return command;
+}
+
+}  // namespace
+
+void Workspace::add_file_commands(std::vector<Command>& list) {
+  const auto opener = [this](const std::string& source) {
+    return Command{.label = source, .run = [this, source] { session_.open({source}); }};
+  };
+  Command recent{"File", "Open recent"};
+  for (const std::filesystem::path& path : files_.recent()) recent.items.push_back(opener(path.string()));
+  Command builtin{"File", "Open a built-in scene"};
+  for (const std::string& name : builtin_scene_names()) builtin.items.push_back(opener("builtin:" + name));
+  const bool picture = session_.demo().create && (session_.scene() || !session_.demo().uses_scene);
+  const Command open{"File", "Open...", {"Ctrl+O"}, [this] { files_.browse_to_open(); }};
+  const Command screenshot{"File", "Screenshot", {"F12"}, [this] {
+                             (screen_.frame() ? capture_picture_ : capture_window_) = true;
+                           }};
+  const Command to_files{"File", "Export...", {"Ctrl+E"}, [this] { export_.show(room_.size); }, picture};
+  list.insert(
+      list.end(),
+      {open,
+       recent,
+       builtin,
+       grouped({"File", "Save", {"Ctrl+S"}, [this] { files_.save(); }}),
+       {"File", "Save as...", {"Ctrl+Shift+S"}, [this] { files_.save_as(); }},
+       grouped(to_files),
+       screenshot,
+       {"File", "Screenshot with panels", {"Shift+F12"}, [this] { capture_window_ = true; }},
+       {"File", "Copy as command line", {"Ctrl+Shift+C"}, [this] { files_.copy_command_line(); }, picture},
+       grouped({"File", "Quit", {"Ctrl+Q"}, [this] { close(); }})});
+  for (Command button : {open, screenshot, to_files}) {
+    button.menu.clear();
+    list.push_back(std::move(button));
+  }
+}
+
+void Workspace::add_edit_commands(std::vector<Command>& list) {
+  using enum edit::Tool;
+  const bool scene = session_.demo().uses_scene && session_.scene();
+  const bool selection = scene && editor_.has_selection();
+  const auto tool = [&](const char* label, const char* key, Editor::Tool which) {
+    return Command{"Edit", label, {key}, [this, which] { editor_.set_tool(which); }, scene};
+  };
+  list.insert(
+      list.end(),
+      {// A gesture that has just ended is not in the history yet.
+       {"Edit",
+        "Undo",
+        {"Ctrl+Z"},
+        [this] { session_.undo(); },
+        session_.history().can_undo() || unfinished()},
+       {"Edit",
+        "Redo",
+        {"Ctrl+Shift+Z", "Ctrl+Y"},
+        [this] { session_.redo(); },
+        session_.history().can_redo()},
+       grouped(tool("Move", "1", kMove)),
+       tool("Rotate", "2", kRotate),
+       tool("Scale", "3", kScale),
+       tool("Click to focus", "4", kFocus),
+       grouped({"Edit", "Hide or show the selection", {"H"}, [this] { editor_.toggle_hidden(); }, selection}),
+       {"Edit", "Remove the selection", {"Delete"}, [this] { editor_.remove_selection(); }, selection},
+       {"Edit", "Cancel or deselect", {"Escape"}, [this] {
+          if (ImGui::IsAnyMouseDown() || !Notices::dismiss(session_)) editor_.escape();
+        }}});
+}
+
+void Workspace::add_view_commands(std::vector<Command>& list) {
+  const bool scene = session_.demo().uses_scene && session_.scene();
+  Command passes{"View", "Show"};
+  for (const std::string& pass : session_.params().spec("view.pass").choices) {
+    if (!scene) break;
+    passes.items.push_back({.label = pass,
+                            .run = [this, pass] { session_.params().set("view.pass", pass); },
+                            .checked = session_.params().get_text("view.pass") == pass});
+  }
+  list.insert(
+      list.end(),
+      {{"View",
+        "Frame the selection",
+        {"F"},
+        [this] { editor_.frame_selection(); },
+        scene && editor_.has_selection()},
+       {"View", "Reset the view", {"Home", "F"}, [this] { session_.reset_camera(); }, scene},
+       {"View",
+        "Fill the window",
+        {},
+        [this] { session_.document().size = ivec2(0); },
+        session_.document().size.x > 0},
+       grouped(passes),
+       {"View",
+        "Pixel probe",
+        {"I"},
+        [this] { main_area_.probing = !main_area_.probing; },
+        true,
+        main_area_.probing},
+       grouped(
+           {"View", "Panels", {"P", "H"}, [this] { panels_shown_ = !panels_shown_; }, true, panels_shown_}),
+       {"View", "Larger text", {"Ctrl++", "Ctrl+=", "Ctrl+Shift+="}, [this] { gui_.zoom(1); }},
+       {"View", "Smaller text", {"Ctrl+-"}, [this] { gui_.zoom(-1); }},
+       {"Help", "Shortcuts", {"F1"}, [this] { shortcuts_shown_ = true; }}});
+}
+
+void Workspace::add_demo_commands(std::vector<Command>& list) {
+  for (const DemoInfo& demo : demos()) {
+    list.push_back({"Demo",
+                    demo.title,
+                    {},
+                    [this, &demo] { session_.set_demo(demo); },
+                    true,
+                    &demo == &session_.demo()});
+  }
+  const auto step = [this](int by) {
+    const auto count = std::ssize(demos());
+    session_.set_demo(demos()[(&session_.demo() - demos().data() + by + count) % count]);
+  };
+  list.insert(list.end(), {grouped({"Demo", "Next demo", {"Page Down"}, [step] { step(1); }}),
+                           {"Demo", "Previous demo", {"Page Up"}, [step] { step(-1); }},
+                           {"Demo", "Time the variants", {"B"}, [this] { time_variants(); }}});
+}
+
+std::vector<Command> Workspace::commands() {
+  std::vector<Command> list;
+  add_file_commands(list);
+  add_edit_commands(list);
+  add_view_commands(list);
+  add_demo_commands(list);
+  return list;
+}
+
+}  // namespace lucida

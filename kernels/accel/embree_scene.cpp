@@ -1,0 +1,286 @@
+#include "kernels/accel/embree_scene.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <string>
+
+#include <embree4/rtcore.h>
+
+#include "kernels/accel/intersect.h"
+#include "kernels/core/error.h"
+
+namespace lucida {
+namespace {
+
+// Geometry ids in the scenes; instances follow.
+constexpr u32 kFacesId = 0;
+constexpr u32 kSpheresId = 1;
+constexpr u32 kFirstInstanceId = 2;
+
+using ScenePointer = std::shared_ptr<RTCSceneTy>;
+
+void attach(const ScenePointer& scene, RTCGeometry geometry, u32 id) {
+  rtcCommitGeometry(geometry);
+  rtcAttachGeometryByID(scene.get(), geometry, id);
+  rtcReleaseGeometry(geometry);
+}
+
+ScenePointer new_scene(RTCDevice device, RTCBuildQuality quality) {
+  ScenePointer scene(rtcNewScene(device), rtcReleaseScene);
+  rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
+  rtcSetSceneBuildQuality(scene.get(), quality);
+  return scene;
+}
+
+ScenePointer scene_of_faces(RTCDevice device, const Geometry& geometry, FaceRange range,
+                            RTCBuildQuality quality) {
+  if (range.count == 0) return nullptr;
+  ScenePointer scene = new_scene(device, quality);
+  RTCGeometry faces = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+  rtcSetSharedGeometryBuffer(faces, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, geometry.vertices.data(), 0,
+                             sizeof(Vertex), geometry.vertices.size());
+  rtcSetSharedGeometryBuffer(faces, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, &geometry.faces[range.first],
+                             0, sizeof(Face), range.count);
+  attach(scene, faces, kFacesId);
+  rtcCommitScene(scene.get());
+  return scene;
+}
+
+RTCGeometry place(RTCDevice device, const ScenePointer& shape, const Instance& instance) {
+  RTCGeometry placed = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_INSTANCE);
+  rtcSetGeometryInstancedScene(placed, shape.get());
+  const u32 steps = instance.motion == vec3(0) ? 1 : 2;
+  rtcSetGeometryTimeStepCount(placed, steps);
+  Affine transform = instance.to_world;
+  for (u32 step = 0; step < steps; ++step) {
+    rtcSetGeometryTransform(placed, step, RTC_FORMAT_FLOAT3X4_ROW_MAJOR, &transform);
+    for (int axis = 0; axis < 3; ++axis) transform.rows[axis].w += instance.motion[axis];
+  }
+  return placed;
+}
+
+RTCRay embree_ray(const Ray& ray, float t_max) {
+  const vec3 o = ray.origin;
+  const vec3 d = ray.direction;
+  return {o.x, o.y, o.z, 0, d.x, d.y, d.z, ray.time, t_max, kNone, 0, 0};
+}
+
+constexpr std::size_t kPacket = 16;
+
+/// The first rays of a list, and for Embree which lanes they fill.
+struct alignas(64) PacketLanes {
+  std::array<int, kPacket> valid{};
+  std::size_t count;
+
+  PacketLanes(std::span<const Ray> rays, RTCRay16& packet) : count(std::min(rays.size(), kPacket)) {
+    for (std::size_t i = 0; i < count; ++i) {
+      const Ray& ray = rays[i];
+      valid[i] = -1;
+      packet.org_x[i] = ray.origin.x;
+      packet.org_y[i] = ray.origin.y;
+      packet.org_z[i] = ray.origin.z;
+      packet.dir_x[i] = ray.direction.x;
+      packet.dir_y[i] = ray.direction.y;
+      packet.dir_z[i] = ray.direction.z;
+      packet.tfar[i] = ray.t_max;
+      packet.mask[i] = kNone;
+    }
+  }
+};
+
+}  // namespace
+
+/// What Embree's callbacks need of one search. Embree hands them its base.
+struct EmbreeScene::Query : RTCRayQueryContext {
+  const Geometry& geometry;
+  const Ray& ray;
+  const Filter& filter;
+  /// Faces with this bit are passed over.
+  u32 mask;
+
+  Query(const Geometry& searched, const Ray& cast, const Filter& test, u32 passed)
+      : RTCRayQueryContext(), geometry(searched), ray(cast), filter(test), mask(passed) {
+    rtcInitRayQueryContext(this);
+  }
+
+  template <class Arguments>
+  void configure(Arguments& arguments) {
+    arguments.context = this;
+    if ((filter.flags | mask) == 0) return;
+    arguments.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
+    arguments.filter = filter_face;
+  }
+
+  InstanceHit convert(const RTCHit& hit, float t) const {
+    if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return {{t, 0, 0, kNone}, kNone};
+    if (hit.geomID == kSpheresId) return {{t, 0, 0, hit.primID | kSphereBit}, kNone};
+    const u32 instance = hit.instID[0] == RTC_INVALID_GEOMETRY_ID ? kNone : hit.instID[0] - kFirstInstanceId;
+    const FaceRange range =
+        instance == kNone ? geometry.world : geometry.shapes[geometry.instances[instance].shape];
+    return {{t, hit.u, hit.v, range.first + hit.primID}, instance};
+  }
+
+  /// A miss keeps `t_max` as its distance.
+  InstanceHit closest(RTCScene scene, float t_max) {
+    RTCIntersectArguments arguments;
+    rtcInitIntersectArguments(&arguments);
+    configure(arguments);
+    RTCRayHit search{embree_ray(ray, t_max), {}};
+    search.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+    rtcIntersect1(scene, &search, &arguments);
+    return convert(search.hit, search.ray.tfar);
+  }
+
+  bool any(RTCScene scene) {
+    RTCOccludedArguments arguments;
+    rtcInitOccludedArguments(&arguments);
+    configure(arguments);
+    RTCRay search = embree_ray(ray, ray.t_max);
+    rtcOccluded1(scene, &search, &arguments);
+    return search.tfar == -kInfinity;
+  }
+
+  // Rays are traced one at a time, so each callback's packet is a plain ray and hit.
+  static void filter_face(const RTCFilterFunctionNArguments* arguments) {
+    const auto& query = *static_cast<const Query*>(arguments->context);
+    const InstanceHit hit =
+        query.convert(rtcGetHitFromHitN(arguments->hit, 1, 0), RTCRayN_tfar(arguments->ray, 1, 0));
+    const u32 tag = query.geometry.faces[hit.hit.primitive].tag;
+    if ((tag & query.mask) != 0 ||
+        ((tag & query.filter.flags) != 0 && !query.filter.accept(query.filter.context, query.ray, hit))) {
+      arguments->valid[0] = 0;
+    }
+  }
+
+  static void bound_sphere(const RTCBoundsFunctionArguments* arguments) {
+    const Bounds box =
+        swept_bounds(static_cast<const Sphere*>(arguments->geometryUserPtr)[arguments->primID]);
+    *arguments->bounds_o = {box.lo.x, box.lo.y, box.lo.z, 0, box.hi.x, box.hi.y, box.hi.z, 0};
+  }
+
+  template <class Arguments>
+  static float sphere_distance(const Arguments* arguments) {
+    const auto& query = *static_cast<const Query*>(arguments->context);
+    return intersect_sphere(query.geometry.spheres[arguments->primID], query.ray);
+  }
+
+  static void hit_sphere(const RTCIntersectFunctionNArguments* arguments) {
+    auto& [ray, hit] = *reinterpret_cast<RTCRayHit*>(arguments->rayhit);
+    const float t = sphere_distance(arguments);
+    if (!(t < ray.tfar)) return;
+    ray.tfar = t;
+    hit.geomID = kSpheresId;
+    hit.primID = arguments->primID;
+  }
+
+  static void block_by_sphere(const RTCOccludedFunctionNArguments* arguments) {
+    float& t_max = RTCRayN_tfar(arguments->ray, 1, 0);
+    if (sphere_distance(arguments) < t_max) t_max = -kInfinity;
+  }
+};
+
+EmbreeScene::EmbreeScene(const Geometry& geometry) : geometry_(geometry), shapes_(geometry.shapes.size()) {
+  RTCDevice device = rtcNewDevice(nullptr);
+  if (device == nullptr)
+    throw Error(std::string("Embree cannot start: ") + rtcGetDeviceLastErrorMessage(nullptr));
+  device_.reset(device, rtcReleaseDevice);
+  world_ = scene_of_faces(device, geometry, geometry.world, RTC_BUILD_QUALITY_HIGH);
+  check();
+  read_tags();
+  place_objects();
+}
+
+void EmbreeScene::read_tags() {
+  const auto faces = std::span(geometry_.faces).subspan(geometry_.world.first, geometry_.world.count);
+  mask_ = std::ranges::any_of(faces, [](const Face& face) { return (face.tag & kMaskedFace) != 0; })
+              ? kMaskedFace
+              : 0;
+}
+
+void EmbreeScene::place_objects() {
+  objects_.reset();
+  if (geometry_.instances.empty() && geometry_.spheres.empty()) return;
+  RTCDevice device = device_.get();
+  ScenePointer objects = new_scene(device, RTC_BUILD_QUALITY_MEDIUM);
+  for (u32 i = 0; i < geometry_.instances.size(); ++i) {
+    const Instance& instance = geometry_.instances[i];
+    const FaceRange faces = geometry_.shapes[instance.shape];
+    ScenePointer& shape = shapes_[instance.shape];
+    // Someone is waiting for a shape that has just been moved out of the world.
+    const RTCBuildQuality quality =
+        geometry_.in_world(faces) ? RTC_BUILD_QUALITY_MEDIUM : RTC_BUILD_QUALITY_HIGH;
+    if (!shape) shape = scene_of_faces(device, geometry_, faces, quality);
+    if (shape) attach(objects, place(device, shape, instance), kFirstInstanceId + i);
+  }
+  if (!geometry_.spheres.empty()) {
+    RTCGeometry spheres = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_USER);
+    rtcSetGeometryUserPrimitiveCount(spheres, geometry_.spheres.size());
+    rtcSetGeometryUserData(spheres, const_cast<Sphere*>(geometry_.spheres.data()));
+    rtcSetGeometryBoundsFunction(spheres, Query::bound_sphere, nullptr);
+    rtcSetGeometryIntersectFunction(spheres, Query::hit_sphere);
+    rtcSetGeometryOccludedFunction(spheres, Query::block_by_sphere);
+    attach(objects, spheres, kSpheresId);
+  }
+  rtcCommitScene(objects.get());
+  check();
+  objects_ = std::move(objects);
+}
+
+void EmbreeScene::check() const {
+  if (rtcGetDeviceError(device_.get()) != RTC_ERROR_NONE) {
+    throw Error(std::string("Embree cannot build the scene: ") + rtcGetDeviceLastErrorMessage(device_.get()));
+  }
+}
+
+InstanceHit EmbreeScene::closest_hit(const Ray& ray, const Filter& filter) const {
+  InstanceHit found{{ray.t_max, 0, 0, kNone}, kNone};
+  if (world_) found = Query(geometry_, ray, filter, mask_).closest(world_.get(), ray.t_max);
+  if (!objects_) return found;
+  const InstanceHit object = Query(geometry_, ray, filter, 0).closest(objects_.get(), found.hit.t);
+  return object.hit.primitive == kNone ? found : object;
+}
+
+bool EmbreeScene::packs(const Filter& filter) const {
+  return world_ && !objects_ && (filter.flags | mask_) == 0;
+}
+
+void EmbreeScene::closest_hits(std::span<const Ray> rays, const Filter& filter,
+                               std::span<InstanceHit> found) const {
+  if (!packs(filter)) {
+    std::ranges::transform(rays, found.begin(), [&](const Ray& ray) { return closest_hit(ray, filter); });
+    return;
+  }
+  for (std::size_t first = 0; first < rays.size(); first += kPacket) {
+    RTCRayHit16 packet{};
+    const PacketLanes lanes(rays.subspan(first), packet.ray);
+    RTCHit16& hit = packet.hit;
+    std::ranges::fill(hit.geomID, RTC_INVALID_GEOMETRY_ID);
+    rtcIntersect16(lanes.valid.data(), world_.get(), &packet);
+    for (std::size_t i = 0; i < lanes.count; ++i) {
+      const u32 face =
+          hit.geomID[i] == RTC_INVALID_GEOMETRY_ID ? kNone : geometry_.world.first + hit.primID[i];
+      found[first + i] = {{packet.ray.tfar[i], hit.u[i], hit.v[i], face}, kNone};
+    }
+  }
+}
+
+void EmbreeScene::any_hits(std::span<const Ray> rays, const Filter& filter, std::span<bool> blocked) const {
+  if (!packs(filter)) {
+    std::ranges::transform(rays, blocked.begin(), [&](const Ray& ray) { return any_hit(ray, filter); });
+    return;
+  }
+  for (std::size_t first = 0; first < rays.size(); first += kPacket) {
+    RTCRay16 packet{};
+    const PacketLanes lanes(rays.subspan(first), packet);
+    rtcOccluded16(lanes.valid.data(), world_.get(), &packet);
+    for (std::size_t i = 0; i < lanes.count; ++i) blocked[first + i] = packet.tfar[i] == -kInfinity;
+  }
+}
+
+bool EmbreeScene::any_hit(const Ray& ray, const Filter& filter) const {
+  return (world_ && Query(geometry_, ray, filter, mask_).any(world_.get())) ||
+         (objects_ && Query(geometry_, ray, filter, 0).any(objects_.get()));
+}
+
+}  // namespace lucida

@@ -1,0 +1,16 @@
+// Builds wide trees in a few kernels, however many there are: about a millisecond a million triangles on a
+// GPU.
+#pragma once
+
+#include "kernels/accel/binary_forest.h"
+#include "kernels/accel/forest.h"
+
+namespace lucida {
+
+/// A tree for each range, with its leaves filled as fill_leaves() does.
+WideBvhSet build_hploc(const Device& device, MeshView mesh, std::span<const FaceRange> ranges, u32 mask);
+
+/// One tree over instances and spheres. `leaves` is in host memory.
+WideBvhSet build_hploc(const Device& device, std::span<const BinaryNode> leaves);
+
+}  // namespace lucida

@@ -1,0 +1,14 @@
+// Builds better trees than the quick builder does, hundreds of times more slowly, on the CPU.
+#pragma once
+
+#include "kernels/accel/forest.h"
+#include "kernels/core/progress.h"
+
+namespace lucida {
+
+/// A tree for each range, in host memory, whose leaves are yet to be filled. It reads no tags, so they may
+/// change meanwhile. Throws Cancelled soon after `progress` is cancelled, and an Error if a tree gets too
+/// deep.
+WideBvhSet build_sbvh(const Geometry& geometry, std::span<const FaceRange> ranges, const Progress& progress);
+
+}  // namespace lucida

@@ -1,0 +1,182 @@
+// One ray's walk through the wide tree, in steps that a warp can schedule.
+#pragma once
+
+#include "kernels/accel/intersect.h"
+
+namespace lucida {
+
+/// The children or primitives of one node that are still to be tested. For children, byte 0 of `bits` has the
+/// pending slots and byte 1 all inner ones; for primitives, the low half is pending and the high half all.
+struct alignas(8) Group {
+  u32 first;
+  u32 bits;
+};
+
+/// A filter for scenes in which every face stops every ray.
+struct NoFilter {
+  /// The kFaceFlags for which accept() is called.
+  u32 flags = 0;
+  LUCIDA_HD bool accept(const Ray& /*ray*/, const InstanceHit& /*candidate*/) const { return true; }
+};
+
+/// kGeneral adds instances, spheres and the filter; without it the tree holds only world-space faces.
+/// kAnyHit stops at the first hit. A Stack has put(level, group) and get(level) for kStackSize levels.
+template <bool kGeneral, bool kAnyHit>
+class Traversal {
+ public:
+  /// A group a tree level, and for an instance the two that it interrupts.
+  static constexpr int kStackSize = kGeneral ? 2 * kMaxTreeDepth + 2 : kMaxTreeDepth;
+
+  LUCIDA_HD void start(const BvhView& bvh, const Ray& ray) {
+    aim(ray.origin, ray.direction);
+    result_ = {{ray.t_max, 0, 0, kNone}, kNone};
+    inverse_t_ = 1.0F / fminf(ray.t_max, 1e18F);
+    stop();
+    children_ = root(0);
+    if constexpr (kGeneral) {
+      ray_ = ray;
+      search(bvh.world);
+      objects_ahead_ = bvh.objects.nodes != nullptr;
+    }
+  }
+
+  LUCIDA_HD void stop() {
+    children_.bits = primitives_.bits = 0;
+    level_ = 0;
+    instance_ = kNone;
+    objects_ahead_ = false;
+  }
+
+  LUCIDA_HD bool has_node() const { return (children_.bits & 0xffU) != 0; }
+  LUCIDA_HD bool has_primitive() const { return (primitives_.bits & 0xffffU) != 0; }
+  LUCIDA_HD const InstanceHit& result() const { return result_; }
+
+  /// Needs has_node() and not has_primitive().
+  template <class Stack>
+  LUCIDA_HD void test_node(const BvhView& bvh, Stack& stack) {
+    const u32 slot = box_ray_.nearest(children_.bits);
+    const WideNode* nodes = kGeneral ? nodes_ : bvh.world.nodes;
+    const WideNode node = load(&nodes[children_.first + count_bits((children_.bits >> 8) & (slot - 1))]);
+    children_.bits ^= slot;
+    if (has_node()) stack.put(level_++, children_);
+    const u32 hits = box_ray_.intersect(node, inverse_t_);
+    children_ = {node.first_child, (node.slots & 0xff00U) | (hits & (node.slots >> 8))};
+    primitives_ = {node.first_primitive, (node.slots & 0xffff0000U) | ((hits * 0x101U) & (node.slots >> 16))};
+  }
+
+  /// Needs has_primitive().
+  template <class Stack, class Filter>
+  LUCIDA_HD void test_primitive(const BvhView& bvh, Stack& stack, const Filter& filter) {
+    const u32 below = (primitives_.bits - 1) & ~primitives_.bits;
+    const u32 index = primitives_.first + count_bits((primitives_.bits >> 16) & below);
+    primitives_.bits &= primitives_.bits - 1;
+    const TriangleRay::Corners corners =
+        triangle_ray_.fetch((kGeneral ? leaves_ : bvh.world.primitives)[index]);
+    const u32 id = corners.x.id;
+    Hit hit{0, 0, 0, id % kMaxFaces};
+    if constexpr (kGeneral) {
+      if ((id & kSphereKind) == kInstanceKind) return enter(bvh, hit.primitive, stack);
+      if ((id & kSphereKind) == kSphereKind) {
+        hit.t = intersect_sphere(load(&bvh.spheres[hit.primitive]), ray_);
+        hit.primitive |= kSphereBit;
+        if (closer(hit)) record(hit);
+        return;
+      }
+    }
+    if (!triangle_ray_.intersect(corners, hit) || !closer(hit)) return;
+    if constexpr (kGeneral) {
+      if ((id & filter.flags) != 0 && !filter.accept(ray_, {hit, instance_})) return;
+    }
+    record(hit);
+  }
+
+  /// Takes up postponed work if the current node has none left. After it, a ray with neither a node nor a
+  /// primitive is finished.
+  template <class Stack>
+  LUCIDA_HD void resume(const BvhView& bvh, Stack& stack) {
+    if (has_node()) return;
+    if constexpr (kGeneral) {
+      if (instance_ != kNone && level_ == instance_level_) {
+        if (has_primitive()) return;
+        instance_ = kNone;
+        aim(ray_.origin, ray_.direction);
+        search(bvh.objects);
+        primitives_ = stack.get(--level_);
+        children_ = stack.get(--level_);
+        if (has_node()) return;
+      }
+      if (objects_ahead_ && level_ == 0 && !has_primitive()) {
+        objects_ahead_ = false;
+        search(bvh.objects);
+        children_ = root(0);
+      }
+    }
+    if (level_ > 0) children_ = stack.get(--level_);
+  }
+
+ private:
+  /// Boxes a little beyond a hit are still searched, since rounding may put a tie there.
+  static constexpr float kTieReach = 1 - 1e-5F;
+
+  static LUCIDA_HD Group root(u32 node) { return {node, 1}; }
+
+  LUCIDA_HD void aim(vec3 origin, vec3 direction) {
+    box_ray_.set(origin, direction);
+    triangle_ray_.set(origin, direction);
+  }
+
+  LUCIDA_HD void search(const TreeView& tree) {
+    nodes_ = tree.nodes;
+    leaves_ = tree.primitives;
+  }
+
+  /// Of hits at one distance the highest number wins, so that every tree gives the same answer. None wins
+  /// against kNone, which keeps t_max out of the ray.
+  LUCIDA_HD bool closer(const Hit& hit) const {
+    if constexpr (kAnyHit) return hit.t < result_.hit.t;
+    const auto rank = [](const Hit& h) { return u64{float_bits(h.t)} << 32 | ~h.primitive; };
+    if (kGeneral && rank(hit) == rank(result_.hit)) return instance_ > result_.instance;
+    return rank(hit) < rank(result_.hit);
+  }
+
+  LUCIDA_HD void record(const Hit& hit) {
+    result_ = {hit, kGeneral ? instance_ : kNone};
+    if constexpr (kAnyHit) {
+      stop();
+    } else {
+      inverse_t_ = kTieReach / hit.t;
+    }
+  }
+
+  template <class Stack>
+  LUCIDA_HD void enter(const BvhView& bvh, u32 index, Stack& stack) {
+    stack.put(level_++, children_);
+    stack.put(level_++, primitives_);
+    instance_ = index;
+    instance_level_ = level_;
+    const Instance& instance = bvh.instances[index];
+    const Affine to_object = load(&instance.to_object);
+    aim(to_object.point(ray_.origin - ray_.time * instance.motion), to_object.vector(ray_.direction));
+    const TreeView shape = bvh.shapes[instance.shape];
+    search(shape);
+    children_ = root(shape.root);
+    primitives_.bits = 0;
+  }
+
+  BoxRay box_ray_;
+  TriangleRay triangle_ray_;
+  InstanceHit result_;
+  float inverse_t_;
+  Group children_;
+  Group primitives_;
+  int level_;
+
+  Ray ray_;
+  const WideNode* nodes_;
+  const LeafPrimitive* leaves_;
+  bool objects_ahead_;
+  u32 instance_;
+  int instance_level_;
+};
+
+}  // namespace lucida

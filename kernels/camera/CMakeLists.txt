@@ -1,0 +1,1 @@
+lucida_library(camera PUBLIC lucida_core)

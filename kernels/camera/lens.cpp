@@ -1,0 +1,24 @@
+#include "kernels/camera/lens.h"
+
+#include "kernels/core/error.h"
+
+namespace lucida {
+
+Lens::Lens(const Camera& camera, ivec2 size, vec3 origin)
+    : eye_(camera.eye - origin),
+      size_(size),
+      aperture_(camera.aperture),
+      shutter_(camera.shutter),
+      orthographic_(camera.orthographic) {
+  const vec3 forward = unit_or(camera.target - camera.eye, vec3(0));
+  if (forward == vec3(0)) throw UsageError("the camera's eye and target are the same point");
+  const float distance = dot(camera.target - camera.eye, forward);
+  const vec3 right =
+      unit_or(cross(forward, camera.up), unit_or(cross(forward, vec3(0, 0, -1)), vec3(1, 0, 0)));
+  frame_ = {right, cross(forward, right), forward};
+  slope_ = 2 * std::tan(camera.fov * kPi / 360);
+  pitch_ = slope_ / static_cast<float>(size.y) * (orthographic_ ? distance : 1);
+  focus_ = camera.focus_distance > 0 ? camera.focus_distance : distance;
+}
+
+}  // namespace lucida

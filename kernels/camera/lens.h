@@ -1,0 +1,73 @@
+// Turns pixels into camera rays.
+#pragma once
+
+#include "kernels/accel/ray.h"
+#include "kernels/camera/camera.h"
+#include "kernels/camera/sampler.h"
+#include "kernels/core/sampling.h"
+
+namespace lucida {
+
+/// Pixels are numbered down the columns of strips four rows high, so that a warp covers an 8x4 tile.
+LUCIDA_HD ivec2 pixel_position(u32 pixel, ivec2 size) {
+  const u32 strip = pixel / (4 * size.x);
+  const u32 within = pixel - strip * 4 * size.x;
+  const u32 rows = glm::min(4U, size.y - 4 * strip);
+  return {within / rows, 4 * strip + within % rows};
+}
+
+class Lens {
+ public:
+  Lens() = default;
+  /// `origin` is the world point that the renderer's coordinates start from. Throws a UsageError if the eye
+  /// is at the target.
+  Lens(const Camera& camera, ivec2 size, vec3 origin);
+
+  LUCIDA_HD ivec2 size() const { return size_; }
+  vec3 eye() const { return eye_; }
+  /// The picture's height over its distance.
+  float slope() const { return slope_; }
+
+  LUCIDA_HD Ray ray(u32 pixel, const Sampler& sampler) const {
+    const vec2 film =
+        (vec2(pixel_position(pixel, size_)) + sampler(Draw::kPixel) - 0.5F * vec2(size_)) * pitch_;
+    vec3 start = orthographic_ ? vec3(film, 0) : vec3(0);
+    vec3 direction = orthographic_ ? vec3(0, 0, 1) : vec3(film, 1);
+    if (aperture_ > 0) {
+      const vec3 offset(aperture_ * sample_disk(sampler(Draw::kLens)), 0);
+      start += offset;
+      direction -= offset / focus_;
+    }
+    const float time = shutter_ > 0 ? shutter_ * sampler(Draw::kTimeAndWavelength).x : 0;
+    return {eye_ + frame_.to_world(start), kInfinity, normalize(frame_.to_world(direction)), time};
+  }
+
+  /// The point `distance` along the ray from the middle of the lens through `position`, in pixels.
+  LUCIDA_HD vec3 point(vec2 position, float distance) const {
+    const vec2 film = (position - 0.5F * vec2(size_)) * pitch_;
+    return eye_ + frame_.to_world(orthographic_ ? vec3(film, distance) : distance * normalize(vec3(film, 1)));
+  }
+
+  /// The position and, in z, the distance that point() takes to give `world`. z is not positive behind the
+  /// lens.
+  LUCIDA_HD vec3 locate(vec3 world) const {
+    const vec3 local = frame_.to_local(world - eye_);
+    if (orthographic_ || local.z <= 0) return {vec2(local) / pitch_ + 0.5F * vec2(size_), local.z};
+    return {vec2(local) / (local.z * pitch_) + 0.5F * vec2(size_), length(local)};
+  }
+
+ private:
+  /// Right, down and forward.
+  Frame frame_{};
+  vec3 eye_{};
+  ivec2 size_{};
+  /// A pixel's width: at unit distance, or everywhere if orthographic.
+  float pitch_ = 0;
+  float slope_ = 0;
+  float aperture_ = 0;
+  float focus_ = 1;
+  float shutter_ = 0;
+  bool orthographic_ = false;
+};
+
+}  // namespace lucida

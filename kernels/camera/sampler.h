@@ -1,0 +1,44 @@
+// A path's random numbers. They depend only on seed, pixel, sample and dimension.
+#pragma once
+
+#include "kernels/core/philox.h"
+#include "kernels/core/sobol.h"
+#include "kernels/integrator/settings.h"
+
+namespace lucida {
+
+/// What a pair of numbers decides. The first three are drawn once a path, the others once a bounce.
+enum class Draw : u32 {
+  kPixel,
+  kLens,
+  kTimeAndWavelength,
+  kLightPoint,
+  kLightAndRoulette,
+  kDirection,
+  kLobe,
+  kDistance,
+  kCount
+};
+
+class Sampler {
+ public:
+  LUCIDA_HD Sampler(const RenderSettings& settings, u32 pixel, u32 sample)
+      : philox_(settings.sampler == SamplerKind::kPhilox),
+        seed_(philox_ ? settings.seed : hash32(hash32(settings.seed, pixel))),
+        pixel_(pixel),
+        sample_(settings.first_sample + sample) {}
+
+  LUCIDA_HD vec2 operator()(Draw draw, int bounce = 0) const {
+    const u32 dimension = static_cast<u32>(bounce) * static_cast<u32>(Draw::kCount) + static_cast<u32>(draw);
+    if (philox_) return philox4(seed_, pixel_, sample_, dimension);
+    return sobol2(sample_, hash32(seed_ + dimension * 0x9e3779b9U));
+  }
+
+ private:
+  bool philox_;
+  u32 seed_;
+  u32 pixel_;
+  u32 sample_;
+};
+
+}  // namespace lucida

@@ -1,0 +1,1 @@
+lucida_library(geometry PUBLIC lucida_accel lucida_texture lucida_material)

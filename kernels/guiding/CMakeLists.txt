@@ -1,0 +1,1 @@
+lucida_library(guiding PUBLIC lucida_exec lucida_camera)

@@ -1,0 +1,33 @@
+// Makes a LightField from the trails of paths.
+#pragma once
+
+#include "kernels/exec/buffer.h"
+#include "kernels/guiding/light_field.h"
+#include "kernels/guiding/trail.h"
+
+namespace lucida {
+
+/// Sums are doubles, so that the order in which threads add to them is lost in the rounding to floats.
+struct CellSums {
+  double direct;
+  double indirect;
+  /// The second moment of the indirect light, if the material alone chose directions.
+  double unguided;
+  /// By bin, the integral of the square of the light that is reflected from it.
+  double squares[kBins];
+};
+
+class FieldBuilder {
+ public:
+  /// `grid` gives the cells' sizes. The result is valid until the next call.
+  LightField build(const Device& device, const Trails& trails, LightField grid);
+
+ private:
+  /// By slot, and last the number of cells.
+  Buffer<u32> visits_;
+  Buffer<u16> slots_;
+  Buffer<CellSums> sums_;
+  Buffer<FieldCell> cells_;
+};
+
+}  // namespace lucida

@@ -1,0 +1,28 @@
+// The ground plane, which is not in the BVH: every ray is tested against it.
+#pragma once
+
+#include "kernels/accel/ray.h"
+#include "kernels/geometry/scene_view.h"
+#include "kernels/integrator/settings.h"
+#include "kernels/light/environment.h"
+
+namespace lucida {
+
+/// Infinity if the ray does not come down on it.
+LUCIDA_HD float ground_distance(const Ground& ground, const Ray& ray) {
+  const float above = ray.origin.y - ground.height;
+  const bool lands = ground.mode != Ground::Mode::kOff && above > 0 && ray.direction.y < -1e-9F;
+  return lands ? above / -ray.direction.y : kInfinity;
+}
+
+/// The radiance of a white ground with nothing on it, under the environment and the distant lights.
+LUCIDA_HD vec3 open_ground_radiance(const SceneView& scene, const EnvironmentView& environment) {
+  vec3 sum = environment.scale * environment.overhead;
+  for (std::size_t i = 0; i < scene.distant_lights.size; ++i) {
+    const PunctualLight& light = scene.distant_lights[i];
+    sum += light.intensity * (glm::max(-light.direction.y, 0.0F) * kInvPi);
+  }
+  return sum;
+}
+
+}  // namespace lucida

@@ -1,0 +1,162 @@
+#include "kernels/integrator/path_tracer.h"
+
+#include <algorithm>
+
+#include "kernels/core/error.h"
+#include "kernels/exec/timer.h"
+#include "kernels/integrator/render_view.h"
+
+namespace lucida {
+namespace {
+
+/// A GPU's queues take about 200 bytes a path. This many a multiprocessor make the last, nearly empty bounces
+/// of a batch cheap in comparison.
+constexpr double kMaxPathsAProcessor = 127000;
+/// Fewer would leave the processor idle.
+constexpr double kMinGpuPathsAProcessor = 2048;
+constexpr double kMinCpuPathsAProcessor = 64;
+
+template <class T>
+View<std::byte> bytes_of(View<T> part) {
+  return {reinterpret_cast<std::byte*>(part.data), part.size * sizeof(T)};
+}
+
+}  // namespace
+
+PathTracer::PathTracer(const Device& device)
+    : device_(device),
+      backend_(device.is_cuda() ? make_wavefront_backend(device) : make_cpu_backend()),
+      paths_a_ms_(device.processors() * (device.is_cuda() ? 1000 : 100)) {}
+
+PathTracer::~PathTracer() = default;
+
+void PathTracer::start(const DeviceScene& scene, const Camera& camera, ivec2 size,
+                       const EnvironmentView& environment, const RenderSettings& settings) {
+  view_ = std::make_unique<RenderView>(scene.view(camera, size, environment, settings));
+  accelerator_ = &scene.accelerator();
+  film_.reserve(device_, pixel_count(size));
+  pixels_ = size.x * size.y;
+  if (settings.guides) {
+    guides_.reserve(device_, pixels_);
+  } else {
+    guides_ = {};
+  }
+  if (settings.noise_threshold > 0) {
+    (noise_ ? *noise_ : noise_.emplace())
+        .start(device_, size, settings.noise_threshold, settings.transparent);
+  } else {
+    noise_.reset();
+  }
+  // Lessons need every pixel, so they end before any tile can stop.
+  const bool learns = settings.path_guiding && settings.clay < 0;
+  training_.start(device_, view_->lens, !learns ? 0 : noise_ ? AdaptiveSampling::kLeastSamples : kNone);
+  caught_up_pixels_ = 0;
+  next_ = {};
+}
+
+template <class Visit>
+void PathTracer::visit_state(u32& samples, const Visit& visit) const {
+  visit(View<u32>{&samples, 1});
+  visit(View<vec4>{film_.data(), pixels_});
+  visit(View<Aovs>{guides_.data(), guides().size});
+  if (noise_) noise_->visit_state(visit);
+}
+
+std::vector<std::byte> PathTracer::save() const {
+  std::vector<std::byte> state;
+  u32 samples = next_.first_sample;
+  visit_state(samples, [&](auto part) {
+    const View<std::byte> from = bytes_of(part);
+    state.resize(state.size() + from.size);
+    copy(device_, View<std::byte>{state.data() + state.size() - from.size, from.size}, from);
+    device_.synchronize();
+  });
+  return state;
+}
+
+void PathTracer::resume(std::span<const std::byte> state) {
+  std::size_t expected = 0;
+  visit_state(next_.first_sample, [&](auto part) { expected += bytes_of(part).size; });
+  if (state.size() != expected) throw Error("the saved samples are those of another picture");
+  visit_state(next_.first_sample, [&](auto part) {
+    const View<std::byte> to = bytes_of(part);
+    copy(device_, to, {state.data(), to.size});
+    state = state.subspan(to.size);
+  });
+  device_.synchronize();
+  if (noise_) noise_->list_tiles();
+}
+
+u32 PathTracer::position() const { return view_->settings.first_sample + next_.first_sample; }
+
+double PathTracer::affordable_paths(double budget_ms) const {
+  const double least = device_.is_cuda() ? kMinGpuPathsAProcessor : kMinCpuPathsAProcessor;
+  return std::clamp(budget_ms * paths_a_ms_, least * device_.processors(),
+                    kMaxPathsAProcessor * device_.processors());
+}
+
+/// A render that starts late traces the lessons that it has missed, a batch a call, without adding them to
+/// the film.
+void PathTracer::catch_up(double budget_ms) {
+  RenderView view = *view_;
+  view.settings.first_sample = 0;
+  const u32 samples = std::min(training_.lesson_end(), position()) - training_.lesson_start();
+  const u32 pixels =
+      std::clamp(static_cast<u32>(affordable_paths(budget_ms)) / samples, 1U, pixels_ - caught_up_pixels_);
+  const Batch batch{caught_up_pixels_, pixels,  training_.lesson_start(),
+                    samples,           nullptr, training_.trails(0)};
+  backend_->render(view, *accelerator_, batch, {});
+  caught_up_pixels_ += pixels;
+  if (caught_up_pixels_ < pixels_ || training_.lesson_end() >= position()) return;
+  view_->field = training_.finish_lesson();
+  caught_up_pixels_ = 0;
+}
+
+Batch PathTracer::plan(double budget_ms, int max_samples) {
+  const double most = kMaxPathsAProcessor * device_.processors();
+  const double paths = affordable_paths(budget_ms);
+  const u32 left = sampled_pixels() - next_.first_pixel;
+  Batch batch{next_.first_pixel, left, next_.first_sample, 1, noise_ ? noise_->tiles() : nullptr};
+
+  u32 room = std::min<u32>(max_samples - samples(), training_.lesson_end() - position());
+  if (noise_) room = std::min(room, AdaptiveSampling::next_review(next_.first_sample) - next_.first_sample);
+  // Running a little over is better than leaving a sliver of the picture for a batch of its own.
+  if (std::min(1.3 * paths, most) < left) {
+    batch.pixels = static_cast<u32>(paths);
+  } else if (next_.first_pixel == 0) {
+    batch.samples = static_cast<u32>(std::clamp<double>(paths / left, 1, room));
+  }
+  if (position() + batch.samples > training_.lesson_start())
+    batch.trails = training_.trails(view_->settings.first_sample);
+  return batch;
+}
+
+BatchReport PathTracer::advance(double budget_ms, int max_samples) {
+  accelerator_->adopt_better_trees();
+  BatchReport total;
+  const Stopwatch clock;
+  while (caught_up_pixels_ < pixels_ && training_.lesson_start() < position()) {
+    catch_up(budget_ms - clock.ms());
+    if (clock.ms() >= budget_ms / 2) return total;
+  }
+  caught_up_pixels_ = pixels_;
+  while (samples() < max_samples && !converged()) {
+    if (position() == training_.lesson_end()) view_->field = training_.finish_lesson();
+    const Batch batch = plan(budget_ms - clock.ms(), max_samples);
+    const Stopwatch batch_clock;
+    total +=
+        backend_->render(*view_, *accelerator_, batch, {film_.data(), guides_.data(), view_->lens.size()});
+    // A stretch of sky says little about the cost of the pixels after it, so the estimate rises slowly.
+    paths_a_ms_ = std::min(batch.paths() / std::max(batch_clock.ms(), 1e-3), 2 * paths_a_ms_);
+    next_.first_pixel += batch.pixels;
+    if (next_.first_pixel == sampled_pixels()) {
+      next_ = {0, 0, batch.first_sample + batch.samples, 0};
+      if (noise_ && next_.first_sample == AdaptiveSampling::next_review(batch.first_sample))
+        noise_->review(film(), next_.first_sample);
+    }
+    if (clock.ms() >= budget_ms / 2) break;
+  }
+  return total;
+}
+
+}  // namespace lucida

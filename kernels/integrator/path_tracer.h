@@ -1,0 +1,69 @@
+// Renders a picture progressively, in batches sized to fit a time budget.
+#pragma once
+
+#include <optional>
+
+#include "kernels/film/adaptive_sampling.h"
+#include "kernels/guiding/training.h"
+#include "kernels/integrator/backend.h"
+#include "kernels/integrator/device_scene.h"
+
+namespace lucida {
+
+class PathTracer {
+ public:
+  explicit PathTracer(const Device& device);
+  PathTracer(const PathTracer&) = delete;
+  PathTracer& operator=(const PathTracer&) = delete;
+  ~PathTracer();
+
+  /// Starts a new picture. The scene and the environment's map must last until the next start.
+  void start(const DeviceScene& scene, const Camera& camera, ivec2 size, const EnvironmentView& environment,
+             const RenderSettings& settings);
+  /// Works for about `budget_ms`, and never past `max_samples`. Does nothing once converged().
+  BatchReport advance(double budget_ms, int max_samples);
+
+  /// Samples that every pixel has, but for those that fell below the noise threshold.
+  int samples() const { return static_cast<int>(next_.first_sample); }
+  /// Mean radiance, and alpha in w. Whole once samples() is 1.
+  View<const vec4> film() const { return {film_.data(), pixels_}; }
+
+  /// Every pixel is below the settings' noise threshold.
+  bool converged() const { return sampled_pixels() == 0; }
+
+  /// The film and its guides, between whole samples.
+  std::vector<std::byte> save() const;
+  /// Call after start() with the arguments that `state` was saved under. Throws if it does not fit them.
+  void resume(std::span<const std::byte> state);
+
+  /// Empty unless the settings ask for them.
+  View<const Aovs> guides() const { return {guides_.data(), guides_.size() == 0 ? 0 : pixels_}; }
+
+ private:
+  u32 sampled_pixels() const { return noise_ ? noise_->pixels() : pixels_; }
+  /// The next sample's number in the whole picture, which other renders may share.
+  u32 position() const;
+  double affordable_paths(double budget_ms) const;
+  void catch_up(double budget_ms);
+  Batch plan(double budget_ms, int max_samples);
+  template <class Visit>
+  void visit_state(u32& samples, const Visit& visit) const;
+
+  Device device_;
+  std::unique_ptr<Backend> backend_;
+  std::unique_ptr<RenderView> view_;
+  Accelerator* accelerator_ = nullptr;
+  Buffer<vec4> film_;
+  Buffer<Aovs> guides_;
+  u32 pixels_ = 0;
+  /// Where the next batch starts.
+  Batch next_{};
+  double paths_a_ms_;
+  Training training_;
+  /// Those of which the current lesson has had every sample before position().
+  u32 caught_up_pixels_ = 0;
+  /// Empty without a noise threshold. Mutable since one function both reads and fills its state.
+  mutable std::optional<AdaptiveSampling> noise_;
+};
+
+}  // namespace lucida

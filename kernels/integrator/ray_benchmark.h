@@ -1,0 +1,39 @@
+// Measures the closest-hit search alone, on camera rays and the diffuse bounces that follow them, and the
+// build of the trees that it searches.
+#pragma once
+
+#include "kernels/integrator/device_scene.h"
+
+namespace lucida {
+
+struct RayMeasurement {
+  std::size_t rays;
+  double hit_share;
+  double median_ms;
+  /// A sample of the hits agreed with a test of every triangle and sphere.
+  bool correct;
+  /// A hash of which primitive each ray hit.
+  u32 fingerprint;
+};
+
+class RayBenchmark {
+ public:
+  /// Starts with four jittered camera rays a pixel: the picture four times over, in 8x4 tiles.
+  RayBenchmark(const DeviceScene& scene, const Camera& camera, ivec2 size);
+
+  /// Times the present rays. Then each hit spawns a cosine-distributed ray, in the same order, for the next
+  /// call.
+  RayMeasurement measure(int runs);
+
+ private:
+  const DeviceScene& scene_;
+  const Geometry& geometry_;
+  std::vector<u32> instance_materials_;
+  std::vector<Ray> rays_;
+  u32 bounce_ = 0;
+};
+
+/// The median time of the quick builder, with its allocations, for the trees of the world and of all shapes.
+double measure_quick_build(const DeviceScene& scene, int runs);
+
+}  // namespace lucida

@@ -1,0 +1,55 @@
+// How a picture is rendered, apart from its scene, camera and environment.
+#pragma once
+
+#include "kernels/material/material.h"
+
+namespace lucida {
+
+enum class SamplerKind : u32 { kSobol, kPhilox };
+
+/// An endless level plane, seen only from above.
+struct Ground {
+  /// In the order of the ground.mode parameter.
+  enum class Mode : u32 {
+    kOff,
+    /// Looks like the background behind it, but for the shadows and the light that objects cast on it.
+    kShadows,
+    kMatte
+  };
+
+  Mode mode = Mode::kOff;
+  float height = 0;
+  /// Of the matte ground.
+  vec3 albedo{0.6F};
+};
+
+struct RenderSettings {
+  u32 seed = 0;
+  /// The number of the picture's first sample, where several renders share a picture.
+  u32 first_sample = 0;
+  SamplerKind sampler = SamplerKind::kSobol;
+  /// Scattering events a path: 0 shows emitters only, 1 is direct light.
+  int max_bounces = 32;
+  bool light_sampling = true;
+  bool roulette = true;
+  /// Gives rough surfaces back the light that scatters more than once between their microfacets.
+  bool multiscatter = true;
+  /// The most that indirect light may add to a sample at once. Anything finite darkens the picture.
+  float clamp = kInfinity;
+  /// If not negative, every surface is opaque, flat-shaded and Lambertian with this albedo, and only the
+  /// environment emits.
+  float clay = -1;
+  /// Keeps a Aovs for each pixel, which the denoiser needs.
+  bool guides = false;
+  /// If positive, a region stops being sampled once its relative standard error is below this.
+  float noise_threshold = 0;
+  /// The camera does not see the environment, so the film holds premultiplied colour and alpha.
+  bool transparent = false;
+  /// Learns where light comes from, and sends more paths that way.
+  bool path_guiding = true;
+  Ground ground;
+  /// Fills the scene's bounding sphere.
+  Medium fog;
+};
+
+}  // namespace lucida

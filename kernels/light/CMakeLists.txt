@@ -1,0 +1,1 @@
+lucida_library(light PUBLIC lucida_geometry)

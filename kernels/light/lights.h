@@ -1,0 +1,132 @@
+// Picks a light and a direction to it, and gives the density of that choice for lights that a path hits.
+#pragma once
+
+#include "kernels/geometry/surface.h"
+#include "kernels/light/environment.h"
+#include "kernels/material/scattering.h"
+
+namespace lucida {
+
+struct LightSample {
+  vec3 direction{0, 0, 1};
+  /// To a point just clear of the light.
+  float distance = kInfinity;
+  /// Radiance over density; zero if there is nothing to see.
+  vec3 weight{0};
+  /// Per steradian, or kDeltaPdf.
+  float pdf = 0;
+};
+
+/// The probability of each kind of light.
+struct LightOdds {
+  float environment;
+  float distant;
+  float tree;
+};
+
+LUCIDA_HD LightSample sample_punctual(const PunctualLight& light, vec3 p) {
+  if (light.kind == PunctualLight::Kind::kDirectional)
+    return {-light.direction, kInfinity, light.intensity, kDeltaPdf};
+  const float distance = length(light.position - p);
+  if (!(distance > 0)) return {};
+  const vec3 direction = (light.position - p) / distance;
+  // The fades are those that KHR_lights_punctual recommends.
+  float fade = clamp01(1 - sqr(sqr(distance / light.range)));
+  if (light.kind == PunctualLight::Kind::kSpot) {
+    fade *= sqr(clamp01((-dot(direction, light.direction) - light.cos_outer) /
+                        glm::max(light.cos_inner - light.cos_outer, 1e-3F)));
+  }
+  return {direction, distance * 0.9999F, light.intensity * (fade / sqr(distance)), kDeltaPdf};
+}
+
+/// 1 - cos of the cone that a sphere fills as seen from p; 0 from inside it.
+LUCIDA_HD float cap_height(const Sphere& sphere, vec3 p, float time) {
+  const float sine_squared = sqr(sphere.radius) / length_squared(sphere.centre_at(time) - p);
+  return sine_squared < 1 ? sine_squared / (1 + sqrtf(1 - sine_squared)) : 0;
+}
+
+/// The density of a point on an emitter, per steradian at p, once that emitter is chosen.
+LUCIDA_HD float emitter_pdf(const SceneView& scene, u32 primitive, const Surface& surface, vec3 p,
+                            float time) {
+  if ((primitive & kSphereBit) != 0) {
+    const float height = cap_height(scene.spheres[primitive ^ kSphereBit], p, time);
+    return height > 0 ? kInvPi / (2 * height) : 0;
+  }
+  const vec3 span = surface.position - p;
+  return length_squared(span) / (surface.area * fabsf(dot(normalize(span), surface.normal)));
+}
+
+LUCIDA_HD LightSample sample_emitter(const SceneView& scene, Emitter emitter, vec3 p, float time, vec2 u) {
+  const u32 primitive = emitter.primitive;
+  const vec2 corner = sample_triangle(u);
+  Hit hit{0, corner.x, corner.y, primitive};
+  Ray ray{p, kInfinity, {0, 0, 1}, time};
+  if ((primitive & kSphereBit) != 0) {
+    const Sphere& sphere = scene.spheres[primitive ^ kSphereBit];
+    const vec3 to_centre = sphere.centre_at(time) - p;
+    const vec3 local = sample_cap(u, cap_height(sphere, p, time));
+    const float distance = length(to_centre);
+    ray.direction = Frame::around(to_centre / distance).to_world(local);
+    hit.t =
+        distance * local.z - safe_sqrt(sqr(sphere.radius) - sqr(distance) * (sqr(local.x) + sqr(local.y)));
+  }
+  const Surface surface(scene, {hit, emitter.instance}, ray);
+  const float pdf = emitter_pdf(scene, primitive, surface, p, time);
+  if (!(pdf > 0) || !is_finite(pdf)) return {};
+  const vec3 span = surface.departure(p - surface.position) - p;
+  const vec3 direction = normalize(span);
+  const Material& m = scene.materials[surface.material];
+  return {direction, length(span), surface.emission(scene, m, -direction) * (surface.opacity(scene, m) / pdf),
+          pdf};
+}
+
+/// With kEnvironmentOnly, the scene's own lights are not compiled in.
+template <bool kEnvironmentOnly>
+LUCIDA_HD LightSample sample_light(const SceneView& scene, const EnvironmentView& environment,
+                                   const LightOdds& odds, vec3 p, float time, vec2 u, float choice) {
+  LightSample light;
+  float probability = odds.environment;
+  if (choose(odds.environment, choice) || kEnvironmentOnly) {
+    light.direction = environment.sample(u, choice);
+    const EnvironmentTexel seen = environment.lookup(light.direction);
+    if (!(seen.pdf > 0)) return {};
+    light.weight = seen.radiance / seen.pdf;
+    light.pdf = seen.pdf;
+  } else if (odds.tree == 0 || choose(odds.distant / (odds.distant + odds.tree), choice)) {
+    const auto count = static_cast<u32>(scene.distant_lights.size);
+    light = sample_punctual(scene.distant_lights[glm::min(static_cast<u32>(choice * count), count - 1)], p);
+    probability = odds.distant / static_cast<float>(count);
+  } else {
+    const LightChoice chosen = scene.light_tree.sample(p, choice);
+    probability = odds.tree * chosen.probability;
+    if (!(probability > 0)) return {};
+    light = chosen.light < scene.emitters.size
+                ? sample_emitter(scene, scene.emitters[chosen.light], p, time, u)
+                : sample_punctual(scene.local_lights[chosen.light - scene.emitters.size], p);
+  }
+  light.weight /= probability;
+  if (light.pdf > 0) light.pdf *= probability;
+  return light;
+}
+
+/// Its place among the emitters, or kNone.
+LUCIDA_HD u32 find_emitter(View<const Emitter> emitters, Emitter wanted) {
+  u32 low = 0;
+  for (auto high = static_cast<u32>(emitters.size); high - low > 1;) {
+    const u32 middle = (low + high) / 2;
+    (emitters[middle].key() <= wanted.key() ? low : high) = middle;
+  }
+  return !emitters.empty() && emitters[low].key() == wanted.key() ? low : kNone;
+}
+
+/// The density with which sample_light() at the ray's origin gives the emitter that the ray has hit.
+LUCIDA_HD float light_pdf(const SceneView& scene, const LightOdds& odds, const Ray& ray,
+                          const InstanceHit& found, const Surface& surface) {
+  const u32 primitive = found.hit.primitive;
+  const u32 light = find_emitter(scene.emitters, {primitive, found.instance});
+  if (light == kNone) return 0;
+  const float probability = odds.tree * scene.light_tree.probability(ray.origin, light);
+  return probability > 0 ? probability * emitter_pdf(scene, primitive, surface, ray.origin, ray.time) : 0;
+}
+
+}  // namespace lucida

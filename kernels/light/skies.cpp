@@ -1,0 +1,89 @@
+#include "kernels/light/skies.h"
+
+#include "kernels/core/sampling.h"
+#include "kernels/exec/parallel.h"
+
+namespace lucida {
+namespace {
+
+constexpr float kDegree = kPi / 180;
+
+vec3 direction_at(float elevation, float azimuth) {
+  const float level = std::cos(elevation * kDegree);
+  return {level * std::sin(azimuth * kDegree), std::sin(elevation * kDegree),
+          level * std::cos(azimuth * kDegree)};
+}
+
+template <class Radiance>
+ImageF paint(int height, const Radiance& radiance) {
+  ImageF image({2 * height, height});
+  const float step = 180.0F / static_cast<float>(height);
+  parallel_for(height, [&](std::size_t y) {
+    for (int x = 0; x < image.size.x; ++x) {
+      const vec3 direction =
+          direction_at(90 - (static_cast<float>(y) + 0.5F) * step, -(static_cast<float>(x) + 0.5F) * step);
+      image.at(x, static_cast<int>(y)) = vec4(radiance(direction), 1);
+    }
+  });
+  return image;
+}
+
+/// The air along a ray, as a multiple of the air overhead; about 38 at the horizon (Rozenberg 1966).
+float air_mass(float sine_of_elevation) {
+  const float s = glm::max(sine_of_elevation, 0.0F);
+  return 1 / (s + 0.025F * std::exp(-11 * s));
+}
+
+/// 1 inside a rectangle of the given half-angles around `centre`, with soft edges.
+float soft_box(vec3 direction, vec3 centre, vec2 half_angles) {
+  const vec3 p = Frame::around(centre, cross(vec3(0, 1, 0), centre)).to_local(direction);
+  if (p.z <= 0) return 0;
+  const vec2 reach = abs(vec2(p)) / p.z / (half_angles * kDegree);
+  return (1 - glm::smoothstep(0.85F, 1.0F, reach.x)) * (1 - glm::smoothstep(0.85F, 1.0F, reach.y));
+}
+
+}  // namespace
+
+ImageF sun_and_sky(float sun_elevation, float sun_azimuth) {
+  // Optical depths straight up, at the wavelengths of red, green and blue.
+  const vec3 air(0.052F, 0.108F, 0.25F);
+  const vec3 haze(0.03F);
+  constexpr float kSunIrradiance = 4.2F;
+  constexpr float kSunRadius = 0.6F * kDegree;  // over twice the real one, so that it covers a few texels
+  constexpr float kHazeForward = 0.75F;
+  /// Stands in for the light that scatters more than once.
+  constexpr float kSkyGain = 2.2F;
+
+  const vec3 sun = direction_at(sun_elevation, sun_azimuth);
+  const vec3 sunlight = kSunIrradiance * glm::exp(-(air + haze) * air_mass(sun.y));
+  const vec3 ground = vec3(0.26F, 0.24F, 0.21F) * (sunlight * glm::max(sun.y, 0.0F) * kInvPi + 0.12F);
+  return paint(512, [&](vec3 direction) {
+    const float cosine = dot(direction, sun);
+    const float air_phase = 3 / (16 * kPi) * (1 + sqr(cosine));
+    const float haze_phase = (1 - sqr(kHazeForward)) /
+                             (4 * kPi * std::pow(1 + sqr(kHazeForward) - 2 * kHazeForward * cosine, 1.5F));
+    const vec3 scattered = 1.0F - glm::exp(-(air + haze) * air_mass(direction.y));
+    // The air that is seen overhead is high up, where the sun has been dimmed less.
+    const float depth = glm::mix(0.55F, 0.15F, safe_sqrt(direction.y));
+    const vec3 lit = kSunIrradiance * glm::exp(-(air + haze) * (air_mass(sun.y) * depth));
+    vec3 sky = lit * scattered * (kSkyGain * air * air_phase + haze * haze_phase) / (air + haze);
+    const float disc = 1 - glm::smoothstep(0.6F, 1.4F, length(direction - sun) / kSunRadius);
+    sky += sunlight * disc / (kPi * sqr(kSunRadius));
+    return mix(ground, sky, glm::smoothstep(-0.03F, 0.0F, direction.y));
+  });
+}
+
+ImageF studio() {
+  const vec3 key = direction_at(42, -42);
+  const vec3 fill = direction_at(20, 68);
+  const vec3 rim = direction_at(48, 155);
+  return paint(256, [&](vec3 direction) {
+    const vec3 room =
+        mix(vec3(0.13F, 0.13F, 0.135F), vec3(0.36F, 0.37F, 0.39F), glm::smoothstep(-0.7F, 0.8F, direction.y));
+    return room + vec3(9.0F, 8.6F, 8.0F) * soft_box(direction, key, {19, 15}) +
+           vec3(2.3F, 2.5F, 2.8F) * soft_box(direction, fill, {14, 24}) +
+           5 * soft_box(direction, rim, {28, 7});
+  });
+}
+
+}  // namespace lucida

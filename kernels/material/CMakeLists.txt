@@ -1,0 +1,1 @@
+lucida_library(material PUBLIC lucida_exec)

@@ -1,0 +1,1 @@
+lucida_library(medium PUBLIC lucida_material)

@@ -1,0 +1,1 @@
+lucida_library(post PUBLIC lucida_film)

@@ -1,0 +1,1 @@
+lucida_library(texture PUBLIC lucida_exec)

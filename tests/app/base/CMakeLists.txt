@@ -1,0 +1,1 @@
+lucida_test(base lucida_base)

@@ -1,0 +1,1 @@
+lucida_test(batch lucida_batch)

@@ -1,0 +1,101 @@
+// The export as the viewer calls it. tests/app/cli covers the files that it makes.
+#include "app/batch/export.h"
+
+#include <algorithm>
+
+#include "app/batch/outputs.h"
+#include "app/io/image/image_io.h"
+#include "app/io/reading/load.h"
+#include "app/project/project_file.h"
+#include "tests/support/devices.h"
+#include "tests/support/files.h"
+
+namespace lucida {
+namespace {
+
+LUCIDA_DEVICE_SUITE(Export);
+
+ExportJob small_job(const test::TempFolder& folder) {
+  ExportJob job{.document = {.source = "builtin:cornell", .size = {12, 8}},
+                .outputs = {folder.path() / "a.png"}};
+  job.document.params.assign("render.spp=3");
+  return job;
+}
+
+TEST_P(Export, ProgressRisesToOneAcrossFramesOfALoadedScene) {
+  const test::TempFolder folder;
+  ExportJob job = small_job(folder);
+  job.scene = std::make_shared<const Scene>(load_scene(job.document.source));
+  job.sequence = {.kind = Sequence::Kind::kTurntable, .turntable_frames = 3};
+  Progress progress;
+  std::vector<float> shares;
+  job.on_status = [&](const ExportStatus&) { shares.push_back(progress.share()); };
+  const ExportResult result = export_document(device, job, progress);
+  EXPECT_EQ(result.scene, job.scene);
+  EXPECT_EQ(result.frames, 3);
+  EXPECT_TRUE(std::ranges::is_sorted(shares));
+  EXPECT_EQ(progress.share(), 1);
+  EXPECT_EQ(read_image(folder.path() / "a_0002.png").size, ivec2(12, 8));
+}
+
+TEST_P(Export, CancellingAtAnyStageWritesNothing) {
+  for (const auto stage :
+       {ExportStatus::Stage::kLoading, ExportStatus::Stage::kRendering, ExportStatus::Stage::kFinishing}) {
+    const test::TempFolder folder;
+    ExportJob job = small_job(folder);
+    Progress progress;
+    job.on_status = [&](const ExportStatus& status) {
+      if (status.stage == stage) progress.cancel();
+    };
+    EXPECT_THROW(export_document(device, job, progress), Cancelled);
+    EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+  }
+}
+
+TEST_P(Export, CancellingReachesTheStepsOfAFrame) {
+  const test::TempFolder folder;
+  ExportJob job = small_job(folder);
+  Scene scene = load_scene(job.document.source);
+  scene.animations = {"walk"};
+  scene.animation_seconds = {1};
+  job.scene = std::make_shared<const Scene>(std::move(scene));
+  job.sequence.kind = Sequence::Kind::kAnimation;
+  // A step that went on would fail to pose this model.
+  job.document.source = folder.path() / "missing.glb";
+  Progress progress;
+  progress.cancel();
+  EXPECT_THROW(export_document(device, job, progress), Cancelled);
+}
+
+TEST_P(Export, FinishingEarlyKeepsTheFrameInProgressAndStartsNoOther) {
+  const test::TempFolder folder;
+  ExportJob job = small_job(folder);
+  job.sequence.kind = Sequence::Kind::kTurntable;
+  std::atomic<bool> finish = false;
+  job.finish_early = &finish;
+  job.on_status = [&finish](const ExportStatus& status) { finish = status.frame == 1; };
+  Progress progress;
+  const ExportResult result = export_document(device, job, progress);
+  EXPECT_TRUE(result.finished_early);
+  EXPECT_EQ(result.frames, 2);
+  EXPECT_EQ(result.stats.samples, 1);
+}
+
+TEST(SaveCapture, AScreenshotOpensAsItsDocument) {
+  const test::TempFolder folder;
+  Document document{.source = folder.write("models/a.obj", "v 0 0 0").string()};
+  document.params.assign("view.exposure=2");
+  save_capture(folder.path() / "shot.png", Image8({3, 2}), document);
+  document.size = {3, 2};
+  EXPECT_EQ(open_document(folder.path() / "shot.png").document, document);
+}
+
+TEST(FramePath, NumbersTheNameAndNotTheFolder) {
+  EXPECT_EQ(frame_path("a.png", 7), "a_0007.png");
+  EXPECT_EQ(frame_path("take#1/v1.2.png", 7), "take#1/v1.2_0007.png");
+  EXPECT_EQ(frame_path("#1 {}.###.exr", 7), "#1 {}.007.exr");
+  EXPECT_EQ(frame_path("##.png", 1234), "1234.png");
+}
+
+}  // namespace
+}  // namespace lucida

@@ -1,1 +1,0 @@
-lucida_test(lab_demos lucida_demos)

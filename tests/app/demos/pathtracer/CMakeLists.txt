@@ -1,1 +1,0 @@
-lucida_test(pathtracer_demo lucida_demos)

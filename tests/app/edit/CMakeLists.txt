@@ -1,1 +1,0 @@
-lucida_test(edit lucida_ui)

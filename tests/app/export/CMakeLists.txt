@@ -1,1 +1,0 @@
-lucida_test(export lucida_export)

@@ -1,1 +1,0 @@
-lucida_test(files lucida_files)

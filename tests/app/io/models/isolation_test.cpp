@@ -1,0 +1,47 @@
+// However the child process ends, the parent gets a result or an Error.
+#include "app/io/assimp/isolation.h"
+
+#include <csignal>
+
+#include <unistd.h>
+
+#include "tests/app/io/models/samples.h"
+
+namespace lucida::test {
+namespace {
+
+std::string outcome(const std::function<Bytes()>& work, Progress* progress = nullptr) {
+  try {
+    return std::string(as_text(assimp::run_isolated(work, {64 << 20, 1}, Loading("a", {}, progress))));
+  } catch (const Error& error) {
+    return std::string("error: ") + error.what();
+  }
+}
+
+TEST(Isolation, PassesResultsAndErrorsOn) {
+  EXPECT_EQ(outcome([] { return Bytes(1'000'000, 'x'); }), std::string(1'000'000, 'x'));
+  EXPECT_EQ(outcome([]() -> Bytes { throw Error("why"); }), "error: why");
+}
+
+TEST(Isolation, ACrashOrAnEndlessLoopIsAnError) {
+  EXPECT_TRUE(contains(outcome([] { return Bytes(std::raise(SIGSEGV) + 1); }), "the file is damaged"));
+  const auto spin = [] {
+    while (getppid() != 0) continue;
+    return Bytes();
+  };
+  EXPECT_TRUE(contains(outcome(spin), "did not end within 1 s"));
+}
+
+TEST(Isolation, MemoryIsCapped) {
+  if (kSanitized) GTEST_SKIP() << "a sanitizer's allocator aborts instead of throwing";
+  EXPECT_TRUE(contains(outcome([] { return Bytes(1 << 30); }), "64 MiB"));
+}
+
+TEST(Isolation, CancellingEndsAChildThatWaits) {
+  Progress progress;
+  progress.cancel();
+  EXPECT_EQ(outcome([] { return Bytes(pause() + 2); }, &progress), "error: cancelled");
+}
+
+}  // namespace
+}  // namespace lucida::test

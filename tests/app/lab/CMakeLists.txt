@@ -1,0 +1,1 @@
+lucida_test(lab lucida_lab)

@@ -1,1 +1,0 @@
-lucida_test(params lucida_params)

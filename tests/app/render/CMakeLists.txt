@@ -1,0 +1,1 @@
+lucida_test(render lucida_lab)

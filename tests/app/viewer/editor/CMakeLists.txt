@@ -1,0 +1,1 @@
+lucida_test(editor lucida_viewer)

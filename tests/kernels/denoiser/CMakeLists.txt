@@ -1,1 +1,0 @@
-lucida_test(denoiser lucida_render)

@@ -1,0 +1,1 @@
+lucida_test(integrator lucida_integrator lucida_denoise)

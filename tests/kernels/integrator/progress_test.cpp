@@ -1,0 +1,87 @@
+// Renders that stop by themselves, are shared out, or are interrupted.
+#include "kernels/core/error.h"
+#include "tests/kernels/integrator/stage.h"
+
+namespace lucida {
+namespace {
+
+using namespace test;
+
+LUCIDA_DEVICE_SUITE(Progressing);
+
+/// The sky above, and below it a floor that a lamp lights by chance alone, so it is evenly noisy.
+class Shot {
+ public:
+  Shot(const Device& device, RenderSettings settings) : device_(device), tracer_(device) {
+    Stage stage;
+    stage.add(quad({0, -1, 0}, {1e3F, 0, 0}, {0, 0, -1e3F}), matte(0.5F));
+    stage.add(quad({0, 1e3F, 0}, {1e3F, 0, 0}, {0, 0, 1e3F}), lamp(4));
+    scene_ = std::make_unique<DeviceScene>(device, stage.scene);
+    settings.light_sampling = false;
+    settings.guides = true;
+    tracer_.start(*scene_, {}, {43, 62}, EnvironmentMap(vec3(1)).view(), settings);
+  }
+
+  PathTracer& tracer() { return tracer_; }
+  std::vector<vec4> run(int samples) {
+    while (tracer_.samples() < samples && !tracer_.converged()) tracer_.advance(kInfinity, samples);
+    return download(device_, tracer_.film());
+  }
+
+ private:
+  Device device_;
+  std::unique_ptr<DeviceScene> scene_;
+  PathTracer tracer_;
+};
+
+TEST_P(Progressing, SamplingStopsWhereAndWhenTheNoiseIsBelowTheThreshold) {
+  constexpr float kThreshold = 0.03F;
+  const std::vector<vec4> truth = Shot(device, {.seed = 1}).run(1024);
+  Shot shot(device, {.sampler = SamplerKind::kPhilox, .noise_threshold = kThreshold});
+  const std::vector<vec4> picture = shot.run(4096);
+  EXPECT_TRUE(shot.tracer().converged());
+
+  const std::vector<Aovs> guides = download(device, shot.tracer().guides());
+  EXPECT_EQ(guides.front().samples, 32) << "the sky";
+  EXPECT_GT(guides.back().samples, 128) << "the floor";
+  float squares = 0;
+  constexpr std::size_t kFloor = 800;
+  for (std::size_t i = picture.size() - kFloor; i < picture.size(); ++i)
+    squares += sqr(picture[i].y / truth[i].y - 1);
+  EXPECT_LT(std::sqrt(squares / kFloor), 1.1F * kThreshold);
+  EXPECT_GT(std::sqrt(squares / kFloor), 0.5F * kThreshold);
+}
+
+TEST_P(Progressing, RangesOfSamplesAddUpToTheWhole) {
+  const std::vector<vec4> whole = Shot(device, {}).run(80);
+  const std::vector<vec4> first = Shot(device, {}).run(20);
+  const std::vector<vec4> rest = Shot(device, {.first_sample = 20}).run(60);
+  for (std::size_t i = 0; i < whole.size(); ++i)
+    ASSERT_NEAR(0.25F * first[i].y + 0.75F * rest[i].y, whole[i].y, 1e-5F);
+}
+
+TEST_P(Progressing, ALateStartCatchesUpInBatchesThatChangeNoPath) {
+  const std::vector<vec4> expected = Shot(device, {.first_sample = 120}).run(16);
+  Shot hurried(device, {.first_sample = 120});
+  EXPECT_EQ(hurried.tracer().advance(0, 16).rays, 0U) << "the missed lessons come first, and use up the time";
+  while (hurried.tracer().samples() < 16) hurried.tracer().advance(0, 16);
+  const std::vector<vec4> picture = hurried.run(16);
+  for (std::size_t i = 0; i < picture.size(); ++i) ASSERT_NEAR(picture[i].y, expected[i].y, 1e-5F);
+}
+
+TEST_P(Progressing, ASavedRenderResumesToTheSamePicture) {
+  const RenderSettings settings{.noise_threshold = 0.02F};
+  Shot whole(device, settings);
+  whole.run(40);
+  const std::vector<std::byte> state = whole.tracer().save();
+  Shot resumed(device, settings);
+  resumed.tracer().resume(state);
+  EXPECT_EQ(resumed.tracer().samples(), 40);
+  const std::vector<vec4> expected = whole.run(200);
+  const std::vector<vec4> picture = resumed.run(200);
+  for (std::size_t i = 0; i < picture.size(); ++i) ASSERT_NEAR(picture[i].y, expected[i].y, 1e-5F);
+  EXPECT_THROW(Shot(device, {}).tracer().resume(state), Error);
+}
+
+}  // namespace
+}  // namespace lucida

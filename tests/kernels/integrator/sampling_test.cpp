@@ -1,0 +1,162 @@
+#include <set>
+
+#include <gtest/gtest.h>
+
+#include "kernels/integrator/integrator.h"
+#include "kernels/light/environment_map.h"
+#include "tests/kernels/integrator/chi_square.h"
+
+namespace lucida {
+namespace {
+
+using test::chi_square_excess;
+using test::kChiSquareLimit;
+using test::Random;
+
+float cosine_pdf(vec3 w) { return std::max(w.z, 0.0F) * kInvPi; }
+
+/// For a map onto the unit square that should be uniform.
+double square_excess(const std::function<vec2(Random&, u32)>& sample) {
+  std::vector<double> observed(400);
+  Random random(1);
+  for (u32 i = 0; i < 40000; ++i) {
+    const ivec2 cell = glm::min(ivec2(sample(random, i) * 20.0F), 19);
+    ++observed.at(cell.y * 20 + cell.x);
+  }
+  return chi_square_excess(observed, std::vector<double>(400, 100));
+}
+
+TEST(ChiSquare, CosineHemisphere) {
+  EXPECT_LT(chi_square_excess([](Random& r) { return sample_cosine_hemisphere(r.square()); }, cosine_pdf),
+            kChiSquareLimit);
+}
+
+TEST(ChiSquare, RejectsASlightlyWrongSampler) {
+  const auto skewed = [](Random& r) {
+    return sample_cosine_hemisphere({std::pow(r.unit(), 1.1F), r.unit()});
+  };
+  EXPECT_GT(chi_square_excess(skewed, cosine_pdf), kChiSquareLimit);
+  EXPECT_GT(square_excess([](Random& r, u32) { return pow(r.square(), vec2(1.1F)); }), kChiSquareLimit);
+}
+
+TEST(ChiSquare, SphericalCap) {
+  const float height = 1 - std::cos(kPi / 4);
+  EXPECT_LT(chi_square_excess([=](Random& r) { return sample_cap(r.square(), height); },
+                              [=](vec3 w) { return 1 - w.z < height ? kInvPi / (2 * height) : 0; }),
+            kChiSquareLimit);
+}
+
+TEST(ChiSquare, DiskAndTriangle) {
+  EXPECT_LT(square_excess([](Random& r, u32) {
+              const vec2 p = sample_disk(r.square());
+              return vec2(dot(p, p), (std::atan2(p.y, p.x) * kInvPi + 1) / 2);
+            }),
+            kChiSquareLimit);
+  EXPECT_LT(square_excess([](Random& r, u32) {
+              const vec2 p = sample_triangle(r.square());
+              return vec2(sqr(p.x + p.y), p.x / (p.x + p.y));
+            }),
+            kChiSquareLimit);
+}
+
+TEST(ChiSquare, BothSamplersAreUniformAcrossPixelsAndDimensions) {
+  for (const SamplerKind kind : {SamplerKind::kSobol, SamplerKind::kPhilox}) {
+    const RenderSettings settings{.sampler = kind};
+    EXPECT_LT(square_excess([&](Random&, u32 i) { return Sampler(settings, i, 3)(Draw::kPixel); }),
+              kChiSquareLimit);
+    EXPECT_LT(square_excess([&](Random&, u32 i) {
+                const Sampler sampler(settings, i / 16, i % 16);
+                return vec2(sampler(Draw::kDirection, 1).x, sampler(Draw::kDirection, 2).x);
+              }),
+              kChiSquareLimit);
+  }
+}
+
+TEST(ChiSquare, PhaseFunction) {
+  for (const float g : {-0.6F, 0.0F, 0.8F}) {
+    const Phase phase{normalize(vec3(1, 2, 3)), g};
+    EXPECT_LT(chi_square_excess([&](Random& r) { return phase.sample(r.square()).direction; },
+                                [&](vec3 w) { return phase.evaluate(w).pdf; }),
+              kChiSquareLimit)
+        << g;
+  }
+}
+
+TEST(ChiSquare, FreeFlightIsExponential) {
+  const Medium medium{.scattering = vec3(2)};
+  EXPECT_LT(square_excess([&](Random& r, u32) {
+              return vec2(std::exp(-2 * sample_flight(medium, kInfinity, vec3(1), r.square()).distance),
+                          r.unit());
+            }),
+            kChiSquareLimit);
+}
+
+TEST(ChiSquare, RotatedEnvironmentMap) {
+  Random random(2);
+  ImageF image({16, 8});
+  for (vec4& pixel : image.pixels) pixel = vec4(std::pow(random.unit(), 4.0F));
+  image.at(3, 2) = vec4(10);
+  const EnvironmentMap map(Device(), image);
+  const EnvironmentView view = map.view(1, 40);
+  EXPECT_LT(chi_square_excess([&](Random& r) { return view.sample(r.square(), r.unit()); },
+                              [&](vec3 w) { return view.lookup(w).pdf; }),
+            kChiSquareLimit);
+}
+
+TEST(ChiSquare, LightTreePicksLightsWithTheProbabilityThatItReports) {
+  Random random(3);
+  std::vector<LightExtent> lights;
+  for (u32 i = 0; i < 300; ++i) {
+    const vec3 p = random.cube();
+    lights.push_back(
+        {i, {p, p + 0.05F}, random.direction(), i % 5 == 0 ? -1.0F : 1.0F, random.unit(), i % 2 == 0});
+  }
+  const LightTree tree = build_light_tree(lights);
+  const LightTreeView view{tree.nodes.data(), tree.trails.data()};
+  const vec3 p(0.3F, 0.1F, -0.2F);
+  std::vector<double> observed(lights.size());
+  std::vector<double> expected;
+  for (int i = 0; i < 100000; ++i) {
+    const LightChoice choice = view.sample(p, random.unit());
+    if (choice.probability > 0) ++observed[choice.light];
+  }
+  for (const LightExtent& light : lights) {
+    expected.push_back(100000 * view.probability(p, light.light));
+    const bool faces = light.two_sided || light.cos_spread < 0 || dot(light.axis, p - light.bounds.lo) > 0;
+    EXPECT_TRUE(!faces || expected.back() > 0) << light.light;
+  }
+  EXPECT_LT(chi_square_excess(observed, expected), kChiSquareLimit);
+}
+
+TEST(Sobol, EveryElementaryIntervalHoldsOnePoint) {
+  for (const u32 seed : {0U, 1U, 0xdeadbeefU}) {
+    for (int x_bits = 0; x_bits <= 8; ++x_bits) {
+      std::set<std::pair<int, int>> cells;
+      for (u32 i = 256; i < 512; ++i) {
+        const ivec2 cell = sobol2(i, seed) * vec2(1 << x_bits, 256 >> x_bits);
+        cells.emplace(cell.x, cell.y);
+      }
+      EXPECT_EQ(cells.size(), 256U);
+    }
+  }
+}
+
+TEST(PackedDirections, ComeBackWithinAHundredthOfADegree) {
+  Random random(4);
+  for (int i = 0; i < 10000; ++i) {
+    const vec3 v = random.direction();
+    ASSERT_LT(length(unpack_direction(pack_direction(v)) - v), 0.01F * kPi / 180);
+  }
+}
+
+TEST(PixelOrder, VisitsEveryPixelOnce) {
+  for (const ivec2 size : {ivec2(1, 1), ivec2(7, 3), ivec2(9, 10), ivec2(16, 8)}) {
+    Image<int> visits(size);
+    for (u32 i = 0; i < visits.pixels.size(); ++i)
+      ++visits.pixels.at(pixel_position(i, size).y * size.x + pixel_position(i, size).x);
+    EXPECT_EQ(visits.pixels, std::vector<int>(visits.pixels.size(), 1));
+  }
+}
+
+}  // namespace
+}  // namespace lucida

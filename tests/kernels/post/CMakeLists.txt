@@ -1,0 +1,1 @@
+lucida_test(post lucida_post)

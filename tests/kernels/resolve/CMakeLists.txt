@@ -1,1 +1,0 @@
-lucida_test(resolve lucida_render)
