@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 4.0)
 
 include(cmake/cuda_architectures.cmake)
 project(Lucida VERSION 0.1.0 LANGUAGES C CXX CUDA)

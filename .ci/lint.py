@@ -97,9 +97,17 @@ def tidy(source: Path, flags: list[str]) -> bool:
     return True
 
 
+def sources_of(unit: Path) -> list[Path]:
+    """The project's sources that a translation unit is made of: itself, or those of a unity build."""
+    if "Unity" not in unit.parts:
+        return [] if unit.is_relative_to(ROOT / "build") else [unit.resolve()]
+    names = re.findall(r'^#include "(.+?)"', unit.read_text(), re.MULTILINE)
+    return [(ROOT / name).resolve() for name in names]
+
+
 def tidy_all(files: list[Path], jobs: int) -> bool:
     database = json.loads((ROOT / "build/release/compile_commands.json").read_text())
-    commands = {Path(entry["file"]).resolve(): entry["command"] for entry in database}
+    commands = {source: entry["command"] for entry in database for source in sources_of(Path(entry["file"]))}
     named = {file for file in files if file.suffix in (".cpp", ".cu")}
     for source in named - commands.keys():
         print(f"{source}: not in the build; run cmake again")

@@ -8,6 +8,8 @@ set(host_options -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-unk
 list(JOIN host_options "," nvcc_host_options)
 target_compile_options(lucida_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${host_options}>"
+  # GCC takes the sources of a unity build for headers.
+  $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>
   # 20012: GLM marks its defaulted constructors __host__ __device__.
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${nvcc_host_options};--expt-relaxed-constexpr;--extended-lambda;-lineinfo;-diag-suppress=20012>")
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${LUCIDA_WERROR})
@@ -36,11 +38,25 @@ set(common_headers algorithm array atomic chrono cmath condition_variable filesy
   memory mutex optional set span string thread unordered_map variant vector
   glm/common.hpp glm/geometric.hpp glm/mat3x2.hpp glm/matrix.hpp glm/trigonometric.hpp)
 lucida_precompile(lucida_headers ${common_headers})
+lucida_precompile(lucida_cold_headers ${common_headers})
+target_compile_options(lucida_cold_headers PRIVATE -O1)
 
-# lucida_library(NAME [FOLDERS folder...] [PUBLIC lib...] [PRIVATE lib...]): every source under this folder, or
-# under those that are named, as lucida_NAME.
+# Compiles the sources of each folder as one file a language, since the standard library's templates cost seconds
+# a file. So names in anonymous namespaces must differ within a folder.
+function(lucida_unite target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
+  foreach(source ${ARGN})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# lucida_library(NAME [COLD] [FOLDERS folder...] [PUBLIC lib...] [PRIVATE lib...]): every source under this folder,
+# or under those that are named, as lucida_NAME. COLD code has no loop over rays, triangles or pixels that anyone
+# waits for, and is optimised less, which compiles much faster.
 function(lucida_library name)
-  cmake_parse_arguments(arg "" "" "FOLDERS;PUBLIC;PRIVATE" ${ARGN})
+  cmake_parse_arguments(arg COLD "" "FOLDERS;PUBLIC;PRIVATE" ${ARGN})
   if(NOT arg_FOLDERS)
     set(arg_FOLDERS ${CMAKE_CURRENT_SOURCE_DIR})
   endif()
@@ -55,7 +71,11 @@ function(lucida_library name)
   endif()
   add_library(lucida_${name} STATIC ${sources})
   target_link_libraries(lucida_${name} PUBLIC lucida_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  if(sources MATCHES "\\.cpp")
+  lucida_unite(lucida_${name} ${sources})
+  if(arg_COLD)
+    target_compile_options(lucida_${name} PRIVATE -O1)
+    target_precompile_headers(lucida_${name} REUSE_FROM lucida_cold_headers)
+  elseif(sources MATCHES "\\.cpp")
     target_precompile_headers(lucida_${name} REUSE_FROM lucida_headers)
   endif()
 endfunction()

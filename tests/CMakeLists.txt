@@ -13,6 +13,7 @@ function(lucida_test name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE lucida_test_support ${ARGN})
+  lucida_unite(test_${name} ${sources})
   target_precompile_headers(test_${name} REUSE_FROM lucida_test_headers)
   gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES TIMEOUT 900)

@@ -1,1 +1,1 @@
-lucida_library(base PUBLIC lucida_core nlohmann_json::nlohmann_json)
+lucida_library(base COLD PUBLIC lucida_core nlohmann_json::nlohmann_json)

@@ -22,7 +22,7 @@ std::string escaped(std::string_view text, std::string_view special) {
 std::string prose(std::string_view text) { return escaped(text, "|*<"); }
 std::string code(std::string_view text) { return text.empty() ? "" : "`" + escaped(text, "|") + "`"; }
 
-void print_parameters(std::string_view owner, const std::vector<ParamSpec>& specs) {
+void print_parameter_table(std::string_view owner, const std::vector<ParamSpec>& specs) {
   if (specs.empty()) return;
   std::cout << formatted("\n### {}\n\n| Key | Default | Takes | Meaning |\n| --- | --- | --- | --- |\n",
                          owner);
@@ -43,8 +43,8 @@ void print_reference() {
     std::cout << formatted("| {} | {} | {} |\n", code(option.usage), commands, prose(option.help));
   }
   std::cout << "\n## Parameters\n\nGive any of them as `--set KEY=VALUE`; some have a flag too.\n";
-  print_parameters("Every demo", common_params());
-  for (const DemoInfo& demo : demos()) print_parameters(code("--demo " + demo.name), demo.params);
+  print_parameter_table("Every demo", common_params());
+  for (const DemoInfo& demo : demos()) print_parameter_table(code("--demo " + demo.name), demo.params);
 }
 
 }  // namespace lucida::cli

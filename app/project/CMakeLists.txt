@@ -1,1 +1,1 @@
-lucida_library(project PUBLIC lucida_lab PRIVATE nlohmann_json::nlohmann_json)
+lucida_library(project COLD PUBLIC lucida_lab PRIVATE nlohmann_json::nlohmann_json)

@@ -43,7 +43,7 @@ auto total(const Sum* partial, std::size_t count) {
 }
 
 template <class Sum, class Args>
-Launched on_cpu(const Device&, const Args& d) {
+Launched dot_on_cpu(const Device&, const Args& d) {
   std::vector<Sum> partial(ceil_div(d.a.size, kDotStrip));
   parallel_for(partial.size(), [&](std::size_t strip) {
     Sum sum{};
@@ -92,7 +92,7 @@ __global__ void dot_by_fours(View<const float> a, View<const float> b, Sum* part
 }
 
 template <class Sum, auto kKernel, class Args>
-Launched on_gpu(const Device& device, const Args& d) {
+Launched dot_on_gpu(const Device& device, const Args& d) {
   auto* partial = reinterpret_cast<Sum*>(d.partial.data());
   auto* on_host = reinterpret_cast<Sum*>(d.host_partial.data());
   const Launched launched = launch_kernel(device, kKernel, {d.blocks, d.block}, d.a, d.b, partial);
@@ -110,29 +110,29 @@ using Exact = PlainSum<u128>;
 
 Variants<Dot> float_dot_variants() {
   static constexpr Variant<Dot> kVariants[] = {
-      {"cpu float", RunsOn::kCpu, on_cpu<Float>, "long running sums"},
-      {"shared memory", RunsOn::kCuda, on_gpu<Float, dot_shared<Float>>, "a tree in each block"},
-      {"warp shuffles", RunsOn::kCuda, on_gpu<Float, dot_shuffle<Float>>, "the tree moves to registers"},
-      {"vector loads", RunsOn::kCuda, on_gpu<Float, dot_by_fours<Float>>, "16 bytes a load"},
+      {"cpu float", RunsOn::kCpu, dot_on_cpu<Float>, "long running sums"},
+      {"shared memory", RunsOn::kCuda, dot_on_gpu<Float, dot_shared<Float>>, "a tree in each block"},
+      {"warp shuffles", RunsOn::kCuda, dot_on_gpu<Float, dot_shuffle<Float>>, "the tree moves to registers"},
+      {"vector loads", RunsOn::kCuda, dot_on_gpu<Float, dot_by_fours<Float>>, "16 bytes a load"},
   };
   return kVariants;
 }
 
 Variants<Dot> accurate_dot_variants() {
   static constexpr Variant<Dot> kVariants[] = {
-      {"cpu compensated", RunsOn::kCpu, on_cpu<CompensatedSum>, "Kahan's sum in floats"},
-      {"cpu double", RunsOn::kCpu, on_cpu<Double>, "only the inputs are floats"},
-      {"compensated", RunsOn::kCuda, on_gpu<CompensatedSum, dot_by_fours<CompensatedSum>>,
+      {"cpu compensated", RunsOn::kCpu, dot_on_cpu<CompensatedSum>, "Kahan's sum in floats"},
+      {"cpu double", RunsOn::kCpu, dot_on_cpu<Double>, "only the inputs are floats"},
+      {"compensated", RunsOn::kCuda, dot_on_gpu<CompensatedSum, dot_by_fours<CompensatedSum>>,
        "Kahan's sum in floats"},
-      {"double", RunsOn::kCuda, on_gpu<Double, dot_by_fours<Double>>, "only the inputs are floats"},
+      {"double", RunsOn::kCuda, dot_on_gpu<Double, dot_by_fours<Double>>, "only the inputs are floats"},
   };
   return kVariants;
 }
 
 Variants<ExactDot> exact_dot_variants() {
   static constexpr Variant<ExactDot> kVariants[] = {
-      {"cpu integers", RunsOn::kCpu, on_cpu<Exact>, "a 128-bit sum"},
-      {"integers", RunsOn::kCuda, on_gpu<Exact, dot_shuffle<Exact, u32, u64>>, "a 128-bit sum"},
+      {"cpu integers", RunsOn::kCpu, dot_on_cpu<Exact>, "a 128-bit sum"},
+      {"integers", RunsOn::kCuda, dot_on_gpu<Exact, dot_shuffle<Exact, u32, u64>>, "a 128-bit sum"},
   };
   return kVariants;
 }

@@ -12,7 +12,7 @@ using Input = View<const float>;
 /// Writes one sum a block.
 using BlockKernel = void (*)(Input, float*);
 
-Launched on_cpu(const Device&, const Reduction& r) {
+Launched reduction_on_cpu(const Device&, const Reduction& r) {
   std::atomic<float> total = 0;
   parallel_ranges(r.in.size, [&](std::size_t begin, std::size_t end) {
     total += std::reduce(r.in.data + begin, r.in.data + end);
@@ -138,7 +138,7 @@ Reduction::Reduction(const Device& device, View<const float> values, LaunchShape
 
 Variants<Reduction> reduction_variants() {
   static constexpr Variant<Reduction> kVariants[] = {
-      {"cpu", RunsOn::kCpu, on_cpu, "a loop on all cores"},
+      {"cpu", RunsOn::kCpu, reduction_on_cpu, "a loop on all cores"},
       {"neighbouring pairs", RunsOn::kCuda, in_passes<neighbouring_pairs, 1>, "a tree in shared memory"},
       {"sequential addressing", RunsOn::kCuda, in_passes<sequential_addressing, 1>,
        "whole warps work or rest"},

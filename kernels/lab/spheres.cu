@@ -29,7 +29,7 @@ LUCIDA_HD void trace_pixel(const Spheres& s, const Sphere* balls, std::size_t pi
   s.pixels[pixel] = vec4(colour, 1);
 }
 
-Launched on_cpu(const Device&, const Spheres& s) {
+Launched spheres_on_cpu(const Device&, const Spheres& s) {
   parallel_for(pixel_count(s.size), [&s](std::size_t pixel) { trace_pixel(s, s.balls.data, pixel); });
   return {};
 }
@@ -50,7 +50,7 @@ __global__ void from_shared(Spheres s) {
 }
 
 template <void (*kKernel)(Spheres), std::size_t kSharedPerBall = 0>
-Launched on_gpu(const Device& device, const Spheres& s) {
+Launched spheres_on_gpu(const Device& device, const Spheres& s) {
   constexpr LaunchShape kShape;
   const Grid grid{kShape.covering(pixel_count(s.size)), kShape.block, kSharedPerBall * s.balls.size};
   return launch_kernel(device, kKernel, grid, s);
@@ -84,10 +84,11 @@ BallScene::BallScene(const Device& device, std::span<const Sphere> balls) : ball
 
 Variants<Spheres> spheres_variants() {
   static constexpr Variant<Spheres> kVariants[] = {
-      {"cpu", RunsOn::kCpu, on_cpu, "a loop on all cores"},
-      {"global", RunsOn::kCuda, on_gpu<from_global>, "through the L1 cache"},
-      {"constant", RunsOn::kCuda, on_gpu<from_constant>, "one read serves the warp"},
-      {"shared", RunsOn::kCuda, on_gpu<from_shared, sizeof(Sphere)>, "each block copies the scene first"},
+      {"cpu", RunsOn::kCpu, spheres_on_cpu, "a loop on all cores"},
+      {"global", RunsOn::kCuda, spheres_on_gpu<from_global>, "through the L1 cache"},
+      {"constant", RunsOn::kCuda, spheres_on_gpu<from_constant>, "one read serves the warp"},
+      {"shared", RunsOn::kCuda, spheres_on_gpu<from_shared, sizeof(Sphere)>,
+       "each block copies the scene first"},
   };
   return kVariants;
 }

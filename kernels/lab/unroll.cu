@@ -59,13 +59,13 @@ __global__ void apply(const float* __restrict__ x, const float* __restrict__ y, 
 }
 
 template <class Operation, class Unrolled>
-Launched on_gpu(const Device& device, const Unroll& u) {
+Launched unroll_on_gpu(const Device& device, const Unroll& u) {
   const Grid grid{ceil_div<std::size_t>(u.n, u.block * kUnrollTrips), u.block};
   return launch_kernel(device, apply<Operation, Unrolled>, grid, u.x, u.y, u.out, u.n, u.alpha, u.beta);
 }
 
 template <class Operation>
-Launched on_cpu(const Device&, const Unroll& u) {
+Launched unroll_on_cpu(const Device&, const Unroll& u) {
   parallel_ranges(u.n, [&u](std::size_t begin, std::size_t end) {
     const Unroll v = u;  // a local copy, which no store can alias
     for (std::size_t i = begin; i < end; ++i) v.out[i] = Operation::value(v.x, v.y, v.alpha, v.beta, i);
@@ -75,17 +75,17 @@ Launched on_cpu(const Device&, const Unroll& u) {
 
 template <class Operation>
 constexpr Variant<Unroll> kVariants[] = {
-    {"cpu", RunsOn::kCpu, on_cpu<Operation>, "a loop on all cores"},
-    {"pragma 1", RunsOn::kCuda, on_gpu<Operation, ByPragma<1>>, "not unrolled"},
-    {"pragma 2", RunsOn::kCuda, on_gpu<Operation, ByPragma<2>>, ""},
-    {"pragma 4", RunsOn::kCuda, on_gpu<Operation, ByPragma<4>>, ""},
-    {"pragma 8", RunsOn::kCuda, on_gpu<Operation, ByPragma<8>>, ""},
-    {"pragma 16", RunsOn::kCuda, on_gpu<Operation, ByPragma<16>>, "no loop is left"},
-    {"template 1", RunsOn::kCuda, on_gpu<Operation, ByTemplate<1>>, "not unrolled"},
-    {"template 2", RunsOn::kCuda, on_gpu<Operation, ByTemplate<2>>, ""},
-    {"template 4", RunsOn::kCuda, on_gpu<Operation, ByTemplate<4>>, ""},
-    {"template 8", RunsOn::kCuda, on_gpu<Operation, ByTemplate<8>>, ""},
-    {"template 16", RunsOn::kCuda, on_gpu<Operation, ByTemplate<16>>, "no loop is left"},
+    {"cpu", RunsOn::kCpu, unroll_on_cpu<Operation>, "a loop on all cores"},
+    {"pragma 1", RunsOn::kCuda, unroll_on_gpu<Operation, ByPragma<1>>, "not unrolled"},
+    {"pragma 2", RunsOn::kCuda, unroll_on_gpu<Operation, ByPragma<2>>, ""},
+    {"pragma 4", RunsOn::kCuda, unroll_on_gpu<Operation, ByPragma<4>>, ""},
+    {"pragma 8", RunsOn::kCuda, unroll_on_gpu<Operation, ByPragma<8>>, ""},
+    {"pragma 16", RunsOn::kCuda, unroll_on_gpu<Operation, ByPragma<16>>, "no loop is left"},
+    {"template 1", RunsOn::kCuda, unroll_on_gpu<Operation, ByTemplate<1>>, "not unrolled"},
+    {"template 2", RunsOn::kCuda, unroll_on_gpu<Operation, ByTemplate<2>>, ""},
+    {"template 4", RunsOn::kCuda, unroll_on_gpu<Operation, ByTemplate<4>>, ""},
+    {"template 8", RunsOn::kCuda, unroll_on_gpu<Operation, ByTemplate<8>>, ""},
+    {"template 16", RunsOn::kCuda, unroll_on_gpu<Operation, ByTemplate<16>>, "no loop is left"},
 };
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace {
 // Many short-lived blocks keep the part of memory in use compact, which DRAM rewards.
 constexpr unsigned kWaves = 64;
 
-Launched on_cpu(const Device&, const VectorAdd& v) {
+Launched vector_add_on_cpu(const Device&, const VectorAdd& v) {
   parallel_for(v.n, [v](std::size_t i) { v.c[i] = v.a[i] + v.b[i]; });
   return {};
 }
@@ -57,7 +57,7 @@ Launched four_at_once(const Device& device, const VectorAdd& v) {
 
 Variants<VectorAdd> vector_add_variants() {
   static constexpr Variant<VectorAdd> kVariants[] = {
-      {"cpu", RunsOn::kCpu, on_cpu, "a loop on all cores"},
+      {"cpu", RunsOn::kCpu, vector_add_on_cpu, "a loop on all cores"},
       {"one block", RunsOn::kCuda, one_block, "one multiprocessor does it all"},
       {"thread per element", RunsOn::kCuda, one_each, "as many blocks as it takes"},
       {"grid-stride", RunsOn::kCuda, grid_stride, "any grid covers any length"},

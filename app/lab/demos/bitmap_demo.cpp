@@ -27,7 +27,7 @@ vec4 expected_colour(ivec2 pixel, int period) {
   return bitmap_colour(static_cast<float>(wave(pixel.x) * wave(pixel.y)));
 }
 
-void bench(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_bitmap(const Device& device, const DemoInput& input, const ResultSink& sink) {
   const double bytes = 16.0 * pixel_count(input.size);
   Table table(device, input.params, sink);
   const std::vector<Device> devices = table.devices(bytes);
@@ -66,7 +66,7 @@ DemoInfo bitmap_demo() {
                               "Call __syncthreads() between writing and reading; off is a race."),
                  whole_param("bitmap.period", "Period", 128, 2, 2048, "Of the pattern, in pixels.")},
       .create = [](const Device& device) { return still_picture(device, paint); },
-      .bench = bench};
+      .bench = bench_bitmap};
 }
 
 }  // namespace lucida::lab

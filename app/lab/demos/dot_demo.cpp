@@ -57,7 +57,7 @@ void measure_integers(Table& table, const Device& on, std::size_t n, LaunchShape
                 {.bytes = 12.0 * n, .spoil = [&] { result = ~u128{0}; }, .check = check});
 }
 
-void bench(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_dot(const Device& device, const DemoInput& input, const ResultSink& sink) {
   const std::size_t n = input.params.get_int("dot.length");
   const LaunchShape shape = launch_shape(input.params, "dot");
   Table table(device, input.params, sink);
@@ -80,7 +80,7 @@ DemoInfo dot_demo() {
           "rounding error can be read off. A tree of short sums is more accurate than one long one. The "
           "default length only measures the launch: raise it to see the bandwidth.",
       .params = {length_param("dot", 33 * 1024, kLongestDot), tree_block_param("dot"), blocks_param("dot")},
-      .bench = bench};
+      .bench = bench_dot};
 }
 
 }  // namespace lucida::lab

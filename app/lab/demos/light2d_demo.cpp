@@ -110,7 +110,7 @@ Verdict judge(const std::vector<vec4>& picture, const std::vector<Probe>& probes
   return {right, mean, formatted("probes differ by {:.2g}%", 100 * absolute / total)};
 }
 
-void bench(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_light2d(const Device& device, const DemoInput& input, const ResultSink& sink) {
   const auto asked = static_cast<int>(input.params.get_int("light2d.bench_size"));
   const int side = asked > 0 ? asked : device.is_cuda() ? 1024 : 32;
   const auto samples = static_cast<int>(input.params.get_int("light2d.bench_samples"));
@@ -174,7 +174,7 @@ DemoInfo light2d_demo() {
           "choice follows one and needs no memory. Both converge to the same picture.",
       .params = params(),
       .create = [](const Device& device) { return std::make_unique<Light2d>(device); },
-      .bench = bench};
+      .bench = bench_light2d};
 }
 
 }  // namespace lucida::lab

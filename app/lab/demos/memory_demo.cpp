@@ -58,7 +58,7 @@ void measure_lookups(Table& table, const Device& device, std::size_t threads) {
   }
 }
 
-void bench(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_memory(const Device& device, const DemoInput& input, const ResultSink& sink) {
   const Params& params = input.params;
   const std::size_t width = params.get_int("memory.width");
   const std::size_t height = params.get_int("memory.height");
@@ -92,7 +92,7 @@ DemoInfo memory_demo() {
                              "Rows of the matrix to transpose."),
                  whole_param("memory.readers", "Table readers", 1 << 22, 0, kLongest,
                              "Threads that each read 128 entries of the small table.")},
-      .bench = bench};
+      .bench = bench_memory};
 }
 
 }  // namespace lucida::lab

@@ -64,7 +64,7 @@ void measure_levels(Table& table, const Device& device, Recursion r, u32 expecte
       [&] { return tree.run_as_graph(); }, trial);
 }
 
-void bench(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_recursion(const Device& device, const DemoInput& input, const ResultSink& sink) {
   const Recursion r{static_cast<u32>(input.params.get_int("recursion.input")),
                     static_cast<int>(input.params.get_int("recursion.levels"))};
   Table table(device, input.params, sink);
@@ -93,7 +93,7 @@ DemoInfo recursion_demo() {
                  whole_param("recursion.input", "Input", 5, 0, 0xffffffffU, "The first call's argument."),
                  whole_param("recursion.thread_levels", "Levels a thread", kMostThreadLevels, 1,
                              kMostThreadLevels, "Levels of the subtree that each thread does alone.")},
-      .bench = bench};
+      .bench = bench_recursion};
 }
 
 }  // namespace lucida::lab

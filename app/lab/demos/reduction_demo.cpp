@@ -20,7 +20,7 @@ std::int64_t sum_of_integers(std::size_t n) {
   return total;
 }
 
-void bench(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_reduction(const Device& device, const DemoInput& input, const ResultSink& sink) {
   const std::size_t n = input.params.get_int("reduction.length");
   const LaunchShape shape = launch_shape(input.params, "reduction");
   Table table(device, input.params, sink);
@@ -54,7 +54,7 @@ DemoInfo reduction_demo() {
               "less in it, until only the reading of the array is left.",
           .params = {length_param("reduction", 1 << 26), tree_block_param("reduction"),
                      blocks_param("reduction")},
-          .bench = bench};
+          .bench = bench_reduction};
 }
 
 }  // namespace lucida::lab

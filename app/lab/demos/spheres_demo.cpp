@@ -12,7 +12,7 @@ std::vector<Sphere> balls_of(const Params& params) {
   return random_balls(static_cast<int>(params.get_int("spheres.count")), params.get_int("render.seed"));
 }
 
-void paint(const Device& device, const DemoInput& input, vec4* pixels) {
+void paint_spheres(const Device& device, const DemoInput& input, vec4* pixels) {
   const BallScene scene(device, balls_of(input.params));
   const int variant = device.is_cuda() ? 1 + input.params.get_choice("spheres.memory") : 0;
   spheres_variants()[variant].run(device, {scene.balls(), pixels, input.size});
@@ -20,7 +20,7 @@ void paint(const Device& device, const DemoInput& input, vec4* pixels) {
 }
 
 /// In doubles. NaN on a silhouette or where two balls meet, since floats may fall on either side there.
-vec4 expected_colour(const std::vector<Sphere>& balls, ivec2 size, ivec2 pixel) {
+vec4 expected_spheres_colour(const std::vector<Sphere>& balls, ivec2 size, ivec2 pixel) {
   const double unit = std::min(size.x, size.y);
   const glm::dvec3 eye((2 * pixel.x + 1 - size.x) / unit, (size.y - 2 * pixel.y - 1) / unit, 2);
   double nearest = kInfinity;
@@ -39,9 +39,9 @@ vec4 expected_colour(const std::vector<Sphere>& balls, ivec2 size, ivec2 pixel) 
   return {colour, 1};
 }
 
-void bench(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_spheres(const Device& device, const DemoInput& input, const ResultSink& sink) {
   const std::vector<Sphere> balls = balls_of(input.params);
-  const auto colour = [&](ivec2 pixel) { return expected_colour(balls, input.size, pixel); };
+  const auto colour = [&](ivec2 pixel) { return expected_spheres_colour(balls, input.size, pixel); };
   Table table(device, input.params, sink);
   for (const Device& on : table.devices(16.0 * pixel_count(input.size))) {
     const Buffer<vec4> pixels(on, pixel_count(input.size));
@@ -67,8 +67,8 @@ DemoInfo spheres_demo() {
                              "Random spheres, which the seed selects."),
                  choice_param("spheres.memory", "Scene in", "constant", {"global", "constant", "shared"},
                               "The memory that a GPU reads the picture's spheres from.")},
-      .create = [](const Device& device) { return still_picture(device, paint); },
-      .bench = bench};
+      .create = [](const Device& device) { return still_picture(device, paint_spheres); },
+      .bench = bench_spheres};
 }
 
 }  // namespace lucida::lab

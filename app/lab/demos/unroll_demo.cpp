@@ -8,7 +8,7 @@
 namespace lucida::lab {
 namespace {
 
-void bench(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_unroll(const Device& device, const DemoInput& input, const ResultSink& sink) {
   const std::size_t n = input.params.get_int("unroll.length");
   const float alpha = input.params.get_float("unroll.alpha");
   const float beta = input.params.get_float("unroll.beta");
@@ -52,7 +52,7 @@ DemoInfo unroll_demo() {
                  number_param("unroll.alpha", "Alpha", 2.5, -1000, 1000,
                               "The value to fill with, and the factor of x."),
                  number_param("unroll.beta", "Beta", -0.75, -1000, 1000, "The factor of y.")},
-      .bench = bench};
+      .bench = bench_unroll};
 }
 
 }  // namespace lucida::lab

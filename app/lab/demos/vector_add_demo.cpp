@@ -45,7 +45,7 @@ void measure_transfers(Table& table, const Device& device, std::size_t length) {
   transfer("download pinned", "the GPU writes host memory itself", pinned.view(), false);
 }
 
-void bench(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_vector_add(const Device& device, const DemoInput& input, const ResultSink& sink) {
   const std::size_t n = input.params.get_int("vector-add.length");
   Table table(device, input.params, sink);
   const std::vector<Device> devices = table.devices(12.0 * n);
@@ -77,7 +77,7 @@ DemoInfo vector_add_demo() {
           "indices which elements are its own. One block keeps one multiprocessor busy; a full grid is "
           "limited by memory alone. Getting the arrays to the GPU takes far longer than adding them.",
       .params = {length_param("vector-add", 1 << 25), block_param("vector-add"), blocks_param("vector-add")},
-      .bench = bench};
+      .bench = bench_vector_add};
 }
 
 }  // namespace lucida::lab

@@ -59,7 +59,7 @@ auto closed_form(u32 paths, u32 rounds) {
   return [=](u64 i) { return random_word(i, 1) * scale[i % paths] + shift[i % paths]; };
 }
 
-void bench(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_warp(const Device& device, const DemoInput& input, const ResultSink& sink) {
   const std::size_t n = input.params.get_int("warp.length");
   const u32 paths = input.params.get_int("warp.paths");
   const u32 rounds = input.params.get_int("warp.rounds");
@@ -98,7 +98,7 @@ DemoInfo warp_demo() {
                  whole_param("warp.rounds", "Rounds", 1024, 0, 1 << 16, "Multiplications on each path."),
                  whole_param("warp.repeats", "Repeats", 32, 1, 1024,
                              "Times that each sum, vote or scan is applied.")},
-      .bench = bench};
+      .bench = bench_warp};
 }
 
 }  // namespace lucida::lab

@@ -11,7 +11,7 @@ namespace {
 
 constexpr float kCell = 1.4F;
 constexpr float kStep = 2.6F;
-constexpr float kMargin = 5.5F;
+constexpr float kTreeMargin = 5.5F;
 
 enum class Scheme { kNeighbours, kSequential, kTwoEach, kShuffles };
 
@@ -51,7 +51,7 @@ void draw_reduction(const Params& /*params*/) {
   const int shown = step_control(4);
   std::array values = {3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 3};
   const Canvas canvas(4 * kStep + kCell);
-  const Columns columns(canvas, kMargin, values.size());
+  const Columns columns(canvas, kTreeMargin, values.size());
   int working = 0;
   for (int step = 0; step <= shown; ++step) {
     const float y = step * kStep;
@@ -86,7 +86,7 @@ void draw_dot(const Params& /*params*/) {
   for (int row = 0; row < std::ssize(names); ++row) {
     const float y = row * kGap;
     const bool last = row + 1 == std::ssize(names);
-    const Columns columns(canvas, kMargin, counts[row]);
+    const Columns columns(canvas, kTreeMargin, counts[row]);
     std::vector<int> sums(last ? 0 : counts[row + 1]);
     canvas.label({0, y + 0.1F}, names[row]);
     for (int i = 0; i < counts[row]; ++i) {
@@ -96,7 +96,7 @@ void draw_dot(const Params& /*params*/) {
       const int target = row == 0 ? i % 8 : i / 4;
       sums[target] += values[i];
       canvas.line({columns.middle(i), y + kCell - 0.1F},
-                  {Columns(canvas, kMargin, counts[row + 1]).middle(target), y + kGap}, color);
+                  {Columns(canvas, kTreeMargin, counts[row + 1]).middle(target), y + kGap}, color);
     }
     values = sums;
   }

@@ -1,4 +1,4 @@
-lucida_library(display PUBLIC lucida_post PRIVATE glfw glad::glad)
+lucida_library(display COLD PUBLIC lucida_post PRIVATE glfw glad::glad)
 target_compile_definitions(lucida_display PUBLIC GLFW_INCLUDE_NONE)
 
 foreach(stage vert frag)

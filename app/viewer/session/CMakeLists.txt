@@ -1,1 +1,1 @@
-lucida_library(session PUBLIC lucida_engine lucida_project)
+lucida_library(session COLD PUBLIC lucida_engine lucida_project)

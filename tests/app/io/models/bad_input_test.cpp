@@ -18,9 +18,9 @@ constexpr const char* kPlyHeader =
     "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n"
     "element face 1\nproperty list uchar int vertex_indices\nend_header\n";
 
-std::string text_ply() { return std::string(kPlyHeader) + "0 0 0\n1 0 0\n1 1 0\n0 1 0\n4 0 1 2 3\n"; }
+std::string bad_text_ply() { return std::string(kPlyHeader) + "0 0 0\n1 0 0\n1 1 0\n0 1 0\n4 0 1 2 3\n"; }
 
-std::string binary_stl(u32 claimed, float x = 1) {
+std::string bad_binary_stl(u32 claimed, float x = 1) {
   const std::string facet = bytes_of<float>({0, 0, 0, 0, 0, 0, x, 0, 0, 0, 1, 0}) + std::string(2, '\0');
   return std::string(80, ' ') + bytes_of<u32>({claimed}) + facet + facet;
 }
@@ -87,8 +87,8 @@ class BadInput : public SceneFiles {
 
 TEST_F(BadInput, ACutFileIsRefusedOrWhole) {
   const std::vector<std::pair<std::string, std::string>> models = {
-      {"a.glb", g_.glb()}, {"a.ply", text_ply()}, {"a.stl", binary_stl(2)},
-      {"a.dae", kCollada}, {"a.fbx", fbx("fbx")}, {"a.fbx", fbx("fbxa")}};
+      {"a.glb", g_.glb()}, {"a.ply", bad_text_ply()}, {"a.stl", bad_binary_stl(2)},
+      {"a.dae", kCollada}, {"a.fbx", fbx("fbx")},     {"a.fbx", fbx("fbxa")}};
   for (const auto& [name, whole] : models) {
     const u64 triangles = triangle_count(load(name, whole));
     for (std::size_t size = 0; size < whole.size(); size += 1 + whole.size() / 40) {
@@ -118,8 +118,9 @@ TEST_F(BadInput, DamageToFbxAndColladaGivesASoundSceneOrAnError) {
 }
 
 TEST_F(BadInput, HeadersThatClaimMoreThanTheFileHolds) {
-  EXPECT_TRUE(contains(refusal("a.stl", binary_stl(4'000'000'000)), "has 2 of 4,000,000,000 triangles"));
-  EXPECT_TRUE(contains(refusal("a.ply", replaced(text_ply(), "vertex 4", "vertex 2000000000")), "no room"));
+  EXPECT_TRUE(contains(refusal("a.stl", bad_binary_stl(4'000'000'000)), "has 2 of 4,000,000,000 triangles"));
+  EXPECT_TRUE(
+      contains(refusal("a.ply", replaced(bad_text_ply(), "vertex 4", "vertex 2000000000")), "no room"));
   EXPECT_TRUE(contains(refusal("a.glb", g_.glb().replace(12, 4, "\xff\xff\xff\x7f")), "cut short"));
   for (const char* count : {"count=\"9\"", "count=\"3\"", "count=\"1\""})
     EXPECT_NE(
@@ -140,10 +141,11 @@ TEST_F(BadInput, IndicesOutOfRangeInCollada) {
 }
 
 TEST_F(BadInput, NonFiniteCornersAndEmptyScenes) {
-  EXPECT_TRUE(contains(refusal("a.stl", binary_stl(2, kInfinity)), "no triangles"));
-  EXPECT_TRUE(contains(refusal("a.stl", binary_stl(0).substr(0, 84)), "no triangles"));
+  EXPECT_TRUE(contains(refusal("a.stl", bad_binary_stl(2, kInfinity)), "no triangles"));
+  EXPECT_TRUE(contains(refusal("a.stl", bad_binary_stl(0).substr(0, 84)), "no triangles"));
   EXPECT_TRUE(contains(refusal("a.obj", replaced(kObj, "v 1 0 0", "v inf 0 0")), "not a finite number"));
-  EXPECT_TRUE(contains(refusal("a.ply", replaced(text_ply(), "1 1 0", "1 1e99 0")), "not a finite number"));
+  EXPECT_TRUE(
+      contains(refusal("a.ply", replaced(bad_text_ply(), "1 1 0", "1 1e99 0")), "not a finite number"));
   EXPECT_TRUE(contains(refusal("a.dae", replaced(kCollada, "2 0 0 0 1", "nan 0 0 0 1")), "no triangles"));
   EXPECT_TRUE(contains(refusal("a.dae", replaced(kCollada, ">0 0 3<", ">0 0 inf<")), "not finite"));
   EXPECT_TRUE(contains(refusal("a.gltf", R"({"asset":{"version":"2.0"}})"), "no triangles"));
@@ -155,8 +157,8 @@ TEST_F(BadInput, EveryFormatCountsItsTrianglesExactly) {
   const std::vector<std::pair<std::string, std::string>> squares = {
       {"a.glb", g_.glb()},
       {"a.obj", kObj},
-      {"a.ply", text_ply()},
-      {"a.stl", binary_stl(2)},
+      {"a.ply", bad_text_ply()},
+      {"a.stl", bad_binary_stl(2)},
       {"a.stl", "solid\n" + repeated("facet\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\n", 2, "")},
       {"a.dae", replaced(replaced(kCollada, "count=\"1\"", "count=\"2\""), "0 1 2<", "0 1 2 0 2 1<")}};
   for (const auto& [name, content] : squares) {
@@ -254,7 +256,7 @@ TEST_F(BadInput, ReferencesReachOnlyRegularFiles) {
     SCOPED_TRACE(name);
     folder_.write("m.mtl", "newmtl m\nmap_Kd " + name + "\n");
     const std::string ply = replaced(
-        replaced(text_ply(), "element face",
+        replaced(bad_text_ply(), "element face",
                  "property float u\nproperty float v\ncomment TextureFile " + name + "\nelement face"),
         " 0\n", " 0 0 0\n");
     for (const Scene& scene : {load("a.obj", "mtllib " + name + "\n" + kObj),
