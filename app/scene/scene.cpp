@@ -1,47 +1,68 @@
 #include "app/scene/scene.h"
 
-#include "kernels/exec/parallel.h"
+#include <algorithm>
+
+#include "app/base/wording.h"
+#include "kernels/core/error.h"
 
 namespace lucida {
+namespace {
 
-u64 triangle_count(const Scene& scene) {
-  u64 count = 0;
-  for (const SceneInstance& instance : scene.instances) count += scene.meshes[instance.mesh].triangles.size();
-  return count;
+u32 find_clip(const Model& model, const std::string& wanted) {
+  std::vector<std::string> names;
+  names.reserve(model.clips.size());
+  for (const Clip& clip : model.clips) names.push_back(clip.name);
+  return find_choice(names, wanted);
 }
 
-Bounds scene_bounds(const Scene& scene) {
-  // Transforming every vertex keeps the box tight under rotation. Where instancing makes that too slow, the
-  // corners of each mesh's own box stand in.
-  constexpr u64 kMaxExactTriangles = 50'000'000;
-  std::vector<std::vector<vec3>> corners(triangle_count(scene) > kMaxExactTriangles ? scene.meshes.size()
-                                                                                    : 0);
-  parallel_for(corners.size(), [&](std::size_t i) {
-    Bounds box;
-    for (const vec3 position : scene.meshes[i].positions) box.grow(position);
-    for (int c = 0; c < 8 && !box.empty(); ++c) {
-      corners[i].push_back(glm::mix(box.lo, box.hi, glm::bvec3(c & 1, c & 2, c & 4)));
-    }
-  });
+}  // namespace
 
-  std::vector<Bounds> boxes(scene.instances.size());
-  parallel_for(boxes.size(), [&](std::size_t i) {
-    const SceneInstance& instance = scene.instances[i];
-    Bounds box;
-    for (const vec3 point :
-         corners.empty() ? scene.meshes[instance.mesh].positions : corners[instance.mesh]) {
-      box.grow(vec3(instance.transform * vec4(point, 1)));
-    }
-    boxes[i] = box;
-  });
-
-  Bounds bounds;
-  for (const Bounds& box : boxes) bounds.grow(box);
-  for (const SceneSphere& sphere : scene.spheres) {
-    bounds.grow(sphere.centre - sphere.radius);
-    bounds.grow(sphere.centre + sphere.radius);
+u32 find_choice(const std::vector<std::string>& names, const std::string& wanted) {
+  auto found = std::ranges::find(names, wanted);
+  if (found == names.end()) found = std::ranges::find(names, lower_case(wanted), lower_case);
+  if (found != names.end()) return static_cast<u32>(found - names.begin());
+  for (u32 i = 0; i < names.size(); ++i) {
+    if (wanted == std::to_string(i)) return i;
   }
-  return bounds;
+  return kNone;
+}
+
+u32 chosen_clip(const Model& model, const std::string& clip) {
+  if (model.clips.empty()) return kNone;
+  const std::string& wanted = model.clip.empty() ? clip : model.clip;
+  const u32 found = wanted.empty() ? kNone : find_clip(model, wanted);
+  return found == kNone ? 0 : found;
+}
+
+double duration_seconds(const Scene& scene, const std::string& clip) {
+  double seconds = 0;
+  bool known = clip.empty();
+  scene.models.for_each([&](Id<Model> /*id*/, const Model& model) {
+    if (model.clips.empty()) return;
+    seconds = std::max(seconds, model.clips[chosen_clip(model, clip)].seconds);
+    known = known || find_clip(model, clip) != kNone;
+  });
+  if (known) return seconds;
+  std::string list;
+  scene.models.for_each([&list](Id<Model> /*id*/, const Model& model) {
+    for (const Clip& other : model.clips) list += (list.empty() ? "" : ", ") + in_quotes(other.name);
+  });
+  const Model* only = scene.models.size() == 1 ? scene.models.find({0}) : nullptr;
+  throw UsageError((only != nullptr ? only->source + ": " : "") + "no animation " + in_quotes(clip) +
+                   "; the " + (only != nullptr ? "file" : "scene") + " has " +
+                   (list.empty() ? "none" : list));
+}
+
+bool has_clips(const Scene& scene) {
+  bool found = false;
+  scene.models.for_each([&found](Id<Model> /*id*/, const Model& model) { found |= !model.clips.empty(); });
+  return found;
+}
+
+Id<NamedMaterial> material_of(const Node& node) {
+  if (const auto* mesh = std::get_if<MeshInstance>(&node.content)) return mesh->material;
+  if (const auto* sphere = std::get_if<SphereInstance>(&node.content)) return sphere->material;
+  return {};
 }
 
 }  // namespace lucida

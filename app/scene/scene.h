@@ -1,41 +1,180 @@
-// A loaded scene: what the renderer needs, and what the file says about how to show it.
+// The scene graph: nodes in a hierarchy, and the meshes, materials, skins and animations that they share.
 #pragma once
 
 #include <string>
+#include <variant>
 #include <vector>
 
+#include "app/scene/animation.h"
+#include "app/scene/light.h"
+#include "app/scene/pose.h"
+#include "app/scene/table.h"
 #include "kernels/camera/camera.h"
-#include "kernels/core/bounds.h"
-#include "kernels/geometry/scene_data.h"
+#include "kernels/core/pixels.h"
+#include "kernels/material/material.h"
+#include "kernels/mesh/mesh.h"
+#include "kernels/texture/texture_lookup.h"
 
 namespace lucida {
+
+struct Model;
+struct Node;
+
+/// Its maps are indices of the scene's textures.
+struct NamedMaterial {
+  std::string name;
+  Material material;
+  /// The entry of Scene::file_materials that it is, or is a copy of.
+  Id<NamedMaterial> origin;
+
+  bool operator==(const NamedMaterial&) const = default;
+};
+
+/// A skinned mesh is deformed in the space of `root`, and its node is a child of that. So moving the root
+/// moves the mesh once, and deforms nothing.
+struct Skin {
+  /// The lowest node that has the joints and the mesh under it. It may be a joint itself.
+  Id<Node> root;
+  std::vector<Id<Node>> joints;
+  /// By joint: from the mesh's coordinates to the joint's.
+  std::vector<glm::mat4> inverse_binds;
+};
+
+struct MeshInstance {
+  Id<Mesh> mesh;
+  Id<NamedMaterial> material;
+  /// If set, it has every joint that the mesh's influences name.
+  Id<Skin> skin;
+  /// By morph target, unless an animation gives them. Those that are missing are 0.
+  std::vector<float> morph_weights;
+
+  bool operator==(const MeshInstance&) const = default;
+};
+
+/// About its node's origin. It stays round, and takes the scale of the node's X axis.
+struct SphereInstance {
+  float radius = 1;
+  Id<NamedMaterial> material;
+  /// How far it moves in the world while the shutter is fully open.
+  vec3 motion{0};
+
+  bool operator==(const SphereInstance&) const = default;
+};
+
+/// Looks down its node's -Z axis.
+struct CameraInstance {
+  std::string name;
+  /// Half the height of the view: at a distance of 1, or everywhere if it is orthographic.
+  double half_height = 0;
+  bool orthographic = false;
+
+  bool operator==(const CameraInstance&) const = default;
+};
+
+/// Its transform to the world is parent * parent_inverse * posed(local or its animation, pose).
+struct Node {
+  std::string name;
+  /// None at the top of the scene.
+  Id<Node> parent;
+  /// As the file has it.
+  glm::dmat4x3 local{1};
+  std::variant<std::monostate, MeshInstance, SphereInstance, Light, CameraInstance> content;
+  Pose pose;
+  /// Keeps a node where it was when it got another parent. Null is the identity.
+  std::shared_ptr<const glm::dmat4> parent_inverse;
+  Id<Animation> animation;
+  /// Whose clips its animation belongs to. None for a group or a light that the user made.
+  Id<Model> model;
+  /// The entry of Scene::file_nodes that it is, or is a copy of.
+  Id<Node> origin;
+  /// With all that is under it.
+  bool hidden = false;
+  /// The file has no such node: it holds one mesh of a parent that has several, or that has children too.
+  bool part = false;
+
+  bool operator==(const Node&) const = default;
+};
 
 struct NamedCamera {
   std::string name;
   Camera camera;
+  /// None for a view of a built-in scene.
+  Id<Node> node;
 };
 
-struct Scene : SceneData {
-  /// The path or "builtin:NAME" that it was loaded from.
+/// One of a file's animations.
+struct Clip {
+  std::string name;
+  double seconds = 0;
+};
+
+enum class Axis : u8 { kX, kY, kZ };
+
+/// A file, or a built-in scene, that nodes were read from.
+struct Model {
+  /// A path or "builtin:NAME".
   std::string source;
   /// Every file that was read for it, the model first.
   std::vector<std::string> files;
-  /// One per material.
-  std::vector<std::string> material_names;
-  std::vector<NamedCamera> cameras;
-  /// Names of the file's material variants and animations.
+  /// All its nodes were read as descendants of this one, whose `local` converts its units and its up axis.
+  Id<Node> root;
+  /// 0 if the format has no units.
+  double metres_per_unit = 0;
+  /// The axis that the file says is up, which its nodes already turn to +Y, and the one that is up now.
+  Axis file_up = Axis::kY;
+  Axis up = Axis::kY;
+  /// The names of its material variants, and the one that was read; empty for the default materials.
   std::vector<std::string> variants;
-  std::vector<std::string> animations;
-  /// The length of each animation.
-  std::vector<double> animation_seconds;
-  /// The environment that a built-in scene is meant to be lit by, as the `env` parameter takes it.
+  std::string variant;
+  std::vector<Clip> clips;
+  /// The clip that it plays, by name or number. If empty, the Time says.
+  std::string clip;
+  /// What a built-in scene is meant to be seen from, and lit by as the `env.source` parameter takes it.
+  std::vector<NamedCamera> views;
   std::string environment;
   std::vector<std::string> warnings;
 };
 
-/// Every instance counts.
-u64 triangle_count(const Scene& scene);
-/// In world space, at the moment the shutter opens.
-Bounds scene_bounds(const Scene& scene);
+/// A copy is a snapshot, and costs nothing. Every id in it names an entry, and no node is its own ancestor.
+struct Scene {
+  Table<Node> nodes;
+  Table<Mesh> meshes;
+  Table<NamedMaterial> materials;
+  /// Texture::image is the index of an image.
+  Table<Texture> textures;
+  Table<Image8> images;
+  Table<Skin> skins;
+  Table<Animation> animations;
+  /// The first is the one that was opened; the rest were added.
+  Table<Model> models;
+  /// As they were read, under the same ids. Edits are the differences from these.
+  Table<Node> file_nodes;
+  Table<NamedMaterial> file_materials;
+
+  /// True for snapshots with no change between them.
+  bool operator==(const Scene&) const = default;
+};
+
+/// A moment of a scene's animations.
+struct Time {
+  /// Negative is the rest pose.
+  double seconds = -1;
+  /// By name or number. A model that has no such clip plays its first.
+  std::string clip;
+
+  bool operator==(const Time&) const = default;
+};
+
+/// The index of the name that is `wanted`, in any letter case, or of that number; kNone if there is none.
+u32 find_choice(const std::vector<std::string>& names, const std::string& wanted);
+/// The clip that the model plays when the Time names `clip`; kNone if it has none.
+u32 chosen_clip(const Model& model, const std::string& clip);
+/// The length of the longest clip that plays. Throws a UsageError, which lists the clips, if `clip` is not
+/// empty and no model has it.
+double duration_seconds(const Scene& scene, const std::string& clip);
+bool has_clips(const Scene& scene);
+
+/// Of a mesh or a sphere; none for other nodes.
+Id<NamedMaterial> material_of(const Node& node);
 
 }  // namespace lucida

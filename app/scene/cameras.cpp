@@ -1,10 +1,10 @@
-#include "app/io/prepare/cameras.h"
+#include "app/scene/cameras.h"
 
 #include <algorithm>
 
 #include <glm/trigonometric.hpp>
 
-#include "app/io/prepare/mesh_ops.h"
+#include "kernels/mesh/mesh.h"
 
 namespace lucida {
 namespace {

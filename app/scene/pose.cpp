@@ -1,4 +1,4 @@
-#include "app/project/pose.h"
+#include "app/scene/pose.h"
 
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/trigonometric.hpp>
@@ -23,13 +23,13 @@ vec3 rotation_angles(const glm::dmat3& m) {
   return round(glm::degrees(angles) * 1e5) / 1e5 + 0.0;
 }
 
-glm::mat4 posed(const glm::mat4& transform, const Pose& pose, vec3 pivot) {
+glm::dmat4 posed(const glm::dmat4& transform, const Pose& pose) {
+  if (pose.is_identity()) return transform;
   const glm::dmat3 before(transform);
   glm::dmat3 after = rotation_matrix(pose.rotate) * before;
   for (int axis = 0; axis < 3; ++axis) after[axis] *= static_cast<double>(pose.scale[axis]);
   glm::dmat4 result(after);
-  result[3] =
-      glm::dvec4(transform[3]) + glm::dvec4(glm::dvec3(pose.move) + (before - after) * glm::dvec3(pivot), 0);
+  result[3] = transform[3] + glm::dvec4(glm::dvec3(pose.move) + (before - after) * glm::dvec3(pose.pivot), 0);
   return result;
 }
 
