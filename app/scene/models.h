@@ -1,0 +1,16 @@
+// Puts several models into one scene, in the same units and the same way up.
+#pragma once
+
+#include "app/scene/scene.h"
+
+namespace lucida {
+
+/// Adds the one model of `loaded` at the top of the scene, in the scene's units and under a name that no
+/// other node there has. Each of its ids moves up by the end_index() that its table had. Meshes and images
+/// are shared, not copied.
+Id<Model> append(Scene& scene, const Scene& loaded);
+
+/// Turns the model so that this axis of its file points along +Y. It is no edit: Scene::file_nodes follows.
+void set_up_axis(Scene& scene, Id<Model> model, Axis up);
+
+}  // namespace lucida
