@@ -16,10 +16,9 @@ struct CommandLine {
   std::string caveat;
 };
 
-/// `scene` is as for portable_params(). `saved_as` is a project that holds the same edits, if there is one:
-/// only that can carry them.
-CommandLine command_line(const Document& document, const Scene* scene = nullptr,
-                         const std::filesystem::path& saved_as = {});
+/// `saved_as` is a project that holds the same edits, if there is one: only that can carry more than --add
+/// and --up do.
+CommandLine command_line(const Document& document, const std::filesystem::path& saved_as = {});
 
 /// One word to a POSIX shell.
 std::string shell_quoted(std::string_view word);

@@ -6,28 +6,42 @@
 #include <vector>
 
 #include "app/lab/registry.h"
-#include "app/project/edits.h"
+#include "app/scene/scene.h"
 
 namespace lucida {
 
+struct Overrides;
+
+/// Copying and comparing it take no longer for a large scene.
 struct Document {
-  /// A model's path or "builtin:NAME".
+  /// The model that was opened: a path or "builtin:NAME".
   std::string source;
-  std::string demo = "pathtracer";
-  Params params = all_params();
-  SceneEdits edits;
+  std::string demo = kPathTracer;
+  Params params;
   /// The size to export at; 0 if unset.
   ivec2 size{0};
+  /// The models with all their edits, once it is `loaded`: see load_document().
+  Scene scene;
+  bool loaded = false;
+  /// What the scene lacks. Until it is loaded, that is the added models and every edit; after that, the edits
+  /// that fit nothing. Null is nothing.
+  std::shared_ptr<const Overrides> pending;
 
+  bool uses_scene() const { return demo == kPathTracer; }
+  bool same_scene(const Document& other) const { return scene == other.scene && pending == other.pending; }
   /// Of the parameters only the user's values count, since the rest follow from the scene.
   bool operator==(const Document&) const = default;
 };
 
-/// The scene with its edits, for DemoInput::arrangement. Null if there are no edits.
-std::shared_ptr<const Arrangement> arrange(const Scene& scene, const SceneEdits& edits);
+// These two are for a document that is not yet loaded, as --add and --up are.
 
-/// A line for each edit that fits nothing in this scene, or fits only by its position. Show them after
-/// loading.
-std::vector<std::string> edit_warnings(const Scene& scene, const SceneEdits& edits);
+void add_source(Document& document, const std::string& source);
+/// Of the model that was opened.
+void set_source_up(Document& document, Axis up);
+
+/// A line for each edit that fits nothing in the loaded scene, or went to another name.
+const std::vector<std::string>& edit_warnings(const Document& document);
+/// Drops the former and accepts the latter, so that no warning is left.
+void forget_misfits(Document& document);
 
 }  // namespace lucida

@@ -1,13 +1,14 @@
-// Undo and redo, of whole documents.
+// Undo and redo. A step is a whole document, which shares all that is unchanged with its neighbours.
 #pragma once
 
 #include <deque>
-#include <string_view>
+#include <functional>
 
 #include "app/project/document.h"
 
 namespace lucida {
 
+/// scene.time is no part of a step, so that an animation can play while the user edits.
 class History {
  public:
   static constexpr std::size_t kMaxSteps = 1000;
@@ -25,8 +26,8 @@ class History {
   bool undo(Document& document) { return step(document, past_, future_); }
   bool redo(Document& document) { return step(document, future_, past_); }
 
-  /// The model's file has changed, which no step takes back: all of them get its new value.
-  void set_from_file(std::string_view key, const ParamValue& value);
+  /// For what no step takes back, such as a model's file being saved again.
+  void for_each(const std::function<void(Document&)>& change);
 
  private:
   bool step(Document& document, std::deque<Document>& from, std::deque<Document>& to);

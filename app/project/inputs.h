@@ -1,22 +1,36 @@
-// What a document is rendered from: its loaded scene, and the files behind it.
+// What a document is rendered from: its models, and the files behind them.
 #pragma once
 
 #include <filesystem>
+#include <map>
 
 #include "app/project/document.h"
+#include "app/scene/posed_scene.h"
+#include "kernels/core/progress.h"
 
 namespace lucida {
 
-/// Null if the document's demo uses no scene.
-std::shared_ptr<const Scene> load_document_scene(const Document& document, Progress* progress = nullptr);
+/// Models as load_scene() gave them. The key is a source, and the variant that was asked for.
+using ModelLibrary = std::map<std::pair<std::string, std::string>, Scene>;
 
-/// The scene's warnings, and those about edits that do not fit it.
-std::vector<std::string> scene_warnings(const Document& document, const Scene& scene);
+/// Reads the models and applies the edits, unless the document is loaded or its demo uses no scene. Only the
+/// opened model takes scene.variant. If it throws, the document stays as it was.
+void load_document(Document& document, Progress* progress = nullptr);
+/// Makes the scene anew from the library's models and the document's edits, whatever its state. The models
+/// that the library lacks are read, and added to it.
+void rebuild_document(Document& document, ModelLibrary& library, Progress* progress = nullptr);
+/// The keys that rebuild_document() will look up.
+std::vector<ModelLibrary::key_type> needed_models(const Document& document);
 
-/// With the edits applied, and the camera and light that the scene sets. The document has a size.
-DemoInput demo_input(const Document& document, std::shared_ptr<const Scene> scene);
+/// What apply_scene_defaults() is to be given: the scene, but without its edits if those are of version 1.
+Scene defaults_scene(const Document& document);
+/// Gives a loaded document's parameters the camera, light and ground that its scene sets, at scene.time.
+void apply_document_defaults(Document& document, float aspect);
 
-/// The model, the files that parameters name and, if it is loaded, every file of the scene.
-std::vector<std::filesystem::path> input_files(Document document, const Scene* scene);
+/// The models' warnings, and those about edits that do not fit.
+std::vector<std::string> scene_warnings(const Document& document);
+
+/// The models, the files that parameters name and, if it is loaded, every file that was read for the scene.
+std::vector<std::filesystem::path> input_files(const Document& document);
 
 }  // namespace lucida

@@ -110,6 +110,10 @@ void PosedScene::index(Id<Node> id, const Node& node, bool present) {
     if (users_.size() <= material.index) users_.resize(material.index + 1);
     users_[material.index] += present ? 1 : -1;
   }
+  if (node.model) {
+    if (node_counts_.size() <= node.model.index) node_counts_.resize(node.model.index + 1);
+    node_counts_[node.model.index] += present ? 1 : -1;
+  }
 }
 
 void PosedScene::evaluate_from(Id<Node> top, std::vector<Id<Node>>& changed) {
@@ -289,6 +293,10 @@ Bounds PosedScene::bounds(Id<Node> top) const {
 
 u32 PosedScene::users(Id<NamedMaterial> material) const {
   return material.index < users_.size() ? users_[material.index] : 0;
+}
+
+u32 PosedScene::node_count(Id<Model> model) const {
+  return model.index < node_counts_.size() ? node_counts_[model.index] : 0;
 }
 
 std::vector<NamedCamera> scene_cameras(const PosedScene& posed) {

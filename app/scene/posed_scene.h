@@ -53,7 +53,10 @@ class PosedScene {
   u64 triangles(Id<Node> node = {}) const;
   /// How many meshes and spheres have this material, visible or not.
   u32 users(Id<NamedMaterial> material) const;
+  /// How many nodes belong to the model, copies included.
+  u32 node_count(Id<Model> model) const;
   /// In the order of their ids, visible or not.
+  const std::set<Id<Node>>& skinned() const { return skinned_; }
   const std::set<Id<Node>>& lights() const { return lights_; }
   const std::set<Id<Node>>& cameras() const { return cameras_; }
 
@@ -98,6 +101,7 @@ class PosedScene {
   /// Of the nodes that have any.
   std::unordered_map<u32, std::vector<Id<Node>>> children_;
   std::vector<u32> users_;
+  std::vector<u32> node_counts_;
   std::set<Id<Node>> animated_;
   std::set<Id<Node>> skinned_;
   std::set<Id<Node>> lights_;

@@ -17,6 +17,7 @@
 
 namespace lucida {
 
+struct MaterialChanges;
 struct Model;
 struct Node;
 
@@ -26,6 +27,10 @@ struct NamedMaterial {
   Material material;
   /// The entry of Scene::file_materials that it is, or is a copy of.
   Id<NamedMaterial> origin;
+  /// Whose file it came from.
+  Id<Model> model{0};
+  /// What the user has changed in it: see material_edits.h. Null is nothing.
+  std::shared_ptr<const MaterialChanges> changes;
 
   bool operator==(const NamedMaterial&) const = default;
 };
@@ -117,6 +122,7 @@ struct Model {
   /// Every file that was read for it, the model first.
   std::vector<std::string> files;
   /// All its nodes were read as descendants of this one, whose `local` converts its units and its up axis.
+  /// It is always in Scene::file_nodes, but the user may have deleted it and kept a copy or a descendant.
   Id<Node> root;
   /// 0 if the format has no units.
   double metres_per_unit = 0;
@@ -145,7 +151,7 @@ struct Scene {
   Table<Image8> images;
   Table<Skin> skins;
   Table<Animation> animations;
-  /// The first is the one that was opened; the rest were added.
+  /// Id 0 is the one that was opened, unless that has been deleted; the rest were added.
   Table<Model> models;
   /// As they were read, under the same ids. Edits are the differences from these.
   Table<Node> file_nodes;

@@ -9,7 +9,6 @@
 #include <string>
 
 #include "app/project/document.h"
-#include "app/scene/scene.h"
 
 namespace lucida {
 
@@ -34,8 +33,7 @@ class Recovery {
 
   /// Starts writing the copy, unless it is up to date or the last write is still under way. Throws an Error
   /// if that write failed.
-  void keep(const Document& document, std::shared_ptr<const Scene> scene,
-            const std::filesystem::path& project, const std::string& name);
+  void keep(const Document& document, const std::filesystem::path& project, const std::string& name);
   /// Removes the copy. The destructor does not, since it also runs when an exception ends the program.
   void clear();
 

@@ -1,9 +1,12 @@
-// What the viewer has open: a document, its history, its model and a device. Turns changes into engine jobs.
+// What the viewer has open: a document, its history, its posed scene and a device. Turns changes into engine
+// jobs.
 #pragma once
 
 #include "app/project/history.h"
+#include "app/scene/node_edits.h"
 #include "app/viewer/engine/engine.h"
 #include "app/viewer/session/background.h"
+#include "app/viewer/session/ground_level.h"
 #include "app/viewer/session/opening.h"
 
 namespace lucida {
@@ -11,47 +14,58 @@ namespace lucida {
 /// Used from one thread. Nothing here but save() waits for a file or for the renderer.
 class Session {
  public:
-  /// The document's model is loaded once a demo needs it. `project` is the file that the document came from,
-  /// if any. `wake` is called on other threads when there is something for update() to do. If the document
-  /// was read from a project or a capture, `command_line` is what the user gave beside it, which later models
-  /// start from.
+  /// The document's models are loaded once a demo needs them. `project` is the file that the document came
+  /// from, if any. `wake` is called on other threads when there is something for update() to do. If the
+  /// document was read from a project or a capture, `command_line` is what the user gave beside it, which
+  /// later models start from.
   Session(Document document, std::filesystem::path project, std::string device,
           const std::function<void()>& wake, const std::optional<Params>& command_line = {});
 
   Document& document() { return document_; }
   const Document& document() const { return document_; }
   Params& params() { return document_.params; }
-  const DemoInfo& demo() const { return find_demo(document_.demo); }
-  void set_demo(const DemoInfo& demo) { document_.demo = demo.name; }
+  /// Null for the path tracer.
+  const DemoInfo* demo() const { return find_demo(document_.demo); }
+  void set_demo(const DemoInfo* demo) { document_.demo = demo_name(demo); }
   const std::string& device() const { return device_; }
   void set_device(std::string device) { device_ = std::move(device); }
   Engine& engine() { return engine_; }
   /// Starts the picture again after a failure.
   void retry() { ++attempt_; }
 
-  /// Null until it has loaded.
-  const std::shared_ptr<const Scene>& scene() const { return model_.scene; }
-  /// The same, or null while it is not yet in the pose and variant that the parameters ask for.
-  std::shared_ptr<const Scene> posed_scene() const;
+  bool loaded() const { return document_.loaded; }
+  /// Empty until it is loaded. Edit it in place: update() makes the undo step.
+  Scene& scene() { return document_.scene; }
+  const Scene& scene() const { return document_.scene; }
+  /// The scene as it is now, at scene.time. Each call brings the same object up to date.
+  const PosedScene& posed() const;
+  /// The session keeps these on the same nodes through reloads, drops those that are gone, and puts the roots
+  /// of added models here as they arrive.
+  NodeList& selection() { return selection_; }
+  /// False while the scene is not yet in the variant that the parameters ask for.
+  bool settled() const;
   bool first_load_failed() const { return first_load_failed_; }
-  u64 triangles() const { return model_.triangles; }
+  u64 triangles() const { return posed().triangles(); }
   void set_camera(const Camera& camera);
-  /// Back to the file's camera, or the view that frames the model.
+  /// Back to the file's camera, or a view that frames the scene as it is now.
   void reset_camera();
 
   // If opening fails, all stays as it is and problem() says why.
 
   /// See open_files().
   void open(std::vector<std::string> sources);
+  /// Adds the models among these files to the scene, as one undo step. An environment among them lights it.
+  void add(const std::vector<std::string>& sources);
+  /// Grows by one whenever added models have arrived.
+  int additions() const { return additions_; }
   void open_environment(std::string path);
   /// Opens a project of edits that were never saved to `project`, which may be empty.
   void recover(std::filesystem::path file, std::filesystem::path project);
   /// The name of the file being read; empty if none is.
   std::string loading() const;
-  float loading_share() const { return opener_.busy() ? opener_.share() : reader_.share(); }
+  float loading_share() const;
   void cancel_loading();
-  /// True while anything is being read, a pose too.
-  bool busy() const { return opener_.busy() || reader_.busy(); }
+  bool busy() const { return opener_.busy() || reader_.busy() || !to_add_.empty() || adder_.busy(); }
   /// A file has been read, and waits for leave to replace unsaved edits.
   bool needs_consent() const { return waiting_.has_value(); }
   void consent(bool replace);
@@ -61,6 +75,8 @@ class Session {
   bool recovered() const { return !saved_; }
   /// Grows by one whenever another document replaces this one.
   int generation() const { return generation_; }
+  /// Grows by one whenever the scene is made anew, which may give its nodes other ids.
+  int rebuilds() const { return rebuilds_; }
 
   const std::filesystem::path& project() const { return project_; }
   /// Of the project, else of the model or the demo.
@@ -81,59 +97,11 @@ class Session {
   std::vector<std::string>& warnings() { return warnings_; }
 
   /// Call once a frame: takes in finished loads, and submits the state if it has changed. While a gesture is
-  /// `unfinished`, its changes make no step in the history.
+  /// `unfinished`, its changes make no step in the history, the ground stays, and loads wait.
   std::optional<Edit> update(ivec2 picture_size, bool unfinished = false);
 
  private:
-  struct Arrival {
-    Opening opening;
-    bool recovered = false;
-  };
-  enum class Reading { kFirst, kPose, kSavedAgain };
 
-  float aspect() const { return static_cast<float>(size_.x) / static_cast<float>(size_.y); }
-  Params params_for_a_model() const;
-  void start_opening(std::string name, Background<Arrival>::Work work);
-  void replace_document(Arrival arrival);
-  void take_model(LoadedModel model);
-  void follow_model();
-  void poll_loads();
-  std::optional<Edit> submit_changes();
-
-  Document document_;
-  /// Unset if no file holds it.
-  std::optional<Document> saved_;
-  History history_;
-  std::filesystem::path project_;
-  int generation_ = 0;
-  /// What the command line gave.
-  Params first_params_;
-  std::string device_;
-  int attempt_ = 0;
-  ivec2 size_{1};
-  std::string problem_;
-  std::vector<std::string> warnings_;
-  std::vector<std::string> used_files_;
-
-  LoadedModel model_;
-  bool first_load_failed_ = false;
-  /// The last that were asked for, so that a failure is not tried again in every frame.
-  std::optional<LoadOptions> options_;
-  ParamValue camera_choice_;
-  FileWatch watch_;
-  Reading reading_ = Reading::kFirst;
-  Background<LoadedModel> reader_;
-  std::string opening_name_;
-  std::vector<std::string> opening_sources_;
-  Background<Arrival> opener_;
-  std::optional<Arrival> waiting_;
-
-  /// What submitted_'s arrangement was made from.
-  std::shared_ptr<const Scene> arranged_scene_;
-  SceneEdits arranged_edits_;
-  std::shared_ptr<const Arrangement> arrangement_;
-  Job submitted_;
-  Engine engine_;
 };
 
 }  // namespace lucida

@@ -1,0 +1,33 @@
+// Edits to materials. An edited material is always a file's material, and the fields that were changed in it.
+#pragma once
+
+#include "app/scene/fields.h"
+#include "app/scene/node_edits.h"
+
+namespace lucida {
+
+struct MaterialChanges {
+  Changes fields;
+};
+
+/// A copy that one node has to itself. The others are the entries of Scene::file_materials.
+inline bool is_own(const Scene& scene, Id<NamedMaterial> material) {
+  return scene.file_materials.find(material) == nullptr;
+}
+/// What its changes start from.
+const Material& file_material(const Scene& scene, Id<NamedMaterial> material);
+/// The material that the file gives the node, or the node that it is a copy of.
+Id<NamedMaterial> file_material_of(const Scene& scene, Id<Node> node);
+
+// These two pass over nodes that are neither meshes nor spheres.
+
+/// Another node's own material is copied.
+void assign_material(Scene& scene, NodeSpan nodes, Id<NamedMaterial> material);
+/// A new copy looks as the node did. Giving it up goes back to the material that it was copied from.
+void set_own_material(Scene& scene, Id<Node> node, bool own);
+
+Changes material_changes(const Scene& scene, Id<NamedMaterial> material);
+/// For all that have the material. The values are kept in range, and none resets it to the file's.
+void set_material_changes(Scene& scene, Id<NamedMaterial> material, Changes changes);
+
+}  // namespace lucida
