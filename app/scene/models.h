@@ -10,7 +10,8 @@ namespace lucida {
 /// are shared, not copied.
 Id<Model> append(Scene& scene, const Scene& loaded);
 
-/// Turns the model so that this axis of its file points along +Y. It is no edit: Scene::file_nodes follows.
+/// Turns the model, and copies of its root, so that this axis of its file points along +Y. It is no edit of a
+/// node: Scene::file_nodes follows.
 void set_up_axis(Scene& scene, Id<Model> model, Axis up);
 
 }  // namespace lucida

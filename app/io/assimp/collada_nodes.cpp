@@ -12,7 +12,7 @@ namespace {
 
 constexpr u64 kMaxNodes = u64{1} << 22U;
 
-struct Node {
+struct Element {
   std::vector<std::size_t> children;
   std::vector<std::string_view> instanced;
   /// Of its expansion; 0 until that is known.
@@ -24,7 +24,7 @@ struct Node {
 
 struct Graph {
   /// The first stands for the whole file.
-  std::vector<Node> nodes = std::vector<Node>(1);
+  std::vector<Element> nodes = std::vector<Element>(1);
   std::map<std::string_view, std::size_t> by_id;
   /// assimp tries names where no id matches.
   std::map<std::string_view, std::size_t> by_name;
@@ -65,15 +65,15 @@ Graph scan(std::string_view xml) {
   return graph;
 }
 
-const Node& measure(Graph& graph, std::size_t index, std::size_t depth, const Loading& loading) {
-  Node& node = graph.nodes[index];
+const Element& measure(Graph& graph, std::size_t index, std::size_t depth, const Loading& loading) {
+  Element& node = graph.nodes[index];
   if (node.open) throw Error("the nodes form a cycle");
   loading.check_depth(depth + node.height, "the nodes");
   if (node.count > 0) return node;
   node.open = true;
   u64 count = 1;
   const auto add = [&](std::size_t child) {
-    const Node& below = measure(graph, child, depth + 1, loading);
+    const Element& below = measure(graph, child, depth + 1, loading);
     count += below.count;
     node.height = std::max(node.height, below.height + 1);
   };

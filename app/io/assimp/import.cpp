@@ -53,13 +53,21 @@ class Transfer {
   }
 
   void field(std::pair<std::string, Bytes>& file) { (*this)(file.first, file.second); }
-  void field(SceneInstance& i) { (*this)(i.name, i.mesh, i.material, i.transform); }
-  void field(Mesh& m) { (*this)(m.positions, m.triangles, m.normals, m.uvs[0], m.uvs[1], m.colors); }
-  void field(Scene& s) { (*this)(s.meshes, s.instances, s.animations, s.animation_seconds, s.warnings); }
+  void field(Clip& c) { (*this)(c.name, c.seconds); }
+  void field(Model& m) { (*this)(m.metres_per_unit, m.file_up, m.up, m.clips, m.warnings); }
+  void field(Asset::FileNode& n) { (*this)(n.name, n.parent, n.local, n.animation); }
+  void field(Asset::Primitive& p) { (*this)(p.node, p.mesh, p.material, p.skin); }
+  void field(Mesh& m) {
+    (*this)(m.positions, m.triangles, m.normals, m.uvs[0], m.uvs[1], m.colors, m.influences);
+  }
+  void field(Skin& s) { (*this)(s.joints, s.inverse_binds); }
+  void field(Channel& c) { (*this)(c.clip, c.target, c.interpolation, c.times, c.values); }
+  void field(Animation& a) { (*this)(a.rest, a.channels); }
+  void field(Asset& a) { (*this)(a.model, a.nodes, a.primitives, a.meshes, a.skins, a.animations); }
 
-  void field(Import::Paint& paint) {
-    PhongMaterial& m = paint.material;
-    (*this)(paint.vertex_colors, m.name, m.diffuse, m.emission, m.shininess, m.roughness, m.metallic,
+  void field(Import::MaterialSource& source) {
+    PhongMaterial& m = source.material;
+    (*this)(source.vertex_colors, m.name, m.diffuse, m.emission, m.shininess, m.roughness, m.metallic,
             m.specular_level, m.opacity);
     for (PhongMap* map : maps_of(m))
       (*this)(map->reference, map->scale, map->offset, map->wrap_u, map->wrap_v, map->uv_set);
@@ -72,7 +80,7 @@ template <class Stream>
 void transfer(Stream& stream, Import& import) {
   std::vector<std::pair<std::string, Bytes>> files(std::move_iterator(import.embedded.begin()),
                                                    std::move_iterator(import.embedded.end()));
-  Transfer<Stream>{stream}(import.scene, import.paints, files);
+  Transfer<Stream>{stream}(import.asset, import.materials, files);
   import.embedded = {std::move_iterator(files.begin()), std::move_iterator(files.end())};
 }
 

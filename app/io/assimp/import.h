@@ -9,14 +9,14 @@
 namespace lucida::assimp {
 
 struct Import {
-  struct Paint {
+  struct MaterialSource {
     PhongMaterial material;
     bool vertex_colors = false;
   };
 
-  /// Meshes, instances, animations and warnings. Instances name their material by its place in `paints`.
-  Scene scene;
-  std::vector<Paint> paints;
+  /// Without materials, textures or images. Primitives name their material by its place in `materials`.
+  Asset asset;
+  std::vector<MaterialSource> materials;
   /// Picture files inside the model, by the reference that maps have for them.
   std::map<std::string, Bytes> embedded;
 };

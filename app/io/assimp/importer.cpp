@@ -9,9 +9,8 @@
 #include <assimp/scene.h>
 
 #include "app/base/wording.h"
-#include "app/io/assimp/authored.h"
-#include "app/io/prepare/mesh_ops.h"
-#include "app/io/reading/choices.h"
+#include "app/io/assimp/materials.h"
+#include "app/io/assimp/rig.h"
 
 namespace lucida::assimp {
 namespace {
@@ -80,49 +79,45 @@ Mesh copy_mesh(const aiMesh& source, bool with_colors) {
   return mesh;
 }
 
+/// assimp's root node turns this axis of the file to +Y.
+Axis up_axis(const aiMatrix4x4& root) {
+  const vec3 rise = abs(vec3(root.b1, root.b2, root.b3));
+  return rise.x > std::max(rise.y, rise.z) ? Axis::kX : rise.z > rise.y ? Axis::kZ : Axis::kY;
+}
+
 class Converter {
  public:
   Converter(const aiScene& source, Loading& loading) : source_(source), loading_(loading) {}
 
   Import convert() {
-    for (const aiAnimation* animation : std::span(source_.mAnimations, source_.mNumAnimations)) {
-      scene_.animations.push_back(animation->mName.length > 0 ? short_name(animation->mName.C_Str())
-                                                              : std::to_string(scene_.animations.size()));
-      scene_.animation_seconds.push_back(duration_seconds(*animation));
-    }
-    const LoadOptions& options = loading_.options();
-    chosen_variant(scene_, options);
-    const std::optional<std::size_t> animation = chosen_animation(scene_, options);
-    nodes_ = pose_nodes(source_, animation ? source_.mAnimations[*animation] : nullptr, options.time);
-    loading_.check_depth(nodes_.back().depth, "the nodes");
+    asset_.model.file_up = asset_.model.up = up_axis(source_.mRootNode->mTransformation);
     if (source_.HasCameras() || source_.HasLights())
-      warn(scene_, "cameras and lights are read only from glTF files");
-
-    for (const PosedNode& posed : nodes_) {
-      loading_.add_instances(posed.node->mNumMeshes);
-      for (const unsigned mesh : std::span(posed.node->mMeshes, posed.node->mNumMeshes))
-        add_instance(posed, mesh);
+      warn(asset_, "cameras and lights are read only from glTF files");
+    for (u32 node = 0; node < rig_.nodes().size(); ++node) {
+      const aiNode& owner = *rig_.nodes()[node];
+      loading_.add_instances(owner.mNumMeshes);
+      for (const unsigned mesh : std::span(owner.mMeshes, owner.mNumMeshes)) add_primitive(node, mesh);
     }
     return std::move(import_);
   }
 
  private:
-  u32 add_paint(PhongMaterial material, unsigned index, bool with_colors) {
-    const auto [entry, is_new] = paints_.try_emplace({index, with_colors}, import_.paints.size());
+  u32 add_material_source(PhongMaterial material, unsigned index, bool with_colors) {
+    const auto [entry, is_new] = materials_.try_emplace({index, with_colors}, import_.materials.size());
     if (!is_new) return entry->second;
     for (const PhongMap* map : maps_of(material)) {
       if (!map->embedded.empty())
         import_.embedded.try_emplace(map->reference, map->embedded.begin(), map->embedded.end());
     }
-    import_.paints.push_back({std::move(material), with_colors});
+    import_.materials.push_back({std::move(material), with_colors});
     return entry->second;
   }
 
-  /// Returns an instance of it.
-  SceneInstance add_mesh(const aiMesh& source, const glm::mat4& world) {
+  /// `node` is the first that has it.
+  Asset::Primitive add_mesh(const aiMesh& source, u32 node) {
     if ((source.mPrimitiveTypes & (aiPrimitiveType_POINT | aiPrimitiveType_LINE)) != 0)
-      warn(scene_, "points and lines are not drawn");
-    if (source.mNumAnimMeshes > 0) warn(scene_, "morph targets are read only from glTF files");
+      warn(asset_, "points and lines are not drawn");
+    if (source.mNumAnimMeshes > 0) warn(asset_, "morph targets are read only from glTF files");
     const unsigned index = source.mMaterialIndex;
     const PhongMaterial material =
         index < source_.mNumMaterials ? material_from(source_, *source_.mMaterials[index]) : PhongMaterial();
@@ -130,35 +125,36 @@ class Converter {
     const bool with_colors = source.HasVertexColors(0) && !material.diffuse_map;
 
     loading_.add_triangles(source.mNumFaces);
-    Mesh& mesh = scene_.meshes.emplace_back(copy_mesh(source, with_colors));
-    if (source.HasBones()) transform_vertices(mesh, skin_matrices(source, nodes_, world));
-    return {"", static_cast<u32>(scene_.meshes.size() - 1), add_paint(material, index, with_colors)};
+    Mesh& mesh = asset_.meshes.emplace_back(copy_mesh(source, with_colors));
+    return {.mesh = static_cast<u32>(asset_.meshes.size() - 1),
+            .material = add_material_source(material, index, with_colors),
+            .skin = source.HasBones() ? rig_.add_skin(source, node, mesh) : kNone};
   }
 
-  void add_instance(const PosedNode& posed, unsigned index) {
+  void add_primitive(u32 node, unsigned index) {
     if (index >= source_.mNumMeshes) throw Error("a node names a mesh that does not exist");
-    const aiMesh& mesh = *source_.mMeshes[index];
     const auto [entry, is_new] = meshes_.try_emplace(index);
-    if (is_new) entry->second = add_mesh(mesh, posed.world);
-    SceneInstance& instance = scene_.instances.emplace_back(entry->second);
-    instance.name = short_name(posed.node->mName.C_Str());
-    if (!mesh.HasBones()) instance.transform = posed.world;
+    if (is_new) entry->second = add_mesh(*source_.mMeshes[index], node);
+    asset_.primitives.emplace_back(entry->second).node = node;
   }
 
   const aiScene& source_;
   Loading& loading_;
   Import import_;
-  Scene& scene_ = import_.scene;
-  std::vector<PosedNode> nodes_;
-  std::map<unsigned, SceneInstance> meshes_;
-  std::map<std::pair<unsigned, bool>, u32> paints_;
+  Asset& asset_ = import_.asset;
+  Rig rig_{source_, loading_, asset_};
+  std::map<unsigned, Asset::Primitive> meshes_;
+  std::map<std::pair<unsigned, bool>, u32> materials_;
 };
 
 }  // namespace
 
 Import import_file(std::span<const u8> file, const std::string& format, Loading& loading) {
   Assimp::Importer importer;
-  return Converter(parse(importer, file, format), loading).convert();
+  Import import = Converter(parse(importer, file, format), loading).convert();
+  // Whatever unit the file declares, assimp's root node scales FBX to centimetres and COLLADA to metres.
+  import.asset.model.metres_per_unit = format == "fbx" ? 0.01 : 1;
+  return import;
 }
 
 }  // namespace lucida::assimp

@@ -5,8 +5,7 @@
 
 namespace lucida::assimp {
 
-/// `format` is the extension that picks assimp's parser. The meshes are posed, but not yet welded or
-/// smoothed.
+/// `format` is the extension that picks assimp's parser. The meshes are not yet welded or smoothed.
 Import import_file(std::span<const u8> file, const std::string& format, Loading& loading);
 
 }  // namespace lucida::assimp

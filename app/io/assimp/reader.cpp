@@ -8,8 +8,9 @@
 
 namespace lucida::assimp {
 
-Scene read(Bytes file, Loading& loading) {
+Asset read(Bytes file, Loading& loading) {
   const std::string format = extension_of(loading.path()).substr(1);
+  loading.chosen_variant({});  // these formats have none, so naming one is an error
   if (format == "dae") {
     Bytes text = file;
     check_collada_nodes(as_utf8(text), loading);
@@ -20,18 +21,18 @@ Scene read(Bytes file, Loading& loading) {
       unpack(run_isolated([&] { return pack(import_file(file, format, loading)); }, caps, loading));
   file = Bytes();
 
-  Scene& scene = import.scene;
+  Asset& asset = import.asset;
   ImageQueue images(loading);
-  for (Import::Paint& paint : import.paints) {
-    for (PhongMap* map : maps_of(paint.material)) {
+  for (Import::MaterialSource& source : import.materials) {
+    for (PhongMap* map : maps_of(source.material)) {
       map->folder = loading.folder();
       if (const auto found = import.embedded.find(map->reference); found != import.embedded.end())
         map->embedded = found->second;
     }
-    add_material(paint.material, paint.vertex_colors, images, scene);
+    add_material(source.material, source.vertex_colors, images, asset);
   }
-  images.decode_into(scene, [&](std::size_t, Mesh& mesh) { smooth_and_weld(mesh, kDefaultCrease, loading); });
-  return std::move(scene);
+  images.decode_into(asset, [&](std::size_t, Mesh& mesh) { smooth_and_weld(mesh, kDefaultCrease, loading); });
+  return std::move(asset);
 }
 
 }  // namespace lucida::assimp

@@ -6,6 +6,6 @@
 namespace lucida::assimp {
 
 /// Errors give the cause, but not the file's name.
-Scene read(Bytes file, Loading& loading);
+Asset read(Bytes file, Loading& loading);
 
 }  // namespace lucida::assimp

@@ -75,7 +75,11 @@ const std::vector<std::string>& builtin_scene_names() {
 
 Scene builtin_scene(std::string_view name) {
   Scene scene = make_scene(name);
-  scene.source = "builtin:" + std::string(name);
+  Model& model = scene.models.edit({0});
+  model.source = "builtin:" + std::string(name);
+  scene.nodes.edit(model.root).name = name;
+  scene.file_nodes = scene.nodes;
+  scene.file_materials = scene.materials;
   return scene;
 }
 

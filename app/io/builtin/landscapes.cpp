@@ -51,13 +51,11 @@ Mesh island(u32 cells, int octaves, float steepness) {
   return mesh;
 }
 
-Scene seascape(Mesh land, vec3 color) {
-  Scene scene;
-  scene.instances = {
-      {"island", add_mesh(scene, std::move(land)), add_material(scene, "land", matte(color))},
-      {"sea", add_mesh(scene, square()), add_material(scene, "water", lacquer({0.01F, 0.07F, 0.1F}, 0.15F)),
-       placed(vec3(0), vec3(8))}};
-  scene.environment = "sky";
+Scene seascape(Mesh land, vec3 color, const Camera& view) {
+  Scene scene = empty_scene("sky", {"shore", view});
+  add_instance(scene, "island", scene.meshes.add(std::move(land)), add_material(scene, "land", matte(color)));
+  add_instance(scene, "sea", scene.meshes.add(square()),
+               add_material(scene, "water", lacquer({0.01F, 0.07F, 0.1F}, 0.15F)), placed(vec3(0), vec3(8)));
   return scene;
 }
 
@@ -65,15 +63,15 @@ Scene seascape(Mesh land, vec3 color) {
 
 Scene terrain(u32 triangles) {
   const auto cells = static_cast<u32>(std::ceil(std::sqrt(triangles / 2.0)));
-  Scene scene = seascape(island(cells, 11, 1), {0.36F, 0.28F, 0.2F});
-  scene.cameras = {{"shore", {.eye = {0.3F, 0.75F, 1.75F}, .target = {0, 0.03F, 0.1F}, .fov = 32}}};
-  return scene;
+  return seascape(island(cells, 11, 1), {0.36F, 0.28F, 0.2F},
+                  {.eye = {0.3F, 0.75F, 1.75F}, .target = {0, 0.03F, 0.1F}, .fov = 32});
 }
 
 Scene forest(u32 trees) {
   constexpr int kOctaves = 3;
   constexpr float kSteepness = 0.45F;
-  Scene scene = seascape(island(256, kOctaves, kSteepness), {0.25F, 0.2F, 0.1F});
+  Scene scene = seascape(island(256, kOctaves, kSteepness), {0.25F, 0.2F, 0.1F},
+                         {.eye = {0.3F, 0.55F, 1.55F}, .target = {0, -0.02F, 0.15F}, .fov = 32});
   constexpr std::array<vec2, 9> kFir{{{0.06F, -0.3F},
                                       {0.06F, 0.15F},
                                       {0.36F, 0.12F},
@@ -83,7 +81,7 @@ Scene forest(u32 trees) {
                                       {0.17F, 0.7F},
                                       {0.02F, 1},
                                       {0, 1.05F}}};
-  const u32 fir = add_mesh(scene, lathe(kFir, 9));
+  const Id<Mesh> fir = scene.meshes.add(lathe(kFir, 9));
   const std::array needles{add_material(scene, "fir", matte({0.03F, 0.12F, 0.04F})),
                            add_material(scene, "spruce", matte({0.08F, 0.2F, 0.05F})),
                            add_material(scene, "larch", matte({0.5F, 0.3F, 0.04F}))};
@@ -94,11 +92,10 @@ Scene forest(u32 trees) {
     const float height = island_height(p, kOctaves);
     if (height < 0.004F) continue;
     const bool larch = noise(9.0F * p) + random(2) > 1.05F;
-    scene.instances.push_back(
-        {formatted("tree {}", ++planted), fir, needles[larch ? 2 : attempt % 2],
-         placed({p.x, kSteepness * height, p.y}, vec3(size * (0.6F + 0.7F * random(3))), 360 * random(4))});
+    add_instance(
+        scene, formatted("tree {}", ++planted), fir, needles[larch ? 2 : attempt % 2],
+        placed({p.x, kSteepness * height, p.y}, vec3(size * (0.6F + 0.7F * random(3))), 360 * random(4)));
   }
-  scene.cameras = {{"shore", {.eye = {0.3F, 0.55F, 1.55F}, .target = {0, -0.02F, 0.15F}, .fov = 32}}};
   return scene;
 }
 

@@ -5,6 +5,16 @@
 namespace lucida::builtin {
 namespace {
 
+constexpr Id<Model> kModel{0};
+constexpr Id<Node> kRoot{0};
+
+void add_leaf(Scene& scene, Node&& node) {
+  node.parent = kRoot;
+  node.model = kModel;
+  node.origin = {scene.nodes.end_index()};
+  scene.nodes.add(std::move(node));
+}
+
 void add_quad(Mesh& mesh, u32 a, u32 b, u32 c, u32 d) {
   mesh.triangles.emplace_back(a, b, c);
   mesh.triangles.emplace_back(a, c, d);
@@ -94,21 +104,32 @@ glm::mat4 placed(vec3 position, vec3 scale, float degrees) {
   return glm::scale(glm::rotate(moved, glm::radians(degrees), vec3(0, 1, 0)), scale);
 }
 
-u32 add_material(Scene& scene, std::string name, const Material& material) {
-  scene.material_names.push_back(std::move(name));
-  scene.materials.push_back(material);
-  return scene.materials.size() - 1;
+Scene empty_scene(std::string environment, NamedCamera view) {
+  Scene scene;
+  scene.models.add({.root = kRoot, .views = {std::move(view)}, .environment = std::move(environment)});
+  scene.nodes.add({.model = kModel, .origin = kRoot});
+  return scene;
 }
 
-u32 add_mesh(Scene& scene, Mesh mesh) {
-  scene.meshes.push_back(std::move(mesh));
-  return scene.meshes.size() - 1;
+Id<NamedMaterial> add_material(Scene& scene, std::string name, const Material& material) {
+  return scene.materials.add({std::move(name), material, {scene.materials.end_index()}});
 }
 
 u32 add_texture(Scene& scene, Image8 image, bool srgb) {
-  scene.textures.push_back({.image = static_cast<u32>(scene.images.size()), .srgb = srgb});
-  scene.images.push_back(std::move(image));
-  return scene.textures.size() - 1;
+  return scene.textures.add({.image = scene.images.add(std::move(image)).index, .srgb = srgb}).index;
+}
+
+void add_instance(Scene& scene, std::string name, Id<Mesh> mesh, Id<NamedMaterial> material,
+                  const glm::mat4& transform) {
+  add_leaf(
+      scene,
+      {.name = std::move(name), .local = glm::dmat4(transform), .content = MeshInstance{mesh, material}});
+}
+
+void add_sphere(Scene& scene, vec3 centre, const SphereInstance& sphere) {
+  add_leaf(scene, {.name = scene.materials[sphere.material].name,
+                   .local = glm::translate(glm::dmat4(1), glm::dvec3(centre)),
+                   .content = sphere});
 }
 
 }  // namespace lucida::builtin

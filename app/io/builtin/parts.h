@@ -27,9 +27,15 @@ Material glass(vec3 absorption = vec3(0), float roughness = 0);
 /// Scales, turns about +Y by `degrees`, then moves to `position`.
 glm::mat4 placed(vec3 position, vec3 scale = vec3(1), float degrees = 0);
 
-/// Each returns the new item's index.
-u32 add_material(Scene& scene, std::string name, const Material& material);
-u32 add_mesh(Scene& scene, Mesh mesh);
+/// A model whose root has no name yet, and nothing under it.
+Scene empty_scene(std::string environment, NamedCamera view);
+
+Id<NamedMaterial> add_material(Scene& scene, std::string name, const Material& material);
+/// Returns the texture's index.
 u32 add_texture(Scene& scene, Image8 image, bool srgb);
+/// Each adds a child of the root. A sphere is named after its material.
+void add_instance(Scene& scene, std::string name, Id<Mesh> mesh, Id<NamedMaterial> material,
+                  const glm::mat4& transform = glm::mat4(1));
+void add_sphere(Scene& scene, vec3 centre, const SphereInstance& sphere);
 
 }  // namespace lucida::builtin

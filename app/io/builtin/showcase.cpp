@@ -1,9 +1,9 @@
-
 #include <glm/trigonometric.hpp>
 
 #include "app/io/builtin/marble.h"
 #include "app/io/builtin/parts.h"
 #include "app/io/builtin/scenes.h"
+#include "kernels/core/bounds.h"
 #include "kernels/core/format.h"
 
 namespace lucida::builtin {
@@ -31,40 +31,39 @@ void add_floor(Scene& scene) {
   constexpr float kTextureWidth = 5;
   Material marble = lacquer(vec3(1), 0.14F);
   marble.set_map(kBaseColorMap, add_texture(scene, marble_tiles(), true));
-  scene.instances.push_back({"floor", add_mesh(scene, square(2 * kHalfWidth / kTextureWidth)),
-                             add_material(scene, "marble", marble), placed(vec3(0), vec3(kHalfWidth), 45)});
+  add_instance(scene, "floor", scene.meshes.add(square(2 * kHalfWidth / kTextureWidth)),
+               add_material(scene, "marble", marble), placed(vec3(0), vec3(kHalfWidth), 45));
 }
 
 void add_sculpture(Scene& scene) {
   const vec2 profile[] = {
       {0, 0}, {1.4F, 0}, {1.4F, kPlinthHeight - 0.02F}, {1.38F, kPlinthHeight}, {0, kPlinthHeight}};
-  scene.instances.push_back({"plinth", add_mesh(scene, lathe(profile, 720)),
-                             add_material(scene, "slate", lacquer({0.015F, 0.017F, 0.02F}, 0.25F))});
+  add_instance(scene, "plinth", scene.meshes.add(lathe(profile, 720)),
+               add_material(scene, "slate", lacquer({0.015F, 0.017F, 0.02F}, 0.25F)));
   Mesh mesh = knot();
   Bounds bounds;
   for (const vec3 p : mesh.positions) bounds.grow(p);
-  scene.instances.push_back({"knot", add_mesh(scene, std::move(mesh)),
-                             add_material(scene, "gold", metal({1, 0.72F, 0.3F}, 0.2F)),
-                             placed({0, kPlinthHeight - bounds.lo.y, 0}, vec3(1), -8)});
+  add_instance(scene, "knot", scene.meshes.add(std::move(mesh)),
+               add_material(scene, "gold", metal({1, 0.72F, 0.3F}, 0.2F)),
+               placed({0, kPlinthHeight - bounds.lo.y, 0}, vec3(1), -8));
 }
 
 /// A curved screen of slats behind the sculpture, all instances of one block.
 void add_screen(Scene& scene) {
-  const u32 slat = add_mesh(scene, block());
-  const u32 paint = add_material(scene, "teal paint", lacquer({0.008F, 0.075F, 0.105F}, 0.3F));
+  const Id<Mesh> slat = scene.meshes.add(block());
+  const Id<NamedMaterial> paint = add_material(scene, "teal paint", lacquer({0.008F, 0.075F, 0.105F}, 0.3F));
   for (int i = -30; i <= 30; ++i) {
     const float turn = 0.05F * static_cast<float>(i);
     const float height = 4.4F + 0.6F * std::sin(3.5F * turn + 1);
     const vec3 foot = 5.5F * vec3(std::sin(turn), 0, -std::cos(turn));
-    scene.instances.push_back({formatted("slat {}", i + 31), slat, paint,
-                               placed(foot, {0.105F, height / 2, 0.12F}, -glm::degrees(turn))});
+    add_instance(scene, formatted("slat {}", i + 31), slat, paint,
+                 placed(foot, {0.105F, height / 2, 0.12F}, -glm::degrees(turn)));
   }
 }
 
 void add_spheres(Scene& scene) {
   const auto add = [&scene](const char* name, vec2 at, float radius, const Material& material) {
-    scene.spheres.push_back(
-        {.centre = {at.x, radius, at.y}, .radius = radius, .material = add_material(scene, name, material)});
+    add_sphere(scene, {at.x, radius, at.y}, {radius, add_material(scene, name, material)});
   };
   add("clear glass", {-2.15F, 0.9F}, 0.72F, glass({0.05F, 0.01F, 0.02F}));
   add("rough copper", {2.35F, 0.1F}, 0.66F, metal({0.95F, 0.6F, 0.48F}, 0.35F));
@@ -77,15 +76,14 @@ void add_spheres(Scene& scene) {
 }  // namespace
 
 Scene showcase() {
-  Scene scene;
+  // The studio's wide lamps give caustics that converge; a sun would leave speckles.
+  Scene scene = empty_scene(
+      "studio",
+      {"front", {.eye = {0.6F, 2.0F, 8.0F}, .target = {0, 1.12F, 0.4F}, .fov = 29, .aperture = 0.06F}});
   add_floor(scene);
   add_sculpture(scene);
   add_screen(scene);
   add_spheres(scene);
-  scene.cameras = {
-      {"front", {.eye = {0.6F, 2.0F, 8.0F}, .target = {0, 1.12F, 0.4F}, .fov = 29, .aperture = 0.06F}}};
-  // Its wide lamps give caustics that converge; a sun would leave speckles.
-  scene.environment = "studio";
   return scene;
 }
 

@@ -21,14 +21,24 @@ constexpr vec3 kPalette[] = {{0.7F, 0.07F, 0.04F},  {0.85F, 0.33F, 0.04F}, {0.85
                              {0.02F, 0.33F, 0.3F},  {0.03F, 0.13F, 0.45F}, {0.8F, 0.77F, 0.7F},
                              {0.02F, 0.025F, 0.04F}};
 
-void add_small_sphere(Scene& scene, vec2 cell, Random& random) {
-  SceneSphere sphere{.radius = random(0.13F, 0.24F)};
-  sphere.centre = {cell.x + random(0.1F, 0.7F), sphere.radius, cell.y + random(0.1F, 0.7F)};
-  const auto crowds = [&sphere](const SceneSphere& other) {
-    const vec3 gap = other.centre - sphere.centre;
-    return length(vec2(gap.x, gap.z)) < other.radius + sphere.radius;
+/// The disc of ground that a sphere covers.
+struct Footprint {
+  vec2 centre;
+  float radius;
+};
+
+void add_resting_sphere(Scene& scene, vec2 at, const SphereInstance& sphere, std::vector<Footprint>& taken) {
+  add_sphere(scene, {at.x, sphere.radius, at.y}, sphere);
+  taken.push_back({at, sphere.radius});
+}
+
+void add_small_sphere(Scene& scene, vec2 cell, Random& random, std::vector<Footprint>& taken) {
+  SphereInstance sphere{.radius = random(0.13F, 0.24F)};
+  const vec2 at{cell.x + random(0.1F, 0.7F), cell.y + random(0.1F, 0.7F)};
+  const auto crowds = [&](const Footprint& other) {
+    return length(other.centre - at) < other.radius + sphere.radius;
   };
-  if (std::ranges::any_of(scene.spheres, crowds)) return;
+  if (std::ranges::any_of(taken, crowds)) return;
 
   const float kind = random();
   const vec3 color = kPalette[static_cast<std::size_t>(random(0, std::size(kPalette)))];
@@ -41,31 +51,28 @@ void add_small_sphere(Scene& scene, vec2 cell, Random& random) {
   } else if (kind < 0.6F) {
     material = glass();
   }
-  sphere.material = add_material(scene, formatted("sphere {}", scene.spheres.size()), material);
-  scene.spheres.push_back(sphere);
+  sphere.material = add_material(scene, formatted("sphere {}", taken.size()), material);
+  add_resting_sphere(scene, at, sphere, taken);
 }
 
 }  // namespace
 
 Scene spheres() {
-  Scene scene;
-  scene.instances = {{"ground", add_mesh(scene, square()),
-                      add_material(scene, "ground", matte({0.36F, 0.33F, 0.29F})),
-                      placed(vec3(0), vec3(300))}};
-  scene.spheres = {
-      {.centre = {-2.3F, 1, -1.6F},
-       .material = add_material(scene, "lacquer", lacquer({0.55F, 0.06F, 0.03F}, 0.1F))},
-      {.centre = {0, 1, 0}, .material = add_material(scene, "glass", glass())},
-      {.centre = {2.3F, 1, 0.6F},
-       .material = add_material(scene, "steel", metal({0.8F, 0.78F, 0.74F}, 0.04F))},
+  Scene scene = empty_scene(
+      "sky", {"low", {.eye = {1.5F, 2.3F, 11}, .target = {0.1F, 0.65F, 0}, .fov = 24, .aperture = 0.08F}});
+  add_instance(scene, "ground", scene.meshes.add(square()),
+               add_material(scene, "ground", matte({0.36F, 0.33F, 0.29F})), placed(vec3(0), vec3(300)));
+  std::vector<Footprint> taken;
+  const auto add_large = [&](const char* name, vec2 at, const Material& material) {
+    add_resting_sphere(scene, at, {.material = add_material(scene, name, material)}, taken);
   };
+  add_large("lacquer", {-2.3F, -1.6F}, lacquer({0.55F, 0.06F, 0.03F}, 0.1F));
+  add_large("glass", {0, 0}, glass());
+  add_large("steel", {2.3F, 0.6F}, metal({0.8F, 0.78F, 0.74F}, 0.04F));
   Random random;
   for (int z = -34; z < 7; ++z) {
-    for (int x = -24; x < 14; ++x) add_small_sphere(scene, vec2(x, z), random);
+    for (int x = -24; x < 14; ++x) add_small_sphere(scene, vec2(x, z), random, taken);
   }
-  scene.cameras = {
-      {"low", {.eye = {1.5F, 2.3F, 11}, .target = {0.1F, 0.65F, 0}, .fov = 24, .aperture = 0.08F}}};
-  scene.environment = "sky";
   return scene;
 }
 

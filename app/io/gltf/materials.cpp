@@ -47,8 +47,8 @@ vec3 single_scatter_albedo(vec3 color, float anisotropy) {
 
 class MaterialReader {
  public:
-  MaterialReader(const Document& document, const Json& source, ImageQueue& images, Scene& scene)
-      : document_(document), source_(source), images_(images), scene_(scene) {}
+  MaterialReader(const Document& document, const Json& source, ImageQueue& images, Asset& asset)
+      : document_(document), source_(source), images_(images), asset_(asset) {}
 
   UvSets add() {
     if (const Json older = extension("pbrSpecularGlossiness")) {
@@ -65,8 +65,7 @@ class MaterialReader {
       read_volume();
     }
     read_coverage();
-    scene_.materials.push_back(m_);
-    scene_.material_names.push_back(source_["name"].name(source_ ? source_.place() : "default"));
+    asset_.materials.push_back({source_["name"].name(source_ ? source_.place() : "default"), m_});
     return uv_sets_;
   }
 
@@ -87,7 +86,7 @@ class MaterialReader {
       slot_taken_[slot] = true;
       return slot;
     }
-    warn(scene_, source_.place() + " uses more than two UV sets; the others are replaced by the first");
+    warn(asset_, source_.place() + " uses more than two UV sets; the others are replaced by the first");
     return 0;
   }
 
@@ -96,7 +95,7 @@ class MaterialReader {
     const Json source = info["index"].element_of(document_["textures"]);
     const Json webp = source.extension("EXT_texture_webp")["source"];
     if (!webp && !source["source"]) {
-      warn(scene_, "texture left out: " + source.place() + " has no PNG, JPEG or WebP image");
+      warn(asset_, "texture left out: " + source.place() + " has no PNG, JPEG or WebP image");
       return;
     }
     const Json image = (webp ? webp : source["source"]).element_of(document_["images"]);
@@ -110,7 +109,7 @@ class MaterialReader {
     texture.wrap_v = wrap_mode(sampler["wrapT"]);
     texture.uv_set = uv_slot(transform["texCoord"].integer(info["texCoord"].integer(0)));
     texture.transform = uv_transform(transform);
-    add_map(scene_, m_, slot, texture);
+    add_map(asset_, m_, slot, texture);
   }
 
   void read_base_color(const Json& factor, const Json& texture) {
@@ -206,7 +205,7 @@ class MaterialReader {
     const Json scatter = extension("scatter");
     m_.solid = volume["thicknessFactor"].number(0) > 0;
     if (!m_.solid) {
-      if (scatter) warn(scene_, "KHR_materials_scatter is ignored on thin surfaces");
+      if (scatter) warn(asset_, "KHR_materials_scatter is ignored on thin surfaces");
       return;
     }
     m_.dispersion = bounded(extension("dispersion")["dispersion"], 0, 0, 100);
@@ -245,7 +244,7 @@ class MaterialReader {
   const Document& document_;
   const Json& source_;
   ImageQueue& images_;
-  Scene& scene_;
+  Asset& asset_;
   Material m_;
   UvSets uv_sets_{0, 1};
   std::array<bool, 2> slot_taken_{};
@@ -253,8 +252,8 @@ class MaterialReader {
 
 }  // namespace
 
-UvSets add_material(const Document& document, const Json& source, ImageQueue& images, Scene& scene) {
-  return MaterialReader(document, source, images, scene).add();
+UvSets add_material(const Document& document, const Json& source, ImageQueue& images, Asset& asset) {
+  return MaterialReader(document, source, images, asset).add();
 }
 
 }  // namespace lucida::gltf

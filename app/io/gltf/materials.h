@@ -6,8 +6,8 @@
 
 namespace lucida::gltf {
 
-/// Appends the material and its textures to the scene; an absent `source` is glTF's default material.
+/// Appends the material and its textures to the asset; an absent `source` is glTF's default material.
 /// Returns the UV sets that its meshes must carry.
-UvSets add_material(const Document& document, const Json& source, ImageQueue& images, Scene& scene);
+UvSets add_material(const Document& document, const Json& source, ImageQueue& images, Asset& asset);
 
 }  // namespace lucida::gltf

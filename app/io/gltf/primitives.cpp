@@ -32,11 +32,11 @@ std::vector<uvec3> assemble(const std::vector<u32>& index, u64 mode) {
 
 class MeshBuilder {
  public:
-  MeshBuilder(const Document& document, const MeshRecipe& recipe)
+  MeshBuilder(const Document& document, const MeshPlan& plan)
       : document_(document),
-        recipe_(recipe),
-        attributes_(recipe.primitive["attributes"]),
-        compression_(recipe.primitive.extension("KHR_draco_mesh_compression")) {
+        plan_(plan),
+        attributes_(plan.primitive["attributes"]),
+        compression_(plan.primitive.extension("KHR_draco_mesh_compression")) {
     if (compression_)
       draco_.emplace(compression_, document.view(compression_["bufferView"]), document.loading());
   }
@@ -55,13 +55,13 @@ class MeshBuilder {
     mesh_.tangents = attribute<vec4>("TANGENT");
     for (int i = 0; i < 2; ++i) mesh_.uvs[i] = attribute<vec2>(uv_name(i));
     if (attributes_["COLOR_0"]) mesh_.colors = colors(elements("COLOR_0"), attributes_["COLOR_0"], 1);
-    morph();
-    if (!recipe_.joints.empty()) skin();
+    if (plan_.morphs) read_targets();
+    if (plan_.joints > 0) read_influences();
     return std::move(mesh_);
   }
 
  private:
-  std::string uv_name(int set) const { return "TEXCOORD_" + std::to_string(recipe_.uv_sets[set]); }
+  std::string uv_name(int set) const { return "TEXCOORD_" + std::to_string(plan_.uv_sets[set]); }
 
   Elements vertex_elements(const Json& accessor) const {
     if (element_count(document_, accessor) != vertex_count_) accessor.fail("has another count than POSITION");
@@ -95,8 +95,8 @@ class MeshBuilder {
   }
 
   void read_triangles() {
-    const Json indices = recipe_.primitive["indices"];
-    const u64 mode = recipe_.primitive["mode"].integer(kTriangles);
+    const Json indices = plan_.primitive["indices"];
+    const u64 mode = plan_.primitive["mode"].integer(kTriangles);
     if (draco_) {
       mesh_.triangles = draco_->triangles();
     } else if (indices) {
@@ -114,59 +114,58 @@ class MeshBuilder {
     }
   }
 
+  /// Empty if the target, or the mesh itself, lacks the attribute.
   template <class Offset, class T>
-  void displace(std::vector<T>& values, const Json& target, float weight) const {
-    if (!target || values.empty()) return;
-    const Elements source = vertex_elements(target);
-    std::vector<Offset> offsets;
+  std::vector<Offset> offsets(const std::vector<T>& values, const Json& accessor) const {
+    if (!accessor || values.empty()) return {};
     if constexpr (std::is_same_v<Offset, vec4>) {
-      offsets = colors(source, target, 0);
+      return colors(vertex_elements(accessor), accessor, 0);
     } else {
-      offsets = per_vertex<Offset>(source, target);
-    }
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      for (int c = 0; c < Offset::length(); ++c) values[i][c] += weight * offsets[i][c];
+      return per_vertex<Offset>(vertex_elements(accessor), accessor);
     }
   }
 
-  void morph() {
-    for (std::size_t i = 0; i < recipe_.morph_weights.size(); ++i) {
-      const float weight = recipe_.morph_weights[i];
-      if (weight == 0) continue;
-      const Json target = recipe_.primitive["targets"].at(i);
-      displace<vec3>(mesh_.positions, target["POSITION"], weight);
-      displace<vec3>(mesh_.normals, target["NORMAL"], weight);
-      displace<vec3>(mesh_.tangents, target["TANGENT"], weight);
-      displace<vec4>(mesh_.colors, target["COLOR_0"], weight);
-      for (int set = 0; set < 2; ++set) displace<vec2>(mesh_.uvs[set], target[uv_name(set)], weight);
+  void read_targets() {
+    const Json targets = plan_.primitive["targets"];
+    document_.loading().add_unpacked(targets.size() * (kJsonValueCost + sizeof(MorphTarget)));
+    for (const Json& target : targets.elements()) {
+      MorphTarget& result = mesh_.targets.emplace_back();
+      result.positions = offsets<vec3>(mesh_.positions, target["POSITION"]);
+      result.normals = offsets<vec3>(mesh_.normals, target["NORMAL"]);
+      result.tangents = offsets<vec3>(mesh_.tangents, target["TANGENT"]);
+      for (int set = 0; set < 2; ++set) result.uvs[set] = offsets<vec2>(mesh_.uvs[set], target[uv_name(set)]);
+      result.colors = offsets<vec4>(mesh_.colors, target["COLOR_0"]);
     }
   }
 
-  void skin() {
-    document_.loading().add_unpacked(mesh_.positions.size() * sizeof(glm::mat4));
-    std::vector<glm::mat4> matrices(mesh_.positions.size(), glm::mat4(0));
-    for (int set = 0; attributes_["JOINTS_" + std::to_string(set)]; ++set) {
+  void read_influences() {
+    std::size_t sets = 0;
+    while (attributes_["JOINTS_" + std::to_string(sets)]) ++sets;
+    const std::size_t vertices = mesh_.positions.size();
+    const std::size_t width = 4 * sets;
+    document_.loading().add_unpacked(vertices * width * sizeof(JointWeight));
+    mesh_.influences.resize(vertices * width);
+    for (std::size_t set = 0; set < sets; ++set) {
       const std::string joints_name = "JOINTS_" + std::to_string(set);
       const std::string weights_name = "WEIGHTS_" + std::to_string(set);
       const auto joints = attribute<vec4>(joints_name);
       const auto weights = per_vertex<vec4>(elements(weights_name), attributes_[weights_name]);
-      for (std::size_t i = 0; i < matrices.size(); ++i) {
+      for (std::size_t i = 0; i < vertices; ++i) {
         for (int c = 0; c < 4; ++c) {
           if (weights[i][c] == 0) continue;
-          if (!(joints[i][c] >= 0 && joints[i][c] < static_cast<float>(recipe_.joints.size()))) {
+          if (!(joints[i][c] >= 0 && joints[i][c] < static_cast<double>(plan_.joints)))
             attributes_[joints_name].fail("names a joint that the skin lacks");
-          }
-          matrices[i] += weights[i][c] * recipe_.joints[static_cast<std::size_t>(joints[i][c])];
+          mesh_.influences[i * width + 4 * set + c] = {static_cast<u32>(joints[i][c]), weights[i][c]};
         }
       }
     }
-    // The last entry is the sum of the weights, which quantization leaves a little off 1.
-    for (glm::mat4& matrix : matrices) matrix = matrix[3][3] > 0 ? matrix / matrix[3][3] : recipe_.joints[0];
-    transform_vertices(mesh_, matrices);
+    // Quantization leaves their sum a little off 1.
+    for (std::size_t i = 0; i < vertices; ++i)
+      normalize_weights(std::span(mesh_.influences).subspan(i * width, width), 0);
   }
 
   const Document& document_;
-  const MeshRecipe& recipe_;
+  const MeshPlan& plan_;
   Json attributes_;
   Json compression_;
   std::optional<DracoMesh> draco_;
@@ -191,8 +190,8 @@ u64 declared_triangles(const Document& document, const Json& primitive) {
   return primitive["mode"].integer(kTriangles) == kTriangles ? corners / 3 : std::max<u64>(corners, 2) - 2;
 }
 
-Mesh build_mesh(const Document& document, const MeshRecipe& recipe) {
-  return MeshBuilder(document, recipe).build();
+Mesh build_mesh(const Document& document, const MeshPlan& plan) {
+  return MeshBuilder(document, plan).build();
 }
 
 }  // namespace lucida::gltf

@@ -1,10 +1,10 @@
-// Turns a mesh primitive into a Mesh, morphed and skinned.
+// Turns a mesh primitive into a Mesh in its rest pose.
 #pragma once
 
 #include <array>
 
 #include "app/io/gltf/document.h"
-#include "kernels/geometry/scene_data.h"
+#include "kernels/mesh/mesh.h"
 
 namespace lucida::gltf {
 
@@ -12,12 +12,13 @@ namespace lucida::gltf {
 using UvSets = std::array<u64, 2>;
 
 /// One way of building a primitive.
-struct MeshRecipe {
+struct MeshPlan {
   Json primitive;
   UvSets uv_sets{0, 1};
-  std::vector<float> morph_weights;
-  /// From the bind pose to world space; empty if the node has no skin.
-  std::vector<glm::mat4> joints;
+  /// How many joints its skin has; 0 leaves out its influences.
+  u32 joints = 0;
+  /// False leaves out its morph targets, for a node that never weights them.
+  bool morphs = false;
 };
 
 /// False for points and lines, and for a primitive without positions.
@@ -26,6 +27,6 @@ bool has_triangles(const Json& primitive);
 /// From the accessors alone. 0 for Draco data, which is counted as it is decoded.
 u64 declared_triangles(const Document& document, const Json& primitive);
 
-Mesh build_mesh(const Document& document, const MeshRecipe& recipe);
+Mesh build_mesh(const Document& document, const MeshPlan& plan);
 
 }  // namespace lucida::gltf

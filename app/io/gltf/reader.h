@@ -6,6 +6,6 @@
 namespace lucida::gltf {
 
 /// Errors give the place in the file, but not the file's name.
-Scene read(Bytes file, Loading& loading);
+Asset read(Bytes file, Loading& loading);
 
 }  // namespace lucida::gltf

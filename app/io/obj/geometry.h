@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "kernels/geometry/scene_data.h"
+#include "kernels/mesh/mesh.h"
 
 namespace lucida::obj {
 

@@ -41,7 +41,7 @@ void Libraries::read(const std::string& name) {
   loading_.check_cancelled();
   std::optional<std::filesystem::path> path = find_reference(loading_.folder(), name);
   if (!path) {
-    warn(scene_, "the material library " + in_quotes(name) + " was not found");
+    warn(asset_, "the material library " + in_quotes(name) + " was not found");
     // People rename the pair of files and leave the reference as it was.
     path = find_reference(loading_.folder(), loading_.path().stem().string() + ".mtl");
   }
@@ -57,7 +57,7 @@ PhongMaterial Libraries::find(const std::string& name) {
   if (const auto found = names_by_lower_case_.find(lower_case(name)); found != names_by_lower_case_.end())
     return materials_.at(found->second);
   if (!name.empty() && name != "(null)" && name != "None")
-    warn(scene_, "the material " + in_quotes(name) + " is not defined");
+    warn(asset_, "the material " + in_quotes(name) + " is not defined");
   return {name};
 }
 

@@ -8,10 +8,10 @@
 
 namespace lucida::obj {
 
-/// What is missing becomes a warning in the scene.
+/// What is missing becomes a warning in the asset.
 class Libraries {
  public:
-  Libraries(Loading& loading, Scene& scene) : loading_(loading), scene_(scene) {}
+  Libraries(Loading& loading, Asset& asset) : loading_(loading), asset_(asset) {}
 
   /// `names` is what follows "mtllib".
   void add(std::string_view names);
@@ -22,7 +22,7 @@ class Libraries {
   void read(const std::string& name);
 
   Loading& loading_;
-  Scene& scene_;
+  Asset& asset_;
   std::set<std::string, std::less<>> statements_;
   std::set<std::filesystem::path> files_;
   std::map<std::string, PhongMaterial> materials_;

@@ -21,7 +21,7 @@ constexpr auto kHarmless = std::to_array<std::string_view>(
 
 /// The faces of one group that have one material.
 struct Part {
-  std::string name;
+  u32 node = 0;
   u32 material = 0;
   Faces faces;
   bool with_colors = false;
@@ -46,7 +46,7 @@ class Reader {
     if (!joined.empty()) read_statement(joined);
   }
 
-  Scene build() {
+  Asset build() {
     if (!vertices_.colors.empty()) vertices_.colors.resize(vertices_.positions.size(), vec4(0));
     decode_display_colors(vertices_.colors, 1);
 
@@ -59,15 +59,15 @@ class Reader {
       // Beside a texture, vertex colours are masks or a coarser copy of it.
       part.with_colors = !material.diffuse_map && part.faces.has_colors(vertices_);
       const auto [entry, is_new] = added.try_emplace({part.material, part.with_colors});
-      if (is_new) entry->second = add_material(material, part.with_colors, images, scene_);
-      scene_.instances.push_back({part.name, static_cast<u32>(scene_.instances.size()), entry->second});
+      if (is_new) entry->second = add_material(material, part.with_colors, images, asset_);
+      asset_.primitives.push_back({part.node, static_cast<u32>(asset_.primitives.size()), entry->second});
     }
-    scene_.meshes.resize(parts_.size());
-    images.decode_into(scene_, [&](std::size_t i, Mesh& mesh) {
+    asset_.meshes.resize(parts_.size());
+    images.decode_into(asset_, [&](std::size_t i, Mesh& mesh) {
       mesh = parts_[i].faces.take_mesh(vertices_, parts_[i].with_colors);
       smooth_and_weld(mesh, crease_, loading_);
     });
-    return std::move(scene_);
+    return std::move(asset_);
   }
 
  private:
@@ -96,10 +96,10 @@ class Reader {
       const bool off = group == "off" || group == "0";
       if (crease_ != kSmoothingGroupCrease) crease_ = off ? 0 : kSmoothingGroupCrease;
     } else if (key == "l" || key == "p") {
-      warn(scene_, "points and lines are not drawn");
+      warn(asset_, "points and lines are not drawn");
     } else if (std::ranges::find(kHarmless, key) == kHarmless.end() && !met_unknown_) {
       met_unknown_ = true;
-      warn(scene_, "unknown statements were ignored, the first being " + in_quotes(key));
+      warn(asset_, "unknown statements were ignored, the first being " + in_quotes(key));
     }
   }
 
@@ -123,7 +123,7 @@ class Reader {
       if (const std::optional<double> number = to_number(word)) {
         value[c] = static_cast<float>(*number);
       } else {
-        warn(scene_, "some normals or texture coordinates are not numbers, and were replaced");
+        warn(asset_, "some normals or texture coordinates are not numbers, and were replaced");
       }
     }
     return value;
@@ -137,15 +137,19 @@ class Reader {
     if (corners_.size() < 3) lines_.fail("a face needs at least three corners");
     loading_.add_triangles(corners_.size() - 2);
     triangulate(vertices_.positions, polygon_, pieces_);
-    if (part_ == kNone) {
-      const auto [entry, is_new] = part_numbers_.try_emplace({group_, material_}, parts_.size());
-      if (is_new) {
-        loading_.add_instances(1);
-        parts_.push_back({group_, material_});
-      }
-      part_ = entry->second;
-    }
+    if (part_ == kNone) part_ = current_part();
     for (const uvec3 t : pieces_) parts_[part_].faces.add({corners_[t.x], corners_[t.y], corners_[t.z]});
+  }
+
+  u32 current_part() {
+    const auto [group, is_new_group] = group_numbers_.try_emplace(group_, asset_.nodes.size());
+    if (is_new_group) asset_.nodes.push_back({group_});
+    const auto [part, is_new_part] = part_numbers_.try_emplace({group->second, material_}, parts_.size());
+    if (is_new_part) {
+      loading_.add_instances(1);
+      parts_.push_back({group->second, material_});
+    }
+    return part->second;
   }
 
   /// "position/uv/normal", where the last two may be left out and a negative index counts back.
@@ -175,11 +179,12 @@ class Reader {
 
   Loading& loading_;
   Lines lines_;
-  Scene scene_;
-  Libraries libraries_{loading_, scene_};
+  Asset asset_;
+  Libraries libraries_{loading_, asset_};
   Vertices vertices_;
   std::vector<Part> parts_;
-  std::map<std::pair<std::string, u32>, u32> part_numbers_;
+  std::map<std::string, u32> group_numbers_;
+  std::map<std::pair<u32, u32>, u32> part_numbers_;
   std::map<std::string, u32> material_numbers_{{"", 0}};
 
   std::string group_;
@@ -197,7 +202,7 @@ class Reader {
 
 }  // namespace
 
-Scene read(Bytes file, Loading& loading) {
+Asset read(Bytes file, Loading& loading) {
   Reader reader(as_utf8(file), loading);
   reader.parse();
   file = Bytes();

@@ -18,8 +18,8 @@ float phong_roughness(float exponent) { return std::pow(2 / (std::max(exponent, 
 
 class Mapper {
  public:
-  Mapper(const PhongMaterial& source, ImageQueue& images, Scene& scene)
-      : source_(source), images_(images), scene_(scene) {}
+  Mapper(const PhongMaterial& source, ImageQueue& images, Asset& asset)
+      : source_(source), images_(images), asset_(asset) {}
 
   Material build(bool vertex_colors) {
     if (is_glass()) {
@@ -52,7 +52,7 @@ class Mapper {
     const vec2 scale = clamp(source.scale, -kMaxUvTransform, kMaxUvTransform);
     const vec2 offset = clamp(source.offset, -kMaxUvTransform, kMaxUvTransform);
     texture.transform = {scale.x, 0, 0, scale.y, offset.x, 1 - scale.y - offset.y};
-    add_map(scene_, m_, slot, texture);
+    add_map(asset_, m_, slot, texture);
   }
 
   // Maya writes "illum 4" and "Ni 1" on every material. Glass of index 1 would be invisible, so none is
@@ -113,7 +113,7 @@ class Mapper {
     m_.alpha = source_.opacity_map && source_.opacity == 0 ? 1 : clamp01(source_.opacity);
     if (m_.alpha < 1 || source_.opacity_map) m_.alpha_mode = AlphaMode::kBlend;
     if (m_.alpha == 0)
-      warn(scene_, "the material " + in_quotes(source_.name) + " is fully transparent (d 0 or Tr 1)");
+      warn(asset_, "the material " + in_quotes(source_.name) + " is fully transparent (d 0 or Tr 1)");
     // The colour map's own alpha already counts.
     if (source_.opacity_map.reference != source_.diffuse_map.reference) {
       map(kOpacityMap, source_.opacity_map, opacity_to_red);
@@ -143,16 +143,16 @@ class Mapper {
 
   const PhongMaterial& source_;
   ImageQueue& images_;
-  Scene& scene_;
+  Asset& asset_;
   Material m_;
 };
 
 }  // namespace
 
-u32 add_material(const PhongMaterial& source, bool vertex_colors, ImageQueue& images, Scene& scene) {
-  scene.materials.push_back(Mapper(source, images, scene).build(vertex_colors));
-  scene.material_names.push_back(source.name.empty() ? "default" : short_name(source.name));
-  return static_cast<u32>(scene.materials.size() - 1);
+u32 add_material(const PhongMaterial& source, bool vertex_colors, ImageQueue& images, Asset& asset) {
+  asset.materials.push_back({source.name.empty() ? "default" : short_name(source.name),
+                             Mapper(source, images, asset).build(vertex_colors)});
+  return static_cast<u32>(asset.materials.size() - 1);
 }
 
 }  // namespace lucida

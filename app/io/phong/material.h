@@ -51,8 +51,8 @@ struct PhongMaterial {
   PhongMap roughness_map, metallic_map, sheen_map, bump_map, normal_map;
 };
 
-/// Appends the material and its textures to the scene, and returns its index. `vertex_colors` says that its
+/// Appends the material and its textures to the asset, and returns its index. `vertex_colors` says that its
 /// meshes bring their own colour.
-u32 add_material(const PhongMaterial& source, bool vertex_colors, ImageQueue& images, Scene& scene);
+u32 add_material(const PhongMaterial& source, bool vertex_colors, ImageQueue& images, Asset& asset);
 
 }  // namespace lucida

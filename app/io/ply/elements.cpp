@@ -119,7 +119,7 @@ void read_binary(ByteReader in, bool big_endian, File& file, Loading& loading) {
       read_number<std::int32_t>, read_number<u32>, read_number<float>,        read_number<double>};
   for (Element& element : file.elements) {
     for (u64 row = 0; row < element.count; ++row) {
-      if (row % kRowsAReport == 0) loading.report(Loading::Stage::kParse, size - in.rest().size(), size);
+      if (row % kRowsPerReport == 0) loading.report(Loading::Stage::kParse, size - in.rest().size(), size);
       read_row(element, [&](Type type) { return kReaders[static_cast<u8>(type)](in, big_endian); });
     }
   }

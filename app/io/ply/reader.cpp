@@ -100,7 +100,7 @@ std::vector<double> read_faces(const Element& faces, Mesh& mesh, Loading& loadin
 
 }  // namespace
 
-Scene read(Bytes bytes, Loading& loading) {
+Asset read(Bytes bytes, Loading& loading) {
   File file = parse(std::move(bytes), loading);
   const Element* vertices = file.find("vertex");
   const Element* faces = file.find("face");
@@ -117,14 +117,15 @@ Scene read(Bytes bytes, Loading& loading) {
   loading.report(Loading::Stage::kBuild, 0, 1);
   smooth_and_weld(mesh, kDefaultCrease, loading);
 
-  Scene scene;
+  Asset asset;
+  asset.nodes.push_back({loading.path().stem().string()});
   ImageQueue images(loading);
   const auto add_part = [&](Mesh part, const std::string& texture) {
     PhongMaterial material{texture};
     material.diffuse_map = {texture, loading.folder()};
-    const u32 index = add_material(material, !part.colors.empty(), images, scene);
-    scene.instances.push_back({loading.path().stem().string(), index, index});
-    scene.meshes.push_back(std::move(part));
+    const u32 index = add_material(material, !part.colors.empty(), images, asset);
+    asset.primitives.push_back({.mesh = index, .material = index});
+    asset.meshes.push_back(std::move(part));
   };
   if (file.textures.size() < 2 || texture_of.empty()) {
     add_part(std::move(mesh), file.textures.empty() ? "" : file.textures[0]);
@@ -141,8 +142,8 @@ Scene read(Bytes bytes, Loading& loading) {
       add_part(std::move(part), file.textures[i]);
     }
   }
-  images.decode_into(scene, [](std::size_t, Mesh&) {});
-  return scene;
+  images.decode_into(asset, [](std::size_t, Mesh&) {});
+  return asset;
 }
 
 }  // namespace lucida::ply

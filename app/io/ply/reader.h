@@ -7,6 +7,6 @@
 namespace lucida::ply {
 
 /// Errors give the cause, but not the file's name.
-Scene read(Bytes bytes, Loading& loading);
+Asset read(Bytes bytes, Loading& loading);
 
 }  // namespace lucida::ply

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include <glm/mat3x3.hpp>
-#include <glm/matrix.hpp>
-
 #include "app/base/wording.h"
-#include "app/io/prepare/cameras.h"
+#include "app/io/prepare/hierarchy.h"
 #include "app/io/prepare/mesh_ops.h"
+#include "app/scene/cameras.h"
+#include "app/scene/posed_scene.h"
 #include "kernels/core/error.h"
 #include "kernels/exec/parallel.h"
 
@@ -31,7 +30,7 @@ void repair_normals(Mesh& mesh) {
   }
   if (!broken) return;
   if (std::ranges::all_of(mesh.normals, [](vec3 normal) { return normal == vec3(0); })) {
-    mesh.normals.clear();
+    clear_normals(mesh);
     return;
   }
   std::vector<vec3> faces(mesh.normals.size(), vec3(0));
@@ -44,18 +43,30 @@ void repair_normals(Mesh& mesh) {
   }
 }
 
+template <class Vector>
+void zero_nonfinite(std::vector<Vector>& values) {
+  for (Vector& value : values) {
+    for (int c = 0; c < Vector::length(); ++c) {
+      if (!is_finite(value[c])) value = Vector(0);
+    }
+  }
+}
+
 void repair_attributes(Mesh& mesh) {
   repair_normals(mesh);
-  if (mesh.normals.empty()) mesh.tangents.clear();
+  if (mesh.normals.empty()) clear_tangents(mesh);
   for (std::size_t i = 0; i < mesh.tangents.size(); ++i) {
     vec3 tangent = unit_or_zero(vec3(mesh.tangents[i]));
     if (length_squared(cross(tangent, mesh.normals[i])) < 1e-8F) tangent = any_tangent(mesh.normals[i]);
     mesh.tangents[i] = vec4(tangent, mesh.tangents[i].w < 0 ? -1 : 1);
   }
-  for (std::vector<vec2>& uvs : mesh.uvs) {
-    for (vec2& uv : uvs) {
-      if (!is_finite(uv.x) || !is_finite(uv.y)) uv = vec2(0);
-    }
+  for (std::vector<vec2>& uvs : mesh.uvs) zero_nonfinite(uvs);
+  for (MorphTarget& target : mesh.targets) {
+    zero_nonfinite(target.positions);
+    zero_nonfinite(target.normals);
+    zero_nonfinite(target.tangents);
+    for (std::vector<vec2>& uvs : target.uvs) zero_nonfinite(uvs);
+    zero_nonfinite(target.colors);
   }
   for (vec4& color : mesh.colors) {
     for (int c = 0; c < 4; ++c) color[c] = is_finite(color[c]) ? clamp01(color[c]) : 1;
@@ -63,9 +74,9 @@ void repair_attributes(Mesh& mesh) {
 }
 
 /// The UV set that the material's tangents follow, or kNone if it needs none.
-u32 tangent_uv_set(const Scene& scene, const Material& material) {
+u32 tangent_uv_set(const Asset& asset, const Material& material) {
   for (const Map map : {kNormalMap, kClearcoatNormalMap, kAnisotropyMap}) {
-    if (material.has_map(map)) return scene.textures[material.maps[map]].uv_set;
+    if (material.has_map(map)) return asset.textures[material.maps[map]].uv_set;
   }
   return material.anisotropy > 0 ? 0 : kNone;
 }
@@ -77,79 +88,122 @@ void add_tangents(Mesh& mesh, u32 uv_set, const Loading& loading) {
   generate_tangents(mesh, uv_set);
 }
 
-bool is_singular(const SceneInstance& instance) {
-  for (int column = 0; column < 4; ++column) {
-    if (!is_finite(vec3(instance.transform[column])))
-      throw Error("the transform of " + in_quotes(instance.name) + " is not finite");
-  }
-  const glm::dmat3 m(instance.transform);
-  return !(std::abs(determinant(m)) > 1e-7 * length(m[0]) * length(m[1]) * length(m[2]));
-}
-
-// Rays cannot be taken into the space of a transform with a zero scale, so such a mesh moves to world space.
-void flatten_singular_instances(Scene& scene, Loading& loading) {
-  std::vector<SceneInstance*> singular;
-  for (SceneInstance& instance : scene.instances) {
-    if (!is_singular(instance)) continue;
-    singular.push_back(&instance);
-    const Mesh& mesh = scene.meshes[instance.mesh];
-    loading.add_triangles(mesh.triangles.size());
-    loading.add_unpacked(sizeof(Mesh) + mesh.positions.size() * 3 * sizeof(vec4));
-  }
-  for (SceneInstance* instance : singular) {
-    loading.check_cancelled();
-    Mesh mesh = scene.meshes[instance->mesh];
-    transform_vertices(mesh, std::vector(mesh.positions.size(), instance->transform));
-    instance->mesh = static_cast<u32>(scene.meshes.size());
-    instance->transform = glm::mat4(1);
-    scene.meshes.push_back(std::move(mesh));
-  }
-}
-
-void drop_unused_meshes(Scene& scene) {
-  std::erase_if(scene.instances,
-                [&](const SceneInstance& i) { return scene.meshes[i.mesh].triangles.empty(); });
-  std::vector<u32> remap(scene.meshes.size(), kNone);
-  std::vector<Mesh> used;
-  for (SceneInstance& instance : scene.instances) {
-    if (remap[instance.mesh] == kNone) {
-      remap[instance.mesh] = static_cast<u32>(used.size());
-      used.push_back(std::move(scene.meshes[instance.mesh]));
-    }
-    instance.mesh = remap[instance.mesh];
-  }
-  scene.meshes = std::move(used);
-}
-
-}  // namespace
-
-void finish_scene(Scene& scene, Loading& loading) {
-  flatten_singular_instances(scene, loading);
-  std::vector<u32> uv_sets(scene.meshes.size(), kNone);
-  for (const SceneInstance& instance : scene.instances) {
-    u32& uv_set = uv_sets[instance.mesh];
-    uv_set = std::min(uv_set, tangent_uv_set(scene, scene.materials[instance.material]));
+void finish_meshes(Asset& asset, Loading& loading) {
+  std::vector<u32> uv_sets(asset.meshes.size(), kNone);
+  for (const Asset::Primitive& primitive : asset.primitives) {
+    u32& uv_set = uv_sets[primitive.mesh];
+    uv_set = std::min(uv_set, tangent_uv_set(asset, asset.materials[primitive.material].material));
   }
 
   std::atomic<u64> done = 0;
-  std::vector<std::size_t> dropped(scene.meshes.size());
-  parallel_for(scene.meshes.size(), [&](std::size_t i) {
-    Mesh& mesh = scene.meshes[i];
+  std::vector<std::size_t> dropped(asset.meshes.size());
+  parallel_for(asset.meshes.size(), [&](std::size_t i) {
+    Mesh& mesh = asset.meshes[i];
     dropped[i] = drop_nonfinite_triangles(mesh);
     drop_unused_vertices(mesh);
     repair_attributes(mesh);
     add_tangents(mesh, uv_sets[i], loading);
-    loading.report(Loading::Stage::kFinish, ++done, scene.meshes.size());
+    loading.report(Loading::Stage::kFinish, ++done, asset.meshes.size());
   });
   if (const std::size_t count = std::reduce(dropped.begin(), dropped.end()); count > 0) {
-    warn(scene, "triangles left out because a corner is not a finite number: " + std::to_string(count));
+    warn(asset, "triangles left out because a corner is not a finite number: " + std::to_string(count));
   }
+}
 
-  drop_unused_meshes(scene);
-  if (scene.instances.empty()) throw Error("the model has no triangles (points and lines are not drawn)");
-  const Bounds bounds = scene_bounds(scene);
-  if (!is_finite(bounds.radius())) throw Error("the model's coordinates are too large for 32-bit floats");
-  for (NamedCamera& named : scene.cameras) aim_into(bounds, named.camera);
+/// Moves the meshes that primitives use into the scene, and drops the primitives that have no triangles.
+void move_meshes(Asset& asset, Loading& loading, Scene& scene) {
+  std::erase_if(asset.primitives,
+                [&asset](const Asset::Primitive& p) { return asset.meshes[p.mesh].triangles.empty(); });
+  std::vector<Id<Mesh>> ids(asset.meshes.size());
+  for (Asset::Primitive& primitive : asset.primitives) {
+    Id<Mesh>& id = ids[primitive.mesh];
+    if (!id) {
+      id = scene.meshes.add(std::move(asset.meshes[primitive.mesh]));
+    } else if (const Mesh& mesh = scene.meshes[id]; primitive.skin != kNone || !mesh.targets.empty()) {
+      // Each instance that deforms is rendered from vertices of its own.
+      loading.add_triangles(mesh.triangles.size());
+    }
+    primitive.mesh = id.index;
+  }
+}
+
+template <class T>
+void move_entries(std::vector<T>& entries, Table<T>& table) {
+  for (T& entry : entries) table.add(std::move(entry));
+}
+
+bool is_finite_transform(const glm::mat4& m) {
+  return is_finite(vec3(m[0])) && is_finite(vec3(m[1])) && is_finite(vec3(m[2])) && is_finite(vec3(m[3]));
+}
+
+void repair_inverse_binds(Asset& asset) {
+  for (Skin& skin : asset.skins) {
+    for (glm::mat4& matrix : skin.inverse_binds) {
+      for (int column = 0; column < 4; ++column) matrix[column].w = column == 3 ? 1 : 0;
+      if (is_finite_transform(matrix)) continue;
+      warn(asset, "a joint's bind matrix is not finite, and was replaced");
+      matrix = glm::mat4(1);
+    }
+  }
+}
+
+/// Throws for a mesh that is placed by numbers that are not finite. Other nodes with such numbers lose them.
+void check_transforms(const PosedScene& rest, Scene& scene) {
+  rest.scene().nodes.for_each([&](Id<Node> id, const Node& node) {
+    const auto* instance = std::get_if<MeshInstance>(&node.content);
+    if (instance == nullptr) {
+      if (!is_finite_transform(glm::dmat4(node.local))) scene.nodes.edit(id).local = glm::dmat4x3(1);
+    } else if (!is_finite_transform(rest.world(id)) ||
+               (instance->skin && !std::ranges::all_of(rest.deformation(id).joints, is_finite_transform))) {
+      const std::string& name = node.part ? rest.scene().nodes[node.parent].name : node.name;
+      throw Error("the transform of " + in_quotes(name) + " is not finite");
+    }
+  });
+}
+
+void check_attachments(const PosedScene& rest, Asset& asset) {
+  auto light = rest.lights().begin();
+  auto camera = rest.cameras().begin();
+  for (const Asset::Attachment& attachment : asset.attachments) {
+    if (const auto* lens = std::get_if<CameraInstance>(&attachment.content)) {
+      if (!camera_at(rest.world(*camera++), lens->half_height, lens->orthographic))
+        warn(asset, attachment.place + " has no field of view or no direction, and was left out");
+    } else if (!is_finite(world_light(rest, *light++).position)) {
+      throw Error(attachment.place + " is too far away or too bright");
+    }
+  }
+}
+
+}  // namespace
+
+Scene finish_scene(Asset asset, Loading& loading) {
+  Scene scene;
+  finish_meshes(asset, loading);
+  move_meshes(asset, loading, scene);
+  if (asset.primitives.empty()) throw Error("the model has no triangles (points and lines are not drawn)");
+  repair_inverse_binds(asset);
+  build_hierarchy(asset, loading, scene);
+  for (u32 i = 0; i < asset.materials.size(); ++i) asset.materials[i].origin = {i};
+  move_entries(asset.materials, scene.materials);
+  move_entries(asset.textures, scene.textures);
+  move_entries(asset.images, scene.images);
+
+  scene.models.add({});
+  const PosedScene rest(scene);
+  check_attachments(rest, asset);
+  check_transforms(rest, scene);
+  if (!is_finite(rest.bounds().radius()))
+    throw Error("the model's coordinates are too large for 32-bit floats");
+
+  Model& model = asset.model;
+  model.source = loading.path().string();
+  model.files = loading.files();
+  model.root = {0};
+  for (std::string& warning : model.warnings) warning = without_controls(warning);
+  scene.models.set({0}, std::move(model));
+  scene.file_nodes = scene.nodes;
+  scene.file_materials = scene.materials;
+  return scene;
 }
 
 }  // namespace lucida

@@ -5,8 +5,8 @@
 
 namespace lucida {
 
-/// Repairs non-finite and zero-length attributes, adds the tangents that materials need, and moves each
-/// camera's target into the model. Throws if there is nothing to render.
-void finish_scene(Scene& scene, Loading& loading);
+/// Repairs non-finite and zero-length attributes, adds the tangents that materials need, and builds the scene
+/// graph. Throws if there is nothing to render.
+Scene finish_scene(Asset asset, Loading& loading);
 
 }  // namespace lucida

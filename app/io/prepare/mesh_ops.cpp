@@ -1,8 +1,8 @@
 #include "app/io/prepare/mesh_ops.h"
 
 #include <algorithm>
+#include <numeric>
 
-#include <glm/mat3x3.hpp>
 #include <meshoptimizer.h>
 
 #include "kernels/core/color.h"
@@ -10,33 +10,60 @@
 namespace lucida {
 namespace {
 
+/// Calls visit(from's, to's, values a vertex) for each attribute that `from` has. The two may be one mesh.
 template <class Visit>
-void for_each_attribute(Mesh& mesh, const Visit& visit) {
-  const auto if_present = [&visit](auto& values) {
-    if (!values.empty()) visit(values);
+void for_each_attribute(const Mesh& from, Mesh& to, const Visit& visit) {
+  const std::size_t vertices = from.positions.size();
+  const auto one = [&](const auto& source, auto& result) {
+    if (!source.empty()) visit(source, result, source.size() / vertices);
   };
-  if_present(mesh.positions);
-  if_present(mesh.normals);
-  if_present(mesh.tangents);
-  if_present(mesh.uvs[0]);
-  if_present(mesh.uvs[1]);
-  if_present(mesh.colors);
+  const auto all = [&one](const auto& source, auto& result) {
+    one(source.positions, result.positions);
+    one(source.normals, result.normals);
+    one(source.tangents, result.tangents);
+    one(source.uvs[0], result.uvs[0]);
+    one(source.uvs[1], result.uvs[1]);
+    one(source.colors, result.colors);
+  };
+  all(from, to);
+  one(from.influences, to.influences);
+  to.targets.resize(from.targets.size());
+  for (std::size_t i = 0; i < from.targets.size(); ++i) all(from.targets[i], to.targets[i]);
+}
+
+void gather_into(const Mesh& from, std::span<const u32> rows, Mesh& to) {
+  for_each_attribute(from, to, [rows](const auto& source, auto& result, std::size_t width) {
+    result = gather(source, rows, width);
+  });
 }
 
 std::span<u32> corners(std::vector<uvec3>& triangles) {
   return {reinterpret_cast<u32*>(triangles.data()), 3 * triangles.size()};
 }
 
-/// Vertex i becomes vertex remap[i], or is dropped if that is kNone.
-void renumber(Mesh& mesh, const std::vector<u32>& remap, std::size_t count) {
-  for (u32& index : corners(mesh.triangles)) index = remap[index];
-  for_each_attribute(mesh, [&]<class T>(std::vector<T>& values) {
-    std::vector<T> kept(count);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      if (remap[i] != kNone) kept[remap[i]] = values[i];
+/// Numbers the distinct rows of the streams in the order in which `indices` first names them, and rewrites
+/// `indices` to match. Returns a row for each number.
+std::vector<u32> merge_rows(std::vector<meshopt_Stream> streams, std::size_t count, std::span<u32> indices) {
+  constexpr std::size_t kMostStreams = 16;
+  std::vector<u32> remap(count);
+  // More streams than meshoptimizer takes are folded into one, of the numbers that they give.
+  std::vector<u32> folded;
+  for (;;) {
+    const std::size_t first = streams.size() - std::min(streams.size(), kMostStreams);
+    const std::size_t distinct = meshopt_generateVertexRemapMulti(
+        remap.data(), indices.data(), indices.size(), count, &streams[first], streams.size() - first);
+    if (first == 0) {
+      std::vector<u32> rows(distinct);
+      for (u32& index : indices) {
+        rows[remap[index]] = index;
+        index = remap[index];
+      }
+      return rows;
     }
-    values = std::move(kept);
-  });
+    folded = remap;
+    streams.resize(first);
+    streams.push_back({folded.data(), sizeof(u32), sizeof(u32)});
+  }
 }
 
 }  // namespace
@@ -44,14 +71,12 @@ void renumber(Mesh& mesh, const std::vector<u32>& remap, std::size_t count) {
 void weld(Mesh& mesh) {
   if (mesh.triangles.empty()) return drop_unused_vertices(mesh);
   std::vector<meshopt_Stream> streams;
-  for_each_attribute(mesh, [&]<class T>(std::vector<T>& values) {
-    streams.push_back({values.data(), sizeof(T), sizeof(T)});
-  });
-  std::vector<u32> remap(mesh.positions.size());
-  const std::span<u32> indices = corners(mesh.triangles);
-  const std::size_t count = meshopt_generateVertexRemapMulti(remap.data(), indices.data(), indices.size(),
-                                                             remap.size(), streams.data(), streams.size());
-  renumber(mesh, remap, count);
+  for_each_attribute(mesh, mesh,
+                     [&]<class T>(const std::vector<T>& values, auto& /*same*/, std::size_t width) {
+                       for (std::size_t k = 0; k < width; ++k)
+                         streams.push_back({&values[k], sizeof(T), width * sizeof(T)});
+                     });
+  keep_vertices(mesh, merge_rows(std::move(streams), mesh.positions.size(), corners(mesh.triangles)));
 }
 
 std::vector<u32> compact_indices(std::vector<uvec3>& triangles) {
@@ -80,42 +105,58 @@ std::vector<u32> compact_indices(std::vector<uvec3>& triangles) {
 }
 
 Mesh gather(const Mesh& mesh, std::span<const u32> rows) {
-  return {.positions = gather(mesh.positions, rows),
-          .normals = gather(mesh.normals, rows),
-          .tangents = gather(mesh.tangents, rows),
-          .uvs = {gather(mesh.uvs[0], rows), gather(mesh.uvs[1], rows)},
-          .colors = gather(mesh.colors, rows)};
+  Mesh result;
+  gather_into(mesh, rows, result);
+  return result;
 }
+
+void keep_vertices(Mesh& mesh, std::span<const u32> rows) { gather_into(mesh, rows, mesh); }
 
 void drop_unused_vertices(Mesh& mesh) {
   const std::vector<u32> used = compact_indices(mesh.triangles);
-  if (used.size() < mesh.positions.size())
-    for_each_attribute(mesh, [&](auto& values) { values = gather(values, used); });
+  if (used.size() < mesh.positions.size()) keep_vertices(mesh, used);
 }
 
 void unweld(Mesh& mesh) {
   const std::span<u32> indices = corners(mesh.triangles);
-  for_each_attribute(mesh, [&](auto& values) { values = gather(values, indices); });
-  for (u32 i = 0; i < indices.size(); ++i) indices[i] = i;
+  keep_vertices(mesh, indices);
+  std::iota(indices.begin(), indices.end(), 0);
 }
 
-void transform_vertices(Mesh& mesh, std::span<const glm::mat4> matrices) {
-  std::size_t mirrored = 0;
-  for (std::size_t i = 0; i < matrices.size(); ++i) {
-    mesh.positions[i] = matrices[i] * vec4(mesh.positions[i], 1);
-    const glm::dmat3 m(matrices[i]);
-    // The cofactors turn normals as the inverse transpose does, and exist for a singular matrix too.
-    const glm::dmat3 cofactors(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-    const double side = dot(m[0], cofactors[0]) < 0 ? -1 : 1;
-    if (side < 0) ++mirrored;
-    if (!mesh.normals.empty()) mesh.normals[i] = unit_or_zero(side * cofactors * glm::dvec3(mesh.normals[i]));
-    if (!mesh.tangents.empty()) {
-      mesh.tangents[i] = vec4(unit_or_zero(m * glm::dvec3(mesh.tangents[i])), side * mesh.tangents[i].w);
-    }
+void set_corner_tangents(Mesh& mesh, const std::vector<vec4>& tangents) {
+  if (mesh.triangles.empty()) return;
+  const std::span<u32> indices = corners(mesh.triangles);
+  const std::vector<u32> vertices(indices.begin(), indices.end());
+  std::iota(indices.begin(), indices.end(), 0);
+  const std::vector<u32> kept =
+      merge_rows({{vertices.data(), sizeof(u32), sizeof(u32)}, {tangents.data(), sizeof(vec4), sizeof(vec4)}},
+                 indices.size(), indices);
+  keep_vertices(mesh, gather(vertices, kept));
+  mesh.tangents = gather(tangents, kept);
+}
+
+void clear_normals(Mesh& mesh) {
+  mesh.normals.clear();
+  for (MorphTarget& target : mesh.targets) target.normals.clear();
+}
+
+void clear_tangents(Mesh& mesh) {
+  mesh.tangents.clear();
+  for (MorphTarget& target : mesh.targets) target.tangents.clear();
+}
+
+bool normalize_weights(std::span<JointWeight> influences, u32 fallback) {
+  float sum = 0;
+  for (const JointWeight& influence : influences) sum += influence.weight;
+  bool sound = sum > 0 && is_finite(sum);
+  for (JointWeight& influence : influences) {
+    influence.weight /= sum;
+    sound = sound && is_finite(influence.weight);
   }
-  if (2 * mirrored > matrices.size()) {
-    for (uvec3& triangle : mesh.triangles) std::swap(triangle.y, triangle.z);
-  }
+  if (sound) return true;
+  std::ranges::fill(influences, JointWeight{});
+  influences.front() = {fallback, 1};
+  return false;
 }
 
 void decode_display_colors(std::vector<vec4>& colors, float white) {

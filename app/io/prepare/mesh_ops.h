@@ -13,20 +13,30 @@ void drop_unused_vertices(Mesh& mesh);
 /// Numbers the vertices that the triangles use from 0, keeping their order, and returns their old numbers.
 /// The time that it takes does not depend on how many vertices are not used.
 std::vector<u32> compact_indices(std::vector<uvec3>& triangles);
-/// These rows of `values`; empty if it is.
+/// These rows of `values`, which has `width` to a row; empty if it is.
 template <class T>
-std::vector<T> gather(const std::vector<T>& values, std::span<const u32> rows) {
-  std::vector<T> result(values.empty() ? 0 : rows.size());
-  for (std::size_t i = 0; i < result.size(); ++i) result[i] = values[rows[i]];
+std::vector<T> gather(const std::vector<T>& values, std::span<const u32> rows, std::size_t width = 1) {
+  std::vector<T> result(values.empty() ? 0 : rows.size() * width);
+  for (std::size_t i = 0; i < rows.size() && !values.empty(); ++i) {
+    for (std::size_t k = 0; k < width; ++k) result[i * width + k] = values[rows[i] * width + k];
+  }
   return result;
 }
 /// The mesh's vertices at `rows`, with no triangles.
 Mesh gather(const Mesh& mesh, std::span<const u32> rows);
+/// Replaces the mesh's vertices by those at `rows`, and leaves its triangles as they are.
+void keep_vertices(Mesh& mesh, std::span<const u32> rows);
 /// Gives every corner its own vertex: triangle t becomes (3t, 3t + 1, 3t + 2).
 void unweld(Mesh& mesh);
+/// Takes a tangent for each corner, and copies each vertex whose corners disagree.
+void set_corner_tangents(Mesh& mesh, const std::vector<vec4>& tangents);
+/// Each also takes the attribute out of the morph targets.
+void clear_normals(Mesh& mesh);
+void clear_tangents(Mesh& mesh);
 
-/// Moves each vertex by its own matrix, as skinning does.
-void transform_vertices(Mesh& mesh, std::span<const glm::mat4> matrices);
+/// Scales a vertex's weights to sum to 1. If they have no positive sum, joint `fallback` alone moves the
+/// vertex, and it returns false.
+bool normalize_weights(std::span<JointWeight> influences, u32 fallback);
 
 /// Replaces the normals. Faces that meet at more than `crease_degrees` keep a sharp edge.
 void generate_normals(Mesh& mesh, float crease_degrees, const Loading& loading);

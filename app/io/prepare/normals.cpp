@@ -78,7 +78,7 @@ bool is_faceted(const Mesh& mesh) {
 }  // namespace
 
 void generate_normals(Mesh& mesh, float crease_degrees, const Loading& loading) {
-  mesh.normals.clear();
+  clear_normals(mesh);
   if (mesh.triangles.empty()) return;
   const std::vector<vec3> wanted = corner_normals(mesh, crease_degrees, loading);
   loading.check_cancelled();
@@ -102,21 +102,19 @@ void generate_normals(Mesh& mesh, float crease_degrees, const Loading& loading) 
     }
     vertex = copy;
   }
-  Mesh split = gather(mesh, rows);
-  split.triangles = std::move(mesh.triangles);
-  split.normals = std::move(normals);
-  mesh = std::move(split);
+  keep_vertices(mesh, rows);
+  mesh.normals = std::move(normals);
 }
 
 void smooth_and_weld(Mesh& mesh, float crease_degrees, const Loading& loading) {
-  if (std::ranges::all_of(mesh.normals, [](vec3 normal) { return normal == vec3(0); })) mesh.normals.clear();
+  if (std::ranges::all_of(mesh.normals, [](vec3 normal) { return normal == vec3(0); })) clear_normals(mesh);
   loading.check_cancelled();
   weld(mesh);
   if (!mesh.normals.empty() || crease_degrees == 0) return;
   loading.check_cancelled();
   generate_normals(mesh, crease_degrees, loading);
   if (!is_faceted(mesh)) return;
-  mesh.normals.clear();
+  clear_normals(mesh);
   weld(mesh);
 }
 

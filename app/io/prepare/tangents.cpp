@@ -26,7 +26,7 @@ FaceTangent face_tangent(const Mesh& mesh, const std::vector<vec2>& uvs, uvec3 t
 }  // namespace
 
 void generate_tangents(Mesh& mesh, u32 uv_set) {
-  mesh.tangents.clear();
+  clear_tangents(mesh);
   weld(mesh);
 
   // Each vertex sums its unmirrored and its mirrored faces apart: together they would cancel.
@@ -56,9 +56,7 @@ void generate_tangents(Mesh& mesh, u32 uv_set) {
                             mirrored ? -1 : 1);
     }
   }
-  unweld(mesh);
-  mesh.tangents = std::move(tangents);
-  weld(mesh);
+  set_corner_tangents(mesh, tangents);
 }
 
 }  // namespace lucida

@@ -23,13 +23,12 @@ class ImageQueue {
 
   Loading& loading() const { return loading_; }
 
-  /// The index that the image will have in the scene. Requests with the same key share one image.
+  /// The index that the image will have in the asset. Requests with the same key share one image.
   u32 request(const std::string& key, ImageSource source);
 
-  /// Fills scene.images, and beside that calls build_mesh for each of scene.meshes. An image that fails
-  /// becomes a warning, and materials do without it. The images of the last model with animations are kept,
-  /// so that loading it at another time decodes none.
-  void decode_into(Scene& scene, const std::function<void(std::size_t, Mesh&)>& build_mesh) const;
+  /// Fills asset.images, and beside that calls build_mesh for each of asset.meshes. An image that fails
+  /// becomes a warning, and materials do without it.
+  void decode_into(Asset& asset, const std::function<void(std::size_t, Mesh&)>& build_mesh) const;
 
  private:
   Loading& loading_;
@@ -37,7 +36,7 @@ class ImageQueue {
   std::vector<ImageSource> sources_;
 };
 
-/// Appends the texture to the scene and puts it in a slot of the material, which decides whether it is sRGB.
-void add_map(Scene& scene, Material& material, Map map, Texture texture);
+/// Appends the texture to the asset and puts it in a slot of the material, which decides whether it is sRGB.
+void add_map(Asset& asset, Material& material, Map map, Texture texture);
 
 }  // namespace lucida

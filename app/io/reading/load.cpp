@@ -11,7 +11,6 @@ Scene load_scene(const std::string& source, const LoadOptions& options, Progress
   Loading loading(source, options, progress);
   Scene scene = source.starts_with(kBuiltinPrefix) ? builtin_scene(source.substr(kBuiltinPrefix.size()))
                                                    : read_model(loading);
-  scene.source = source;
   if (progress != nullptr) progress->report(1);
   return scene;
 }

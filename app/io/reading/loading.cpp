@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "app/base/wording.h"
+
 namespace lucida {
 namespace {
 
@@ -10,6 +12,9 @@ namespace fs = std::filesystem;
 
 /// Where each stage starts in the whole load, and where the last one ends.
 constexpr std::array kStageStarts = {0.0F, 0.35F, 0.9F, 1.0F};
+
+/// While loading, a node is in the asset and in the scene. Its table and a PosedScene take the rest.
+constexpr u64 kBytesPerNode = sizeof(Asset::FileNode) + sizeof(Asset::Primitive) + sizeof(Node) + 224;
 
 void add_within(std::atomic<u64>& total, u64 count, u64 limit, const char* what) {
   if (count > limit || total.fetch_add(count) + count > limit)
@@ -22,6 +27,15 @@ std::string mebibytes(u64 bytes) { return std::to_string(bytes >> 20U) + " MiB";
 
 Loading::Loading(fs::path path, LoadOptions options, Progress* progress, const Limits& limits)
     : path_(std::move(path)), options_(std::move(options)), progress_(progress), limits_(limits) {}
+
+u32 Loading::chosen_variant(const std::vector<std::string>& names) const {
+  if (options_.variant.empty()) return kNone;
+  if (const u32 found = find_choice(names, options_.variant); found != kNone) return found;
+  std::string list;
+  for (const std::string& name : names) list += (list.empty() ? "" : ", ") + in_quotes(name);
+  throw UsageError("no material variant " + in_quotes(options_.variant) + "; the file has " +
+                   (list.empty() ? "none" : list));
+}
 
 Bytes Loading::read(const fs::path& file) {
   check_cancelled();
@@ -52,8 +66,10 @@ void Loading::add_triangles(u64 count) {
 
 void Loading::add_instances(u64 count) {
   add_within(instances_, count, limits_.instances, "instances");
-  add_unpacked(count * sizeof(SceneInstance));
+  add_nodes(count);
 }
+
+void Loading::add_nodes(u64 count) { add_unpacked(count * kBytesPerNode); }
 
 void Loading::add_texels(u64 count) { add_within(texels_, count, limits_.texels, "pixels of texture"); }
 
@@ -81,13 +97,6 @@ void Loading::report(Stage stage, u64 done, u64 total) {
 
 void Loading::check_cancelled() const {
   if (progress_ != nullptr && progress_->cancelled()) throw Cancelled();
-}
-
-void warn(Scene& scene, const std::string& warning) {
-  constexpr std::size_t kMost = 100;
-  std::vector<std::string>& warnings = scene.warnings;
-  if (warnings.size() > kMost || std::ranges::find(warnings, warning) != warnings.end()) return;
-  warnings.push_back(warnings.size() < kMost ? warning : "further warnings are left out");
 }
 
 }  // namespace lucida

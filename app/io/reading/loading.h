@@ -6,6 +6,7 @@
 #include <set>
 
 #include "app/base/file_bytes.h"
+#include "app/io/reading/asset.h"
 #include "app/io/reading/load.h"
 #include "app/io/reading/size_limits.h"
 
@@ -22,7 +23,10 @@ class Loading {
 
   const std::filesystem::path& path() const { return path_; }
   std::filesystem::path folder() const { return path_.parent_path(); }
-  const LoadOptions& options() const { return options_; }
+
+  /// Which of a file's material variants the options name; kNone for its default materials. Throws a
+  /// UsageError if it has no such variant.
+  u32 chosen_variant(const std::vector<std::string>& names) const;
 
   /// A regular file's content.
   Bytes read(const std::filesystem::path& file);
@@ -31,7 +35,9 @@ class Loading {
 
   /// Each throws an Error that states its limit once the total passes it.
   void add_triangles(u64 count);
+  /// Of meshes, each with the node that holds it.
   void add_instances(u64 count);
+  void add_nodes(u64 count);
   void add_texels(u64 count);
   void add_unpacked(u64 bytes);
   void check_depth(u64 depth, const std::string& what) const;
@@ -60,8 +66,5 @@ class Loading {
   std::vector<std::string> files_;
   float share_ = 0;
 };
-
-/// Notes each warning once, and after the first hundred only that there are more.
-void warn(Scene& scene, const std::string& warning);
 
 }  // namespace lucida

@@ -11,7 +11,7 @@
 namespace lucida {
 namespace {
 
-using Reader = Scene (*)(Bytes, Loading&);
+using Reader = Asset (*)(Bytes, Loading&);
 
 Reader reader_for(const std::filesystem::path& path) {
   const std::string kind = extension_of(path);
@@ -29,11 +29,7 @@ Scene read_and_finish(Loading& loading) {
     throw Error("not a model that Lucida reads (.gltf, .glb, .obj, .ply, .stl, .fbx or .dae)");
   Bytes bytes = loading.read(loading.path());
   if (reader == nullptr || bytes.empty()) throw Error("the file is empty");
-  Scene scene = reader(std::move(bytes), loading);
-  finish_scene(scene, loading);
-  for (std::string& warning : scene.warnings) warning = without_controls(warning);
-  scene.files = loading.files();
-  return scene;
+  return finish_scene(reader(std::move(bytes), loading), loading);
 }
 
 }  // namespace

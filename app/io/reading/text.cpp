@@ -71,7 +71,7 @@ std::string_view Lines::next() {
                                 std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; }));
     rest_.remove_prefix(line.size());
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : rest_.empty() ? 0 : 1);
-    if (++number_ % kRowsAReport == 0 && loading_ != nullptr)
+    if (++number_ % kRowsPerReport == 0 && loading_ != nullptr)
       loading_->report(Loading::Stage::kParse, size_ - rest_.size(), size_);
     if (const std::string_view content = trimmed(line); !content.empty()) return content;
   }

@@ -11,7 +11,7 @@
 namespace lucida {
 
 /// How many lines or rows a reader takes between two reports of progress.
-constexpr u64 kRowsAReport = 4096;
+constexpr u64 kRowsPerReport = 4096;
 
 /// The file as UTF-8 without a byte order mark. UTF-16 is converted in place.
 std::string_view as_utf8(Bytes& file);

@@ -27,7 +27,7 @@ bool is_text(std::span<const u8> file) {
   return start.starts_with("solid") && start.find("facet") != std::string::npos;
 }
 
-Mesh read_text(std::string_view text, Loading& loading, Scene& scene) {
+Mesh read_text(std::string_view text, Loading& loading, Asset& asset) {
   Mesh mesh;
   Lines lines(text, &loading);
   int corners = 0;
@@ -51,7 +51,7 @@ Mesh read_text(std::string_view text, Loading& loading, Scene& scene) {
     }
   }
   if (corners != 0) throw Error(kCutShort);
-  if (!ended) warn(scene, "the file has no endsolid line, and may be cut short");
+  if (!ended) warn(asset, "the file has no endsolid line, and may be cut short");
   return mesh;
 }
 
@@ -74,7 +74,7 @@ Mesh read_binary(ByteReader in, Loading& loading) {
   Mesh mesh;
   mesh.positions.resize(3 * count);
   for (u64 facet = 0; facet < count; ++facet) {
-    if (facet % kRowsAReport == 0) loading.report(Loading::Stage::kParse, facet, count);
+    if (facet % kRowsPerReport == 0) loading.report(Loading::Stage::kParse, facet, count);
     in.take(sizeof(vec3));
     for (int c = 0; c < 3; ++c) mesh.positions[3 * facet + c] = in.read<vec3>();
     if (const std::optional<vec4> color = facet_color(in.read<u16>(), materialise)) {
@@ -88,20 +88,21 @@ Mesh read_binary(ByteReader in, Loading& loading) {
 
 }  // namespace
 
-Scene read(Bytes file, Loading& loading) {
-  Scene scene;
+Asset read(Bytes file, Loading& loading) {
+  Asset asset;
   Mesh soup =
-      is_text(file) ? read_text(as_utf8(file), loading, scene) : read_binary(ByteReader(file), loading);
+      is_text(file) ? read_text(as_utf8(file), loading, asset) : read_binary(ByteReader(file), loading);
   file = Bytes();
   soup.triangles.resize(soup.positions.size() / 3);
   for (u32 t = 0; t < soup.triangles.size(); ++t) soup.triangles[t] = 3 * t + uvec3(0, 1, 2);
 
   ImageQueue images(loading);
-  add_material({}, !soup.colors.empty(), images, scene);
-  scene.instances.push_back({loading.path().stem().string()});
-  scene.meshes.push_back(std::move(soup));
-  images.decode_into(scene, [](std::size_t, Mesh& mesh) { weld(mesh); });
-  return scene;
+  add_material({}, !soup.colors.empty(), images, asset);
+  asset.nodes.push_back({loading.path().stem().string()});
+  asset.primitives.emplace_back();
+  asset.meshes.push_back(std::move(soup));
+  images.decode_into(asset, [](std::size_t, Mesh& mesh) { weld(mesh); });
+  return asset;
 }
 
 }  // namespace lucida::stl

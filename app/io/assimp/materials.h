@@ -1,0 +1,14 @@
+// Reads the materials of FBX and COLLADA files.
+#pragma once
+
+#include "app/io/phong/material.h"
+
+struct aiMaterial;
+struct aiScene;
+
+namespace lucida::assimp {
+
+/// The maps' folders are left empty.
+PhongMaterial material_from(const aiScene& source, const aiMaterial& material);
+
+}  // namespace lucida::assimp

@@ -1,0 +1,55 @@
+#include "app/io/gltf/attachments.h"
+
+#include <algorithm>
+
+#include <glm/trigonometric.hpp>
+
+namespace lucida::gltf {
+namespace {
+
+CameraInstance read_camera(const Json& source, const Json& node) {
+  const bool orthographic = source["type"].text() == "orthographic";
+  return {.name = source["name"].name(node["name"].name(source.place())),
+          .half_height = orthographic ? std::abs(source["orthographic"]["ymag"].number(0))
+                                      : std::tan(source["perspective"]["yfov"].number(0) / 2),
+          .orthographic = orthographic};
+}
+
+Light read_light(const Json& source) {
+  const std::string type = source["type"].text();
+  Light light{.direction = {0, 0, -1}, .inner_angle = 0, .outer_angle = 45};
+  if (type == "spot") {
+    light.kind = Light::Kind::kSpot;
+    const double outer = std::clamp(source["spot"]["outerConeAngle"].number(kPi / 4), 0.0, kPi / 2.0);
+    light.outer_angle = static_cast<float>(glm::degrees(outer));
+    light.inner_angle =
+        static_cast<float>(glm::degrees(std::clamp(source["spot"]["innerConeAngle"].number(0), 0.0, outer)));
+  } else if (type == "directional") {
+    light.kind = Light::Kind::kSun;
+  } else if (type != "point") {
+    source["type"].fail("should be point, spot or directional");
+  }
+  const vec3 intensity =
+      max(source["color"].vector(vec3(1)) * static_cast<float>(source["intensity"].number(1)), 0.0F);
+  if (!is_finite(intensity)) source.fail("is too far away or too bright");
+  light.intensity = max_component(intensity);
+  if (light.intensity > 0) light.color = intensity / light.intensity;
+  if (type != "directional") light.range = static_cast<float>(std::max(source["range"].number(0), 0.0));
+  return light;
+}
+
+}  // namespace
+
+void add_attachments(const Document& document, const Json& node, u32 owner, Asset& asset) {
+  if (node["camera"]) {
+    const Json source = node["camera"].element_of(document["cameras"]);
+    asset.attachments.push_back({owner, read_camera(source, node), source.place()});
+  }
+  if (const Json index = node.extension("KHR_lights_punctual")["light"]) {
+    const Json source = index.element_of(document["extensions"]["KHR_lights_punctual"]["lights"]);
+    if (const Light light = read_light(source); light.intensity > 0)
+      asset.attachments.push_back({owner, light, source.place()});
+  }
+}
+
+}  // namespace lucida::gltf

@@ -1,0 +1,64 @@
+// What a reader finds in a file, as plain lists that it can fill in parallel or pass between processes.
+#pragma once
+
+#include "app/scene/scene.h"
+
+namespace lucida {
+
+/// Its indices are into its own lists. finish_scene() makes a Scene of it.
+struct Asset {
+  /// A node as the file has it, without its content.
+  struct FileNode {
+    std::string name;
+    /// kNone at the top of the file.
+    u32 parent = kNone;
+    glm::dmat4x3 local{1};
+    /// Transform channels, which no other node has.
+    u32 animation = kNone;
+    /// For a copy of a skinned mesh: `local` applies after the joints, instead of being ignored.
+    bool moves_skin = false;
+  };
+
+  /// One mesh of a node.
+  struct Primitive {
+    u32 node = 0;
+    u32 mesh = 0;
+    u32 material = 0;
+    u32 skin = kNone;
+    /// Weight channels.
+    u32 animation = kNone;
+    std::vector<float> morph_weights;
+  };
+
+  /// A light or a camera of a node.
+  struct Attachment {
+    u32 node = 0;
+    std::variant<Light, CameraInstance> content;
+    /// Where the file defines it, for messages.
+    std::string place;
+  };
+
+  Model model;
+  /// They form trees.
+  std::vector<FileNode> nodes;
+  /// The scene keeps their order. Each node's first primitive comes before that of any later node.
+  std::vector<Primitive> primitives;
+  /// In the order of their nodes.
+  std::vector<Attachment> attachments;
+  std::vector<Mesh> meshes;
+  std::vector<NamedMaterial> materials;
+  std::vector<Texture> textures;
+  std::vector<Image8> images;
+  /// Their joints index `nodes`, and their roots are not set.
+  std::vector<Skin> skins;
+  std::vector<Animation> animations;
+};
+
+/// Notes each warning once, and after the first hundred only that there are more.
+void warn(Asset& asset, const std::string& warning);
+
+/// Whether the channel has keys in order of time, finite numbers, and as many of them as its target needs.
+/// Returns what is wrong, or null.
+const char* channel_fault(const Channel& channel);
+
+}  // namespace lucida
