@@ -23,9 +23,11 @@ const MeshInstance* mesh_of(const Node& node) { return std::get_if<MeshInstance>
 
 std::vector<Id<Node>> PosedScene::update(const Scene& scene, const Time& time) {
   if (scene == scene_ && time == time_) return {};
-  const Scene earlier = std::exchange(scene_, scene);
-  const bool retimed = std::exchange(time_, time) != time || scene.models != earlier.models ||
-                       scene.animations != earlier.animations;
+  const Scene earlier = scene_;
+  const bool retimed =
+      time_ != time || scene.models != earlier.models || scene.animations != earlier.animations;
+  scene_ = scene;
+  time_ = time;
   ++updates_;
   if (states_.size() < scene.nodes.end_index()) states_.resize(scene.nodes.end_index());
   clips_.assign(scene.models.end_index(), kNone);
@@ -141,24 +143,38 @@ u32 PosedScene::playing_clip(const Node& node) const {
   return node.animation && node.model ? clips_[node.model.index] : kNone;
 }
 
-/// Returns whether its children need to follow.
-bool PosedScene::evaluate(Id<Node> id) {
-  const Node& node = scene_.nodes[id];
+/// Takes its parent's transform to the node's own. Returns whether a clip has a part in that.
+bool PosedScene::descend(const Node& node, glm::dmat4& transform) const {
   glm::dmat4 local(node.local);
   const u32 clip = playing_clip(node);
   const bool animated =
       clip != kNone && scene_.animations[node.animation].transform_at(clip, time_.seconds, local);
-  glm::dmat4 above = world(node.parent);
-  if (node.parent_inverse) above *= *node.parent_inverse;
+  if (node.parent_inverse) transform *= *node.parent_inverse;
 
-  glm::dmat4 placed;
   if (!node.pose.world_axes) {
-    placed = above * posed(local, node.pose);
+    transform *= posed(local, node.pose);
   } else if (const MeshInstance* mesh = mesh_of(node); mesh != nullptr && mesh->skin) {
-    placed = posed(glm::dmat4(1), node.pose) * above * local;  // its own axes were the world's too
+    transform = posed(glm::dmat4(1), node.pose) * transform * local;  // its own axes were the world's too
   } else {
-    placed = posed(above * local, node.pose);
+    transform = posed(transform * local, node.pose);
   }
+  return animated;
+}
+
+/// From the node's coordinates to an ancestor's, without inverting anything.
+glm::dmat4 PosedScene::relative(Id<Node> id, Id<Node> ancestor) const {
+  std::vector<Id<Node>> chain;
+  for (; id && id != ancestor; id = scene_.nodes[id].parent) chain.push_back(id);
+  glm::dmat4 transform(1);
+  for (const Id<Node> below : chain | std::views::reverse) descend(scene_.nodes[below], transform);
+  return transform;
+}
+
+/// Returns whether its children need to follow.
+bool PosedScene::evaluate(Id<Node> id) {
+  const Node& node = scene_.nodes[id];
+  glm::dmat4 placed = world(node.parent);
+  const bool animated = descend(node, placed);
 
   State& now = states_[id.index];
   const State was = now;
@@ -216,11 +232,19 @@ Deformation PosedScene::deformation(Id<Node> id) const {
   Deformation result{.morph_weights = instance.morph_weights};
   if (const u32 clip = playing_clip(node); clip != kNone)
     scene_.animations[node.animation].weights_at(clip, time_.seconds, result.morph_weights);
+  result.morph_weights.resize(
+      std::min(result.morph_weights.size(), scene_.meshes[instance.mesh].targets.size()));
   if (!instance.skin) return result;
   const Skin& skin = scene_.skins[instance.skin];
-  const glm::dmat4 to_root = inverse(world(skin.root));
-  for (std::size_t i = 0; i < skin.joints.size(); ++i)
-    result.joints.emplace_back(to_root * world(skin.joints[i]) * glm::dmat4(skin.inverse_binds[i]));
+  const glm::dmat3 axes(world(skin.root));
+  const bool invertible =
+      std::abs(determinant(axes)) > 1e-9 * length(axes[0]) * length(axes[1]) * length(axes[2]);
+  const glm::dmat4 to_root = invertible ? inverse(world(skin.root)) : glm::dmat4(1);
+  for (std::size_t i = 0; i < skin.joints.size(); ++i) {
+    const Id<Node> joint = skin.joints[i];
+    result.joints.emplace_back((invertible ? to_root * world(joint) : relative(joint, skin.root)) *
+                               glm::dmat4(skin.inverse_binds[i]));
+  }
   return result;
 }
 

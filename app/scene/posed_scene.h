@@ -84,6 +84,8 @@ class PosedScene {
   void index(Id<Node> id, const Node& node, bool present);
   void evaluate_from(Id<Node> top, std::vector<Id<Node>>& changed);
   bool evaluate(Id<Node> id);
+  bool descend(const Node& node, glm::dmat4& transform) const;
+  glm::dmat4 relative(Id<Node> id, Id<Node> ancestor) const;
   void invalidate(Id<Node> id);
   u32 playing_clip(const Node& node) const;
   Bounds own_bounds(Id<Node> id, const Corners& corners) const;

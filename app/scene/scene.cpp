@@ -38,12 +38,15 @@ u32 chosen_clip(const Model& model, const std::string& clip) {
 double duration_seconds(const Scene& scene, const std::string& clip) {
   double seconds = 0;
   bool known = clip.empty();
+  // The formats that have no units have no animations either, and take no notice of the name of one.
+  bool could_have_clips = false;
   scene.models.for_each([&](Id<Model> /*id*/, const Model& model) {
+    could_have_clips |= model.metres_per_unit > 0 || !model.clips.empty();
     if (model.clips.empty()) return;
     seconds = std::max(seconds, model.clips[chosen_clip(model, clip)].seconds);
     known = known || find_clip(model, clip) != kNone;
   });
-  if (known) return seconds;
+  if (known || !could_have_clips) return seconds;
   std::string list;
   scene.models.for_each([&list](Id<Model> /*id*/, const Model& model) {
     for (const Clip& other : model.clips) list += (list.empty() ? "" : ", ") + in_quotes(other.name);

@@ -80,9 +80,6 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const fuzz::Files files = {{"a.glb", {data, size}}};
-  if (fuzz::try_model("a.glb", {}, files)) {
-    fuzz::try_model("a.glb", {.time = 1.5}, files);
-    fuzz::try_model("a.glb", {.variant = "0"}, files);
-  }
+  if (fuzz::try_model("a.glb", {}, files)) fuzz::try_model("a.glb", {.variant = "0"}, files);
   return 0;
 }

@@ -85,6 +85,15 @@ Axis up_axis(const aiMatrix4x4& root) {
   return rise.x > std::max(rise.y, rise.z) ? Axis::kX : rise.z > rise.y ? Axis::kZ : Axis::kY;
 }
 
+/// The file gives its unit in centimetres. Some versions of assimp scale their root node by that.
+double fbx_metres_per_unit(const aiScene& source) {
+  float centimetres = 1;
+  if (source.mMetaData != nullptr) source.mMetaData->Get("UnitScaleFactor", centimetres);
+  const aiMatrix4x4& root = source.mRootNode->mTransformation;
+  const double metres = centimetres / length(glm::dvec3(root.a1, root.b1, root.c1)) / 100;
+  return metres > 1e-12 && metres < 1e12 ? metres : 0.01;
+}
+
 class Converter {
  public:
   Converter(const aiScene& source, Loading& loading) : source_(source), loading_(loading) {}
@@ -151,9 +160,10 @@ class Converter {
 
 Import import_file(std::span<const u8> file, const std::string& format, Loading& loading) {
   Assimp::Importer importer;
-  Import import = Converter(parse(importer, file, format), loading).convert();
-  // Whatever unit the file declares, assimp's root node scales FBX to centimetres and COLLADA to metres.
-  import.asset.model.metres_per_unit = format == "fbx" ? 0.01 : 1;
+  const aiScene& source = parse(importer, file, format);
+  Import import = Converter(source, loading).convert();
+  // assimp's root node scales COLLADA to metres.
+  import.asset.model.metres_per_unit = format == "fbx" ? fbx_metres_per_unit(source) : 1;
   return import;
 }
 

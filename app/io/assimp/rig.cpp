@@ -109,7 +109,8 @@ u32 Rig::add_skin(const aiMesh& source, u32 node, Mesh& mesh) {
   std::size_t width = 1;
   for (const aiBone* bone : std::span(source.mBones, source.mNumBones)) {
     const auto named = by_name_.find(text_of(bone->mName));
-    if (named == by_name_.end()) continue;
+    // assimp gives zeros for the bones of a COLLADA skin that leaves out its bind shape.
+    if (named == by_name_.end() || !(bone->mOffsetMatrix.d4 > 0)) continue;
     skin.joints.push_back({named->second.front()});
     skin.inverse_binds.push_back(to_glm(bone->mOffsetMatrix));
     for (const aiVertexWeight& weight : weights.emplace_back(bone->mWeights, bone->mNumWeights)) {

@@ -100,7 +100,7 @@ TEST_F(BadInput, ACutFileIsRefusedOrWhole) {
   EXPECT_TRUE(contains(refusal("a.gltf", g_.text("a.bin")), "cut short: it has 0 of 36"));
   const Scene stl =
       load("a.stl", "solid\nfacet\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\n");
-  EXPECT_TRUE(contains(stl.warnings.at(0), "cut short"));
+  EXPECT_TRUE(contains(stl.models[{0}].warnings.at(0), "cut short"));
 }
 
 TEST_F(BadInput, DamageToFbxAndColladaGivesASoundSceneOrAnError) {
@@ -189,11 +189,38 @@ TEST_F(BadInput, ASmallFileCannotAskForEndlessGeometry) {
   EXPECT_TRUE(contains(why(), "limit of 16777216 instances"));
 }
 
-TEST_F(BadInput, FlattenedCopiesCountAsTriangles) {
+TEST_F(BadInput, CopiesThatDeformCountAsTriangles) {
   g_.accessor(R"("componentType":5126,"type":"VEC3","count":100000)");
-  g_.primitive(R"("attributes":{"POSITION":1})");
-  g_.set("nodes", R"([{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"SCALE":1}}}}])");
+  g_.primitive(R"("attributes":{"POSITION":1},"targets":[{"POSITION":1}])");
+  g_.set("nodes",
+         R"([{"mesh":0,"weights":[1],"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"SCALE":1}}}}])");
   EXPECT_TRUE(contains(why(), "unpacks to more than"));
+}
+
+TEST_F(BadInput, NodesAndKeysCountAsUnpackedBytes) {
+  const Limits limits{.unpacked_bytes = 1000 * sizeof(Node), .expansion = 0};
+  g_.set("scenes", "[]").set("nodes", R"([{"mesh":0},)" + repeated("{}", 100) + "]");
+  EXPECT_EQ(refusal_under(limits, "a.glb", g_.glb()), "no error");
+  g_.floats("SCALAR", std::vector<float>(1000));
+  g_.set("animations", R"([{"samplers":[{"input":1,"output":1}],"channels":[)" +
+                           repeated(R"({"sampler":0,"target":{"node":@,"path":"weights"}})", 100) + "]}]");
+  EXPECT_TRUE(contains(refusal_under(limits, "a.glb", g_.glb()), "unpacks to more than"));
+  g_.set("animations", "[]").set("nodes", R"([{"mesh":0},)" + repeated("{}", 1000) + "]");
+  EXPECT_TRUE(contains(refusal_under(limits, "a.glb", g_.glb()), "unpacks to more than"));
+}
+
+TEST_F(BadInput, TransformsBeyondTheRangeOfFloats) {
+  const std::string far =
+      R"([{"scale":[3e38,1,1],"children":[1,2]},{"translation":[9,0,0],@},{"mesh":0,"scale":[1e-38,1,1]}])";
+  g_.set("extensions", R"({"KHR_lights_punctual":{"lights":[{"type":"point"}]}})");
+  g_.set("nodes", replaced(far, "@", R"("name":"lost","mesh":0)"));
+  EXPECT_TRUE(contains(why(), "the transform of \"lost\" is not finite"));
+  g_.set("nodes", replaced(far, "@", R"("extensions":{"KHR_lights_punctual":{"light":0}})"));
+  EXPECT_TRUE(contains(why(), "lights[0] is too far away"));
+  g_.set("nodes", replaced(far, "@", R"("name":"empty")"));
+  EXPECT_EQ(why(), "no error");
+  g_.set("nodes", R"([{"mesh":0,"scale":[3e38,1,1]}])");
+  EXPECT_TRUE(contains(why(), "too large for 32-bit floats"));
 }
 
 TEST_F(BadInput, TexturesAreAddedUpBeforeAnyIsDecoded) {
@@ -233,8 +260,8 @@ TEST_F(BadInput, NestingIsLimited) {
 TEST_F(BadInput, LongNamesAndEndlessWarningsAreCut) {
   const Scene scene =
       load("a.obj", repeated("usemtl @\n", 5000, "") + "g a" + repeated("\xc3\xa9", 9999, "") + "\n" + kObj);
-  EXPECT_EQ(scene.warnings.size(), 101U);
-  EXPECT_EQ(scene.instances.at(0).name, "a" + repeated("\xc3\xa9", 99, ""));
+  EXPECT_EQ(scene.models[{0}].warnings.size(), 101U);
+  EXPECT_EQ(scene.nodes[mesh_nodes(scene).at(0)].name, "a" + repeated("\xc3\xa9", 99, ""));
   const std::string huge_face = "f " + repeated("1 2 4 3", 6000, " ") + "\n";
   EXPECT_TRUE(contains(refusal("a.obj", kObj + huge_face), "limit of 20000 corners"));
 }
@@ -248,7 +275,7 @@ TEST_F(BadInput, ReferencesReachOnlyRegularFiles) {
       replaced(kCollada, "<color>1 0 0 1</color>", R"(<texture texture="i" texcoord="uv"/>)"),
       "<library_effects>",
       R"(<library_images><image id="i"><init_from>@</init_from></image></library_images><library_effects>)");
-  EXPECT_TRUE(load("a.dae", replaced(textured, "@", "real")).warnings.empty());
+  EXPECT_TRUE(load("a.dae", replaced(textured, "@", "real")).models[{0}].warnings.empty());
 
   for (const std::string& name :
        std::vector<std::string>{"pipe", "link", "folder", "file://" + folder_.path().string() + "/pipe",
@@ -262,8 +289,8 @@ TEST_F(BadInput, ReferencesReachOnlyRegularFiles) {
     for (const Scene& scene : {load("a.obj", "mtllib " + name + "\n" + kObj),
                                load("a.obj", std::string("mtllib m.mtl\nusemtl m\n") + kObj),
                                load("a.dae", replaced(textured, "@", name)), load("a.ply", ply)}) {
-      EXPECT_EQ(scene.warnings.size(), 1U);
-      EXPECT_EQ(scene.materials.at(0).map_mask, 0U);
+      EXPECT_EQ(scene.models[{0}].warnings.size(), 1U);
+      EXPECT_EQ(scene.materials[{0}].material.map_mask, 0U);
     }
     EXPECT_TRUE(contains(refusal("a.gltf", g_.text(name)), name));
   }

@@ -5,6 +5,7 @@
 #include "app/io/reading/load.h"
 #include "kernels/core/color.h"
 #include "tests/support/files.h"
+#include "tests/support/scene_rules.h"
 
 namespace lucida {
 namespace {
@@ -52,11 +53,11 @@ TEST(RealData, EveryModelHasTheManifestsTriangleCount) {
     const std::vector<fs::path> models = models_at(entry.path);
     for (const fs::path& model : models) {
       SCOPED_TRACE(model.string());
-      Scene scene;
-      EXPECT_NO_THROW(scene = load_scene(model.string()));
-      for (const std::string& warning : scene.warnings)
+      const Scene scene = load_scene(model.string());
+      EXPECT_NO_THROW(test::check_scene(scene));
+      for (const std::string& warning : scene.models[{0}].warnings)
         EXPECT_FALSE(warning.starts_with("texture")) << warning;
-      total += triangle_count(scene);
+      total += PosedScene(scene).triangles();
       ++opened;
     }
     EXPECT_EQ(total, std::stoull(entry.triangles) * (parts ? 1 : models.size())) << entry.path;

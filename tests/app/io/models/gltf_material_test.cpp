@@ -16,7 +16,7 @@ class GltfMaterial : public SceneFiles {
     return load("a.glb", g_.set("materials", "[{" + material + "}]").glb(), options);
   }
   Material extended(const std::string& extensions) {
-    return with(R"("extensions":{)" + extensions + "}").materials.at(0);
+    return with(R"("extensions":{)" + extensions + "}").materials[{0}].material;
   }
 
   /// A normal-mapped unit square facing +Z, with these UVs from its bottom left corner anticlockwise.
@@ -24,7 +24,7 @@ class GltfMaterial : public SceneFiles {
     const std::string positions = g_.floats("VEC3", {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0});
     g_.primitive(R"("mode":6,"material":0,"attributes":{"POSITION":)" + positions + R"(,"TEXCOORD_0":)" +
                  g_.floats("VEC2", uvs) + "}");
-    return with(R"("normalTexture":{"index":0})").meshes.at(0);
+    return with(R"("normalTexture":{"index":0})").meshes[{0}];
   }
 
   Gltf g_;
@@ -35,11 +35,11 @@ vec3 bitangent(const Mesh& mesh, u32 vertex) {
 }
 
 TEST_F(GltfMaterial, DefaultsAreTheSpecifications) {
-  const Material m = with("").materials.at(0);
+  const Material m = with("").materials[{0}].material;
   EXPECT_CLOSE(m.base_color, 1, 1, 1);
   EXPECT_CLOSE(vec4(m.metallic, m.roughness, m.specular, m.ior), 1, 1, 1, 1.5);
   EXPECT_TRUE(m.cull_back_faces && !m.double_sided && !m.solid && m.map_mask == 0);
-  EXPECT_FALSE(with(R"("doubleSided":true)").materials[0].cull_back_faces);
+  EXPECT_FALSE(with(R"("doubleSided":true)").materials[{0}].material.cull_back_faces);
 }
 
 TEST_F(GltfMaterial, EveryFactorReachesItsField) {
@@ -54,7 +54,8 @@ TEST_F(GltfMaterial, EveryFactorReachesItsField) {
     "KHR_materials_transmission":{"transmissionFactor":0.21}, "KHR_materials_volume":{"thicknessFactor":1},
     "KHR_materials_dispersion":{"dispersion":0.22},
     "KHR_materials_diffuse_transmission":{"diffuseTransmissionFactor":0.23,"diffuseTransmissionColorFactor":[0,1,0]}})")
-                         .materials.at(0);
+                         .materials[{0}]
+                         .material;
   EXPECT_EQ(m.alpha_mode, AlphaMode::kMask);
   EXPECT_CLOSE(vec4(m.base_color, m.alpha), 0.1, 0.2, 0.3, 0.4);
   EXPECT_CLOSE(vec4(m.emission, m.alpha_cutoff), 8, 4, 0, 0.25);
@@ -104,16 +105,16 @@ TEST_F(GltfMaterial, OnlyColourMapsAreSrgbAndOneImageServesAll) {
     "KHR_materials_iridescence":{"iridescence@,"iridescenceThickness@},
     "KHR_materials_diffuse_transmission":{"diffuseTransmission@,"diffuseTransmissionColor@}})",
                                     "@", R"(Texture":{"index":0})"));
-  const Material& m = scene.materials.at(0);
+  const Material& m = scene.materials[{0}].material;
   ASSERT_EQ(m.map_mask, (1U << kMapCount) - 1 - (1U << kOpacityMap));
   std::vector<u32> srgb;
   for (u32 map = 0; map < kMapCount; ++map) {
-    if (map != kOpacityMap && scene.textures.at(m.maps[map]).srgb) srgb.push_back(map);
+    if (map != kOpacityMap && scene.textures[{m.maps[map]}].srgb) srgb.push_back(map);
   }
   EXPECT_EQ(srgb, (std::vector<u32>{kBaseColorMap, kEmissionMap, kSpecularColorMap, kSheenColorMap,
                                     kDiffuseTransmissionColorMap}));
   ASSERT_EQ(scene.images.size(), 1U);
-  EXPECT_EQ(scene.images[0].at(0, 0), (Rgba8{1, 2, 3, 4}));
+  EXPECT_EQ(scene.images[{0}].at(0, 0), (Rgba8{1, 2, 3, 4}));
 }
 
 TEST_F(GltfMaterial, SamplersTransformsAndAnyUvSetAreKept) {
@@ -125,11 +126,11 @@ TEST_F(GltfMaterial, SamplersTransformsAndAnyUvSetAreKept) {
   const Scene scene =
       with(R"("pbrMetallicRoughness":{"baseColorTexture":{"index":0,"extensions":{"KHR_texture_transform":
       {"offset":[0,1],"rotation":1.5707963,"scale":[0.5,0.5],"texCoord":3}}}})");
-  const Texture& texture = scene.textures.at(0);
+  const Texture& texture = scene.textures[{0}];
   EXPECT_TRUE(texture.nearest && texture.wrap_u == Wrap::kClamp && texture.wrap_v == Wrap::kMirror);
   EXPECT_CLOSE(texture.transform * vec3(1, 0, 1), 0, 0.5);
   EXPECT_CLOSE(texture.transform * vec3(0, 1, 1), 0.5, 1);
-  EXPECT_CLOSE(scene.meshes[0].uvs[texture.uv_set].at(0), 0.5, 0.25);
+  EXPECT_CLOSE(scene.meshes[{0}].uvs[texture.uv_set].at(0), 0.5, 0.25);
 }
 
 TEST_F(GltfMaterial, AMissingOrBrokenTextureIsANamedWarning) {
@@ -137,9 +138,9 @@ TEST_F(GltfMaterial, AMissingOrBrokenTextureIsANamedWarning) {
   for (const std::string name : {"gone.png", "broken.png"}) {
     g_.set("images", R"([{"uri":")" + name + R"("}])");
     const Scene scene = with(R"("emissiveFactor":[1,1,1],"emissiveTexture":{"index":0})");
-    EXPECT_TRUE(contains(scene.warnings.at(0), name));
-    EXPECT_EQ(scene.materials[0].map_mask, 0U);
-    EXPECT_EQ(scene.materials[0].emission, vec3(0));
+    EXPECT_TRUE(contains(scene.models[{0}].warnings.at(0), name));
+    EXPECT_EQ(scene.materials[{0}].material.map_mask, 0U);
+    EXPECT_EQ(scene.materials[{0}].material.emission, vec3(0));
   }
 }
 
@@ -148,9 +149,9 @@ TEST_F(GltfMaterial, AVariantSwapsMaterials) {
   g_.primitive(R"("attributes":{"POSITION":0},"material":0,
       "extensions":{"KHR_materials_variants":{"mappings":[{"material":1,"variants":[1]}]}})");
   const std::string both = R"("name":"pale"},{"name":"dark")";
-  EXPECT_EQ(with(both).variants, (std::vector<std::string>{"Day", "Night"}));
-  EXPECT_EQ(with(both, {"Day"}).material_names.at(0), "pale");
-  EXPECT_EQ(with(both, {"Night"}).material_names.at(0), "dark");
+  EXPECT_EQ(with(both).models[{0}].variants, (std::vector<std::string>{"Day", "Night"}));
+  EXPECT_EQ(with(both, {"Day"}).materials[{0}].name, "pale");
+  EXPECT_EQ(with(both, {"Night"}).materials[{0}].name, "dark");
   EXPECT_TRUE(contains(refusal("a.glb", g_.glb(), {"Dusk"}), "\"Day\", \"Night\""));
 }
 

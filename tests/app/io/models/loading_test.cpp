@@ -1,7 +1,6 @@
-// What a load tells its caller: the files that it read, and its progress. And what it keeps for the next.
+// What a load tells its caller: the files that it read, and its progress.
 #include "app/io/reading/loading.h"
 
-#include "app/io/reading/image_queue.h"
 #include "app/io/reading/model.h"
 #include "tests/app/io/models/samples.h"
 
@@ -19,17 +18,17 @@ TEST_F(Load, ListsEachFileOnceWithTheModelFirst) {
   const std::string library =
       folder_.write("a.mtl", "newmtl m\nmap_Kd B.PNG\nbump textures/b.png\nmap_Ks gone.png\n");
   const Scene obj = load("z.obj", std::string("mtllib a.mtl\nmtllib ./a.mtl\nusemtl m\n") + kTriangle);
-  EXPECT_EQ(obj.files, (std::vector{obj.source, library, picture}));
+  EXPECT_EQ(obj.models[{0}].files, (std::vector{obj.models[{0}].source, library, picture}));
 
   Gltf g;
   g.primitive(R"("attributes":{"POSITION":0},"material":0)").set("textures", R"([{"source":0}])");
   g.set("materials", R"([{"normalTexture":{"index":0}}])").set("images", R"([{"uri":"textures/b.png"}])");
   const std::string buffer = folder_.write("a.bin", g.buffer());
   const Scene gltf = load("z.gltf", g.text("a.bin"));
-  EXPECT_EQ(gltf.files, (std::vector{gltf.source, buffer, picture}));
+  EXPECT_EQ(gltf.models[{0}].files, (std::vector{gltf.models[{0}].source, buffer, picture}));
   const Scene dae = load("z.dae", kCollada);
-  EXPECT_EQ(dae.files, std::vector{dae.source});
-  EXPECT_TRUE(load_scene("builtin:cornell").files.empty());
+  EXPECT_EQ(dae.models[{0}].files, std::vector{dae.models[{0}].source});
+  EXPECT_TRUE(load_scene("builtin:cornell").models[{0}].files.empty());
 }
 
 /// Cancels as soon as the model's own file has been read.
@@ -68,32 +67,6 @@ TEST_F(Load, EveryReaderReportsProgressAndStopsWhenCancelled) {
     EXPECT_THROW(read_model(cancelled), Cancelled) << name;
     EXPECT_EQ(stopped.share(), 0) << name;
   }
-}
-
-std::atomic<int> conversions = 0;
-
-TEST_F(Load, AnAnimatedModelsImagesAreDecodedOnceUntilTheyChange) {
-  const auto red_of = [](const std::string& file, bool animated) {
-    Loading loading("a", {});
-    ImageQueue images(loading);
-    images.request("a", {"a", [&] { return Bytes(file.begin(), file.end()); },
-                         [](Image8 image) {
-                           ++conversions;
-                           return image;
-                         }});
-    Scene scene;
-    scene.animations.resize(animated ? 1 : 0);
-    images.decode_into(scene, {});
-    return scene.images.at(0).at(0, 0).r;
-  };
-  for (int i = 0; i < 3; ++i) EXPECT_EQ(red_of(dot_png(7), true), 7);
-  EXPECT_EQ(conversions, 1);
-  EXPECT_EQ(red_of(dot_png(8), true), 8);
-  EXPECT_EQ(conversions, 2);
-  // Another model frees them.
-  red_of(dot_png(9), false);
-  red_of(dot_png(8), true);
-  EXPECT_EQ(conversions, 4);
 }
 
 }  // namespace

@@ -74,7 +74,7 @@ TEST_F(MeshFormats, PlyColoursAgreeInEveryEncoding) {
     SCOPED_TRACE(properties);
     const std::string file = replaced(replaced(text_ply(), kFaces, properties + kFaces), kPoints,
                                       replaced(kPoints, "\n", " " + color + "\n"));
-    const Mesh mesh = load("a.ply", file).meshes.at(0);
+    const Mesh mesh = load("a.ply", file).meshes[{0}];
     ASSERT_FALSE(mesh.colors.empty());
     EXPECT_CLOSE(mesh.colors[0], 1, 0.503, 0, 1);
   }
@@ -83,7 +83,7 @@ TEST_F(MeshFormats, PlyColoursAgreeInEveryEncoding) {
 TEST_F(MeshFormats, PlyFaceCoordinatesKeepTheirSeams) {
   std::string file = replaced(text_ply(), "end_header", "property list uchar float texcoord\nend_header");
   file = replaced(file, kPolygons, "3 0 1 2 6 0 0 0 0 0 0\n3 0 2 4 6 1 1 1 1 1 1\n");
-  const Mesh mesh = load("a.ply", file).meshes.at(0);
+  const Mesh mesh = load("a.ply", file).meshes[{0}];
   EXPECT_CLOSE(mesh.uvs[0].at(mesh.triangles[0].x), 0, 1);
   EXPECT_CLOSE(mesh.uvs[0].at(mesh.triangles[1].x), 1, 0);
 }
@@ -127,7 +127,7 @@ TEST_F(MeshFormats, StlIsFlatWhateverItsNormalsSay) {
         binary_stl(), binary_stl() + "padding"}) {
     const Scene scene = load("a.STL", file);
     EXPECT_CLOSE(area_vector(scene), 0, 0, 1);
-    EXPECT_TRUE(scene.meshes[0].normals.empty());
+    EXPECT_TRUE(scene.meshes[{0}].normals.empty());
   }
   EXPECT_TRUE(contains(refusal("a.stl", binary_stl().substr(0, 120)), "cut short"));
 }
@@ -136,7 +136,7 @@ TEST_F(MeshFormats, StlFacetColoursAgreeInBothConventions) {
   const auto colored = [this](const std::string& comment, u16 word) {
     return load("a.stl",
                 binary_stl().replace(0, comment.size(), comment).replace(132, 2, bytes_of<u16>({word})))
-        .meshes.at(0)
+        .meshes[{0}]
         .colors;
   };
   EXPECT_CLOSE(colored("VisCAM", 0x8000 | 31 << 10).at(0), 1, 0, 0, 1);
@@ -149,18 +149,49 @@ TEST_F(MeshFormats, ColladaIsTurnedUprightAndPosed) {
   const Scene scene = load("a.dae", kCollada);
   EXPECT_CLOSE(area_vector(scene), 0, 1, 0);
   EXPECT_CLOSE(corner(scene, 0, 0, 0), 0, 3, 0);
-  EXPECT_CLOSE(scene.materials.at(0).base_color, 1, 0, 0);
-  EXPECT_CLOSE(corner(load("a.dae", kCollada, {"", "", 1}), 0, 0, 0), 0, 4, 0);
-  EXPECT_EQ(scene.animation_seconds, std::vector{2.0});
-  EXPECT_THROW(load("a.dae", kCollada, {"", "no such"}), UsageError);
+  EXPECT_CLOSE(scene.materials[{0}].material.base_color, 1, 0, 0);
+  EXPECT_CLOSE(corner(scene, 0, 0, 0, {1}), 0, 4, 0);
+  EXPECT_EQ(duration_seconds(scene, ""), 2);
+  EXPECT_THROW(duration_seconds(scene, "no such"), UsageError);
+  EXPECT_THROW(load("a.dae", kCollada, {"no such"}), UsageError);
 }
 
 TEST_F(MeshFormats, ColladaNodesShareAMeshButMayNotContainThemselves) {
   const std::string copy = "<instance_node url='#n'/>";
   const Scene scene = load("a.dae", replaced(kCollada, "</node>", "</node><node>" + copy + "</node>"));
-  EXPECT_EQ(scene.instances.size(), 2U);
+  EXPECT_EQ(mesh_nodes(scene).size(), 2U);
   EXPECT_EQ(scene.meshes.size(), 1U);
   EXPECT_TRUE(contains(refusal("a.dae", replaced(kCollada, "</node>", copy + "</node>")), "cycle"));
+}
+
+TEST_F(MeshFormats, AColladaSkinFollowsItsBoneAndLeavesOtherVerticesWithTheirNode) {
+  std::string file =
+      replaced(kCollada, "<library_animations>", R"(<library_controllers><controller id="c"><skin source="#g">
+<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>
+<source id="j"><Name_array id="ja" count="1">n</Name_array><technique_common><accessor source="#ja" count="1">
+<param name="JOINT" type="name"/></accessor></technique_common></source>
+<source id="b"><float_array id="ba" count="16">1 0 0 0 0 1 0 0 0 0 1 -3 0 0 0 1</float_array><technique_common>
+<accessor source="#ba" count="1" stride="16"><param name="TRANSFORM" type="float4x4"/></accessor></technique_common></source>
+<source id="h"><float_array id="ha" count="1">0.5</float_array><technique_common><accessor source="#ha" count="1">
+<param name="WEIGHT" type="float"/></accessor></technique_common></source>
+<joints><input semantic="JOINT" source="#j"/><input semantic="INV_BIND_MATRIX" source="#b"/></joints>
+<vertex_weights count="3"><input semantic="JOINT" source="#j" offset="0"/><input semantic="WEIGHT" source="#h" offset="1"/>
+<vcount>1 1 0</vcount><v>0 0 0 0</v></vertex_weights></skin></controller></library_controllers><library_animations>)");
+  file =
+      replaced(replaced(file, "<instance_geometry url=\"#g\"",
+                        "</node><node id='body'><translate>7 0 0</translate><instance_controller url='#c'"),
+               "</instance_geometry", "</instance_controller");
+  const Scene scene = load("a.dae", file);
+  EXPECT_CLOSE(corner(scene, 0, 0, 1), 2, 0, 0);
+  EXPECT_CLOSE(corner(scene, 0, 0, 1, {1}), 2, 1, 0);
+  EXPECT_CLOSE(corner(scene, 0, 0, 2, {1}), 7, 0, -1);
+  EXPECT_CLOSE(area_vector(load("a.dae", replaced(file, "bind_shape_matrix", "extra"))), 0, 1, 0);
+}
+
+TEST_F(MeshFormats, ABrokenColladaClipIsAWarning) {
+  const Scene scene = load("a.dae", replaced(kCollada, ">3 5<", ">3 inf<"));
+  EXPECT_TRUE(contains(scene.models[{0}].warnings.at(0), "not finite"));
+  EXPECT_CLOSE(corner(scene, 0, 0, 0, {1}), 0, 3, 0);
 }
 
 TEST_F(MeshFormats, FbxKeepsShapeAndColour) {
@@ -173,7 +204,7 @@ TEST_F(MeshFormats, FbxKeepsShapeAndColour) {
   const Scene scene = load_scene(path);
   EXPECT_CLOSE(area_vector(scene), 0, 0, 1);
   EXPECT_CLOSE(corner(scene, 0, 0, 0), 0, 0, 3);
-  EXPECT_CLOSE(scene.materials.at(0).base_color, 1, 0, 0);
+  EXPECT_CLOSE(scene.materials[{0}].material.base_color, 1, 0, 0);
 }
 
 TEST_F(MeshFormats, OtherFilesAreRefused) {

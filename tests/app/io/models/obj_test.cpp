@@ -13,14 +13,14 @@ class Obj : public SceneFiles {
     folder_.write("a.mtl", header + "newmtl m\n" + keys + "\n");
     return load("a.obj", std::string("mtllib a.mtl\nusemtl m\n") + kSquare);
   }
-  Material material(const std::string& keys) const { return with(keys).materials.at(0); }
+  Material material(const std::string& keys) const { return with(keys).materials[{0}].material; }
 
   /// Two faces that share the Y axis and meet at this angle.
   Mesh fold(double degrees, const std::string& statement = "") const {
     const std::string tip = std::to_string(-std::cos(degrees * kPi / 180)) + " 0 " +
                             std::to_string(-std::sin(degrees * kPi / 180));
     return load("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv " + tip + "\n" + statement + "\nf 1 2 3\nf 1 3 4\n")
-        .meshes.at(0);
+        .meshes[{0}];
   }
 };
 
@@ -47,9 +47,9 @@ TEST_F(Obj, SpellingsOfOneFileAgree) {
     folder_.write("my paints.mtl", replaced(mtl, from, to));
     const Scene scene = load("A B.OBJ", replaced(obj, from, to));
     EXPECT_CLOSE(area_vector(scene), 0, 0, 1);
-    EXPECT_CLOSE(scene.materials.at(0).base_color, 0.5, 0.25, 0);
-    EXPECT_EQ(scene.material_names[0], "dark red");
-    EXPECT_TRUE(scene.warnings.empty());
+    EXPECT_CLOSE(scene.materials[{0}].material.base_color, 0.5, 0.25, 0);
+    EXPECT_EQ(scene.materials[{0}].name, "dark red");
+    EXPECT_TRUE(scene.models[{0}].warnings.empty());
   }
 }
 
@@ -63,7 +63,7 @@ TEST_F(Obj, ReadsUtf16InEitherByteOrder) {
   for (const std::string& file : {little, big}) {
     const Scene scene = load("a.obj", file);
     EXPECT_CLOSE(area_vector(scene), 0, 0, 1);
-    EXPECT_EQ(scene.instances.at(0).name, "caf\xc3\xa9");
+    EXPECT_EQ(scene.nodes[mesh_nodes(scene).at(0)].name, "caf\xc3\xa9");
   }
 }
 
@@ -75,16 +75,26 @@ TEST_F(Obj, EachFaceKeepsItsMaterialAcrossGroups) {
            "mtllib a.mtl b.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nusemtl a\no one\nf 1 2 3\n"
            "o two\nf 1 2 3\nusemtl b\nf 1 2 3\no one\nusemtl a\nf 1 2 3\ng\nusemtl b\nf 1 2 3\n");
   std::map<std::string, std::size_t> faces;
-  for (const SceneInstance& i : scene.instances)
-    faces[scene.material_names[i.material]] += scene.meshes[i.mesh].triangles.size();
+  for (const Id<Node> id : mesh_nodes(scene)) {
+    const auto& instance = std::get<MeshInstance>(scene.nodes[id].content);
+    faces[scene.materials[instance.material].name] += scene.meshes[instance.mesh].triangles.size();
+  }
   EXPECT_EQ(faces, (std::map<std::string, std::size_t>{{"default", 1}, {"a", 3}, {"b", 2}}));
+}
+
+TEST_F(Obj, AGroupOfSeveralMaterialsHasPartsInTheOrderOfTheirFirstFaces) {
+  const Scene scene =
+      load("a.obj",
+           replaced("v 0 0 0\nv 1 0 0\nv 0 1 0\no one\nusemtl a@o two@o one\nusemtl b@", "@", "\nf 1 2 3\n"));
+  EXPECT_EQ(outline(scene), "one([a] [b]) two");
+  EXPECT_EQ(scene.nodes[mesh_nodes(scene).at(1)].name, "two");
 }
 
 TEST_F(Obj, FacesWithAndWithoutAttributesShareAMesh) {
   const Mesh mesh = load("a.obj",
                          "v 9 9 9\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 0.25\nvn 0 1 0\n"
                          "f 2 3 4\nf 2/1/1 3/1/1 4/1/1\nf 2 3 4\n")
-                        .meshes.at(0);
+                        .meshes[{0}];
   ASSERT_EQ(mesh.triangles.size(), 3U);
   EXPECT_CLOSE(mesh.uvs[0].at(mesh.triangles[1].y), 0.5, 0.75);
   EXPECT_CLOSE(mesh.normals.at(mesh.triangles[1].y), 0, 1, 0);
@@ -109,8 +119,8 @@ TEST_F(Obj, GentleFoldsAreSmoothedAndCornersAreNot) {
 TEST_F(Obj, VertexColoursAreSrgbInEitherRange) {
   for (const std::string color : {" 1 0.7373 0\n", " 255 188 0\n"}) {
     const Scene scene = load("a.obj", replaced("v 0 0 0@v 1 0 0@v 0 1 0@f 1 2 3\n", "@", color));
-    EXPECT_CLOSE(scene.meshes[0].colors.at(0), 1, 0.503, 0, 1);
-    EXPECT_CLOSE(scene.materials[0].base_color, 1, 1, 1);
+    EXPECT_CLOSE(scene.meshes[{0}].colors.at(0), 1, 0.503, 0, 1);
+    EXPECT_CLOSE(scene.materials[{0}].material.base_color, 1, 1, 1);
   }
 }
 
@@ -120,8 +130,9 @@ TEST_F(Obj, FaultsAreNamedWithTheirLine) {
   EXPECT_TRUE(
       contains(refusal("a.obj", replaced(kSquare, "v 1 0 0", "v 1 0")), "line 2: a number is missing"));
   EXPECT_TRUE(contains(refusal("a.obj", "v 0 0 0\n"), "no triangles"));
-  EXPECT_TRUE(contains(load("a.obj", std::string("mtllib gone.mtl\n") + kSquare).warnings.at(0), "gone.mtl"));
-  EXPECT_TRUE(contains(with("map_Kd gone.png").warnings.at(0), "gone.png"));
+  EXPECT_TRUE(contains(load("a.obj", std::string("mtllib gone.mtl\n") + kSquare).models[{0}].warnings.at(0),
+                       "gone.mtl"));
+  EXPECT_TRUE(contains(with("map_Kd gone.png").models[{0}].warnings.at(0), "gone.png"));
 }
 
 TEST_F(Obj, KdAloneIsLambertian) {
@@ -160,7 +171,9 @@ TEST_F(Obj, PbrKeysAndBlendersEncoding) {
                kPi / 2);
 
   const Material plastic =
-      with("Ns 250\nKa 1 1 1\nKs 0.5 0.5 0.5\nNi 1.45\nillum 2", "# Blender 4.2 MTL File\n").materials[0];
+      with("Ns 250\nKa 1 1 1\nKs 0.5 0.5 0.5\nNi 1.45\nillum 2", "# Blender 4.2 MTL File\n")
+          .materials[{0}]
+          .material;
   EXPECT_FALSE(plastic.specular_glossiness);
   EXPECT_CLOSE(vec4(plastic.roughness, plastic.metallic, plastic.specular, plastic.ior), 0.5, 0, 1, 1.45);
 }
@@ -170,21 +183,21 @@ TEST_F(Obj, TexturePathsFromOtherMachinesAreFound) {
   for (const std::string path : {R"(.\Textures\Old Oak.PNG)", "textures/old%20oak.png",
                                  R"(C:\Users\me\Old Oak.png)", "-s 1 1 1 -blendu on Textures/Old Oak.PNG"}) {
     const Scene scene = with("map_Kd " + path);
-    EXPECT_EQ(scene.images.at(0).at(0, 0).r, 9) << path;
-    EXPECT_CLOSE(scene.materials[0].base_color, 1, 1, 1);
+    EXPECT_EQ(scene.images[{0}].at(0, 0).r, 9) << path;
+    EXPECT_CLOSE(scene.materials[{0}].material.base_color, 1, 1, 1);
   }
 }
 
 TEST_F(Obj, VRunsUpThroughMapOptions) {
   folder_.write("a.png", png(Image8({1, 1})));
   const Scene scene = with("map_Kd -s 2 0.5 -o 0.1 0.2 -clamp on a.png");
-  const Mesh& mesh = scene.meshes[0];
+  const Mesh& mesh = scene.meshes[{0}];
   for (std::size_t i = 0; i < 4; ++i) {
     const vec3 p = mesh.positions.at(i);
-    EXPECT_CLOSE(scene.textures.at(0).transform * vec3(mesh.uvs[0][i], 1), 2 * p.x + 0.1,
+    EXPECT_CLOSE(scene.textures[{0}].transform * vec3(mesh.uvs[0][i], 1), 2 * p.x + 0.1,
                  1 - (0.5 * p.y + 0.2));
   }
-  EXPECT_EQ(scene.textures[0].wrap_v, Wrap::kClamp);
+  EXPECT_EQ(scene.textures[{0}].wrap_v, Wrap::kClamp);
 }
 
 TEST_F(Obj, AHeightMapTiltsNormalsDownhillAndANormalMapIsKept) {
@@ -197,17 +210,17 @@ TEST_F(Obj, AHeightMapTiltsNormalsDownhillAndANormalMapIsKept) {
   }
   folder_.write("ramp.png", png(ramp));
   const Scene scene = with("bump -bm 3 ramp.png");
-  EXPECT_EQ(scene.materials[0].normal_scale, 3);
-  EXPECT_EQ(scene.images.at(0).at(2, 1), (Rgba8{103, 103, 250, 255}));  // along (-0.2, -0.2, 1)
-  EXPECT_CLOSE(scene.meshes[0].tangents.at(0), 1, 0, 0, 1);
+  EXPECT_EQ(scene.materials[{0}].material.normal_scale, 3);
+  EXPECT_EQ(scene.images[{0}].at(2, 1), (Rgba8{103, 103, 250, 255}));  // along (-0.2, -0.2, 1)
+  EXPECT_CLOSE(scene.meshes[{0}].tangents.at(0), 1, 0, 0, 1);
 
   folder_.write("normal.png", png(Image8({1, 1}, {200, 128, 232, 255})));
-  EXPECT_EQ(with("map_Bump normal.png").images.at(0).at(0, 0).r, 200);
+  EXPECT_EQ(with("map_Bump normal.png").images[{0}].at(0, 0).r, 200);
 }
 
 TEST_F(Obj, AnOpacityMapCountsOnce) {
   folder_.write("leaf.png", png(Image8({1, 1}, {200, 200, 200, 50})));
-  EXPECT_EQ(with("map_d leaf.png").images.at(0).at(0, 0).r, 50);
+  EXPECT_EQ(with("map_d leaf.png").images[{0}].at(0, 0).r, 50);
   const Material both = material("map_Kd leaf.png\nmap_d leaf.png");
   EXPECT_EQ(both.alpha_mode, AlphaMode::kBlend);
   EXPECT_FALSE(both.has_map(kOpacityMap));

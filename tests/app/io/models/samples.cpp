@@ -1,20 +1,10 @@
 #include "tests/app/io/models/samples.h"
 
-#include <algorithm>
-
 #include "app/io/image/codecs.h"
 #include "kernels/core/error.h"
+#include "tests/support/scene_rules.h"
 
 namespace lucida::test {
-namespace {
-
-std::string array_of(const std::vector<std::string>& objects) {
-  std::string json;
-  for (const std::string& fields : objects) json += (json.empty() ? "{" : ",{") + fields + "}";
-  return "[" + json + "]";
-}
-
-}  // namespace
 
 testing::AssertionResult close(std::span<const float> actual, const std::vector<double>& expected) {
   for (std::size_t i = 0; i < expected.size(); ++i) {
@@ -40,28 +30,59 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 
 std::string png(const Image8& image) { return std::string(as_text(encode_png(image))); }
 
-vec3 corner(const Scene& scene, int instance, int triangle, int which) {
-  const SceneInstance& placed = scene.instances.at(instance);
-  const Mesh& mesh = scene.meshes.at(placed.mesh);
-  return placed.transform * vec4(mesh.positions.at(mesh.triangles.at(triangle)[which]), 1);
+std::vector<Id<Node>> mesh_nodes(const Scene& scene) {
+  std::vector<Id<Node>> ids;
+  scene.nodes.for_each([&ids](Id<Node> id, const Node& node) {
+    if (std::holds_alternative<MeshInstance>(node.content)) ids.push_back(id);
+  });
+  return ids;
+}
+
+u64 triangle_count(const Scene& scene) { return PosedScene(scene).triangles(); }
+
+namespace {
+
+std::string outline_under(const PosedScene& posed, Id<Node> parent) {
+  std::string text;
+  for (const Id<Node> id : posed.children(parent)) {
+    const Node& node = posed.scene().nodes[id];
+    text += (text.empty() ? "" : " ") + (node.part ? "[" + node.name + "]" : node.name);
+    if (!posed.children(id).empty()) text += "(" + outline_under(posed, id) + ")";
+  }
+  return text;
+}
+
+std::vector<glm::mat3> world_triangles(const Scene& scene, int instance, const Time& time) {
+  const PosedScene posed(scene, time);
+  const Id<Node> id = mesh_nodes(scene).at(instance);
+  const Mesh& mesh = scene.meshes[std::get<MeshInstance>(scene.nodes[id].content).mesh];
+  std::vector<vec3> points = deformed_positions(mesh, posed.deformation(id));
+  for (vec3& point : points) point = posed.world(id) * glm::dvec4(point, 1);
+  std::vector<glm::mat3> triangles;
+  triangles.reserve(mesh.triangles.size());
+  for (const uvec3 t : mesh.triangles) triangles.emplace_back(points[t.x], points[t.y], points[t.z]);
+  return triangles;
+}
+
+vec3 triangle_area(const glm::mat3& t) { return 0.5F * cross(t[1] - t[0], t[2] - t[0]); }
+
+}  // namespace
+
+std::string outline(const Scene& scene) { return outline_under(PosedScene(scene), scene.models[{0}].root); }
+
+vec3 corner(const Scene& scene, int instance, int triangle, int which, const Time& time) {
+  return world_triangles(scene, instance, time).at(triangle)[which];
 }
 
 vec3 area_vector(const Scene& scene, int instance) {
   vec3 sum(0);
-  const auto count = static_cast<int>(scene.meshes.at(scene.instances.at(instance).mesh).triangles.size());
-  for (int t = 0; t < count; ++t) {
-    const vec3 origin = corner(scene, instance, t, 0);
-    sum += 0.5F * cross(corner(scene, instance, t, 1) - origin, corner(scene, instance, t, 2) - origin);
-  }
+  for (const glm::mat3& triangle : world_triangles(scene, instance, {})) sum += triangle_area(triangle);
   return sum;
 }
 
 float surface_area(const Scene& scene) {
   float sum = 0;
-  for (int t = 0; t < std::ssize(scene.meshes.at(scene.instances.at(0).mesh).triangles); ++t) {
-    const vec3 origin = corner(scene, 0, t, 0);
-    sum += length(cross(corner(scene, 0, t, 1) - origin, corner(scene, 0, t, 2) - origin)) / 2;
-  }
+  for (const glm::mat3& triangle : world_triangles(scene, 0, {})) sum += length(triangle_area(triangle));
   return sum;
 }
 
@@ -72,7 +93,9 @@ Scene SceneFiles::load(const std::string& name, const std::string& content,
     const std::string copy = std::to_string(std::hash<std::string>()(content)) + extension_of(path);
     write_file(std::filesystem::path(seeds) / copy, as_bytes(content));
   }
-  return load_scene(path.string(), options);
+  Scene scene = load_scene(path.string(), options);
+  EXPECT_NO_THROW(check_scene(scene));
+  return scene;
 }
 
 std::string SceneFiles::refusal(const std::string& name, const std::string& content,
@@ -88,66 +111,10 @@ std::string SceneFiles::refusal(const std::string& name, const std::string& cont
 
 void SceneFiles::expect_sound_or_refused(const std::string& name, const std::string& content) const {
   try {
-    for (const Mesh& mesh : load(name, content).meshes) {
-      for (const uvec3 t : mesh.triangles) EXPECT_LT(std::max({t.x, t.y, t.z}), mesh.positions.size());
-      for (const vec3 position : mesh.positions) EXPECT_TRUE(is_finite(position));
-    }
+    PosedScene(load(name, content), {0.5}).bounds();
   } catch (const Error& error) {
     EXPECT_TRUE(contains(error.what(), name));
   }
-}
-
-Gltf::Gltf() {
-  floats("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0});
-  set("asset", R"({"version":"2.0"})").set("scenes", R"([{"nodes":[0]}])").set("nodes", R"([{"mesh":0}])");
-  primitive(R"("attributes":{"POSITION":0})");
-}
-
-std::string Gltf::view(const std::string& bytes, const std::string& fields) {
-  views_.push_back(R"("buffer":0,"byteOffset":)" + std::to_string(buffer_.size()) + R"(,"byteLength":)" +
-                   std::to_string(bytes.size()) + (fields.empty() ? "" : "," + fields));
-  buffer_ += bytes + std::string(-bytes.size() % 4, '\0');
-  return std::to_string(views_.size() - 1);
-}
-
-std::string Gltf::accessor(const std::string& fields) {
-  accessors_.push_back(fields);
-  return std::to_string(accessors_.size() - 1);
-}
-
-std::string Gltf::packed(const std::string& bytes, const std::string& fields) {
-  return accessor(R"("bufferView":)" + view(bytes) + "," + fields);
-}
-
-std::string Gltf::floats(const std::string& type, const std::vector<float>& values) {
-  const std::size_t width = type == "SCALAR" ? 1 : type == "MAT4" ? 16 : type.back() - '0';
-  return packed(bytes_of(values), R"("componentType":5126,"type":")" + type + R"(","count":)" +
-                                      std::to_string(values.size() / width));
-}
-
-Gltf& Gltf::set(const std::string& key, const std::string& json) {
-  members_[key] = json;
-  return *this;
-}
-
-Gltf& Gltf::primitive(const std::string& fields) {
-  return set("meshes", R"([{"primitives":[{)" + fields + "}]}]");
-}
-
-std::string Gltf::text(const std::string& uri) const {
-  std::string json = R"({"buffers":[{"byteLength":)" + std::to_string(buffer_.size()) +
-                     (uri.empty() ? "" : R"(,"uri":")" + uri + '"') + R"(}],"bufferViews":)" +
-                     array_of(views_) + R"(,"accessors":)" + array_of(accessors_);
-  for (const auto& [key, value] : members_) json.append(",\"").append(key).append("\":").append(value);
-  return json + "}";
-}
-
-std::string Gltf::glb() const {
-  std::string json = text("");
-  json.append(-json.size() % 4, ' ');
-  const auto word = [](std::size_t value) { return bytes_of<u32>({static_cast<u32>(value)}); };
-  return "glTF" + word(2) + word(28 + json.size() + buffer_.size()) + word(json.size()) + "JSON" + json +
-         word(buffer_.size()) + std::string("BIN\0", 4) + buffer_;
 }
 
 const char* const kCollada = R"(<?xml version="1.0"?>

@@ -1,11 +1,12 @@
 // Small model files written by the tests themselves.
 #pragma once
 
-#include <map>
 #include <span>
 
 #include "app/io/reading/load.h"
+#include "app/scene/posed_scene.h"
 #include "tests/support/files.h"
+#include "tests/support/gltf.h"
 
 namespace lucida::test {
 
@@ -28,13 +29,14 @@ testing::AssertionResult contains(const std::string& text, const std::string& pa
 std::string replaced(std::string text, const std::string& from, const std::string& to);
 std::string png(const Image8& image);
 
-template <class T>
-std::string bytes_of(const std::vector<T>& values) {
-  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
-}
+/// The nodes that hold a mesh, in the order of their ids. An "instance" below is an index into these.
+std::vector<Id<Node>> mesh_nodes(const Scene& scene);
+u64 triangle_count(const Scene& scene);
+/// The tree under the model's root, as "a(b c)". A part's name is in brackets.
+std::string outline(const Scene& scene);
 
 /// Corner 0, 1 or 2 of a triangle of an instance, in world space.
-vec3 corner(const Scene& scene, int instance, int triangle, int which);
+vec3 corner(const Scene& scene, int instance, int triangle, int which, const Time& time = {});
 /// The sum of an instance's triangle areas, each along its normal.
 vec3 area_vector(const Scene& scene, int instance = 0);
 /// The sum of the first instance's triangle areas, whichever way they face.
@@ -42,43 +44,16 @@ float surface_area(const Scene& scene);
 
 class SceneFiles : public testing::Test {
  protected:
-  /// Also leaves a copy in the folder that LUCIDA_FUZZ_SEEDS names, if that is set.
+  /// Checks the scene against the rules of scene_rules.h. Also leaves a copy of the file in the folder that
+  /// LUCIDA_FUZZ_SEEDS names, if that is set.
   Scene load(const std::string& name, const std::string& content, const LoadOptions& options = {}) const;
   /// The message of the Error that loading throws.
   std::string refusal(const std::string& name, const std::string& content,
                       const LoadOptions& options = {}) const;
-  /// The file gives meshes that are safe to render, or an Error that names it.
+  /// The file gives a scene that is safe to render, or an Error that names it.
   void expect_sound_or_refused(const std::string& name, const std::string& content) const;
 
   TempFolder folder_;
-};
-
-/// A glTF file that starts as one triangle: accessor 0, mesh 0, node 0.
-class Gltf {
- public:
-  Gltf();
-
-  /// Each returns the index of what it adds, as text. `fields` is JSON without its braces.
-  std::string view(const std::string& bytes, const std::string& fields = "");
-  std::string accessor(const std::string& fields);
-  std::string floats(const std::string& type, const std::vector<float>& values);
-  std::string packed(const std::string& bytes, const std::string& fields);
-
-  /// Sets a top-level member to this JSON.
-  Gltf& set(const std::string& key, const std::string& json);
-  /// Makes mesh 0 one primitive with these fields.
-  Gltf& primitive(const std::string& fields);
-
-  std::string glb() const;
-  /// As text, with the buffer at this URI.
-  std::string text(const std::string& uri) const;
-  const std::string& buffer() const { return buffer_; }
-
- private:
-  std::string buffer_;
-  std::vector<std::string> views_;
-  std::vector<std::string> accessors_;
-  std::map<std::string, std::string> members_;
 };
 
 /// A red triangle in a Z-up world, lifted by 3 and animated to 5 in two seconds.

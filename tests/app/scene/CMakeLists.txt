@@ -1,0 +1,1 @@
+lucida_test(scene lucida_scene)
