@@ -1,42 +1,32 @@
 #include "kernels/accel/accelerator.h"
 
-#include "kernels/accel/wide_trees.h"
 #include "kernels/exec/mirror.h"
 #include "kernels/exec/parallel.h"
 
 namespace lucida {
-namespace {
-
-/// The careful builder takes about 200 bytes of host memory a face, so larger scenes keep their first trees.
-constexpr std::size_t kMaxCarefulFaces = 1 << 23;
-
-}  // namespace
 
 Accelerator::Accelerator(const Device& device, Geometry geometry)
     : device_(device),
       geometry_(std::move(geometry)),
       vertices_(mirror(device, geometry_.vertices, vertices_copy_)),
       faces_(mirror(device, geometry_.faces, faces_copy_)),
-      counters_(device, 2) {
+      length_(device, 1) {
   mirror_objects();
-  if (!device.is_cuda()) {
-    embree_ = std::make_unique<EmbreeScene>(geometry_);
-    return;
+}
+
+void Accelerator::closest_hits(View<const Ray> rays, View<Hit> hits, View<u32> instances, RayOrder order,
+                               const FaceFilter& filter) {
+  if (device_.is_cuda()) {
+    const QueueLength length{static_cast<u32>(rays.size), 0};
+    copy(device_, length_.view(), {&length, 1});
+    return trace_closest(device_, {rays.data, length_.data()}, filter, {hits.data, instances.data}, order);
   }
-  require_wide_trees();
-  if (faces_.size <= kMaxCarefulFaces) trees_->start_better_trees();
+  parallel_ranges(rays.size, [&](std::size_t begin, std::size_t end) {
+    QueueLength length{static_cast<u32>(end - begin), 0};
+    trace_closest(device_, {rays.data + begin, &length}, filter,
+                  {hits.data + begin, instances.empty() ? nullptr : instances.data + begin}, order);
+  });
 }
-
-Accelerator::~Accelerator() = default;
-
-void Accelerator::require_wide_trees() {
-  if (!trees_)
-    trees_ = std::make_unique<WideTrees>(device_, geometry_, MeshView{vertices_.data, faces_.data});
-}
-
-bool Accelerator::adopt_better_trees(bool wait) { return trees_ && trees_->adopt_better_trees(wait); }
-
-bool Accelerator::expects_better_trees() const { return trees_ && trees_->expects_better_trees(); }
 
 void Accelerator::mirror_objects() {
   instances_ = mirror(device_, geometry_.instances, instances_copy_);
@@ -51,8 +41,7 @@ void Accelerator::change_tags(std::span<const TagChange> changes) {
       copy(device_, View<Face>{faces_copy_.data() + change.faces.first, change.faces.count},
            {faces, change.faces.count});
   }
-  if (trees_) trees_->read_tags();
-  if (embree_) embree_->read_tags();
+  read_tags();
 }
 
 void Accelerator::rearrange(std::span<const TagChange> changes, std::vector<Instance> instances,
@@ -62,20 +51,23 @@ void Accelerator::rearrange(std::span<const TagChange> changes, std::vector<Inst
   geometry_.instances = std::move(instances);
   geometry_.spheres = std::move(spheres);
   mirror_objects();
-  if (trees_) trees_->place_objects();
-  if (embree_) embree_->place_objects();
+  place_objects();
 }
 
-BvhView Accelerator::bvh() const {
-  BvhView view = trees_->view();
-  view.instances = instances_.data;
-  view.spheres = spheres_.data;
-  return view;
+BvhView Accelerator::with_objects(BvhView trees) const {
+  trees.instances = instances_.data;
+  trees.spheres = spheres_.data;
+  return trees;
 }
 
 std::size_t Accelerator::bytes() const {
   return vertices_.size * sizeof(Vertex) + faces_.size * sizeof(Face) + instances_.size * sizeof(Instance) +
-         spheres_.size * sizeof(Sphere) + (trees_ ? trees_->bytes() : 0);
+         spheres_.size * sizeof(Sphere) + tree_bytes();
+}
+
+std::unique_ptr<Accelerator> make_accelerator(const Device& device, Geometry geometry) {
+  return device.is_cuda() ? make_wide_bvh_accelerator(device, std::move(geometry))
+                          : make_embree_accelerator(std::move(geometry));
 }
 
 }  // namespace lucida

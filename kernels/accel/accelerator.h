@@ -1,13 +1,15 @@
-// The structure that finds hits on a Device: wide trees on a GPU, Embree on the CPU.
+// The ray-search interface: what finds hits on a Device. A GPU has the wide BVH behind it, the CPU Embree.
 #pragma once
 
-#include "kernels/accel/embree_scene.h"
+#include <memory>
+#include <span>
+
 #include "kernels/accel/layout.h"
+#include "kernels/accel/ray_queue.h"
 #include "kernels/exec/buffer.h"
+#include "kernels/geometry/face_filter.h"
 
 namespace lucida {
-
-class WideTrees;
 
 /// Flips these bits in the tags of some faces.
 struct TagChange {
@@ -17,23 +19,40 @@ struct TagChange {
 
 class Accelerator {
  public:
-  Accelerator(const Device& device, Geometry geometry);
   Accelerator(const Accelerator&) = delete;
   Accelerator& operator=(const Accelerator&) = delete;
-  ~Accelerator();
+  virtual ~Accelerator() = default;
+
+  // The two searches. A GPU queues them on `stream`. The CPU runs them on the calling thread, and many
+  // threads may search at once.
+
+  /// Writes each ray's closest hit that the filter accepts.
+  virtual void trace_closest(const Device& stream, const RayQueue& rays, const FaceFilter& filter,
+                             const HitQueue& hits, RayOrder order) const = 0;
+  /// Adds the light of each ray that meets no such hit.
+  virtual void trace_shadows(const Device& stream, const RayQueue& rays, const FaceFilter& filter,
+                             const ShadowPayloads& payloads) const = 0;
+
+  /// trace_closest() for rays whose number the host knows, on the device's own stream or on all cores.
+  /// `instances` may be empty. By default every face is opaque.
+  void closest_hits(View<const Ray> rays, View<Hit> hits, View<u32> instances, RayOrder order,
+                    const FaceFilter& filter = {});
 
   /// Builds the tree over instances and spheres again, and one for each shape that has none and is now
   /// placed.
   void rearrange(std::span<const TagChange> changes, std::vector<Instance> instances,
                  std::vector<Sphere> spheres);
 
-  /// On a GPU the first trees are built in a hurry, and better ones in the background. This puts those to use
-  /// if they are ready, or with `wait` once they are, and returns whether it did. The hits stay the same.
-  bool adopt_better_trees(bool wait = false);
-  bool expects_better_trees() const;
-  /// Gives the CPU a bvh() too.
-  void require_wide_trees();
+  /// The first trees may be built in a hurry, and better ones in the background. This puts those to use if
+  /// they are ready, or with `wait` once they are, and returns whether it did. The hits stay the same.
+  virtual bool adopt_better_trees(bool /*wait*/) { return false; }
+  virtual bool expects_better_trees() const { return false; }
 
+  /// For the cost view alone, which counts the tests of a wide BVH. An implementation that searches
+  /// something else builds one on the first call.
+  virtual BvhView bvh_for_costs() = 0;
+
+  const Device& device() const { return device_; }
   /// In host memory.
   const Geometry& geometry() const { return geometry_; }
   View<const Vertex> vertices() const { return vertices_; }
@@ -43,18 +62,19 @@ class Accelerator {
   /// What the geometry and the wide trees take of the device's memory.
   std::size_t bytes() const;
 
-  /// There are instances or spheres, which only the general traversal knows.
-  bool general() const { return instances_.size + spheres_.size > 0; }
-  /// On a GPU.
-  BvhView bvh() const;
-  /// On the CPU.
-  const EmbreeScene& embree() const { return *embree_; }
+ protected:
+  Accelerator(const Device& device, Geometry geometry);
 
-  /// Queues the search for each ray's closest hit, with every face opaque. `instances` may be empty unless
-  /// the scene is general(). Coherent rays are those of neighbouring pixels, in order.
-  void closest_hits(View<const Ray> rays, View<Hit> hits, View<u32> instances, bool coherent);
+  /// `trees` with the instances and the spheres.
+  BvhView with_objects(BvhView trees) const;
 
  private:
+  /// The geometry's tags have changed.
+  virtual void read_tags() = 0;
+  /// Its instances or spheres have.
+  virtual void place_objects() = 0;
+  virtual std::size_t tree_bytes() const = 0;
+
   void change_tags(std::span<const TagChange> changes);
   void mirror_objects();
 
@@ -68,9 +88,13 @@ class Accelerator {
   View<const Face> faces_;
   View<const Instance> instances_;
   View<const Sphere> spheres_;
-  Buffer<u32> counters_;
-  std::unique_ptr<WideTrees> trees_;
-  std::unique_ptr<EmbreeScene> embree_;
+  Buffer<QueueLength> length_;
 };
+
+/// The implementation that suits the device.
+std::unique_ptr<Accelerator> make_accelerator(const Device& device, Geometry geometry);
+/// Needs a GPU.
+std::unique_ptr<Accelerator> make_wide_bvh_accelerator(const Device& device, Geometry geometry);
+std::unique_ptr<Accelerator> make_embree_accelerator(Geometry geometry);
 
 }  // namespace lucida

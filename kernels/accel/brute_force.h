@@ -2,8 +2,8 @@
 // against.
 #pragma once
 
-#include "kernels/accel/geometry.h"
-#include "kernels/accel/ray.h"
+#include "kernels/core/ray.h"
+#include "kernels/geometry/geometry.h"
 
 namespace lucida {
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "kernels/accel/geometry.h"
-#include "kernels/accel/ray.h"
+#include "kernels/core/ray.h"
+#include "kernels/geometry/geometry.h"
 
 struct RTCDeviceTy;
 struct RTCSceneTy;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/accel/layout.h"
-#include "kernels/accel/ray.h"
 #include "kernels/core/intrinsics.h"
+#include "kernels/core/ray.h"
 
 namespace lucida {
 

@@ -1,8 +1,8 @@
 // The GPU's tree: eight children a node, quantized to 80 bytes, after Ylitie, Karras and Laine 2017.
 #pragma once
 
-#include "kernels/accel/geometry.h"
 #include "kernels/core/view.h"
+#include "kernels/geometry/geometry.h"
 
 namespace lucida {
 

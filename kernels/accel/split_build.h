@@ -2,9 +2,9 @@
 // 2009).
 #pragma once
 
-#include "kernels/accel/geometry.h"
 #include "kernels/accel/linked_tree.h"
 #include "kernels/core/progress.h"
+#include "kernels/geometry/geometry.h"
 
 namespace lucida {
 

@@ -1,6 +1,7 @@
 // The kernel that traces a queue of rays. Its warps stay resident, and a lane that finishes takes a new ray.
 #pragma once
 
+#include "kernels/accel/ray_queue.h"
 #include "kernels/accel/traversal.h"
 #include "kernels/exec/check.h"
 #include "kernels/exec/device.h"
@@ -69,9 +70,9 @@ __global__ void __launch_bounds__(kTraceBlock, kGeneral ? 5 : 8)
     if (busy_floor < 0) return;
     if (next >= end) {
       // A short queue is spread over all warps, since its time is that of the slowest one.
-      const u32 count = *job.queue.count;
+      const u32 count = job.queue.length->count;
       const u32 chunk = min(kRayChunk, count / (gridDim.x * (kTraceBlock / 32)) + 1);
-      if (lane == 0) next = atomicAdd(job.queue.claimed, chunk);
+      if (lane == 0) next = atomicAdd(&job.queue.length->claimed, chunk);
       next = __shfl_sync(kAllLanes, next, 0);
       end = min(next + chunk, count);
       if (next >= end) busy_floor = -1;  // the queue is empty: finish what is in hand
@@ -103,31 +104,6 @@ __global__ void __launch_bounds__(kTraceBlock, kGeneral ? 5 : 8)
 }
 
 }  // namespace detail
-
-struct RayQueue {
-  const Ray* rays;
-  /// In device memory, so that the host need not wait to learn it.
-  const u32* count;
-  /// Zero at launch.
-  u32* claimed;
-};
-
-/// The job of writing each ray's closest hit.
-template <class Filter>
-struct ClosestHits {
-  static constexpr bool kAnyHit = false;
-
-  RayQueue queue;
-  Filter filter;
-  Hit* hits;
-  /// Null if the scene has no instances.
-  u32* instances;
-
-  __device__ void finish(u32 ray, const InstanceHit& found) const {
-    store_streaming(hits + ray, found.hit);
-    if (instances != nullptr) instances[ray] = found.instance;
-  }
-};
 
 /// A Job has a RayQueue `queue`, a `filter`, kAnyHit, and finish(index, hit), which is called once for each
 /// ray.

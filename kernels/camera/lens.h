@@ -1,9 +1,9 @@
 // Turns pixels into camera rays.
 #pragma once
 
-#include "kernels/accel/ray.h"
 #include "kernels/camera/camera.h"
 #include "kernels/camera/sampler.h"
+#include "kernels/core/ray.h"
 #include "kernels/core/sampling.h"
 
 namespace lucida {

@@ -3,9 +3,17 @@
 
 #include "kernels/core/philox.h"
 #include "kernels/core/sobol.h"
-#include "kernels/integrator/settings.h"
 
 namespace lucida {
+
+enum class SamplerKind : u32 { kSobol, kPhilox };
+
+struct SamplerSettings {
+  SamplerKind kind = SamplerKind::kSobol;
+  u32 seed = 0;
+  /// Added to each sample's number.
+  u32 first_sample = 0;
+};
 
 /// What a pair of numbers decides. The first three are drawn once a path, the others once a bounce.
 enum class Draw : u32 {
@@ -22,8 +30,8 @@ enum class Draw : u32 {
 
 class Sampler {
  public:
-  LUCIDA_HD Sampler(const RenderSettings& settings, u32 pixel, u32 sample)
-      : philox_(settings.sampler == SamplerKind::kPhilox),
+  LUCIDA_HD Sampler(const SamplerSettings& settings, u32 pixel, u32 sample)
+      : philox_(settings.kind == SamplerKind::kPhilox),
         seed_(philox_ ? settings.seed : hash32(hash32(settings.seed, pixel))),
         pixel_(pixel),
         sample_(settings.first_sample + sample) {}

@@ -1,1 +1,1 @@
-lucida_library(film PUBLIC lucida_exec lucida_camera)
+lucida_library(film PUBLIC lucida_guiding)

@@ -1,1 +1,1 @@
-lucida_library(geometry PUBLIC lucida_accel lucida_texture lucida_material)
+lucida_library(geometry PUBLIC lucida_mesh lucida_texture lucida_material)

@@ -1,7 +1,7 @@
 // Lays a scene's meshes out in the flat arrays that the kernels read.
 #pragma once
 
-#include "kernels/accel/geometry.h"
+#include "kernels/geometry/geometry.h"
 #include "kernels/geometry/scene_data.h"
 
 namespace lucida {

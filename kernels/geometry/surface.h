@@ -1,8 +1,9 @@
 // The geometry and vertex attributes at a hit.
 #pragma once
 
-#include "kernels/accel/ray.h"
 #include "kernels/core/intrinsics.h"
+#include "kernels/core/ray.h"
+#include "kernels/core/sampling.h"
 #include "kernels/geometry/scene_view.h"
 
 namespace lucida {

@@ -9,19 +9,13 @@
 namespace lucida {
 namespace {
 
-EmbreeScene::Filter embree_filter(const FaceFilter& filter) {
-  return {filter.flags, &filter, [](const void* context, const Ray& ray, const InstanceHit& candidate) {
-            return static_cast<const FaceFilter*>(context)->accept(ray, candidate);
-          }};
-}
-
 /// One core's paths. They take each step together, so that their waits for memory overlap.
 template <Features kFeatures>
 class PathGroup {
  public:
-  PathGroup(const RenderView& view, const EmbreeScene& embree, const Batch& batch, const Film& film)
+  PathGroup(const RenderView& view, const Accelerator& accelerator, const Batch& batch, const Film& film)
       : view_(view),
-        embree_(embree),
+        accelerator_(accelerator),
         batch_(batch),
         film_(film),
         camera_{view.camera_flags, view.scene},
@@ -64,7 +58,7 @@ class PathGroup {
     for (u32 path = first; path < end; ++path) {
       const u32 pixel = batch_.pixel(path);
       const u32 sample = batch_.sample(path);
-      const Sampler sampler(view_.settings, pixel, sample);
+      const Sampler sampler(view_.settings.sampling(), pixel, sample);
       members_.push_back(
           {pixel, sample, batch_.trails.trail(pixel, sample), sampler, {view_.lens.ray(pixel, sampler)}});
     }
@@ -75,7 +69,12 @@ class PathGroup {
     prefetches_.clear();
     rays_.clear();
     for (const Member* member : live_) rays_.push_back(member->path.ray);
-    embree_.closest_hits(rays_, embree_filter(bounce == 0 ? camera_ : bounce_), found_);
+    QueueLength length{static_cast<u32>(rays_.size()), 0};
+    std::array<Hit, kPaths> hits;
+    std::array<u32, kPaths> instances;
+    accelerator_.trace_closest({}, {rays_.data(), &length}, bounce == 0 ? camera_ : bounce_,
+                               {hits.data(), instances.data()}, RayOrder::kScattered);
+    for (u32 i = 0; i < length.count; ++i) found_[i] = {hits[i], instances[i]};
     for (std::size_t i = 0; i < live_.size(); ++i) prefetches_.emplace_back(view_, found_[i]).face();
     report_.rays += live_.size();
     for (const HitPrefetch& prefetch : prefetches_) prefetch.corners();
@@ -99,15 +98,18 @@ class PathGroup {
 
   void trace_shadows() {
     rays_.clear();
-    for (const Member* member : live_) {
-      if (member->step.casts_shadow()) rays_.push_back(member->step.shadow_ray);
+    std::array<PathColor, kPaths> lights;
+    std::array<PathRadiance, kPaths> sums;
+    for (u32 i = 0; i < live_.size(); ++i) {
+      sums[i] = {live_[i]->radiance, 0};
+      if (!live_[i]->step.casts_shadow()) continue;
+      lights[rays_.size()] = {live_[i]->step.unshadowed, i};
+      rays_.push_back(live_[i]->step.shadow_ray);
     }
-    std::array<bool, kPaths> blocked{};
-    embree_.any_hits(rays_, embree_filter(shadow_), blocked);
+    QueueLength length{static_cast<u32>(rays_.size()), 0};
+    accelerator_.trace_shadows({}, {rays_.data(), &length}, shadow_, {lights.data(), sums.data()});
     report_.rays += rays_.size();
-    for (std::size_t ray = 0; Member* member : live_) {
-      if (member->step.casts_shadow() && !blocked[ray++]) member->radiance += member->step.unshadowed;
-    }
+    for (u32 i = 0; i < live_.size(); ++i) live_[i]->radiance = sums[i].color;
     std::erase_if(live_, [](const Member* member) { return !member->step.continues; });
   }
 
@@ -121,7 +123,7 @@ class PathGroup {
   }
 
   const RenderView& view_;
-  const EmbreeScene& embree_;
+  const Accelerator& accelerator_;
   const Batch& batch_;
   const Film& film_;
   FaceFilter camera_;
@@ -137,13 +139,13 @@ class PathGroup {
 };
 
 template <Features kFeatures>
-BatchReport render_groups(const RenderView& view, const EmbreeScene& embree, const Batch& batch,
+BatchReport render_groups(const RenderView& view, const Accelerator& accelerator, const Batch& batch,
                           const Film& film) {
   std::mutex mutex;
   BatchReport total;
   parallel_ranges(batch.pixels, [&](u32 begin, u32 end) {
-    const BatchReport report =
-        PathGroup<kFeatures>(view, embree, batch, film).render(begin * batch.samples, end * batch.samples);
+    const BatchReport report = PathGroup<kFeatures>(view, accelerator, batch, film)
+                                   .render(begin * batch.samples, end * batch.samples);
     const std::scoped_lock lock(mutex);
     total += report;
   });
@@ -157,7 +159,7 @@ class CpuBackend final : public Backend {
     const auto render = view.features == Features::kClay    ? render_groups<Features::kClay>
                         : view.features == Features::kBasic ? render_groups<Features::kBasic>
                                                             : render_groups<Features::kAll>;
-    return render(view, accelerator.embree(), batch, film);
+    return render(view, accelerator, batch, film);
   }
 };
 

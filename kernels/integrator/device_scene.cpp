@@ -3,23 +3,10 @@
 #include <algorithm>
 
 #include "kernels/exec/mirror.h"
-#include "kernels/integrator/render_view.h"
 #include "kernels/integrator/staging.h"
 #include "kernels/texture/texture_set.h"
 
 namespace lucida {
-namespace {
-
-bool needs_all_features(const Material& m) {
-  return m.clearcoat > 0 || max_component(m.sheen_color) > 0 || m.anisotropy > 0 || m.iridescence > 0 ||
-         m.diffuse_transmission > 0 || (m.solid && (m.dispersion > 0 || !m.medium.is_vacuum()));
-}
-
-bool needs_tables(const Material& m) {
-  return m.metallic > 0 || m.specular > 0 || m.transmission > 0 || needs_all_features(m);
-}
-
-}  // namespace
 
 /// The host's arrays that view_ shows, and a GPU's copies of them.
 struct DeviceScene::Storage {
@@ -57,7 +44,7 @@ struct DeviceScene::Storage {
 DeviceScene::DeviceScene(const Device& device, const SceneData& scene, const Arrangement& arrangement)
     : device_(device), storage_(new Storage{scene, {device, scene}, flatten(scene)}) {
   FlatScene& flat = storage_->flat;
-  accelerator_ = std::make_unique<Accelerator>(device, std::move(flat.geometry));
+  accelerator_ = make_accelerator(device, std::move(flat.geometry));
   view_ = {.vertices = accelerator_->vertices().data,
            .faces = accelerator_->faces().data,
            .uvs = {mirror(device, flat.uvs[0], storage_->uvs[0]).data,
@@ -89,7 +76,7 @@ void DeviceScene::rearrange(const Arrangement& arrangement) {
   view_.materials = kept.materials.set(device_, arrangement.materials).data;
   if (view_.tables.entries == nullptr && std::ranges::any_of(arrangement.materials, needs_tables))
     view_.tables = {mirror(device_, albedo_table_entries(), kept.tables).data};
-  view_.distant_lights = kept.distant_lights.set(device_, std::move(staging.distant_lights));
+  lights_.distant = kept.distant_lights.set(device_, std::move(staging.distant_lights));
   if (staging.lights != kept.light_sources) relight(std::move(staging.lights));
 
   const Bounds bounds = kept.flat.bounds(arrangement);
@@ -112,39 +99,17 @@ void DeviceScene::relight(LightSources sources) {
                        .uvs = {data_or_null(kept.flat.uvs[0]), data_or_null(kept.flat.uvs[1])},
                        .textures = textures.data()};
   LightList list = kept.light_lister.list(sources, host, geometry.shapes);
-  view_.emitters = kept.emitters.set(device_, std::move(list.emitters));
-  view_.light_tree = {kept.light_nodes.set(device_, std::move(list.tree.nodes)).data,
-                      kept.light_trails.set(device_, std::move(list.tree.trails)).data};
+  lights_.emitters = kept.emitters.set(device_, std::move(list.emitters));
+  lights_.tree = {kept.light_nodes.set(device_, std::move(list.tree.nodes)).data,
+                  kept.light_trails.set(device_, std::move(list.tree.trails)).data};
   kept.light_sources = std::move(sources);
-  view_.local_lights = mirror(device_, kept.light_sources.punctual, kept.local_lights).data;
+  lights_.local = mirror(device_, kept.light_sources.punctual, kept.local_lights).data;
 }
 
 RenderView DeviceScene::view(const Camera& camera, ivec2 size, const EnvironmentView& environment,
                              const RenderSettings& settings) const {
-  const bool clay = settings.clay >= 0;
-  Camera shot = camera;
-  if (!moving_) shot.shutter = 0;
-
-  vec3 kinds(environment.sampled() && max_component(environment.scale) > 0,
-             !clay && !view_.distant_lights.empty(), !clay && view_.light_tree.nodes != nullptr);
-  kinds = settings.light_sampling ? kinds / glm::max(kinds.x + kinds.y + kinds.z, 1.0F) : vec3(0);
-  const u32 flags = clay ? 0 : face_flags_;
-  RenderSettings local = settings;
-  if (clay) local.fog = {};
-  // A little lower than asked, so that a model's own floor lies on it rather than in it.
-  local.ground.height -= origin_.y + 1e-4F * view_.radius;
-  const bool grounded = settings.ground.mode != Ground::Mode::kOff;
-  return {.scene = view_,
-          .environment = environment,
-          .settings = local,
-          .lens = Lens(shot, size, origin_),
-          .light_odds = {kinds.x, kinds.y, kinds.z},
-          .features = clay && !grounded                                   ? Features::kClay
-                      : grounded || layered_ || !settings.fog.is_vacuum() ? Features::kAll
-                                                                          : Features::kBasic,
-          .camera_flags = flags & (kCutoutFace | kCulledFace),
-          .bounce_flags = flags & kCutoutFace,
-          .shadow_flags = flags & (kCutoutFace | kClearFace)};
+  return make_render_view({view_, lights_, origin_, face_flags_, layered_, moving_}, camera, size,
+                          environment, settings);
 }
 
 }  // namespace lucida

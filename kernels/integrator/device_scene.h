@@ -2,15 +2,12 @@
 #pragma once
 
 #include "kernels/accel/accelerator.h"
-#include "kernels/camera/camera.h"
-#include "kernels/geometry/scene_view.h"
-#include "kernels/integrator/settings.h"
-#include "kernels/light/environment.h"
+#include "kernels/geometry/scene_data.h"
+#include "kernels/integrator/render_view.h"
 
 namespace lucida {
 
 struct LightSources;
-struct RenderView;
 
 class DeviceScene {
  public:
@@ -43,6 +40,7 @@ class DeviceScene {
   std::unique_ptr<Storage> storage_;
   std::unique_ptr<Accelerator> accelerator_;
   SceneView view_{};
+  LightsView lights_{};
   vec3 origin_{0};
   u32 face_flags_ = 0;
   bool layered_ = false;

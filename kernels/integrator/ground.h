@@ -1,10 +1,10 @@
 // The ground plane, which is not in the BVH: every ray is tested against it.
 #pragma once
 
-#include "kernels/accel/ray.h"
-#include "kernels/geometry/scene_view.h"
+#include "kernels/core/ray.h"
 #include "kernels/integrator/settings.h"
 #include "kernels/light/environment.h"
+#include "kernels/light/lights_view.h"
 
 namespace lucida {
 
@@ -16,10 +16,10 @@ LUCIDA_HD float ground_distance(const Ground& ground, const Ray& ray) {
 }
 
 /// The radiance of a white ground with nothing on it, under the environment and the distant lights.
-LUCIDA_HD vec3 open_ground_radiance(const SceneView& scene, const EnvironmentView& environment) {
+LUCIDA_HD vec3 open_ground_radiance(const LightsView& lights, const EnvironmentView& environment) {
   vec3 sum = environment.scale * environment.overhead;
-  for (std::size_t i = 0; i < scene.distant_lights.size; ++i) {
-    const PunctualLight& light = scene.distant_lights[i];
+  for (std::size_t i = 0; i < lights.distant.size; ++i) {
+    const PunctualLight& light = lights.distant[i];
     sum += light.intensity * (glm::max(-light.direction.y, 0.0F) * kInvPi);
   }
   return sum;

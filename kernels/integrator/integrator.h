@@ -166,7 +166,7 @@ class PathStep {
     catches_shadows_ = ground.mode == Ground::Mode::kShadows;
     if (!catches_shadows_) return {position, {{0, 1, 0}, ground.albedo}};
     const vec3 background = sees_through() ? vec3(1) : view_.environment.lookup(path_.ray.direction).radiance;
-    const vec3 open = open_ground_radiance(view_.scene, view_.environment);
+    const vec3 open = open_ground_radiance(view_.lights, view_.environment);
     const vec3 albedo =
         max_component(open) > 0 ? background / glm::max(open, 1e-3F * max_component(open)) : vec3(0);
     result_.emitted = found_light(background, 0, bounce_);
@@ -193,7 +193,8 @@ class PathStep {
     if (m.unlit) return add_emission(found_light(surface.base_color(scene, m), 0, bounce_));
     if (const vec3 emitted = surface.emission(scene, m, wo); max_component(emitted) > 0) {
       const bool sampled = path_.history.pdf > 0 && view_.light_odds.tree > 0;
-      const float density = sampled ? light_pdf(scene, view_.light_odds, path_.ray, found, surface) : 0;
+      const float density =
+          sampled ? light_pdf(scene, view_.lights, view_.light_odds, path_.ray, found, surface) : 0;
       add_emission(found_light(emitted * lamp_scale(path_.history.inside), density, bounce_));
     }
     if (last()) return;
@@ -227,7 +228,7 @@ class PathStep {
                               float choice) {
     const vec3 from = site.position();
     const LightSample light = sample_light<kFeatures == Features::kClay>(
-        view_.scene, view_.environment, view_.light_odds, from, path_.ray.time,
+        view_.scene, view_.lights, view_.environment, view_.light_odds, from, path_.ray.time,
         sampler_(Draw::kLightPoint, bounce_), choice);
     if (!(max_component(light.weight) > 0)) return;
     const Scattering scattering = scatterer.evaluate(light.direction);

@@ -1,7 +1,7 @@
 // The state of a path between two steps, and what a step hands to its back end.
 #pragma once
 
-#include "kernels/accel/ray.h"
+#include "kernels/core/ray.h"
 #include "kernels/material/scattering.h"
 
 namespace lucida {

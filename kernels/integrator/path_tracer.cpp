@@ -4,7 +4,6 @@
 
 #include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
-#include "kernels/integrator/render_view.h"
 
 namespace lucida {
 namespace {
@@ -30,10 +29,13 @@ PathTracer::PathTracer(const Device& device)
 
 PathTracer::~PathTracer() = default;
 
-void PathTracer::start(const DeviceScene& scene, const Camera& camera, ivec2 size,
-                       const EnvironmentView& environment, const RenderSettings& settings) {
-  view_ = std::make_unique<RenderView>(scene.view(camera, size, environment, settings));
-  accelerator_ = &scene.accelerator();
+void PathTracer::start(const RenderView& view, Accelerator& accelerator, SampleHook hook) {
+  view_ = view;
+  accelerator_ = &accelerator;
+  hook_ = std::move(hook);
+  field_ = {};
+  const RenderSettings& settings = view_.settings;
+  const ivec2 size = view_.lens.size();
   film_.reserve(device_, pixel_count(size));
   pixels_ = size.x * size.y;
   if (settings.guides) {
@@ -49,8 +51,8 @@ void PathTracer::start(const DeviceScene& scene, const Camera& camera, ivec2 siz
   }
   // Lessons need every pixel, so they end before any tile can stop.
   const bool learns = settings.path_guiding && settings.clay < 0;
-  training_.start(device_, view_->lens, !learns ? 0 : noise_ ? AdaptiveSampling::kLeastSamples : kNone);
-  caught_up_pixels_ = 0;
+  training_.start(device_, view_.lens, !learns ? 0 : noise_ ? AdaptiveSampling::kLeastSamples : kNone);
+  caught_up_samples_ = caught_up_pixels_ = 0;
   next_ = {};
 }
 
@@ -87,7 +89,7 @@ void PathTracer::resume(std::span<const std::byte> state) {
   if (noise_) noise_->list_tiles();
 }
 
-u32 PathTracer::position() const { return view_->settings.first_sample + next_.first_sample; }
+u32 PathTracer::position() const { return view_.settings.first_sample + next_.first_sample; }
 
 double PathTracer::affordable_paths(double budget_ms) const {
   const double least = device_.is_cuda() ? kMinGpuPathsAProcessor : kMinCpuPathsAProcessor;
@@ -98,18 +100,30 @@ double PathTracer::affordable_paths(double budget_ms) const {
 /// A render that starts late traces the lessons that it has missed, a batch a call, without adding them to
 /// the film.
 void PathTracer::catch_up(double budget_ms) {
-  RenderView view = *view_;
-  view.settings.first_sample = 0;
-  const u32 samples = std::min(training_.lesson_end(), position()) - training_.lesson_start();
+  const u32 first = training_.lesson_start() + caught_up_samples_;
+  const u32 missed = std::min(training_.lesson_end(), position()) - first;
+  const u32 samples = hook_ ? 1 : missed;
   const u32 pixels =
       std::clamp(static_cast<u32>(affordable_paths(budget_ms)) / samples, 1U, pixels_ - caught_up_pixels_);
-  const Batch batch{caught_up_pixels_, pixels,  training_.lesson_start(),
-                    samples,           nullptr, training_.trails(0)};
-  backend_->render(view, *accelerator_, batch, {});
+  render({caught_up_pixels_, pixels, first, samples, nullptr, training_.trails(0)}, 0, {});
   caught_up_pixels_ += pixels;
-  if (caught_up_pixels_ < pixels_ || training_.lesson_end() >= position()) return;
-  view_->field = training_.finish_lesson();
-  caught_up_pixels_ = 0;
+  if (caught_up_pixels_ < pixels_) return;
+  if (samples < missed) {
+    caught_up_samples_ += samples;
+    caught_up_pixels_ = 0;
+  } else if (training_.lesson_end() < position()) {
+    field_ = training_.finish_lesson();
+    caught_up_samples_ = caught_up_pixels_ = 0;
+  }
+}
+
+/// `first_sample` is the number that the batch's sample 0 has in the whole picture.
+BatchReport PathTracer::render(const Batch& batch, u32 first_sample, const Film& film) {
+  if (hook_) hook_(first_sample + batch.first_sample, view_);
+  RenderView view = view_;
+  view.settings.first_sample = first_sample;
+  view.field = field_;
+  return backend_->render(view, *accelerator_, batch, film);
 }
 
 Batch PathTracer::plan(double budget_ms, int max_samples) {
@@ -123,16 +137,16 @@ Batch PathTracer::plan(double budget_ms, int max_samples) {
   // Running a little over is better than leaving a sliver of the picture for a batch of its own.
   if (std::min(1.3 * paths, most) < left) {
     batch.pixels = static_cast<u32>(paths);
-  } else if (next_.first_pixel == 0) {
+  } else if (next_.first_pixel == 0 && !hook_) {
     batch.samples = static_cast<u32>(std::clamp<double>(paths / left, 1, room));
   }
   if (position() + batch.samples > training_.lesson_start())
-    batch.trails = training_.trails(view_->settings.first_sample);
+    batch.trails = training_.trails(view_.settings.first_sample);
   return batch;
 }
 
 BatchReport PathTracer::advance(double budget_ms, int max_samples) {
-  accelerator_->adopt_better_trees();
+  accelerator_->adopt_better_trees(false);
   BatchReport total;
   const Stopwatch clock;
   while (caught_up_pixels_ < pixels_ && training_.lesson_start() < position()) {
@@ -141,11 +155,10 @@ BatchReport PathTracer::advance(double budget_ms, int max_samples) {
   }
   caught_up_pixels_ = pixels_;
   while (samples() < max_samples && !converged()) {
-    if (position() == training_.lesson_end()) view_->field = training_.finish_lesson();
+    if (position() == training_.lesson_end()) field_ = training_.finish_lesson();
     const Batch batch = plan(budget_ms - clock.ms(), max_samples);
     const Stopwatch batch_clock;
-    total +=
-        backend_->render(*view_, *accelerator_, batch, {film_.data(), guides_.data(), view_->lens.size()});
+    total += render(batch, view_.settings.first_sample, {film_.data(), guides_.data(), view_.lens.size()});
     // A stretch of sky says little about the cost of the pixels after it, so the estimate rises slowly.
     paths_a_ms_ = std::min(batch.paths() / std::max(batch_clock.ms(), 1e-3), 2 * paths_a_ms_);
     next_.first_pixel += batch.pixels;

@@ -1,25 +1,30 @@
 // Renders a picture progressively, in batches sized to fit a time budget.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "kernels/film/adaptive_sampling.h"
 #include "kernels/guiding/training.h"
 #include "kernels/integrator/backend.h"
-#include "kernels/integrator/device_scene.h"
+#include "kernels/integrator/render_view.h"
 
 namespace lucida {
 
 class PathTracer {
  public:
+  /// Called before each batch with its sample's number in the whole picture, to show the scene at that
+  /// sample's moment. It may update the accelerator and change the view, but for its settings and size.
+  using SampleHook = std::function<void(u32 sample, RenderView& view)>;
+
   explicit PathTracer(const Device& device);
   PathTracer(const PathTracer&) = delete;
   PathTracer& operator=(const PathTracer&) = delete;
   ~PathTracer();
 
-  /// Starts a new picture. The scene and the environment's map must last until the next start.
-  void start(const DeviceScene& scene, const Camera& camera, ivec2 size, const EnvironmentView& environment,
-             const RenderSettings& settings);
+  /// Starts a new picture. The accelerator and what the view points to must last until the next start. With a
+  /// hook, a batch holds one sample number only.
+  void start(const RenderView& view, Accelerator& accelerator, SampleHook hook = {});
   /// Works for about `budget_ms`, and never past `max_samples`. Does nothing once converged().
   BatchReport advance(double budget_ms, int max_samples);
 
@@ -45,13 +50,16 @@ class PathTracer {
   u32 position() const;
   double affordable_paths(double budget_ms) const;
   void catch_up(double budget_ms);
+  BatchReport render(const Batch& batch, u32 first_sample, const Film& film);
   Batch plan(double budget_ms, int max_samples);
   template <class Visit>
   void visit_state(u32& samples, const Visit& visit) const;
 
   Device device_;
   std::unique_ptr<Backend> backend_;
-  std::unique_ptr<RenderView> view_;
+  RenderView view_{};
+  SampleHook hook_;
+  LightField field_;
   Accelerator* accelerator_ = nullptr;
   Buffer<vec4> film_;
   Buffer<Aovs> guides_;
@@ -60,7 +68,9 @@ class PathTracer {
   Batch next_{};
   double paths_a_ms_;
   Training training_;
-  /// Those of which the current lesson has had every sample before position().
+  /// How far catch_up() has come in the current lesson: whole samples, and pixels of those that follow. All
+  /// pixels means that it is done.
+  u32 caught_up_samples_ = 0;
   u32 caught_up_pixels_ = 0;
   /// Empty without a noise threshold. Mutable since one function both reads and fills its state.
   mutable std::optional<AdaptiveSampling> noise_;

@@ -8,7 +8,6 @@
 #include "kernels/accel/wide_trees.h"
 #include "kernels/exec/parallel.h"
 #include "kernels/exec/timer.h"
-#include "kernels/integrator/render_view.h"
 #include "kernels/material/scattering.h"
 
 namespace lucida {
@@ -37,29 +36,30 @@ bool agrees_with_brute_force(const Geometry& geometry, const std::vector<Ray>& r
 
 }  // namespace
 
-RayBenchmark::RayBenchmark(const DeviceScene& scene, const Camera& camera, ivec2 size)
-    : scene_(scene),
-      geometry_(scene.accelerator().geometry()),
+RayBenchmark::RayBenchmark(const RenderView& view, Accelerator& accelerator)
+    : accelerator_(accelerator),
+      scene_radius_(view.scene.radius),
+      geometry_(accelerator.geometry()),
       instance_materials_(geometry_.instances.size()) {
-  const RenderView view = scene.view(camera, size, {}, {.sampler = SamplerKind::kPhilox});
-  const std::size_t pixels = pixel_count(size);
+  const std::size_t pixels = pixel_count(view.lens.size());
   rays_.resize(pixels * kRaysAPixel);
   parallel_for(rays_.size(), [&](std::size_t i) {
-    rays_[i] = view.lens.ray(i % pixels, Sampler(view.settings, i % pixels, i / pixels));
+    rays_[i] = view.lens.ray(i % pixels, Sampler({SamplerKind::kPhilox}, i % pixels, i / pixels));
   });
 }
 
 RayMeasurement RayBenchmark::measure(int runs) {
-  const Device& device = scene_.device();
+  const Device& device = accelerator_.device();
   const Buffer<Ray> rays(device, rays_);
   const Buffer<Hit> hit_buffer(device, rays_.size());
   const Buffer<u32> instance_buffer(device, geometry_.instances.empty() ? 0 : rays_.size());
   const double ms = median_ms(device, runs, [&] {
-    scene_.accelerator().closest_hits(rays.view(), hit_buffer.view(), instance_buffer.view(), bounce_ == 0);
+    accelerator_.closest_hits(rays.view(), hit_buffer.view(), instance_buffer.view(),
+                              bounce_ == 0 ? RayOrder::kCoherent : RayOrder::kScattered);
   });
   const std::vector<Hit> hits = hit_buffer.download();
   const std::vector<u32> instances = instance_buffer.download();
-  const bool correct = agrees_with_brute_force(geometry_, rays_, hits, scene_.radius());
+  const bool correct = agrees_with_brute_force(geometry_, rays_, hits, scene_radius_);
 
   ++bounce_;
   const SceneView view{.vertices = geometry_.vertices.data(),
@@ -85,14 +85,13 @@ RayMeasurement RayBenchmark::measure(int runs) {
           fingerprint};
 }
 
-double measure_quick_build(const DeviceScene& scene, int runs) {
-  const Accelerator& accelerator = scene.accelerator();
+double measure_quick_build(const Accelerator& accelerator, int runs) {
   const MeshView mesh{accelerator.vertices().data, accelerator.faces().data};
   const std::vector<FaceRange> ranges = initial_trees(accelerator.geometry());
   WideBvhSet forest;
   return median_ms(
-      scene.device(), runs, [&] { forest = build_hploc(scene.device(), mesh, ranges, kMaskedFace); },
-      [&] { forest = {}; });
+      accelerator.device(), runs,
+      [&] { forest = build_hploc(accelerator.device(), mesh, ranges, kMaskedFace); }, [&] { forest = {}; });
 }
 
 }  // namespace lucida

@@ -2,7 +2,8 @@
 // build of the trees that it searches.
 #pragma once
 
-#include "kernels/integrator/device_scene.h"
+#include "kernels/accel/accelerator.h"
+#include "kernels/integrator/render_view.h"
 
 namespace lucida {
 
@@ -19,14 +20,15 @@ struct RayMeasurement {
 class RayBenchmark {
  public:
   /// Starts with four jittered camera rays a pixel: the picture four times over, in 8x4 tiles.
-  RayBenchmark(const DeviceScene& scene, const Camera& camera, ivec2 size);
+  RayBenchmark(const RenderView& view, Accelerator& accelerator);
 
   /// Times the present rays. Then each hit spawns a cosine-distributed ray, in the same order, for the next
   /// call.
   RayMeasurement measure(int runs);
 
  private:
-  const DeviceScene& scene_;
+  Accelerator& accelerator_;
+  float scene_radius_;
   const Geometry& geometry_;
   std::vector<u32> instance_materials_;
   std::vector<Ray> rays_;
@@ -34,6 +36,6 @@ class RayBenchmark {
 };
 
 /// The median time of the quick builder, with its allocations, for the trees of the world and of all shapes.
-double measure_quick_build(const DeviceScene& scene, int runs);
+double measure_quick_build(const Accelerator& accelerator, int runs);
 
 }  // namespace lucida

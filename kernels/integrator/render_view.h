@@ -3,6 +3,7 @@
 
 #include "kernels/camera/lens.h"
 #include "kernels/guiding/light_field.h"
+#include "kernels/integrator/settings.h"
 #include "kernels/light/lights.h"
 
 namespace lucida {
@@ -18,6 +19,7 @@ enum class Features {
 
 struct RenderView {
   SceneView scene;
+  LightsView lights;
   EnvironmentView environment;
   RenderSettings settings;
   Lens lens;
@@ -33,5 +35,27 @@ struct RenderView {
     return light_odds.environment + light_odds.distant + light_odds.tree > 0;
   }
 };
+
+/// A scene on a Device, and what of the renderer it needs.
+struct RenderScene {
+  SceneView scene{};
+  LightsView lights{};
+  /// The world point that the views' coordinates start from.
+  vec3 origin{0};
+  /// All the kFaceFlags in use. kClearFace counts only if there are punctual lights.
+  u32 face_flags = 0;
+  /// Some material needs_all_features().
+  bool layered = false;
+  /// Something has a motion, so rays need a time.
+  bool moving = false;
+};
+
+bool needs_all_features(const Material& m);
+/// It reads SceneView::tables.
+bool needs_tables(const Material& m);
+
+/// What the kernels need for one picture, with only the features that it uses switched on.
+RenderView make_render_view(const RenderScene& scene, const Camera& camera, ivec2 size,
+                            const EnvironmentView& environment, const RenderSettings& settings);
 
 }  // namespace lucida

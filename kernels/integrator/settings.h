@@ -1,11 +1,10 @@
 // How a picture is rendered, apart from its scene, camera and environment.
 #pragma once
 
+#include "kernels/camera/sampler.h"
 #include "kernels/material/material.h"
 
 namespace lucida {
-
-enum class SamplerKind : u32 { kSobol, kPhilox };
 
 /// An endless level plane, seen only from above.
 struct Ground {
@@ -50,6 +49,8 @@ struct RenderSettings {
   Ground ground;
   /// Fills the scene's bounding sphere.
   Medium fog;
+
+  LUCIDA_HD SamplerSettings sampling() const { return {sampler, seed, first_sample}; }
 };
 
 }  // namespace lucida

@@ -1,6 +1,7 @@
 #include <array>
 #include <bit>
 
+#include "kernels/exec/check.h"
 #include "kernels/exec/timer.h"
 #include "kernels/integrator/backend.h"
 #include "kernels/integrator/wavefront_stages.cuh"
@@ -29,7 +30,7 @@ class WavefrontBackend final : public Backend {
     finish_stage(&BatchReport::generate_ms);
     for (int bounce = 0; bounce <= view.settings.max_bounces; ++bounce) {
       if (bounce % kBouncesBetweenChecks == kBouncesBetweenChecks - 1 &&
-          counters_.download()[bounce].paths == 0)
+          counters_.download()[bounce].paths.count == 0)
         break;
       trace_paths(view, accelerator, wave, bounce);
       await_shadows();
@@ -82,36 +83,18 @@ class WavefrontBackend final : public Backend {
     return wave;
   }
 
-  /// Runs make_job(filter) with the plain traversal unless the scene or the flags need the general one.
-  template <class MakeJob>
-  static void trace(const Device& stream, const RenderView& view, const Accelerator& accelerator, u32 flags,
-                    TraceSchedule schedule, const MakeJob& make_job) {
-    if (accelerator.general() || flags != 0) {
-      launch_trace<true>(stream, accelerator.bvh(), make_job(FaceFilter{flags, view.scene}), schedule);
-    } else {
-      launch_trace<false>(stream, accelerator.bvh(), make_job(NoFilter{}), schedule);
-    }
-  }
-
   void trace_paths(const RenderView& view, const Accelerator& accelerator, const Wave& wave, int bounce) {
-    const RayQueue queue{wave.current.rays, &wave.counters[bounce].paths,
-                         &wave.counters[bounce].paths_claimed};
-    trace(device_, view, accelerator, bounce == 0 ? view.camera_flags : view.bounce_flags,
-          bounce == 0 ? kCoherentRays : kScatteredRays, [&]<class Filter>(const Filter& filter) {
-            return ClosestHits<Filter>{queue, filter, wave.hits, wave.instances};
-          });
+    accelerator.trace_closest(device_, {wave.current.rays, &wave.counters[bounce].paths},
+                              {bounce == 0 ? view.camera_flags : view.bounce_flags, view.scene},
+                              {wave.hits, wave.instances},
+                              bounce == 0 ? RayOrder::kCoherent : RayOrder::kScattered);
     finish_stage(&BatchReport::trace_ms);
   }
 
   void trace_shadows(const RenderView& view, const Accelerator& accelerator, const Wave& wave, int bounce) {
-    const RayQueue queue{wave.shadow_rays, &wave.counters[bounce].shadows,
-                         &wave.counters[bounce].shadows_claimed};
     follow(beside_, device_);
-    trace(beside_, view, accelerator, view.shadow_flags, kScatteredRays,
-          [&]<class Filter>(const Filter& filter) {
-            return UnblockedLight<Filter>{queue, filter, wave.shadow_colors, wave.radiance};
-          });
-
+    accelerator.trace_shadows(beside_, {wave.shadow_rays, &wave.counters[bounce].shadows},
+                              {view.shadow_flags, view.scene}, {wave.shadow_colors, wave.radiance});
     shadows_pending_ = true;
   }
 
@@ -147,7 +130,7 @@ class WavefrontBackend final : public Backend {
   BatchReport report() const {
     BatchReport report{.nonfinite_samples = dropped_.download()[0]};
     for (const BounceCounters& counters : counters_.download())
-      report.rays += counters.paths + counters.shadows;
+      report.rays += counters.paths.count + counters.shadows.count;
     for (std::size_t i = 1; i < stages_.size(); ++i)
       report.*stages_[i] += stamps_[i].ms_since(stamps_[i - 1]);
     return report;
@@ -162,7 +145,7 @@ class WavefrontBackend final : public Backend {
   Buffer<u32> instances_;
   Buffer<Ray> shadow_rays_;
   Buffer<PathColor> shadow_colors_;
-  Buffer<float4> radiance_;
+  Buffer<PathRadiance> radiance_;
   Buffer<Aovs> guides_;
   Buffer<BounceCounters> counters_;
   Buffer<u32> dropped_;

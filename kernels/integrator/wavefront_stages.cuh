@@ -1,19 +1,13 @@
 // The kernels of the wavefront path tracer. Paths move between them through compact queues.
 #pragma once
 
-#include "kernels/accel/trace.cuh"
+#include "kernels/accel/ray_queue.h"
 #include "kernels/film/film.h"
 #include "kernels/integrator/integrator.h"
 
 namespace lucida {
 
 constexpr int kStageBlock = 256;
-
-/// A colour, and the path of the batch that it belongs to.
-struct alignas(16) PathColor {
-  vec3 color;
-  u32 path;
-};
 
 struct PathQueue {
   Ray* rays;
@@ -23,10 +17,8 @@ struct PathQueue {
 
 /// One bounce's queue lengths, and how much of each the trace kernel has claimed. All start at zero.
 struct BounceCounters {
-  u32 paths;
-  u32 paths_claimed;
-  u32 shadows;
-  u32 shadows_claimed;
+  QueueLength paths;
+  QueueLength shadows;
 };
 
 struct Wave {
@@ -39,34 +31,11 @@ struct Wave {
   Ray* shadow_rays;
   PathColor* shadow_colors;
   /// By path.
-  float4* radiance;
+  PathRadiance* radiance;
   /// By path; null unless the film keeps guides.
   Aovs* guides;
   /// By bounce.
   BounceCounters* counters;
-};
-
-/// A path's steps run one after another, so this need not be atomic.
-__device__ inline void add_radiance(float4& sum, vec3 radiance) {
-  const float4 before = sum;
-  sum = {before.x + radiance.x, before.y + radiance.y, before.z + radiance.z, before.w};
-}
-
-/// The job of adding the light that shadow rays find unblocked.
-template <class Filter>
-struct UnblockedLight {
-  static constexpr bool kAnyHit = true;
-
-  RayQueue queue;
-  Filter filter;
-  const PathColor* colors;
-  float4* radiance;
-
-  __device__ void finish(u32 ray, const InstanceHit& found) const {
-    if (found.hit.primitive != kNone) return;
-    const PathColor light = load(colors + ray);
-    add_radiance(radiance[light.path], light.color);
-  }
 };
 
 /// Gives each thread of the block that `wants` one a place in a queue, with one global atomic. All must call.
@@ -96,17 +65,17 @@ __device__ inline u32 enqueue(bool wants, u32* length) {
 static __global__ void generate_stage(const __grid_constant__ RenderView view,
                                       const __grid_constant__ Wave wave) {
   const u32 path = blockIdx.x * kStageBlock + threadIdx.x;
-  if (path == 0) wave.counters[0].paths = wave.batch.paths();
+  if (path == 0) wave.counters[0].paths.count = wave.batch.paths();
   if (path >= wave.batch.paths()) return;
   const u32 pixel = wave.batch.pixel(path);
   store_streaming(wave.current.rays + path,
-                  view.lens.ray(pixel, Sampler(view.settings, pixel, wave.batch.sample(path))));
+                  view.lens.ray(pixel, Sampler(view.settings.sampling(), pixel, wave.batch.sample(path))));
 }
 
 template <Features kFeatures>
 __global__ void __launch_bounds__(kStageBlock, kFeatures == Features::kClay ? 4 : 2)
     shade_stage(const __grid_constant__ RenderView view, const __grid_constant__ Wave wave, int bounce) {
-  const u32 count = wave.counters[bounce].paths;
+  const u32 count = wave.counters[bounce].paths.count;
   const bool remembers = view.samples_lights() || kFeatures != Features::kClay || wave.guides != nullptr;
   for (u32 first = blockIdx.x * kStageBlock; first < count; first += gridDim.x * kStageBlock) {
     const u32 i = first + threadIdx.x;
@@ -123,30 +92,30 @@ __global__ void __launch_bounds__(kStageBlock, kFeatures == Features::kClay ? 4 
         if (remembers) path.history = load(wave.current.histories + i);
       }
       const u32 pixel = wave.batch.pixel(id);
-      const Sampler sampler(view.settings, pixel, wave.batch.sample(id));
+      const Sampler sampler(view.settings.sampling(), pixel, wave.batch.sample(id));
       TrailStep* trail_step = nullptr;
       if (const u32 trail = wave.batch.trails.trail(pixel, wave.batch.sample(id));
           kFeatures != Features::kClay && trail != kNone) {
-        const float4 sum = bounce == 0 ? float4{} : wave.radiance[id];
-        trail_step = wave.batch.trails.begin_step(trail, bounce, path.throughput, {sum.x, sum.y, sum.z});
+        const vec3 sum = bounce == 0 ? vec3(0) : wave.radiance[id].color;
+        trail_step = wave.batch.trails.begin_step(trail, bounce, path.throughput, sum);
       }
       step = PathStep<kFeatures>(view, sampler, bounce, path,
                                  wave.guides == nullptr ? nullptr : wave.guides + id, trail_step)
                  .take(found);
       if (bounce == 0) {
-        wave.radiance[id] = {step.emitted.x, step.emitted.y, step.emitted.z, step.alpha};
+        wave.radiance[id] = {step.emitted, step.alpha};
       } else if (step.emitted != vec3(0)) {
-        add_radiance(wave.radiance[id], step.emitted);
+        wave.radiance[id].add(step.emitted);
       }
     }
-    const u32 place = enqueue(step.continues, &wave.counters[bounce + 1].paths);
+    const u32 place = enqueue(step.continues, &wave.counters[bounce + 1].paths.count);
     if (step.continues) {
       store_streaming(wave.next.rays + place, path.ray);
       store_streaming(wave.next.throughputs + place, {path.throughput, id});
       if (remembers) store_streaming(wave.next.histories + place, path.history);
     }
     if (!view.samples_lights()) continue;
-    const u32 shadow = enqueue(step.casts_shadow(), &wave.counters[bounce].shadows);
+    const u32 shadow = enqueue(step.casts_shadow(), &wave.counters[bounce].shadows.count);
     if (step.casts_shadow()) {
       store_streaming(wave.shadow_rays + shadow, step.shadow_ray);
       store_streaming(wave.shadow_colors + shadow, {step.unshadowed, id});
@@ -161,13 +130,12 @@ static __global__ void film_stage(const __grid_constant__ Wave wave, Film film, 
   PixelSum sum;
   for (u32 sample = 0; sample < batch.samples; ++sample) {
     const u32 path = i * batch.samples + sample;
-    const float4 value = wave.radiance[path];
-    batch.trails.end(batch.trails.trail(batch.nth_pixel(i), batch.first_sample + sample),
-                     {value.x, value.y, value.z});
+    const PathRadiance value = wave.radiance[path];
+    batch.trails.end(batch.trails.trail(batch.nth_pixel(i), batch.first_sample + sample), value.color);
     if (wave.guides == nullptr) {
-      sum.add({value.x, value.y, value.z, value.w});
+      sum.add({value.color, value.alpha});
     } else {
-      sum.add({value.x, value.y, value.z, value.w}, load(wave.guides + path));
+      sum.add({value.color, value.alpha}, load(wave.guides + path));
     }
   }
   sum.merge_into(film, batch, batch.nth_pixel(i));

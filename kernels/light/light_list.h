@@ -4,6 +4,7 @@
 #include <map>
 
 #include "kernels/geometry/scene_view.h"
+#include "kernels/light/lights_view.h"
 
 namespace lucida {
 
@@ -38,7 +39,7 @@ struct LightSources {
   bool operator==(const LightSources&) const = default;
 };
 
-/// Numbered as SceneView::light_tree says.
+/// Numbered as LightsView::tree says.
 struct LightList {
   std::vector<Emitter> emitters;
   LightTree tree;

@@ -3,6 +3,7 @@
 
 #include "kernels/geometry/surface.h"
 #include "kernels/light/environment.h"
+#include "kernels/light/lights_view.h"
 #include "kernels/material/scattering.h"
 
 namespace lucida {
@@ -82,8 +83,9 @@ LUCIDA_HD LightSample sample_emitter(const SceneView& scene, Emitter emitter, ve
 
 /// With kEnvironmentOnly, the scene's own lights are not compiled in.
 template <bool kEnvironmentOnly>
-LUCIDA_HD LightSample sample_light(const SceneView& scene, const EnvironmentView& environment,
-                                   const LightOdds& odds, vec3 p, float time, vec2 u, float choice) {
+LUCIDA_HD LightSample sample_light(const SceneView& scene, const LightsView& lights,
+                                   const EnvironmentView& environment, const LightOdds& odds, vec3 p,
+                                   float time, vec2 u, float choice) {
   LightSample light;
   float probability = odds.environment;
   if (choose(odds.environment, choice) || kEnvironmentOnly) {
@@ -93,16 +95,16 @@ LUCIDA_HD LightSample sample_light(const SceneView& scene, const EnvironmentView
     light.weight = seen.radiance / seen.pdf;
     light.pdf = seen.pdf;
   } else if (odds.tree == 0 || choose(odds.distant / (odds.distant + odds.tree), choice)) {
-    const auto count = static_cast<u32>(scene.distant_lights.size);
-    light = sample_punctual(scene.distant_lights[glm::min(static_cast<u32>(choice * count), count - 1)], p);
+    const auto count = static_cast<u32>(lights.distant.size);
+    light = sample_punctual(lights.distant[glm::min(static_cast<u32>(choice * count), count - 1)], p);
     probability = odds.distant / static_cast<float>(count);
   } else {
-    const LightChoice chosen = scene.light_tree.sample(p, choice);
+    const LightChoice chosen = lights.tree.sample(p, choice);
     probability = odds.tree * chosen.probability;
     if (!(probability > 0)) return {};
-    light = chosen.light < scene.emitters.size
-                ? sample_emitter(scene, scene.emitters[chosen.light], p, time, u)
-                : sample_punctual(scene.local_lights[chosen.light - scene.emitters.size], p);
+    light = chosen.light < lights.emitters.size
+                ? sample_emitter(scene, lights.emitters[chosen.light], p, time, u)
+                : sample_punctual(lights.local[chosen.light - lights.emitters.size], p);
   }
   light.weight /= probability;
   if (light.pdf > 0) light.pdf *= probability;
@@ -120,12 +122,12 @@ LUCIDA_HD u32 find_emitter(View<const Emitter> emitters, Emitter wanted) {
 }
 
 /// The density with which sample_light() at the ray's origin gives the emitter that the ray has hit.
-LUCIDA_HD float light_pdf(const SceneView& scene, const LightOdds& odds, const Ray& ray,
-                          const InstanceHit& found, const Surface& surface) {
+LUCIDA_HD float light_pdf(const SceneView& scene, const LightsView& lights, const LightOdds& odds,
+                          const Ray& ray, const InstanceHit& found, const Surface& surface) {
   const u32 primitive = found.hit.primitive;
-  const u32 light = find_emitter(scene.emitters, {primitive, found.instance});
+  const u32 light = find_emitter(lights.emitters, {primitive, found.instance});
   if (light == kNone) return 0;
-  const float probability = odds.tree * scene.light_tree.probability(ray.origin, light);
+  const float probability = odds.tree * lights.tree.probability(ray.origin, light);
   return probability > 0 ? probability * emitter_pdf(scene, primitive, surface, ray.origin, ray.time) : 0;
 }
 

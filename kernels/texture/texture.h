@@ -2,7 +2,8 @@
 #pragma once
 
 #include "kernels/core/color.h"
-#include "kernels/geometry/scene_data.h"
+#include "kernels/core/pixels.h"
+#include "kernels/texture/texture_lookup.h"
 
 namespace lucida {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/exec/buffer.h"
+#include "kernels/geometry/scene_data.h"
 #include "kernels/texture/texture.h"
 
 namespace lucida {

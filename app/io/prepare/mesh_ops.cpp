@@ -128,11 +128,6 @@ void decode_display_colors(std::vector<vec4>& colors, float white) {
   }
 }
 
-vec3 unit_or_zero(const glm::dvec3& v) {
-  const double size = length(v);
-  return size > 0 && std::isfinite(size) ? vec3(v / size) : vec3(0);
-}
-
 vec3 any_tangent(vec3 normal) {
   return normalize(cross(std::abs(normal.y) < 0.9F ? vec3(0, 1, 0) : vec3(0, 0, -1), normal));
 }

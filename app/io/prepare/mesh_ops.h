@@ -51,8 +51,6 @@ void decode_display_colors(std::vector<vec4>& colors, float white);
 /// (Mikkelsen 2008). Vertices on a mirror seam are split. The mesh needs unit normals and that UV set.
 void generate_tangents(Mesh& mesh, u32 uv_set);
 
-/// The unit vector along `v` at any magnitude, or zero if it has no direction.
-vec3 unit_or_zero(const glm::dvec3& v);
 /// A unit vector at right angles to a unit normal.
 vec3 any_tangent(vec3 normal);
 /// Zero for a triangle without area.

@@ -8,6 +8,7 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 #include "kernels/exec/timer.h"
+#include "kernels/integrator/device_scene.h"
 #include "kernels/integrator/path_tracer.h"
 #include "kernels/integrator/ray_benchmark.h"
 
@@ -43,11 +44,11 @@ bool bench_rays(const DeviceScene& scene, const Camera& camera, ivec2 size, int 
                 const ResultSink& sink) {
   std::vector<RayMeasurement> first;
   if (scene.accelerator().expects_better_trees()) {
-    RayBenchmark benchmark(scene, camera, size);
+    RayBenchmark benchmark(scene.view(camera, size, {}, {}), scene.accelerator());
     while (first.size() < kRaySets.size()) first.push_back(benchmark.measure(runs));
     scene.accelerator().adopt_better_trees(true);
   }
-  RayBenchmark benchmark(scene, camera, size);
+  RayBenchmark benchmark(scene.view(camera, size, {}, {}), scene.accelerator());
   std::vector<VariantResult> first_results;
   for (std::size_t set = 0; set < kRaySets.size(); ++set) {
     const RayMeasurement measured = benchmark.measure(runs);
@@ -70,7 +71,7 @@ VariantResult measure_clay(const DeviceScene& scene, const Camera& camera, ivec2
   PathTracer tracer(device);
   BatchReport report;
   const double ms = median_ms(device, runs, [&] {
-    tracer.start(scene, camera, size, {.scale = vec3(1)}, settings);
+    tracer.start(scene.view(camera, size, {.scale = vec3(1)}, settings), scene.accelerator());
     report = tracer.advance(kInfinity, samples);
   });
   double sum = 0;
@@ -152,7 +153,7 @@ void bench_pathtracer(const Device& device, const DemoInput& input, const Result
   if (!bench_rays(scene, camera, input.size, runs, sink)) return;
   if (!sink(measure_clay(scene, camera, input.size, runs)) || !sink(opening)) return;
   if (device.is_cuda()) {
-    const double ms = measure_quick_build(scene, runs);
+    const double ms = measure_quick_build(scene.accelerator(), runs);
     if (!sink(timed("build", device, ms, "the first trees of all meshes, with their allocations"))) return;
     if (!sink(measure_memory(scene))) return;
   }

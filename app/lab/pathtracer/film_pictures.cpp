@@ -73,7 +73,7 @@ View<const vec4> FilmPictures::pass(const std::string& name, const FilmView& fil
   if (name == "samples") return passes_.samples(device_, film, tracer_.samples());
   costs_.reserve(device_, film.pixels.size);
   const View<vec2> costs{costs_.data(), film.pixels.size};
-  measure_traversal_cost(*scene_, camera_, size_, costs);
+  measure_traversal_cost(scene_->view(camera_, size_, {}, {}), scene_->accelerator(), costs);
   return passes_.cost(device_, costs);
 }
 

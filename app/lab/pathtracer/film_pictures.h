@@ -3,6 +3,7 @@
 
 #include "app/lab/demo.h"
 #include "kernels/denoise/denoiser.h"
+#include "kernels/integrator/device_scene.h"
 #include "kernels/integrator/path_tracer.h"
 #include "kernels/post/pass_views.h"
 

@@ -114,9 +114,11 @@ class PathTracerDemo final : public Demo {
     const Params& params = input_.params;
     const Camera camera = camera_from(params);
     stats_ = {.build_ms = stats_.build_ms};
-    tracer_.start(*device_scene_, camera, input_.size,
-                  environment_.view(params.get_float("env.strength"), params.get_float("env.rotation")),
-                  settings_from(params));
+    tracer_.start(device_scene_->view(
+                      camera, input_.size,
+                      environment_.view(params.get_float("env.strength"), params.get_float("env.rotation")),
+                      settings_from(params)),
+                  device_scene_->accelerator());
     pictures_.start(*device_scene_, camera, input_.size, only_moved);
   }
 

@@ -85,22 +85,23 @@ class Search : public test::OnEachDevice {
   std::vector<Hit> search(Accelerator& accelerator, const std::vector<Ray>& rays) const {
     const Buffer<Ray> queue(device, rays);
     const Buffer<Hit> hits(device, rays.size());
-    accelerator.closest_hits(queue.view(), hits.view(), {}, rays.size() % 2 == 1);
+    accelerator.closest_hits(queue.view(), hits.view(), {},
+                             rays.size() % 2 == 1 ? RayOrder::kCoherent : RayOrder::kScattered);
     return hits.download();
   }
 
   /// The hits of the quick trees and of the careful ones, which must be the same. On the CPU, Embree's
   /// follow.
   std::vector<std::vector<Hit>> search(const Geometry& geometry, const std::vector<Ray>& rays) const {
-    Accelerator accelerator(device, geometry);
+    const std::unique_ptr<Accelerator> accelerator = make_accelerator(device, geometry);
     std::vector<std::vector<Hit>> answers;
     if (device.is_cuda()) {
-      answers.push_back(search(accelerator, rays));
-      EXPECT_TRUE(accelerator.adopt_better_trees(true));
+      answers.push_back(search(*accelerator, rays));
+      EXPECT_TRUE(accelerator->adopt_better_trees(true));
     } else {
       answers = {HostTrees(geometry, false).walk(rays), HostTrees(geometry, true).walk(rays)};
     }
-    answers.push_back(search(accelerator, rays));
+    answers.push_back(search(*accelerator, rays));
     EXPECT_TRUE(std::ranges::equal(answers[0], answers[1], {}, &Hit::primitive, &Hit::primitive));
     return answers;
   }
@@ -247,9 +248,9 @@ TEST_P(Search, ABuildThatWouldBeTooDeepIsBalancedInstead) {
   EXPECT_LE(depth_below(build(geometry).nodes.download(), 0), 10);  // the halvings of 961 triangles
   Random random(9);
   const std::vector<Ray> rays = random_rays(random, 200);
-  Accelerator accelerator(device, geometry);
+  const std::unique_ptr<Accelerator> accelerator = make_accelerator(device, geometry);
   const std::vector<Hit> hits =
-      device.is_cuda() ? search(accelerator, rays) : HostTrees(geometry, false).walk(rays);
+      device.is_cuda() ? search(*accelerator, rays) : HostTrees(geometry, false).walk(rays);
   for (std::size_t i = 0; i < rays.size(); ++i) {
     EXPECT_EQ(hits[i].primitive, brute_force_hit(geometry, rays[i]).hit.primitive) << "ray " << i;
   }
@@ -288,9 +289,9 @@ TEST_P(Search, GeometryAndTreeTakeUnder100BytesATriangle) {
   Geometry geometry{.world = {0, static_cast<u32>(mesh.triangles.size())}};
   for (const vec3 position : mesh.positions) geometry.vertices.push_back({position, 0});
   for (const uvec3 corners : mesh.triangles) geometry.faces.push_back({corners, 0});
-  Accelerator accelerator(device, geometry);
-  accelerator.require_wide_trees();
-  EXPECT_LT(accelerator.bytes(), 100 * geometry.faces.size());
+  const std::unique_ptr<Accelerator> accelerator = make_accelerator(device, geometry);
+  accelerator->bvh_for_costs();
+  EXPECT_LT(accelerator->bytes(), 100 * geometry.faces.size());
 }
 
 TEST(CarefulBuild, ReinsertionShrinksATreeAndKeepsEveryLeaf) {

@@ -34,7 +34,7 @@ inline Shot shoot(const Device& device, Stage stage, int samples) {
   const EnvironmentMap sky =
       stage.sky_map.pixels.empty() ? EnvironmentMap(stage.sky) : EnvironmentMap(device, stage.sky_map);
   PathTracer tracer(device);
-  tracer.start(scene, stage.camera, stage.size, sky.view(), stage.settings);
+  tracer.start(scene.view(stage.camera, stage.size, sky.view(), stage.settings), scene.accelerator());
   while (tracer.samples() < samples) tracer.advance(kInfinity, samples);
   Shot shot{ImageF(stage.size), download(device, tracer.guides()), stage.settings.transparent};
   shot.image.pixels = download(device, tracer.film());

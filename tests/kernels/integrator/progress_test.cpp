@@ -12,14 +12,16 @@ LUCIDA_DEVICE_SUITE(Progressing);
 /// The sky above, and below it a floor that a lamp lights by chance alone, so it is evenly noisy.
 class Shot {
  public:
-  Shot(const Device& device, RenderSettings settings) : device_(device), tracer_(device) {
+  Shot(const Device& device, RenderSettings settings, PathTracer::SampleHook hook = {})
+      : device_(device), tracer_(device) {
     Stage stage;
     stage.add(quad({0, -1, 0}, {1e3F, 0, 0}, {0, 0, -1e3F}), matte(0.5F));
     stage.add(quad({0, 1e3F, 0}, {1e3F, 0, 0}, {0, 0, 1e3F}), lamp(4));
     scene_ = std::make_unique<DeviceScene>(device, stage.scene);
     settings.light_sampling = false;
     settings.guides = true;
-    tracer_.start(*scene_, {}, {43, 62}, EnvironmentMap(vec3(1)).view(), settings);
+    tracer_.start(scene_->view({}, {43, 62}, EnvironmentMap(vec3(1)).view(), settings), scene_->accelerator(),
+                  std::move(hook));
   }
 
   PathTracer& tracer() { return tracer_; }
@@ -67,6 +69,25 @@ TEST_P(Progressing, ALateStartCatchesUpInBatchesThatChangeNoPath) {
   while (hurried.tracer().samples() < 16) hurried.tracer().advance(0, 16);
   const std::vector<vec4> picture = hurried.run(16);
   for (std::size_t i = 0; i < picture.size(); ++i) ASSERT_NEAR(picture[i].y, expected[i].y, 1e-5F);
+}
+
+TEST_P(Progressing, TheHookSeesEachSampleAloneAndChangesNoPath) {
+  const std::vector<vec4> expected = Shot(device, {.first_sample = 120}).run(16);
+  std::vector<u32> seen;
+  const std::vector<vec4> picture = Shot(device, {.first_sample = 120}, [&](u32 sample, RenderView&) {
+                                      if (seen.empty() || seen.back() != sample) seen.push_back(sample);
+                                    }).run(16);
+  for (std::size_t i = 0; i < picture.size(); ++i) ASSERT_NEAR(picture[i].y, expected[i].y, 1e-5F);
+  // The missed training samples are 16 to 31 and 64 to 119.
+  std::vector<u32> traced;
+  for (u32 sample = 16; sample < 136; sample = sample == 31 ? 64 : sample + 1) traced.push_back(sample);
+  EXPECT_EQ(seen, traced);
+}
+
+TEST_P(Progressing, EachSampleSeesWhatTheHookMadeOfTheView) {
+  const auto brighten = [](u32 sample, RenderView& view) { view.environment.scale = vec3(sample); };
+  EXPECT_NEAR(Shot(device, {.first_sample = 3, .clay = 0.5F}, brighten).run(5).front().y, 5, 1e-5F)
+      << "the mean of 3 to 7";
 }
 
 TEST_P(Progressing, ASavedRenderResumesToTheSamePicture) {

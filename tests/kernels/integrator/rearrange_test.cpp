@@ -17,7 +17,8 @@ LUCIDA_DEVICE_SUITE(Rearrange);
 
 std::vector<vec4> render(const DeviceScene& scene, const Stage& stage, int samples) {
   PathTracer tracer(scene.device());
-  tracer.start(scene, stage.camera, stage.size, {.scale = stage.sky}, stage.settings);
+  tracer.start(scene.view(stage.camera, stage.size, {.scale = stage.sky}, stage.settings),
+               scene.accelerator());
   while (tracer.samples() < samples) EXPECT_EQ(tracer.advance(kInfinity, samples).nonfinite_samples, 0U);
   return download(scene.device(), tracer.film());
 }
@@ -216,7 +217,7 @@ TEST_P(Rearrange, TheCostOfARayCountsItsTestsAndFollowsEdits) {
   DeviceScene scene(device, stage.scene);
   const Buffer<vec2> costs(device, 64);
   const auto cost_at = [&](int x, int y) {
-    measure_traversal_cost(scene, stage.camera, stage.size, costs.view());
+    measure_traversal_cost(scene.view(stage.camera, stage.size, {}, {}), scene.accelerator(), costs.view());
     return costs.download()[8 * y + x];
   };
   EXPECT_EQ(cost_at(1, 1), vec2(1, 1));

@@ -61,7 +61,7 @@ TEST(ChiSquare, DiskAndTriangle) {
 
 TEST(ChiSquare, BothSamplersAreUniformAcrossPixelsAndDimensions) {
   for (const SamplerKind kind : {SamplerKind::kSobol, SamplerKind::kPhilox}) {
-    const RenderSettings settings{.sampler = kind};
+    const SamplerSettings settings{kind};
     EXPECT_LT(square_excess([&](Random&, u32 i) { return Sampler(settings, i, 3)(Draw::kPixel); }),
               kChiSquareLimit);
     EXPECT_LT(square_excess([&](Random&, u32 i) {

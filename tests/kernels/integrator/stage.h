@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/denoise/denoiser.h"
+#include "kernels/integrator/device_scene.h"
 #include "kernels/integrator/path_tracer.h"
 #include "kernels/light/environment_map.h"
 #include "tests/support/devices.h"
@@ -53,7 +54,7 @@ struct Stage {
     const EnvironmentMap environment =
         sky_map.pixels.empty() ? EnvironmentMap(sky) : EnvironmentMap(device, sky_map);
     PathTracer tracer(device);
-    tracer.start(uploaded, camera, size, environment.view(), settings);
+    tracer.start(uploaded.view(camera, size, environment.view(), settings), uploaded.accelerator());
     while (tracer.samples() < samples && !tracer.converged())
       nonfinite_samples += tracer.advance(budget_ms, samples).nonfinite_samples;
     ImageF image(size);

@@ -1,4 +1,4 @@
-#include "kernels/accel/geometry.h"
+#include "kernels/geometry/geometry.h"
 
 namespace lucida {
 namespace {

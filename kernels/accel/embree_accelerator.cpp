@@ -1,0 +1,77 @@
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "kernels/accel/accelerator.h"
+#include "kernels/accel/embree_scene.h"
+#include "kernels/accel/wide_trees.h"
+
+namespace lucida {
+namespace {
+
+EmbreeScene::Filter embree_filter(const FaceFilter& filter) {
+  return {filter.flags, &filter, [](const void* context, const Ray& ray, const InstanceHit& candidate) {
+            return static_cast<const FaceFilter*>(context)->accept(ray, candidate);
+          }};
+}
+
+class EmbreeAccelerator final : public Accelerator {
+ public:
+  explicit EmbreeAccelerator(Geometry searched) : Accelerator({}, std::move(searched)), scene_(geometry()) {}
+
+  void trace_closest(const Device& /*stream*/, const RayQueue& rays, const FaceFilter& filter,
+                     const HitQueue& hits, RayOrder /*order*/) const override {
+    std::array<InstanceHit, kRun> found;
+    for (u32 first = 0; first < rays.length->count; first += kRun) {
+      const u32 count = std::min(kRun, rays.length->count - first);
+      scene_.closest_hits({rays.rays + first, count}, embree_filter(filter), found);
+      for (u32 i = 0; i < count; ++i) {
+        hits.hits[first + i] = found[i].hit;
+        if (hits.instances != nullptr) hits.instances[first + i] = found[i].instance;
+      }
+    }
+  }
+
+  void trace_shadows(const Device& /*stream*/, const RayQueue& rays, const FaceFilter& filter,
+                     const ShadowPayloads& payloads) const override {
+    std::array<bool, kRun> blocked{};
+    for (u32 first = 0; first < rays.length->count; first += kRun) {
+      const u32 count = std::min(kRun, rays.length->count - first);
+      scene_.any_hits({rays.rays + first, count}, embree_filter(filter), blocked);
+      for (u32 i = 0; i < count; ++i) {
+        const PathColor& light = payloads.lights[first + i];
+        if (!blocked[i]) payloads.radiance[light.path].add(light.color);
+      }
+    }
+  }
+
+  BvhView bvh_for_costs() override {
+    if (!cost_trees_) cost_trees_.emplace(device(), geometry(), MeshView{vertices().data, faces().data});
+    return with_objects(cost_trees_->view());
+  }
+
+ private:
+  /// Rays a call into Embree: a few of its packets.
+  static constexpr u32 kRun = 64;
+
+  void read_tags() override {
+    scene_.read_tags();
+    if (cost_trees_) cost_trees_->read_tags();
+  }
+  void place_objects() override {
+    scene_.place_objects();
+    if (cost_trees_) cost_trees_->place_objects();
+  }
+  std::size_t tree_bytes() const override { return cost_trees_ ? cost_trees_->bytes() : 0; }
+
+  EmbreeScene scene_;
+  std::optional<WideTrees> cost_trees_;
+};
+
+}  // namespace
+
+std::unique_ptr<Accelerator> make_embree_accelerator(Geometry geometry) {
+  return std::make_unique<EmbreeAccelerator>(std::move(geometry));
+}
+
+}  // namespace lucida

@@ -1,0 +1,57 @@
+// The queues that a ray search reads and writes, in its Device's memory.
+#pragma once
+
+#include "kernels/core/ray.h"
+
+namespace lucida {
+
+/// In device memory, so that the host need not wait to learn it.
+struct QueueLength {
+  u32 count;
+  /// Zero before a search, which may use it to share the rays out.
+  u32 claimed;
+};
+
+struct RayQueue {
+  const Ray* rays;
+  QueueLength* length;
+};
+
+/// Coherent rays are those of neighbouring pixels, in order. It affects only the speed.
+enum class RayOrder { kCoherent, kScattered };
+
+/// By ray.
+struct HitQueue {
+  Hit* hits;
+  /// May be null if the scene has no instances.
+  u32* instances;
+
+  LUCIDA_HD u32 instance(u32 ray) const { return instances == nullptr ? kNone : instances[ray]; }
+};
+
+/// A colour, and the path that it belongs to.
+struct alignas(16) PathColor {
+  vec3 color;
+  u32 path;
+};
+
+struct alignas(16) PathRadiance {
+  vec3 color;
+  float alpha;
+
+  /// A path has one ray in a queue at most, so this need not be atomic.
+  LUCIDA_HD void add(vec3 light) {
+    const PathRadiance before = *this;
+    *this = {before.color + light, before.alpha};
+  }
+};
+
+/// What shadow rays carry. The search itself adds it up, which saves a pass over the queue.
+struct ShadowPayloads {
+  /// By ray.
+  const PathColor* lights;
+  /// By path.
+  PathRadiance* radiance;
+};
+
+}  // namespace lucida

@@ -1,0 +1,90 @@
+#include "kernels/accel/accelerator.h"
+#include "kernels/accel/trace.cuh"
+#include "kernels/accel/wide_trees.h"
+
+namespace lucida {
+namespace {
+
+/// The careful builder takes about 200 bytes of host memory a face, so larger scenes keep their first trees.
+constexpr std::size_t kMaxCarefulFaces = 1 << 23;
+
+/// The job of writing each ray's closest hit.
+template <class Filter>
+struct ClosestHits {
+  static constexpr bool kAnyHit = false;
+
+  RayQueue queue;
+  Filter filter;
+  HitQueue out;
+
+  __device__ void finish(u32 ray, const InstanceHit& found) const {
+    store_streaming(out.hits + ray, found.hit);
+    if (out.instances != nullptr) out.instances[ray] = found.instance;
+  }
+};
+
+/// The job of adding the light that shadow rays find unblocked.
+template <class Filter>
+struct UnblockedLight {
+  static constexpr bool kAnyHit = true;
+
+  RayQueue queue;
+  Filter filter;
+  ShadowPayloads payloads;
+
+  __device__ void finish(u32 ray, const InstanceHit& found) const {
+    if (found.hit.primitive != kNone) return;
+    const PathColor light = load(payloads.lights + ray);
+    payloads.radiance[light.path].add(light.color);
+  }
+};
+
+class WideBvhAccelerator final : public Accelerator {
+ public:
+  WideBvhAccelerator(const Device& gpu, Geometry searched)
+      : Accelerator(gpu, std::move(searched)), trees_(gpu, geometry(), {vertices().data, faces().data}) {
+    if (faces().size <= kMaxCarefulFaces) trees_.start_better_trees();
+  }
+
+  void trace_closest(const Device& stream, const RayQueue& rays, const FaceFilter& filter,
+                     const HitQueue& hits, RayOrder order) const override {
+    const TraceSchedule schedule = order == RayOrder::kCoherent ? kCoherentRays : kScatteredRays;
+    if (plain(filter))
+      return launch_trace<false>(stream, bvh(), ClosestHits<NoFilter>{rays, {}, hits}, schedule);
+    if (filter.flags == 0)
+      return launch_trace<true>(stream, bvh(), ClosestHits<NoFilter>{rays, {}, hits}, schedule);
+    launch_trace<true>(stream, bvh(), ClosestHits<FaceFilter>{rays, filter, hits}, schedule);
+  }
+
+  void trace_shadows(const Device& stream, const RayQueue& rays, const FaceFilter& filter,
+                     const ShadowPayloads& payloads) const override {
+    if (plain(filter))
+      return launch_trace<false>(stream, bvh(), UnblockedLight<NoFilter>{rays, {}, payloads}, kScatteredRays);
+    launch_trace<true>(stream, bvh(), UnblockedLight<FaceFilter>{rays, filter, payloads}, kScatteredRays);
+  }
+
+  bool adopt_better_trees(bool wait) override { return trees_.adopt_better_trees(wait); }
+  bool expects_better_trees() const override { return trees_.expects_better_trees(); }
+  BvhView bvh_for_costs() override { return bvh(); }
+
+ private:
+  void read_tags() override { trees_.read_tags(); }
+  void place_objects() override { trees_.place_objects(); }
+  std::size_t tree_bytes() const override { return trees_.bytes(); }
+
+  BvhView bvh() const { return with_objects(trees_.view()); }
+  /// Only the slower, general traversal knows instances, spheres and filters.
+  bool plain(const FaceFilter& filter) const {
+    return instances().empty() && spheres().empty() && filter.flags == 0;
+  }
+
+  WideTrees trees_;
+};
+
+}  // namespace
+
+std::unique_ptr<Accelerator> make_wide_bvh_accelerator(const Device& device, Geometry geometry) {
+  return std::make_unique<WideBvhAccelerator>(device, std::move(geometry));
+}
+
+}  // namespace lucida

@@ -1,0 +1,43 @@
+#include "kernels/integrator/render_view.h"
+
+namespace lucida {
+
+bool needs_all_features(const Material& m) {
+  return m.clearcoat > 0 || max_component(m.sheen_color) > 0 || m.anisotropy > 0 || m.iridescence > 0 ||
+         m.diffuse_transmission > 0 || (m.solid && (m.dispersion > 0 || !m.medium.is_vacuum()));
+}
+
+bool needs_tables(const Material& m) {
+  return m.metallic > 0 || m.specular > 0 || m.transmission > 0 || needs_all_features(m);
+}
+
+RenderView make_render_view(const RenderScene& scene, const Camera& camera, ivec2 size,
+                            const EnvironmentView& environment, const RenderSettings& settings) {
+  const bool clay = settings.clay >= 0;
+  Camera shot = camera;
+  if (!scene.moving) shot.shutter = 0;
+
+  vec3 kinds(environment.sampled() && max_component(environment.scale) > 0,
+             !clay && !scene.lights.distant.empty(), !clay && scene.lights.tree.nodes != nullptr);
+  kinds = settings.light_sampling ? kinds / glm::max(kinds.x + kinds.y + kinds.z, 1.0F) : vec3(0);
+  const u32 flags = clay ? 0 : scene.face_flags;
+  RenderSettings local = settings;
+  if (clay) local.fog = {};
+  // A little lower than asked, so that a model's own floor lies on it rather than in it.
+  local.ground.height -= scene.origin.y + 1e-4F * scene.scene.radius;
+  const bool grounded = settings.ground.mode != Ground::Mode::kOff;
+  return {.scene = scene.scene,
+          .lights = scene.lights,
+          .environment = environment,
+          .settings = local,
+          .lens = Lens(shot, size, scene.origin),
+          .light_odds = {kinds.x, kinds.y, kinds.z},
+          .features = clay && !grounded                                        ? Features::kClay
+                      : grounded || scene.layered || !settings.fog.is_vacuum() ? Features::kAll
+                                                                               : Features::kBasic,
+          .camera_flags = flags & (kCutoutFace | kCulledFace),
+          .bounce_flags = flags & kCutoutFace,
+          .shadow_flags = flags & (kCutoutFace | kClearFace)};
+}
+
+}  // namespace lucida

@@ -1,0 +1,1 @@
+lucida_library(mesh PUBLIC lucida_core)
