@@ -7,7 +7,6 @@ namespace lucida::test {
 namespace {
 
 using CommandLine = Program;
-using nlohmann::json;
 
 TEST_F(CommandLine, HelpAndVersionSucceed) {
   for (const auto& [arguments, word] :
@@ -70,10 +69,10 @@ TEST_F(CommandLine, AFailureIsStatusOne) {
 
 TEST_F(CommandLine, InfoCountsTrianglesAndGivesBounds) {
   folder.write("square.obj", kSquareObj);
-  const json info = report("info square.obj");
+  const nlohmann::json info = report("info square.obj");
   EXPECT_EQ(info.at("triangles"), 2);
-  EXPECT_EQ(info.at("bounds"), json::parse(R"({"min": [-1, -1, 0], "max": [1, 1, 0]})"));
-  EXPECT_EQ(info.at("warnings"), json::array());
+  EXPECT_EQ(info.at("bounds"), nlohmann::json::parse(R"({"min": [-1, -1, 0], "max": [1, 1, 0]})"));
+  EXPECT_EQ(info.at("warnings"), nlohmann::json::array());
   // Six squares, and two instances of one block.
   EXPECT_EQ(report("info builtin:cornell").at("triangles"), 6 * 2 + 2 * 12);
   EXPECT_NE(run("info builtin:cornell").out.find("0 punctual, 1 emissive"), std::string::npos);
@@ -87,18 +86,18 @@ TEST_F(CommandLine, JsonStaysValidWhateverTheFileIsCalled) {
 }
 
 TEST_F(CommandLine, DevicesListsTheCpuThenEachGpu) {
-  const json devices = report("devices").at("devices");
+  const nlohmann::json devices = report("devices").at("devices");
   ASSERT_EQ(devices.size(), 1U + probe_gpus().count);
   EXPECT_EQ(devices.at(0).at("id"), "cpu");
   EXPECT_TRUE(run("devices").out.starts_with("cpu: " + devices.at(0).at("name").get<std::string>()));
 }
 
 TEST_F(CommandLine, EveryListedParameterIsUniqueAndTakesItsOwnDefault) {
-  const json list = report("list");
+  const nlohmann::json list = report("list");
   const std::string text = run("list").out;
   std::set<std::string> keys;
   std::string options;
-  for (const json& parameter : list.at("parameters")) {
+  for (const nlohmann::json& parameter : list.at("parameters")) {
     const std::string key = parameter.at("key");
     EXPECT_TRUE(keys.insert(key).second) << key;
     EXPECT_NE(parameter.at("help"), "") << key;
@@ -122,7 +121,7 @@ TEST_F(CommandLine, TheManualsReferenceIsUpToDate) {
 
 TEST_F(CommandLine, BenchGivesTheSameVariantsInEachFormat) {
   const std::string command = "bench pathtracer builtin:cornell --size 16x8 --set bench.runs=1";
-  const json results = report(command).at("results");
+  const nlohmann::json results = report(command).at("results");
   const std::string table = run(command).out;
   const std::string csv = run(command + " --csv").out;
   ASSERT_FALSE(results.empty());
@@ -130,7 +129,7 @@ TEST_F(CommandLine, BenchGivesTheSameVariantsInEachFormat) {
       csv.starts_with("demo,variant,device,status,value,median_ms,gb_per_s,mrays_per_s,share_of_limit,"
                       "registers,occupancy,note\n"));
   EXPECT_EQ(std::ranges::count(csv, '\n'), results.size() + 1);
-  for (const json& result : results) {
+  for (const nlohmann::json& result : results) {
     const std::string variant = result.at("variant");
     EXPECT_EQ(result.at("demo"), "pathtracer");
     const bool timed = result.at("status") != "skipped" && variant != "memory";
@@ -142,11 +141,11 @@ TEST_F(CommandLine, BenchGivesTheSameVariantsInEachFormat) {
 }
 
 TEST_F(CommandLine, BenchGivesTheRecursionsValueAsAnInteger) {
-  const json results =
+  const nlohmann::json results =
       report("bench recursion --set recursion.levels=20 --set recursion.input=5 --set bench.runs=1")
           .at("results");
   int checked = 0;
-  for (const json& result : results) {
+  for (const nlohmann::json& result : results) {
     if (result.at("status") == "skipped") continue;
     EXPECT_TRUE(result.at("value").is_number_unsigned());
     EXPECT_EQ(result.at("value"), 0x96AA2994U);
