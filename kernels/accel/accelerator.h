@@ -5,17 +5,12 @@
 #include <span>
 
 #include "kernels/accel/layout.h"
+#include "kernels/accel/mirrored_geometry.h"
 #include "kernels/accel/ray_queue.h"
 #include "kernels/exec/buffer.h"
 #include "kernels/geometry/face_filter.h"
 
 namespace lucida {
-
-/// Flips these bits in the tags of some faces.
-struct TagChange {
-  FaceRange faces;
-  u32 bits;
-};
 
 class Accelerator {
  public:
@@ -38,10 +33,9 @@ class Accelerator {
   void closest_hits(View<const Ray> rays, View<Hit> hits, View<u32> instances, RayOrder order,
                     const FaceFilter& filter = {});
 
-  /// Builds the tree over instances and spheres again, and one for each shape that has none and is now
-  /// placed.
-  void rearrange(std::span<const TagChange> changes, std::vector<Instance> instances,
-                 std::vector<Sphere> spheres);
+  /// Follows these changes of its geometry, which have been uploaded, in time proportional to them. It builds
+  /// a tree only for a BLAS that gets its first instance; the rest is refitted.
+  virtual void update(const GeometryChanges& changes) = 0;
 
   /// The first trees may be built in a hurry, and better ones in the background. This puts those to use if
   /// they are ready, or with `wait` once they are, and returns whether it did. The hits stay the same.
@@ -52,49 +46,26 @@ class Accelerator {
   /// something else builds one on the first call.
   virtual BvhView bvh_for_costs() = 0;
 
-  const Device& device() const { return device_; }
-  /// In host memory.
-  const Geometry& geometry() const { return geometry_; }
-  View<const Vertex> vertices() const { return vertices_; }
-  View<const Face> faces() const { return faces_; }
-  View<const Instance> instances() const { return instances_; }
-  View<const Sphere> spheres() const { return spheres_; }
+  const Device& device() const { return geometry_.device(); }
+  const MirroredGeometry& geometry() const { return geometry_; }
   /// What the geometry and the wide trees take of the device's memory.
-  std::size_t bytes() const;
+  std::size_t bytes() const { return geometry_.bytes() + tree_bytes(); }
 
  protected:
-  Accelerator(const Device& device, Geometry geometry);
-
-  /// `trees` with the instances and the spheres.
-  BvhView with_objects(BvhView trees) const;
+  explicit Accelerator(const MirroredGeometry& geometry)
+      : geometry_(geometry), length_(geometry.device(), 1) {}
 
  private:
-  /// The geometry's tags have changed.
-  virtual void read_tags() = 0;
-  /// Its instances or spheres have.
-  virtual void place_objects() = 0;
   virtual std::size_t tree_bytes() const = 0;
 
-  void change_tags(std::span<const TagChange> changes);
-  void mirror_objects();
-
-  Device device_;
-  Geometry geometry_;
-  Buffer<Vertex> vertices_copy_;
-  Buffer<Face> faces_copy_;
-  Buffer<Instance> instances_copy_;
-  Buffer<Sphere> spheres_copy_;
-  View<const Vertex> vertices_;
-  View<const Face> faces_;
-  View<const Instance> instances_;
-  View<const Sphere> spheres_;
+  const MirroredGeometry& geometry_;
   Buffer<QueueLength> length_;
 };
 
-/// The implementation that suits the device.
-std::unique_ptr<Accelerator> make_accelerator(const Device& device, Geometry geometry);
+/// The implementation that suits the geometry's device. `geometry` has been uploaded, and outlives it.
+std::unique_ptr<Accelerator> make_accelerator(const MirroredGeometry& geometry);
 /// Needs a GPU.
-std::unique_ptr<Accelerator> make_wide_bvh_accelerator(const Device& device, Geometry geometry);
-std::unique_ptr<Accelerator> make_embree_accelerator(Geometry geometry);
+std::unique_ptr<Accelerator> make_wide_bvh_accelerator(const MirroredGeometry& geometry);
+std::unique_ptr<Accelerator> make_embree_accelerator(const MirroredGeometry& geometry);
 
 }  // namespace lucida

@@ -34,12 +34,13 @@ InstanceHit brute_force_hit(const Geometry& geometry, const Ray& ray) {
   test_faces(geometry, geometry.world, ray.origin, ray.direction, kNone, best);
   for (u32 i = 0; i < geometry.instances.size(); ++i) {
     const Instance& instance = geometry.instances[i];
-    test_faces(geometry, geometry.shapes[instance.shape],
-               instance.to_object.point(ray.origin - ray.time * instance.motion),
+    if (!instance.enabled()) continue;
+    test_faces(geometry, geometry.blases[instance.blas].faces, instance.to_object.point(ray.origin),
                instance.to_object.vector(ray.direction), i, best);
   }
   for (u32 i = 0; i < geometry.spheres.size(); ++i) {
     const Sphere& sphere = geometry.spheres[i];
+    if (!sphere.enabled()) continue;
     const dvec3 to_centre = dvec3(sphere.centre_at(ray.time)) - dvec3(ray.origin);
     const double closest = dot(to_centre, normalize(dvec3(ray.direction)));
     const double half_chord =

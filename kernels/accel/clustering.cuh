@@ -3,7 +3,7 @@
 // those that are each other's nearest neighbours. On the CPU a loop stands in for the warp.
 #pragma once
 
-#include "kernels/accel/binary_forest.h"
+#include "kernels/accel/binary_bvh_set.h"
 #include "kernels/core/atomics.h"
 #include "kernels/core/intrinsics.h"
 

@@ -146,13 +146,15 @@ std::optional<WideBvhSet> collapse(const Device& device, const BinaryBvhSet& bin
   Buffer<u32> counter(device, 1);
   counter.zero();
   u32 nodes = trees;
+  std::vector<u32> levels;
   for (u32 first = 0, depth = 0; first < nodes; ++depth) {
     if (depth == kMaxTreeDepth) return std::nullopt;
+    levels.push_back(first);
     run(nodes - first, DraftLevel{binary, drafts, first, counter.data(), trees, careful != nullptr});
     first = nodes;
     nodes = trees + counter.download()[0];
   }
-  WideBvhSet forest{{device, nodes}, {device, leaves}};
+  WideBvhSet forest{{device, nodes}, {device, leaves}, std::move(levels)};
   counter.zero();
   run(nodes, WriteNode{binary, drafts, forest.nodes.data(), forest.primitives.data(), counter.data()});
   device.synchronize();

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "kernels/accel/binary_forest.h"
-#include "kernels/accel/forest.h"
+#include "kernels/accel/binary_bvh_set.h"
+#include "kernels/accel/wide_bvh_set.h"
 #include "kernels/core/progress.h"
 
 namespace lucida {

@@ -4,7 +4,7 @@
 
 #include "kernels/accel/accelerator.h"
 #include "kernels/accel/embree_scene.h"
-#include "kernels/accel/wide_trees.h"
+#include "kernels/accel/wide_bvh.h"
 
 namespace lucida {
 namespace {
@@ -17,7 +17,7 @@ EmbreeScene::Filter embree_filter(const FaceFilter& filter) {
 
 class EmbreeAccelerator final : public Accelerator {
  public:
-  explicit EmbreeAccelerator(Geometry searched) : Accelerator({}, std::move(searched)), scene_(geometry()) {}
+  explicit EmbreeAccelerator(const MirroredGeometry& searched) : Accelerator(searched), scene_(searched) {}
 
   void trace_closest(const Device& /*stream*/, const RayQueue& rays, const FaceFilter& filter,
                      const HitQueue& hits, RayOrder /*order*/) const override {
@@ -45,33 +45,30 @@ class EmbreeAccelerator final : public Accelerator {
     }
   }
 
+  void update(const GeometryChanges& changes) override {
+    scene_.update(changes);
+    if (cost_trees_) cost_trees_->update(changes);
+  }
+
   BvhView bvh_for_costs() override {
-    if (!cost_trees_) cost_trees_.emplace(device(), geometry(), MeshView{vertices().data, faces().data});
-    return with_objects(cost_trees_->view());
+    if (!cost_trees_) cost_trees_.emplace(geometry());
+    return cost_trees_->view();
   }
 
  private:
   /// Rays a call into Embree: a few of its packets.
   static constexpr u32 kRun = 64;
 
-  void read_tags() override {
-    scene_.read_tags();
-    if (cost_trees_) cost_trees_->read_tags();
-  }
-  void place_objects() override {
-    scene_.place_objects();
-    if (cost_trees_) cost_trees_->place_objects();
-  }
   std::size_t tree_bytes() const override { return cost_trees_ ? cost_trees_->bytes() : 0; }
 
   EmbreeScene scene_;
-  std::optional<WideTrees> cost_trees_;
+  std::optional<WideBvh> cost_trees_;
 };
 
 }  // namespace
 
-std::unique_ptr<Accelerator> make_embree_accelerator(Geometry geometry) {
-  return std::make_unique<EmbreeAccelerator>(std::move(geometry));
+std::unique_ptr<Accelerator> make_embree_accelerator(const MirroredGeometry& geometry) {
+  return std::make_unique<EmbreeAccelerator>(geometry);
 }
 
 }  // namespace lucida

@@ -18,6 +18,9 @@ constexpr u32 kFacesId = 0;
 constexpr u32 kSpheresId = 1;
 constexpr u32 kFirstInstanceId = 2;
 
+/// A tree over this many instances is built in about a millisecond.
+constexpr std::size_t kFewInstances = 1024;
+
 using ScenePointer = std::shared_ptr<RTCSceneTy>;
 
 void attach(const ScenePointer& scene, RTCGeometry geometry, u32 id) {
@@ -27,9 +30,12 @@ void attach(const ScenePointer& scene, RTCGeometry geometry, u32 id) {
 }
 
 ScenePointer new_scene(RTCDevice device, RTCBuildQuality quality) {
+  const bool refits = quality == RTC_BUILD_QUALITY_REFIT;
   ScenePointer scene(rtcNewScene(device), rtcReleaseScene);
-  rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
-  rtcSetSceneBuildQuality(scene.get(), quality);
+  rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS |
+                                    (refits ? RTC_SCENE_FLAG_DYNAMIC : RTC_SCENE_FLAG_NONE));
+  // Only at its lowest quality does a scene keep a tree for each geometry, which it can then refit.
+  rtcSetSceneBuildQuality(scene.get(), refits ? RTC_BUILD_QUALITY_LOW : quality);
   return scene;
 }
 
@@ -42,22 +48,10 @@ ScenePointer scene_of_faces(RTCDevice device, const Geometry& geometry, FaceRang
                              sizeof(Vertex), geometry.vertices.size());
   rtcSetSharedGeometryBuffer(faces, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, &geometry.faces[range.first],
                              0, sizeof(Face), range.count);
+  if (quality == RTC_BUILD_QUALITY_REFIT) rtcSetGeometryBuildQuality(faces, quality);
   attach(scene, faces, kFacesId);
   rtcCommitScene(scene.get());
   return scene;
-}
-
-RTCGeometry place(RTCDevice device, const ScenePointer& shape, const Instance& instance) {
-  RTCGeometry placed = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_INSTANCE);
-  rtcSetGeometryInstancedScene(placed, shape.get());
-  const u32 steps = instance.motion == vec3(0) ? 1 : 2;
-  rtcSetGeometryTimeStepCount(placed, steps);
-  Affine transform = instance.to_world;
-  for (u32 step = 0; step < steps; ++step) {
-    rtcSetGeometryTransform(placed, step, RTC_FORMAT_FLOAT3X4_ROW_MAJOR, &transform);
-    for (int axis = 0; axis < 3; ++axis) transform.rows[axis].w += instance.motion[axis];
-  }
-  return placed;
 }
 
 RTCRay embree_ray(const Ray& ray, float t_max) {
@@ -98,16 +92,19 @@ struct EmbreeScene::Query : RTCRayQueryContext {
   const Filter& filter;
   /// Faces with this bit are passed over.
   u32 mask;
+  /// So are these instances, if there are any.
+  const std::set<u32>* moved;
 
-  Query(const Geometry& searched, const Ray& cast, const Filter& test, u32 passed)
-      : RTCRayQueryContext(), geometry(searched), ray(cast), filter(test), mask(passed) {
+  Query(const Geometry& searched, const Ray& cast, const Filter& test, u32 passed,
+        const std::set<u32>* instances = nullptr)
+      : RTCRayQueryContext(), geometry(searched), ray(cast), filter(test), mask(passed), moved(instances) {
     rtcInitRayQueryContext(this);
   }
 
   template <class Arguments>
   void configure(Arguments& arguments) {
     arguments.context = this;
-    if ((filter.flags | mask) == 0) return;
+    if ((filter.flags | mask) == 0 && (moved == nullptr || moved->empty())) return;
     arguments.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
     arguments.filter = filter_face;
   }
@@ -117,7 +114,7 @@ struct EmbreeScene::Query : RTCRayQueryContext {
     if (hit.geomID == kSpheresId) return {{t, 0, 0, hit.primID | kSphereBit}, kNone};
     const u32 instance = hit.instID[0] == RTC_INVALID_GEOMETRY_ID ? kNone : hit.instID[0] - kFirstInstanceId;
     const FaceRange range =
-        instance == kNone ? geometry.world : geometry.shapes[geometry.instances[instance].shape];
+        instance == kNone ? geometry.world : geometry.blases[geometry.instances[instance].blas].faces;
     return {{t, hit.u, hit.v, range.first + hit.primID}, instance};
   }
 
@@ -144,6 +141,11 @@ struct EmbreeScene::Query : RTCRayQueryContext {
   // Rays are traced one at a time, so each callback's packet is a plain ray and hit.
   static void filter_face(const RTCFilterFunctionNArguments* arguments) {
     const auto& query = *static_cast<const Query*>(arguments->context);
+    if (query.moved != nullptr &&
+        query.moved->contains(RTCHitN_instID(arguments->hit, 1, 0, 0) - kFirstInstanceId)) {
+      arguments->valid[0] = 0;
+      return;
+    }
     const InstanceHit hit =
         query.convert(rtcGetHitFromHitN(arguments->hit, 1, 0), RTCRayN_tfar(arguments->ray, 1, 0));
     const u32 tag = query.geometry.faces[hit.hit.primitive].tag;
@@ -155,7 +157,7 @@ struct EmbreeScene::Query : RTCRayQueryContext {
 
   static void bound_sphere(const RTCBoundsFunctionArguments* arguments) {
     const Bounds box =
-        swept_bounds(static_cast<const Sphere*>(arguments->geometryUserPtr)[arguments->primID]);
+        Geometry::world_bounds(static_cast<const Sphere*>(arguments->geometryUserPtr)[arguments->primID]);
     *arguments->bounds_o = {box.lo.x, box.lo.y, box.lo.z, 0, box.hi.x, box.hi.y, box.hi.z, 0};
   }
 
@@ -180,39 +182,69 @@ struct EmbreeScene::Query : RTCRayQueryContext {
   }
 };
 
-EmbreeScene::EmbreeScene(const Geometry& geometry) : geometry_(geometry), shapes_(geometry.shapes.size()) {
+EmbreeScene::EmbreeScene(const MirroredGeometry& geometry) : mirrored_(geometry), geometry_(geometry.host()) {
   RTCDevice device = rtcNewDevice(nullptr);
   if (device == nullptr)
     throw Error(std::string("Embree cannot start: ") + rtcGetDeviceLastErrorMessage(nullptr));
   device_.reset(device, rtcReleaseDevice);
-  world_ = scene_of_faces(device, geometry, geometry.world, RTC_BUILD_QUALITY_HIGH);
+  world_ = scene_of_faces(device, geometry_, geometry_.world, RTC_BUILD_QUALITY_HIGH);
   check();
-  read_tags();
-  place_objects();
+  settle_instances();
+  build_recent();
 }
 
-void EmbreeScene::read_tags() {
-  const auto faces = std::span(geometry_.faces).subspan(geometry_.world.first, geometry_.world.count);
-  mask_ = std::ranges::any_of(faces, [](const Face& face) { return (face.tag & kMaskedFace) != 0; })
-              ? kMaskedFace
-              : 0;
+void EmbreeScene::update(const GeometryChanges& changes) {
+  for (const u32 blas : changes.blases) {
+    if (blas >= blases_.size() || !blases_[blas]) continue;
+    RTCGeometry faces = rtcGetGeometry(blases_[blas].get(), kFacesId);
+    rtcUpdateGeometryBuffer(faces, RTC_BUFFER_TYPE_VERTEX, 0);
+    rtcCommitGeometry(faces);
+    rtcCommitScene(blases_[blas].get());
+  }
+  if (changes.instances.empty() && changes.spheres.empty()) return;
+  recent_instances_.insert(changes.instances.begin(), changes.instances.end());
+  if (recent_instances_.size() > std::max(kFewInstances, geometry_.instances.size() / 32)) settle_instances();
+  build_recent();
 }
 
-void EmbreeScene::place_objects() {
-  objects_.reset();
-  if (geometry_.instances.empty() && geometry_.spheres.empty()) return;
+void EmbreeScene::attach_instance(const ScenePointer& scene, u32 index) {
+  const Instance& instance = geometry_.instances[index];
+  if (!instance.enabled()) return;
+  const Blas& blas = geometry_.blases[instance.blas];
+  blases_.resize(geometry_.blases.size());
+  ScenePointer& tree = blases_[instance.blas];
+  // Someone is waiting for a mesh that has just been moved out of the world.
+  const RTCBuildQuality quality = blas.deforms               ? RTC_BUILD_QUALITY_REFIT
+                                  : geometry_.in_world(blas) ? RTC_BUILD_QUALITY_MEDIUM
+                                                             : RTC_BUILD_QUALITY_HIGH;
+  if (!tree) tree = scene_of_faces(device_.get(), geometry_, blas.faces, quality);
+  if (!tree) return;
+  RTCGeometry placed = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
+  rtcSetGeometryInstancedScene(placed, tree.get());
+  rtcSetGeometryTransform(placed, 0, RTC_FORMAT_FLOAT3X4_ROW_MAJOR, &instance.to_world);
+  attach(scene, placed, kFirstInstanceId + index);
+}
+
+void EmbreeScene::settle_instances() {
+  settled_.reset();
+  recent_instances_.clear();
+  const auto count = static_cast<u32>(geometry_.instances.size());
+  if (count <= kFewInstances) {
+    for (u32 index = 0; index < count; ++index) recent_instances_.insert(index);
+    return;
+  }
+  settled_ = new_scene(device_.get(), RTC_BUILD_QUALITY_MEDIUM);
+  for (u32 index = 0; index < count; ++index) attach_instance(settled_, index);
+  rtcCommitScene(settled_.get());
+}
+
+void EmbreeScene::build_recent() {
+  recent_.reset();
+  check();
+  if (!mirrored_.has_objects() || (recent_instances_.empty() && geometry_.spheres.empty())) return;
   RTCDevice device = device_.get();
   ScenePointer objects = new_scene(device, RTC_BUILD_QUALITY_MEDIUM);
-  for (u32 i = 0; i < geometry_.instances.size(); ++i) {
-    const Instance& instance = geometry_.instances[i];
-    const FaceRange faces = geometry_.shapes[instance.shape];
-    ScenePointer& shape = shapes_[instance.shape];
-    // Someone is waiting for a shape that has just been moved out of the world.
-    const RTCBuildQuality quality =
-        geometry_.in_world(faces) ? RTC_BUILD_QUALITY_MEDIUM : RTC_BUILD_QUALITY_HIGH;
-    if (!shape) shape = scene_of_faces(device, geometry_, faces, quality);
-    if (shape) attach(objects, place(device, shape, instance), kFirstInstanceId + i);
-  }
+  for (const u32 index : recent_instances_) attach_instance(objects, index);
   if (!geometry_.spheres.empty()) {
     RTCGeometry spheres = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_USER);
     rtcSetGeometryUserPrimitiveCount(spheres, geometry_.spheres.size());
@@ -224,7 +256,7 @@ void EmbreeScene::place_objects() {
   }
   rtcCommitScene(objects.get());
   check();
-  objects_ = std::move(objects);
+  recent_ = std::move(objects);
 }
 
 void EmbreeScene::check() const {
@@ -235,14 +267,19 @@ void EmbreeScene::check() const {
 
 InstanceHit EmbreeScene::closest_hit(const Ray& ray, const Filter& filter) const {
   InstanceHit found{{ray.t_max, 0, 0, kNone}, kNone};
-  if (world_) found = Query(geometry_, ray, filter, mask_).closest(world_.get(), ray.t_max);
-  if (!objects_) return found;
-  const InstanceHit object = Query(geometry_, ray, filter, 0).closest(objects_.get(), found.hit.t);
-  return object.hit.primitive == kNone ? found : object;
+  if (world_) found = Query(geometry_, ray, filter, mask()).closest(world_.get(), ray.t_max);
+  const auto search = [&](const ScenePointer& scene, const std::set<u32>* moved) {
+    if (!scene) return;
+    const InstanceHit object = Query(geometry_, ray, filter, 0, moved).closest(scene.get(), found.hit.t);
+    if (object.hit.primitive != kNone) found = object;
+  };
+  search(settled_, &recent_instances_);
+  search(recent_, nullptr);
+  return found;
 }
 
 bool EmbreeScene::packs(const Filter& filter) const {
-  return world_ && !objects_ && (filter.flags | mask_) == 0;
+  return world_ && !settled_ && !recent_ && (filter.flags | mask()) == 0;
 }
 
 void EmbreeScene::closest_hits(std::span<const Ray> rays, const Filter& filter,
@@ -279,8 +316,9 @@ void EmbreeScene::any_hits(std::span<const Ray> rays, const Filter& filter, std:
 }
 
 bool EmbreeScene::any_hit(const Ray& ray, const Filter& filter) const {
-  return (world_ && Query(geometry_, ray, filter, mask_).any(world_.get())) ||
-         (objects_ && Query(geometry_, ray, filter, 0).any(objects_.get()));
+  return (world_ && Query(geometry_, ray, filter, mask()).any(world_.get())) ||
+         (settled_ && Query(geometry_, ray, filter, 0, &recent_instances_).any(settled_.get())) ||
+         (recent_ && Query(geometry_, ray, filter, 0).any(recent_.get()));
 }
 
 }  // namespace lucida

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <span>
 #include <vector>
 
+#include "kernels/accel/mirrored_geometry.h"
 #include "kernels/core/ray.h"
-#include "kernels/geometry/geometry.h"
 
 struct RTCDeviceTy;
 struct RTCSceneTy;
@@ -23,12 +24,9 @@ class EmbreeScene {
   };
 
   /// `geometry` must outlive it.
-  explicit EmbreeScene(const Geometry& geometry);
+  explicit EmbreeScene(const MirroredGeometry& geometry);
 
-  /// Call once the geometry's tags have changed.
-  void read_tags();
-  /// Call once its instances or spheres have changed.
-  void place_objects();
+  void update(const GeometryChanges& changes);
 
   InstanceHit closest_hit(const Ray& ray, const Filter& filter) const;
   bool any_hit(const Ray& ray, const Filter& filter) const;
@@ -43,16 +41,24 @@ class EmbreeScene {
   using ScenePointer = std::shared_ptr<RTCSceneTy>;
 
   void check() const;
+  void attach_instance(const ScenePointer& scene, u32 index);
+  void settle_instances();
+  void build_recent();
+  /// kMaskedFace if any face of the world has it.
+  u32 mask() const { return mirrored_.has_masked_faces() ? kMaskedFace : 0; }
   bool packs(const Filter& filter) const;
 
+  const MirroredGeometry& mirrored_;
   const Geometry& geometry_;
   std::shared_ptr<RTCDeviceTy> device_;
   /// Each is null while there is nothing to put in it.
   ScenePointer world_;
-  ScenePointer objects_;
-  std::vector<ScenePointer> shapes_;
-  /// kMaskedFace if any face of the world has it.
-  u32 mask_ = 0;
+  std::vector<ScenePointer> blases_;
+  /// Embree cannot refit a tree over instances. So where they are many, that tree stays as it is, and those
+  /// that have changed since are passed over in it. They are in a small second tree, with the spheres.
+  ScenePointer settled_;
+  ScenePointer recent_;
+  std::set<u32> recent_instances_;
 };
 
 }  // namespace lucida

@@ -5,6 +5,7 @@
 #include "kernels/accel/collapse.h"
 #include "kernels/accel/hploc_build.h"
 #include "kernels/accel/sort.h"
+#include "kernels/core/atomic_bounds.h"
 #include "kernels/core/atomics.h"
 #include "kernels/exec/launch.cuh"
 
@@ -47,36 +48,9 @@ struct BoundFace {
   }
 };
 
-/// The box around a tree's leaves' centres, as integers that order as the floats do. Zero is an empty box.
-struct CentreBounds {
-  u32 negated_lo[3];
-  u32 hi[3];
-
-  LUCIDA_HD void grow(vec3 p) {
-    for (int axis = 0; axis < 3; ++axis) {
-      raise_to(&negated_lo[axis], encode(-p[axis]));
-      raise_to(&hi[axis], encode(p[axis]));
-    }
-  }
-  LUCIDA_HD Bounds bounds() const { return {-decode(negated_lo), decode(hi)}; }
-
- private:
-  static constexpr u32 kSign = 1U << 31;
-
-  static LUCIDA_HD u32 encode(float x) {
-    return (float_bits(x) & kSign) != 0 ? ~float_bits(x) : float_bits(x) | kSign;
-  }
-  static LUCIDA_HD vec3 decode(const u32 (&codes)[3]) {
-    vec3 p;
-    for (int axis = 0; axis < 3; ++axis)
-      p[axis] = bits_float((codes[axis] & kSign) != 0 ? codes[axis] ^ kSign : ~codes[axis]);
-    return p;
-  }
-};
-
 struct BoundCentres {
   Leaves leaves;
-  CentreBounds* bounds;
+  AtomicBounds* bounds;
   u32 stride;
 
   LUCIDA_HD void operator()(std::size_t i) const {
@@ -97,7 +71,7 @@ LUCIDA_HD u64 spread_bits(u64 x) {
 /// A leaf's tree, then as much of its place on that tree's Morton curve as fits.
 struct MakeKey {
   Leaves leaves;
-  const CentreBounds* bounds;
+  const AtomicBounds* bounds;
   u32 tree_shift;
   SortArrays arrays;
 
@@ -229,7 +203,7 @@ class Builder {
   }
 
   SortArrays sort_leaves(u32 tree_shift) {
-    set_bytes(device_, View<CentreBounds>{centres_, trees_}, 0);
+    set_bytes(device_, View<AtomicBounds>{centres_, trees_}, 0);
     // After a sample of the leaves, few of the rest need an atomic operation.
     for (const u32 stride : {251U, 1U})
       launch(device_, ceil_div(count_, stride), BoundCentres{leaves(), centres_, stride});
@@ -243,7 +217,7 @@ class Builder {
   Buffer<std::byte> memory_;
   BinaryBvhSet binary_{};
   u32* starts_ = nullptr;
-  CentreBounds* centres_ = nullptr;
+  AtomicBounds* centres_ = nullptr;
   u32* inner_nodes_ = nullptr;
   SortArrays arrays_{};
   std::byte* sort_scratch_ = nullptr;

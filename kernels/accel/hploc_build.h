@@ -2,8 +2,8 @@
 // GPU.
 #pragma once
 
-#include "kernels/accel/binary_forest.h"
-#include "kernels/accel/forest.h"
+#include "kernels/accel/binary_bvh_set.h"
+#include "kernels/accel/wide_bvh_set.h"
 
 namespace lucida {
 

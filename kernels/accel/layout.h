@@ -54,8 +54,8 @@ struct BvhView {
   TreeView world;
   /// Over the instances and spheres, so that moving one leaves the other trees alone. Its root is node 0,
   /// and its nodes are null if there are none.
-  TreeView objects;
-  const TreeView* shapes;
+  TreeView tlas;
+  const TreeView* blases;
   const Instance* instances;
   const Sphere* spheres;
 };

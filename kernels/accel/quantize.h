@@ -30,6 +30,11 @@ class NodeGrid {
     }
   }
 
+  /// Its low planes lie beyond its high ones, so no ray meets it.
+  LUCIDA_HD void set_empty(int slot) const {
+    for (auto& words : node_.planes) words[slot / 2] |= 255U << (slot % 2 * 16);
+  }
+
  private:
   /// In cells. Traversal adds 2^15 to each grid coordinate, which costs it up to 2^-8 of a cell.
   static constexpr double kMargin = 1.0 / 64;

@@ -1,7 +1,7 @@
 // Builds better trees than the quick builder does, hundreds of times more slowly, on the CPU.
 #pragma once
 
-#include "kernels/accel/forest.h"
+#include "kernels/accel/wide_bvh_set.h"
 #include "kernels/core/progress.h"
 
 namespace lucida {

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "kernels/accel/binary_forest.h"
+#include "kernels/accel/binary_bvh_set.h"
 #include "kernels/core/intrinsics.h"
 #include "kernels/core/sampling.h"
 

@@ -36,7 +36,7 @@ class Traversal {
     if constexpr (kGeneral) {
       ray_ = ray;
       search(bvh.world);
-      objects_ahead_ = bvh.objects.nodes != nullptr;
+      tlas_ahead_ = bvh.tlas.nodes != nullptr;
     }
   }
 
@@ -44,7 +44,7 @@ class Traversal {
     children_.bits = primitives_.bits = 0;
     level_ = 0;
     instance_ = kNone;
-    objects_ahead_ = false;
+    tlas_ahead_ = false;
   }
 
   LUCIDA_HD bool has_node() const { return (children_.bits & 0xffU) != 0; }
@@ -100,14 +100,14 @@ class Traversal {
         if (has_primitive()) return;
         instance_ = kNone;
         aim(ray_.origin, ray_.direction);
-        search(bvh.objects);
+        search(bvh.tlas);
         primitives_ = stack.get(--level_);
         children_ = stack.get(--level_);
         if (has_node()) return;
       }
-      if (objects_ahead_ && level_ == 0 && !has_primitive()) {
-        objects_ahead_ = false;
-        search(bvh.objects);
+      if (tlas_ahead_ && level_ == 0 && !has_primitive()) {
+        tlas_ahead_ = false;
+        search(bvh.tlas);
         children_ = root(0);
       }
     }
@@ -150,16 +150,17 @@ class Traversal {
 
   template <class Stack>
   LUCIDA_HD void enter(const BvhView& bvh, u32 index, Stack& stack) {
+    const Instance& instance = bvh.instances[index];
+    const Affine to_object = load(&instance.to_object);
+    if (!instance.enabled()) return;
     stack.put(level_++, children_);
     stack.put(level_++, primitives_);
     instance_ = index;
     instance_level_ = level_;
-    const Instance& instance = bvh.instances[index];
-    const Affine to_object = load(&instance.to_object);
-    aim(to_object.point(ray_.origin - ray_.time * instance.motion), to_object.vector(ray_.direction));
-    const TreeView shape = bvh.shapes[instance.shape];
-    search(shape);
-    children_ = root(shape.root);
+    aim(to_object.point(ray_.origin), to_object.vector(ray_.direction));
+    const TreeView blas = bvh.blases[instance.blas];
+    search(blas);
+    children_ = root(blas.root);
     primitives_.bits = 0;
   }
 
@@ -174,7 +175,7 @@ class Traversal {
   Ray ray_;
   const WideNode* nodes_;
   const LeafPrimitive* leaves_;
-  bool objects_ahead_;
+  bool tlas_ahead_;
   u32 instance_;
   int instance_level_;
 };

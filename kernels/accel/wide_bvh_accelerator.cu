@@ -1,12 +1,12 @@
 #include "kernels/accel/accelerator.h"
 #include "kernels/accel/trace.cuh"
-#include "kernels/accel/wide_trees.h"
+#include "kernels/accel/wide_bvh.h"
 
 namespace lucida {
 namespace {
 
-/// The careful builder takes about 200 bytes of host memory a face, so larger scenes keep their first trees.
-constexpr std::size_t kMaxCarefulFaces = 1 << 23;
+/// The SBVH builder takes about 200 bytes of host memory a face, so larger scenes keep their first trees.
+constexpr std::size_t kMaxSbvhFaces = 1 << 23;
 
 /// The job of writing each ray's closest hit.
 template <class Filter>
@@ -41,9 +41,8 @@ struct UnblockedLight {
 
 class WideBvhAccelerator final : public Accelerator {
  public:
-  WideBvhAccelerator(const Device& gpu, Geometry searched)
-      : Accelerator(gpu, std::move(searched)), trees_(gpu, geometry(), {vertices().data, faces().data}) {
-    if (faces().size <= kMaxCarefulFaces) trees_.start_better_trees();
+  explicit WideBvhAccelerator(const MirroredGeometry& searched) : Accelerator(searched), trees_(searched) {
+    if (searched.faces().size <= kMaxSbvhFaces) trees_.start_better_trees();
   }
 
   void trace_closest(const Device& stream, const RayQueue& rays, const FaceFilter& filter,
@@ -63,28 +62,25 @@ class WideBvhAccelerator final : public Accelerator {
     launch_trace<true>(stream, bvh(), UnblockedLight<FaceFilter>{rays, filter, payloads}, kScatteredRays);
   }
 
+  void update(const GeometryChanges& changes) override { trees_.update(changes); }
   bool adopt_better_trees(bool wait) override { return trees_.adopt_better_trees(wait); }
   bool expects_better_trees() const override { return trees_.expects_better_trees(); }
   BvhView bvh_for_costs() override { return bvh(); }
 
  private:
-  void read_tags() override { trees_.read_tags(); }
-  void place_objects() override { trees_.place_objects(); }
   std::size_t tree_bytes() const override { return trees_.bytes(); }
 
-  BvhView bvh() const { return with_objects(trees_.view()); }
+  BvhView bvh() const { return trees_.view(); }
   /// Only the slower, general traversal knows instances, spheres and filters.
-  bool plain(const FaceFilter& filter) const {
-    return instances().empty() && spheres().empty() && filter.flags == 0;
-  }
+  bool plain(const FaceFilter& filter) const { return !geometry().has_objects() && filter.flags == 0; }
 
-  WideTrees trees_;
+  WideBvh trees_;
 };
 
 }  // namespace
 
-std::unique_ptr<Accelerator> make_wide_bvh_accelerator(const Device& device, Geometry geometry) {
-  return std::make_unique<WideBvhAccelerator>(device, std::move(geometry));
+std::unique_ptr<Accelerator> make_wide_bvh_accelerator(const MirroredGeometry& geometry) {
+  return std::make_unique<WideBvhAccelerator>(geometry);
 }
 
 }  // namespace lucida

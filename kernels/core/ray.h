@@ -10,7 +10,7 @@ struct alignas(16) Ray {
   vec3 origin;
   float t_max;
   vec3 direction;
-  /// From 0 to 1; a moving object has covered this share of its motion.
+  /// From 0 to 1; a moving sphere has covered this share of its motion.
   float time;
 };
 

@@ -42,7 +42,7 @@ LUCIDA_HD vec2 fold_octahedron(vec2 p) {
 }
 
 /// A unit vector in 32 bits, good to 0.004 degrees. The axes are exact.
-inline u32 pack_direction(vec3 v) {
+LUCIDA_HD u32 pack_direction(vec3 v) {
   vec2 p = vec2(v) / (fabsf(v.x) + fabsf(v.y) + fabsf(v.z));
   if (v.z < 0) p = fold_octahedron(p);
   return static_cast<u32>(p.x * 32767 + 32767.5F) | static_cast<u32>(p.y * 32767 + 32767.5F) << 16;

@@ -3,9 +3,7 @@
 namespace lucida {
 namespace {
 
-/// Also leaves room for the rounding of a transformed ray.
-Bounds sweep(Bounds box, vec3 motion) {
-  box.grow(Bounds{box.lo + motion, box.hi + motion});
+Bounds padded(const Bounds& box) {
   const vec3 margin = 1e-6F * (abs(box.lo) + abs(box.hi));
   return {box.lo - margin, box.hi + margin};
 }
@@ -13,24 +11,27 @@ Bounds sweep(Bounds box, vec3 motion) {
 }  // namespace
 
 Bounds swept_bounds(const Sphere& sphere) {
-  return sweep({sphere.centre - sphere.radius, sphere.centre + sphere.radius}, sphere.motion);
+  Bounds box{sphere.centre - sphere.radius, sphere.centre + sphere.radius};
+  box.grow(Bounds{box.lo + sphere.motion, box.hi + sphere.motion});
+  return padded(box);
 }
 
-Bounds swept_bounds(const Instance& instance, const Bounds& shape) {
-  Bounds box;
+Bounds transformed_bounds(const Affine& transform, const Bounds& box) {
+  if (box.empty()) return {};
+  Bounds result;
   for (int corner = 0; corner < 8; ++corner) {
     const glm::bvec3 high((corner & 1) != 0, (corner & 2) != 0, (corner & 4) != 0);
-    box.grow(instance.to_world.point(mix(shape.lo, shape.hi, high)));
+    result.grow(transform.point(mix(box.lo, box.hi, high)));
   }
-  return sweep(box, instance.motion);
+  return padded(result);
 }
 
-Bounds face_bounds(const Geometry& geometry, FaceRange range) {
-  Bounds box;
-  for (u32 face = range.first; face < range.first + range.count; ++face) {
-    for (int corner = 0; corner < 3; ++corner) box.grow(geometry.corner(face, corner));
-  }
-  return box;
+Bounds Geometry::world_bounds(const Instance& instance) const {
+  return instance.enabled() ? transformed_bounds(instance.to_world, blases[instance.blas].bounds) : Bounds{};
+}
+
+Bounds Geometry::world_bounds(const Sphere& sphere) {
+  return sphere.enabled() ? swept_bounds(sphere) : Bounds{};
 }
 
 }  // namespace lucida

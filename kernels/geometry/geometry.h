@@ -48,24 +48,36 @@ struct alignas(16) Affine {
   LUCIDA_HD vec3 transposed(vec3 v) const { return vec3(v.x * rows[0] + v.y * rows[1] + v.z * rows[2]); }
 };
 
-/// One use of a shape that several share, that moves, or that an edit has moved.
+/// One use of a BLAS.
 struct Instance {
   Affine to_world;
   Affine to_object;
-  vec3 motion;
-  u32 shape;
+  /// kNone switches the instance off.
+  u32 blas = kNone;
 
+  LUCIDA_HD bool enabled() const { return blas != kNone; }
   bool operator==(const Instance&) const = default;
 };
 
 struct alignas(16) Sphere {
   vec3 centre;
+  /// 0 switches it off.
   float radius;
   vec3 motion;
   u32 tag;
 
+  bool enabled() const { return radius > 0; }
   bool operator==(const Sphere&) const = default;
   LUCIDA_HD vec3 centre_at(float time) const { return centre + time * motion; }
+};
+
+/// The faces of a bottom-level tree.
+struct Blas {
+  FaceRange faces;
+  u32 first_vertex = 0;
+  /// Its vertices move, and its tree is then refitted.
+  bool deforms = false;
+  Bounds bounds;
 };
 
 struct Geometry {
@@ -73,18 +85,21 @@ struct Geometry {
   std::vector<Face> faces;
   /// Faces that are already in world space. Most scenes have nothing else, and need no second tree level.
   FaceRange world;
-  /// What may be placed. A shape that lies among the world's faces gets a tree only once it is.
-  std::vector<FaceRange> shapes;
+  /// One that lies among the world's faces gets a tree of its own only once it has an instance.
+  std::vector<Blas> blases;
   std::vector<Instance> instances;
   std::vector<Sphere> spheres;
 
   vec3 corner(u32 face, int i) const { return vertices[faces[face].vertices[i]].position; }
-  bool in_world(FaceRange shape) const { return shape.first - world.first < world.count; }
+  bool in_world(const Blas& blas) const { return blas.faces.first - world.first < world.count; }
+  /// Both are empty for an object that is switched off.
+  Bounds world_bounds(const Instance& instance) const;
+  static Bounds world_bounds(const Sphere& sphere);
 };
 
-/// Both hold the object over its whole motion.
+// Both leave room for the rounding of a transformed ray.
+/// Over its whole motion.
 Bounds swept_bounds(const Sphere& sphere);
-Bounds swept_bounds(const Instance& instance, const Bounds& shape);
-Bounds face_bounds(const Geometry& geometry, FaceRange range);
+Bounds transformed_bounds(const Affine& transform, const Bounds& box);
 
 }  // namespace lucida

@@ -25,7 +25,7 @@ class Surface {
     if (sphere_) {
       set_sphere(scene.spheres[found.hit.primitive ^ kSphereBit], ray, found.hit.t);
     } else {
-      set_face(scene, found.hit, ray.time);
+      set_face(scene, found.hit);
     }
   }
 
@@ -113,7 +113,7 @@ class Surface {
     material = sphere.tag;
   }
 
-  LUCIDA_HD void set_face(const SceneView& scene, const Hit& hit, float time) {
+  LUCIDA_HD void set_face(const SceneView& scene, const Hit& hit) {
     const Face face = load(&scene.faces[hit.primitive]);
     const Vertex a = load(&scene.vertices[face.vertices.x]);
     const Vertex b = load(&scene.vertices[face.vertices.y]);
@@ -132,12 +132,12 @@ class Surface {
     if (instance_ != kNone) {
       const Instance& instance = scene.instances[instance_];
       const Affine& m = instance.to_world;
-      position = m.point(position) + time * instance.motion;
+      position = m.point(position);
       ab = m.vector(ab);
       ac = m.vector(ac);
       const vec3 scaled(dot(abs(vec3(m.rows[0])), magnitude), dot(abs(vec3(m.rows[1])), magnitude),
                         dot(abs(vec3(m.rows[2])), magnitude));
-      magnitude = 2.0F * (scaled + abs(m.translation()) + abs(instance.motion));
+      magnitude = 2.0F * (scaled + abs(m.translation()));
       side = handedness(m);
       material = scene.instance_materials[instance_];
     }

@@ -5,7 +5,7 @@
 
 #include "kernels/accel/brute_force.h"
 #include "kernels/accel/hploc_build.h"
-#include "kernels/accel/wide_trees.h"
+#include "kernels/accel/wide_bvh.h"
 #include "kernels/exec/parallel.h"
 #include "kernels/exec/timer.h"
 #include "kernels/material/scattering.h"
@@ -18,7 +18,8 @@ constexpr u32 kRaysAPixel = 4;
 /// Fewer in a scene so large that brute force would take minutes.
 std::size_t checked_rays(const Geometry& geometry) {
   std::size_t tests = geometry.world.count + geometry.spheres.size() + 1;
-  for (const Instance& instance : geometry.instances) tests += geometry.shapes[instance.shape].count;
+  for (const Instance& instance : geometry.instances)
+    tests += instance.enabled() ? geometry.blases[instance.blas].faces.count : 0;
   return std::clamp<std::size_t>((1U << 28) / tests, 16, 128);
 }
 
@@ -39,7 +40,7 @@ bool agrees_with_brute_force(const Geometry& geometry, const std::vector<Ray>& r
 RayBenchmark::RayBenchmark(const RenderView& view, Accelerator& accelerator)
     : accelerator_(accelerator),
       scene_radius_(view.scene.radius),
-      geometry_(accelerator.geometry()),
+      geometry_(accelerator.geometry().host()),
       instance_materials_(geometry_.instances.size()) {
   const std::size_t pixels = pixel_count(view.lens.size());
   rays_.resize(pixels * kRaysAPixel);
@@ -86,8 +87,8 @@ RayMeasurement RayBenchmark::measure(int runs) {
 }
 
 double measure_quick_build(const Accelerator& accelerator, int runs) {
-  const MeshView mesh{accelerator.vertices().data, accelerator.faces().data};
-  const std::vector<FaceRange> ranges = initial_trees(accelerator.geometry());
+  const MeshView mesh{accelerator.geometry().vertices().data, accelerator.geometry().faces().data};
+  const std::vector<FaceRange> ranges = initial_trees(accelerator.geometry().host());
   WideBvhSet forest;
   return median_ms(
       accelerator.device(), runs,

@@ -35,7 +35,7 @@ class RayBenchmark {
   u32 bounce_ = 0;
 };
 
-/// The median time of the quick builder, with its allocations, for the trees of the world and of all shapes.
+/// The median time of the H-PLOC builder, with its allocations, for the world's tree and every rigid BLAS.
 double measure_quick_build(const Accelerator& accelerator, int runs);
 
 }  // namespace lucida

@@ -16,7 +16,8 @@ Bounds emitter_bounds(const SceneView& view, Emitter face) {
   Bounds box;
   for (int corner = 0; corner < 3; ++corner) {
     const vec3 p = view.vertices[view.faces[face.primitive].vertices[corner]].position;
-    box.grow(face.instance == kNone ? Bounds{p, p} : swept_bounds(view.instances[face.instance], {p, p}));
+    box.grow(face.instance == kNone ? Bounds{p, p}
+                                    : transformed_bounds(view.instances[face.instance].to_world, {p, p}));
   }
   return box;
 }
@@ -35,21 +36,20 @@ std::vector<vec3> mean_colors(const SceneView& view, FaceRange faces, const Text
 
 }  // namespace
 
-LightList LightLister::list(const LightSources& sources, const SceneView& host,
-                            const std::vector<FaceRange>& shapes) {
+LightList LightLister::list(const LightSources& sources, const SceneView& host) {
   // In the order of Emitter::key(): instances, then the world's faces, then spheres.
-  std::vector<EmissiveShape> ordered = sources.shapes;
-  std::ranges::sort(ordered, {}, [&](const EmissiveShape& source) {
-    return Emitter{shapes[source.shape].first, source.instance}.key();
+  std::vector<EmissiveMesh> ordered = sources.meshes;
+  std::ranges::sort(ordered, {}, [&](const EmissiveMesh& source) {
+    return Emitter{source.faces.first, source.instance}.key();
   });
 
   LightList list;
   std::vector<LightExtent> extents;
-  for (const EmissiveShape& source : ordered) {
-    const FaceRange faces = shapes[source.shape];
+  for (const EmissiveMesh& source : ordered) {
+    const FaceRange faces = source.faces;
     const vec3* colors = nullptr;
     if (source.texture != kNone) {
-      std::vector<vec3>& known = mean_colors_[{source.shape, source.texture}];
+      std::vector<vec3>& known = mean_colors_[{faces.first, source.texture}];
       if (known.empty()) known = mean_colors(host, faces, host.textures[source.texture]);
       colors = known.data();
     }

@@ -8,35 +8,28 @@
 
 namespace lucida {
 
-struct EmissiveShape {
-  u32 shape;
-  /// kNone, and `place` is zero, for a shape in the world's tree.
+struct EmissiveMesh {
+  FaceRange faces;
+  /// kNone for faces in world space.
   u32 instance;
-  Instance place;
   vec3 emission;
   /// The emission's texture, or kNone.
   u32 texture;
   bool two_sided;
-
-  bool operator==(const EmissiveShape&) const = default;
 };
 
 struct EmissiveSphere {
   u32 index;
   Sphere sphere;
   vec3 emission;
-
-  bool operator==(const EmissiveSphere&) const = default;
 };
 
-/// All that the light tree depends on, so that an edit which leaves it equal need not build that again.
+/// All that the light tree is built from.
 struct LightSources {
-  std::vector<EmissiveShape> shapes;
+  std::vector<EmissiveMesh> meshes;
   std::vector<EmissiveSphere> spheres;
   /// Point and spot lights.
   std::vector<PunctualLight> punctual;
-
-  bool operator==(const LightSources&) const = default;
 };
 
 /// Numbered as LightsView::tree says.
@@ -47,11 +40,11 @@ struct LightList {
 
 class LightLister {
  public:
-  /// `host` is the scene in host memory, and `shapes` the faces of its shapes.
-  LightList list(const LightSources& sources, const SceneView& host, const std::vector<FaceRange>& shapes);
+  /// `host` is the scene in host memory.
+  LightList list(const LightSources& sources, const SceneView& host);
 
  private:
-  /// By shape and texture: each face's mean colour, which is slow to find and outlasts most edits.
+  /// By first face and texture: each face's mean colour, which is slow to find and outlasts most edits.
   std::map<std::pair<u32, u32>, std::vector<vec3>> mean_colors_;
 };
 

@@ -53,32 +53,26 @@ u64 create_object(void* array, const Texture& texture) {
 
 }  // namespace
 
-std::vector<TextureView> host_textures(const SceneData& scene) {
-  std::vector<TextureView> views;
-  for (const Texture& texture : scene.textures) {
-    const Image8& image = scene.images[texture.image];
-    views.push_back({texture, image.size, 0, image.pixels.data(), decode_table(texture.srgb)});
-  }
-  return views;
-}
-
 void TextureSet::DestroyObject::operator()(const u64* object) const {
   cudaDestroyTextureObject(*object);
   delete object;
 }
 
-TextureSet::TextureSet(const Device& device, const SceneData& scene) : arrays_(scene.images.size()) {
-  std::vector<TextureView> views = host_textures(scene);
-  if (device.is_cuda()) {
-    device.activate();
-    for (TextureView& view : views) {
-      std::shared_ptr<void>& array = arrays_[view.lookup.image];
-      if (!array) array = upload_array(device, scene.images[view.lookup.image]);
-      view.object = create_object(array.get(), view.lookup);
-      objects_.emplace_back(new u64(view.object));
-    }
+void TextureSet::set(u32 index, const Texture& texture, const std::shared_ptr<const Image8>& image) {
+  Held held{image};
+  TextureView view{};
+  if (image) view = {texture, image->size, 0, image->pixels.data(), decode_table(texture.srgb)};
+  if (image && device_.is_cuda()) {
+    device_.activate();
+    held.array = arrays_[image.get()].lock();
+    if (!held.array) arrays_[image.get()] = held.array = upload_array(device_, *image);
+    view.object = create_object(held.array.get(), texture);
+    held.object.reset(new u64(view.object));
   }
-  views_ = {device, views};
+  if (index >= held_.size()) held_.resize(index + 1);
+  std::swap(held_[index], held);
+  if (held.array.use_count() == 1) arrays_.erase(held.image.get());
+  views_.set(index, view);
 }
 
 }  // namespace lucida

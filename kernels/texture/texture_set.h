@@ -1,30 +1,42 @@
-// A scene's textures on a Device.
+// A scene's textures on a Device, set one by one. Each image is uploaded once.
 #pragma once
 
-#include "kernels/exec/buffer.h"
-#include "kernels/geometry/scene_data.h"
+#include <map>
+#include <memory>
+
+#include "kernels/core/pixels.h"
+#include "kernels/exec/mirror.h"
 #include "kernels/texture/texture.h"
 
 namespace lucida {
 
-/// Views for lookups on the host. They point into `scene`.
-std::vector<TextureView> host_textures(const SceneData& scene);
-
 class TextureSet {
  public:
-  /// On the CPU it points into `scene`, which must outlive it.
-  TextureSet(const Device& device, const SceneData& scene);
+  explicit TextureSet(Device device) : device_(std::move(device)) {}
 
-  View<const TextureView> view() const { return views_.view(); }
+  /// Texture::image is not read. A null image erases the texture.
+  void set(u32 index, const Texture& texture, const std::shared_ptr<const Image8>& image);
+
+  /// Uploads the views that have changed.
+  const TextureView* view() { return views_.update(device_).data; }
+  /// For lookups on the host.
+  const TextureView* host_view() const { return views_.host.data(); }
 
  private:
   struct DestroyObject {
     void operator()(const u64* object) const;
   };
+  /// What a view points to.
+  struct Held {
+    std::shared_ptr<const Image8> image;
+    std::shared_ptr<void> array;
+    std::unique_ptr<const u64, DestroyObject> object;
+  };
 
-  std::vector<std::shared_ptr<void>> arrays_;
-  std::vector<std::unique_ptr<const u64, DestroyObject>> objects_;
-  Buffer<TextureView> views_;
+  Device device_;
+  std::map<const Image8*, std::weak_ptr<void>> arrays_;
+  std::vector<Held> held_;
+  Mirrored<TextureView> views_;
 };
 
 }  // namespace lucida

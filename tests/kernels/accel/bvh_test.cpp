@@ -8,7 +8,7 @@
 #include "kernels/accel/reinsertion.h"
 #include "kernels/accel/sbvh_build.h"
 #include "kernels/accel/split_build.h"
-#include "kernels/accel/wide_trees.h"
+#include "kernels/accel/wide_bvh.h"
 #include "tests/support/devices.h"
 #include "tests/support/random.h"
 #include "tests/support/shapes.h"
@@ -40,7 +40,7 @@ class HostTrees {
 
  private:
   const Geometry& geometry_;
-  WideTrees trees_;
+  WideBvh trees_;
 };
 
 void add_triangle(Geometry& geometry, vec3 a, vec3 b, vec3 c) {

@@ -16,6 +16,8 @@ struct WideBvhSet {
   /// The roots come first, in the order of the trees.
   Buffer<WideNode> nodes;
   Buffer<LeafPrimitive> primitives;
+  /// The nodes are stored by depth, and this has the first of each.
+  std::vector<u32> levels;
 
   TreeView tree(u32 index) const { return {nodes.data(), primitives.data(), index}; }
   std::size_t bytes() const { return nodes.bytes() + primitives.bytes(); }

@@ -1,0 +1,82 @@
+#include "app/render/device_lights.h"
+
+#include <algorithm>
+
+namespace lucida {
+namespace {
+
+/// A shared mesh with more emissive faces than this over all its uses is found by chance alone.
+constexpr std::size_t kMaxSharedLightFaces = 1 << 18;
+
+}  // namespace
+
+void DeviceLights::set_emitter(Id<Node> node, u32 material, bool deforms) {
+  emissive_[node] = {material, deforms};
+  stale_ = true;
+}
+
+void DeviceLights::set_punctual(Id<Node> node, const PunctualLight& light) {
+  punctual_[node] = light;
+  stale_ = true;
+}
+
+void DeviceLights::erase(Id<Node> node) { stale_ |= emissive_.erase(node) + punctual_.erase(node) > 0; }
+
+void DeviceLights::forget_colors() {
+  lister_ = {};
+  stale_ = true;
+}
+
+void DeviceLights::list_emitters(const GeometryLayout& layout, const DeviceMaterials& materials,
+                                 LightSources& sources) const {
+  std::unordered_map<u32, std::size_t> uses;
+  for (const auto& [node, emissive] : emissive_) {
+    const std::optional<StoredObject> stored = layout.find(node.index);
+    if (!stored) continue;
+    const Material& material = materials[emissive.material];
+    if (stored->sphere != kNone) {
+      const Sphere& sphere = layout.accelerator().geometry().host().spheres[stored->sphere];
+      sources.spheres.push_back({stored->sphere, sphere, material.emission});
+      continue;
+    }
+    sources.meshes.push_back({stored->faces, stored->instance, material.emission,
+                              material.has_map(kEmissionMap) ? material.maps[kEmissionMap] : kNone,
+                              material.double_sided});
+    ++uses[stored->faces.first];
+  }
+  std::erase_if(sources.meshes, [&uses](const EmissiveMesh& mesh) {
+    const std::size_t count = uses[mesh.faces.first];
+    return count > 1 && count * mesh.faces.count > kMaxSharedLightFaces;
+  });
+  std::ranges::sort(sources.spheres, {}, &EmissiveSphere::index);
+}
+
+const LightsView& DeviceLights::update(GeometryLayout& layout, const DeviceMaterials& materials) {
+  if (!std::exchange(stale_, false)) return view_;
+  LightSources sources;
+  list_emitters(layout, materials, sources);
+  std::vector<PunctualLight> distant;
+  for (auto [node, light] : punctual_) {
+    light.position -= layout.origin();
+    (light.kind == PunctualLight::Kind::kDirectional ? distant : sources.punctual).push_back(light);
+  }
+  std::vector<u32> deformed;
+  for (const auto& [node, emissive] : emissive_) {
+    if (emissive.deforms) deformed.push_back(node.index);
+  }
+  SceneView host = layout.host_view(deformed);
+  host.textures = materials.host_textures();
+  LightList list = lister_.list(sources, host);
+
+  const auto upload = [this]<class T>(Mirrored<T>& array, std::vector<T>& values) {
+    array.assign(std::move(values));
+    return array.update(device_);
+  };
+  view_ = {{upload(nodes_, list.tree.nodes).data, upload(trails_, list.tree.trails).data},
+           upload(emitters_, list.emitters),
+           upload(local_, sources.punctual).data,
+           upload(distant_, distant)};
+  return view_;
+}
+
+}  // namespace lucida

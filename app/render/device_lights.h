@@ -1,0 +1,54 @@
+// A scene's emitters and punctual lights on a Device, with the tree that picks among them.
+#pragma once
+
+#include <map>
+
+#include "app/render/device_materials.h"
+#include "kernels/light/light_list.h"
+#include "kernels/storage/geometry_layout.h"
+
+namespace lucida {
+
+class DeviceLights {
+ public:
+  explicit DeviceLights(Device device) : device_(std::move(device)) {}
+
+  // A node has one of these at most. Each call makes the tree stale only if the node has or had one.
+  /// The node's object emits with this material.
+  void set_emitter(Id<Node> node, u32 material, bool deforms);
+  /// In the world's coordinates.
+  void set_punctual(Id<Node> node, const PunctualLight& light);
+  void erase(Id<Node> node);
+
+  /// An emitter's material has changed.
+  void invalidate() { stale_ = true; }
+  /// Faces or textures are numbered anew.
+  void forget_colors();
+
+  /// Builds the tree again if it is stale.
+  const LightsView& update(GeometryLayout& layout, const DeviceMaterials& materials);
+  bool has_punctual() const { return !punctual_.empty(); }
+
+ private:
+  struct Emissive {
+    u32 material;
+    bool deforms;
+  };
+
+  void list_emitters(const GeometryLayout& layout, const DeviceMaterials& materials,
+                     LightSources& sources) const;
+
+  Device device_;
+  std::map<Id<Node>, Emissive> emissive_;
+  std::map<Id<Node>, PunctualLight> punctual_;
+  bool stale_ = false;
+  LightLister lister_;
+  Mirrored<Emitter> emitters_;
+  Mirrored<LightNode> nodes_;
+  Mirrored<u32> trails_;
+  Mirrored<PunctualLight> local_;
+  Mirrored<PunctualLight> distant_;
+  LightsView view_{};
+};
+
+}  // namespace lucida

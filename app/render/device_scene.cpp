@@ -1,0 +1,113 @@
+#include "app/render/device_scene.h"
+
+#include <algorithm>
+
+#include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
+
+#include "kernels/geometry/face_filter.h"
+
+namespace lucida {
+namespace {
+
+/// Joints that mirror a mesh would turn it inside out, which an instance's transform does not. So the
+/// mirroring goes there.
+void move_mirroring_to_instance(Deformation& deformation, glm::mat4& transform) {
+  const auto mirrors = [](const glm::mat4& joint) { return determinant(glm::mat3(joint)) < 0; };
+  if (2 * std::ranges::count_if(deformation.joints, mirrors) <= std::ssize(deformation.joints)) return;
+  glm::mat4 mirror(1);
+  mirror[0].x = -1;
+  for (glm::mat4& joint : deformation.joints) joint = mirror * joint;
+  transform *= mirror;
+}
+
+PunctualLight punctual_light(const Light& light) {
+  using enum Light::Kind;
+  return {.kind = light.kind == kPoint  ? PunctualLight::Kind::kPoint
+                  : light.kind == kSpot ? PunctualLight::Kind::kSpot
+                                        : PunctualLight::Kind::kDirectional,
+          .position = light.position,
+          .direction = light.direction,
+          .intensity = light.color * light.intensity,
+          .cos_inner = std::cos(glm::radians(glm::min(light.inner_angle, light.outer_angle))),
+          .cos_outer = std::cos(glm::radians(light.outer_angle)),
+          .range = light.range > 0 && light.kind != kSun ? light.range : kInfinity};
+}
+
+}  // namespace
+
+void DeviceScene::sync(const Scene& scene, const Time& time) {
+  const DeviceMaterials::Changes materials = materials_.sync(posed_.scene(), scene);
+  const Table<NamedMaterial> earlier = posed_.scene().materials;
+  for (const Id<Node> id : posed_.update(scene, time)) sync_node(id);
+  if (materials.kinds) {
+    scene.nodes.for_each([&](Id<Node> id, const Node& node) {
+      const Id<NamedMaterial> material = material_of(node);
+      if (material && scene.materials.find(material) != earlier.find(material)) sync_node(id);
+    });
+  }
+  if (materials.emission) lights_.invalidate();
+  if (geometry_.commit() || materials.textures) lights_.forget_colors();
+
+  GeometryLayout& layout = geometry_.layout();
+  const Bounds bounds = geometry_.bounds();
+  view_ = {.scene = layout.view(),
+           .lights = lights_.update(layout, materials_),
+           .origin = layout.origin(),
+           .face_flags = geometry_.face_flags() & (lights_.has_punctual() ? kFaceFlags : ~kClearFace),
+           .moving = geometry_.has_moving_spheres()};
+  view_.scene.centre = Bounds{bounds.lo - view_.origin, bounds.hi - view_.origin}.centre();
+  view_.scene.radius = bounds.radius();
+  materials_.upload(view_);
+}
+
+void DeviceScene::sync_node(Id<Node> id) {
+  lights_.erase(id);
+  const Node* node = posed_.scene().nodes.find(id);
+  Object object;
+  if (node == nullptr || !posed_.visible(id)) return geometry_.set(id.index, object);
+
+  if (const auto* mesh = std::get_if<MeshInstance>(&node->content)) {
+    object = mesh_object(id, *mesh);
+  } else if (const auto* sphere = std::get_if<SphereInstance>(&node->content)) {
+    const glm::mat4 world = posed_.world(id);
+    object = Sphere{world[3], sphere->radius * length(vec3(world[0])), sphere->motion,
+                    materials_.index_of(sphere->material)};
+  } else if (std::holds_alternative<Light>(node->content)) {
+    object = light_object(id);
+  }
+  if (const Id<NamedMaterial> material = material_of(*node);
+      material && emits(materials_[materials_.index_of(material)]))
+    lights_.set_emitter(id, materials_.index_of(material), posed_.deforms(id));
+  geometry_.set(id.index, std::move(object));
+}
+
+Object DeviceScene::mesh_object(Id<Node> id, const MeshInstance& instance) const {
+  const u32 material = materials_.index_of(instance.material);
+  MeshObject object{posed_.scene().meshes.share(instance.mesh), posed_.world(id), material,
+                    face_flags(materials_[material]), posed_.moving(id)};
+  if (posed_.deforms(id)) {
+    Deformation deformation = posed_.deformation(id);
+    move_mirroring_to_instance(deformation, object.transform);
+    object.deformation = std::make_shared<const Deformation>(std::move(deformation));
+  }
+  return object;
+}
+
+/// Only a soft light has one.
+Object DeviceScene::light_object(Id<Node> id) {
+  const Light light = world_light(posed_, id);
+  const vec3 intensity = light.color * light.intensity;
+  if (intensity == vec3(0) || !is_finite(light.position)) return {};
+  if (light.kind != Light::Kind::kSoft) {
+    lights_.set_punctual(id, punctual_light(light));
+    return {};
+  }
+  // From every side a sphere is a disc of this area.
+  const u32 material = materials_.set_own(
+      id, {.base_color = vec3(0), .emission = intensity / (kPi * sqr(light.radius)), .double_sided = false});
+  lights_.set_emitter(id, material, false);
+  return Sphere{light.position, light.radius, vec3(0), material};
+}
+
+}  // namespace lucida

@@ -1,0 +1,67 @@
+// A Geometry in host memory and on a Device, and the changes that its trees have yet to follow.
+#pragma once
+
+#include <utility>
+
+#include "kernels/exec/mirror.h"
+#include "kernels/geometry/geometry.h"
+
+namespace lucida {
+
+struct GeometryChanges {
+  /// Some face's tag differs.
+  bool tags = false;
+  /// Those whose vertices have moved.
+  std::vector<u32> blases;
+  /// Those that differ, or are new. One may be listed twice.
+  std::vector<u32> instances;
+  std::vector<u32> spheres;
+};
+
+class MirroredGeometry {
+ public:
+  MirroredGeometry(Device device, Geometry geometry);
+
+  const Device& device() const { return device_; }
+  /// On a GPU it lacks what kernels wrote to vertices(), unless that was downloaded.
+  const Geometry& host() const { return host_; }
+  /// For adding vertices, faces and BLASes. Embree and the background builder read the first two in place, so
+  /// once there are trees, they must not outgrow their capacity.
+  Geometry& append() { return host_; }
+
+  /// Flips these bits in the tags of some faces.
+  void flip_tags(FaceRange faces, u32 bits);
+  /// An index may be that of the next element. An instance whose BLAS has `deformed` counts as changed.
+  void set_instance(u32 index, const Instance& instance, bool deformed = false);
+  void set_sphere(u32 index, const Sphere& sphere);
+  /// A kernel has moved the vertices of a BLAS that deforms, and this is their box.
+  void set_deformed(u32 blas, const Bounds& bounds);
+  void download_vertices(u32 first, u32 count);
+
+  /// Queues the upload of what has changed. The views below are valid from then until the next change.
+  void upload();
+  GeometryChanges take_changes() { return std::exchange(changes_, {}); }
+
+  View<Vertex> vertices() const { return vertices_.view(); }
+  View<const Face> faces() const { return faces_.view(); }
+  View<const Instance> instances() const { return instances_.view(); }
+  View<const Sphere> spheres() const { return spheres_.view(); }
+  /// Some face has kMaskedFace.
+  bool has_masked_faces() const { return masked_faces_ > 0; }
+  /// Some instance or sphere is switched on.
+  bool has_objects() const { return objects_ > 0; }
+  std::size_t bytes() const;
+
+ private:
+  Device device_;
+  Geometry host_;
+  Mirror<Vertex> vertices_;
+  Mirror<Face> faces_;
+  Mirror<Instance> instances_;
+  Mirror<Sphere> spheres_;
+  GeometryChanges changes_;
+  u32 masked_faces_ = 0;
+  u32 objects_ = 0;
+};
+
+}  // namespace lucida

@@ -1,0 +1,1 @@
+lucida_library(storage PUBLIC lucida_accel lucida_mesh)

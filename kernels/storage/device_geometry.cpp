@@ -1,0 +1,99 @@
+#include "kernels/storage/device_geometry.h"
+
+#include <algorithm>
+
+#include "kernels/exec/parallel.h"
+
+namespace lucida {
+namespace {
+
+constexpr std::size_t kBoundsBlock = 256;
+
+}  // namespace
+
+void DeviceGeometry::set(u32 id, Object object) {
+  if (id >= objects_.size()) {
+    if (std::holds_alternative<std::monostate>(object)) return;
+    objects_.resize(id + 1);
+  }
+  count(objects_[id], -1);
+  count(object, 1);
+  objects_[id] = std::move(object);
+  pending_.push_back(id);
+}
+
+void DeviceGeometry::count(const Object& object, int step) {
+  if (const auto* mesh = std::get_if<MeshObject>(&object)) flags_.add(mesh->face_flags, step);
+  if (const auto* sphere = std::get_if<Sphere>(&object); sphere != nullptr && sphere->motion != vec3(0))
+    moving_spheres_ += step;
+}
+
+bool DeviceGeometry::commit() {
+  if (layout_ && pending_.empty()) return false;
+  std::ranges::sort(pending_);
+  pending_.erase(std::ranges::unique(pending_).begin(), pending_.end());
+  measure_new_meshes();
+  measure(pending_, false);
+  const bool anew = !layout_ || !layout_->update(objects_, pending_);
+  if (anew) {
+    layout_.reset();
+    std::erase_if(mesh_bounds_, [](const auto& entry) { return entry.first.expired(); });
+    // A model far from the world's origin would lose its precision.
+    const Bounds box = bounds();
+    const vec3 origin = length(box.centre()) > 4 * box.radius() ? box.centre() : vec3(0);
+    layout_ = std::make_unique<GeometryLayout>(device_, objects_, origin);
+  }
+  std::erase_if(pending_, [this](u32 id) {
+    const auto* object = std::get_if<MeshObject>(&objects_[id]);
+    return object == nullptr || !object->deformation;
+  });
+  measure(std::exchange(pending_, {}), true);
+  return anew;
+}
+
+void DeviceGeometry::measure_new_meshes() {
+  std::vector<std::pair<const Mesh*, Bounds*>> fresh;
+  for (const u32 id : pending_) {
+    const auto* object = std::get_if<MeshObject>(&objects_[id]);
+    if (object == nullptr || mesh_bounds_.contains(object->mesh)) continue;
+    fresh.emplace_back(object->mesh.get(), &mesh_bounds_[object->mesh]);
+  }
+  parallel_for(fresh.size(), [&](std::size_t i) {
+    Bounds box;
+    for (const vec3 position : fresh[i].first->positions) box.grow(position);
+    *fresh[i].second = box;
+  });
+}
+
+/// `ids` are in order. Until they have been `deformed`, meshes count in their rest pose.
+void DeviceGeometry::measure(std::span<const u32> ids, bool deformed) {
+  object_bounds_.resize(objects_.size());
+  block_bounds_.resize(ceil_div(objects_.size(), kBoundsBlock));
+  for (const u32 id : ids) {
+    Bounds box;
+    if (const auto* sphere = std::get_if<Sphere>(&objects_[id])) box = swept_bounds(*sphere);
+    if (const auto* object = std::get_if<MeshObject>(&objects_[id])) {
+      box =
+          transformed_bounds(top_rows(object->transform), deformed ? layout_->deformed_bounds(id)
+                                                                   : mesh_bounds_.find(object->mesh)->second);
+    }
+    object_bounds_[id] = is_finite(box.extent()) ? box : Bounds{};
+  }
+  std::size_t done = 0;
+  for (const u32 id : ids) {
+    if (id < done) continue;
+    const std::size_t block = id / kBoundsBlock;
+    done = std::min((block + 1) * kBoundsBlock, objects_.size());
+    block_bounds_[block] = {};
+    for (std::size_t i = block * kBoundsBlock; i < done; ++i) block_bounds_[block].grow(object_bounds_[i]);
+  }
+}
+
+Bounds DeviceGeometry::bounds() const {
+  Bounds box;
+  for (const Bounds& block : block_bounds_) box.grow(block);
+  const vec3 origin = layout_ ? layout_->origin() : vec3(0);
+  return box.empty() ? Bounds{origin - 1.0F, origin + 1.0F} : box;
+}
+
+}  // namespace lucida
