@@ -326,7 +326,9 @@ LinkedTree build_with_splits(const Geometry& geometry, FaceRange range, const Pr
     progress.check_cancelled();
     const auto corner = [&](int i) { return geometry.corner(face, i); };
     if (corner(0) == corner(1) || corner(1) == corner(2) || corner(2) == corner(0)) continue;
-    room[count++] = {Box::of(face_bounds(geometry, {face, 1})), face};
+    Bounds box;
+    for (int i = 0; i < 3; ++i) box.grow(corner(i));
+    room[count++] = {Box::of(box), face};
   }
   if (count == 0) return {};
   LinkedTree tree{std::make_unique_for_overwrite<LinkedNode[]>(2 * with_splits(count))};

@@ -1,7 +1,7 @@
 // Meshes for tests.
 #pragma once
 
-#include "kernels/geometry/scene_data.h"
+#include "kernels/mesh/mesh.h"
 
 namespace lucida::test {
 

@@ -18,30 +18,49 @@ namespace {
 
 using test::Random;
 
-/// The GPU's builders and traversal, run on the host.
-class HostTrees {
- public:
-  HostTrees(const Geometry& geometry, bool careful)
-      : geometry_(geometry), trees_(Device(), geometry, {geometry.vertices.data(), geometry.faces.data()}) {
-    if (!careful) return;
-    trees_.start_better_trees();
-    EXPECT_TRUE(trees_.adopt_better_trees(true));
-  }
+/// The GPU's traversal, run on the host.
+std::vector<Hit> walk(const BvhView& bvh, const std::vector<Ray>& rays) {
+  std::vector<Hit> hits;
+  hits.reserve(rays.size());
+  for (const Ray& ray : rays) hits.push_back(walk_alone(bvh, ray, NoFilter{}).found.hit);
+  return hits;
+}
 
-  std::vector<Hit> walk(const std::vector<Ray>& rays) const {
-    BvhView bvh = trees_.view();
-    bvh.instances = geometry_.instances.data();
-    bvh.spheres = geometry_.spheres.data();
-    std::vector<Hit> hits;
-    hits.reserve(rays.size());
-    for (const Ray& ray : rays) hits.push_back(walk_alone(bvh, ray, NoFilter{}).found.hit);
-    return hits;
-  }
+/// Likewise with its builders.
+std::vector<Hit> walk(const Geometry& geometry, bool sbvh, const std::vector<Ray>& rays) {
+  const MirroredGeometry on_host(Device(), geometry);
+  WideBvh trees(on_host);
+  if (sbvh) trees.start_better_trees();
+  EXPECT_EQ(trees.adopt_better_trees(true), sbvh);
+  return walk(trees.view(), rays);
+}
 
- private:
-  const Geometry& geometry_;
-  WideBvh trees_;
-};
+Bounds face_bounds(const Geometry& geometry, FaceRange range) {
+  Bounds box;
+  for (u32 corner = 0; corner < 3 * range.count; ++corner)
+    box.grow(geometry.corner(range.first + corner / 3, corner % 3));
+  return box;
+}
+
+u32 add_blas(Geometry& geometry, FaceRange faces, bool deforms = false) {
+  geometry.blases.push_back({faces, 3 * faces.first, deforms, face_bounds(geometry, faces)});
+  return static_cast<u32>(geometry.blases.size() - 1);
+}
+
+/// Half of them mirror.
+Instance random_instance(Random& random, u32 blas, float size) {
+  const Frame axes = Frame::around(random.direction());
+  const vec3 scale = size * vec3(random.between(0.2F, 0.5F), random.between(0.2F, 0.5F),
+                                 random.unit() < 0.5F ? 0.3F : -0.3F);
+  const vec3 offset = random.cube();
+  Instance instance{.blas = blas};
+  const std::array<vec3, 3> columns{axes.x, axes.y, axes.z};
+  for (int row = 0; row < 3; ++row) {
+    instance.to_world.rows[row] = {vec3(axes.x[row], axes.y[row], axes.z[row]) * scale, offset[row]};
+    instance.to_object.rows[row] = vec4(columns[row], -dot(columns[row], offset)) / scale[row];
+  }
+  return instance;
+}
 
 void add_triangle(Geometry& geometry, vec3 a, vec3 b, vec3 c) {
   const auto first = static_cast<u32>(geometry.vertices.size());
@@ -90,16 +109,17 @@ class Search : public test::OnEachDevice {
     return hits.download();
   }
 
-  /// The hits of the quick trees and of the careful ones, which must be the same. On the CPU, Embree's
+  /// The hits of the H-PLOC trees and of the SBVHs, which must be the same. On the CPU, Embree's
   /// follow.
   std::vector<std::vector<Hit>> search(const Geometry& geometry, const std::vector<Ray>& rays) const {
-    const std::unique_ptr<Accelerator> accelerator = make_accelerator(device, geometry);
+    const MirroredGeometry mirrored(device, geometry);
+    const std::unique_ptr<Accelerator> accelerator = make_accelerator(mirrored);
     std::vector<std::vector<Hit>> answers;
     if (device.is_cuda()) {
       answers.push_back(search(*accelerator, rays));
       EXPECT_TRUE(accelerator->adopt_better_trees(true));
     } else {
-      answers = {HostTrees(geometry, false).walk(rays), HostTrees(geometry, true).walk(rays)};
+      answers = {walk(geometry, false, rays), walk(geometry, true, rays)};
     }
     answers.push_back(search(*accelerator, rays));
     EXPECT_TRUE(std::ranges::equal(answers[0], answers[1], {}, &Hit::primitive, &Hit::primitive));
@@ -116,7 +136,11 @@ class Search : public test::OnEachDevice {
 
   /// Returns how many rays hit.
   int expect_brute_force(const Geometry& geometry, const std::vector<Ray>& rays) const {
-    const std::vector<std::vector<Hit>> answers = search(geometry, rays);
+    return expect_brute_force(geometry, rays, search(geometry, rays));
+  }
+
+  static int expect_brute_force(const Geometry& geometry, const std::vector<Ray>& rays,
+                                const std::vector<std::vector<Hit>>& answers) {
     int hit_count = 0;
     for (std::size_t i = 0; i < rays.size(); ++i) {
       const Hit expected = brute_force_hit(geometry, rays[i]).hit;
@@ -175,25 +199,90 @@ TEST_P(Search, SurvivesAMeshThatDrivesTheHeuristicDeep) {
   EXPECT_GT(expect_brute_force(geometry, rays), 200);
 }
 
-TEST_P(Search, MatchesBruteForceWithMovingInstancesAndSpheres) {
+TEST_P(Search, MatchesBruteForceWithInstancesAndMovingSpheres) {
   Random random(4);
   Geometry geometry = soup(random, 300);
   geometry.world.count = 100;
-  geometry.shapes = {{100, 199}, {299, 1}, {300, 0}};
+  for (const FaceRange faces : {FaceRange{100, 199}, {299, 1}, {300, 0}}) add_blas(geometry, faces);
   for (u32 i = 0; i < 40; ++i) {
-    const Frame axes = Frame::around(random.direction());
-    const vec3 scale(random.between(0.2F, 0.5F), random.between(0.2F, 0.5F), i % 2 == 0 ? 0.3F : -0.3F);
-    const vec3 offset = random.cube();
-    Instance instance{.motion = i % 4 == 0 ? 0.5F * random.cube() : vec3(0), .shape = i % 3};
-    const std::array<vec3, 3> columns{axes.x, axes.y, axes.z};
-    for (int row = 0; row < 3; ++row) {
-      instance.to_world.rows[row] = {vec3(axes.x[row], axes.y[row], axes.z[row]) * scale, offset[row]};
-      instance.to_object.rows[row] = vec4(columns[row], -dot(columns[row], offset)) / scale[row];
-    }
-    geometry.instances.push_back(instance);
+    geometry.instances.push_back(random_instance(random, i % 3, 1));
     geometry.spheres.push_back({random.cube(), random.between(0.02F, 0.2F), 0.3F * random.cube(), 0});
   }
   EXPECT_GT(expect_brute_force(geometry, random_rays(random, 3000)), 300);
+}
+
+TEST_P(Search, MatchesBruteForceThroughMovesDeformationsAndAdditions) {
+  // Embree keeps few and many instances in different ways.
+  for (const u32 instances : {1U, 30U, 1200U}) {
+    Random random(instances);
+    const float size = instances > 100 ? 0.3F : 1;
+    Geometry start = soup(random, 120);
+    start.world.count = 40;
+    for (u32 first = 0; first < 120; first += 20) add_blas(start, {first, 20}, first == 100);
+    for (u32 i = 0; i < instances; ++i)
+      start.instances.push_back(random_instance(random, i == 0 ? 5 : 2 + i % 3, size));
+    start.vertices.reserve(2000);
+    start.faces.reserve(1000);
+    MirroredGeometry geometry(device, std::move(start));
+    const Geometry& host = geometry.host();
+    const std::unique_ptr<Accelerator> accelerator = make_accelerator(geometry);
+    accelerator->bvh_for_costs();
+    const auto pick = [&random](std::size_t count) {
+      return static_cast<u32>(random.unit() * static_cast<float>(count));
+    };
+    const auto place = [&](u32 index) {
+      const u32 blas = pick(host.blases.size());
+      geometry.set_instance(index, random_instance(random, index == 0 ? 5 : blas == 5 ? 0 : blas, size));
+    };
+
+    int hits = 0;
+    for (u32 step = 0; step < 32; ++step) {
+      switch (step % 8) {
+        case 0:
+          geometry.set_instance(pick(host.instances.size()), {});
+          break;
+        case 1:
+          place(host.instances.size());
+          break;
+        case 2:
+          geometry.set_sphere(pick(host.spheres.size() + 1), {random.cube(), step % 3 == 0 ? 0 : 0.3F});
+          break;
+        case 3:
+          geometry.flip_tags(host.blases[pick(2)].faces, kMaskedFace);
+          break;
+        case 4: {
+          Geometry& grown = geometry.append();
+          const auto first = static_cast<u32>(grown.faces.size());
+          for (int i = 0; i < 10; ++i) add_triangle(grown, random.cube(), random.cube(), random.cube());
+          grown.world.count = 40;
+          geometry.set_instance(host.instances.size(),
+                                random_instance(random, add_blas(grown, {first, 10}), 1));
+          break;
+        }
+        case 5:
+          for (u32 i = 0; i < (step == 21 ? host.instances.size() : 3); ++i)
+            place(step == 21 ? i : pick(host.instances.size()));
+          break;
+        default: {
+          Vertex* vertices = geometry.append().vertices.data() + 300;
+          for (int i = 0; i < 60; ++i) vertices[i].position += 0.5F * random.cube();
+          if (device.is_cuda())
+            copy(device, View<Vertex>{geometry.vertices().data + 300, 60}, {vertices, 60});
+          geometry.set_deformed(5, face_bounds(host, {100, 20}));
+          geometry.set_instance(0, step % 8 == 6 ? random_instance(random, 5, 2) : host.instances[0], true);
+        }
+      }
+      geometry.upload();
+      accelerator->update(geometry.take_changes());
+      if (step == 12) accelerator->adopt_better_trees(true);
+      const std::vector<Ray> rays = random_rays(random, 150);
+      std::vector<std::vector<Hit>> answers{search(*accelerator, rays)};
+      if (!device.is_cuda()) answers.push_back(walk(accelerator->bvh_for_costs(), rays));
+      SCOPED_TRACE(testing::Message() << instances << " instances, step " << step);
+      hits += expect_brute_force(host, rays, answers);
+    }
+    EXPECT_GT(hits, 100);
+  }
 }
 
 TEST_P(Search, NoRaySlipsThroughAnEdgeOrACornerAtAnyScale) {
@@ -248,9 +337,9 @@ TEST_P(Search, ABuildThatWouldBeTooDeepIsBalancedInstead) {
   EXPECT_LE(depth_below(build(geometry).nodes.download(), 0), 10);  // the halvings of 961 triangles
   Random random(9);
   const std::vector<Ray> rays = random_rays(random, 200);
-  const std::unique_ptr<Accelerator> accelerator = make_accelerator(device, geometry);
-  const std::vector<Hit> hits =
-      device.is_cuda() ? search(*accelerator, rays) : HostTrees(geometry, false).walk(rays);
+  const MirroredGeometry mirrored(device, geometry);
+  const std::unique_ptr<Accelerator> accelerator = make_accelerator(mirrored);
+  const std::vector<Hit> hits = device.is_cuda() ? search(*accelerator, rays) : walk(geometry, false, rays);
   for (std::size_t i = 0; i < rays.size(); ++i) {
     EXPECT_EQ(hits[i].primitive, brute_force_hit(geometry, rays[i]).hit.primitive) << "ray " << i;
   }
@@ -272,14 +361,13 @@ TEST_P(Search, BothBuildersGiveTheSameHitsAmongOverlappingSlivers) {
   EXPECT_LT(std::ranges::count(hits, kNone, &Hit::primitive), 19500);
 }
 
-TEST_P(Search, OneBuildMakesATreeForEachOfManyShapes) {
+TEST_P(Search, OneBuildMakesATreeForEachOfManyBlases) {
   Random random(7);
   Geometry geometry = soup(random, 6000);
   geometry.world.count = 0;
   const Affine identity{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
   for (u32 first = 0, shape = 0; first + 40 <= geometry.faces.size(); first += shape++ % 40) {
-    geometry.shapes.push_back({first, shape % 40});
-    geometry.instances.push_back({identity, identity, vec3(0), shape});
+    geometry.instances.push_back({identity, identity, add_blas(geometry, {first, shape % 40})});
   }
   EXPECT_GT(expect_brute_force(geometry, random_rays(random, 500)), 100);
 }
@@ -289,12 +377,13 @@ TEST_P(Search, GeometryAndTreeTakeUnder100BytesATriangle) {
   Geometry geometry{.world = {0, static_cast<u32>(mesh.triangles.size())}};
   for (const vec3 position : mesh.positions) geometry.vertices.push_back({position, 0});
   for (const uvec3 corners : mesh.triangles) geometry.faces.push_back({corners, 0});
-  const std::unique_ptr<Accelerator> accelerator = make_accelerator(device, geometry);
+  const MirroredGeometry mirrored(device, geometry);
+  const std::unique_ptr<Accelerator> accelerator = make_accelerator(mirrored);
   accelerator->bvh_for_costs();
   EXPECT_LT(accelerator->bytes(), 100 * geometry.faces.size());
 }
 
-TEST(CarefulBuild, ReinsertionShrinksATreeAndKeepsEveryLeaf) {
+TEST(SbvhBuild, ReinsertionShrinksATreeAndKeepsEveryLeaf) {
   Random random(11);
   const Geometry geometry = soup(random, 3000);
   LinkedTree tree = build_with_splits(geometry, geometry.world, Progress());
@@ -314,7 +403,7 @@ TEST(CarefulBuild, ReinsertionShrinksATreeAndKeepsEveryLeaf) {
   EXPECT_EQ(survey().second, tree.size);
 }
 
-TEST(CarefulBuild, StopsWhenCancelled) {
+TEST(SbvhBuild, StopsWhenCancelled) {
   Random random(8);
   const Geometry geometry = soup(random, 100);
   Progress progress;
