@@ -22,7 +22,7 @@ include(cmake/targets.cmake)
 foreach(folder
     kernels/core kernels/exec kernels/accel kernels/texture kernels/material kernels/medium kernels/geometry
     kernels/light kernels/camera kernels/guiding kernels/film kernels/integrator kernels/denoise kernels/post
-    kernels/lab app/base app/scene app/io app/lab app/project app/batch app/viewer app/cli)
+    kernels/lab app/base app/scene app/io app/render app/lab app/project app/batch app/viewer app/cli)
   add_subdirectory(${folder})
 endforeach()
 

@@ -49,8 +49,8 @@ Json spec_json(const ParamSpec& spec) {
   const auto bound = [&spec](double x) {
     return spec.type == ParamType::kInt ? Json(std::llround(x)) : Json(x);
   };
-  if (spec.min > ParamSpec{}.min) json["min"] = bound(spec.min);
-  if (spec.max < ParamSpec{}.max) json["max"] = bound(spec.max);
+  if (spec.min > -kUnbounded) json["min"] = bound(spec.min);
+  if (spec.max < kUnbounded) json["max"] = bound(spec.max);
   if (!spec.choices.empty()) json["choices"] = spec.choices;
   if (!spec.flag.empty()) json["flag"] = spec.flag;
   json["help"] = spec.help;

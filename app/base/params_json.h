@@ -3,7 +3,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "app/base/params.h"
+#include "app/base/param_spec.h"
 
 namespace lucida {
 

@@ -1,1 +1,1 @@
-lucida_library(lab COLD PUBLIC lucida_io lucida_integrator lucida_denoise lucida_post lucida_lab_kernels)
+lucida_library(lab COLD PUBLIC lucida_render lucida_lab_kernels)

@@ -1,21 +1,26 @@
-// The list of demos, and the parameters that they share.
+// The list of the lab's demos.
 #pragma once
 
 #include <string_view>
 #include <vector>
 
+#include "app/lab/all_params.h"
 #include "app/lab/demo.h"
 
 namespace lucida {
 
-/// The path tracer comes first.
 const std::vector<DemoInfo>& demos();
-/// Throws a UsageError that lists the names.
-const DemoInfo& find_demo(std::string_view name);
 
-/// Parameters that belong to no one demo: render.spp, render.seconds, render.seed, bench.runs and view.*.
-const std::vector<ParamSpec>& common_params();
-/// The common parameters and those of every demo, at their defaults.
-Params all_params();
+/// What --demo, projects and menus call the Renderer, where they offer it beside the demos.
+constexpr const char* kPathTracer = "pathtracer";
+constexpr const char* kPathTracerTitle = "Path tracer";
+constexpr const char* kPathTracerExplanation =
+    "Follows light backwards from the camera, one random path a pixel at a time, and averages the paths into a "
+    "physically correct picture.";
+
+/// Null for kPathTracer. Throws a UsageError, which lists the names, if it is no demo's either.
+const DemoInfo* find_demo(std::string_view name);
+/// The inverse.
+inline std::string demo_name(const DemoInfo* demo) { return demo != nullptr ? demo->name : kPathTracer; }
 
 }  // namespace lucida

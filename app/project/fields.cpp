@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+
 
 #include <glm/trigonometric.hpp>
 
@@ -11,73 +11,6 @@ namespace {
 
 /// Far beyond any scene, yet its square is still a float.
 constexpr double kFar = 1e12;
-
-/// Declares the fields of a T. `member` is a pointer to one, or a function that returns a reference to it.
-template <class T>
-class Declarations {
- public:
-  /// For the fields that follow.
-  void group(std::string_view name) { group_ = name; }
-  /// For the field just declared.
-  void only_if(std::function<bool(const T&)> applies) { fields_.back().applies = std::move(applies); }
-  std::vector<Field<T>> take() { return std::move(fields_); }
-
-  void add(ParamSpec spec, decltype(Field<T>::get) get, decltype(Field<T>::set) set) {
-    spec.default_value = get(T{});
-    spec.logarithmic = spec.type == ParamType::kFloat && spec.min >= 0 && spec.max >= 1e4;
-    fields_.push_back(
-        {.spec = std::move(spec), .get = std::move(get), .set = std::move(set), .group = group_});
-  }
-
-  template <class Member>
-  void number(Member member, const char* key, const char* label, double min, double max, const char* help) {
-    add(
-        {.key = key, .label = label, .min = min, .max = max, .help = help},
-        [member](const T& item) { return shortest_decimal(std::invoke(member, item)); },
-        [member](T& item, const ParamValue& value) {
-          std::invoke(member, item) = static_cast<float>(std::get<double>(value));
-        });
-  }
-
-  template <class Member>
-  void vector(Member member, const char* key, const char* label, double min, double max, const char* help) {
-    plain<vec3>(member,
-                {.key = key, .label = label, .type = ParamType::kVec3, .min = min, .max = max, .help = help});
-  }
-
-  void color(vec3 T::* member, const char* key, const char* label, const char* help, double max = 1) {
-    plain<vec3>(member,
-                {.key = key, .label = label, .type = ParamType::kColor, .min = 0, .max = max, .help = help});
-  }
-
-  void toggle(bool T::* member, const char* key, const char* label, const char* help) {
-    plain<bool>(member, {.key = key, .label = label, .type = ParamType::kBool, .help = help});
-  }
-
-  /// `choices` are in the order of the enumeration.
-  template <class Enum, class Base>
-  void choice(Enum Base::* member, const char* key, const char* label,
-              const std::vector<std::string>& choices, const char* help) {
-    add(
-        {.key = key, .label = label, .type = ParamType::kChoice, .choices = choices, .help = help},
-        [=](const T& item) { return choices[static_cast<std::size_t>(item.*member)]; },
-        [=](T& item, const ParamValue& value) {
-          item.*member =
-              static_cast<Enum>(std::ranges::find(choices, std::get<std::string>(value)) - choices.begin());
-        });
-  }
-
- private:
-  template <class Value, class Member>
-  void plain(Member member, ParamSpec spec) {
-    add(
-        std::move(spec), [member](const T& item) { return std::invoke(member, item); },
-        [member](T& item, const ParamValue& value) { std::invoke(member, item) = std::get<Value>(value); });
-  }
-
-  std::vector<Field<T>> fields_;
-  std::string_view group_;
-};
 
 using M = MaterialForm;
 
@@ -282,30 +215,6 @@ Material changed(const Material& material, const Changes& changes) {
     form.emission = form.emission_color * form.emission_strength;
   }
   return static_cast<const Material&>(form);
-}
-
-ParamValue clamped(const ParamSpec& spec, const ParamValue& value) {
-  if (const auto* number = std::get_if<double>(&value)) {
-    return std::isnan(*number) ? spec.default_value : std::clamp(*number, spec.min, spec.max);
-  }
-  const auto* given = std::get_if<vec3>(&value);
-  if (given == nullptr) return value;
-  if (any(isnan(*given))) return spec.default_value;
-  // The float nearest to a limit may lie just outside it.
-  auto min = static_cast<float>(spec.min);
-  auto max = static_cast<float>(spec.max);
-  if (min < spec.min) min = std::nextafter(min, max);
-  if (max > spec.max) max = std::nextafter(max, min);
-  return glm::clamp(*given, min, max);
-}
-
-double shortest_decimal(float value) {
-  std::array<char, 32> digits{};
-  double decimal = value;
-  std::from_chars(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr,
-                  decimal);
-  // Rounding to a double and then to a float can miss by a bit.
-  return static_cast<float>(decimal) == value ? decimal : value;
 }
 
 }  // namespace lucida

@@ -1,0 +1,1 @@
+lucida_library(render COLD PUBLIC lucida_io lucida_integrator lucida_denoise lucida_post)

@@ -1,0 +1,16 @@
+// The path tracer's benchmark.
+#pragma once
+
+#include <memory>
+
+#include "app/render/settings.h"
+#include "app/render/variant_result.h"
+#include "app/scene/scene.h"
+#include "kernels/exec/device.h"
+
+namespace lucida {
+
+/// Camera rays and two bounces, whole clay paths, then opening, building, memory and moving an object.
+void bench_renderer(const Device& device, const Scene& scene, const Arrangement* arrangement, const Settings& settings, ivec2 size, int runs, const ResultSink& sink);
+
+}  // namespace lucida

@@ -1,0 +1,107 @@
+// All that decides the renderer's picture besides the scene and the size. settings.cpp explains each field.
+#pragma once
+
+#include <string>
+
+#include "app/base/params.h"
+#include "kernels/camera/camera.h"
+#include "kernels/integrator/settings.h"
+#include "kernels/post/resolve.h"
+
+namespace lucida {
+
+enum class Aov { kColor, kAlbedo, kNormal, kDepth, kSamples, kCost };
+enum class Denoise { kOff, kFast, kOidn };
+
+/// Numbers are doubles, so that a project holds them as they were typed.
+struct Settings {
+  struct Render {
+    int spp = 1024;
+    double seconds = 0;
+    u32 seed = 0;
+    int max_bounces = 32;
+    double clay = -1;
+    Denoise denoise = Denoise::kOff;
+    double noise_threshold = 0;
+    bool transparent = false;
+    bool layers = false;
+    SamplerKind sampler = SamplerKind::kSobol;
+    int first_sample = 0;
+    bool light_sampling = true;
+    bool guiding = true;
+    bool roulette = true;
+    bool multiscatter = true;
+    double clamp = 0;
+
+    static const Fields<Render>& fields();
+  } render;
+
+  struct View {
+    double exposure = 0;
+    bool auto_exposure = false;
+    double temperature = 6500;
+    double tint = 0;
+    ToneMap tone_map = ToneMap::kNeutral;
+    Aov pass = Aov::kColor;
+
+    static const Fields<View>& fields();
+  } view;
+
+  struct Camera {
+    vec3 eye{0, 0, 5};
+    vec3 target{0};
+    vec3 up{0, 1, 0};
+    double fov = 40;
+    bool orthographic = false;
+    double aperture = 0;
+    double focus_distance = 0;
+    double shutter = 1;
+
+    static const Fields<Camera>& fields();
+  } camera;
+
+  struct Env {
+    std::string source = "none";
+    double strength = 1;
+    double rotation = 0;
+    double sun_elevation = 38;
+    double sun_azimuth = -50;
+
+    static const Fields<Env>& fields();
+  } env;
+
+  struct Ground {
+    lucida::Ground::Mode mode{};
+    double height = 0;
+    vec3 color{0.6F};
+
+    static const Fields<Ground>& fields();
+  } ground;
+
+  struct Fog {
+    double density = 0;
+    vec3 albedo{0.9F};
+    double anisotropy = 0;
+
+    static const Fields<Fog>& fields();
+  } fog;
+
+  struct Scene {
+    int camera = 0;
+    std::string variant;
+    std::string animation;
+    double time = -1;
+    double fps = 24;
+
+    static const Fields<Scene>& fields();
+  } scene;
+};
+
+Settings settings_from(const Params& params);
+Camera camera_from(const Settings::Camera& camera);
+inline Camera camera_from(const Params& params) { return camera_from(params.get<Settings::Camera>()); }
+
+/// The most that is stale after going from `before` to `after`.
+Invalidates invalidated(const Settings& before, const Settings& after);
+
+}  // namespace lucida
