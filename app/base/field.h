@@ -47,11 +47,13 @@ ParamValue to_value(const std::vector<std::string>& choices, const V& value) {
 template <class V>
 V from_value(const std::vector<std::string>& choices, const ParamValue& value) {
   if constexpr (std::is_enum_v<V>) {
-    return static_cast<V>(std::find(choices.begin(), choices.end(), std::get<std::string>(value)) - choices.begin());
+    return static_cast<V>(std::find(choices.begin(), choices.end(), std::get<std::string>(value)) -
+                          choices.begin());
   } else if constexpr (std::is_same_v<V, float>) {
     return static_cast<float>(std::get<double>(value));
   } else if constexpr (std::is_integral_v<V> && !std::is_same_v<V, bool>) {
-    return static_cast<V>(choices.empty() ? std::get<std::int64_t>(value) : std::stoll(std::get<std::string>(value)));
+    return static_cast<V>(choices.empty() ? std::get<std::int64_t>(value)
+                                          : std::stoll(std::get<std::string>(value)));
   } else {
     return std::get<V>(value);
   }
@@ -70,24 +72,28 @@ class Declarations {
     spec.default_value = get(T{});
     spec.logarithmic = spec.min >= 0 && ((spec.type == ParamType::kFloat && spec.max >= 1e4) ||
                                          (spec.type == ParamType::kInt && spec.max > 256));
-    fields_.push_back({.spec = std::move(spec), .get = std::move(get), .set = std::move(set), .group = group_});
+    fields_.push_back(
+        {.spec = std::move(spec), .get = std::move(get), .set = std::move(set), .group = group_});
     return *this;
   }
 
   /// A whole number, if the member is one.
   template <class Member>
-  Declarations& number(Member member, const char* key, const char* label, double min, double max, const char* help) {
+  Declarations& number(Member member, const char* key, const char* label, double min, double max,
+                       const char* help) {
     const ParamType type = std::is_integral_v<Value<Member>> ? ParamType::kInt : ParamType::kFloat;
     return plain(member, make_spec(type, key, label, help, min, max));
   }
 
   template <class Member>
-  Declarations& vector(Member member, const char* key, const char* label, double min, double max, const char* help) {
+  Declarations& vector(Member member, const char* key, const char* label, double min, double max,
+                       const char* help) {
     return plain(member, make_spec(ParamType::kVec3, key, label, help, min, max));
   }
 
   /// Linear Rec. 709.
-  Declarations& color(vec3 T::* member, const char* key, const char* label, const char* help, double max = 1) {
+  Declarations& color(vec3 T::* member, const char* key, const char* label, const char* help,
+                      double max = 1) {
     return plain(member, make_spec(ParamType::kColor, key, label, help, 0, max));
   }
 
@@ -101,7 +107,8 @@ class Declarations {
 
   /// Of an enumeration, an integer or a text: see to_value().
   template <class Member>
-  Declarations& choice(Member member, const char* key, const char* label, const std::vector<std::string>& choices, const char* help) {
+  Declarations& choice(Member member, const char* key, const char* label,
+                       const std::vector<std::string>& choices, const char* help) {
     ParamSpec spec = make_spec(ParamType::kChoice, key, label, help);
     spec.choices = choices;
     return plain(member, std::move(spec));
@@ -122,6 +129,11 @@ class Declarations {
     fields_.back().spec.invalidates = level;
     return *this;
   }
+  /// For a slider that its range would make logarithmic.
+  Declarations& linear() {
+    fields_.back().spec.logarithmic = false;
+    return *this;
+  }
   Declarations& suggest(std::vector<std::string> values) {
     fields_.back().spec.suggestions = std::move(values);
     return *this;
@@ -138,7 +150,9 @@ class Declarations {
   template <class Member>
   Declarations& plain(Member member, ParamSpec spec) {
     const std::vector<std::string> choices = spec.choices;
-    add(std::move(spec), [member, choices](const T& item) { return to_value(choices, std::invoke(member, item)); },
+    add(
+        std::move(spec),
+        [member, choices](const T& item) { return to_value(choices, std::invoke(member, item)); },
         [member, choices](T& item, const ParamValue& value) {
           std::invoke(member, item) = from_value<Value<Member>>(choices, value);
         });

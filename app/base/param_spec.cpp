@@ -59,10 +59,9 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string accepted(const ParamSpec& spec) {
-  const std::string range = spec.max < kUnbounded
-                                ? formatted(" from {:.15g} to {:.15g}", spec.min, spec.max)
+  const std::string range = spec.max < kUnbounded ? formatted(" from {:.15g} to {:.15g}", spec.min, spec.max)
                             : spec.min > -kUnbounded ? formatted(" of at least {:.15g}", spec.min)
-                                                         : "";
+                                                     : "";
   switch (spec.type) {
     case ParamType::kBool:
       return "true or false";
@@ -134,7 +133,8 @@ std::string to_text(const ParamValue& value) {
       value);
 }
 
-ParamSpec make_spec(ParamType type, const char* key, const char* label, const char* help, double min, double max) {
+ParamSpec make_spec(ParamType type, const char* key, const char* label, const char* help, double min,
+                    double max) {
   return {.key = key, .label = label, .type = type, .min = min, .max = max, .help = help};
 }
 

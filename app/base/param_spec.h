@@ -53,7 +53,8 @@ struct ParamSpec {
   bool (*is_path)(std::string_view) = nullptr;
 };
 
-ParamSpec make_spec(ParamType type, const char* key, const char* label, const char* help, double min = -kUnbounded, double max = kUnbounded);
+ParamSpec make_spec(ParamType type, const char* key, const char* label, const char* help,
+                    double min = -kUnbounded, double max = kUnbounded);
 
 /// Throws a UsageError, which names the key and what it accepts, unless the declaration allows the value.
 void check_value(const ParamSpec& spec, const ParamValue& value);

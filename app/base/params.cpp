@@ -26,7 +26,8 @@ std::vector<Param> Params::changed_since(const Params& before) const {
   for (const Params* side : {this, &before}) {
     for (const Values& layer : side->layers_) {
       for (const auto& [param, ignored] : layer) {
-        if (value(param) != before.value(param) && std::ranges::count(list, param) == 0) list.push_back(param);
+        if (value(param) != before.value(param) && std::ranges::count(list, param) == 0)
+          list.push_back(param);
       }
     }
   }

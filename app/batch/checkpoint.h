@@ -1,4 +1,4 @@
-// A render in progress as a file: a line that names the format, a line of JSON, then the demo's state.
+// A render in progress as a file: a line that names the format, a line of JSON, then the picture's state.
 #pragma once
 
 #include <filesystem>
@@ -16,7 +16,7 @@ struct Checkpoint {
   u64 rays = 0;
   u64 nonfinite_samples = 0;
   double render_ms = 0;
-  /// From Demo::save(); empty before the frame's first sample.
+  /// From Progressive::save(); empty before the frame's first sample.
   std::vector<std::byte> state;
 };
 

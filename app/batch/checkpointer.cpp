@@ -8,12 +8,12 @@
 namespace lucida {
 namespace {
 
-std::string describe(const Sequence& sequence, Range frames) {
+std::string describe(const Sequence& sequence, Range frames, double fps) {
   if (sequence.kind == Sequence::Kind::kStill) return "a still";
   return formatted("frames {}:{} {}", frames.begin, frames.end,
                    sequence.kind == Sequence::Kind::kTurntable
                        ? formatted("of a turntable of {}", sequence.turntable_frames)
-                       : formatted("at {} a second", sequence.fps));
+                       : formatted("at {} a second", fps));
 }
 
 }  // namespace
@@ -25,32 +25,34 @@ Checkpointer::Checkpointer(const ExportJob& job, const Document& document, const
   const bool still = job.sequence.kind == Sequence::Kind::kStill;
   Fingerprint fingerprint =
       fingerprint_of(document, scene, still ? Invalidates::kPicture : Invalidates::kNothing);
-  fingerprint.insert(fingerprint.begin(), {"the sequence", describe(job.sequence, frames)});
-  fingerprint.emplace_back("the first sample", to_text(document.params.value("render.first_sample")));
+  fingerprint.insert(fingerprint.begin(), {"the sequence", describe(job.sequence, frames,
+                                                                    document.params[&Settings::Scene::fps])});
+  fingerprint.emplace_back("the first sample",
+                           to_text(document.params.value(&Settings::Render::first_sample)));
   loaded_ = load_checkpoint(job.checkpoint, fingerprint).value_or(Checkpoint{.fingerprint = fingerprint});
   if (loaded_.frame > (still ? 0 : frames.end))
     refuse_checkpoint(job.checkpoint, "it is past the last frame");
 }
 
-DemoStats Checkpointer::resume(Demo& demo, int frame) {
+Stats Checkpointer::resume(Progressive& picture, int frame) {
   saved_samples_ = 0;
   if (frame != loaded_.frame || loaded_.state.empty()) return {};
   try {
-    demo.resume(std::exchange(loaded_.state, {}));
+    picture.resume(std::exchange(loaded_.state, {}));
   } catch (const Error& error) {
     refuse_checkpoint(job_.checkpoint, error.what());
   }
-  saved_samples_ = demo.stats().samples;
-  if (saved_samples_ < 1 || saved_samples_ > job_.document.params.spec("render.spp").max)
+  saved_samples_ = picture.stats().samples;
+  if (saved_samples_ < 1 || saved_samples_ > Param(&Settings::Render::spp)->max)
     refuse_checkpoint(job_.checkpoint, "its count of samples is impossible");
   return {saved_samples_, loaded_.rays, loaded_.nonfinite_samples, loaded_.render_ms};
 }
 
-void Checkpointer::keep(const Demo& demo, int frame, const DemoStats& totals, bool last_chance) {
+void Checkpointer::keep(const Progressive& picture, int frame, const Stats& totals, bool last_chance) {
   // The first save comes at once, to show early that there is room for it.
   const bool due = !since_save_ || since_save_->ms() >= 1000 * job_.checkpoint_seconds;
   if (totals.samples == saved_samples_ || !(due || last_chance)) return;
-  std::vector<std::byte> state = demo.save();
+  std::vector<std::byte> state = picture.save();
   if (state.empty())
     throw UsageError(formatted("the demo '{}' cannot keep a checkpoint", job_.document.demo));
   save({{}, frame, totals.rays, totals.nonfinite_samples, totals.render_ms, std::move(state)});

@@ -11,17 +11,17 @@ class Checkpointer {
  public:
   using Warn = std::function<void(const std::string&)>;
 
-  /// `document` is as the demo gets it, and `frames` are those of the job. Throws if the job's checkpoint is
+  /// `document` is as it is rendered, and `frames` are those of the job. Throws if the job's checkpoint is
   /// there and is of anything else.
   Checkpointer(const ExportJob& job, const Document& document, const Scene* scene, Range frames, Warn warn);
 
   /// By an earlier run.
   bool has_written(int frame) const { return frame < loaded_.frame; }
 
-  /// Call after the demo's reset() for this frame. Returns the totals that it resumed with.
-  DemoStats resume(Demo& demo, int frame);
+  /// Call once the picture is set up for this frame. Returns the totals that it resumed with.
+  Stats resume(Progressive& picture, int frame);
   /// Call between whole samples. Saves any new ones if it is time to, or if this is the `last_chance`.
-  void keep(const Demo& demo, int frame, const DemoStats& totals, bool last_chance);
+  void keep(const Progressive& picture, int frame, const Stats& totals, bool last_chance);
   /// Call once a frame of a sequence is in its files.
   void pass(int frame);
 

@@ -7,6 +7,7 @@
 #include "app/batch/outputs.h"
 #include "app/io/image/image_io.h"
 #include "app/project/inputs.h"
+#include "app/render/renderer.h"
 #include "app/scene/scene.h"
 #include "kernels/core/format.h"
 #include "kernels/denoise/open_image_denoise.h"
@@ -25,20 +26,20 @@ struct Limits {
   int samples = 1;
   double ms = kInfinity;
 
-  Limits(const Demo& demo, const Params& params) {
-    const double seconds = params.get_double("render.seconds");
+  Limits(const Progressive& picture, const Params& params) {
+    const double seconds = params[&Settings::Render::seconds];
     if (seconds > 0) ms = 1000 * seconds;
-    if (!demo.progressive()) return;
-    const bool timed_only = seconds > 0 && !params.is_set("render.spp");
-    samples = static_cast<int>(timed_only ? params.spec("render.spp").max : params.get_int("render.spp"));
+    if (!picture.refines()) return;
+    const bool timed_only = seconds > 0 && !params.is_set(&Settings::Render::spp);
+    samples =
+        static_cast<int>(timed_only ? Param(&Settings::Render::spp)->max : params[&Settings::Render::spp]);
   }
 };
 
 std::map<std::string, std::string> scene_values(const Params& params) {
   std::map<std::string, std::string> values;
-  for (const ParamSpec& spec : params.specs()) {
-    if (!params.is_set(spec.key) && params.value(spec.key) != spec.default_value)
-      values[spec.key] = to_text(params.value(spec.key));
+  for (const Param param : params.changed_since({})) {
+    if (!params.is_set(param)) values[param->key] = to_text(params.value(param));
   }
   return values;
 }
@@ -49,7 +50,7 @@ class Exporter {
       : device_(device),
         job_(job),
         progress_(progress),
-        info_(find_demo(job.document.demo)),
+        demo_(find_demo(job.document.demo)),
         base_(job.document) {
     if (base_.size == ivec2(0)) base_.size = kDefaultExportSize;
   }
@@ -65,7 +66,13 @@ class Exporter {
     if (resumable()) open_checkpoint();
 
     device_.activate();
-    demo_ = info_.create(device_);
+    if (demo_ != nullptr) {
+      picture_ = demo_->create(device_);
+    } else {
+      auto renderer = std::make_unique<Renderer>(device_);
+      renderer_ = renderer.get();
+      picture_ = std::move(renderer);
+    }
     for (int frame = frames_.begin; frame < frames_.end && !result_.finished_early; ++frame) {
       const auto exists = [](const fs::path& path) { return fs::exists(path); };
       if (checkpointer_ && checkpointer_->has_written(frame) &&
@@ -82,9 +89,7 @@ class Exporter {
   bool still() const { return job_.sequence.kind == Sequence::Kind::kStill; }
   bool resumable() const { return !job_.checkpoint.empty(); }
   bool asked_to_finish() const { return job_.finish_early != nullptr && *job_.finish_early; }
-  bool has_sample_ranges() const {
-    return std::ranges::count(info_.params, "render.first_sample", &ParamSpec::key) > 0;
-  }
+  bool path_traced() const { return demo_ == nullptr; }
   /// For a step that counts from 0 to 1 by itself, which would make a sequence's bar jump about.
   Progress* step_progress() { return still() ? &progress_ : &unshown_; }
 
@@ -100,18 +105,18 @@ class Exporter {
 
   void check_job() const {
     const auto refuse = [this](std::string_view why) {
-      throw UsageError(formatted("the demo '{}' {}", info_.name, why));
+      throw UsageError(formatted("the demo '{}' {}", base_.demo, why));
     };
-    if (!info_.create) refuse(formatted("has no picture: run `lucida bench {}`", info_.name));
-    if (!still() && !info_.uses_scene) refuse("has no scene to turn or animate");
-    if (job_.part && !has_sample_ranges()) refuse("cannot render a range of samples");
-    if (job_.part && base_.params.get_text("view.pass") != "color")
+    if (!has_picture(demo_)) refuse(formatted("has no picture: run `lucida bench {}`", base_.demo));
+    if (!still() && !path_traced()) refuse("has no scene to turn or animate");
+    if (job_.part && !path_traced()) refuse("cannot render a range of samples");
+    if (job_.part && base_.params[&Settings::View::pass] != Aov::kColor)
       throw UsageError(
           "a range of samples is rendered with view.pass=color; its layers hold the other passes");
     if (const auto range = job_.sequence.range; range && (still() || range->begin < 0 || range->size() < 1))
       throw UsageError("a range of frames needs a turntable or an animation, and at least one frame");
     for (const fs::path& path : job_.outputs) is_float_output(path);
-    if (info_.uses_scene && !job_.part && base_.params.get_text("render.denoise") == "oidn") {
+    if (path_traced() && !job_.part && base_.params[&Settings::Render::denoise] == Denoise::kOidn) {
       [[maybe_unused]] const OpenImageDenoise installed;
     }
   }
@@ -146,12 +151,13 @@ class Exporter {
 
   /// The scene in the document's own pose, which sets the view and the length of a sequence.
   void load() {
-    scene_ = job_.scene && info_.uses_scene ? job_.scene : timed_load(base_, &progress_);
+    scene_ = job_.scene && path_traced() ? job_.scene : timed_load(base_, &progress_);
     if (!scene_) return;
     for (const std::string& warning : scene_warnings(base_, *scene_)) warn(warning);
     base_.source = scene_->source;
-    input_ = demo_input(base_, scene_);
-    base_.params = input_.params;
+    base_.params = scene_params(base_, *scene_);
+    posed_ = scene_;
+    arrangement_ = arrange(*scene_, base_.edits);
 
     const int count = frame_count(job_.sequence, *scene_, base_.params);
     frames_ = job_.sequence.range.value_or(Range{0, count});
@@ -163,9 +169,9 @@ class Exporter {
 
   /// A part's samples stay as they are, with what the merge needs to denoise them.
   Params sampling_params(Params params) const {
-    if (job_.part && params.get_text("render.denoise") != "off") {
-      params.set("render.denoise", std::string("off"));
-      params.set("render.layers", true);
+    if (job_.part && params[&Settings::Render::denoise] != Denoise::kOff) {
+      params.set(&Settings::Render::denoise, Denoise::kOff);
+      params.set(&Settings::Render::layers, true);
     }
     return params;
   }
@@ -177,25 +183,26 @@ class Exporter {
                           [this](const std::string& text) { warn(text); });
   }
 
-  /// Starts the demo on this frame, from the checkpoint if that has some of it. Returns what came before.
-  DemoStats start(int frame, Document& document) {
+  /// Starts this frame, from the checkpoint if that has some of it. Returns what came before.
+  Stats start(int frame, Document& document) {
     tell(Stage::kLoading, frame, 0);
     if (scene_) document.params = frame_params(job_.sequence, frame, *scene_, base_);
     if (job_.sequence.kind == Sequence::Kind::kAnimation) {
-      input_ = demo_input(document, timed_load(document, step_progress()));
-      document.params = input_.params;
+      posed_ = timed_load(document, step_progress());
+      arrangement_ = arrange(*posed_, document.edits);
+      document.params = scene_params(document, *posed_);
     }
-    input_.size = document.size;
-    input_.params = sampling_params(document.params);
-    demo_->reset(input_);
-    return checkpointer_ ? checkpointer_->resume(*demo_, frame) : DemoStats();
+    if (renderer_ != nullptr) renderer_->sync(posed_, arrangement_);
+    params_ = sampling_params(document.params);
+    picture_->configure(params_, document.size);
+    return checkpointer_ ? checkpointer_->resume(*picture_, frame) : Stats();
   }
 
   /// Advances by whole samples until a limit is reached, so that the picture and a checkpoint are whole.
-  DemoStats converge(int frame, const Limits& limits, const DemoStats& before) {
+  Stats converge(int frame, const Limits& limits, const Stats& before) {
     const Stopwatch clock;
     while (true) {
-      DemoStats stats = demo_->stats();
+      Stats stats = picture_->stats();
       stats.rays += before.rays;
       stats.nonfinite_samples += before.nonfinite_samples;
       stats.render_ms += before.render_ms;
@@ -206,7 +213,7 @@ class Exporter {
       const bool done = stats.samples > 0 && (share >= 1 || asked_to_finish());
       // A finished frame of a sequence is kept by its files.
       const bool last_chance = progress_.cancelled() || (done && (still() || share < 1));
-      if (checkpointer_) checkpointer_->keep(*demo_, frame, stats, last_chance);
+      if (checkpointer_) checkpointer_->keep(*picture_, frame, stats, last_chance);
       progress_.report(static_cast<float>((frame - frames_.begin + std::min(share, 1.0)) / frames_.size()));
       tell(Stage::kRendering, frame, stats.samples);
       if (done) {
@@ -222,44 +229,43 @@ class Exporter {
   }
 
   void advance_to(int samples) {
-    for (DemoStats stats = demo_->stats(); stats.samples < samples && !stats.converged;
-         stats = demo_->stats()) {
+    for (Stats stats = picture_->stats(); stats.samples < samples && !stats.converged;
+         stats = picture_->stats()) {
       if (progress_.cancelled() && !resumable()) throw Cancelled();
-      demo_->advance(kStepMs, samples);
+      picture_->advance(kStepMs, samples);
     }
   }
 
   /// Nothing unless an EXR will hold the samples as they were traced.
   std::optional<SampleRecord> sample_record(const Document& document, int samples) const {
     const bool untouched =
-        input_.params.get_text("render.denoise") == "off" && input_.params.get_text("view.pass") == "color";
-    if (!untouched || !has_sample_ranges() || std::ranges::none_of(job_.outputs, is_exr)) return std::nullopt;
-    const auto first = static_cast<int>(document.params.get_int("render.first_sample"));
-    return SampleRecord{fingerprint_of(document, input_.scene.get(), Invalidates::kAccumulation),
+        params_[&Settings::Render::denoise] == Denoise::kOff && params_[&Settings::View::pass] == Aov::kColor;
+    if (!untouched || !path_traced() || std::ranges::none_of(job_.outputs, is_exr)) return std::nullopt;
+    const auto first = document.params[&Settings::Render::first_sample];
+    return SampleRecord{fingerprint_of(document, posed_.get(), Invalidates::kAccumulation),
                         {{first, first + samples}},
                         scene_values(document.params)};
   }
 
   void export_frame(int frame) {
     Document document = base_;
-    const DemoStats before = start(frame, document);
+    const Stats before = start(frame, document);
     result_.resumed_samples += before.samples;
-    const Limits limits(*demo_, document.params);
+    const Limits limits(*picture_, document.params);
     if (before.samples > limits.samples)
       warn(
           formatted("the checkpoint already has {} samples, and the picture keeps them all", before.samples));
     // Made now, while the files are still those that were loaded.
     std::optional<SampleRecord> record = sample_record(document, limits.samples);
-    const DemoStats stats = converge(frame, limits, before);
+    const Stats stats = converge(frame, limits, before);
     // Samples that the noise threshold made needless leave no gap.
     if (record && !stats.converged) record->ranges[0].end = record->ranges[0].begin + stats.samples;
 
     tell(Stage::kFinishing, frame, stats.samples);
-    Capture capture{demo_->final_picture(step_progress()), document, input_.scene.get(), Layers::kOff,
-                    record};
-    if (!capture.picture.guides.empty()) {
-      const bool to_merge = record && (job_.part || document.params.get_double("render.noise_threshold") > 0);
-      if (document.params.get_bool("render.layers")) capture.layers = Layers::kSurface;
+    Capture capture{picture_->final_picture(step_progress()), document, posed_.get(), Layers::kOff, record};
+    if (!capture.picture.aovs.empty()) {
+      const bool to_merge = record && (job_.part || document.params[&Settings::Render::noise_threshold] > 0);
+      if (document.params[&Settings::Render::layers]) capture.layers = Layers::kSurface;
       if (to_merge) capture.layers = Layers::kAll;
     }
     progress_.report(static_cast<float>(frame + 1 - frames_.begin) / static_cast<float>(frames_.size()));
@@ -279,7 +285,7 @@ class Exporter {
     result_.finished_early |= asked_to_finish() && frame + 1 < frames_.end;
   }
 
-  void add_to_result(DemoStats stats) {
+  void add_to_result(Stats stats) {
     stats.rays += result_.stats.rays;
     stats.nonfinite_samples += result_.stats.nonfinite_samples;
     stats.render_ms += result_.stats.render_ms;
@@ -292,15 +298,20 @@ class Exporter {
   const ExportJob& job_;
   Progress& progress_;
   Progress unshown_{&progress_};
-  const DemoInfo& info_;
+  const DemoInfo* demo_;
   ExportResult result_;
   /// The job's document, with a size and, once loaded, the scene's defaults.
   Document base_;
   std::shared_ptr<const Scene>& scene_ = result_.scene;
   Range frames_;
   std::optional<Checkpointer> checkpointer_;
-  DemoInput input_;
-  std::unique_ptr<Demo> demo_;
+  std::shared_ptr<const Scene> posed_;
+  std::shared_ptr<const Arrangement> arrangement_;
+  /// Those that the present frame is sampled with.
+  Params params_;
+  std::unique_ptr<Progressive> picture_;
+  /// `picture_`, unless that is a demo's.
+  Renderer* renderer_ = nullptr;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "app/batch/sequence.h"
+#include "app/scene/scene.h"
 
 namespace lucida {
 
@@ -51,7 +52,7 @@ struct ExportResult {
   std::shared_ptr<const Scene> scene;
   /// Of the picture, which a demo may choose for itself.
   ivec2 size{0};
-  DemoStats stats;
+  Stats stats;
   double load_ms = 0;
   /// Linear RGB.
   vec3 mean{0};

@@ -27,8 +27,8 @@ std::string edits_entry(const SceneEdits& edits) {
   return digest(edits.empty() ? 0 : checksum(as_bytes(project_text({.edits = edits}, "."))));
 }
 
-std::string param_entry(const Params& params, const std::string& key) {
-  const std::string text = to_text(params.value(key));
+std::string param_entry(const Params& params, Param param) {
+  const std::string text = to_text(params.value(param));
   const bool plain =
       text.size() < 64 && std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
   return plain ? text : digest(checksum(as_bytes(text)));
@@ -49,10 +49,10 @@ Fingerprint fingerprint_of(Document document, const Scene* scene, Invalidates le
     fingerprint.emplace_back("the scene", scene_entry(*scene));
     fingerprint.emplace_back("the list of edits", edits_entry(document.edits));
   }
-  for (const std::vector<ParamSpec>* specs : {&common_params(), &find_demo(document.demo).params}) {
-    for (const ParamSpec& spec : *specs) {
-      if (spec.invalidates >= least && spec.key != "render.first_sample")
-        fingerprint.emplace_back(spec.key, param_entry(document.params, spec.key));
+  for (const std::vector<Param>* list : {&common_params(), &own_params(find_demo(document.demo))}) {
+    for (const Param param : *list) {
+      if (param->invalidates >= least && param != Param(&Settings::Render::first_sample))
+        fingerprint.emplace_back(param->key, param_entry(document.params, param));
     }
   }
   return fingerprint;

@@ -87,21 +87,20 @@ Document merged_document(const Part& first, const Params& overrides, MergeResult
     OpenedDocument opened =
         parse_project(first.header.texts.at(kSettingsKey), real_path(first.path).parent_path());
     result.warnings.insert(result.warnings.end(), opened.warnings.begin(), opened.warnings.end());
-    Params parsed = all_params();
     for (const auto& [key, text] : first.record.scene_values) {
-      parsed.parse(key, text);
-      opened.document.params.set_from_file(key, parsed.value(key));
+      const Param param = find_param(key);
+      opened.document.params.set_value(param, parse_value(*param, text), Params::kFile);
     }
-    opened.document.params.reset("render.first_sample");
-    if (const std::int64_t begin = result.ranges.front().begin; begin > 0)
-      opened.document.params.set("render.first_sample", begin);
+    opened.document.params.reset(&Settings::Render::first_sample);
+    if (const int begin = result.ranges.front().begin; begin > 0)
+      opened.document.params.set(&Settings::Render::first_sample, begin);
     return opened.document;
   });
   Params& params = document.params;
-  for (const auto& [key, value] : overrides.user_values()) params.set(key, value);
-  params.reset("render.seconds");
-  params.set("render.spp",
-             static_cast<std::int64_t>(std::min<double>(result.samples, params.spec("render.spp").max)));
+  for (const auto& [param, value] : overrides.values()) params.set_value(param, value);
+  params.reset(&Settings::Render::seconds);
+  params.set(&Settings::Render::spp,
+             static_cast<int>(std::min<double>(result.samples, Param(&Settings::Render::spp)->max)));
   return document;
 }
 
@@ -157,9 +156,9 @@ Samples sum_of(const std::vector<Part>& parts) {
 
 void check_job(const MergeJob& job) {
   if (job.parts.empty()) throw UsageError("there is nothing to merge");
-  for (const auto& [key, value] : job.params.user_values()) {
-    if (!merge_can_change(job.params.spec(key)))
-      throw UsageError(formatted("a merge cannot change {}: set it when rendering the parts", key));
+  for (const auto& [param, value] : job.params.values()) {
+    if (!merge_can_change(param))
+      throw UsageError(formatted("a merge cannot change {}: set it when rendering the parts", param->key));
   }
   for (const fs::path& path : job.outputs) is_float_output(path);
   check_destinations(job.outputs, job.parts);
@@ -167,8 +166,8 @@ void check_job(const MergeJob& job) {
 
 }  // namespace
 
-bool merge_can_change(const ParamSpec& spec) {
-  return spec.invalidates == Invalidates::kDisplay || spec.key == "render.denoise";
+bool merge_can_change(Param param) {
+  return param->invalidates == Invalidates::kDisplay || param == Param(&Settings::Render::denoise);
 }
 
 MergeResult merge_parts(const Device& device, const MergeJob& job) {
@@ -188,12 +187,12 @@ MergeResult merge_parts(const Device& device, const MergeJob& job) {
   const Part& poorest =
       *std::ranges::min_element(parts, {}, [](const Part& part) { return layers_in(part.header); });
   capture.layers = layers_in(poorest.header);
-  const bool denoise = params.get_text("render.denoise") != "off";
+  const bool denoise = params[&Settings::Render::denoise] != Denoise::kOff;
   if (denoise && capture.layers != Layers::kAll) {
     throw Error(poorest.path.string() +
                 " lacks the layers that denoising needs: render the parts with --samples and --denoise");
   }
-  if (params.get_double("render.noise_threshold") > 0 && parts.size() > 1)
+  if (params[&Settings::Render::noise_threshold] > 0 && parts.size() > 1)
     result.warnings.emplace_back(
         "each part met the noise threshold by itself, so the picture has more samples than one run would "
         "give it");
@@ -202,18 +201,18 @@ MergeResult merge_parts(const Device& device, const MergeJob& job) {
   const Buffer<vec4> film(device, total.film.pixels);
   const Buffer<Aovs> guides =
       capture.layers == Layers::kOff ? Buffer<Aovs>() : Buffer<Aovs>(device, total.guides);
-  capture.picture = {film.view(), result.size, true, params.get_bool("render.transparent"), guides.view()};
+  capture.picture = {film.view(), result.size, true, params[&Settings::Render::transparent], guides.view()};
   Denoiser denoiser;
   Buffer<vec4> polished;
   if (denoise) {
     const FilmView noisy{film.view(), guides.view(), result.size, capture.picture.transparent};
-    if (params.get_text("render.denoise") == "oidn") {
+    if (params[&Settings::Render::denoise] == Denoise::kOidn) {
       polished = OpenImageDenoise().run(device, noisy, nullptr);
       capture.picture.pixels = polished.view();
     } else {
       capture.picture.pixels = denoiser.run(device, noisy);
     }
-    capture.layers = params.get_bool("render.layers") ? Layers::kSurface : Layers::kOff;
+    capture.layers = params[&Settings::Render::layers] ? Layers::kSurface : Layers::kOff;
   } else {
     capture.record = parts.front().record;
     capture.record->ranges = result.ranges;

@@ -9,7 +9,7 @@ struct MergeJob {
   std::vector<std::filesystem::path> parts;
   std::vector<std::filesystem::path> outputs;
   /// The user's values outrank the first part's: see merge_can_change().
-  Params params = all_params();
+  Params params;
   /// Missing samples are then a warning.
   bool allow_gaps = false;
 };
@@ -25,7 +25,7 @@ struct MergeResult {
 };
 
 /// Only how the samples are shown or denoised.
-bool merge_can_change(const ParamSpec& spec);
+bool merge_can_change(Param param);
 
 /// Loads no scene. Throws an Error that names the files for an overlap, a gap or settings that differ.
 MergeResult merge_parts(const Device& device, const MergeJob& job);

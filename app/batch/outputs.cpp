@@ -8,9 +8,9 @@
 #include "app/batch/clamp_residual.h"
 #include "app/io/image/codecs.h"
 #include "app/io/image/image_io.h"
-#include "app/lab/view_params.h"
 #include "app/project/inputs.h"
 #include "app/project/project_file.h"
+#include "app/render/develop.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
@@ -26,16 +26,16 @@ std::string settings_for(const fs::path& path, const Document& document, const S
 Bytes encode(const Device& device, const Capture& capture, const ImageF& linear, const ImageF& excess,
              const fs::path& path) {
   const Picture& picture = capture.picture;
-  const Params& params = capture.document.params;
+  const auto view = capture.document.params.get<Settings::View>();
   const std::string kind = extension_of(path);
   if (kind == ".pfm") return encode_pfm(linear);
   if (kind != ".png" && kind != ".exr")
-    return encode_jpeg(developed_picture(device, picture, params, Backdrop::kWhite));
+    return encode_jpeg(developed_picture(device, picture, view, Backdrop::kWhite));
   const std::string settings = settings_for(path, capture.document, capture.scene);
-  if (kind == ".png") return encode_png(developed_picture(device, picture, params), settings);
+  if (kind == ".png") return encode_png(developed_picture(device, picture, view), settings);
 
   const std::vector<Aovs> guides =
-      capture.layers == Layers::kOff ? std::vector<Aovs>() : download(device, picture.guides);
+      capture.layers == Layers::kOff ? std::vector<Aovs>() : download(device, picture.aovs);
   std::vector<ExrChannel> channels = film_channels(linear, picture.transparent, guides, capture.layers);
   if (capture.record) std::ranges::move(excess_channels(excess), std::back_inserter(channels));
   return encode_exr(

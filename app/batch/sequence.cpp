@@ -5,19 +5,15 @@
 #include <numbers>
 
 #include "app/io/reading/choices.h"
-#include "app/lab/pathtracer/scene_params.h"
+#include "app/render/scene_defaults.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
 
-/// Makes the present values the user's, so that no other pose or view changes them.
-void pin(Params& params, std::initializer_list<std::string_view> prefixes) {
-  for (const ParamSpec& spec : params.specs()) {
-    if (std::ranges::any_of(prefixes, [&spec](std::string_view p) { return spec.key.starts_with(p); }))
-      params.set(spec.key, params.value(spec.key));
-  }
+void pin_camera(Params& params) {
+  for (const Param param : params_of<Settings::Camera>()) params.pin(param);
 }
 
 /// Steps back from a view that frames the model from one side, until it does from all sides.
@@ -29,7 +25,7 @@ void frame_all_sides(const Scene& scene, ivec2 size, Params& params) {
   constexpr float kFill = 0.9F;
   const float half_angle = std::atan(std::tan(camera.fov * kPi / 360) * narrowness * kFill);
   const vec3 back = camera.eye - camera.target;
-  params.set("camera.eye",
+  params.set(&Settings::Camera::eye,
              camera.target + back * std::max(bounds.radius() / std::sin(half_angle) / length(back), 1.0F));
 }
 
@@ -41,12 +37,12 @@ glm::dvec3 turned(glm::dvec3 v, double degrees) {
 
 /// Turning the camera and the environment one way shows the scene turned the other, with no new BVH.
 void turn_scene(Params& params, double degrees) {
-  pin(params, {"camera."});
-  const glm::dvec3 target = params.get_vec3("camera.target");
-  const glm::dvec3 eye = params.get_vec3("camera.eye");
-  params.set("camera.eye", vec3(target + turned(eye - target, -degrees)));
-  params.set("camera.up", vec3(turned(params.get_vec3("camera.up"), -degrees)));
-  params.set("env.rotation", std::remainder(params.get_double("env.rotation") - degrees, 360));
+  pin_camera(params);
+  const glm::dvec3 target = params[&Settings::Camera::target];
+  const glm::dvec3 eye = params[&Settings::Camera::eye];
+  params.set(&Settings::Camera::eye, vec3(target + turned(eye - target, -degrees)));
+  params.set(&Settings::Camera::up, vec3(turned(params[&Settings::Camera::up], -degrees)));
+  params.set(&Settings::Env::rotation, std::remainder(params[&Settings::Env::rotation] - degrees, 360));
 }
 
 }  // namespace
@@ -60,25 +56,29 @@ int frame_count(const Sequence& sequence, const Scene& scene, const Params& para
     const std::optional<std::size_t> animation = chosen_animation(scene, options);
     if (!animation) throw UsageError(scene.source + " has no animation");
     // Key times are floats, so a whole number of frames can come out a little over.
-    frames = std::max(1.0, std::ceil(scene.animation_seconds.at(*animation) * sequence.fps - 1e-3));
+    frames = std::max(
+        1.0, std::ceil(scene.animation_seconds.at(*animation) * params[&Settings::Scene::fps] - 1e-3));
   }
-  if (!(frames >= 1 && frames <= Sequence::kMaxFrames && sequence.fps > 0))
+  if (!(frames >= 1 && frames <= Sequence::kMaxFrames))
     throw UsageError(formatted("a sequence has from 1 to {} frames, not {}", Sequence::kMaxFrames, frames));
   return static_cast<int>(frames);
 }
 
 Params frame_params(const Sequence& sequence, int frame, const Scene& scene, const Document& document) {
   Params params = document.params;
-  const std::int64_t camera = params.get_int("scene.camera");
+  const std::int64_t camera = params[&Settings::Scene::camera];
   const bool in_file = camera >= 0 && camera < std::ssize(scene.cameras);
-  const bool by_user = params.is_set("camera.eye") || params.is_set("camera.target");
+  const bool by_user = params.is_set(&Settings::Camera::eye) || params.is_set(&Settings::Camera::target);
   if (sequence.kind == Sequence::Kind::kTurntable) {
     if (!in_file && !by_user) frame_all_sides(scene, document.size, params);
     turn_scene(params, 360.0 * frame / sequence.turntable_frames);
   } else if (sequence.kind == Sequence::Kind::kAnimation) {
-    pin(params, {"ground.height", "env.source", "view.auto_exposure", "view.tone_map"});
-    if (!in_file || by_user) pin(params, {"camera."});
-    params.set("scene.time", frame / sequence.fps);
+    params.pin(&Settings::Ground::height);
+    params.pin(&Settings::Env::source);
+    params.pin(&Settings::View::auto_exposure);
+    params.pin(&Settings::View::tone_map);
+    if (!in_file || by_user) pin_camera(params);
+    params.set(&Settings::Scene::time, frame / params[&Settings::Scene::fps]);
   }
   return params;
 }

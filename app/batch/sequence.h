@@ -23,7 +23,7 @@ struct Sequence {
     /// The scene makes one turn about the vertical through the camera's target, under an environment that
     /// stays put.
     kTurntable,
-    /// The animation that scene.animation names, once through.
+    /// The animation that scene.animation names, once through at scene.fps.
     kAnimation
   };
 
@@ -31,8 +31,6 @@ struct Sequence {
 
   Kind kind = Kind::kStill;
   int turntable_frames = 120;
-  /// Of an animation.
-  double fps = 24;
   /// Only these frames; an end past the last frame stops there.
   std::optional<Range> range;
 };

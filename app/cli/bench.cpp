@@ -1,3 +1,5 @@
+#include "app/render/bench.h"
+
 #include "app/cli/commands.h"
 #include "app/cli/document.h"
 #include "app/cli/reports.h"
@@ -10,14 +12,15 @@ namespace {
 
 constexpr ivec2 kDefaultSize{1920, 1080};
 
-DemoInput bench_input(Document document, const DemoInfo& demo) {
-  document.demo = demo.name;
+void run_bench(const Device& device, Document document, const DemoInfo* demo, const ResultSink& sink) {
+  document.demo = demo_name(demo);
   if (document.size == ivec2(0)) document.size = kDefaultSize;
+  if (demo != nullptr) return demo->bench(device, {document.params, document.size}, sink);
   const std::shared_ptr<const Scene> scene = load_document_scene(document);
-  if (scene) {
-    for (const std::string& warning : scene_warnings(document, *scene)) print_warning(warning);
-  }
-  return demo_input(document, scene);
+  for (const std::string& warning : scene_warnings(document, *scene)) print_warning(warning);
+  bench_renderer(device, *scene, arrange(*scene, document.edits).get(),
+                 settings_from(scene_params(document, *scene)), document.size,
+                 document.params[&BenchSettings::runs], sink);
 }
 
 }  // namespace
@@ -28,11 +31,11 @@ void bench(const Options& options) {
   std::vector<DemoResults> all;
   std::string wrong;
   for (const DemoInfo* demo : options.demos) {
-    DemoResults& results = all.emplace_back(demo->name);
-    demo->bench(device, bench_input(document, *demo), [&](const VariantResult& result) {
+    DemoResults& results = all.emplace_back(demo_name(demo));
+    run_bench(device, document, demo, [&](const VariantResult& result) {
       results.variants.push_back(result);
       if (result.status == VariantResult::Status::kWrong) {
-        wrong += (wrong.empty() ? "" : "; ") + demo->name + ", " + result.variant;
+        wrong += (wrong.empty() ? "" : "; ") + results.demo + ", " + result.variant;
       }
       return true;
     });

@@ -16,18 +16,18 @@ OpenedDocument open_named(const Options& options) {
   if (options.scene.empty()) return opened;
   if (options.command == Command::kInfo || !is_environment_file(options.scene))
     return open_document(options.scene);
-  opened.document.params.set("env.source", options.scene);
+  opened.document.params.set(&Settings::Env::source, options.scene);
   return opened;
 }
 
 /// Also drops the file's values that would defeat the given ones.
 void lay_over(Params& params, const Params& given) {
-  if (given.is_set("render.spp") || given.is_set("render.seconds")) {
-    params.reset("render.spp");
-    params.reset("render.seconds");
+  if (given.is_set(&Settings::Render::spp) || given.is_set(&Settings::Render::seconds)) {
+    params.reset(&Settings::Render::spp);
+    params.reset(&Settings::Render::seconds);
   }
-  if (given.is_set("scene.camera")) params.reset_group("camera.");
-  for (const auto& [key, value] : given.user_values()) params.set(key, value);
+  if (given.is_set(&Settings::Scene::camera)) params.reset<Settings::Camera>();
+  for (const auto& [param, value] : given.values()) params.set_value(param, value);
 }
 
 }  // namespace
@@ -36,12 +36,12 @@ OpenedDocument open_scene(const Options& options) {
   OpenedDocument opened = open_named(options);
   Document& document = opened.document;
   lay_over(document.params, options.params);
-  if (!options.demos.empty()) document.demo = options.demos.back()->name;
+  if (!options.demos.empty()) document.demo = demo_name(options.demos.back());
   // The viewer's --size is that of its window.
   if (options.size && options.command != Command::kView) document.size = *options.size;
 
-  // The viewer can switch to a demo that uses the scene, and a project has other things to give.
-  const bool unused = !options.demos.empty() && std::ranges::none_of(options.demos, &DemoInfo::uses_scene);
+  // The viewer can switch to the path tracer, and a project has other things to give.
+  const bool unused = !options.demos.empty() && std::ranges::count(options.demos, nullptr) == 0;
   if (unused && options.command != Command::kView && document.source == options.scene &&
       !options.scene.empty())
     throw UsageError(formatted("the demo '{}' takes no scene, but got '{}'", document.demo, options.scene));

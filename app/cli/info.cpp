@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/document.h"
 #include "app/cli/reports.h"
-#include "app/lab/pathtracer/scene_params.h"
 #include "app/project/inputs.h"
+#include "app/render/scene_defaults.h"
 #include "kernels/core/error.h"
 
 namespace lucida::cli {

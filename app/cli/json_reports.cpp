@@ -178,14 +178,15 @@ void print_devices() {
 void print_list() {
   Json demo_list = Json::array();
   Json parameters = Json::array();
-  for (const ParamSpec& spec : common_params()) parameters.push_back(spec_json(spec));
-  for (const DemoInfo& demo : demos()) {
-    demo_list.push_back({{"name", demo.name},
-                         {"title", demo.title},
-                         {"explanation", demo.explanation},
-                         {"picture", static_cast<bool>(demo.create)},
-                         {"uses_scene", demo.uses_scene}});
-    for (const ParamSpec& spec : demo.params) parameters.emplace_back(spec_json(spec))["demo"] = demo.name;
+  for (const Param param : common_params()) parameters.push_back(spec_json(*param));
+  for (const DemoInfo* demo : demo_choices()) {
+    demo_list.push_back({{"name", demo_name(demo)},
+                         {"title", demo_title(demo)},
+                         {"explanation", demo != nullptr ? demo->explanation : kPathTracerExplanation},
+                         {"picture", has_picture(demo)},
+                         {"uses_scene", demo == nullptr}});
+    for (const Param param : own_params(demo))
+      parameters.emplace_back(spec_json(*param))["demo"] = demo_name(demo);
   }
   Json scenes = Json::array();
   for (const std::string& name : builtin_scene_names()) scenes.push_back("builtin:" + name);

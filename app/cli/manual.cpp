@@ -22,11 +22,12 @@ std::string escaped(std::string_view text, std::string_view special) {
 std::string prose(std::string_view text) { return escaped(text, "|*<"); }
 std::string code(std::string_view text) { return text.empty() ? "" : "`" + escaped(text, "|") + "`"; }
 
-void print_parameter_table(std::string_view owner, const std::vector<ParamSpec>& specs) {
-  if (specs.empty()) return;
+void print_parameter_table(std::string_view owner, const std::vector<Param>& params) {
+  if (params.empty()) return;
   std::cout << formatted("\n### {}\n\n| Key | Default | Takes | Meaning |\n| --- | --- | --- | --- |\n",
                          owner);
-  for (const ParamSpec& spec : specs) {
+  for (const Param param : params) {
+    const ParamSpec& spec = *param;
     std::cout << formatted("| {}{} | {} | {} | {} |\n", code(spec.key),
                            spec.flag.empty() ? "" : ", " + code(spec.flag), code(to_text(spec.default_value)),
                            prose(accepted(spec)), prose(spec.help));
@@ -44,7 +45,8 @@ void print_reference() {
   }
   std::cout << "\n## Parameters\n\nGive any of them as `--set KEY=VALUE`; some have a flag too.\n";
   print_parameter_table("Every demo", common_params());
-  for (const DemoInfo& demo : demos()) print_parameter_table(code("--demo " + demo.name), demo.params);
+  for (const DemoInfo* demo : demo_choices())
+    print_parameter_table(code("--demo " + demo_name(demo)), own_params(demo));
 }
 
 }  // namespace lucida::cli

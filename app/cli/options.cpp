@@ -29,18 +29,17 @@ std::optional<T> number_in(std::string_view text, T min, T max) {
   return value && *value >= min && *value <= max ? value : std::nullopt;
 }
 
-template <class T>
+template <class T, class Store>
 CLI::Option* add_number(CLI::App& app, const std::string& name, const std::string& help, T min, T max,
-                        T& target) {
-  return add_value(app, name, std::is_integral_v<T> ? "N" : "NUMBER", help,
-                   [=, &target](const std::string& text) {
-                     const std::optional<T> value = number_in(text, min, max);
-                     if (!value) {
-                       throw UsageError(formatted("{} takes a {}number from {} to {}, not '{}'", name,
-                                                  std::is_integral_v<T> ? "whole " : "", min, max, text));
-                     }
-                     target = *value;
-                   });
+                        Store store) {
+  return add_value(app, name, std::is_integral_v<T> ? "N" : "NUMBER", help, [=](const std::string& text) {
+    const std::optional<T> value = number_in(text, min, max);
+    if (!value) {
+      throw UsageError(formatted("{} takes a {}number from {} to {}, not '{}'", name,
+                                 std::is_integral_v<T> ? "whole " : "", min, max, text));
+    }
+    store(*value);
+  });
 }
 
 Range parse_range(std::string_view option, std::string_view text, int longest, int last_begin) {
@@ -79,7 +78,7 @@ const char* placeholder(ParamType type) {
 bool names_a_scene(const std::string& word) { return word.find_first_of(".:/") != std::string::npos; }
 
 void add_demo(Options& options, const std::string& name) {
-  options.demos.push_back(&find_demo(CLI::detail::to_lower(name)));
+  options.demos.push_back(find_demo(CLI::detail::to_lower(name)));
 }
 
 void set_scene(Options& options, const std::string& scene) {
@@ -114,21 +113,23 @@ CLI::Option* add_scene(CLI::App& app, Options& options) {
 }
 
 void add_parameters(CLI::App& app, Options& options, bool for_merge = false) {
-  for (const ParamSpec& spec : options.params.specs()) {
-    if (spec.flag.empty() || (for_merge && !merge_can_change(spec))) continue;
-    add_value(app, spec.flag, placeholder(spec.type), spec.help, [&options, &spec](const std::string& text) {
-      options.params.parse(spec.key, text);
+  for (const Param param : all_params()) {
+    const ParamSpec& spec = *param;
+    if (spec.flag.empty() || (for_merge && !merge_can_change(param))) continue;
+    add_value(app, spec.flag, placeholder(spec.type), spec.help, [&options, param](const std::string& text) {
+      options.params.set_value(param, parse_value(*param, text));
     })->group(kParameterGroup);
   }
   add_value(app, "--set", "KEY=VALUE", "Any parameter that `lucida list` shows; may repeat.",
-            [&options](const std::string& text) { options.params.assign(text); });
+            [&options](const std::string& text) { assign(options.params, text); });
 }
 
 /// A flag that turns a parameter on, or with "=off" off.
-void add_switch(CLI::App& app, Options& options, const std::string& name, const std::string& key) {
+void add_switch(CLI::App& app, Options& options, const std::string& name, bool Settings::Render::* member) {
+  const Param param = member;
   app.add_flag_function(
-         name, [&options, key](std::int64_t count) { options.params.set(key, count > 0); },
-         formatted("Short for --set {}=on. {}", key, options.params.spec(key).help))
+         name, [&options, member](std::int64_t count) { options.params.set(member, count > 0); },
+         formatted("Short for --set {}=on. {}", param->key, param->help))
       ->trigger_on_parse();
 }
 
@@ -152,8 +153,8 @@ void add_run_options(CLI::App& app, Options& options) {
             [&options](const std::string& text) { options.size = parse_size(text); });
   add_json(app, options);
   add_parameters(app, options);
-  add_switch(app, options, "--transparent", "render.transparent");
-  add_switch(app, options, "--layers", "render.layers");
+  add_switch(app, options, "--transparent", &Settings::Render::transparent);
+  add_switch(app, options, "--layers", &Settings::Render::layers);
 }
 
 CLI::App& add_command(CLI::App& app, Options& options, Command command, const std::string& name,
@@ -163,15 +164,18 @@ CLI::App& add_command(CLI::App& app, Options& options, Command command, const st
 
 void add_sequence(CLI::App& app, Options& options) {
   Sequence& sequence = options.sequence;
-  CLI::Option* turntable =
-      add_number(app, "--turntable", "Render one turn of the scene in this many frames.", 1,
-                 Sequence::kMaxFrames, sequence.turntable_frames)
-          ->each([&sequence](const std::string&) { sequence.kind = Sequence::Kind::kTurntable; });
+  CLI::Option* turntable = add_number(app, "--turntable", "Render one turn of the scene in this many frames.",
+                                      1, Sequence::kMaxFrames, [&sequence](int frames) {
+                                        sequence.kind = Sequence::Kind::kTurntable;
+                                        sequence.turntable_frames = frames;
+                                      });
   CLI::Option* animate = app.add_flag_callback(
                                 "--animate", [&sequence] { sequence.kind = Sequence::Kind::kAnimation; },
                                 "Render the scene's animation as frames.")
                              ->excludes(turntable);
-  add_number(app, "--fps", "An animation's frames a second; 24 by default.", 0.01, 1000.0, sequence.fps)
+  const Param fps = &Settings::Scene::fps;
+  add_number(app, "--fps", "An animation's frames a second; 24 by default.", fps->min, fps->max,
+             [&options](double value) { options.params.set(&Settings::Scene::fps, value); })
       ->needs(animate);
   add_value(app, "--frames", "A:B", "Only the frames from A up to, but not including, B.",
             [&sequence](const std::string& text) {
@@ -181,9 +185,8 @@ void add_sequence(CLI::App& app, Options& options) {
 
 void add_long_runs(CLI::App& app, Options& options) {
   const auto take_samples = [&options](const std::string& text) {
-    Params& params = options.params;
-    options.samples = parse_range("--samples", text, static_cast<int>(params.spec("render.spp").max),
-                                  static_cast<int>(params.spec("render.first_sample").max));
+    options.samples = parse_range("--samples", text, static_cast<int>(Param(&Settings::Render::spp)->max),
+                                  static_cast<int>(Param(&Settings::Render::first_sample)->max));
   };
   add_value(app, "--samples", "A:B",
             "Only the samples from A up to, but not including, B, for `lucida merge`.", take_samples)
@@ -196,7 +199,7 @@ void add_long_runs(CLI::App& app, Options& options) {
       add_value(app, "--checkpoint", "FILE", "Keep the work in this file, and resume from it if it is there.",
                 take_checkpoint);
   add_number(app, "--checkpoint-every", "Seconds between checkpoints; 60 by default.", 0.0, 86400.0,
-             options.checkpoint_seconds)
+             [&options](double seconds) { options.checkpoint_seconds = seconds; })
       ->needs(checkpoint);
 }
 
@@ -319,12 +322,10 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
       message.remove_prefix(kName.size());
     throw UsageError(formatted("{} (see --help)", message));
   }
-  if (options.command == Command::kBench && options.demos.empty()) {
-    for (const DemoInfo& demo : demos()) options.demos.push_back(&demo);
-  }
+  if (options.command == Command::kBench && options.demos.empty()) options.demos = demo_choices();
   if (options.samples) {
-    options.params.set("render.first_sample", std::int64_t{options.samples->begin});
-    options.params.set("render.spp", std::int64_t{options.samples->size()});
+    options.params.set(&Settings::Render::first_sample, options.samples->begin);
+    options.params.set(&Settings::Render::spp, options.samples->size());
   }
   return options;
 }

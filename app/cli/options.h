@@ -18,13 +18,14 @@ struct Options {
   Command command = Command::kView;
   /// Empty if none was given.
   std::string scene;
-  /// For `bench` those to run. Otherwise the last one counts, and with none the scene decides.
+  /// Null is the path tracer. For `bench` those to run. Otherwise the last one counts, and with none the
+  /// scene decides.
   std::vector<const DemoInfo*> demos;
   std::string device = "auto";
   std::optional<ivec2> size;
   std::vector<std::filesystem::path> outputs;
   Format format = Format::kText;
-  Params params = all_params();
+  Params params;
 
   Sequence sequence;
   /// It is in `params` too.

@@ -24,10 +24,11 @@ std::string answer(const VariantResult& result) {
   return "";
 }
 
-void print_parameters(std::string_view owner, const std::vector<ParamSpec>& specs) {
-  if (specs.empty()) return;
+void print_parameters(std::string_view owner, const std::vector<Param>& params) {
+  if (params.empty()) return;
   std::cout << "\nParameters of " << owner << '\n';
-  for (const ParamSpec& spec : specs) {
+  for (const Param param : params) {
+    const ParamSpec& spec = *param;
     const std::string fallback = to_text(spec.default_value);
     std::cout << formatted("  {}{}: {}; default {}\n      {}\n", spec.key,
                            spec.flag.empty() ? "" : " or " + spec.flag, accepted(spec),
@@ -49,7 +50,7 @@ void print_saved(const std::vector<std::filesystem::path>& files, int frames) {
 
 void print_render(const RenderReport& report) {
   const ExportResult& result = report.result;
-  const DemoStats& stats = result.stats;
+  const Stats& stats = result.stats;
   if (result.frames == 0) {
     std::cout << "The checkpoint's frames are all there already\n";
     return;
@@ -129,13 +130,13 @@ void print_devices() {
 
 void print_list() {
   std::vector<Row> rows;
-  for (const DemoInfo& demo : demos()) rows.push_back({demo.name, demo.title});
+  for (const DemoInfo* demo : demo_choices()) rows.push_back({demo_name(demo), demo_title(demo)});
   std::cout << "Demos\n";
   print_table(rows);
   std::cout << "\nBuilt-in scenes\n";
   for (const std::string& name : builtin_scene_names()) std::cout << "  builtin:" << name << '\n';
   print_parameters("every demo", common_params());
-  for (const DemoInfo& demo : demos()) print_parameters(demo.name, demo.params);
+  for (const DemoInfo* demo : demo_choices()) print_parameters(demo_name(demo), own_params(demo));
 }
 
 }  // namespace lucida::cli::text

@@ -1,55 +1,81 @@
-#include "app/base/builders.h"
+#include "app/lab/all_params.h"
+
+#include <algorithm>
+
 #include "app/lab/registry.h"
+#include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida {
 
-const std::vector<ParamSpec>& common_params() {
-  using enum Invalidates;
-  static const std::vector<ParamSpec> specs = {
-      flagged("--spp", invalidating(kNothing, whole_param("render.spp", "Sample limit", 1024, 1, 1 << 24,
-                                                          "Stop after this many samples a pixel."))),
-      flagged("--seconds",
-              invalidating(kNothing,
-                           number_param("render.seconds", "Time limit", 0, 0, 1e7,
-                                        "Stop after this many seconds of rendering; 0 sets no limit."))),
-      {.key = "render.seed",
-       .label = "Seed",
-       .type = ParamType::kInt,
-       .default_value = std::int64_t{0},
-       .min = 0,
-       .max = 0xffffffffU,
-       .help = "Selects the random numbers. The same seed traces the same paths.",
-       .flag = "--seed"},
+const Fields<WindowSettings>& WindowSettings::fields() {
+  static const Fields<WindowSettings> fields = [] {
+    Declarations<WindowSettings> d;
+    d.toggle(&WindowSettings::host_copy, "window.host_copy", "Force host copy",
+             "Copies a GPU's frames through host memory even where CUDA-OpenGL interop works.")
+        .invalidates(Invalidates::kDisplay);
+    d.toggle(&WindowSettings::vsync, "window.vsync", "Vertical sync",
+             "Draws the window in step with the monitor.")
+        .invalidates(Invalidates::kNothing);
+    return d.take();
+  }();
+  return fields;
+}
 
-      flagged("--exposure",
-              invalidating(kDisplay, number_param("view.exposure", "Exposure", 0, -16, 16,
-                                                  "Brightens or darkens the picture, in stops. EXR and PFM "
-                                                  "files are not affected."))),
-      invalidating(kDisplay, switch_param("view.auto_exposure", "Auto exposure", false,
-                                          "Brings the picture's typical luminance to middle grey; "
-                                          "view.exposure is added to that.")),
-      invalidating(kDisplay, number_param("view.temperature", "Temperature", 6500, 2000, 15000,
-                                          "The light that is to look white, in kelvins: 2856 is a tungsten "
-                                          "lamp, 6500 changes nothing, and more warms the picture.")),
-      invalidating(kDisplay, number_param("view.tint", "Tint", 0, -100, 100,
-                                          "Positive takes a green cast away, negative a magenta one; 30 is "
-                                          "a Duv of 0.01.")),
-      flagged("--tone-map",
-              invalidating(kDisplay, choice_param("view.tone_map", "Tone map", "neutral",
-                                                  {"neutral", "agx", "aces", "linear"},
-                                                  "The curve from radiance to the screen: Khronos PBR "
-                                                  "Neutral, AgX, ACES, or none."))),
+const Fields<BenchSettings>& BenchSettings::fields() {
+  static const Fields<BenchSettings> fields = [] {
+    Declarations<BenchSettings> d;
+    d.number(&BenchSettings::runs, "bench.runs", "Timed runs", 1, 1000,
+             "Timed runs of each variant, after one that warms up. The median is reported.")
+        .invalidates(Invalidates::kNothing);
+    return d.take();
+  }();
+  return fields;
+}
 
-      invalidating(kDisplay, switch_param("window.host_copy", "Force host copy", false,
-                                          "Copies a GPU's frames through host memory even where CUDA-OpenGL "
-                                          "interop works.")),
-      invalidating(kNothing, switch_param("window.vsync", "Vertical sync", true,
-                                          "Draws the window in step with the monitor.")),
-      invalidating(kNothing, whole_param("bench.runs", "Timed runs", 9, 1, 1000,
-                                         "Timed runs of each variant, after one that warms up. The median is "
-                                         "reported.")),
-  };
-  return specs;
+const std::vector<Param>& common_params() {
+  using S = Settings;
+  static const std::vector<Param> list = {
+      &S::Render::spp,        &S::Render::seconds,     &S::Render::seed,
+      &S::View::exposure,     &S::View::auto_exposure, &S::View::temperature,
+      &S::View::tint,         &S::View::tone_map,      &WindowSettings::host_copy,
+      &WindowSettings::vsync, &BenchSettings::runs};
+  return list;
+}
+
+const std::vector<Param>& path_tracer_params() {
+  static const std::vector<Param> list = [] {
+    using S = Settings;
+    std::vector<Param> rest = params_of<S::View, S::Camera, S::Env, S::Ground, S::Render, S::Fog, S::Scene>();
+    for (const Param common : common_params()) std::erase(rest, common);
+    return rest;
+  }();
+  return list;
+}
+
+const std::vector<Param>& all_params() {
+  static const std::vector<Param> list = [] {
+    std::vector<Param> all = common_params();
+    all.insert(all.end(), path_tracer_params().begin(), path_tracer_params().end());
+    for (const DemoInfo& demo : demos()) all.insert(all.end(), demo.params.begin(), demo.params.end());
+    return all;
+  }();
+  return list;
+}
+
+Param find_param(std::string_view key) {
+  for (const Param param : all_params()) {
+    if (param->key == key) return param;
+  }
+  throw UsageError(formatted("unknown parameter '{}': `lucida list` shows them all", key));
+}
+
+void assign(Params& params, std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos)
+    throw UsageError(formatted("expected KEY=VALUE, not '{}'", assignment));
+  const Param param = find_param(trimmed(assignment.substr(0, equals)));
+  params.set_value(param, parse_value(*param, assignment.substr(equals + 1)));
 }
 
 }  // namespace lucida

@@ -21,8 +21,9 @@ struct DemoInput {
 /// A demo's picture.
 class Demo : public Progressive {
  public:
-  void configure(const Params& params, ivec2 size) final {
-    const bool stale = size != input_.size || params.invalidated_since(input_.params) >= Invalidates::kAccumulation;
+  void configure(const Params& params, ivec2 size) override {
+    const bool stale =
+        size != input_.size || params.invalidated_since(input_.params) >= Invalidates::kAccumulation;
     if (stale) reset({params, size});
     input_ = {params, size};
   }

@@ -27,7 +27,7 @@ CommandLine command_line(const Document& document, const Scene* scene,
 
   CommandLine command{"lucida render"};
   const auto add = [&command](std::string_view word) { command.text += " " + shell_quoted(word); };
-  if (!find_demo(document.demo).uses_scene) {
+  if (document.demo != kPathTracer) {
     command.text += " --demo " + shell_quoted(document.demo);
   } else if (!document.edits.empty() && !saved_as.empty()) {
     add(full_path(saved_as).string());
@@ -43,9 +43,11 @@ CommandLine command_line(const Document& document, const Scene* scene,
   command.text += " -o render.png";
   if (document.size != ivec2(0)) command.text += formatted(" --size {}x{}", document.size.x, document.size.y);
 
-  for (const ParamSpec& spec : portable.params.specs()) {
-    if (!portable.params.is_set(spec.key) || spec.key.starts_with("window.")) continue;
-    const std::string value = to_text(portable.params.value(spec.key));
+  portable.params.reset<WindowSettings>();
+  for (const Param param : all_params()) {
+    if (!portable.params.is_set(param)) continue;
+    const ParamSpec& spec = *param;
+    const std::string value = to_text(portable.params.value(param));
     if (spec.flag.empty() || value.empty()) {
       add("--set");
       add(spec.key + "=" + value);

@@ -7,14 +7,15 @@
 
 #include "app/lab/registry.h"
 #include "app/project/edits.h"
+#include "app/scene/scene.h"
 
 namespace lucida {
 
 struct Document {
   /// A model's path or "builtin:NAME".
   std::string source;
-  std::string demo = "pathtracer";
-  Params params = all_params();
+  std::string demo = kPathTracer;
+  Params params;
   SceneEdits edits;
   /// The size to export at; 0 if unset.
   ivec2 size{0};
@@ -23,7 +24,7 @@ struct Document {
   bool operator==(const Document&) const = default;
 };
 
-/// The scene with its edits, for DemoInput::arrangement. Null if there are no edits.
+/// The scene with its edits, for Renderer::sync(). Null if there are no edits.
 std::shared_ptr<const Arrangement> arrange(const Scene& scene, const SceneEdits& edits);
 
 /// A line for each edit that fits nothing in this scene, or fits only by its position. Show them after

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "app/base/params.h"
+#include "app/base/field.h"
 
 namespace lucida {
 
@@ -21,9 +21,6 @@ struct Reference {
 
   bool operator==(const Reference&) const = default;
 };
-
-/// The fields that differ from the file's, by the keys in fields.h.
-using Changes = std::map<std::string, ParamValue, std::less<>>;
 
 /// Scales along the object's own axes, rotates about the world's, then moves.
 struct Pose {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-
 #include <glm/trigonometric.hpp>
 
 namespace lucida {

@@ -25,10 +25,10 @@ bool History::step(Document& document, std::deque<Document>& from, std::deque<Do
   return true;
 }
 
-void History::set_from_file(std::string_view key, const ParamValue& value) {
-  present_.params.set_from_file(key, value);
+void History::set_from_file(Param param, const ParamValue& value) {
+  present_.params.set_value(param, value, Params::kFile);
   for (std::deque<Document>* steps : {&past_, &future_}) {
-    for (Document& document : *steps) document.params.set_from_file(key, value);
+    for (Document& document : *steps) document.params.set_value(param, value, Params::kFile);
   }
 }
 

@@ -26,7 +26,7 @@ class History {
   bool redo(Document& document) { return step(document, future_, past_); }
 
   /// The model's file has changed, which no step takes back: all of them get its new value.
-  void set_from_file(std::string_view key, const ParamValue& value);
+  void set_from_file(Param param, const ParamValue& value);
 
  private:
   bool step(Document& document, std::deque<Document>& from, std::deque<Document>& to);

@@ -1,13 +1,13 @@
 #include "app/project/inputs.h"
 
 #include "app/io/builtin/builtin.h"
-#include "app/lab/pathtracer/scene_params.h"
 #include "app/project/paths.h"
+#include "app/render/scene_defaults.h"
 
 namespace lucida {
 
 std::shared_ptr<const Scene> load_document_scene(const Document& document, Progress* progress) {
-  if (!find_demo(document.demo).uses_scene) return nullptr;
+  if (document.demo != kPathTracer) return nullptr;
   return std::make_shared<const Scene>(load_scene(document.source.empty() ? kDefaultScene : document.source,
                                                   load_options(document.params), progress));
 }
@@ -18,13 +18,11 @@ std::vector<std::string> scene_warnings(const Document& document, const Scene& s
   return warnings;
 }
 
-DemoInput demo_input(const Document& document, std::shared_ptr<const Scene> scene) {
-  DemoInput input{.params = document.params, .scene = std::move(scene), .size = document.size};
-  if (!input.scene) return input;
-  input.arrangement = arrange(*input.scene, document.edits);
-  apply_scene_defaults(*input.scene, static_cast<float>(input.size.x) / static_cast<float>(input.size.y),
-                       input.params);
-  return input;
+Params scene_params(const Document& document, const Scene& scene) {
+  Params params = document.params;
+  apply_scene_defaults(scene, static_cast<float>(document.size.x) / static_cast<float>(document.size.y),
+                       params);
+  return params;
 }
 
 std::vector<std::filesystem::path> input_files(Document document, const Scene* scene) {

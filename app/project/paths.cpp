@@ -1,7 +1,7 @@
 #include "app/project/paths.h"
 
-#include "app/lab/pathtracer/environment_source.h"
 #include "app/project/file_kinds.h"
+#include "app/render/environment_source.h"
 
 namespace lucida {
 namespace {
@@ -10,17 +10,13 @@ namespace fs = std::filesystem;
 
 bool is_model_path(std::string_view source) { return !source.empty() && !is_builtin(source); }
 
-bool is_path(std::string_view key, const ParamValue& value) {
-  if (key == "env.source") return is_environment_path(std::get<std::string>(value));
-  return key.ends_with(".file") && !std::get<std::string>(value).empty();
-}
-
 }  // namespace
 
 void change_paths(Document& document, const std::function<std::string(const std::string&)>& change) {
   if (is_model_path(document.source)) document.source = change(document.source);
-  for (const auto& [key, value] : Params::Values(document.params.user_values())) {
-    if (is_path(key, value)) document.params.set(key, change(std::get<std::string>(value)));
+  for (const auto& [param, value] : Params::Values(document.params.values())) {
+    if (param->is_path != nullptr && param->is_path(std::get<std::string>(value)))
+      document.params.set_value(param, change(std::get<std::string>(value)));
   }
 }
 

@@ -1,36 +1,33 @@
 #include "app/project/portable.h"
 
-#include "app/lab/pathtracer/scene_params.h"
+#include "app/render/scene_defaults.h"
 
 namespace lucida {
 namespace {
 
 bool looks_through_file_camera(const Params& params, const Scene& scene) {
-  const std::int64_t index = params.get_int("scene.camera");
-  return index >= 0 && index < std::ssize(scene.cameras) && !params.is_set("camera.eye") &&
-         !params.is_set("camera.target") && params.get_vec3("camera.eye") == scene.cameras[index].camera.eye;
+  const std::int64_t index = params[&Settings::Scene::camera];
+  return index >= 0 && index < std::ssize(scene.cameras) && !params.is_set(&Settings::Camera::eye) &&
+         !params.is_set(&Settings::Camera::target) &&
+         params[&Settings::Camera::eye] == scene.cameras[index].camera.eye;
 }
 
 }  // namespace
 
 Params portable_params(const Params& params, const Scene* scene) {
   Params portable = params;
-  const auto keep = [&](std::string_view key) { portable.set(key, params.value(key)); };
-  static const Params standard = all_params();
-  for (const ParamSpec& spec : params.specs()) {
-    if (spec.default_value != standard.spec(spec.key).default_value) keep(spec.key);
+  for (const auto& [param, value] : params.values(Params::kDefault)) {
+    if (value != param->default_value) portable.pin(param);
   }
   if (scene != nullptr && looks_through_file_camera(params, *scene)) return portable;
 
   // Once the eye is the user's, a file's camera gives only its field of view, so all the rest must be kept
   // too.
-  for (const ParamSpec& spec : params.specs()) {
-    if (!spec.key.starts_with("camera.") || params.is_set(spec.key) ||
-        params.value(spec.key) == spec.default_value)
-      continue;
-    keep(spec.key);
-    keep("camera.eye");
-    keep("camera.target");
+  for (const Param param : params_of<Settings::Camera>()) {
+    if (params.is_set(param) || params.value(param) == param->default_value) continue;
+    portable.pin(param);
+    portable.pin(&Settings::Camera::eye);
+    portable.pin(&Settings::Camera::target);
   }
   return portable;
 }
@@ -41,10 +38,7 @@ Document portable_document(Document document, const Scene* scene) {
   for (int round = 0; scene != nullptr && round < 2; ++round) {
     Params afresh = document.params;
     apply_scene_defaults(*scene, 1, afresh);
-    for (const ParamSpec& spec : afresh.specs()) {
-      const ParamValue value = document.params.value(spec.key);
-      if (value != afresh.value(spec.key)) document.params.set(spec.key, value);
-    }
+    for (const Param param : afresh.changed_since(document.params)) document.params.pin(param);
   }
   return document;
 }

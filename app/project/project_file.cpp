@@ -23,7 +23,7 @@ fs::path folder_of(const fs::path& file) {
 
 void check_references(OpenedDocument& opened, const fs::path& folder) {
   const std::string model = opened.document.source;
-  const bool needs_model = find_demo(opened.document.demo).uses_scene;
+  const bool needs_model = opened.document.demo == kPathTracer;
   change_paths(opened.document, [&](const std::string& path) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);

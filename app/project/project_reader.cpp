@@ -217,7 +217,7 @@ class Reader {
 
   static std::string demo_name(const Node& node) {
     ParamSpec spec{.type = ParamType::kChoice};
-    for (const DemoInfo& demo : demos()) spec.choices.push_back(demo.name);
+    for (const DemoInfo* demo : demo_choices()) spec.choices.push_back(lucida::demo_name(demo));
     return std::get<std::string>(node.value(spec));
   }
 
@@ -263,8 +263,9 @@ class Reader {
 
   void read_params(Node& node) {
     Params& params = opened_.document.params;
-    for (const ParamSpec& spec : params.specs()) {
-      if (const std::optional<Node> member = node.take(spec.key)) params.set(spec.key, member->value(spec));
+    for (const Param param : all_params()) {
+      if (const std::optional<Node> member = node.take(param->key))
+        params.set_value(param, member->value(*param));
     }
     report_rest(node);
   }

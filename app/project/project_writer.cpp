@@ -85,9 +85,8 @@ std::string project_text(const Document& document, const std::filesystem::path& 
   OrderedJson json = {
       {"lucida", kProjectVersion}, {"source", text_json(portable.source)}, {"demo", portable.demo}};
   if (portable.size != ivec2(0)) json["size"] = {portable.size.x, portable.size.y};
-  for (const ParamSpec& spec : portable.params.specs()) {
-    if (portable.params.is_set(spec.key))
-      json["params"][spec.key] = exact_json(portable.params.value(spec.key));
+  for (const Param param : all_params()) {
+    if (portable.params.is_set(param)) json["params"][param->key] = exact_json(portable.params.value(param));
   }
   add_edits(json, portable.edits);
   return json.dump(2) + "\n";

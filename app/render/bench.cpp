@@ -1,10 +1,12 @@
+#include "app/render/bench.h"
+
 #include <algorithm>
 #include <array>
 
 #include "app/base/wording.h"
 #include "app/io/reading/load.h"
-#include "app/lab/pathtracer/pathtracer.h"
-#include "app/lab/pathtracer/scene_params.h"
+#include "app/render/renderer.h"
+#include "app/render/scene_defaults.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 #include "kernels/exec/timer.h"
@@ -87,20 +89,22 @@ VariantResult measure_clay(const DeviceScene& scene, const Camera& camera, ivec2
 
 /// From the file to a whole picture. It runs once, and first, so that it pays for all that a process sets up
 /// on first use.
-VariantResult measure_opening(const Device& device, DemoInput input) {
+VariantResult measure_opening(const Device& device, const std::string& source, const Settings& settings,
+                              ivec2 size) {
   const Stopwatch clock;
+  std::shared_ptr<const Scene> scene;
   try {
-    input.scene = std::make_shared<const Scene>(load_scene(input.scene->source, load_options(input.params)));
+    scene = std::make_shared<const Scene>(load_scene(source, load_options(settings.scene)));
   } catch (const Error& error) {
     return {.variant = "open", .device = device.id(), .note = error.what()};
   }
-  input.arrangement = nullptr;
   const double load_ms = clock.ms();
-  const std::unique_ptr<Demo> demo = pathtracer_demo().create(device);
-  demo->reset(input);
+  Renderer renderer(device);
+  renderer.sync(scene);
+  renderer.configure(settings, size);
   const double ready_ms = clock.ms();
-  while (demo->stats().samples < 1) demo->advance(kInfinity, 1);
-  demo->picture();
+  while (renderer.stats().samples < 1) renderer.advance(kInfinity, 1);
+  renderer.picture();
   device.synchronize();
   const double ms = clock.ms();
   return timed(
@@ -143,20 +147,20 @@ void bench_moves(DeviceScene& scene, const SceneData& data, Arrangement arrangem
 
 }  // namespace
 
-void bench_pathtracer(const Device& device, const DemoInput& input, const ResultSink& sink) {
-  const VariantResult opening = measure_opening(device, input);
-  const Arrangement& arrangement = input.arrangement ? *input.arrangement : *input.scene;
-  DeviceScene scene(device, *input.scene, arrangement);
-  const Camera camera = camera_from(input.params);
-  const auto runs = static_cast<int>(input.params.get_int("bench.runs"));
-  if (!bench_rays(scene, camera, input.size, runs, sink)) return;
-  if (!sink(measure_clay(scene, camera, input.size, runs)) || !sink(opening)) return;
+void bench_renderer(const Device& device, const Scene& loaded, const Arrangement* edited,
+                    const Settings& settings, ivec2 size, int runs, const ResultSink& sink) {
+  const VariantResult opening = measure_opening(device, loaded.source, settings, size);
+  const Arrangement& arrangement = edited != nullptr ? *edited : loaded;
+  DeviceScene scene(device, loaded, arrangement);
+  const Camera camera = camera_from(settings.camera);
+  if (!bench_rays(scene, camera, size, runs, sink)) return;
+  if (!sink(measure_clay(scene, camera, size, runs)) || !sink(opening)) return;
   if (device.is_cuda()) {
     const double ms = measure_quick_build(scene, runs);
     if (!sink(timed("build", device, ms, "the first trees of all meshes, with their allocations"))) return;
     if (!sink(measure_memory(scene))) return;
   }
-  bench_moves(scene, *input.scene, arrangement, runs, sink);
+  bench_moves(scene, loaded, arrangement, runs, sink);
 }
 
 }  // namespace lucida

@@ -1,8 +1,6 @@
 // The path tracer's benchmark.
 #pragma once
 
-#include <memory>
-
 #include "app/render/settings.h"
 #include "app/render/variant_result.h"
 #include "app/scene/scene.h"
@@ -11,6 +9,7 @@
 namespace lucida {
 
 /// Camera rays and two bounces, whole clay paths, then opening, building, memory and moving an object.
-void bench_renderer(const Device& device, const Scene& scene, const Arrangement* arrangement, const Settings& settings, ivec2 size, int runs, const ResultSink& sink);
+void bench_renderer(const Device& device, const Scene& loaded, const Arrangement* edited,
+                    const Settings& settings, ivec2 size, int runs, const ResultSink& sink);
 
 }  // namespace lucida

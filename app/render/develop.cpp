@@ -1,21 +1,21 @@
-#include "app/lab/view_params.h"
+#include "app/render/develop.h"
 
 namespace lucida {
 
-DisplaySettings display_settings(const Params& params, bool radiance, bool transparent) {
+DisplaySettings display_settings(const Settings::View& view, bool radiance, bool transparent) {
   const Backdrop backdrop = transparent ? Backdrop::kCheckerboard : Backdrop::kOpaque;
   if (!radiance) return {.tone_map = ToneMap::kLinear, .backdrop = backdrop};
-  return {.exposure = params.get_float("view.exposure"),
-          .auto_exposure = params.get_bool("view.auto_exposure"),
-          .tone_map = static_cast<ToneMap>(params.get_choice("view.tone_map")),
-          .temperature = params.get_float("view.temperature"),
-          .tint = params.get_float("view.tint"),
+  return {.exposure = static_cast<float>(view.exposure),
+          .auto_exposure = view.auto_exposure,
+          .tone_map = view.tone_map,
+          .temperature = static_cast<float>(view.temperature),
+          .tint = static_cast<float>(view.tint),
           .backdrop = backdrop};
 }
 
-Image8 developed_picture(const Device& device, const Picture& picture, const Params& params,
+Image8 developed_picture(const Device& device, const Picture& picture, const Settings::View& view,
                          Backdrop backdrop, std::optional<ivec2> size) {
-  DisplaySettings settings = display_settings(params, picture.radiance);
+  DisplaySettings settings = display_settings(view, picture.radiance);
   if (picture.transparent) settings.backdrop = backdrop;
   Image8 image;
   image.size = size.value_or(picture.size);

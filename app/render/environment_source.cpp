@@ -1,4 +1,4 @@
-#include "app/lab/pathtracer/environment_source.h"
+#include "app/render/environment_source.h"
 
 #include "app/io/image/image_io.h"
 #include "kernels/core/error.h"
@@ -12,8 +12,8 @@ bool is_environment_path(std::string_view source) {
          source.find_first_not_of("0123456789.,+-eE ") != std::string_view::npos;
 }
 
-EnvironmentSource::EnvironmentSource(const Params& params) : name_(params.get_text("env.source")) {
-  if (name_ == "sky") sun_ = {params.get_float("env.sun_elevation"), params.get_float("env.sun_azimuth")};
+EnvironmentSource::EnvironmentSource(const Settings::Env& env) : name_(env.source) {
+  if (name_ == "sky") sun_ = vec2(env.sun_elevation, env.sun_azimuth);
 }
 
 EnvironmentMap EnvironmentSource::load(const Device& device) const {

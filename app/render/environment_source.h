@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "app/base/params.h"
+#include "app/render/settings.h"
 #include "kernels/light/environment_map.h"
 
 namespace lucida {
@@ -15,7 +15,7 @@ bool is_environment_path(std::string_view source);
 /// The parameters that an environment's map is made from.
 class EnvironmentSource {
  public:
-  explicit EnvironmentSource(const Params& params);
+  explicit EnvironmentSource(const Settings::Env& env);
 
   EnvironmentMap load(const Device& device) const;
   bool operator==(const EnvironmentSource&) const = default;

@@ -1,14 +1,13 @@
-#include "app/lab/pathtracer/film_pictures.h"
+#include "app/render/film_pictures.h"
 
 #include "kernels/denoise/open_image_denoise.h"
 #include "kernels/integrator/traversal_cost.h"
 
 namespace lucida {
 
-bool pictures_need_guides(const Params& params) {
-  const std::string& pass = params.get_text("view.pass");
-  return params.get_text("render.denoise") != "off" || params.get_bool("render.layers") ||
-         (pass != "color" && pass != "cost");
+bool pictures_need_aovs(const Settings& settings) {
+  return settings.render.denoise != Denoise::kOff || settings.render.layers ||
+         (settings.view.pass != Aov::kColor && settings.view.pass != Aov::kCost);
 }
 
 void FilmPictures::start(const DeviceScene& scene, const Camera& camera, ivec2 size, bool same_light) {
@@ -21,36 +20,36 @@ void FilmPictures::start(const DeviceScene& scene, const Camera& camera, ivec2 s
   history_.move_to(camera);
 }
 
-Picture FilmPictures::live(const Params& params) { return made(params, true); }
+Picture FilmPictures::live(const Settings& settings) { return made(settings, true); }
 
-Picture FilmPictures::finished(const Params& params, Progress* progress) {
-  if (params.get_text("render.denoise") == "oidn" && params.get_text("view.pass") == "color" &&
+Picture FilmPictures::finished(const Settings& settings, Progress* progress) {
+  if (settings.render.denoise == Denoise::kOidn && settings.view.pass == Aov::kColor &&
       polished_samples_ != tracer_.samples()) {
     polished_samples_ = -1;
     polished_ = {};
-    polished_ = OpenImageDenoise().run(device_, film(params), progress);
+    polished_ = OpenImageDenoise().run(device_, film(settings), progress);
     polished_samples_ = tracer_.samples();
   }
-  return made(params, false);
+  return made(settings, false);
 }
 
-FilmView FilmPictures::film(const Params& params) const {
-  return {tracer_.film(), tracer_.guides(), size_, params.get_bool("render.transparent")};
+FilmView FilmPictures::film(const Settings& settings) const {
+  return {tracer_.film(), tracer_.guides(), size_, settings.render.transparent};
 }
 
-Picture FilmPictures::made(const Params& params, bool live) {
-  const FilmView raw = film(params);
-  if (const std::string& name = params.get_text("view.pass"); name != "color") {
-    return {.pixels = pass(name, raw), .size = size_, .radiance = false, .guides = raw.guides};
+Picture FilmPictures::made(const Settings& settings, bool live) {
+  const FilmView raw = film(settings);
+  if (settings.view.pass != Aov::kColor) {
+    return {.pixels = pass(settings.view.pass, raw), .size = size_, .radiance = false, .aovs = raw.guides};
   }
-  const std::string& denoise = params.get_text("render.denoise");
+  const Denoise denoise = settings.render.denoise;
   View<const vec4> pixels = raw.pixels;
-  if (denoise == "oidn" && polished_samples_ == tracer_.samples()) {
+  if (denoise == Denoise::kOidn && polished_samples_ == tracer_.samples()) {
     pixels = polished_.view();
-  } else if (denoise != "off" && tracer_.samples() > 0) {
+  } else if (denoise != Denoise::kOff && tracer_.samples() > 0) {
     pixels = filtered(raw, live);
   }
-  return {.pixels = pixels, .size = size_, .transparent = raw.transparent, .guides = raw.guides};
+  return {.pixels = pixels, .size = size_, .transparent = raw.transparent, .aovs = raw.guides};
 }
 
 View<const vec4> FilmPictures::filtered(const FilmView& film, bool live) {
@@ -66,11 +65,11 @@ View<const vec4> FilmPictures::filtered(const FilmView& film, bool live) {
   return live_;
 }
 
-View<const vec4> FilmPictures::pass(const std::string& name, const FilmView& film) {
-  if (name == "albedo") return passes_.albedo(device_, film);
-  if (name == "normal") return passes_.normal(device_, film);
-  if (name == "depth") return passes_.depth(device_, film);
-  if (name == "samples") return passes_.samples(device_, film, tracer_.samples());
+View<const vec4> FilmPictures::pass(Aov aov, const FilmView& film) {
+  if (aov == Aov::kAlbedo) return passes_.albedo(device_, film);
+  if (aov == Aov::kNormal) return passes_.normal(device_, film);
+  if (aov == Aov::kDepth) return passes_.depth(device_, film);
+  if (aov == Aov::kSamples) return passes_.samples(device_, film, tracer_.samples());
   costs_.reserve(device_, film.pixels.size);
   const View<vec2> costs{costs_.data(), film.pixels.size};
   measure_traversal_cost(*scene_, camera_, size_, costs);

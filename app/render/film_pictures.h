@@ -1,15 +1,16 @@
 // What the path tracer shows of its film: the film itself, a denoised copy, or the pass that view.pass names.
 #pragma once
 
-#include "app/lab/demo.h"
+#include "app/render/progressive.h"
+#include "app/render/settings.h"
 #include "kernels/denoise/denoiser.h"
 #include "kernels/integrator/path_tracer.h"
 #include "kernels/post/pass_views.h"
 
 namespace lucida {
 
-/// True if the pictures that `params` ask for cannot be made from the film alone.
-bool pictures_need_guides(const Params& params);
+/// True if the pictures that `settings` ask for cannot be made from the film alone.
+bool pictures_need_aovs(const Settings& settings);
 
 class FilmPictures {
  public:
@@ -21,15 +22,15 @@ class FilmPictures {
   void start(const DeviceScene& scene, const Camera& camera, ivec2 size, bool same_light);
 
   /// Quick, and helped by earlier views. Its denoised copy may lack the last eighth of the samples.
-  Picture live(const Params& params);
+  Picture live(const Settings& settings);
   /// From this film alone.
-  Picture finished(const Params& params, Progress* progress);
+  Picture finished(const Settings& settings, Progress* progress);
 
  private:
-  FilmView film(const Params& params) const;
-  Picture made(const Params& params, bool live);
+  FilmView film(const Settings& settings) const;
+  Picture made(const Settings& settings, bool live);
   View<const vec4> filtered(const FilmView& film, bool live);
-  View<const vec4> pass(const std::string& name, const FilmView& film);
+  View<const vec4> pass(Aov aov, const FilmView& film);
 
   Device device_;
   const PathTracer& tracer_;

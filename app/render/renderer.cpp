@@ -1,147 +1,172 @@
-#include "app/lab/pathtracer/pathtracer.h"
+#include "app/render/renderer.h"
 
-#include "app/lab/pathtracer/environment_source.h"
-#include "app/lab/pathtracer/film_pictures.h"
-#include "app/lab/pathtracer/scene_params.h"
+#include "app/render/environment_source.h"
+#include "app/render/film_pictures.h"
+#include "app/scene/scene.h"
+#include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
 #include "kernels/integrator/path_tracer.h"
 
 namespace lucida {
 namespace {
 
-/// Adaptive sampling gives pixels different counts, which only the guides record.
-bool needs_guides(const Params& params) {
-  return pictures_need_guides(params) || params.get_float("render.noise_threshold") > 0;
+/// Adaptive sampling gives pixels different counts, which only the AOVs record.
+bool needs_aovs(const Settings& settings) {
+  return pictures_need_aovs(settings) || settings.render.noise_threshold > 0;
 }
 
 /// True if they differ in no more than the camera and the choice of random numbers.
-bool same_light(Params before, const Params& after) {
-  for (const ParamSpec& spec : after.specs()) {
-    if (spec.key.starts_with("camera.") || spec.key == "render.seed" || spec.key == "render.first_sample") {
-      before.set(spec.key, after.value(spec.key));
-    }
-  }
-  return after.changes_since(before) < Invalidates::kAccumulation;
+bool same_light(Settings before, const Settings& after) {
+  before.camera = after.camera;
+  before.render.seed = after.render.seed;
+  before.render.first_sample = after.render.first_sample;
+  return invalidated(before, after) < Invalidates::kAccumulation;
 }
 
-RenderSettings settings_from(const Params& params) {
-  const float clamp = params.get_float("render.clamp");
-
-  const float density = params.get_float("fog.density");
-  const vec3 albedo = params.get_vec3("fog.albedo");
-  return {.seed = static_cast<u32>(params.get_int("render.seed")),
-          .first_sample = static_cast<u32>(params.get_int("render.first_sample")),
-          .sampler = static_cast<SamplerKind>(params.get_choice("render.sampler")),
-          .max_bounces = static_cast<int>(params.get_int("render.max_bounces")),
-          .light_sampling = params.get_bool("render.light_sampling"),
-          .roulette = params.get_bool("render.roulette"),
-          .multiscatter = params.get_bool("render.multiscatter"),
+RenderSettings integrator_settings(const Settings& settings) {
+  const Settings::Render& render = settings.render;
+  const auto clamp = static_cast<float>(render.clamp);
+  const auto density = static_cast<float>(settings.fog.density);
+  const vec3 albedo = settings.fog.albedo;
+  return {.seed = render.seed,
+          .first_sample = static_cast<u32>(render.first_sample),
+          .sampler = render.sampler,
+          .max_bounces = render.max_bounces,
+          .light_sampling = render.light_sampling,
+          .roulette = render.roulette,
+          .multiscatter = render.multiscatter,
           .clamp = clamp > 0 ? clamp : kInfinity,
-          .clay = params.get_float("render.clay"),
-          .guides = needs_guides(params),
-          .noise_threshold = params.get_float("render.noise_threshold"),
-          .transparent = params.get_bool("render.transparent"),
-          .path_guiding = params.get_bool("render.guiding"),
-          .ground = {static_cast<Ground::Mode>(params.get_choice("ground.mode")),
-                     params.get_float("ground.height"), params.get_vec3("ground.color")},
-          .fog = {density * (1.0F - albedo), density * albedo, params.get_float("fog.anisotropy")}};
+          .clay = static_cast<float>(render.clay),
+          .guides = needs_aovs(settings),
+          .noise_threshold = static_cast<float>(render.noise_threshold),
+          .transparent = render.transparent,
+          .path_guiding = render.guiding,
+          .ground = {settings.ground.mode, static_cast<float>(settings.ground.height), settings.ground.color},
+          .fog = {density * (1.0F - albedo), density * albedo, static_cast<float>(settings.fog.anisotropy)}};
 }
-
-class PathTracerDemo final : public Demo {
- public:
-  explicit PathTracerDemo(const Device& device)
-      : device_(device), tracer_(device), pictures_(device, tracer_) {}
-
-  void reset(const DemoInput& input) override {
-    const Params& params = input.params;
-    if (const EnvironmentSource source(params); source != environment_source_) {
-      environment_ = source.load(device_);
-      environment_source_ = source;
-    }
-    const bool same_scene = input.scene == input_.scene && input.arrangement == input_.arrangement;
-    if (!same_scene) upload(input);
-    const bool only_moved = same_scene && same_light(input_.params, params);
-    input_ = input;
-    start(only_moved);
-  }
-
-  void adjust(const Params& params) override {
-    input_.params = params;
-    if (needs_guides(params) && tracer_.guides().empty()) start(true);
-  }
-
-  void advance(double budget_ms, int max_samples) override {
-    const Stopwatch clock;
-    const BatchReport report = tracer_.advance(budget_ms, max_samples);
-    const double ms = clock.ms();
-    stats_.rays += report.rays;
-    stats_.nonfinite_samples += report.nonfinite_samples;
-    stats_.render_ms += ms;
-    stats_.stages = {{"paths", ms}};
-    if (!device_.is_cuda()) return;
-    stats_.stages = {{"generate", report.generate_ms},
-                     {"trace", report.trace_ms},
-                     {"shade", report.shade_ms},
-                     {"shadows", report.shadow_ms},
-                     {"film", report.film_ms}};
-  }
-
-  Picture picture() const override { return pictures_.live(input_.params); }
-  Picture final_picture(Progress* progress) const override {
-    return pictures_.finished(input_.params, progress);
-  }
-
-  DemoStats stats() const override {
-    DemoStats stats = stats_;
-    stats.samples = tracer_.samples();
-    stats.converged = tracer_.converged();
-    return stats;
-  }
-
-  std::vector<std::byte> save() const override { return tracer_.save(); }
-  void resume(std::span<const std::byte> state) override { tracer_.resume(state); }
-
- private:
-  void upload(const DemoInput& input) {
-    const Arrangement* arrangement = input.arrangement ? input.arrangement.get() : input.scene.get();
-    if (input.scene == input_.scene) return device_scene_->rearrange(*arrangement);
-    const Stopwatch clock;
-    device_scene_ = std::make_unique<DeviceScene>(device_, *input.scene, *arrangement);
-    stats_.build_ms = clock.ms();
-  }
-
-  void start(bool only_moved) {
-    const Params& params = input_.params;
-    const Camera camera = camera_from(params);
-    stats_ = {.build_ms = stats_.build_ms};
-    tracer_.start(*device_scene_, camera, input_.size,
-                  environment_.view(params.get_float("env.strength"), params.get_float("env.rotation")),
-                  settings_from(params));
-    pictures_.start(*device_scene_, camera, input_.size, only_moved);
-  }
-
-  Device device_;
-  DemoInput input_;
-  std::unique_ptr<DeviceScene> device_scene_;
-  std::optional<EnvironmentSource> environment_source_;
-  EnvironmentMap environment_;
-  PathTracer tracer_;
-  DemoStats stats_;
-  mutable FilmPictures pictures_;
-};
 
 }  // namespace
 
-DemoInfo pathtracer_demo() {
-  return {.name = "pathtracer",
-          .title = "Path tracer",
-          .explanation =
-              "Follows light backwards from the camera, one random path a pixel at a time, and averages the "
-              "paths into a physically correct picture.",
-          .params = pathtracer_params(),
-          .uses_scene = true,
-          .create = [](const Device& device) { return std::make_unique<PathTracerDemo>(device); },
-          .bench = bench_pathtracer};
+struct Renderer::State {
+  explicit State(const Device& on) : device(on), tracer(on), pictures(on, tracer) {}
+
+  /// Starts the picture again if sync() or configure() has made it stale.
+  void start() {
+    if (!stale) return;
+    if (!device_scene || !environment_source) throw Error("the renderer needs a scene and settings first");
+    const Camera camera = camera_from(settings.camera);
+    stats = {.build_ms = stats.build_ms};
+    tracer.start(*device_scene, camera, size,
+                 environment.view(static_cast<float>(settings.env.strength),
+                                  static_cast<float>(settings.env.rotation)),
+                 integrator_settings(settings));
+    pictures.start(*device_scene, camera, size, !relit);
+    stale = relit = false;
+  }
+
+  Device device;
+  std::shared_ptr<const Scene> scene;
+  std::shared_ptr<const Arrangement> arrangement;
+  std::unique_ptr<DeviceScene> device_scene;
+  Settings settings;
+  ivec2 size{0};
+  std::optional<EnvironmentSource> environment_source;
+  EnvironmentMap environment;
+  PathTracer tracer;
+  FilmPictures pictures;
+  Stats stats;
+  /// The film's samples are of another picture.
+  bool stale = true;
+  /// More than the view has changed, so earlier views cannot help the denoiser.
+  bool relit = true;
+};
+
+Renderer::Renderer(const Device& device) : state_(std::make_unique<State>(device)) {}
+Renderer::~Renderer() = default;
+
+void Renderer::sync(std::shared_ptr<const Scene> scene, std::shared_ptr<const Arrangement> arrangement) {
+  State& s = *state_;
+  if (scene == s.scene && arrangement == s.arrangement) return;
+  s.stale = s.relit = true;
+  const Arrangement& arranged = arrangement ? *arrangement : *scene;
+  if (scene == s.scene) {
+    s.device_scene->rearrange(arranged);
+  } else {
+    const Stopwatch clock;
+    s.device_scene = std::make_unique<DeviceScene>(s.device, *scene, arranged);
+    s.stats.build_ms = clock.ms();
+  }
+  s.scene = std::move(scene);
+  s.arrangement = std::move(arrangement);
+}
+
+void Renderer::configure(const Settings& settings, ivec2 size) {
+  State& s = *state_;
+  if (const EnvironmentSource source(settings.env); source != s.environment_source) {
+    s.environment = source.load(s.device);
+    s.environment_source = source;
+  }
+  s.stale |= size != s.size || invalidated(s.settings, settings) >= Invalidates::kAccumulation ||
+             (needs_aovs(settings) && s.tracer.guides().empty());
+  s.relit |= !same_light(s.settings, settings);
+  s.settings = settings;
+  s.size = size;
+  if (s.device_scene) s.start();
+}
+
+Stats Renderer::advance(double budget_ms, int max_samples) {
+  State& s = *state_;
+  s.start();
+  const Stopwatch clock;
+  const BatchReport report = s.tracer.advance(budget_ms, max_samples);
+  const double ms = clock.ms();
+  s.stats.rays += report.rays;
+  s.stats.nonfinite_samples += report.nonfinite_samples;
+  s.stats.render_ms += ms;
+  s.stats.stages = {{"paths", ms}};
+  if (s.device.is_cuda()) {
+    s.stats.stages = {{"generate", report.generate_ms},
+                      {"trace", report.trace_ms},
+                      {"shade", report.shade_ms},
+                      {"shadows", report.shadow_ms},
+                      {"film", report.film_ms}};
+  }
+  return stats();
+}
+
+Stats Renderer::stats() const {
+  const State& s = *state_;
+  if (s.stale) return {.build_ms = s.stats.build_ms};
+  Stats totals = s.stats;
+  totals.samples = s.tracer.samples();
+  totals.converged = s.tracer.converged();
+  return totals;
+}
+
+Picture Renderer::picture() { return layer(state_->settings.view.pass); }
+
+Picture Renderer::final_picture(Progress* progress) {
+  state_->start();
+  return state_->pictures.finished(state_->settings, progress);
+}
+
+Picture Renderer::layer(Aov aov) {
+  state_->start();
+  Settings shown = state_->settings;
+  shown.view.pass = aov;
+  if (needs_aovs(shown) && state_->tracer.guides().empty())
+    throw UsageError("this layer is kept only with render.layers on");
+  return state_->pictures.live(shown);
+}
+
+std::vector<std::byte> Renderer::save() const {
+  state_->start();
+  return state_->tracer.save();
+}
+
+void Renderer::resume(std::span<const std::byte> state) {
+  state_->start();
+  state_->tracer.resume(state);
 }
 
 }  // namespace lucida

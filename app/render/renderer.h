@@ -1,4 +1,5 @@
-// The path tracer as the viewer, the command line and the tests call it: a scene and settings in, pictures out.
+// The path tracer as the viewer, the command line and the tests call it: a scene and settings in, pictures
+// out.
 #pragma once
 
 #include <memory>

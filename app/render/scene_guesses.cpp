@@ -1,4 +1,4 @@
-#include "app/lab/pathtracer/scene_guesses.h"
+#include "app/render/scene_guesses.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,103 +1,211 @@
-#include "app/base/builders.h"
-#include "app/lab/pathtracer/pathtracer.h"
+#include "app/render/settings.h"
+
+#include <algorithm>
+
+#include "app/render/environment_source.h"
 
 namespace lucida {
 
-std::vector<ParamSpec> pathtracer_params() {
-  using enum Invalidates;
-  return {
-      invalidating(kPicture, choice_param("view.pass", "Show", "color",
-                                          {"color", "albedo", "normal", "depth", "samples", "cost"},
-                                          "The picture, or each pixel's albedo, normal, depth, number of "
-                                          "samples, or the BVH work of its camera ray.")),
+const Fields<Settings::Render>& Settings::Render::fields() {
+  static const Fields<Render> fields = [] {
+    using enum Invalidates;
+    Declarations<Render> d;
+    d.number(&Render::spp, "render.spp", "Sample limit", 1, 1 << 24, "Stop after this many samples a pixel.")
+        .flag("--spp")
+        .invalidates(kNothing);
+    d.number(&Render::seconds, "render.seconds", "Time limit", 0, 1e7,
+             "Stop after this many seconds of rendering; 0 sets no limit.")
+        .flag("--seconds")
+        .invalidates(kNothing);
+    d.number(&Render::seed, "render.seed", "Seed", 0, 0xffffffffU,
+             "Selects the random numbers. The same seed traces the same paths.")
+        .flag("--seed")
+        .linear();
+    d.number(&Render::max_bounces, "render.max_bounces", "Bounces", 0, 1024,
+             "Scattering events a path: 0 shows emitters only, 1 is direct light.")
+        .flag("--max-bounces");
+    d.number(&Render::clay, "render.clay", "Clay", -1, 1,
+             "Unless it is negative, every surface is opaque, flat-shaded and matte with this albedo, and "
+             "only the environment emits.")
+        .flag("--clay");
+    d.choice(&Render::denoise, "render.denoise", "Denoise", {"off", "fast", "oidn"},
+             "fast blurs away the noise of a young picture and fades as it converges; oidn gives the "
+             "finished picture to Open Image Denoise instead.")
+        .flag("--denoise")
+        .invalidates(kPicture);
+    d.number(&Render::noise_threshold, "render.noise_threshold", "Noise threshold", 0, 1,
+             "Stop sampling a region once its relative standard error is below this, such as 0.01; 0 samples "
+             "every pixel alike.")
+        .flag("--noise-threshold");
+    d.toggle(&Render::transparent, "render.transparent", "Transparent",
+             "The environment lights the scene, but the background is left clear.");
+    d.toggle(&Render::layers, "render.layers", "EXR layers",
+             "Keep each pixel's albedo, normal and depth, which EXR files then hold as layers.")
+        .invalidates(kPicture);
+    d.choice(&Render::sampler, "render.sampler", "Sampler", {"sobol", "philox"},
+             "Scrambled Sobol points, or independent numbers from cuRAND's Philox.");
+    d.number(&Render::first_sample, "render.first_sample", "First sample", 0, 1 << 30,
+             "The number of the first sample, where several renders share a picture.");
+    d.toggle(&Render::light_sampling, "render.light_sampling", "Light sampling",
+             "Aim a shadow ray at a light at each bounce.");
+    d.toggle(&Render::guiding, "render.guiding", "Path guiding",
+             "Learn where light comes from and send more paths that way, without bias.");
+    d.toggle(&Render::roulette, "render.roulette", "Russian roulette", "End dim paths early, without bias.");
+    d.toggle(&Render::multiscatter, "render.multiscatter", "Multiple scattering",
+             "Give rough metal and glass back the light that scatters more than once in their surface.");
+    d.number(&Render::clamp, "render.clamp", "Clamp", 0, 1e6,
+             "The most radiance that indirect light adds at once, which trades fireflies for a darker "
+             "picture; 0 is off.");
+    return d.take();
+  }();
+  return fields;
+}
 
-      flagged("--eye", vector_param("camera.eye", "Eye", {0, 0, 5}, "Where the camera is.")),
-      flagged("--target",
-              vector_param("camera.target", "Target", vec3(0), "The point that the camera looks at.")),
-      vector_param("camera.up", "Up", {0, 1, 0}, "The direction of the picture's top."),
-      flagged("--fov", number_param("camera.fov", "Field of view", 40, 0.001, 179, "Vertical, in degrees.")),
-      switch_param("camera.orthographic", "Orthographic", false,
-                   "Parallel rays through the window that the field of view spans at the target."),
-      number_param("camera.aperture", "Aperture", 0, 0, 1e4,
-                   "Lens radius in scene units; 0 keeps everything sharp."),
-      number_param("camera.focus_distance", "Focus distance", 0, 0, 1e9,
-                   "In scene units; 0 focuses on the target."),
-      number_param("camera.shutter", "Shutter", 1, 0, 1,
-                   "The share of each object's motion that blurs the picture."),
+const Fields<Settings::View>& Settings::View::fields() {
+  static const Fields<View> fields = [] {
+    using enum Invalidates;
+    Declarations<View> d;
+    d.number(&View::exposure, "view.exposure", "Exposure", -16, 16,
+             "Brightens or darkens the picture, in stops. EXR and PFM files are not affected.")
+        .flag("--exposure")
+        .invalidates(kDisplay);
+    d.toggle(&View::auto_exposure, "view.auto_exposure", "Auto exposure",
+             "Brings the picture's typical luminance to middle grey; view.exposure is added to that.")
+        .invalidates(kDisplay);
+    d.number(&View::temperature, "view.temperature", "Temperature", 2000, 15000,
+             "The light that is to look white, in kelvins: 2856 is a tungsten lamp, 6500 changes nothing, "
+             "and more warms the picture.")
+        .invalidates(kDisplay);
+    d.number(&View::tint, "view.tint", "Tint", -100, 100,
+             "Positive takes a green cast away, negative a magenta one; 30 is a Duv of 0.01.")
+        .invalidates(kDisplay);
+    d.choice(&View::tone_map, "view.tone_map", "Tone map", {"neutral", "agx", "aces", "linear"},
+             "The curve from radiance to the screen: Khronos PBR Neutral, AgX, ACES, or none.")
+        .flag("--tone-map")
+        .invalidates(kDisplay);
+    d.choice(&View::pass, "view.pass", "Show", {"color", "albedo", "normal", "depth", "samples", "cost"},
+             "The picture, or each pixel's albedo, normal, depth, number of samples, or the BVH work of its "
+             "camera ray.")
+        .invalidates(kPicture);
+    return d.take();
+  }();
+  return fields;
+}
 
-      flagged("--env",
-              text_param("env.source", "Environment", "none",
-                         "An equirectangular .hdr or .exr file, a radiance R,G,B, or sky, studio or none.")),
-      number_param("env.strength", "Strength", 1, 0, 1e6, "Multiplies the environment's radiance."),
-      number_param("env.rotation", "Rotation", 0, -360, 360, "Turns the environment about +Y, in degrees."),
-      number_param("env.sun_elevation", "Sun elevation", 38, 0, 90,
-                   "Of the built-in sky, in degrees above the horizon."),
-      number_param("env.sun_azimuth", "Sun azimuth", -50, -360, 360,
-                   "Of the built-in sky, in degrees from +Z towards +X."),
+const Fields<Settings::Camera>& Settings::Camera::fields() {
+  static const Fields<Camera> fields = [] {
+    Declarations<Camera> d;
+    d.vector(&Camera::eye, "camera.eye", "Eye", -kUnbounded, kUnbounded, "Where the camera is.")
+        .flag("--eye");
+    d.vector(&Camera::target, "camera.target", "Target", -kUnbounded, kUnbounded,
+             "The point that the camera looks at.")
+        .flag("--target");
+    d.vector(&Camera::up, "camera.up", "Up", -kUnbounded, kUnbounded, "The direction of the picture's top.");
+    d.number(&Camera::fov, "camera.fov", "Field of view", 0.001, 179, "Vertical, in degrees.").flag("--fov");
+    d.toggle(&Camera::orthographic, "camera.orthographic", "Orthographic",
+             "Parallel rays through the window that the field of view spans at the target.");
+    d.number(&Camera::aperture, "camera.aperture", "Aperture", 0, 1e4,
+             "Lens radius in scene units; 0 keeps everything sharp.");
+    d.number(&Camera::focus_distance, "camera.focus_distance", "Focus distance", 0, 1e9,
+             "In scene units; 0 focuses on the target.");
+    d.number(&Camera::shutter, "camera.shutter", "Shutter", 0, 1,
+             "The share of each object's motion that blurs the picture.");
+    return d.take();
+  }();
+  return fields;
+}
 
-      choice_param("ground.mode", "Ground", "off", {"off", "shadows", "matte"},
-                   "An endless level plane that shows only the shadows cast on it, or is a matte floor."),
-      number_param("ground.height", "Height", 0, ParamSpec{}.min, ParamSpec{}.max,
-                   "Of the ground along +Y, in scene units. It starts at the scene's lowest point."),
-      color_param("ground.color", "Colour", vec3(0.6F), 1, "The albedo of the matte ground."),
+const Fields<Settings::Env>& Settings::Env::fields() {
+  static const Fields<Env> fields = [] {
+    Declarations<Env> d;
+    d.text(&Env::source, "env.source", "Environment",
+           "An equirectangular .hdr or .exr file, a radiance R,G,B, or sky, studio or none.")
+        .flag("--env")
+        .suggest({"sky", "studio", "1,1,1", "none"})
+        .path_if(is_environment_path);
+    d.number(&Env::strength, "env.strength", "Strength", 0, 1e6, "Multiplies the environment's radiance.");
+    d.number(&Env::rotation, "env.rotation", "Rotation", -360, 360,
+             "Turns the environment about +Y, in degrees.");
+    d.number(&Env::sun_elevation, "env.sun_elevation", "Sun elevation", 0, 90,
+             "Of the built-in sky, in degrees above the horizon.");
+    d.number(&Env::sun_azimuth, "env.sun_azimuth", "Sun azimuth", -360, 360,
+             "Of the built-in sky, in degrees from +Z towards +X.");
+    return d.take();
+  }();
+  return fields;
+}
 
-      flagged("--max-bounces",
-              whole_param("render.max_bounces", "Bounces", 32, 0, 1024,
-                          "Scattering events a path: 0 shows emitters only, 1 is direct light.")),
-      flagged("--clay",
-              number_param(
-                  "render.clay", "Clay", -1, -1, 1,
-                  "Unless it is negative, every surface is opaque, flat-shaded and matte with this albedo, "
-                  "and only the environment emits.")),
-      flagged("--denoise",
-              invalidating(
-                  kPicture,
-                  choice_param("render.denoise", "Denoise", "off", {"off", "fast", "oidn"},
-                               "fast blurs away the noise of a young picture and fades as it converges; oidn "
-                               "gives the finished picture to Open Image Denoise instead."))),
-      flagged("--noise-threshold",
-              number_param(
-                  "render.noise_threshold", "Noise threshold", 0, 0, 1,
-                  "Stop sampling a region once its relative standard error is below this, such as 0.01; 0 "
-                  "samples every pixel alike.")),
-      switch_param("render.transparent", "Transparent", false,
-                   "The environment lights the scene, but the background is left clear."),
-      invalidating(
-          kPicture,
-          switch_param("render.layers", "EXR layers", false,
-                       "Keep each pixel's albedo, normal and depth, which EXR files then hold as layers.")),
-      choice_param("render.sampler", "Sampler", "sobol", {"sobol", "philox"},
-                   "Scrambled Sobol points, or independent numbers from cuRAND's Philox."),
-      whole_param("render.first_sample", "First sample", 0, 0, 1 << 30,
-                  "The number of the first sample, where several renders share a picture."),
-      switch_param("render.light_sampling", "Light sampling", true,
-                   "Aim a shadow ray at a light at each bounce."),
-      switch_param("render.guiding", "Path guiding", true,
-                   "Learn where light comes from and send more paths that way, without bias."),
-      switch_param("render.roulette", "Russian roulette", true, "End dim paths early, without bias."),
-      switch_param(
-          "render.multiscatter", "Multiple scattering", true,
-          "Give rough metal and glass back the light that scatters more than once in their surface."),
-      number_param("render.clamp", "Clamp", 0, 0, 1e6,
-                   "The most radiance that indirect light adds at once, which trades fireflies for a darker "
-                   "picture; 0 is off."),
+const Fields<Settings::Ground>& Settings::Ground::fields() {
+  static const Fields<Ground> fields = [] {
+    Declarations<Ground> d;
+    d.choice(&Ground::mode, "ground.mode", "Ground", {"off", "shadows", "matte"},
+             "An endless level plane that shows only the shadows cast on it, or is a matte floor.");
+    d.number(&Ground::height, "ground.height", "Height", -kUnbounded, kUnbounded,
+             "Of the ground along +Y, in scene units. It starts at the scene's lowest point.");
+    d.color(&Ground::color, "ground.color", "Colour", "The albedo of the matte ground.");
+    return d.take();
+  }();
+  return fields;
+}
 
-      number_param("fog.density", "Density", 0, 0, 1e4,
-                   "Extinction per scene unit, inside the scene's bounding sphere; 0 is clear air."),
-      color_param("fog.albedo", "Albedo", vec3(0.9F), 1,
-                  "The share of the light that fog scatters rather than absorbs."),
-      number_param("fog.anisotropy", "Anisotropy", 0, -0.99, 0.99,
-                   "Negative scatters light back, positive forward."),
+const Fields<Settings::Fog>& Settings::Fog::fields() {
+  static const Fields<Fog> fields = [] {
+    Declarations<Fog> d;
+    d.number(&Fog::density, "fog.density", "Density", 0, 1e4,
+             "Extinction per scene unit, inside the scene's bounding sphere; 0 is clear air.");
+    d.color(&Fog::albedo, "fog.albedo", "Albedo",
+            "The share of the light that fog scatters rather than absorbs.");
+    d.number(&Fog::anisotropy, "fog.anisotropy", "Anisotropy", -0.99, 0.99,
+             "Negative scatters light back, positive forward.");
+    return d.take();
+  }();
+  return fields;
+}
 
-      invalidating(kScene, whole_param("scene.camera", "File camera", 0, -1, 1000,
-                                       "Which of the file's cameras to start from; -1 frames the model.")),
-      invalidating(kScene,
-                   text_param("scene.variant", "Variant", "", "A material variant of the file, by name.")),
-      invalidating(kScene, text_param("scene.animation", "Animation", "",
-                                      "An animation of the file, by name or number.")),
-      invalidating(kScene, number_param("scene.time", "Time", -1, -1, 1e6,
-                                        "Seconds into the animation; negative is the rest pose.")),
+const Fields<Settings::Scene>& Settings::Scene::fields() {
+  static const Fields<Scene> fields = [] {
+    using enum Invalidates;
+    Declarations<Scene> d;
+    d.number(&Scene::camera, "scene.camera", "File camera", -1, 1000,
+             "Which of the file's cameras to start from; -1 frames the model.")
+        .invalidates(kScene);
+    d.text(&Scene::variant, "scene.variant", "Variant", "A material variant of the file, by name.")
+        .invalidates(kScene);
+    d.text(&Scene::animation, "scene.animation", "Animation", "An animation of the file, by name or number.")
+        .invalidates(kScene);
+    d.number(&Scene::time, "scene.time", "Time", -1, 1e6,
+             "Seconds into the animation; negative is the rest pose.")
+        .invalidates(kScene);
+    d.number(&Scene::fps, "scene.fps", "Frame rate", 0.01, 1000,
+             "An animation's frames a second. The shutter is open for camera.shutter of one frame.");
+    return d.take();
+  }();
+  return fields;
+}
+
+Settings settings_from(const Params& params) {
+  return {params.get<Settings::Render>(), params.get<Settings::View>(),   params.get<Settings::Camera>(),
+          params.get<Settings::Env>(),    params.get<Settings::Ground>(), params.get<Settings::Fog>(),
+          params.get<Settings::Scene>()};
+}
+
+Camera camera_from(const Settings::Camera& camera) {
+  return {.eye = camera.eye,
+          .target = camera.target,
+          .up = camera.up,
+          .fov = static_cast<float>(camera.fov),
+          .orthographic = camera.orthographic,
+          .aperture = static_cast<float>(camera.aperture),
+          .focus_distance = static_cast<float>(camera.focus_distance),
+          .shutter = static_cast<float>(camera.shutter)};
+}
+
+Invalidates invalidated(const Settings& before, const Settings& after) {
+  const auto in = [&]<class Group>(Group Settings::* group) {
+    return invalidated(before.*group, after.*group, Group::fields());
   };
+  return std::max({in(&Settings::render), in(&Settings::view), in(&Settings::camera), in(&Settings::env),
+                   in(&Settings::ground), in(&Settings::fog), in(&Settings::scene)});
 }
 
 }  // namespace lucida

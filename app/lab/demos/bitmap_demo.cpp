@@ -1,7 +1,7 @@
 #include <numbers>
 
+#include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/lab_demos.h"
-#include "app/lab/demos/lab_params.h"
 #include "app/lab/demos/still_picture.h"
 #include "app/lab/demos/table.h"
 #include "kernels/exec/buffer.h"
@@ -12,8 +12,7 @@ namespace lucida::lab {
 namespace {
 
 Bitmap bitmap_of(const DemoInput& input, vec4* pixels) {
-  return {pixels, input.size, static_cast<int>(input.params.get_int("bitmap.period")),
-          input.params.get_bool("bitmap.barrier")};
+  return {pixels, input.size, input.params[&BitmapSettings::period], input.params[&BitmapSettings::barrier]};
 }
 
 void paint(const Device& device, const DemoInput& input, vec4* pixels) {
@@ -54,6 +53,18 @@ void bench_bitmap(const Device& device, const DemoInput& input, const ResultSink
 
 }  // namespace
 
+const Fields<BitmapSettings>& BitmapSettings::fields() {
+  static const Fields<BitmapSettings> fields = [] {
+    using S = BitmapSettings;
+    Declarations<S> d;
+    d.toggle(&S::barrier, "bitmap.barrier", "Barrier",
+             "Call __syncthreads() between writing and reading; off is a race.");
+    d.number(&S::period, "bitmap.period", "Period", 2, 2048, "Of the pattern, in pixels.");
+    return d.take();
+  }();
+  return fields;
+}
+
 DemoInfo bitmap_demo() {
   return {
       .name = "bitmap",
@@ -62,9 +73,7 @@ DemoInfo bitmap_demo() {
           "Each thread writes one cell of a sine pattern to a 16 x 16 tile in shared memory, then shows the "
           "opposite cell. That cell belongs to another warp, which may not have run yet. Switch the barrier "
           "off to see the race. The CPU acts it out by running the warps one after another.",
-      .params = {switch_param("bitmap.barrier", "Barrier", true,
-                              "Call __syncthreads() between writing and reading; off is a race."),
-                 whole_param("bitmap.period", "Period", 128, 2, 2048, "Of the pattern, in pixels.")},
+      .params = params_of<BitmapSettings>(),
       .create = [](const Device& device) { return still_picture(device, paint); },
       .bench = bench_bitmap};
 }

@@ -1,6 +1,6 @@
 
+#include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/lab_demos.h"
-#include "app/lab/demos/lab_params.h"
 #include "app/lab/demos/table.h"
 #include "kernels/core/format.h"
 #include "kernels/lab/dot.h"
@@ -58,8 +58,9 @@ void measure_integers(Table& table, const Device& on, std::size_t n, LaunchShape
 }
 
 void bench_dot(const Device& device, const DemoInput& input, const ResultSink& sink) {
-  const std::size_t n = input.params.get_int("dot.length");
-  const LaunchShape shape = launch_shape(input.params, "dot");
+  const auto settings = input.params.get<DotSettings>();
+  const std::size_t n = settings.length;
+  const LaunchShape shape{settings.block, settings.blocks};
   Table table(device, input.params, sink);
   const std::vector<Device> devices = table.devices(12.0 * n);
   table.measure_limit();
@@ -71,16 +72,29 @@ void bench_dot(const Device& device, const DemoInput& input, const ResultSink& s
 
 }  // namespace
 
+const Fields<DotSettings>& DotSettings::fields() {
+  static const Fields<DotSettings> fields = [] {
+    using S = DotSettings;
+    Declarations<S> d;
+    d.number(&S::length, "dot.length", "Length", 0, kLongestDot, "Elements in each array.");
+    d.choice(&S::block, "dot.block", "Block size", {"32", "64", "128", "256", "512", "1024"},
+             "Threads in a block; the tree needs a power of two.");
+    d.number(&S::blocks, "dot.blocks", "Blocks", 0, 1 << 20,
+             "Blocks of the variants that stride over the array; 0 picks a number to suit the GPU.");
+    return d.take();
+  }();
+  return fields;
+}
+
 DemoInfo dot_demo() {
-  return {
-      .name = "dot",
-      .title = "Dot product",
-      .explanation =
-          "With a[i] = i and b[i] = i^2 the dot product is exactly N^2 (N-1)^2 / 4, so each variant's "
-          "rounding error can be read off. A tree of short sums is more accurate than one long one. The "
-          "default length only measures the launch: raise it to see the bandwidth.",
-      .params = {length_param("dot", 33 * 1024, kLongestDot), tree_block_param("dot"), blocks_param("dot")},
-      .bench = bench_dot};
+  return {.name = "dot",
+          .title = "Dot product",
+          .explanation =
+              "With a[i] = i and b[i] = i^2 the dot product is exactly N^2 (N-1)^2 / 4, so each variant's "
+              "rounding error can be read off. A tree of short sums is more accurate than one long one. The "
+              "default length only measures the launch: raise it to see the bandwidth.",
+          .params = params_of<DotSettings>(),
+          .bench = bench_dot};
 }
 
 }  // namespace lucida::lab

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "app/base/wording.h"
+#include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/lab_demos.h"
-#include "app/lab/demos/lab_params.h"
 #include "app/lab/demos/light2d_file.h"
 #include "app/lab/demos/light2d_presets.h"
 #include "app/lab/demos/memory_check.h"
@@ -16,16 +16,15 @@
 namespace lucida::lab {
 namespace {
 
-using light2d::Settings;
 using light2d::Split;
 using light2d::Tracer;
 
-Settings settings_of(const Params& params, ivec2 size) {
-  return {.sampling = {size, params.get_bool("light2d.supersample"),
-                       static_cast<u32>(params.get_int("render.seed"))},
-          .depth = static_cast<int>(params.get_int("light2d.depth")),
-          .split = static_cast<Split>(params.get_choice("light2d.split")),
-          .queue_bytes = static_cast<std::size_t>(params.get_int("light2d.queue_mb")) * 1'000'000};
+light2d::Settings settings_of(const Params& params, ivec2 size) {
+  const auto asked = params.get<Light2dSettings>();
+  return {.sampling = {size, asked.supersample, params[&Settings::Render::seed]},
+          .depth = asked.depth,
+          .split = asked.split,
+          .queue_bytes = asked.queue_mb * 1'000'000};
 }
 
 class Light2d final : public Demo {
@@ -33,7 +32,7 @@ class Light2d final : public Demo {
   explicit Light2d(const Device& device) : device_(device), tracer_(device) {}
 
   void reset(const DemoInput& input) override {
-    const Settings settings = settings_of(input.params, input.size);
+    const light2d::Settings settings = settings_of(input.params, input.size);
     if (Tracer::bytes(settings) > checked_bytes_) {
       require_memory(device_, Tracer::bytes(settings));
       checked_bytes_ = Tracer::bytes(settings);
@@ -43,7 +42,7 @@ class Light2d final : public Demo {
     stats_ = {};
   }
 
-  void advance(double budget_ms, int max_samples) override {
+  Stats advance(double budget_ms, int max_samples) override {
     const Stopwatch watch;
     while (tracer_.samples() < max_samples) {
       // At most doubling, since the first estimates of a sample's cost are poor.
@@ -58,10 +57,11 @@ class Light2d final : public Demo {
               .rays = tracer_.rays(),
               .render_ms = stats_.render_ms + ms,
               .stages = {{"trace", ms}}};
+    return stats_;
   }
 
-  Picture picture() const override { return {tracer_.picture(), size_}; }
-  DemoStats stats() const override { return stats_; }
+  Picture picture() override { return {tracer_.picture(), size_}; }
+  Stats stats() const override { return stats_; }
 
  private:
   /// A batch is summed in floats.
@@ -71,7 +71,7 @@ class Light2d final : public Demo {
   Tracer tracer_;
   double checked_bytes_ = 0;
   ivec2 size_{0};
-  DemoStats stats_;
+  Stats stats_;
 };
 
 struct Probe {
@@ -79,7 +79,7 @@ struct Probe {
   vec3 expected;
 };
 
-std::vector<Probe> probe(const light2d::Scene& scene, const Settings& settings, int samples) {
+std::vector<Probe> probe(const light2d::Scene& scene, const light2d::Settings& settings, int samples) {
   const light2d::Reference reference(scene);
   std::vector<Probe> probes(256);
   parallel_for(probes.size(), [&](std::size_t i) {
@@ -111,11 +111,11 @@ Verdict judge(const std::vector<vec4>& picture, const std::vector<Probe>& probes
 }
 
 void bench_light2d(const Device& device, const DemoInput& input, const ResultSink& sink) {
-  const auto asked = static_cast<int>(input.params.get_int("light2d.bench_size"));
+  const auto asked = input.params[&Light2dSettings::bench_size];
   const int side = asked > 0 ? asked : device.is_cuda() ? 1024 : 32;
-  const auto samples = static_cast<int>(input.params.get_int("light2d.bench_samples"));
+  const auto samples = input.params[&Light2dSettings::bench_samples];
   const light2d::Scene scene = light2d::scene_of(input.params);
-  Settings settings = settings_of(input.params, ivec2(side));
+  light2d::Settings settings = settings_of(input.params, ivec2(side));
   settings.split = Split::kLevels;
   Table table(device, input.params, sink);
   require_memory(device, Tracer::bytes(settings));
@@ -137,32 +137,38 @@ void bench_light2d(const Device& device, const DemoInput& input, const ResultSin
   table.measure(device, "random", RunsOn::kEither, work + ", one ray, by Fresnel's odds", run, trial);
 }
 
-std::vector<ParamSpec> params() {
-  std::vector<std::string> names;
-  for (const light2d::Preset& preset : light2d::presets()) names.push_back(preset.name);
-  return {
-      choice_param("light2d.preset", "Preset", names.front(), names, "A scene that comes with Lucida."),
-      text_param("light2d.file", "File", "", "A saved scene, shown in place of the preset."),
-      text_param("light2d.scene", "Edited scene", "",
-                 "A scene as JSON text, shown in place of the file or preset."),
-      choice_param("light2d.split", "At glass", "tree", {"levels", "tree", "random"},
-                   "Follow both the reflected and the refracted ray, through queues in memory (levels) or on "
-                   "chip (tree), or one of them at random."),
-      whole_param("light2d.depth", "Depth", 6, 0, light2d::kDeepest,
-                  "Reflections and refractions along a path."),
-      switch_param("light2d.supersample", "Supersample", true,
-                   "Start rays anywhere in a pixel, which smooths edges."),
-      whole_param("light2d.queue_mb", "Queue memory", 512, 1, 16384,
-                  "Megabytes that the queues of 'levels' may take; more allows larger launches."),
-      invalidating(
-          Invalidates::kNothing,
-          whole_param("light2d.bench_size", "Timed size", 0, 0, 8192,
-                      "Width and height of the timed picture; 0 is 1024 on a GPU and 32 on the CPU.")),
-      invalidating(Invalidates::kNothing, whole_param("light2d.bench_samples", "Timed samples", 255, 1, 4096,
-                                                      "Samples a pixel of the timed picture."))};
-}
-
 }  // namespace
+
+const Fields<Light2dSettings>& Light2dSettings::fields() {
+  static const Fields<Light2dSettings> fields = [] {
+    using S = Light2dSettings;
+    std::vector<std::string> names;
+    for (const light2d::Preset& preset : light2d::presets()) names.push_back(preset.name);
+    Declarations<S> d;
+    d.choice(&S::preset, "light2d.preset", "Preset", names, "A scene that comes with Lucida.");
+    d.text(&S::file, "light2d.file", "File", "A saved scene, shown in place of the preset.")
+        .path_if([](std::string_view text) { return !text.empty(); });
+    d.text(&S::scene, "light2d.scene", "Edited scene",
+           "A scene as JSON text, shown in place of the file or preset.");
+    d.choice(&S::split, "light2d.split", "At glass", {"levels", "tree", "random"},
+             "Follow both the reflected and the refracted ray, through queues in memory (levels) or on chip "
+             "(tree), or one of them at random.");
+    d.number(&S::depth, "light2d.depth", "Depth", 0, light2d::kDeepest,
+             "Reflections and refractions along a path.");
+    d.toggle(&S::supersample, "light2d.supersample", "Supersample",
+             "Start rays anywhere in a pixel, which smooths edges.");
+    d.number(&S::queue_mb, "light2d.queue_mb", "Queue memory", 1, 16384,
+             "Megabytes that the queues of 'levels' may take; more allows larger launches.");
+    d.number(&S::bench_size, "light2d.bench_size", "Timed size", 0, 8192,
+             "Width and height of the timed picture; 0 is 1024 on a GPU and 32 on the CPU.")
+        .invalidates(Invalidates::kNothing);
+    d.number(&S::bench_samples, "light2d.bench_samples", "Timed samples", 1, 4096,
+             "Samples a pixel of the timed picture.")
+        .invalidates(Invalidates::kNothing);
+    return d.take();
+  }();
+  return fields;
+}
 
 DemoInfo light2d_demo() {
   return {
@@ -172,7 +178,7 @@ DemoInfo light2d_demo() {
           "Each pixel gathers light from every direction of the plane. At glass a ray splits in two, which "
           "makes a branching recursion. The tree follows both halves with a queue for each level; random "
           "choice follows one and needs no memory. Both converge to the same picture.",
-      .params = params(),
+      .params = params_of<Light2dSettings>(),
       .create = [](const Device& device) { return std::make_unique<Light2d>(device); },
       .bench = bench_light2d};
 }

@@ -1,21 +1,22 @@
 #include "app/lab/demos/light2d_draft.h"
 
+#include "app/lab/demos/demo_settings.h"
 #include "kernels/core/error.h"
 
 namespace lucida::light2d {
 
 void Draft::follow(Params& params) {
-  const bool new_preset = params.get_text("light2d.preset") != preset_;
-  const bool new_file = params.get_text("light2d.file") != file_;
-  const bool new_text = params.get_text("light2d.scene") != text_;
+  const bool new_preset = params[&lab::Light2dSettings::preset] != preset_;
+  const bool new_file = params[&lab::Light2dSettings::file] != file_;
+  const bool new_text = params[&lab::Light2dSettings::scene] != text_;
   if (!new_preset && !new_file && !new_text) return;
   if (!preset_.empty()) {
-    if (!new_text) params.reset("light2d.scene");
-    if (!new_text && !new_file) params.reset("light2d.file");
+    if (!new_text) params.reset(&lab::Light2dSettings::scene);
+    if (!new_text && !new_file) params.reset(&lab::Light2dSettings::file);
   }
-  preset_ = params.get_text("light2d.preset");
-  file_ = params.get_text("light2d.file");
-  text_ = params.get_text("light2d.scene");
+  preset_ = params[&lab::Light2dSettings::preset];
+  file_ = params[&lab::Light2dSettings::file];
+  text_ = params[&lab::Light2dSettings::scene];
   selected = -1;
   problem.clear();
   try {
@@ -29,7 +30,7 @@ void Draft::store(Params& params, const Scene& scene) {
   scene_ = scene;
   text_ = to_json(scene);
   std::erase(text_, '\n');  // its widget has one line
-  params.set("light2d.scene", text_);
+  params.set(&lab::Light2dSettings::scene, text_);
   if (selected >= std::ssize(scene.shapes)) selected = -1;
   problem.clear();
 }

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/base/file_bytes.h"
+#include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/light2d_presets.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
@@ -185,11 +186,11 @@ void save_scene(const Scene& scene, const std::filesystem::path& path) {
 }
 
 Scene scene_of(const Params& params) {
-  if (const std::string& text = params.get_text("light2d.scene"); !text.empty()) {
+  if (const std::string& text = params[&lab::Light2dSettings::scene]; !text.empty()) {
     return from_json(text, "light2d.scene");
   }
-  if (const std::string& file = params.get_text("light2d.file"); !file.empty()) return load_scene(file);
-  return presets()[params.get_choice("light2d.preset")].scene;
+  if (const std::string& file = params[&lab::Light2dSettings::file]; !file.empty()) return load_scene(file);
+  return std::ranges::find(presets(), params[&lab::Light2dSettings::preset], &Preset::name)->scene;
 }
 
 }  // namespace lucida::light2d

@@ -1,7 +1,7 @@
 #include <array>
 
+#include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/lab_demos.h"
-#include "app/lab/demos/lab_params.h"
 #include "app/lab/demos/memory_check.h"
 #include "app/lab/demos/table.h"
 #include "kernels/lab/inputs.h"
@@ -11,7 +11,7 @@ namespace lucida::lab {
 namespace {
 
 void measure_gathers(Table& table, const Device& device, const Params& params) {
-  const std::size_t n = params.get_int("memory.length");
+  const std::size_t n = params[&MemorySettings::length];
   const Buffer<float> in(device, n);
   const Buffer<float> out(device, n);
   fill_random(device, in.view(), 1);
@@ -24,8 +24,8 @@ void measure_gathers(Table& table, const Device& device, const Params& params) {
                    .check = [&] { return compare(device, g.out, element); }});
   };
   measure("coalesced", "neighbours read neighbours", 0, 1);
-  measure("offset", "reads straddle sectors", params.get_int("memory.offset"), 1);
-  measure("strided", "only the bytes used are counted", 0, params.get_int("memory.stride"));
+  measure("offset", "reads straddle sectors", params[&MemorySettings::offset], 1);
+  measure("strided", "only the bytes used are counted", 0, params[&MemorySettings::stride]);
 }
 
 void measure_transposes(Table& table, const Device& on, std::size_t width, std::size_t height) {
@@ -60,11 +60,11 @@ void measure_lookups(Table& table, const Device& device, std::size_t threads) {
 
 void bench_memory(const Device& device, const DemoInput& input, const ResultSink& sink) {
   const Params& params = input.params;
-  const std::size_t width = params.get_int("memory.width");
-  const std::size_t height = params.get_int("memory.height");
-  const std::size_t readers = params.get_int("memory.readers");
+  const std::size_t width = params[&MemorySettings::width];
+  const std::size_t height = params[&MemorySettings::height];
+  const std::size_t readers = params[&MemorySettings::readers];
   Table table(device, params, sink);
-  require_memory(device, std::max(8.0 * params.get_int("memory.length"), 4.0 * readers));
+  require_memory(device, std::max(8.0 * params[&MemorySettings::length], 4.0 * readers));
   const std::vector<Device> devices = table.devices(8.0 * width * height);
   table.measure_limit();
   measure_gathers(table, device, params);
@@ -74,6 +74,22 @@ void bench_memory(const Device& device, const DemoInput& input, const ResultSink
 
 }  // namespace
 
+const Fields<MemorySettings>& MemorySettings::fields() {
+  static const Fields<MemorySettings> fields = [] {
+    using S = MemorySettings;
+    Declarations<S> d;
+    d.number(&S::length, "memory.length", "Length", 0, kLongest, "Elements in each array.");
+    d.number(&S::offset, "memory.offset", "Offset", 0, 64, "Elements that the offset reads start at.");
+    d.number(&S::stride, "memory.stride", "Stride", 1, 64, "Elements from one strided read to the next.");
+    d.number(&S::width, "memory.width", "Matrix width", 0, 0x1p36, "Columns of the matrix to transpose.");
+    d.number(&S::height, "memory.height", "Matrix height", 0, 0x1p36, "Rows of the matrix to transpose.");
+    d.number(&S::readers, "memory.readers", "Table readers", 0, kLongest,
+             "Threads that each read 128 entries of the small table.");
+    return d.take();
+  }();
+  return fields;
+}
+
 DemoInfo memory_demo() {
   return {
       .name = "memory",
@@ -82,16 +98,7 @@ DemoInfo memory_demo() {
           "Memory is fetched in 32-byte sectors, so a warp is fastest when its lanes read neighbours. A "
           "transpose cannot both read and write that way unless it turns each tile in shared memory, whose "
           "32 banks have a rule of their own. The last rows read one small table from each kind of memory.",
-      .params = {length_param("memory", 1 << 25),
-                 whole_param("memory.offset", "Offset", 1, 0, 64, "Elements that the offset reads start at."),
-                 whole_param("memory.stride", "Stride", 8, 1, 64,
-                             "Elements from one strided read to the next."),
-                 whole_param("memory.width", "Matrix width", 8192, 0, 0x1p36,
-                             "Columns of the matrix to transpose."),
-                 whole_param("memory.height", "Matrix height", 4096, 0, 0x1p36,
-                             "Rows of the matrix to transpose."),
-                 whole_param("memory.readers", "Table readers", 1 << 22, 0, kLongest,
-                             "Threads that each read 128 entries of the small table.")},
+      .params = params_of<MemorySettings>(),
       .bench = bench_memory};
 }
 

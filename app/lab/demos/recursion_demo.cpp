@@ -1,6 +1,6 @@
 
+#include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/lab_demos.h"
-#include "app/lab/demos/lab_params.h"
 #include "app/lab/demos/memory_check.h"
 #include "app/lab/demos/table.h"
 #include "kernels/core/format.h"
@@ -65,13 +65,12 @@ void measure_levels(Table& table, const Device& device, Recursion r, u32 expecte
 }
 
 void bench_recursion(const Device& device, const DemoInput& input, const ResultSink& sink) {
-  const Recursion r{static_cast<u32>(input.params.get_int("recursion.input")),
-                    static_cast<int>(input.params.get_int("recursion.levels"))};
+  const Recursion r{input.params[&RecursionSettings::input], input.params[&RecursionSettings::levels]};
   Table table(device, input.params, sink);
   const u32 expected = f(r.input, r.levels - 1);
   measure_calls(table, r, expected);
   measure_levels(table, device, r, expected);
-  Subtrees subtrees(device, r, static_cast<int>(input.params.get_int("recursion.thread_levels")));
+  Subtrees subtrees(device, r, input.params[&RecursionSettings::thread_levels]);
   table.measure(
       device, "subtrees", RunsOn::kCuda, "a subtree a thread, combined on chip",
       [&] { return subtrees.run(); },
@@ -79,6 +78,20 @@ void bench_recursion(const Device& device, const DemoInput& input, const ResultS
 }
 
 }  // namespace
+
+const Fields<RecursionSettings>& RecursionSettings::fields() {
+  static const Fields<RecursionSettings> fields = [] {
+    using S = RecursionSettings;
+    Declarations<S> d;
+    d.number(&S::levels, "recursion.levels", "Levels", 1, kMostLevels,
+             "Levels of the tree: the result is f(input, levels - 1).");
+    d.number(&S::input, "recursion.input", "Input", 0, 0xffffffffU, "The first call's argument.");
+    d.number(&S::thread_levels, "recursion.thread_levels", "Levels a thread", 1, kMostThreadLevels,
+             "Levels of the subtree that each thread does alone.");
+    return d.take();
+  }();
+  return fields;
+}
 
 DemoInfo recursion_demo() {
   return {
@@ -88,11 +101,7 @@ DemoInfo recursion_demo() {
           "A function that calls itself twice, run without a call stack. Level by level, arguments are "
           "pushed down the tree and values gathered up, and the whole tree lies in memory. But a thread can "
           "find its own argument from its index, and do a small subtree in registers.",
-      .params = {whole_param("recursion.levels", "Levels", 20, 1, kMostLevels,
-                             "Levels of the tree: the result is f(input, levels - 1)."),
-                 whole_param("recursion.input", "Input", 5, 0, 0xffffffffU, "The first call's argument."),
-                 whole_param("recursion.thread_levels", "Levels a thread", kMostThreadLevels, 1,
-                             kMostThreadLevels, "Levels of the subtree that each thread does alone.")},
+      .params = params_of<RecursionSettings>(),
       .bench = bench_recursion};
 }
 

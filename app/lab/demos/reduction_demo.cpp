@@ -1,7 +1,7 @@
 #include <atomic>
 
+#include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/lab_demos.h"
-#include "app/lab/demos/lab_params.h"
 #include "app/lab/demos/table.h"
 #include "kernels/exec/parallel.h"
 #include "kernels/lab/inputs.h"
@@ -21,8 +21,9 @@ std::int64_t sum_of_integers(std::size_t n) {
 }
 
 void bench_reduction(const Device& device, const DemoInput& input, const ResultSink& sink) {
-  const std::size_t n = input.params.get_int("reduction.length");
-  const LaunchShape shape = launch_shape(input.params, "reduction");
+  const auto settings = input.params.get<ReductionSettings>();
+  const std::size_t n = settings.length;
+  const LaunchShape shape{settings.block, settings.blocks};
   Table table(device, input.params, sink);
   const std::vector<Device> devices = table.devices(4.0 * (n + 2 * shape.covering(n)));
   table.measure_limit();
@@ -45,6 +46,20 @@ void bench_reduction(const Device& device, const DemoInput& input, const ResultS
 
 }  // namespace
 
+const Fields<ReductionSettings>& ReductionSettings::fields() {
+  static const Fields<ReductionSettings> fields = [] {
+    using S = ReductionSettings;
+    Declarations<S> d;
+    d.number(&S::length, "reduction.length", "Length", 0, kLongest, "Elements in each array.");
+    d.choice(&S::block, "reduction.block", "Block size", {"32", "64", "128", "256", "512", "1024"},
+             "Threads in a block; the tree needs a power of two.");
+    d.number(&S::blocks, "reduction.blocks", "Blocks", 0, 1 << 20,
+             "Blocks of the variants that stride over the array; 0 picks a number to suit the GPU.");
+    return d.take();
+  }();
+  return fields;
+}
+
 DemoInfo reduction_demo() {
   return {.name = "reduction",
           .title = "Reduction",
@@ -52,8 +67,7 @@ DemoInfo reduction_demo() {
               "The sum of an array. The threads of a block add in pairs, then pairs of pairs, with a barrier "
               "between the steps. The tree is the slow part, so the gains come from doing more before it and "
               "less in it, until only the reading of the array is left.",
-          .params = {length_param("reduction", 1 << 26), tree_block_param("reduction"),
-                     blocks_param("reduction")},
+          .params = params_of<ReductionSettings>(),
           .bench = bench_reduction};
 }
 

@@ -1,5 +1,5 @@
+#include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/lab_demos.h"
-#include "app/lab/demos/lab_params.h"
 #include "app/lab/demos/still_picture.h"
 #include "app/lab/demos/table.h"
 #include "kernels/lab/inputs.h"
@@ -9,12 +9,12 @@ namespace lucida::lab {
 namespace {
 
 std::vector<Sphere> balls_of(const Params& params) {
-  return random_balls(static_cast<int>(params.get_int("spheres.count")), params.get_int("render.seed"));
+  return random_balls(params[&SpheresSettings::count], params[&Settings::Render::seed]);
 }
 
 void paint_spheres(const Device& device, const DemoInput& input, vec4* pixels) {
   const BallScene scene(device, balls_of(input.params));
-  const int variant = device.is_cuda() ? 1 + input.params.get_choice("spheres.memory") : 0;
+  const int variant = device.is_cuda() ? 1 + static_cast<int>(input.params[&SpheresSettings::memory]) : 0;
   spheres_variants()[variant].run(device, {scene.balls(), pixels, input.size});
   device.synchronize();
 }
@@ -55,6 +55,19 @@ void bench_spheres(const Device& device, const DemoInput& input, const ResultSin
 
 }  // namespace
 
+const Fields<SpheresSettings>& SpheresSettings::fields() {
+  static const Fields<SpheresSettings> fields = [] {
+    using S = SpheresSettings;
+    Declarations<S> d;
+    d.number(&S::count, "spheres.count", "Spheres", 0, kMostSpheres,
+             "Random spheres, which the seed selects.");
+    d.choice(&S::memory, "spheres.memory", "Scene in", {"global", "constant", "shared"},
+             "The memory that a GPU reads the picture's spheres from.");
+    return d.take();
+  }();
+  return fields;
+}
+
 DemoInfo spheres_demo() {
   return {
       .name = "spheres",
@@ -63,10 +76,7 @@ DemoInfo spheres_demo() {
           "A thread for each pixel sends a ray straight ahead and tests it against every sphere. All lanes "
           "of a warp read the same sphere at the same time, which is what constant memory was made for. "
           "The picture is the same from each kind of memory: the table's values are its checksum.",
-      .params = {whole_param("spheres.count", "Spheres", 20, 0, kMostSpheres,
-                             "Random spheres, which the seed selects."),
-                 choice_param("spheres.memory", "Scene in", "constant", {"global", "constant", "shared"},
-                              "The memory that a GPU reads the picture's spheres from.")},
+      .params = params_of<SpheresSettings>(),
       .create = [](const Device& device) { return still_picture(device, paint_spheres); },
       .bench = bench_spheres};
 }

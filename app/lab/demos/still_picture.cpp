@@ -15,31 +15,28 @@ class StillPicture final : public Demo {
     const std::size_t count = pixel_count(input.size);
     if (count > pixels_.size()) require_memory(device_, static_cast<double>(count) * sizeof(vec4));
     pixels_.reserve(device_, count);
-    input_ = input;
     stats_ = {};
   }
 
-  void advance(double /*budget_ms*/, int /*max_samples*/) override {
-    if (stats_.samples > 0) return;
+  Stats advance(double /*budget_ms*/, int /*max_samples*/) override {
+    if (stats_.samples > 0) return stats_;
     const Stopwatch watch;
-    painter_(device_, input_, pixels_.data());
+    painter_(device_, input(), pixels_.data());
     device_.synchronize();
     const double ms = watch.ms();
     stats_ = {.samples = 1, .render_ms = ms, .stages = {{"draw", ms}}};
+    return stats_;
   }
 
-  bool progressive() const override { return false; }
-  Picture picture() const override {
-    return {{pixels_.data(), pixel_count(input_.size)}, input_.size, false};
-  }
-  DemoStats stats() const override { return stats_; }
+  bool refines() const override { return false; }
+  Picture picture() override { return {{pixels_.data(), pixel_count(input().size)}, input().size, false}; }
+  Stats stats() const override { return stats_; }
 
  private:
   Device device_;
   Painter painter_;
-  DemoInput input_;
   Buffer<vec4> pixels_;
-  DemoStats stats_;
+  Stats stats_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/lab/all_params.h"
 #include "app/lab/demos/memory_check.h"
 #include "kernels/core/format.h"
 #include "kernels/exec/buffer.h"
@@ -38,9 +39,7 @@ Launched copy_words(const Device& device, View<u32> to, View<const u32> from) {
 }  // namespace
 
 Table::Table(Device device, const Params& params, ResultSink sink)
-    : device_(std::move(device)),
-      runs_(static_cast<int>(params.get_int("bench.runs"))),
-      sink_(std::move(sink)) {
+    : device_(std::move(device)), runs_(params[&BenchSettings::runs]), sink_(std::move(sink)) {
   device_.activate();
 }
 

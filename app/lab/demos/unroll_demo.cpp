@@ -1,5 +1,5 @@
+#include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/lab_demos.h"
-#include "app/lab/demos/lab_params.h"
 #include "app/lab/demos/table.h"
 #include "kernels/exec/buffer.h"
 #include "kernels/lab/inputs.h"
@@ -9,10 +9,10 @@ namespace lucida::lab {
 namespace {
 
 void bench_unroll(const Device& device, const DemoInput& input, const ResultSink& sink) {
-  const std::size_t n = input.params.get_int("unroll.length");
-  const float alpha = input.params.get_float("unroll.alpha");
-  const float beta = input.params.get_float("unroll.beta");
-  const unsigned block = input.params.get_int("unroll.block");
+  const std::size_t n = input.params[&UnrollSettings::length];
+  const float alpha = input.params[&UnrollSettings::alpha];
+  const float beta = input.params[&UnrollSettings::beta];
+  const unsigned block = input.params[&UnrollSettings::block];
   const auto axpby = [=](u64 i) {
     return static_cast<float>(double{alpha} * random_float(i, 1) + double{beta} * random_float(i, 2));
   };
@@ -40,6 +40,19 @@ void bench_unroll(const Device& device, const DemoInput& input, const ResultSink
 
 }  // namespace
 
+const Fields<UnrollSettings>& UnrollSettings::fields() {
+  static const Fields<UnrollSettings> fields = [] {
+    using S = UnrollSettings;
+    Declarations<S> d;
+    d.number(&S::length, "unroll.length", "Length", 0, kLongest, "Elements in each array.");
+    d.number(&S::block, "unroll.block", "Block size", 32, 1024, "Threads in a block.");
+    d.number(&S::alpha, "unroll.alpha", "Alpha", -1000, 1000, "The value to fill with, and the factor of x.");
+    d.number(&S::beta, "unroll.beta", "Beta", -1000, 1000, "The factor of y.");
+    return d.take();
+  }();
+  return fields;
+}
+
 DemoInfo unroll_demo() {
   return {
       .name = "unroll",
@@ -48,10 +61,7 @@ DemoInfo unroll_demo() {
           "Each thread handles 16 elements in a loop, unrolled 1 to 16 times by a pragma or by a template. "
           "Saving the loop's own instructions gains nothing when memory is the limit. What can gain is "
           "having more loads in flight, so a fill, which loads nothing, stays as it is.",
-      .params = {length_param("unroll", 1 << 25), block_param("unroll"),
-                 number_param("unroll.alpha", "Alpha", 2.5, -1000, 1000,
-                              "The value to fill with, and the factor of x."),
-                 number_param("unroll.beta", "Beta", -0.75, -1000, 1000, "The factor of y.")},
+      .params = params_of<UnrollSettings>(),
       .bench = bench_unroll};
 }
 

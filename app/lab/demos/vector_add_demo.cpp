@@ -1,5 +1,5 @@
+#include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/lab_demos.h"
-#include "app/lab/demos/lab_params.h"
 #include "app/lab/demos/memory_check.h"
 #include "app/lab/demos/table.h"
 #include "kernels/exec/buffer.h"
@@ -46,7 +46,8 @@ void measure_transfers(Table& table, const Device& device, std::size_t length) {
 }
 
 void bench_vector_add(const Device& device, const DemoInput& input, const ResultSink& sink) {
-  const std::size_t n = input.params.get_int("vector-add.length");
+  const auto settings = input.params.get<VectorAddSettings>();
+  const std::size_t n = settings.length;
   Table table(device, input.params, sink);
   const std::vector<Device> devices = table.devices(12.0 * n);
   table.measure_limit();
@@ -58,7 +59,7 @@ void bench_vector_add(const Device& device, const DemoInput& input, const Result
     fill_random(on, b.view(), 2);
     const auto sum = [](u64 i) { return random_float(i, 1) + random_float(i, 2); };
     table.measure(on, vector_add_variants(),
-                  {a.data(), b.data(), c.data(), n, launch_shape(input.params, "vector-add")},
+                  {a.data(), b.data(), c.data(), n, {settings.block, settings.blocks}},
                   {.bytes = 12.0 * n,
                    .spoil = [&] { poison(on, c.view()); },
                    .check = [&] { return compare(on, c.view(), sum); }});
@@ -68,16 +69,28 @@ void bench_vector_add(const Device& device, const DemoInput& input, const Result
 
 }  // namespace
 
+const Fields<VectorAddSettings>& VectorAddSettings::fields() {
+  static const Fields<VectorAddSettings> fields = [] {
+    using S = VectorAddSettings;
+    Declarations<S> d;
+    d.number(&S::length, "vector-add.length", "Length", 0, kLongest, "Elements in each array.");
+    d.number(&S::block, "vector-add.block", "Block size", 32, 1024, "Threads in a block.");
+    d.number(&S::blocks, "vector-add.blocks", "Blocks", 0, 1 << 20,
+             "Blocks of the variants that stride over the array; 0 picks a number to suit the GPU.");
+    return d.take();
+  }();
+  return fields;
+}
+
 DemoInfo vector_add_demo() {
-  return {
-      .name = "vector-add",
-      .title = "Vector add",
-      .explanation =
-          "c = a + b. A kernel runs as a grid of blocks of threads, and each thread works out from its "
-          "indices which elements are its own. One block keeps one multiprocessor busy; a full grid is "
-          "limited by memory alone. Getting the arrays to the GPU takes far longer than adding them.",
-      .params = {length_param("vector-add", 1 << 25), block_param("vector-add"), blocks_param("vector-add")},
-      .bench = bench_vector_add};
+  return {.name = "vector-add",
+          .title = "Vector add",
+          .explanation =
+              "c = a + b. A kernel runs as a grid of blocks of threads, and each thread works out from its "
+              "indices which elements are its own. One block keeps one multiprocessor busy; a full grid is "
+              "limited by memory alone. Getting the arrays to the GPU takes far longer than adding them.",
+          .params = params_of<VectorAddSettings>(),
+          .bench = bench_vector_add};
 }
 
 }  // namespace lucida::lab

@@ -2,8 +2,8 @@
 #include <array>
 #include <numeric>
 
+#include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/lab_demos.h"
-#include "app/lab/demos/lab_params.h"
 #include "app/lab/demos/table.h"
 #include "kernels/exec/buffer.h"
 #include "kernels/lab/inputs.h"
@@ -60,10 +60,10 @@ auto closed_form(u32 paths, u32 rounds) {
 }
 
 void bench_warp(const Device& device, const DemoInput& input, const ResultSink& sink) {
-  const std::size_t n = input.params.get_int("warp.length");
-  const u32 paths = input.params.get_int("warp.paths");
-  const u32 rounds = input.params.get_int("warp.rounds");
-  const u32 repeats = input.params.get_int("warp.repeats");
+  const std::size_t n = input.params[&WarpSettings::length];
+  const u32 paths = input.params[&WarpSettings::paths];
+  const u32 rounds = input.params[&WarpSettings::rounds];
+  const u32 repeats = input.params[&WarpSettings::repeats];
   Table table(device, input.params, sink);
   for (const Device& on : table.devices(8.0 * n)) {
     const Buffer<u32> in(on, n);
@@ -85,6 +85,20 @@ void bench_warp(const Device& device, const DemoInput& input, const ResultSink& 
 
 }  // namespace
 
+const Fields<WarpSettings>& WarpSettings::fields() {
+  static const Fields<WarpSettings> fields = [] {
+    using S = WarpSettings;
+    Declarations<S> d;
+    d.number(&S::length, "warp.length", "Length", 0, kLongest, "Elements in each array.");
+    d.number(&S::paths, "warp.paths", "Paths", 1, kMostPaths, "Ways that the branch can go.");
+    d.number(&S::rounds, "warp.rounds", "Rounds", 0, 1 << 16, "Multiplications on each path.");
+    d.number(&S::repeats, "warp.repeats", "Repeats", 1, 1024,
+             "Times that each sum, vote or scan is applied.");
+    return d.take();
+  }();
+  return fields;
+}
+
 DemoInfo warp_demo() {
   return {
       .name = "warp",
@@ -93,11 +107,7 @@ DemoInfo warp_demo() {
           "The 32 threads of a warp share one instruction at a time. Where they branch apart, the warp runs "
           "each path in turn with the other lanes idle. In return they can pass registers to each other "
           "with no memory in between: shuffles, votes and the scans built from them.",
-      .params = {length_param("warp", 1 << 22),
-                 whole_param("warp.paths", "Paths", 8, 1, kMostPaths, "Ways that the branch can go."),
-                 whole_param("warp.rounds", "Rounds", 1024, 0, 1 << 16, "Multiplications on each path."),
-                 whole_param("warp.repeats", "Repeats", 32, 1, 1024,
-                             "Times that each sum, vote or scan is applied.")},
+      .params = params_of<WarpSettings>(),
       .bench = bench_warp};
 }
 

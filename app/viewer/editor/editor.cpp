@@ -50,10 +50,11 @@ void Editor::draw_ground() {
   if (!state_->stage.refresh()) return;
   Params& params = state_->stage.params();
   if (const Form form("ground"); form) {
-    draw_param_row(params, "ground.mode");
-    if (params.get_text("ground.mode") != "off")
-      draw_param_row(params, "ground.height", state_->stage.length_step());
-    if (params.get_text("ground.mode") == "matte") draw_param_row(params, "ground.color");
+    draw_param_row(params, &Settings::Ground::mode);
+    if (params[&Settings::Ground::mode] != Ground::Mode::kOff)
+      draw_param_row(params, &Settings::Ground::height, state_->stage.length_step());
+    if (params[&Settings::Ground::mode] == Ground::Mode::kMatte)
+      draw_param_row(params, &Settings::Ground::color);
   }
 }
 
@@ -69,8 +70,8 @@ void Editor::draw_camera() {
     if (ImGui::Button(focusing ? "Now click in the picture" : "Click to focus", {-FLT_MIN, 0}))
       set_tool(Tool::kFocus);
     tooltip(kHelp);
-    draw_param_row(stage.params(), "camera.aperture", 0.2 * stage.length_step());
-    draw_param_row(stage.params(), "camera.focus_distance", 4 * stage.length_step());
+    draw_param_row(stage.params(), &Settings::Camera::aperture, 0.2 * stage.length_step());
+    draw_param_row(stage.params(), &Settings::Camera::focus_distance, 4 * stage.length_step());
   }
 }
 

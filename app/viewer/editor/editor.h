@@ -5,6 +5,7 @@
 
 #include <imgui.h>
 
+#include "app/base/params.h"
 #include "app/project/edits.h"
 #include "app/scene/scene.h"
 #include "app/viewer/editor/tool.h"

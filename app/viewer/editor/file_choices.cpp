@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/io/reading/choices.h"
-#include "app/lab/pathtracer/scene_params.h"
+#include "app/render/scene_defaults.h"
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
@@ -15,7 +15,7 @@ namespace {
 std::size_t current_animation(const Stage& stage) {
   try {
     return chosen_animation(*stage.scene(),
-                            {.animation = stage.params().get_text("scene.animation"), .time = 0})
+                            {.animation = stage.params()[&Settings::Scene::animation], .time = 0})
         .value_or(0);
   } catch (const UsageError&) {
     return 0;
@@ -31,9 +31,9 @@ std::string choice_text(const std::vector<std::string>& names, std::size_t index
   return first && !names[index].empty() ? names[index] : std::to_string(index);
 }
 
-void reset_cell(Params& params, const char* key) {
+void reset_cell(Params& params, Param key) {
   ImGui::TableNextColumn();
-  ImGui::PushID(key);
+  ImGui::PushID(key->key.c_str());
   if (params.is_set(key) && reset_button()) params.reset(key);
   ImGui::PopID();
 }
@@ -62,14 +62,14 @@ void draw_camera_choice(const Stage& stage) {
   Params& params = stage.params();
   std::vector<std::string> names = {"Frame the model"};
   for (const NamedCamera& camera : cameras) names.push_back(formatted("{}  {}", names.size(), camera.name));
-  const auto index = static_cast<std::size_t>(params.get_int("scene.camera") + 1);
-  const bool moved = params.is_set("camera.eye") || params.is_set("camera.target");
+  const auto index = static_cast<std::size_t>(params[&Settings::Scene::camera] + 1);
+  const bool moved = params.is_set(&Settings::Camera::eye) || params.is_set(&Settings::Camera::target);
   form_label("Camera", "Looks through one of the file's cameras.");
   const auto picked =
       choose("##camera", moved ? "Your own view" : names[index < names.size() ? index : 0], names);
-  if (!picked || static_cast<double>(*picked) - 1 > params.spec("scene.camera").max) return;
-  params.reset_group("camera.");
-  params.set("scene.camera", static_cast<std::int64_t>(*picked) - 1);
+  if (!picked || static_cast<double>(*picked) - 1 > Param(&Settings::Scene::camera)->max) return;
+  params.reset<Settings::Camera>();
+  params.set(&Settings::Scene::camera, static_cast<int>(*picked) - 1);
 
   const dvec2 size = stage.view().size();
   apply_scene_defaults(*stage.scene(), static_cast<float>(size.x / size.y), params);
@@ -81,25 +81,25 @@ void draw_variant_choice(const Stage& stage) {
   Params& params = stage.params();
   std::vector<std::string> names = {"Default"};
   names.insert(names.end(), variants.begin(), variants.end());
-  const std::string& current = params.get_text("scene.variant");
+  const std::string& current = params[&Settings::Scene::variant];
   form_label("Variant", "One of the file's sets of materials.");
   if (const auto picked = choose("##variant", current.empty() ? names[0] : current, names)) {
-    *picked == 0 ? params.reset("scene.variant")
-                 : params.set("scene.variant", choice_text(variants, *picked - 1));
+    *picked == 0 ? params.reset(&Settings::Scene::variant)
+                 : params.set(&Settings::Scene::variant, choice_text(variants, *picked - 1));
   }
-  reset_cell(params, "scene.variant");
+  reset_cell(params, &Settings::Scene::variant);
 }
 
 void Scrubber::advance(const Stage& stage) {
   if (!playing()) return;
-  if (stage.scene()->animations.empty() || stage.params().get_double("scene.time") != *played_to_ ||
+  if (stage.scene()->animations.empty() || stage.params()[&Settings::Scene::time] != *played_to_ ||
       duration(stage) <= 0)
     return stop();
   // The first frame may follow a long sleep.
   stage.set_param(
-      "scene.time",
+      &Settings::Scene::time,
       std::fmod(std::max(*played_to_, 0.0) + std::min(ImGui::GetIO().DeltaTime, 0.25F), duration(stage)));
-  played_to_ = stage.params().get_double("scene.time");
+  played_to_ = stage.params()[&Settings::Scene::time];
 }
 
 void Scrubber::draw(const Stage& stage) {
@@ -108,13 +108,13 @@ void Scrubber::draw(const Stage& stage) {
   Params& params = stage.params();
   form_label("Animation", "One of the file's animations.");
   if (const auto picked = choose("##animation", names[current_animation(stage)], names)) {
-    params.set("scene.animation", choice_text(names, *picked));
-    stage.set_param("scene.time", 0.0);
+    params.set(&Settings::Scene::animation, choice_text(names, *picked));
+    stage.set_param(&Settings::Scene::time, 0.0);
     if (playing()) played_to_ = 0;
   }
-  reset_cell(params, "scene.animation");
+  reset_cell(params, &Settings::Scene::animation);
 
-  double time = params.get_double("scene.time");
+  double time = params[&Settings::Scene::time];
   form_label("Time", "Seconds into the animation. Reset it for the rest pose.");
   if (play_button(playing())) played_to_ = playing() ? std::nullopt : std::optional(time);
   ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
@@ -124,9 +124,9 @@ void Scrubber::draw(const Stage& stage) {
   const char* format = time < 0 ? "Rest pose" : "%.2f s";
   if (ImGui::SliderScalar("##time", ImGuiDataType_Double, &time, &start, &end, format,
                           ImGuiSliderFlags_AlwaysClamp)) {
-    stage.set_param("scene.time", time);
+    stage.set_param(&Settings::Scene::time, time);
   }
-  reset_cell(params, "scene.time");
+  reset_cell(params, &Settings::Scene::time);
 }
 
 }  // namespace lucida::edit

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/lab/pathtracer/scene_params.h"
 #include "app/project/fields.h"
 #include "app/project/lights.h"
+#include "app/render/scene_defaults.h"
 #include "app/viewer/editor/geometry/placing.h"
 
 namespace lucida::edit {
@@ -13,8 +13,8 @@ namespace {
 
 /// Infinite if the ground is off, or is not seen from above.
 double ground_distance(const Params& params, const Line& ray) {
-  const double drop = ray.origin.y - params.get_double("ground.height");
-  const bool seen = params.get_text("ground.mode") != "off" && drop > 0 && ray.direction.y < 0;
+  const double drop = ray.origin.y - params[&Settings::Ground::height];
+  const bool seen = params[&Settings::Ground::mode] != Ground::Mode::kOff && drop > 0 && ray.direction.y < 0;
   // A model's own floor at the same height is to win.
   return seen ? 1.0001 * drop / -ray.direction.y : kInfinity;
 }
@@ -62,8 +62,8 @@ void Stage::edits_changed() {
     selection_.part = 0;
 }
 
-void Stage::set_param(std::string_view key, const ParamValue& value) const {
-  params_->set(key, clamped(params_->spec(key), value));
+void Stage::set_param(Param param, const ParamValue& value) const {
+  params_->set_value(param, clamped(*param, value));
 }
 
 const Arrangement& Stage::arrangement() {
@@ -198,19 +198,20 @@ void Stage::frame_selection() {
   } else {
     return;
   }
-  set_param("camera.eye", camera.eye);
-  set_param("camera.target", camera.target);
-  set_param("camera.up", camera.up);
-  if (camera.focus_distance > 0) set_param("camera.focus_distance", 0.0);
+  set_param(&Settings::Camera::eye, camera.eye);
+  set_param(&Settings::Camera::target, camera.target);
+  set_param(&Settings::Camera::up, camera.up);
+  if (camera.focus_distance > 0) set_param(&Settings::Camera::focus_distance, 0.0);
 }
 
 bool Stage::focus_at(dvec2 pixel) {
   const std::optional<dvec3> point = surface_at(pixel);
   if (!point) return false;
   const double depth = view().depth(*point);
-  set_param("camera.focus_distance", shortest_decimal(static_cast<float>(depth)));
-  if (params_->get_double("camera.aperture") == 0) {
-    set_param("camera.aperture", shortest_decimal(static_cast<float>(visible_aperture(view(), depth))));
+  set_param(&Settings::Camera::focus_distance, shortest_decimal(static_cast<float>(depth)));
+  if ((*params_)[&Settings::Camera::aperture] == 0) {
+    set_param(&Settings::Camera::aperture,
+              shortest_decimal(static_cast<float>(visible_aperture(view(), depth))));
   }
   return true;
 }

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "app/project/edited_scene.h"
+#include "app/render/settings.h"
 #include "app/viewer/editor/geometry/picker.h"
 
 namespace lucida::edit {
@@ -36,7 +37,7 @@ class Stage {
   Params& params() const { return *params_; }
   void change(const std::function<void(EditedScene&)>& edit);
   /// Brings the value into the parameter's range.
-  void set_param(std::string_view key, const ParamValue& value) const;
+  void set_param(Param param, const ParamValue& value) const;
 
   /// These are worked out when they are first needed after a change.
   const std::vector<Light>& lights();

@@ -10,36 +10,38 @@ const std::vector<LightingPreset>& lighting_presets() {
       {"As loaded", "The file's own lights, or the studio if it has none.", {}},
       {"Studio",
        "Soft boxes, and a ground that shows only the shadow.",
-       {{"env.source", string("studio")}, {"ground.mode", string("shadows")}}},
+       {{&Settings::Env::source, string("studio")}, {&Settings::Ground::mode, string("shadows")}}},
       {"Soft",
        "Even white light, as in a light tent.",
-       {{"env.source", string("1,1,1")}, {"ground.mode", string("shadows")}}},
+       {{&Settings::Env::source, string("1,1,1")}, {&Settings::Ground::mode, string("shadows")}}},
       {"Daylight",
        "A high sun in a clear sky, over a matte floor.",
-       {{"env.source", string("sky")},
-        {"env.sun_elevation", 50.0},
-        {"env.sun_azimuth", -40.0},
-        {"ground.mode", string("matte")}}},
+       {{&Settings::Env::source, string("sky")},
+        {&Settings::Env::sun_elevation, 50.0},
+        {&Settings::Env::sun_azimuth, -40.0},
+        {&Settings::Ground::mode, string("matte")}}},
       {"Evening",
        "A low, warm sun and long shadows.",
-       {{"env.source", string("sky")},
-        {"env.sun_elevation", 12.0},
-        {"env.sun_azimuth", 75.0},
-        {"env.strength", 1.6},
-        {"ground.mode", string("matte")}}},
+       {{&Settings::Env::source, string("sky")},
+        {&Settings::Env::sun_elevation, 12.0},
+        {&Settings::Env::sun_azimuth, 75.0},
+        {&Settings::Env::strength, 1.6},
+        {&Settings::Ground::mode, string("matte")}}},
       {"Dark",
        "Almost no surroundings, for lights that you add.",
-       {{"env.source", string("studio")}, {"env.strength", 0.08}, {"ground.mode", string("matte")}}},
+       {{&Settings::Env::source, string("studio")},
+        {&Settings::Env::strength, 0.08},
+        {&Settings::Ground::mode, string("matte")}}},
   };
   return presets;
 }
 
 void LightingPreset::apply(Params& params) const {
-  params.reset("env.rotation");
+  params.reset(&Settings::Env::rotation);
   for (const LightingPreset& other : lighting_presets()) {
     for (const auto& [key, value] : other.values) params.reset(key);
   }
-  for (const auto& [key, value] : values) params.set(key, value);
+  for (const auto& [key, value] : values) params.set_value(key, value);
 }
 
 bool LightingPreset::in_use(const Params& params) const {

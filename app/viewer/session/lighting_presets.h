@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/base/params.h"
+#include "app/render/settings.h"
 
 namespace lucida {
 

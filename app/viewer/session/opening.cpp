@@ -4,9 +4,9 @@
 
 #include "app/io/builtin/builtin.h"
 #include "app/io/image/image_io.h"
-#include "app/lab/pathtracer/scene_params.h"
 #include "app/project/file_kinds.h"
 #include "app/project/project_file.h"
+#include "app/render/scene_defaults.h"
 
 namespace lucida {
 namespace {
@@ -43,7 +43,7 @@ LoadedModel pose_model(const LoadedModel& model, const LoadOptions& options, Pro
 Opening open_from(Document document, float aspect, Progress& progress) {
   Opening opening;
   if (document.source.empty()) document.source = kDefaultScene;
-  if (find_demo(document.demo).uses_scene) {
+  if (document.demo == kPathTracer) {
     opening.model = load_model(document.source, load_options(document.params), {}, progress);
     if (document.size.y > 0)
       aspect = static_cast<float>(document.size.x) / static_cast<float>(document.size.y);
@@ -72,7 +72,7 @@ Opening open_files(const std::vector<std::string>& sources, const Params& params
 
   OpenedDocument opened = open_document(source);
   if (is_model(source)) opened.document.params = params;
-  if (!lighting.environment.empty()) opened.document.params.set("env.source", lighting.environment);
+  if (!lighting.environment.empty()) opened.document.params.set(&Settings::Env::source, lighting.environment);
   Opening opening = open_from(std::move(opened.document), aspect, progress);
   opening.warnings.insert(opening.warnings.begin(), opened.warnings.begin(), opened.warnings.end());
   if (is_project(source)) opening.project = fs::absolute(source);

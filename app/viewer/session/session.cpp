@@ -3,36 +3,29 @@
 #include <algorithm>
 
 #include "app/io/builtin/builtin.h"
-#include "app/lab/pathtracer/scene_params.h"
 #include "app/project/file_kinds.h"
 #include "app/project/portable.h"
 #include "app/project/project_file.h"
+#include "app/render/scene_defaults.h"
 
 namespace lucida {
 namespace {
 
 namespace fs = std::filesystem;
 
-void copy_group(const Params& from, std::string_view prefix, Params& to) {
-  to.reset_group(prefix);
-  for (const auto& [key, value] : from.user_values()) {
-    if (key.starts_with(prefix)) to.set(key, value);
-  }
+void copy_values(const Params& from, const std::vector<Param>& list, Params& to) {
+  for (const Param param : list)
+    from.is_set(param) ? to.set_value(param, from.value(param)) : to.reset(param);
 }
 
 Params file_values(Params params) {
-  params.reset_group("");
+  params.clear(Params::kUser);
   return params;
-}
-
-bool same_values(const Params& a, const Params& b) {
-  return std::ranges::all_of(a.specs(),
-                             [&](const ParamSpec& spec) { return a.value(spec.key) == b.value(spec.key); });
 }
 
 /// A project or a capture keeps the default of `lucida render`, so that both give the same picture.
 Params with_viewer_defaults(Params params) {
-  params.set_default("render.denoise", std::string("fast"));
+  params.set(&Settings::Render::denoise, Denoise::kFast, Params::kDefault);
   return params;
 }
 
@@ -59,22 +52,26 @@ std::shared_ptr<const Scene> Session::posed_scene() const {
 }
 
 void Session::set_camera(const Camera& camera) {
-  params().set("camera.eye", camera.eye);
-  params().set("camera.target", camera.target);
-  params().set("camera.up", camera.up);
+  params().set(&Settings::Camera::eye, camera.eye);
+  params().set(&Settings::Camera::target, camera.target);
+  params().set(&Settings::Camera::up, camera.up);
 }
 
 void Session::reset_camera() {
-  for (const char* key : {"camera.eye", "camera.target", "camera.up", "camera.fov"}) params().reset(key);
+  for (const Param key : std::initializer_list<Param>{&Settings::Camera::eye, &Settings::Camera::target,
+                                                      &Settings::Camera::up, &Settings::Camera::fov})
+    params().reset(key);
   if (scene()) apply_scene_defaults(*scene(), aspect(), params());
 }
 
 Params Session::params_for_a_model() const {
   Params params = first_params_;
-  for (const char* group : {"camera.", "scene.", "ground.height"}) params.reset_group(group);
+  params.reset<Settings::Camera>();
+  params.reset<Settings::Scene>();
+  params.reset(&Settings::Ground::height);
   // Someone who has picked an environment wants to see the next model in it.
-  const bool picked = fs::path(document_.params.get_text("env.source")).is_absolute();
-  if (picked) copy_group(document_.params, "env.", params);
+  const bool picked = fs::path(document_.params[&Settings::Env::source]).is_absolute();
+  if (picked) copy_values(document_.params, params_of<Settings::Env>(), params);
   return params;
 }
 
@@ -129,7 +126,7 @@ void Session::consent(bool replace) {
 
 void Session::replace_document(Arrival arrival) {
   Opening& opening = arrival.opening;
-  copy_group(params(), "window.", opening.document->params);
+  copy_values(params(), params_of<WindowSettings>(), opening.document->params);
   document_ = std::move(*opening.document);
   saved_ = arrival.recovered ? std::nullopt : std::optional(document_);
   history_ = History(document_);
@@ -143,27 +140,29 @@ void Session::replace_document(Arrival arrival) {
   arranged_scene_.reset();
   arrangement_.reset();
   options_ = scene() ? std::optional(model_.options) : std::nullopt;
-  camera_choice_ = params().value("scene.camera");
+  camera_choice_ = params().value(&Settings::Scene::camera);
   watch_.watch(model_.stamps);
 }
 
 std::string Session::name() const {
   return !project_.empty()   ? file_name(project_)
-         : demo().uses_scene ? file_name(document_.source)
-                             : demo().title;
+         : demo() == nullptr ? file_name(document_.source)
+                             : demo()->title;
 }
 
 bool Session::unsaved() const {
   if (!saved_) return true;
   if (document_ == *saved_) return false;
   Document loose = document_;
-  copy_group(saved_->params, "window.", loose.params);
+  copy_values(saved_->params, params_of<WindowSettings>(), loose.params);
   if (project_.empty()) {
     loose.demo = saved_->demo;
     loose.size = saved_->size;
-    for (const char* key : {"camera.eye", "camera.target", "camera.up", "scene.", "view.pass", "bench."}) {
-      copy_group(saved_->params, key, loose.params);
-    }
+    copy_values(
+        saved_->params,
+        {&Settings::Camera::eye, &Settings::Camera::target, &Settings::Camera::up, &Settings::View::pass},
+        loose.params);
+    copy_values(saved_->params, params_of<Settings::Scene, BenchSettings>(), loose.params);
   }
   return loose != *saved_;
 }
@@ -178,17 +177,17 @@ void Session::save(const fs::path& project) {
 }
 
 void Session::undo() {
-  if (history_.undo(document_)) camera_choice_ = params().value("scene.camera");
+  if (history_.undo(document_)) camera_choice_ = params().value(&Settings::Scene::camera);
 }
 
 void Session::redo() {
-  if (history_.redo(document_)) camera_choice_ = params().value("scene.camera");
+  if (history_.redo(document_)) camera_choice_ = params().value(&Settings::Scene::camera);
 }
 
 void Session::take_model(LoadedModel model) {
   const Params before = params();
   // In a new pose the ground and a view that framed the model hold still; one of the file's cameras moves.
-  const std::int64_t camera = before.get_int("scene.camera");
+  const std::int64_t camera = before[&Settings::Scene::camera];
   if (reading_ == Reading::kPose && (camera < 0 || camera >= std::ssize(model.scene->cameras))) {
     model_ = std::move(model);
     return;
@@ -197,8 +196,9 @@ void Session::take_model(LoadedModel model) {
   apply_scene_defaults(*model.scene, aspect(), afresh);
   model_ = std::move(model);
   if (reading_ == Reading::kPose) {
-    for (const char* key : {"camera.eye", "camera.target", "camera.up"})
-      params().set_from_file(key, afresh.value(key));
+    for (const Param key : std::initializer_list<Param>{&Settings::Camera::eye, &Settings::Camera::target,
+                                                        &Settings::Camera::up})
+      params().set_value(key, afresh.value(key), Params::kFile);
     return;
   }
   watch_.watch(model_.stamps);
@@ -206,26 +206,24 @@ void Session::take_model(LoadedModel model) {
   const std::vector<std::string> misfits = edit_warnings(*scene(), document_.edits);
   if (reading_ == Reading::kFirst) {
     history_ = History(document_);  // earlier steps lack what the file gives
-    camera_choice_ = params().value("scene.camera");
+    camera_choice_ = params().value(&Settings::Scene::camera);
     warnings_.insert(warnings_.end(), misfits.begin(), misfits.end());
     if (project_.empty() && !scene()->files.empty()) used_files_.push_back(document_.source);
     return;
   }
   const Params was = file_values(before);
   const Params now = file_values(params());
-  for (const ParamSpec& spec : before.specs()) {
-    if (spec.key.starts_with("camera.")) {
-      params().set_from_file(spec.key, before.value(spec.key));
-    } else if (now.value(spec.key) != was.value(spec.key)) {
-      history_.set_from_file(spec.key, now.value(spec.key));
-    }
+  const std::vector<Param> view = params_of<Settings::Camera>();
+  for (const Param param : view) params().set_value(param, before.value(param), Params::kFile);
+  for (const Param param : now.changed_since(was)) {
+    if (std::ranges::count(view, param) == 0) history_.set_from_file(param, now.value(param));
   }
   warnings_ = misfits;
   problem_.clear();
 }
 
 void Session::follow_model() {
-  if (!demo().uses_scene || reader_.busy()) return;
+  if (demo() != nullptr || reader_.busy()) return;
   const LoadOptions wanted = load_options(params());
   const bool saved_again = watch_.take_change();
   if (saved_again || (!scene() && wanted != options_)) {
@@ -252,9 +250,9 @@ void Session::poll_loads() {
   std::optional<Arrival> arrival = opener_.poll();
   if (!arrival) return;
   if (!arrival->opening.document) {
-    params().set("env.source", arrival->opening.environment);
+    params().set(&Settings::Env::source, arrival->opening.environment);
     used_files_.push_back(arrival->opening.environment);
-    if (!demo().uses_scene) set_demo(demos().front());
+    if (demo() != nullptr) set_demo(nullptr);
   } else if (unsaved()) {
     waiting_ = std::move(arrival);
   } else {
@@ -263,27 +261,28 @@ void Session::poll_loads() {
 }
 
 std::optional<Edit> Session::submit_changes() {
-  const DemoInfo& shown = demo();
-  if (shown.uses_scene && !scene()) return std::nullopt;
-  Job job{&shown, device_, {.params = params(), .size = size_}, attempt_};
-  if (shown.uses_scene) {
+  const DemoInfo* shown = demo();
+  if (shown == nullptr && !scene()) return std::nullopt;
+  Job job{shown, device_, {.params = params(), .size = size_}, attempt_};
+  if (shown == nullptr) {
     if (scene() != arranged_scene_ || document_.edits != arranged_edits_) {
       arranged_scene_ = scene();
       arranged_edits_ = document_.edits;
       arrangement_ = arrange(*scene(), document_.edits);
       if (!arrangement_ && scene() != model_.geometry) arrangement_ = scene();
     }
-    job.input.scene = model_.geometry;
-    job.input.arrangement = arrangement_;
+    job.scene = model_.geometry;
+    job.arrangement = arrangement_;
   }
   const bool same_setting = job.demo == submitted_.demo && job.device == submitted_.device &&
-                            job.attempt == submitted_.attempt && job.input.scene == submitted_.input.scene &&
+                            job.attempt == submitted_.attempt && job.scene == submitted_.scene &&
                             job.input.size == submitted_.input.size;
-  const bool rearranged = job.input.arrangement != submitted_.input.arrangement;
-  if (same_setting && !rearranged && same_values(params(), submitted_.input.params)) return std::nullopt;
+  const bool rearranged = job.arrangement != submitted_.arrangement;
+  if (same_setting && !rearranged && params().changed_since(submitted_.input.params).empty())
+    return std::nullopt;
   const Invalidates stale = !same_setting ? Invalidates::kScene
                             : rearranged  ? Invalidates::kAccumulation
-                                          : params().changes_since(submitted_.input.params);
+                                          : params().invalidated_since(submitted_.input.params);
   submitted_ = job;
   return Edit{engine_.submit(std::move(job)), stale};
 }
@@ -293,7 +292,7 @@ std::optional<Edit> Session::update(ivec2 picture_size, bool unfinished) {
   try {
     poll_loads();
     follow_model();
-    if (const ParamValue choice = params().value("scene.camera");
+    if (const ParamValue choice = params().value(&Settings::Scene::camera);
         scene() && std::exchange(camera_choice_, choice) != choice) {
       reset_camera();
     }

@@ -21,8 +21,9 @@ class Session {
   Document& document() { return document_; }
   const Document& document() const { return document_; }
   Params& params() { return document_.params; }
-  const DemoInfo& demo() const { return find_demo(document_.demo); }
-  void set_demo(const DemoInfo& demo) { document_.demo = demo.name; }
+  /// Null for the path tracer.
+  const DemoInfo* demo() const { return find_demo(document_.demo); }
+  void set_demo(const DemoInfo* demo) { document_.demo = demo_name(demo); }
   const std::string& device() const { return device_; }
   void set_device(std::string device) { device_ = std::move(device); }
   Engine& engine() { return engine_; }

@@ -11,34 +11,54 @@
 namespace lucida {
 namespace {
 
-Params sample_params() {
-  return Params({
-      {.key = "a.count",
-       .label = "Count",
-       .type = ParamType::kInt,
-       .default_value = std::int64_t{4},
-       .min = 1,
-       .max = 64,
-       .help = "How many.",
-       .flag = "--count"},
-      {.key = "a.gain", .default_value = 1.0, .invalidates = Invalidates::kDisplay},
-      {.key = "a.on", .type = ParamType::kBool, .default_value = false},
-      {.key = "a.point", .type = ParamType::kVec3, .default_value = vec3(0)},
-      {.key = "a.tint", .type = ParamType::kColor, .default_value = vec3(1), .min = 0},
-      {.key = "a.mode",
-       .type = ParamType::kChoice,
-       .default_value = std::string("fast"),
-       .choices = {"fast", "slow"}},
-      {.key = "a.file",
-       .type = ParamType::kText,
-       .default_value = std::string(),
-       .invalidates = Invalidates::kScene},
-  });
+struct Sample {
+  enum class Mode { kFast, kSlow };
+
+  int count = 4;
+  double gain = 1;
+  bool on = false;
+  vec3 point{0};
+  vec3 tint{1};
+  Mode mode = Mode::kFast;
+  unsigned block = 64;
+  std::string file;
+  int undeclared = 0;
+
+  static const Fields<Sample>& fields() {
+    static const Fields<Sample> fields = [] {
+      Declarations<Sample> d;
+      d.number(&Sample::count, "a.count", "Count", 1, 64, "How many.").flag("--count");
+      d.number(&Sample::gain, "a.gain", "", -kUnbounded, kUnbounded, "").invalidates(Invalidates::kDisplay);
+      d.toggle(&Sample::on, "a.on", "", "");
+      d.vector(&Sample::point, "a.point", "", -kUnbounded, kUnbounded, "");
+      d.color(&Sample::tint, "a.tint", "", "", kUnbounded);
+      d.choice(&Sample::mode, "a.mode", "", {"fast", "slow"}, "");
+      d.choice(&Sample::block, "a.block", "", {"32", "64"}, "");
+      d.text(&Sample::file, "a.file", "", "").invalidates(Invalidates::kScene);
+      return d.take();
+    }();
+    return fields;
+  }
+};
+
+/// Its member has the type and the offset of Sample::count.
+struct Other {
+  int count = 1;
+
+  static const Fields<Other>& fields() {
+    static const Fields<Other> fields =
+        Declarations<Other>().number(&Other::count, "b.count", "", 0, 9, "").take();
+    return fields;
+  }
+};
+
+void type_in(Params& params, Param param, std::string_view text) {
+  params.set_value(param, parse_value(*param, text));
 }
 
-std::string complaint(std::string_view assignment) {
+std::string complaint(Param param, std::string_view text) {
   try {
-    sample_params().assign(assignment);
+    parse_value(*param, text);
   } catch (const UsageError& error) {
     return error.what();
   }
@@ -46,51 +66,74 @@ std::string complaint(std::string_view assignment) {
 }
 
 TEST(Params, TheUserOutranksTheFileAndTheFileTheDefault) {
-  Params params = sample_params();
-  params.set("a.count", std::int64_t{9});
-  params.set_from_file("a.count", std::int64_t{7});
-  EXPECT_EQ(params.get_int("a.count"), 9);
-  params.reset("a.count");
-  EXPECT_EQ(params.get_int("a.count"), 7);
-  EXPECT_FALSE(params.is_set("a.count"));
-  params.clear_file_values();
-  EXPECT_EQ(params.get_int("a.count"), 4);
+  Params params;
+  params.set(&Sample::count, 9);
+  params.set(&Sample::count, 7, Params::kFile);
+  EXPECT_EQ(params[&Sample::count], 9);
+  params.reset(&Sample::count);
+  EXPECT_EQ(params[&Sample::count], 7);
+  EXPECT_FALSE(params.is_set(&Sample::count));
+  params.clear(Params::kFile);
+  EXPECT_EQ(params[&Sample::count], 4);
 }
 
 TEST(Params, ReadsValuesAsPeopleTypeThem) {
-  Params params = sample_params();
-  for (const char* text : {"a.count = +12 ", "a.gain=-2.5e-1", "a.on=Yes", "a.point= 1, -2 ,.5",
-                           "a.mode=SLOW\r", "a.file=My Sky=2.HDR"}) {
-    params.assign(text);
-  }
-  EXPECT_EQ(params.get_int("a.count"), 12);
-  EXPECT_EQ(params.get_double("a.gain"), -0.25);
-  EXPECT_TRUE(params.get_bool("a.on"));
-  EXPECT_EQ(params.get_vec3("a.point"), vec3(1, -2, 0.5F));
-  EXPECT_EQ(params.get_choice("a.mode"), 1);
-  EXPECT_EQ(params.get_text("a.file"), "My Sky=2.HDR");
+  Params params;
+  type_in(params, &Sample::count, " +12 ");
+  type_in(params, &Sample::gain, "-2.5e-1");
+  type_in(params, &Sample::on, "Yes");
+  type_in(params, &Sample::point, " 1, -2 ,.5");
+  type_in(params, &Sample::mode, "SLOW\r");
+  type_in(params, &Sample::block, "32");
+  type_in(params, &Sample::file, "My Sky=2.HDR");
+  const auto sample = params.get<Sample>();
+  EXPECT_EQ(sample.count, 12);
+  EXPECT_EQ(sample.gain, -0.25);
+  EXPECT_TRUE(sample.on);
+  EXPECT_EQ(sample.point, vec3(1, -2, 0.5F));
+  EXPECT_EQ(sample.tint, vec3(1));
+  EXPECT_EQ(sample.mode, Sample::Mode::kSlow);
+  EXPECT_EQ(sample.block, 32U);
+  EXPECT_EQ(sample.file, "My Sky=2.HDR");
 }
 
 TEST(Params, RejectsWhatIsMalformedOrOutOfRange) {
-  for (const char* text : {"a.count=0", "a.count=65", "a.count=1.5", "a.count=4x", "a.count=",
-                           "a.count=99999999999999999999", "a.gain=nan", "a.gain=inf", "a.gain=1,5",
-                           "a.gain=+-1", "a.on=maybe", "a.point=1,2", "a.point=1,2,3,4", "a.point=1,,3",
-                           "a.point=1,nan,3", "a.tint=1,-1,1", "a.mode=quick", "a.cuont=4", "a.count"}) {
-    EXPECT_NE(complaint(text), "") << text;
+  const std::vector<std::pair<Param, std::vector<const char*>>> cases = {
+      {&Sample::count, {"0", "65", "1.5", "4x", "", "99999999999999999999"}},
+      {&Sample::gain, {"nan", "inf", "1,5", "+-1"}},
+      {&Sample::on, {"maybe"}},
+      {&Sample::point, {"1,2", "1,2,3,4", "1,,3", "1,nan,3"}},
+      {&Sample::tint, {"1,-1,1"}},
+      {&Sample::block, {"48"}}};
+  for (const auto& [param, texts] : cases) {
+    for (const char* text : texts) EXPECT_NE(complaint(param, text), "") << text;
   }
 }
 
 TEST(Params, AComplaintNamesTheParameterAndWhatItTakes) {
-  EXPECT_EQ(complaint("a.count=65"), "--count (a.count) takes a whole number from 1 to 64, not '65'");
-  EXPECT_EQ(complaint("a.mode=Quick"), "a.mode takes one of fast, slow, not 'Quick'");
+  EXPECT_EQ(complaint(&Sample::count, "65"), "--count (a.count) takes a whole number from 1 to 64, not '65'");
+  EXPECT_EQ(complaint(&Sample::mode, "Quick"), "a.mode takes one of fast, slow, not 'Quick'");
 }
 
 TEST(Params, ARejectedValueChangesNothing) {
-  Params params = sample_params();
-  params.assign("a.count=8");
-  EXPECT_THROW(params.assign("a.count=80"), UsageError);
-  EXPECT_THROW(params.set("a.count", 2.0), UsageError);
-  EXPECT_EQ(params.get_int("a.count"), 8);
+  Params params;
+  params.set(&Sample::count, 8);
+  EXPECT_THROW(params.set(&Sample::count, 80), UsageError);
+  EXPECT_THROW(params.set(&Sample::block, 48), UsageError);
+  EXPECT_THROW(params.set_value(&Sample::count, 2.0), UsageError);
+  EXPECT_THROW(params.set(&Sample::undeclared, 1), std::logic_error);
+  EXPECT_EQ(params[&Sample::count], 8);
+}
+
+TEST(Params, ResettingAGroupLeavesTheOthersAndTheFile) {
+  Params params;
+  params.set(&Sample::count, 8);
+  params.set(&Sample::mode, Sample::Mode::kSlow, Params::kFile);
+  params.set(&Other::count, 2);
+  params.reset<Sample>();
+  EXPECT_EQ(params[&Sample::count], 4);
+  EXPECT_EQ(params[&Sample::mode], Sample::Mode::kSlow);
+  EXPECT_EQ(params[&Other::count], 2);
 }
 
 TEST(Params, NumbersSurviveTextExactly) {
@@ -99,48 +142,48 @@ TEST(Params, NumbersSurviveTextExactly) {
     return std::ldexp(std::uniform_real_distribution(-1.0, 1.0)(engine),
                       static_cast<int>(engine() % 160) - 80);
   };
-  Params params = sample_params();
+  Params params;
   for (int i = 0; i < 1000; ++i) {
     const double gain = number();
     const vec3 point{number(), number(), number()};
-    params.parse("a.gain", to_text(gain));
-    params.parse("a.point", to_text(point));
-    ASSERT_EQ(params.get_double("a.gain"), gain);
-    ASSERT_EQ(params.get_vec3("a.point"), point);
+    type_in(params, &Sample::gain, to_text(gain));
+    type_in(params, &Sample::point, to_text(point));
+    ASSERT_EQ(params[&Sample::gain], gain);
+    ASSERT_EQ(params[&Sample::point], point);
   }
 }
 
 TEST(Params, AChangeInvalidatesTheMostThatAnyChangedValueDoes) {
-  const Params before = sample_params();
+  const Params before;
   Params after = before;
-  after.assign("a.count=4");
-  EXPECT_EQ(after.changes_since(before), Invalidates::kNothing);
-  after.assign("a.gain=2");
-  EXPECT_EQ(after.changes_since(before), Invalidates::kDisplay);
-  after.set_from_file("a.file", std::string("x"));
-  EXPECT_EQ(after.changes_since(before), Invalidates::kScene);
-  EXPECT_EQ(before.changes_since(after), Invalidates::kScene);
+  after.set(&Sample::count, 4);
+  EXPECT_EQ(after.invalidated_since(before), Invalidates::kNothing);
+  after.set(&Sample::gain, 2);
+  EXPECT_EQ(after.invalidated_since(before), Invalidates::kDisplay);
+  after.set(&Sample::file, std::string("x"), Params::kFile);
+  EXPECT_EQ(after.invalidated_since(before), Invalidates::kScene);
+  EXPECT_EQ(before.invalidated_since(after), Invalidates::kScene);
 }
 
 TEST(Params, ListsAndComparesTheUsersValuesAlone) {
-  Params params = sample_params();
-  params.set_from_file("a.gain", 2.0);
-  EXPECT_EQ(params, sample_params());
-  params.assign("a.count=4");
-  EXPECT_NE(params, sample_params());
-  EXPECT_EQ(params.user_values(), (Params::Values{{"a.count", std::int64_t{4}}}));
+  Params params;
+  params.set(&Sample::gain, 2.0, Params::kFile);
+  EXPECT_EQ(params, Params());
+  params.set(&Sample::count, 4);
+  EXPECT_NE(params, Params());
+  EXPECT_EQ(params.values(), (Params::Values{{&Sample::count, std::int64_t{4}}}));
 }
 
 TEST(Params, ANewDefaultRanksLowestAndCountsAsAChange) {
-  const Params before = sample_params();
+  const Params before;
   Params params = before;
-  params.set_default("a.gain", 3.0);
-  EXPECT_EQ(params.get_double("a.gain"), 3);
-  EXPECT_EQ(before.get_double("a.gain"), 1);
-  EXPECT_EQ(params.changes_since(before), Invalidates::kDisplay);
-  params.set_from_file("a.gain", 2.0);
-  EXPECT_EQ(params.get_double("a.gain"), 2);
-  EXPECT_THROW(params.set_default("a.mode", std::string("other")), UsageError);
+  params.set(&Sample::gain, 3.0, Params::kDefault);
+  EXPECT_EQ(params[&Sample::gain], 3);
+  EXPECT_EQ(before[&Sample::gain], 1);
+  EXPECT_EQ(params.invalidated_since(before), Invalidates::kDisplay);
+  params.set(&Sample::gain, 2.0, Params::kFile);
+  EXPECT_EQ(params[&Sample::gain], 2);
+  EXPECT_THROW(params.set_value(&Sample::mode, std::string("other"), Params::kDefault), UsageError);
 }
 
 TEST(Params, ReadsSizes) {
@@ -152,13 +195,12 @@ TEST(Params, ReadsSizes) {
 }
 
 TEST(ParamsJson, DescribesADeclaration) {
-  const Params params = sample_params();
   EXPECT_EQ(
-      spec_json(params.spec("a.count")).dump(),
+      spec_json(*Param(&Sample::count)).dump(),
       R"({"key":"a.count","label":"Count","type":"int","default":4,"min":1,"max":64,"flag":"--count","help":"How many."})");
-  EXPECT_EQ(spec_json(params.spec("a.tint")).dump(),
+  EXPECT_EQ(spec_json(*Param(&Sample::tint)).dump(),
             R"({"key":"a.tint","label":"","type":"color","default":[1.0,1.0,1.0],"min":0.0,"help":""})");
-  EXPECT_EQ(spec_json(params.spec("a.mode")).at("choices").dump(), R"(["fast","slow"])");
+  EXPECT_EQ(spec_json(*Param(&Sample::mode)).at("choices").dump(), R"(["fast","slow"])");
 }
 
 }  // namespace

@@ -34,9 +34,9 @@ TEST(Excess, NoisyShadowsAreClippedInEachPartAndMergeAsInOneRun) {
       ExportJob job{.document = {.source = model.string(), .size = {32, 32}},
                     .outputs = {folder.path() / formatted("{}+{}.exr", first, count)}};
       for (const char* assignment : {background, "ground.mode=shadows", "env.source=studio"})
-        job.document.params.assign(assignment);
-      job.document.params.assign(formatted("render.first_sample={}", first));
-      job.document.params.assign(formatted("render.spp={}", count));
+        assign(job.document.params, assignment);
+      assign(job.document.params, formatted("render.first_sample={}", first));
+      assign(job.document.params, formatted("render.spp={}", count));
       Progress progress;
       export_document(Device(), job, progress);
       return job.outputs[0];

@@ -24,7 +24,7 @@ std::string with_one_mark_changed(std::string json, std::mt19937& random) {
 class SavedWork : public testing::Test {
  protected:
   SavedWork() {
-    for (const char* value : {"render.spp=2", "render.denoise=fast"}) job_.document.params.assign(value);
+    for (const char* value : {"render.spp=2", "render.denoise=fast"}) assign(job_.document.params, value);
     render();
     checkpoint_ = as_text(read_file(job_.checkpoint));
     part_ = as_text(read_file(job_.outputs[0]));

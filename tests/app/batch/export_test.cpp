@@ -18,7 +18,7 @@ LUCIDA_DEVICE_SUITE(Export);
 ExportJob small_job(const test::TempFolder& folder) {
   ExportJob job{.document = {.source = "builtin:cornell", .size = {12, 8}},
                 .outputs = {folder.path() / "a.png"}};
-  job.document.params.assign("render.spp=3");
+  assign(job.document.params, "render.spp=3");
   return job;
 }
 
@@ -84,7 +84,7 @@ TEST_P(Export, FinishingEarlyKeepsTheFrameInProgressAndStartsNoOther) {
 TEST(SaveCapture, AScreenshotOpensAsItsDocument) {
   const test::TempFolder folder;
   Document document{.source = folder.write("models/a.obj", "v 0 0 0").string()};
-  document.params.assign("view.exposure=2");
+  assign(document.params, "view.exposure=2");
   save_capture(folder.path() / "shot.png", Image8({3, 2}), document);
   document.size = {3, 2};
   EXPECT_EQ(open_document(folder.path() / "shot.png").document, document);

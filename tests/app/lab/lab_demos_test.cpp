@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/table.h"
 #include "app/lab/registry.h"
 #include "kernels/core/error.h"
@@ -18,17 +19,15 @@ namespace {
 
 using Status = VariantResult::Status;
 using Rows = std::vector<VariantResult>;
-using Settings = std::vector<std::pair<std::string, std::int64_t>>;
+using Overrides = std::vector<std::pair<std::string, std::int64_t>>;
 
 LUCIDA_DEVICE_SUITE(LabDemos);
 
-DemoInput input_for(const DemoInfo& demo, const Settings& settings, ivec2 size = {67, 45}) {
-  std::vector<ParamSpec> specs = common_params();
-  specs.insert(specs.end(), demo.params.begin(), demo.params.end());
-  DemoInput input{.params = Params(std::move(specs)), .size = size};
-  input.params.parse("bench.runs", "1");
+DemoInput input_for(const DemoInfo& demo, const Overrides& settings, ivec2 size = {67, 45}) {
+  DemoInput input{.size = size};
+  input.params.set(&BenchSettings::runs, 1);
   for (const auto& [name, value] : settings)
-    input.params.parse(demo.name + "." + name, std::to_string(value));
+    assign(input.params, formatted("{}.{}={}", demo.name, name, value));
   return input;
 }
 
@@ -42,7 +41,7 @@ Rows bench(const Device& device, const DemoInfo& demo, const DemoInput& input) {
 }
 
 /// No row is wrong, no name repeats, and a GPU skips none of its own.
-Rows expect_right(const Device& device, const DemoInfo& demo, const Settings& settings) {
+Rows expect_right(const Device& device, const DemoInfo& demo, const Overrides& settings) {
   std::string trace = demo.name;
   for (const auto& [name, value] : settings) trace += formatted(" {}={}", name, value);
   SCOPED_TRACE(trace);
@@ -61,7 +60,7 @@ Rows expect_right(const Device& device, const DemoInfo& demo, const Settings& se
 }
 
 /// Each demo of arrays, with settings that make all of them about n long.
-std::vector<std::pair<DemoInfo, Settings>> at_length(std::int64_t n) {
+std::vector<std::pair<DemoInfo, Overrides>> at_length(std::int64_t n) {
   return {{vector_add_demo(), {{"length", n}}},
           {reduction_demo(), {{"length", n}}},
           {dot_demo(), {{"length", n}}},
@@ -83,7 +82,7 @@ TEST_P(Beyond2To31Elements, AllVariantsAreRight) {
   const Device device = Device::cuda(0);
   if (free_memory(device) < std::size_t{26} << 30) GTEST_SKIP() << "needs 26 GiB of GPU memory";
   auto demos = at_length((std::int64_t{1} << 31) + 1027);
-  demos.emplace_back(recursion_demo(), Settings{{"levels", 32}});
+  demos.emplace_back(recursion_demo(), Overrides{{"levels", 32}});
   const auto found =
       std::ranges::find_if(demos, [](const auto& demo) { return demo.first.name.starts_with(GetParam()); });
   ASSERT_NE(found, demos.end());
@@ -123,8 +122,8 @@ TEST_P(LabDemos, GiveTheKnownAnswers) {
 TEST_P(LabDemos, EveryLightPresetAgreesWithTheReference) {
   const DemoInfo demo = light2d_demo();
   DemoInput input = input_for(demo, {{"bench_size", 24}, {"bench_samples", 48}});
-  for (const std::string& preset : input.params.spec("light2d.preset").choices) {
-    input.params.set("light2d.preset", preset);
+  for (const std::string& preset : Param(&Light2dSettings::preset)->choices) {
+    input.params.set(&Light2dSettings::preset, preset);
     for (const VariantResult& row : bench(device, demo, input)) {
       EXPECT_EQ(row.status, Status::kOk) << preset << " " << row.variant << ": " << row.note;
       EXPECT_GT(std::get<double>(row.value), 0.01) << preset;
@@ -147,7 +146,7 @@ TEST_P(LabDemos, ASizeThatDoesNotFitGetsAMessage) {
   EXPECT_THROW(bench(device, memory, input_for(memory, {{"width", huge >> 8}, {"height", huge >> 8}})),
                Error);
   for (const DemoInfo& demo : {bitmap_demo(), spheres_demo(), light2d_demo()}) {
-    EXPECT_THROW(demo.create(device)->reset(input_for(demo, {}, ivec2(1 << 20))), Error) << demo.name;
+    EXPECT_THROW(demo.create(device)->configure({}, ivec2(1 << 20)), Error) << demo.name;
   }
 }
 
@@ -155,12 +154,12 @@ TEST_P(LabDemos, PicturesFillAnySizeAndStopAtTheSampleLimit) {
   for (const DemoInfo& info : {bitmap_demo(), spheres_demo(), light2d_demo()}) {
     const std::unique_ptr<Demo> demo = info.create(device);
     for (const ivec2 size : {ivec2(1), ivec2(33, 70), ivec2(17, 5)}) {
-      demo->reset(input_for(info, {}, size));
+      demo->configure({}, size);
       EXPECT_EQ(demo->stats().samples, 0);
       demo->advance(0, 5);
       EXPECT_EQ(demo->stats().samples, 1);
       demo->advance(1e6, 5);
-      EXPECT_EQ(demo->stats().samples, demo->progressive() ? 5 : 1);
+      EXPECT_EQ(demo->stats().samples, demo->refines() ? 5 : 1);
       const std::vector<vec4> pixels = download(device, demo->picture().pixels);
       ASSERT_EQ(std::ssize(pixels), size.x * size.y);
       for (const vec4& pixel : pixels) ASSERT_TRUE(is_finite(vec3(pixel)) && pixel.w == 1) << info.name;
@@ -180,7 +179,7 @@ TEST(LabTable, CudaVariantsAreSkippedOnTheCpuAndASinkCanStopTheRun) {
 
 TEST_P(LabDemos, AVariantThatMissesAnElementOrDoesNothingIsWrong) {
   Rows rows;
-  Table table(device, Params(common_params()), [&rows](const VariantResult& row) {
+  Table table(device, Params(), [&rows](const VariantResult& row) {
     rows.push_back(row);
     return true;
   });

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "app/lab/demos/lab_demos.h"
+#include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/light2d_presets.h"
 
 namespace lucida::light2d {
@@ -10,8 +11,8 @@ namespace {
 
 class Light2dDraft : public testing::Test {
  protected:
-  void choose(const char* key, const char* value) {
-    params.parse(key, value);
+  void choose(std::string lab::Light2dSettings::* member, const char* value) {
+    params.set(member, value);
     draft.follow(params);
   }
 
@@ -35,7 +36,7 @@ TEST_F(Light2dDraft, ANewPresetReplacesTheEditsWithoutLosingThem) {
   const Scene edited = scene_of(params);
   EXPECT_EQ(edited.shapes.size(), presets()[0].scene.shapes.size() + 1);
   const Params before = params;
-  choose("light2d.preset", "prism");
+  choose(&lab::Light2dSettings::preset, "prism");
   EXPECT_TRUE(scene_of(params) == presets()[1].scene);
   params = before;  // as the viewer's undo does
   draft.follow(params);
@@ -43,7 +44,7 @@ TEST_F(Light2dDraft, ANewPresetReplacesTheEditsWithoutLosingThem) {
 }
 
 TEST_F(Light2dDraft, TheNextPartTakesOverFromADeletedFirstShape) {
-  choose("light2d.preset", "lenses");
+  choose(&lab::Light2dSettings::preset, "lenses");
   const Material glass = draft.scene().shapes[2].material;
   EXPECT_EQ(draft.object_of(3), std::pair(2, 5));
   draft.selected = 2;
@@ -58,7 +59,7 @@ TEST_F(Light2dDraft, ABadEditOrFileLeavesTheSceneAndSaysWhy) {
   edited.shapes[0].join = Join::kUnion;
   EXPECT_FALSE(draft.commit(params, edited));
   EXPECT_NE(draft.problem.find("joined"), std::string::npos);
-  choose("light2d.file", "missing.json");
+  choose(&lab::Light2dSettings::file, "missing.json");
   EXPECT_NE(draft.problem.find("missing.json"), std::string::npos);
   EXPECT_TRUE(draft.scene() == presets()[0].scene);
 }

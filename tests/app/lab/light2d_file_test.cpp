@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "app/lab/demos/lab_demos.h"
+#include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/light2d_presets.h"
 #include "kernels/core/error.h"
 #include "tests/support/files.h"
@@ -78,11 +79,11 @@ TEST(Light2dFile, FilesThatCannotBeReadOrWrittenAreNamed) {
 TEST(Light2dFile, EditedTextRanksAboveTheFileAndTheFileAboveThePreset) {
   const test::TempFolder folder;
   Params params(lab::light2d_demo().params);
-  params.parse("light2d.preset", presets()[1].name);
+  params.set(&lab::Light2dSettings::preset, presets()[1].name);
   EXPECT_TRUE(scene_of(params) == presets()[1].scene);
-  params.set("light2d.file", folder.write("a.json", to_json(presets()[2].scene)).string());
+  params.set(&lab::Light2dSettings::file, folder.write("a.json", to_json(presets()[2].scene)).string());
   EXPECT_TRUE(scene_of(params) == presets()[2].scene);
-  params.set("light2d.scene", to_json({}));
+  params.set(&lab::Light2dSettings::scene, to_json({}));
   EXPECT_TRUE(scene_of(params) == Scene{});
 }
 

@@ -241,17 +241,17 @@ TEST(History, OneDragIsOneStep) {
   Document document;
   History history(document);
   for (const double stops : {1.0, 2.0, 3.0}) {
-    document.params.set("view.exposure", stops);
+    document.params.set(&Settings::View::exposure, stops);
     history.record(document, true);
   }
   history.record(document);
-  document.params.set_from_file("camera.fov", 20.0);
+  document.params.set(&Settings::Camera::fov, 20.0, Params::kFile);
   history.record(document);
   ASSERT_TRUE(history.undo(document));
-  EXPECT_FALSE(document.params.is_set("view.exposure"));
+  EXPECT_FALSE(document.params.is_set(&Settings::View::exposure));
   EXPECT_FALSE(history.can_undo());
   ASSERT_TRUE(history.redo(document));
-  EXPECT_EQ(document.params.get_double("view.exposure"), 3);
+  EXPECT_EQ(document.params[&Settings::View::exposure], 3);
 
   history.undo(document);
   document.size = {2, 2};
@@ -277,7 +277,7 @@ TEST(History, RandomEditsUndoneInFullRestoreTheScene) {
     Document document;
     History history(document);
     const auto state = [&] {
-      return std::pair(EditedScene(scene, document.edits).arrangement(), document.params.user_values());
+      return std::pair(EditedScene(scene, document.edits).arrangement(), document.params.values());
     };
     std::vector states = {state()};
     for (int i = 0; i < 200; ++i) {

@@ -8,10 +8,11 @@
 
 #include "app/base/file_bytes.h"
 #include "app/io/image/image_io.h"
-#include "app/lab/pathtracer/scene_params.h"
 #include "app/project/command_line.h"
 #include "app/project/file_kinds.h"
 #include "app/project/portable.h"
+#include "app/render/renderer.h"
+#include "app/render/scene_defaults.h"
 #include "kernels/exec/buffer.h"
 #include "tests/app/project/random_edits.h"
 #include "tests/support/files.h"
@@ -46,10 +47,11 @@ std::string refusal_of(const std::string& members) {
 /// As it is, without asking the scene for its defaults.
 std::vector<vec4> picture_of(const Document& document, const std::shared_ptr<const Scene>& scene) {
   const Device device = Device::open("cpu");
-  const std::unique_ptr<Demo> demo = find_demo(document.demo).create(device);
-  demo->reset({document.params, scene, {32, 16}, arrange(*scene, document.edits)});
-  while (demo->stats().samples < 1) demo->advance(100, 1);
-  return download(device, demo->picture().pixels);
+  Renderer renderer(device);
+  renderer.sync(scene, arrange(*scene, document.edits));
+  renderer.configure(document.params, {32, 16});
+  while (renderer.stats().samples < 1) renderer.advance(100, 1);
+  return download(device, renderer.picture().pixels);
 }
 
 /// What a real shell makes of the command's words.
@@ -79,9 +81,9 @@ TEST_F(Project, VersionOneStillOpens) {
   const auto [document, warnings] = open_document(test::fixture("version1.lucida"));
   EXPECT_THAT(warnings, IsEmpty());
   EXPECT_EQ(document.size, ivec2(640, 360));
-  EXPECT_EQ(document.params.get_vec3("camera.eye"), vec3(1, 1.5F, 9));
-  EXPECT_EQ(document.params.get_int("render.spp"), 64);
-  EXPECT_EQ(document.params.get_text("env.source"), "sky");
+  EXPECT_EQ(document.params[&Settings::Camera::eye], vec3(1, 1.5F, 9));
+  EXPECT_EQ(document.params[&Settings::Render::spp], 64);
+  EXPECT_EQ(document.params[&Settings::Env::source], "sky");
   const Scene scene = load_scene(document.source);
   EXPECT_THAT(edit_warnings(scene, document.edits), IsEmpty());
 
@@ -106,11 +108,11 @@ TEST_F(Project, SavedAndReopenedItGivesTheSamePicture) {
     Document shown{.source = model("room.gltf")};
     const auto scene = std::make_shared<const Scene>(load_scene(shown.source));
     // As in the viewer: its own default, and a view that frames the model in a window of some shape.
-    shown.params.set_default("render.denoise", std::string("fast"));
+    shown.params.set(&Settings::Render::denoise, Denoise::kFast, Params::kDefault);
     apply_scene_defaults(*scene, random.between(0.5F, 1), shown.params);
     const std::vector<vec4> unedited = picture_of(shown, scene);
     for (int i = 0; i < 40; ++i) test::edit_at_random(random, *scene, shown);
-    shown.params.reset("env.rotation");
+    shown.params.reset(&Settings::Env::rotation);
     save_project(path("a.lucida"), shown, scene.get());
 
     Document reopened = open_document(path("a.lucida")).document;
@@ -139,14 +141,14 @@ TEST(FileKinds, AnExrIsAnEnvironmentUnlessItHoldsADocument) {
 TEST_F(Project, AFileCameraIsFollowedUntilTheUserLeavesIt) {
   Scene scene;
   scene.cameras = {{"plan", {.eye = {0, 9, 1}, .fov = 20, .orthographic = true, .aperture = 0.5F}}};
-  Params params = all_params();
+  Params params;
   apply_scene_defaults(scene, 1, params);
-  EXPECT_THAT(portable_params(params, &scene).user_values(), IsEmpty());
+  EXPECT_THAT(portable_params(params, &scene).values(), IsEmpty());
 
-  params.set("camera.eye", vec3(1, 2, 3));
+  params.set(&Settings::Camera::eye, vec3(1, 2, 3));
   Params reopened = portable_params(params, &scene);
   apply_scene_defaults(scene, 3, reopened);
-  EXPECT_EQ(reopened.changes_since(params), Invalidates::kNothing);
+  EXPECT_EQ(reopened.invalidated_since(params), Invalidates::kNothing);
 }
 
 TEST_F(Project, EveryValueComesBackExactly) {
@@ -154,13 +156,15 @@ TEST_F(Project, EveryValueComesBackExactly) {
   Document document{.source = model("room.gltf"), .size = {7680, 4320}};
   const Scene scene = load_scene(document.source);
   for (int i = 0; i < 300; ++i) test::edit_at_random(random, scene, document);
-  for (const ParamSpec& spec : document.params.specs()) {
+  for (const Param param : all_params()) {
+    const ParamSpec& spec = *param;
     const bool as_declared = spec.type == ParamType::kInt || spec.type == ParamType::kText;
-    document.params.set(spec.key, as_declared ? spec.default_value : test::random_value(random, spec));
+    document.params.set_value(param, as_declared ? spec.default_value : test::random_value(random, spec));
   }
   // The first is the float whose shortest digits round to another by way of a double.
-  document.params.set("camera.up", vec3(7.038531e-26F, std::numeric_limits<float>::denorm_min(), 0.1F));
-  document.params.set("scene.variant", std::string("caf\xe9 \"\\\n"));
+  document.params.set(&Settings::Camera::up,
+                      vec3(7.038531e-26F, std::numeric_limits<float>::denorm_min(), 0.1F));
+  document.params.set(&Settings::Scene::variant, std::string("caf\xe9 \"\\\n"));
   document.edits.objects.push_back({.object = {"\xff\xfe"}, .hidden = true});
   document.edits.added_lights.push_back(
       {"光", clamped(Light{.radius = 0, .outer_angle = 0}, light_fields())});
@@ -177,14 +181,15 @@ TEST_F(Project, ItMovesWithItsFilesWhateverTheyAreCalled) {
   for (const std::string name :
        {"a b", "部屋 ♻", "caf\xe9", "50%20 #1", "back\\slash", "builtin:x", "sky", "1,1,1"}) {
     Document document{.source = model(fs::path("old") / name / (name + ".GLTF"))};
-    document.params.set("env.source", folder_.write(fs::path("old/shots") / name, "light").string());
+    document.params.set(&Settings::Env::source,
+                        folder_.write(fs::path("old/shots") / name, "light").string());
     save_project(path("old/shots") / (name + ".LUCIDA"), document);
     fs::rename(path("old"), path("new"));
 
     const OpenedDocument opened = open_document(path("new/shots") / (name + ".LUCIDA"));
     EXPECT_THAT(opened.warnings, IsEmpty());
     EXPECT_EQ(opened.document.source, path("new") / name / (name + ".GLTF"));
-    EXPECT_EQ(opened.document.params.get_text("env.source"), path("new/shots") / name);
+    EXPECT_EQ(opened.document.params[&Settings::Env::source], path("new/shots") / name);
     fs::remove_all(path("new"));
   }
 }
@@ -309,10 +314,10 @@ TEST_F(Project, ACapturedPictureBringsItsSceneBack) {
 TEST_F(Project, TheCommandLineReachesTheProgramWordForWord) {
   const std::string awkward = "it's \"a\" $HOME `b` \\ * ? [c] ~ ; & | < > ( ) ! # {d,e}\t\n部屋\xe9";
   Document document{.source = path(awkward + ".glb"), .size = {3840, 2160}};
-  document.params.set("camera.eye", vec3(-0.1F, 2, 3));
-  document.params.set("scene.variant", awkward);
-  document.params.set("env.source", std::string());
-  document.params.set("render.spp", std::int64_t{7});
+  document.params.set(&Settings::Camera::eye, vec3(-0.1F, 2, 3));
+  document.params.set(&Settings::Scene::variant, awkward);
+  document.params.set(&Settings::Env::source, std::string());
+  document.params.set(&Settings::Render::spp, 7);
   const CommandLine command = command_line(document);
   EXPECT_THAT(command.caveat, IsEmpty());
   EXPECT_THAT(words_of(command.text),

@@ -83,7 +83,7 @@ inline void edit_at_random(Random& random, const Scene& scene, Document& documen
       edited.set_removed(light, random.unit() < 0.5F);
       break;
     default:
-      document.params.set("env.rotation", 100.0 * random.unit() / 3);
+      document.params.set(&Settings::Env::rotation, 100.0 * random.unit() / 3);
   }
   document.edits = edited.edits();
 }

@@ -1,1 +1,1 @@
-lucida_test(render lucida_lab)
+lucida_test(render lucida_render)

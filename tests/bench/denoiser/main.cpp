@@ -4,9 +4,9 @@
 #include <iostream>
 
 #include "app/io/image/image_io.h"
-#include "app/lab/pathtracer/scene_params.h"
-#include "app/lab/registry.h"
-#include "app/lab/view_params.h"
+#include "app/render/develop.h"
+#include "app/render/renderer.h"
+#include "app/render/scene_defaults.h"
 #include "kernels/core/format.h"
 #include "kernels/denoise/denoiser.h"
 #include "kernels/exec/timer.h"
@@ -48,68 +48,69 @@ ImageF halved(const ImageF& image) {
 class Trial {
  public:
   Trial(const Setup& setup, const Room& room)
-      : setup_(setup), room_(room), demo_(find_demo("pathtracer").create(setup.device)) {
+      : setup_(setup), room_(room), size_(setup.size), renderer_(setup.device) {
     const fs::path file = setup.data / "scenes" / room.name / (room.name + ".gltf");
-    input_ = {all_params(), std::make_shared<const Scene>(load_scene(file)), setup.size};
-    Params& params = input_.params;
-    params.set("camera.eye", room.eye);
-    params.set("camera.target", room.target);
-    params.set("camera.fov", room.fov);
-    if (!room.environment.empty()) params.set("env.source", (setup.data / room.environment).string());
-    apply_scene_defaults(*input_.scene, static_cast<float>(setup.size.x) / static_cast<float>(setup.size.y),
-                         params);
+    const auto scene = std::make_shared<const Scene>(load_scene(file));
+    renderer_.sync(scene);
+    Params params;
+    params.set(&Settings::Camera::eye, room.eye);
+    params.set(&Settings::Camera::target, room.target);
+    params.set(&Settings::Camera::fov, room.fov);
+    if (!room.environment.empty())
+      params.set(&Settings::Env::source, (setup.data / room.environment).string());
+    apply_scene_defaults(*scene, static_cast<float>(setup.size.x) / static_cast<float>(setup.size.y), params);
+    settings_ = settings_from(params);
   }
 
   void run() {
-    Params& params = input_.params;
-    params.parse("render.seed", "1");
+    settings_.render.seed = 1;
     render(setup_.reference_samples);
-    const ImageF reference = keep(demo_->picture(), "reference");
-    params.reset("render.seed");
+    const ImageF reference = keep(renderer_.picture(), "reference");
+    settings_.render.seed = 0;
 
-    params.parse("render.layers", "true");
+    settings_.render.layers = true;
     render(4);
-    const double raw = relative_mse(keep(demo_->picture(), "off"), reference);
-    const double ms = filter_ms(demo_->picture(), nullptr);
+    const double raw = relative_mse(keep(renderer_.picture(), "off"), reference);
+    const double ms = filter_ms(renderer_.picture(), nullptr);
     DenoiserHistory history;
-    const double moving_ms = filter_ms(demo_->picture(), &history);
-    params.parse("render.denoise", "fast");
-    demo_->adjust(params);
-    const double fast = relative_mse(keep(demo_->final_picture(nullptr), "fast"), reference);
+    const double moving_ms = filter_ms(renderer_.picture(), &history);
+    settings_.render.denoise = Denoise::kFast;
+    renderer_.configure(settings_, size_);
+    const double fast = relative_mse(keep(renderer_.final_picture(nullptr), "fast"), reference);
     std::cout << formatted(
         "{}, 4 samples: error {:.3g} off, {:.3g} fast, {:.1f} times less; {:.2f} ms, {:.2f} with history\n",
         room_.name, raw, fast, raw / fast, ms, moving_ms);
 
     glide();
-    const double with = relative_mse(keep(demo_->picture(), "moving"), halved(reference));
+    const double with = relative_mse(keep(renderer_.picture(), "moving"), halved(reference));
     const double without =
-        relative_mse(keep(demo_->final_picture(nullptr), "moving-alone"), halved(reference));
+        relative_mse(keep(renderer_.final_picture(nullptr), "moving-alone"), halved(reference));
     std::cout << formatted("{}, moving: error {:.3g} without history, {:.3g} with\n", room_.name, without,
                            with);
   }
 
  private:
   void render(int samples) {
-    demo_->reset(input_);
-    while (demo_->stats().samples < samples) demo_->advance(200, samples);
+    renderer_.configure(settings_, size_);
+    while (renderer_.stats().samples < samples) renderer_.advance(200, samples);
   }
 
   /// As the viewer moves: one sample a frame at half the size. It ends at the room's view.
   void glide() {
-    input_.size /= 2;
+    size_ /= 2;
     for (int left = kMovingFrames - 1; left >= 0; --left) {
-      input_.params.set("camera.eye", room_.eye + vec3(0.01F * static_cast<float>(left), 0, 0));
-      input_.params.set("render.seed", std::int64_t{2} + left);
+      settings_.camera.eye = room_.eye + vec3(0.01F * static_cast<float>(left), 0, 0);
+      settings_.render.seed = 2 + left;
       render(1);
-      demo_->picture();
+      renderer_.picture();
     }
   }
 
   double filter_ms(const Picture& raw, DenoiserHistory* history) const {
     Denoiser denoiser;
     const auto filter = [&] {
-      if (history != nullptr) history->move_to(camera_from(input_.params));
-      denoiser.run(setup_.device, {raw.pixels, raw.guides, raw.size}, history);
+      if (history != nullptr) history->move_to(camera_from(settings_.camera));
+      denoiser.run(setup_.device, {raw.pixels, raw.aovs, raw.size}, history);
     };
     filter();
     return median_ms(setup_.device, kTimedRuns, filter);
@@ -117,7 +118,7 @@ class Trial {
 
   ImageF keep(const Picture& picture, const std::string& label) const {
     write_image(setup_.pictures / formatted("{}-{}.jpg", room_.name, label),
-                developed_picture(setup_.device, picture, input_.params));
+                developed_picture(setup_.device, picture, settings_.view));
     ImageF image(picture.size);
     image.pixels = download(setup_.device, picture.pixels);
     return image;
@@ -125,8 +126,9 @@ class Trial {
 
   const Setup& setup_;
   const Room& room_;
-  DemoInput input_;
-  std::unique_ptr<Demo> demo_;
+  Settings settings_;
+  ivec2 size_;
+  Renderer renderer_;
 };
 
 }  // namespace

@@ -3,9 +3,9 @@
 
 #include <gtest/gtest.h>
 
-#include "app/lab/pathtracer/scene_params.h"
 #include "app/project/document.h"
 #include "app/project/lights.h"
+#include "app/render/scene_defaults.h"
 #include "app/viewer/editor/geometry/projection.h"
 #include "kernels/core/format.h"
 #include "tests/support/shapes.h"
@@ -36,7 +36,7 @@ class EditorInput : public testing::Test {
     io.IniFilename = nullptr;
     io.DisplaySize = {kPicture.x + 400, kPicture.y};
     io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures | ImGuiBackendFlags_RendererHasVtxOffset;
-    document.params.set("camera.eye", vec3(0, 0, 12));
+    document.params.set(&Settings::Camera::eye, vec3(0, 0, 12));
     frame();
   }
   ~EditorInput() override { ImGui::DestroyContext(); }
@@ -119,19 +119,19 @@ TEST_F(EditorInput, ARingTurnsTheObjectAsFarAsThePointerGoes) {
 TEST_F(EditorInput, AClickFocusesOnThePlaneOfWhatIsThere) {
   editor.set_tool(Editor::Tool::kFocus);
   click(pixel({0, -3, 0}));
-  EXPECT_EQ(document.params.get_double("camera.aperture"), 0);
+  EXPECT_EQ(document.params[&Settings::Camera::aperture], 0);
   click(pixel({3.5F, 0.5F, -4}));
-  EXPECT_NEAR(document.params.get_double("camera.focus_distance"), 16, 1e-5);
+  EXPECT_NEAR(document.params[&Settings::Camera::focus_distance], 16, 1e-5);
   EXPECT_FALSE(editor.has_selection());
   // The lens spreads a point at depth 10 over its own width times 6 / 16.
-  const float blur = 2 * document.params.get_float("camera.aperture") * 6 / 16;
+  const float blur = 2 * static_cast<float>(document.params[&Settings::Camera::aperture]) * 6 / 16;
   EXPECT_GT(distance(pixel({0, 0, 2}), pixel({blur, 0, 2})), 5);
 
-  document.params.set("camera.aperture", 0.01);
+  document.params.set(&Settings::Camera::aperture, 0.01);
   editor.set_tool(Editor::Tool::kFocus);
   click(pixel({-2, 0, 2}));
-  EXPECT_NEAR(document.params.get_double("camera.focus_distance"), 10, 1e-5);
-  EXPECT_EQ(document.params.get_double("camera.aperture"), 0.01);
+  EXPECT_NEAR(document.params[&Settings::Camera::focus_distance], 10, 1e-5);
+  EXPECT_EQ(document.params[&Settings::Camera::aperture], 0.01);
 }
 
 TEST_F(EditorInput, ASpotIsAimedByItsRingAndMovedByItsIcon) {

@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 
 #include "app/io/image/image_io.h"
-#include "app/lab/pathtracer/scene_params.h"
 #include "app/project/project_file.h"
+#include "app/render/scene_defaults.h"
 #include "app/viewer/session/lighting_presets.h"
 #include "kernels/core/format.h"
 #include "tests/app/viewer/session/rising_triangle.h"
@@ -31,8 +31,8 @@ class SessionTest : public testing::Test {
  protected:
   void start(const fs::path& source, const std::string& device = "cpu") {
     Document document{.source = source.string()};
-    document.params.set("render.spp", std::int64_t{1});
-    document.params.set("env.source", std::string("1,1,1"));
+    document.params.set(&Settings::Render::spp, 1);
+    document.params.set(&Settings::Env::source, "1,1,1");
     session.emplace(document, fs::path(), device, [] {});
     ASSERT_TRUE(settles());
   }
@@ -100,7 +100,7 @@ TEST_F(SessionTest, AnotherFileReplacesEditsOnlyWithConsent) {
     EXPECT_EQ(session->triangles(), replace ? 2 : 1);
     EXPECT_EQ(session->unsaved(), !replace);
   }
-  EXPECT_FALSE(session->params().is_set("camera.eye"));
+  EXPECT_FALSE(session->params().is_set(&Settings::Camera::eye));
   EXPECT_FALSE(session->history().can_undo());
 }
 
@@ -124,7 +124,7 @@ TEST_F(SessionTest, AnEnvironmentDroppedWhileAModelLoadsLightsIt) {
   session->open({sky.string()});
   ASSERT_TRUE(settles());
   EXPECT_EQ(session->triangles(), 3);
-  EXPECT_EQ(session->params().get_text("env.source"), sky.string());
+  EXPECT_EQ(session->params()[&Settings::Env::source], sky.string());
 }
 
 TEST_F(SessionTest, AModelItsCompanionsAndAnEnvironmentOpenTogether) {
@@ -137,13 +137,13 @@ TEST_F(SessionTest, AModelItsCompanionsAndAnEnvironmentOpenTogether) {
   session->open({model.string()});
   ASSERT_TRUE(settles());
   EXPECT_EQ(session->triangles(), 1);
-  EXPECT_EQ(session->params().get_text("env.source"), sky.string());
+  EXPECT_EQ(session->params()[&Settings::Env::source], sky.string());
 }
 
 TEST_F(SessionTest, AModelSavedAgainReloadsKeepingViewAndEdits) {
   start(model);
   move_the_strip();
-  const vec3 eye = session->params().get_vec3("camera.eye");
+  const vec3 eye = session->params()[&Settings::Camera::eye];
   folder.write(model.filename(), strip(2));
   ASSERT_TRUE(until([this] { return session->triangles() == 2; }));
   fs::rename(folder.write("draft", strip(3)), model);
@@ -156,32 +156,32 @@ TEST_F(SessionTest, AModelSavedAgainReloadsKeepingViewAndEdits) {
   ASSERT_TRUE(until([this] { return session->triangles() == 4; }));
   EXPECT_EQ(session->problem(), "");
 
-  EXPECT_EQ(session->params().get_vec3("camera.eye"), eye);
+  EXPECT_EQ(session->params()[&Settings::Camera::eye], eye);
   EXPECT_EQ(arrange(*session->scene(), session->document().edits)->instances[0].transform[3].y, 2);
 }
 
 TEST_F(SessionTest, UndoAndRedoKeepTheGroundUnderAModelThatWasSavedAgain) {
   start(model);
   for (const double stops : {1.0, 2.0}) {
-    session->params().set("view.exposure", stops);
+    session->params().set(&Settings::View::exposure, stops);
     ASSERT_TRUE(settles());
   }
   session->undo();
   folder.write(model.filename(), strip(1) + "v 0 -3 0\nf 1 2 4\n");
   ASSERT_TRUE(until([this] { return session->triangles() == 2; }));
   session->undo();
-  EXPECT_EQ(session->params().get_double("view.exposure"), 0);
-  EXPECT_EQ(session->params().get_double("ground.height"), -3);
+  EXPECT_EQ(session->params()[&Settings::View::exposure], 0);
+  EXPECT_EQ(session->params()[&Settings::Ground::height], -3);
   session->redo();
   session->redo();
-  EXPECT_EQ(session->params().get_double("view.exposure"), 2);
-  EXPECT_EQ(session->params().get_double("ground.height"), -3);
+  EXPECT_EQ(session->params()[&Settings::View::exposure], 2);
+  EXPECT_EQ(session->params()[&Settings::Ground::height], -3);
 }
 
 TEST_F(SessionTest, ScrubbingARigidAnimationKeepsTheSceneOnTheDeviceAndTheViewStill) {
   start(test::write_rising_triangle(folder));
   const Params before = session->params();
-  session->params().set("scene.time", 0.5);
+  session->params().set(&Settings::Scene::time, 0.5);
   ASSERT_TRUE(until([this] { return session->posed_scene() != nullptr; }));
   EXPECT_EQ(session->scene()->instances[0].transform[3].y, 0.5F);
   EXPECT_EQ(edit.invalidates, Invalidates::kAccumulation);
@@ -189,9 +189,10 @@ TEST_F(SessionTest, ScrubbingARigidAnimationKeepsTheSceneOnTheDeviceAndTheViewSt
   session->save(folder.path() / "posed.lucida");
   Document saved = load_project(folder.path() / "posed.lucida").document;
   apply_scene_defaults(*session->scene(), 3, saved.params);
-  for (const char* key : {"camera.eye", "camera.target", "ground.height", "render.denoise"}) {
-    EXPECT_EQ(session->params().value(key), before.value(key)) << key;
-    EXPECT_EQ(saved.params.value(key), before.value(key)) << key;
+  for (const Param key : std::vector<Param>{&Settings::Camera::eye, &Settings::Camera::target,
+                                            &Settings::Ground::height, &Settings::Render::denoise}) {
+    EXPECT_EQ(session->params().value(key), before.value(key)) << key->key;
+    EXPECT_EQ(saved.params.value(key), before.value(key)) << key->key;
   }
 }
 
@@ -200,7 +201,7 @@ TEST_F(SessionTest, UndoTakesBackWholeGesturesAndTheDirtyMark) {
   session->save(folder.path() / "work.lucida");
   const Document saved = session->document();
   for (const double stops : {1.0, 2.0, 3.0}) {
-    session->params().set("view.exposure", stops);
+    session->params().set(&Settings::View::exposure, stops);
     session->update({12, 8}, stops < 3);
   }
   lighting_presets().back().apply(session->params());
@@ -212,7 +213,7 @@ TEST_F(SessionTest, UndoTakesBackWholeGesturesAndTheDirtyMark) {
   EXPECT_TRUE(session->document() == saved);
   EXPECT_FALSE(session->unsaved());
   session->redo();
-  EXPECT_EQ(session->params().get_double("view.exposure"), 3);
+  EXPECT_EQ(session->params()[&Settings::View::exposure], 3);
 }
 
 TEST_F(SessionTest, AFailedSaveLeavesTheEditsUnsaved) {
@@ -252,12 +253,12 @@ class SessionFault : public SessionTest {
   /// Strikes a render that would otherwise never end.
   Fault fault_after(const char* name) {
     move_the_strip();
-    session->params().set("render.spp", std::int64_t{1 << 24});
+    session->params().set(&Settings::Render::spp, 1 << 24);
     EXPECT_TRUE(until([this] { return session->engine().status().stats.samples > 1; }));
     folder.write(name, "");
-    session->params().set("env.source", std::string("sky"));
+    session->params().set(&Settings::Env::source, "sky");
     EXPECT_TRUE(settles());
-    session->params().set("render.spp", std::int64_t{2});
+    session->params().set(&Settings::Render::spp, 2);
     return session->engine().status().fault;
   }
   void expect_a_picture_from_the_cpu() {

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 Document exposed(double stops) {
   Document document{.source = "builtin:cornell"};
-  document.params.set("view.exposure", stops);
+  document.params.set(&Settings::View::exposure, stops);
   return document;
 }
 
@@ -53,7 +53,7 @@ TEST(Recovery, OffersACopyOnlyOnceItsOwnerIsGoneAndToOneViewerAtATime) {
   ASSERT_TRUE(third.orphan());
   EXPECT_EQ(third.orphan()->project, "/home/a.lucida");
   EXPECT_EQ(third.orphan()->name, "a.lucida");
-  EXPECT_EQ(load_project(third.orphan()->file).document.params.get_double("view.exposure"), 1);
+  EXPECT_EQ(load_project(third.orphan()->file).document.params[&Settings::View::exposure], 1);
   EXPECT_FALSE(Recovery(folder.path()).orphan());
 
   third.adopt_orphan();

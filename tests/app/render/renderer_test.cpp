@@ -1,7 +1,8 @@
+#include "app/render/renderer.h"
+
 #include <glm/mat3x3.hpp>
 
-#include "app/lab/pathtracer/scene_params.h"
-#include "app/lab/registry.h"
+#include "app/render/scene_defaults.h"
 #include "kernels/exec/buffer.h"
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
@@ -10,7 +11,7 @@
 namespace lucida {
 namespace {
 
-LUCIDA_DEVICE_SUITE(PathTracerDemo);
+LUCIDA_DEVICE_SUITE(Rendering);
 
 Scene ball_of(const Material& material) {
   Scene scene;
@@ -21,23 +22,21 @@ Scene ball_of(const Material& material) {
 }
 
 std::string default_environment(const Scene& scene) {
-  Params params = all_params();
+  Params params;
   apply_scene_defaults(scene, 1, params);
-  return params.get_text("env.source");
+  return params[&Settings::Env::source];
 }
 
-DemoInput input_for(Scene scene, Params params, ivec2 size) {
+ImageF render(const Device& device, Scene scene, Params params, ivec2 size, int samples) {
   apply_scene_defaults(scene, static_cast<float>(size.x) / static_cast<float>(size.y), params);
-  return {std::move(params), std::make_shared<const Scene>(std::move(scene)), size};
-}
-
-ImageF render(const Device& device, const DemoInput& input, int samples) {
-  const std::unique_ptr<Demo> demo = find_demo("pathtracer").create(device);
-  demo->reset(input);
-  while (demo->stats().samples < samples) demo->advance(100, samples);
-  EXPECT_EQ(demo->stats().nonfinite_samples, 0U) << input.scene->source;
-  ImageF image(input.size);
-  image.pixels = download(device, demo->picture().pixels);
+  const std::string source = scene.source;
+  Renderer renderer(device);
+  renderer.sync(std::make_shared<const Scene>(std::move(scene)));
+  renderer.configure(settings_from(params), size);
+  while (renderer.stats().samples < samples) renderer.advance(100, samples);
+  EXPECT_EQ(renderer.stats().nonfinite_samples, 0U) << source;
+  ImageF image(size);
+  image.pixels = download(device, renderer.picture().pixels);
   return image;
 }
 
@@ -67,16 +66,16 @@ TEST(SceneDefaults, TheStudioLightsWhatCannotLightItself) {
   EXPECT_EQ(default_environment(lamp), "studio");
 }
 
-TEST_P(PathTracerDemo, FramesTheWholeModelAtAnyAspectRatio) {
+TEST_P(Rendering, FramesTheWholeModelAtAnyAspectRatio) {
   for (const ivec2 size : {ivec2(96, 48), ivec2(48, 96)}) {
-    const ImageF image = render(device, input_for(ball_of({}), all_params(), size), 1);
+    const ImageF image = render(device, ball_of({}), {}, size, 1);
     EXPECT_EQ(image.at(size.x / 2, size.y / 2).w, 1);
     for (int x = 0; x < size.x; ++x) EXPECT_EQ(image.at(x, 0).w + image.at(x, size.y - 1).w, 0);
     for (int y = 0; y < size.y; ++y) EXPECT_EQ(image.at(0, y).w + image.at(size.x - 1, y).w, 0);
   }
 }
 
-TEST_P(PathTracerDemo, ClayMeansAreThoseOfOptix) {
+TEST_P(Rendering, ClayMeansAreThoseOfOptix) {
   LUCIDA_SKIP_WITHOUT_DATA();
   struct Shot {
     const char* file;
@@ -89,22 +88,21 @@ TEST_P(PathTracerDemo, ClayMeansAreThoseOfOptix) {
        {Shot{"scenes/bunny/stanford-bunny.obj", {-0.017, 0.13, 0.28}, {-0.017, 0.11, 0}, 35, 0.9017},
         Shot{"gltf/ToyCar/glTF/ToyCar.gltf", {0.035, 0.025, 0.045}, {0, 0, 0}, 35, 0.7779},
         Shot{"scenes/kitchen/kitchen.gltf", {1.211, 1.805, 3.852}, {0.773, 1.763, 2.954}, 36, 0.0867}}) {
-    Params params = all_params();
-    params.set("camera.eye", shot.eye);
-    params.set("camera.target", shot.target);
-    params.set("camera.fov", shot.fov);
-    params.parse("render.clay", "0.7");
-    params.parse("env.source", "1,1,1");
-    params.parse("render.max_bounces", "8");
-    const ImageF image =
-        render(device, input_for(load_scene(test::data_folder() / shot.file), params, {480, 270}), 8);
+    Params params;
+    params.set(&Settings::Camera::eye, shot.eye);
+    params.set(&Settings::Camera::target, shot.target);
+    params.set(&Settings::Camera::fov, shot.fov);
+    params.set(&Settings::Render::clay, 0.7);
+    params.set(&Settings::Env::source, "1,1,1");
+    params.set(&Settings::Render::max_bounces, 8);
+    const ImageF image = render(device, load_scene(test::data_folder() / shot.file), params, {480, 270}, 8);
     double sum = 0;
     for (const vec4 pixel : image.pixels) sum += pixel.y;
     EXPECT_NEAR(sum / static_cast<double>(image.pixels.size()) / shot.mean, 1, 0.005) << shot.file;
   }
 }
 
-TEST_P(PathTracerDemo, EveryRealModelShowsWithOnlyFiniteSamples) {
+TEST_P(Rendering, EveryRealModelShowsWithOnlyFiniteSamples) {
   LUCIDA_SKIP_WITHOUT_DATA();
   int models = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(test::data_folder())) {
@@ -114,8 +112,7 @@ TEST_P(PathTracerDemo, EveryRealModelShowsWithOnlyFiniteSamples) {
     }
     ++models;
     float covered = 0;
-    for (const vec4 pixel :
-         render(device, input_for(load_scene(entry.path()), all_params(), {48, 32}), 4).pixels) {
+    for (const vec4 pixel : render(device, load_scene(entry.path()), {}, {48, 32}, 4).pixels) {
       covered += pixel.w;
     }
     EXPECT_GT(covered, 0) << entry.path();
