@@ -10,9 +10,10 @@ bool pictures_need_aovs(const Settings& settings) {
          (settings.view.pass != Aov::kColor && settings.view.pass != Aov::kCost);
 }
 
-void FilmPictures::start(const DeviceScene& scene, const Camera& camera, ivec2 size, bool same_light) {
-  scene_ = &scene;
-  camera_ = camera;
+void FilmPictures::start(const RenderView& scene, Accelerator& accelerator, const Camera& camera, ivec2 size,
+                         bool same_light) {
+  scene_ = scene;
+  accelerator_ = &accelerator;
   size_ = size;
   polished_samples_ = -1;
   live_samples_ = 0;
@@ -72,7 +73,7 @@ View<const vec4> FilmPictures::pass(Aov aov, const FilmView& film) {
   if (aov == Aov::kSamples) return passes_.samples(device_, film, tracer_.samples());
   costs_.reserve(device_, film.pixels.size);
   const View<vec2> costs{costs_.data(), film.pixels.size};
-  measure_traversal_cost(*scene_, camera_, size_, costs);
+  measure_traversal_cost(scene_, *accelerator_, costs);
   return passes_.cost(device_, costs);
 }
 

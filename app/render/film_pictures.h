@@ -19,7 +19,8 @@ class FilmPictures {
 
   /// Call when the tracer starts again. `same_light` says that nothing but the camera or the size has
   /// changed.
-  void start(const DeviceScene& scene, const Camera& camera, ivec2 size, bool same_light);
+  void start(const RenderView& scene, Accelerator& accelerator, const Camera& camera, ivec2 size,
+             bool same_light);
 
   /// Quick, and helped by earlier views. Its denoised copy may lack the last eighth of the samples.
   Picture live(const Settings& settings);
@@ -34,8 +35,8 @@ class FilmPictures {
 
   Device device_;
   const PathTracer& tracer_;
-  const DeviceScene* scene_ = nullptr;
-  Camera camera_;
+  RenderView scene_;
+  Accelerator* accelerator_ = nullptr;
   ivec2 size_{0};
 
   Denoiser denoiser_;

@@ -5,6 +5,7 @@
 #include "app/scene/scene.h"
 #include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
+#include "kernels/integrator/device_scene.h"
 #include "kernels/integrator/path_tracer.h"
 
 namespace lucida {
@@ -56,11 +57,13 @@ struct Renderer::State {
     if (!device_scene || !environment_source) throw Error("the renderer needs a scene and settings first");
     const Camera camera = camera_from(settings.camera);
     stats = {.build_ms = stats.build_ms};
-    tracer.start(*device_scene, camera, size,
-                 environment.view(static_cast<float>(settings.env.strength),
-                                  static_cast<float>(settings.env.rotation)),
-                 integrator_settings(settings));
-    pictures.start(*device_scene, camera, size, !relit);
+    tracer.start(device_scene->view(camera, size,
+                                    environment.view(static_cast<float>(settings.env.strength),
+                                                     static_cast<float>(settings.env.rotation)),
+                                    integrator_settings(settings)),
+                 device_scene->accelerator());
+    pictures.start(device_scene->view(camera, size, {}, {}), device_scene->accelerator(), camera, size,
+                   !relit);
     stale = relit = false;
   }
 

@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "app/lab/demos/lab_demos.h"
 #include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/light2d_presets.h"
 
@@ -16,7 +15,7 @@ class Light2dDraft : public testing::Test {
     draft.follow(params);
   }
 
-  Params params{lab::light2d_demo().params};
+  Params params;
   Draft draft;
 };
 

@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "app/lab/demos/lab_demos.h"
 #include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/light2d_presets.h"
 #include "kernels/core/error.h"
@@ -78,7 +77,7 @@ TEST(Light2dFile, FilesThatCannotBeReadOrWrittenAreNamed) {
 
 TEST(Light2dFile, EditedTextRanksAboveTheFileAndTheFileAboveThePreset) {
   const test::TempFolder folder;
-  Params params(lab::light2d_demo().params);
+  Params params;
   params.set(&lab::Light2dSettings::preset, presets()[1].name);
   EXPECT_TRUE(scene_of(params) == presets()[1].scene);
   params.set(&lab::Light2dSettings::file, folder.write("a.json", to_json(presets()[2].scene)).string());
