@@ -29,7 +29,7 @@ bool is_valid(const ParamSpec& spec, const ParamValue& value) {
 }
 
 std::optional<ParamValue> parse_as(ParamType type, std::string_view text) {
-  std::string word(trimmed(text));
+  std::string word(stripped(text));
   std::ranges::transform(word, word.begin(), [](unsigned char c) { return std::tolower(c); });
   switch (type) {
     case ParamType::kBool:
@@ -53,7 +53,7 @@ std::optional<ParamValue> parse_as(ParamType type, std::string_view text) {
 
 }  // namespace
 
-std::string_view trimmed(std::string_view text) {
+std::string_view stripped(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
 }
@@ -85,7 +85,7 @@ std::string accepted(const ParamSpec& spec) {
 
 template <class T>
 std::optional<T> parse_number(std::string_view text) {
-  text = trimmed(text);
+  text = stripped(text);
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   T value{};
   const char* end = text.data() + text.size();

@@ -74,7 +74,7 @@ void assign(Params& params, std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string_view::npos)
     throw UsageError(formatted("expected KEY=VALUE, not '{}'", assignment));
-  const Param param = find_param(trimmed(assignment.substr(0, equals)));
+  const Param param = find_param(stripped(assignment.substr(0, equals)));
   params.set_value(param, parse_value(*param, assignment.substr(equals + 1)));
 }
 
