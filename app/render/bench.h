@@ -9,7 +9,7 @@
 namespace lucida {
 
 /// Camera rays and two bounces, whole clay paths, then opening, building, memory and moving an object.
-void bench_renderer(const Device& device, const Scene& loaded, const Arrangement* edited,
-                    const Settings& settings, ivec2 size, int runs, const ResultSink& sink);
+void bench_renderer(const Device& device, const Scene& scene, const Settings& settings, ivec2 size, int runs,
+                    const ResultSink& sink);
 
 }  // namespace lucida

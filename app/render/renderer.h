@@ -7,24 +7,27 @@
 
 #include "app/render/progressive.h"
 #include "app/render/settings.h"
+#include "app/scene/scene.h"
 #include "kernels/exec/device.h"
 
 namespace lucida {
 
-struct Arrangement;
-struct Scene;
-
 /// For one thread at a time. It renders once it has been given a scene and settings, in either order.
 class Renderer final : public Progressive {
  public:
-  struct Pick;
+  struct Pick {
+    /// None for the ground.
+    Id<Node> node;
+    vec3 position{0};
+    vec3 normal{0};
+    float distance = 0;
+  };
 
   explicit Renderer(const Device& device);
   ~Renderer() override;
 
-  /// Uploads only what has changed, and starts the picture again if anything has. `arrangement` is null if
-  /// the scene is as it was loaded.
-  void sync(std::shared_ptr<const Scene> scene, std::shared_ptr<const Arrangement> arrangement = nullptr);
+  /// Uploads, deforms and refits only what has changed, and starts the picture again if anything has.
+  void sync(const Scene& scene, const Time& time);
   /// Starts the picture again, unless the samples so far still serve.
   void configure(const Settings& settings, ivec2 size);
   void configure(const Params& params, ivec2 size) override { configure(settings_from(params), size); }

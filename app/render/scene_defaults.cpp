@@ -9,29 +9,14 @@
 
 namespace lucida {
 
-LoadOptions load_options(const Settings::Scene& scene) {
-  return {scene.variant, scene.animation, scene.time};
+std::optional<Camera> file_camera(const PosedScene& posed, const Params& params) {
+  const int index = params[&Settings::Scene::camera];
+  if (index < 0) return std::nullopt;
+  const std::vector<NamedCamera> cameras = scene_cameras(posed);
+  return index < std::ssize(cameras) ? std::optional(cameras[index].camera) : std::nullopt;
 }
 
-void apply_scene_defaults(const Scene& scene, float aspect, Params& params) {
-  params.clear(Params::kFile);
-  const Bounds bounds = scene_bounds(scene);
-  const bool lit = lights_itself(scene, bounds);
-  params.set(&Settings::Env::source,
-             !scene.environment.empty() ? scene.environment
-             : lit                      ? "none"
-                                        : "studio",
-             Params::kFile);
-
-  const int index = params[&Settings::Scene::camera];
-  const bool in_file = index >= 0 && index < std::ssize(scene.cameras);
-  if (index > 0 && !in_file) {
-    throw UsageError(formatted("scene.camera is {}, but {} has {}", index, scene.source,
-                               counted(scene.cameras.size(), "camera")));
-  }
-  Camera camera =
-      in_file ? scene.cameras[index].camera
-              : framing_camera(bounds, static_cast<float>(params[&Settings::Camera::fov]), aspect, lit);
+void apply_camera_defaults(const Scene& scene, Camera camera, Params& params) {
   if (params.is_set(&Settings::Camera::eye) || params.is_set(&Settings::Camera::target)) {
     camera = {.eye = camera.eye, .target = camera.target, .fov = camera.fov};  // the user's view is upright
   }
@@ -45,13 +30,37 @@ void apply_scene_defaults(const Scene& scene, float aspect, Params& params) {
   set_number(&Settings::Camera::fov, camera.fov);
   set_number(&Settings::Camera::aperture, camera.aperture);
   set_number(&Settings::Camera::focus_distance, camera.focus_distance);
-  set_number(&Settings::Camera::shutter, camera.shutter);
-  if (!bounds.empty()) set_number(&Settings::Ground::height, bounds.lo.y);
+  // An animation is sharp unless the user opens the shutter.
+  set_number(&Settings::Camera::shutter, has_clips(scene) ? 0 : camera.shutter);
+}
 
-  if (!scene.environment.empty()) return;
+void apply_scene_defaults(const PosedScene& posed, float aspect, Params& params) {
+  params.clear(Params::kFile);
+  const Model* opened = posed.scene().models.find({0});
+  const std::string environment = opened != nullptr ? opened->environment : "";
+  const Bounds bounds = posed.bounds();
+  const bool lit = lights_itself(posed);
+  params.set(&Settings::Env::source,
+             !environment.empty() ? environment
+             : lit                ? "none"
+                                  : "studio",
+             Params::kFile);
+
+  const std::optional<Camera> camera = file_camera(posed, params);
+  if (const int index = params[&Settings::Scene::camera]; index > 0 && !camera) {
+    throw UsageError(formatted("scene.camera is {}, but {} has {}", index,
+                               opened != nullptr ? opened->source : "the scene",
+                               counted(scene_cameras(posed).size(), "camera")));
+  }
+  const auto fov = static_cast<float>(params[&Settings::Camera::fov]);
+  apply_camera_defaults(posed.scene(), camera ? *camera : framing_camera(bounds, fov, aspect, lit), params);
+  if (const Param height = &Settings::Ground::height; !bounds.empty())
+    params.set_value(height, clamped(*height, double{bounds.lo.y}), Params::kFile);
+
+  if (!environment.empty()) return;
   // A room gets little of the light outside it, and punctual lights come in any brightness.
-  const bool indoors = in_file && clamp(camera.eye, bounds.lo, bounds.hi) == camera.eye;
-  params.set(&Settings::View::auto_exposure, (indoors && !lit) || !scene.lights.empty(), Params::kFile);
+  const bool indoors = camera && clamp(camera->eye, bounds.lo, bounds.hi) == camera->eye;
+  params.set(&Settings::View::auto_exposure, (indoors && !lit) || has_lights(posed), Params::kFile);
   // PBR Neutral keeps a model's colours under even light, but crushes the shadows of a room.
   if (indoors || lit) params.set(&Settings::View::tone_map, ToneMap::kAgx, Params::kFile);
 }

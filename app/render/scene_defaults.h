@@ -3,16 +3,23 @@
 
 #include "app/io/reading/load.h"
 #include "app/render/settings.h"
+#include "app/scene/posed_scene.h"
 
 namespace lucida {
 
-/// From scene.variant, scene.animation and scene.time. A change to any of them needs the scene loaded again.
-LoadOptions load_options(const Settings::Scene& scene);
+inline LoadOptions load_options(const Settings::Scene& scene) { return {scene.variant}; }
 inline LoadOptions load_options(const Params& params) { return load_options(params.get<Settings::Scene>()); }
+inline Time time_from(const Settings::Scene& scene) { return {scene.time, scene.animation}; }
+inline Time time_from(const Params& params) { return time_from(params.get<Settings::Scene>()); }
 
-/// Call after loading. Gives camera.* the file's camera number scene.camera, else a view that frames the
-/// model at this aspect ratio, gives env.source a built-in light if the scene has none, and puts the ground
-/// under it. The user's values stay.
-void apply_scene_defaults(const Scene& scene, float aspect, Params& params);
+/// Call after loading. Gives camera.* the file's camera number scene.camera, else a view that frames what is
+/// visible at this aspect ratio, gives env.source a built-in light if the scene has none, and puts the ground
+/// under it. The user's values stay. It takes time in proportion to the scene.
+void apply_scene_defaults(const PosedScene& posed, float aspect, Params& params);
+
+/// The camera that scene.camera names, as it is posed; nothing if the scene has no such camera.
+std::optional<Camera> file_camera(const PosedScene& posed, const Params& params);
+/// The part of apply_scene_defaults() that sets camera.*, for following a file's camera as it moves.
+void apply_camera_defaults(const Scene& scene, Camera camera, Params& params);
 
 }  // namespace lucida

@@ -10,17 +10,21 @@ namespace {
 float mean_emission(const Scene& scene, const Material& material) {
   const float factor = max_component(material.emission);
   if (factor <= 0 || !material.has_map(kEmissionMap)) return factor;
-  const Image8& image = scene.images[scene.textures[material.maps[kEmissionMap]].image];
+  const Image8& image = scene.images[{scene.textures[{material.maps[kEmissionMap]}].image}];
   double sum = 0;
   for (const Rgba8 pixel : image.pixels) sum += std::max({pixel.r, pixel.g, pixel.b}) / 255.0;
   return factor * static_cast<float>(sum / static_cast<double>(image.pixels.size()));
 }
 
-float surface_area(const Mesh& mesh, const glm::mat4& transform) {
+float surface_area(const PosedScene& posed, Id<Node> node, const Mesh& mesh) {
+  const std::vector<vec3> deformed =
+      posed.deforms(node) ? deformed_positions(mesh, posed.deformation(node)) : std::vector<vec3>();
+  const std::vector<vec3>& positions = deformed.empty() ? mesh.positions : deformed;
+  const glm::mat4 transform(posed.world(node));
   double sum = 0;
   for (const uvec3 triangle : mesh.triangles) {
     const auto edge = [&](u32 end) {
-      return vec3(transform * vec4(mesh.positions[end] - mesh.positions[triangle.x], 0));
+      return vec3(transform * vec4(positions[end] - positions[triangle.x], 0));
     };
     sum += length(cross(edge(triangle.y), edge(triangle.z))) / 2;
   }
@@ -47,25 +51,33 @@ Camera framing_camera(const Bounds& bounds, float fov, float aspect, bool straig
       .eye = bounds.centre() + back * (distance > 0 ? distance : 1), .target = bounds.centre(), .fov = fov};
 }
 
-bool lights_itself(const Scene& scene, const Bounds& bounds) {
-  std::vector<bool> used(scene.materials.size());
+bool has_lights(const PosedScene& posed) {
+  return std::ranges::any_of(posed.lights(), [&posed](Id<Node> light) { return posed.visible(light); });
+}
+
+bool lights_itself(const PosedScene& posed) {
+  const Scene& scene = posed.scene();
+  std::vector<bool> used(scene.materials.end_index());
   double glow = 0;
-  for (const SceneInstance& instance : scene.instances) {
-    used[instance.material] = true;
-    const Material& material = scene.materials[instance.material];
-    if (max_component(material.emission) <= 0 || material.has_map(kEmissionMap)) continue;
-    glow += max_component(material.emission) * surface_area(scene.meshes[instance.mesh], instance.transform);
-  }
-  if (glow > 0.02 * 4 * kPi * sqr(bounds.radius())) return true;
-  for (const SceneSphere& sphere : scene.spheres) used[sphere.material] = true;
+  scene.nodes.for_each([&](Id<Node> id, const Node& node) {
+    const Id<NamedMaterial> worn = material_of(node);
+    if (!worn || !posed.visible(id)) return;
+    used[worn.index] = true;
+    const Material& material = scene.materials[worn].material;
+    const auto* instance = std::get_if<MeshInstance>(&node.content);
+    if (instance == nullptr || max_component(material.emission) <= 0 || material.has_map(kEmissionMap))
+      return;
+    glow += max_component(material.emission) * surface_area(posed, id, scene.meshes[instance->mesh]);
+  });
+  if (glow > 0.02 * 4 * kPi * sqr(posed.bounds().radius())) return true;
   bool shows_surroundings = false;
-  for (std::size_t i = 0; i < used.size(); ++i) {
+  for (u32 i = 0; i < used.size(); ++i) {
     if (!used[i]) continue;
-    const Material& material = scene.materials[i];
+    const Material& material = scene.materials[{i}].material;
     if (mean_emission(scene, material) > 1) return true;
     shows_surroundings |= material.metallic > 0 || material.transmission > 0;
   }
-  return !scene.lights.empty() && !shows_surroundings;
+  return has_lights(posed) && !shows_surroundings;
 }
 
 }  // namespace lucida

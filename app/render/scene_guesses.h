@@ -1,7 +1,7 @@
 // Guesses how a scene is meant to be seen, where its file does not say.
 #pragma once
 
-#include "app/scene/scene.h"
+#include "app/scene/posed_scene.h"
 
 namespace lucida {
 
@@ -12,6 +12,9 @@ Camera framing_camera(const Bounds& bounds, float fov, float aspect, bool straig
 /// An emitter is a lamp if it is brighter than white, or plain and large. Others are labels, screens or
 /// indicators, which their author expects to see in a lit room. Punctual lights do not show in mirrors or
 /// through glass, so those would be black without surroundings.
-bool lights_itself(const Scene& scene, const Bounds& bounds);
+bool lights_itself(const PosedScene& posed);
+
+/// Some light node is visible.
+bool has_lights(const PosedScene& posed);
 
 }  // namespace lucida
