@@ -41,7 +41,7 @@ class MeshBuilder {
       draco_.emplace(compression_, document.view(compression_["bufferView"]), document.loading());
   }
 
-  Mesh build() {
+  Mesh build(std::string& warning) {
     const Json position = attributes_["POSITION"];
     if (draco_) mesh_.positions = elements("POSITION").as<vec3>(position);
     vertex_count_ = draco_ ? mesh_.positions.size() : element_count(document_, position);
@@ -55,7 +55,7 @@ class MeshBuilder {
     mesh_.tangents = attribute<vec4>("TANGENT");
     for (int i = 0; i < 2; ++i) mesh_.uvs[i] = attribute<vec2>(uv_name(i));
     if (attributes_["COLOR_0"]) mesh_.colors = colors(elements("COLOR_0"), attributes_["COLOR_0"], 1);
-    if (plan_.morphs) read_targets();
+    if (plan_.morphs) read_targets(warning);
     if (plan_.joints > 0) read_influences();
     return std::move(mesh_);
   }
@@ -125,16 +125,27 @@ class MeshBuilder {
     }
   }
 
-  void read_targets() {
+  MorphTarget read_target(const Json& target) const {
+    return {.positions = offsets<vec3>(mesh_.positions, target["POSITION"]),
+            .normals = offsets<vec3>(mesh_.normals, target["NORMAL"]),
+            .tangents = offsets<vec3>(mesh_.tangents, target["TANGENT"]),
+            .uvs = {offsets<vec2>(mesh_.uvs[0], target[uv_name(0)]),
+                    offsets<vec2>(mesh_.uvs[1], target[uv_name(1)])},
+            .colors = offsets<vec4>(mesh_.colors, target["COLOR_0"])};
+  }
+
+  void read_targets(std::string& warning) {
     const Json targets = plan_.primitive["targets"];
-    document_.loading().add_unpacked(targets.size() * (kJsonValueCost + sizeof(MorphTarget)));
-    for (const Json& target : targets.elements()) {
-      MorphTarget& result = mesh_.targets.emplace_back();
-      result.positions = offsets<vec3>(mesh_.positions, target["POSITION"]);
-      result.normals = offsets<vec3>(mesh_.normals, target["NORMAL"]);
-      result.tangents = offsets<vec3>(mesh_.tangents, target["TANGENT"]);
-      for (int set = 0; set < 2; ++set) result.uvs[set] = offsets<vec2>(mesh_.uvs[set], target[uv_name(set)]);
-      result.colors = offsets<vec4>(mesh_.colors, target["COLOR_0"]);
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      document_.loading().add_unpacked(kJsonValueCost + sizeof(MorphTarget));
+      MorphTarget& target = mesh_.targets.emplace_back();
+      try {
+        target = read_target(targets.at(i));
+      } catch (const Cancelled&) {
+        throw;
+      } catch (const Error& error) {
+        warning = std::string("morph target left out: ") + error.what();
+      }
     }
   }
 
@@ -190,8 +201,8 @@ u64 declared_triangles(const Document& document, const Json& primitive) {
   return primitive["mode"].integer(kTriangles) == kTriangles ? corners / 3 : std::max<u64>(corners, 2) - 2;
 }
 
-Mesh build_mesh(const Document& document, const MeshPlan& plan) {
-  return MeshBuilder(document, plan).build();
+Mesh build_mesh(const Document& document, const MeshPlan& plan, std::string& warning) {
+  return MeshBuilder(document, plan).build(warning);
 }
 
 }  // namespace lucida::gltf

@@ -27,6 +27,7 @@ bool has_triangles(const Json& primitive);
 /// From the accessors alone. 0 for Draco data, which is counted as it is decoded.
 u64 declared_triangles(const Document& document, const Json& primitive);
 
-Mesh build_mesh(const Document& document, const MeshPlan& plan);
+/// A broken morph target moves nothing, and `warning` then says why.
+Mesh build_mesh(const Document& document, const MeshPlan& plan, std::string& warning);
 
 }  // namespace lucida::gltf

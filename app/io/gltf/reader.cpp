@@ -55,7 +55,12 @@ class Reader {
       add_attachments(document_, node, numbers_[i], asset_);
     }
     asset_.meshes.resize(plans_.size());
-    images_.decode_into(asset_, [&](std::size_t i, Mesh& mesh) { mesh = build_mesh(document_, plans_[i]); });
+    std::vector<std::string> warnings(plans_.size());
+    images_.decode_into(
+        asset_, [&](std::size_t i, Mesh& mesh) { mesh = build_mesh(document_, plans_[i], warnings[i]); });
+    for (const std::string& warning : warnings) {
+      if (!warning.empty()) warn(asset_, warning);
+    }
     return std::move(asset_);
   }
 

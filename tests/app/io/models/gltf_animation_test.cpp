@@ -76,6 +76,12 @@ TEST_F(GltfAnimation, ABrokenClipIsAWarningAndTheOthersPlay) {
   }
 }
 
+TEST_F(GltfAnimation, ABrokenMorphTargetIsAWarningAndMovesNothing) {
+  const Scene scene = load("a.glb", replaced(bending_strip().glb(), R"("POSITION":5)", R"("POSITION":0)"));
+  EXPECT_TRUE(contains(scene.models[{0}].warnings.at(0), "targets[0].POSITION has another count"));
+  EXPECT_CLOSE(corner(scene, 0, 2, 2, {1, "Swell"}), 2, 1, 0);
+}
+
 TEST_F(GltfAnimation, ANodeWithAMatrixIgnoresItsChannels) {
   g_.set("nodes", R"([{"mesh":0,"matrix":[1,0,0,0, 0,1,0,0, 0,0,1,0, 0,1,7,1]}])");
   animate(0, "translation", "LINEAR", g_.floats("VEC3", {2, 0, 0, 6, 0, 0}));
