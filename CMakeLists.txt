@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 4.0)
 
 include(cmake/cuda_architectures.cmake)
-project(Lucida VERSION 0.1.0 LANGUAGES C CXX CUDA)
+project(Lucida VERSION 0.2.0 LANGUAGES C CXX CUDA)
 
 option(LUCIDA_WERROR "Treat compiler warnings as errors" OFF)
 option(LUCIDA_TESTS "Build the tests" ON)

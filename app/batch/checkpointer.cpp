@@ -8,7 +8,7 @@
 namespace lucida {
 namespace {
 
-std::string describe(const Sequence& sequence, Range frames, double fps) {
+std::string sequence_entry(const Sequence& sequence, Range frames, double fps) {
   if (sequence.kind == Sequence::Kind::kStill) return "a still";
   return formatted("frames {}:{} {}", frames.begin, frames.end,
                    sequence.kind == Sequence::Kind::kTurntable
@@ -18,20 +18,25 @@ std::string describe(const Sequence& sequence, Range frames, double fps) {
 
 }  // namespace
 
-Checkpointer::Checkpointer(const ExportJob& job, const Document& document, const Scene* scene, Range frames,
-                           Warn warn)
+Checkpointer::Checkpointer(const ExportJob& job, const Fingerprinter& fingerprinter, const Params& params,
+                           Range frames, Warn warn)
     : job_(job), warn_(std::move(warn)) {
   // A still may go on to another limit or look. A sequence's frames must match those already written.
   const bool still = job.sequence.kind == Sequence::Kind::kStill;
-  Fingerprint fingerprint =
-      fingerprint_of(document, scene, still ? Invalidates::kPicture : Invalidates::kNothing);
-  fingerprint.insert(fingerprint.begin(), {"the sequence", describe(job.sequence, frames,
-                                                                    document.params[&Settings::Scene::fps])});
-  fingerprint.emplace_back("the first sample",
-                           to_text(document.params.value(&Settings::Render::first_sample)));
+  Fingerprint fingerprint = fingerprinter.of(params, still ? Invalidates::kPicture : Invalidates::kNothing);
+  fingerprint.insert(fingerprint.begin(),
+                     {"the sequence", sequence_entry(job.sequence, frames, params[&Settings::Scene::fps])});
+  fingerprint.emplace_back("the first sample", std::to_string(params[&Settings::Render::first_sample]));
   loaded_ = load_checkpoint(job.checkpoint, fingerprint).value_or(Checkpoint{.fingerprint = fingerprint});
   if (loaded_.frame > (still ? 0 : frames.end))
     refuse_checkpoint(job.checkpoint, "it is past the last frame");
+  if (version_of(loaded_.fingerprint) != version_of(fingerprint)) {
+    warn_(
+        formatted("{} was saved by Lucida version {:.16}, and this is {}: the picture may differ a little "
+                  "from that of one run",
+                  job.checkpoint.string(), version_of(loaded_.fingerprint), version_of(fingerprint)));
+  }
+  loaded_.fingerprint = std::move(fingerprint);
 }
 
 Stats Checkpointer::resume(Progressive& picture, int frame) {

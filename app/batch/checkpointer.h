@@ -11,9 +11,10 @@ class Checkpointer {
  public:
   using Warn = std::function<void(const std::string&)>;
 
-  /// `document` is as it is rendered, and `frames` are those of the job. Throws if the job's checkpoint is
-  /// there and is of anything else.
-  Checkpointer(const ExportJob& job, const Document& document, const Scene* scene, Range frames, Warn warn);
+  /// `params` are those that the document is sampled with, and `frames` are those of the job. Throws if the
+  /// job's checkpoint is there and is of anything else.
+  Checkpointer(const ExportJob& job, const Fingerprinter& fingerprinter, const Params& params, Range frames,
+               Warn warn);
 
   /// By an earlier run.
   bool has_written(int frame) const { return frame < loaded_.frame; }

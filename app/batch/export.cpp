@@ -5,10 +5,14 @@
 #include "app/base/wording.h"
 #include "app/batch/checkpointer.h"
 #include "app/batch/outputs.h"
+#include "app/io/builtin/builtin.h"
 #include "app/io/image/image_io.h"
 #include "app/project/inputs.h"
+#include "app/project/overrides.h"
+#include "app/project/portable.h"
+#include "app/project/project_file.h"
 #include "app/render/renderer.h"
-#include "app/scene/scene.h"
+#include "app/render/scene_defaults.h"
 #include "kernels/core/format.h"
 #include "kernels/denoise/open_image_denoise.h"
 #include "kernels/exec/timer.h"
@@ -53,6 +57,7 @@ class Exporter {
         demo_(find_demo(job.document.demo)),
         base_(job.document) {
     if (base_.size == ivec2(0)) base_.size = kDefaultExportSize;
+    if (path_traced() && base_.source.empty()) base_.source = kDefaultScene;
   }
 
   ExportResult run() {
@@ -63,7 +68,11 @@ class Exporter {
     tell(Stage::kLoading, frames_.begin, 0);
     load();
     check_files(frames_);
-    if (resumable()) open_checkpoint();
+    // Now, while the files are still those that were loaded.
+    if (resumable() || std::ranges::any_of(job_.outputs, is_exr)) fingerprinter_.emplace(base_);
+    if (resumable())
+      checkpointer_.emplace(job_, *fingerprinter_, sampling_params(base_.params), frames_,
+                            [this](const std::string& text) { warn(text); });
 
     device_.activate();
     if (demo_ != nullptr) {
@@ -133,7 +142,7 @@ class Exporter {
     for (int frame = frames.begin; frame < frames.end; ++frame) {
       for (const fs::path& path : outputs_of(frame)) files.push_back(path);
     }
-    std::vector<fs::path> inputs = input_files(base_, scene_.get());
+    std::vector<fs::path> inputs = input_files(base_);
     inputs.insert(inputs.end(), job_.inputs.begin(), job_.inputs.end());
     check_destinations(files, inputs);
     if (!resumable()) return;
@@ -142,24 +151,24 @@ class Exporter {
       throw UsageError(job_.checkpoint.string() + " cannot be both the checkpoint and an output");
   }
 
-  std::shared_ptr<const Scene> timed_load(const Document& document, Progress* progress) {
+  /// Reads the models, and does all else that takes time in proportion to the scene.
+  void load() {
     const Stopwatch clock;
-    std::shared_ptr<const Scene> scene = load_document_scene(document, progress);
-    result_.load_ms += clock.ms();
-    return scene;
+    load_document(base_, &progress_);
+    result_.load_ms = clock.ms();
+    if (path_traced()) plan_frames();
+    portable_ = portable_document(base_).params;
+    described_ = describe(base_);
   }
 
-  /// The scene in the document's own pose, which sets the view and the length of a sequence.
-  void load() {
-    scene_ = job_.scene && path_traced() ? job_.scene : timed_load(base_, &progress_);
-    if (!scene_) return;
-    for (const std::string& warning : scene_warnings(base_, *scene_)) warn(warning);
-    base_.source = scene_->source;
-    base_.params = scene_params(base_, *scene_);
-    posed_ = scene_;
-    arrangement_ = arrange(*scene_, base_.edits);
+  /// The scene in the document's own pose sets the view and the length of a sequence.
+  void plan_frames() {
+    const int count = frame_count(job_.sequence, base_.scene, base_.params);
+    for (const std::string& warning : scene_warnings(base_)) warn(warning);
+    base_.params = frame_params_.emplace(job_.sequence, base_).still();
+    result_.source = base_.source;
+    result_.triangles = PosedScene(base_.scene).triangles();
 
-    const int count = frame_count(job_.sequence, *scene_, base_.params);
     frames_ = job_.sequence.range.value_or(Range{0, count});
     if (frames_.begin >= count)
       throw UsageError(
@@ -176,25 +185,18 @@ class Exporter {
     return params;
   }
 
-  void open_checkpoint() {
-    Document document = base_;
-    document.params = sampling_params(base_.params);
-    checkpointer_.emplace(job_, document, scene_.get(), frames_,
-                          [this](const std::string& text) { warn(text); });
+  /// What a frame's files carry, so that they open with its picture.
+  std::string settings_text(Params params, const fs::path& folder) const {
+    for (const auto& [param, value] : portable_.values()) {
+      if (!params.is_set(param)) params.set_value(param, value);
+    }
+    return project_text(base_, std::move(params), described_, folder);
   }
 
   /// Starts this frame, from the checkpoint if that has some of it. Returns what came before.
-  Stats start(int frame, Document& document) {
-    tell(Stage::kLoading, frame, 0);
-    if (scene_) document.params = frame_params(job_.sequence, frame, *scene_, base_);
-    if (job_.sequence.kind == Sequence::Kind::kAnimation) {
-      posed_ = timed_load(document, step_progress());
-      arrangement_ = arrange(*posed_, document.edits);
-      document.params = scene_params(document, *posed_);
-    }
-    if (renderer_ != nullptr) renderer_->sync(posed_, arrangement_);
-    params_ = sampling_params(document.params);
-    picture_->configure(params_, document.size);
+  Stats start(int frame, const Params& params) {
+    if (renderer_ != nullptr) renderer_->sync(base_.scene, time_from(params));
+    picture_->configure(sampling_params(params), base_.size);
     return checkpointer_ ? checkpointer_->resume(*picture_, frame) : Stats();
   }
 
@@ -237,35 +239,37 @@ class Exporter {
   }
 
   /// Nothing unless an EXR will hold the samples as they were traced.
-  std::optional<SampleRecord> sample_record(const Document& document, int samples) const {
-    const bool untouched =
-        params_[&Settings::Render::denoise] == Denoise::kOff && params_[&Settings::View::pass] == Aov::kColor;
+  std::optional<SampleRecord> sample_record(const Params& params, int samples) const {
+    const bool untouched = sampling_params(params)[&Settings::Render::denoise] == Denoise::kOff &&
+                           params[&Settings::View::pass] == Aov::kColor;
     if (!untouched || !path_traced() || std::ranges::none_of(job_.outputs, is_exr)) return std::nullopt;
-    const auto first = document.params[&Settings::Render::first_sample];
-    return SampleRecord{fingerprint_of(document, posed_.get(), Invalidates::kAccumulation),
+    const int first = params[&Settings::Render::first_sample];
+    return SampleRecord{fingerprinter_->of(params, Invalidates::kAccumulation),
                         {{first, first + samples}},
-                        scene_values(document.params)};
+                        scene_values(params)};
   }
 
   void export_frame(int frame) {
-    Document document = base_;
-    const Stats before = start(frame, document);
+    tell(Stage::kLoading, frame, 0);
+    const Params params = frame_params_ ? frame_params_->at(frame) : base_.params;
+    const Stats before = start(frame, params);
     result_.resumed_samples += before.samples;
-    const Limits limits(*picture_, document.params);
+    const Limits limits(*picture_, params);
     if (before.samples > limits.samples)
       warn(
           formatted("the checkpoint already has {} samples, and the picture keeps them all", before.samples));
-    // Made now, while the files are still those that were loaded.
-    std::optional<SampleRecord> record = sample_record(document, limits.samples);
     const Stats stats = converge(frame, limits, before);
     // Samples that the noise threshold made needless leave no gap.
-    if (record && !stats.converged) record->ranges[0].end = record->ranges[0].begin + stats.samples;
+    const std::optional<SampleRecord> record =
+        sample_record(params, stats.converged ? limits.samples : stats.samples);
 
     tell(Stage::kFinishing, frame, stats.samples);
-    Capture capture{picture_->final_picture(step_progress()), document, posed_.get(), Layers::kOff, record};
+    Capture capture{picture_->final_picture(step_progress()), params.get<Settings::View>(),
+                    [&](const fs::path& folder) { return settings_text(params, folder); }, Layers::kOff,
+                    record};
     if (!capture.picture.aovs.empty()) {
-      const bool to_merge = record && (job_.part || document.params[&Settings::Render::noise_threshold] > 0);
-      if (document.params[&Settings::Render::layers]) capture.layers = Layers::kSurface;
+      const bool to_merge = record && (job_.part || params[&Settings::Render::noise_threshold] > 0);
+      if (params[&Settings::Render::layers]) capture.layers = Layers::kSurface;
       if (to_merge) capture.layers = Layers::kAll;
     }
     progress_.report(static_cast<float>(frame + 1 - frames_.begin) / static_cast<float>(frames_.size()));
@@ -289,7 +293,6 @@ class Exporter {
     stats.rays += result_.stats.rays;
     stats.nonfinite_samples += result_.stats.nonfinite_samples;
     stats.render_ms += result_.stats.render_ms;
-    if (job_.sequence.kind == Sequence::Kind::kAnimation) stats.build_ms += result_.stats.build_ms;
     result_.stats = std::move(stats);
     ++result_.frames;
   }
@@ -302,13 +305,13 @@ class Exporter {
   ExportResult result_;
   /// The job's document, with a size and, once loaded, the scene's defaults.
   Document base_;
-  std::shared_ptr<const Scene>& scene_ = result_.scene;
+  std::optional<FrameParams> frame_params_;
+  /// As a project of `base_` holds them.
+  Params portable_;
+  Overrides described_;
+  std::optional<Fingerprinter> fingerprinter_;
   Range frames_;
   std::optional<Checkpointer> checkpointer_;
-  std::shared_ptr<const Scene> posed_;
-  std::shared_ptr<const Arrangement> arrangement_;
-  /// Those that the present frame is sampled with.
-  Params params_;
   std::unique_ptr<Progressive> picture_;
   /// `picture_`, unless that is a demo's.
   Renderer* renderer_ = nullptr;

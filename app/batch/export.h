@@ -5,7 +5,6 @@
 #include <functional>
 
 #include "app/batch/sequence.h"
-#include "app/scene/scene.h"
 
 namespace lucida {
 
@@ -23,9 +22,8 @@ struct ExportStatus {
 };
 
 struct ExportJob {
+  /// Its models are read once, unless it is loaded already.
   Document document;
-  /// The document's scene, if it is loaded already.
-  std::shared_ptr<const Scene> scene;
   /// .png, .jpg, .exr or .pfm. For a sequence they are patterns: see frame_path().
   std::vector<std::filesystem::path> outputs;
   Sequence sequence;
@@ -48,8 +46,10 @@ struct ExportJob {
 /// Of a sequence, the times and the counts of rays and dropped samples are totals, and the rest is of the
 /// last frame.
 struct ExportResult {
-  /// Null for a demo that has no scene.
-  std::shared_ptr<const Scene> scene;
+  /// Of the opened model; empty for a lab demo.
+  std::string source;
+  /// Those that are visible.
+  u64 triangles = 0;
   /// Of the picture, which a demo may choose for itself.
   ivec2 size{0};
   Stats stats;

@@ -7,65 +7,131 @@
 #include "app/base/file_bytes.h"
 #include "app/project/paths.h"
 #include "app/project/project_file.h"
-#include "app/scene/scene.h"
 #include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
 
 constexpr std::string_view kDigestPrefix = "crc32:";
+constexpr const char* kVersionKey = "Lucida's version";
+constexpr const char* kAddedModelsKey = "the list of added models";
+/// In an animated scene it stands for both parameters. Release 0.1 has no such entry: its animations are
+/// sharp, whatever their shutter.
+constexpr const char* kExposureKey = "camera.shutter/scene.fps";
+constexpr const char* kSharp = "0";
 
 std::string digest(u32 sum) { return formatted("{}{:08x}", kDigestPrefix, sum); }
 
-std::string scene_entry(const Scene& scene) {
+std::string model_entry(const Model& model) {
   u32 sum = 0;
-  for (const std::string& file : scene.files) sum = checksum(read_file(file), sum);
-  return scene.files.empty() ? scene.source : digest(sum);
+  for (const std::string& file : model.files) sum = checksum(read_file(file), sum);
+  return model.files.empty() ? model.source : digest(sum);
 }
 
-std::string edits_entry(const SceneEdits& edits) {
-  return digest(edits.empty() ? 0 : checksum(as_bytes(project_text({.edits = edits}, "."))));
-}
-
-std::string param_entry(const Params& params, Param param) {
-  const std::string text = to_text(params.value(param));
+std::string plain_or_digest(const std::string& text) {
   const bool plain =
       text.size() < 64 && std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
   return plain ? text : digest(checksum(as_bytes(text)));
 }
 
+const std::string* find_entry(const Fingerprint& fingerprint, std::string_view key) {
+  const auto found = std::ranges::find(fingerprint, key, &Fingerprint::value_type::first);
+  return found != fingerprint.end() ? &found->second : nullptr;
+}
+
+std::string entry_or_default(const Fingerprint& fingerprint, std::string_view key) {
+  if (const std::string* value = find_entry(fingerprint, key)) return *value;
+  for (const Param param : all_params()) {
+    if (param->key == key) return to_text(param->default_value);
+  }
+  return key == kExposureKey ? kSharp : "";
+}
+
+std::optional<vec3> entry_numbers(const std::string& text) {
+  const std::optional<double> number = parse_number<double>(text);
+  return number ? vec3(static_cast<float>(*number)) : parse_vec3(text);
+}
+
+/// How far apart two versions may put a value that comes from the scene's bounds or cameras; 0 for others.
+float rounding_of(std::string_view key, const Fingerprint& fingerprint) {
+  using C = Settings::Camera;
+  constexpr float kRelative = 1e-5F;
+  const auto is = [key](Param param) { return param->key == key; };
+  const auto size_of = [&fingerprint](std::string_view name) {
+    return length(entry_numbers(entry_or_default(fingerprint, name)).value_or(vec3(0)));
+  };
+  if (is(&C::up) || is(&C::fov)) return kRelative * size_of(key);
+  if (!is(&C::eye) && !is(&C::target) && !is(&Settings::Ground::height)) return 0;
+  return kRelative * std::max({size_of(Param(&C::eye)->key), size_of(Param(&C::target)->key), size_of(key)});
+}
+
+bool nearly_equal(const std::string& a, const std::string& b, float tolerance) {
+  const std::optional<vec3> x = entry_numbers(a);
+  const std::optional<vec3> y = entry_numbers(b);
+  return x && y && distance(*x, *y) < tolerance;
+}
+
 }  // namespace
 
-Fingerprint fingerprint_of(Document document, const Scene* scene, Invalidates least) {
-  document.source.clear();
-  change_paths(document, [](const std::string& path) {
+Fingerprinter::Fingerprinter(const Document& document)
+    : demo_(find_demo(document.demo)),
+      animated_(demo_ == nullptr && has_clips(document.scene)),
+      head_{{kVersionKey, LUCIDA_VERSION},
+            {"the demo", document.demo},
+            {"the size", formatted("{}x{}", document.size.x, document.size.y)}} {
+  Params params = document.params;
+  change_paths(params, [this](const std::string& path) {
     // A file that only another demo would read may be missing.
-    return std::filesystem::is_regular_file(path) ? digest(checksum(read_file(path))) : path;
+    if (std::filesystem::is_regular_file(path)) digests_[path] = digest(checksum(read_file(path)));
+    return path;
   });
-  Fingerprint fingerprint = {{"Lucida's version", LUCIDA_VERSION},
-                             {"the demo", document.demo},
-                             {"the size", formatted("{}x{}", document.size.x, document.size.y)}};
-  if (scene != nullptr) {
-    fingerprint.emplace_back("the scene", scene_entry(*scene));
-    fingerprint.emplace_back("the list of edits", edits_entry(document.edits));
-  }
-  for (const std::vector<Param>* list : {&common_params(), &own_params(find_demo(document.demo))}) {
+  if (demo_ != nullptr) return;
+
+  std::string opened;
+  std::string added;
+  document.scene.models.for_each(
+      [&](Id<Model> id, const Model& model) { (id.index == 0 ? opened : added) += model_entry(model); });
+  head_.emplace_back("the scene", opened);
+  if (!added.empty()) head_.emplace_back(kAddedModelsKey, digest(checksum(as_bytes(added))));
+  head_.emplace_back("the list of edits", digest(checksum(as_bytes(edits_text(document)))));
+}
+
+Fingerprint Fingerprinter::of(const Params& params, Invalidates least) const {
+  Fingerprint fingerprint = head_;
+  for (const std::vector<Param>* list : {&common_params(), &own_params(demo_)}) {
     for (const Param param : *list) {
-      if (param->invalidates >= least && param != Param(&Settings::Render::first_sample))
-        fingerprint.emplace_back(param->key, param_entry(document.params, param));
+      const bool apart =
+          param == Param(&Settings::Render::first_sample) || param == Param(&Settings::Scene::fps);
+      if (param->invalidates < least || apart) continue;
+      const std::string text = to_text(params.value(param));
+      const auto file = param->is_path != nullptr ? digests_.find(text) : digests_.end();
+      fingerprint.emplace_back(param->key, file != digests_.end() ? file->second : plain_or_digest(text));
     }
   }
+  if (const double shutter = params[&Settings::Camera::shutter]; animated_)
+    fingerprint.emplace_back(
+        kExposureKey, shutter > 0 ? formatted("{}/{}", shutter, params[&Settings::Scene::fps]) : kSharp);
   return fingerprint;
 }
 
 std::string difference(const Fingerprint& found, const Fingerprint& expected) {
-  const auto [a, b] = std::ranges::mismatch(found, expected);
-  if (a == found.end() && b == expected.end()) return {};
-  if (a == found.end() || b == expected.end() || a->first != b->first) return "the kind of render is another";
-  if (a->second.starts_with(kDigestPrefix) || b->second.starts_with(kDigestPrefix))
-    return a->first + " is not the same";
-  return formatted("{} is '{}', not '{}'", a->first, a->second, b->second);
+  const bool same_version = version_of(found) == version_of(expected);
+  const bool animated =
+      find_entry(found, kExposureKey) != nullptr || find_entry(expected, kExposureKey) != nullptr;
+  for (const Fingerprint* side : {&found, &expected}) {
+    for (const auto& [key, ignored] : *side) {
+      if (key == kVersionKey || (animated && key == Param(&Settings::Camera::shutter)->key)) continue;
+      const std::string a = entry_or_default(found, key);
+      const std::string b = entry_or_default(expected, key);
+      if (a == b || (!same_version && nearly_equal(a, b, rounding_of(key, expected)))) continue;
+      if (a.starts_with(kDigestPrefix) || b.starts_with(kDigestPrefix)) return key + " is not the same";
+      return formatted("{} is '{}', not '{}'", key, a, b);
+    }
+  }
+  return {};
 }
+
+std::string version_of(const Fingerprint& fingerprint) { return entry_or_default(fingerprint, kVersionKey); }
 
 u32 checksum(std::span<const u8> bytes, u32 earlier) {
   return bytes.empty() ? earlier : static_cast<u32>(crc32_z(earlier, bytes.data(), bytes.size()));

@@ -39,20 +39,36 @@ Part open_part(const fs::path& path) {
   });
 }
 
-void check_alike(const std::vector<Part>& parts) {
+void check_same_picture(const Part& part, const Part& other) {
+  std::string change = difference(part.record.fingerprint, other.record.fingerprint);
+  if (change.empty() && part.header.size != other.header.size) change = "the size is not the same";
+  if (!change.empty())
+    throw Error(
+        formatted("{} is of another picture: {} as in {}", part.path.string(), change, other.path.string()));
+}
+
+/// Returns the warnings.
+std::vector<std::string> check_alike(const std::vector<Part>& parts) {
   const Part& first = parts.front();
+  std::vector<std::string> warnings;
+  // Versions are compared loosely, so each part is held against the first of every version, its own too.
+  std::map<std::string, const Part*> versions;
   for (const Part& part : parts) {
-    std::string change = difference(part.record.fingerprint, first.record.fingerprint);
-    if (change.empty() && part.header.size != first.header.size) change = "the size is not the same";
-    if (!change.empty())
-      throw Error(formatted("{} is of another picture: {} as in {}", part.path.string(), change,
-                            first.path.string()));
+    const std::string version = version_of(part.record.fingerprint);
+    for (const auto& [ignored, other] : versions) check_same_picture(part, *other);
+    if (versions.try_emplace(version, &part).second && &part != &first) {
+      warnings.push_back(
+          formatted("{} is from Lucida version {:.16} and {} from {:.16}: the picture may differ a little "
+                    "from that of one run",
+                    part.path.string(), version, first.path.string(), version_of(first.record.fingerprint)));
+    }
     if (const bool layered = layers_in(part.header) != Layers::kOff;
         layered != (layers_in(first.header) != Layers::kOff)) {
       throw Error(formatted("{} has layers and {} has none: give every part the same --layers and --denoise",
                             (layered ? part : first).path.string(), (layered ? first : part).path.string()));
     }
   }
+  return warnings;
 }
 
 /// Fills in the result's ranges and samples.
@@ -177,13 +193,14 @@ MergeResult merge_parts(const Device& device, const MergeJob& job) {
   for (const fs::path& path : job.parts) parts.push_back(open_part(path));
   // The order of the sum, and so its rounding, does not depend on the order of the names.
   std::ranges::stable_sort(parts, {}, [](const Part& part) { return part.record.ranges.front(); });
-  check_alike(parts);
-  MergeResult result{.size = parts.front().header.size};
+  MergeResult result{.size = parts.front().header.size, .warnings = check_alike(parts)};
   join_ranges(parts, job.allow_gaps, result);
 
-  Capture capture{.document = merged_document(parts.front(), job.params, result)};
-  const Params& params = capture.document.params;
-  check_destinations(job.outputs, input_files(capture.document, nullptr));
+  const Document document = merged_document(parts.front(), job.params, result);
+  const Params& params = document.params;
+  Capture capture{.view = params.get<Settings::View>(),
+                  .settings = [&document](const fs::path& folder) { return project_text(document, folder); }};
+  check_destinations(job.outputs, input_files(document));
   const Part& poorest =
       *std::ranges::min_element(parts, {}, [](const Part& part) { return layers_in(part.header); });
   capture.layers = layers_in(poorest.header);

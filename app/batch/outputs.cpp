@@ -19,20 +19,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string settings_for(const fs::path& path, const Document& document, const Scene* scene) {
-  return project_text(document, real_path(path).parent_path(), scene);
-}
-
 Bytes encode(const Device& device, const Capture& capture, const ImageF& linear, const ImageF& excess,
              const fs::path& path) {
   const Picture& picture = capture.picture;
-  const auto view = capture.document.params.get<Settings::View>();
   const std::string kind = extension_of(path);
   if (kind == ".pfm") return encode_pfm(linear);
   if (kind != ".png" && kind != ".exr")
-    return encode_jpeg(developed_picture(device, picture, view, Backdrop::kWhite));
-  const std::string settings = settings_for(path, capture.document, capture.scene);
-  if (kind == ".png") return encode_png(developed_picture(device, picture, view), settings);
+    return encode_jpeg(developed_picture(device, picture, capture.view, Backdrop::kWhite));
+  const std::string settings = capture.settings(real_path(path).parent_path());
+  if (kind == ".png") return encode_png(developed_picture(device, picture, capture.view), settings);
 
   const std::vector<Aovs> guides =
       capture.layers == Layers::kOff ? std::vector<Aovs>() : download(device, picture.aovs);
@@ -83,10 +78,10 @@ vec3 write_outputs(const Device& device, const Capture& capture, std::span<const
   return mean_color(linear);
 }
 
-void save_capture(const fs::path& path, const Image8& picture, Document document, const Scene* scene) {
-  check_destinations({&path, 1}, input_files(document, scene));
+void save_capture(const fs::path& path, const Image8& picture, Document document) {
+  check_destinations({&path, 1}, input_files(document));
   document.size = picture.size;
-  write_image(path, picture, settings_for(path, document, scene));
+  write_image(path, picture, project_text(document, real_path(path).parent_path()));
 }
 
 }  // namespace lucida

@@ -17,10 +17,10 @@ void check_destinations(std::span<const std::filesystem::path> files,
 
 struct Capture {
   Picture picture;
-  /// Its parameters say how PNG and JPEG show the picture.
-  Document document;
-  /// As for project_text().
-  const Scene* scene = nullptr;
+  /// How PNG and JPEG show the picture.
+  Settings::View view;
+  /// The project_text() that PNG and EXR files in a folder carry.
+  std::function<std::string(const std::filesystem::path& folder)> settings;
   /// For EXR files.
   Layers layers = Layers::kOff;
   std::optional<SampleRecord> record;
@@ -31,8 +31,7 @@ vec3 write_outputs(const Device& device, const Capture& capture,
                    std::span<const std::filesystem::path> outputs);
 
 /// Writes a picture that was rendered already, such as a screenshot, as .png or .jpg. A PNG carries the
-/// document. `scene` is as for project_text().
-void save_capture(const std::filesystem::path& path, const Image8& picture, Document document,
-                  const Scene* scene = nullptr);
+/// document.
+void save_capture(const std::filesystem::path& path, const Image8& picture, Document document);
 
 }  // namespace lucida

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/io/reading/choices.h"
+#include "app/project/inputs.h"
 #include "app/render/scene_defaults.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
@@ -12,13 +12,8 @@
 namespace lucida {
 namespace {
 
-void pin_camera(Params& params) {
-  for (const Param param : params_of<Settings::Camera>()) params.pin(param);
-}
-
 /// Steps back from a view that frames the model from one side, until it does from all sides.
-void frame_all_sides(const Scene& scene, ivec2 size, Params& params) {
-  const Bounds bounds = scene_bounds(scene);
+void frame_all_sides(const Bounds& bounds, ivec2 size, Params& params) {
   if (bounds.empty()) return;
   const Camera camera = camera_from(params);
   const float narrowness = std::min(static_cast<float>(size.x) / static_cast<float>(size.y), 1.0F);
@@ -37,7 +32,6 @@ glm::dvec3 turned(glm::dvec3 v, double degrees) {
 
 /// Turning the camera and the environment one way shows the scene turned the other, with no new BVH.
 void turn_scene(Params& params, double degrees) {
-  pin_camera(params);
   const glm::dvec3 target = params[&Settings::Camera::target];
   const glm::dvec3 eye = params[&Settings::Camera::eye];
   params.set(&Settings::Camera::eye, vec3(target + turned(eye - target, -degrees)));
@@ -48,38 +42,54 @@ void turn_scene(Params& params, double degrees) {
 }  // namespace
 
 int frame_count(const Sequence& sequence, const Scene& scene, const Params& params) {
+  const double seconds = duration_seconds(scene, params[&Settings::Scene::animation]);
   if (sequence.kind == Sequence::Kind::kStill) return 1;
   double frames = sequence.turntable_frames;
   if (sequence.kind == Sequence::Kind::kAnimation) {
-    LoadOptions options = load_options(params);
-    options.time = 0;
-    const std::optional<std::size_t> animation = chosen_animation(scene, options);
-    if (!animation) throw UsageError(scene.source + " has no animation");
+    const Model* only = scene.models.size() == 1 ? scene.models.find({0}) : nullptr;
+    if (!has_clips(scene))
+      throw UsageError((only != nullptr ? only->source : "the scene") + " has no animation");
     // Key times are floats, so a whole number of frames can come out a little over.
-    frames = std::max(
-        1.0, std::ceil(scene.animation_seconds.at(*animation) * params[&Settings::Scene::fps] - 1e-3));
+    frames = std::max(1.0, std::ceil(seconds * params[&Settings::Scene::fps] - 1e-3));
   }
   if (!(frames >= 1 && frames <= Sequence::kMaxFrames))
     throw UsageError(formatted("a sequence has from 1 to {} frames, not {}", Sequence::kMaxFrames, frames));
   return static_cast<int>(frames);
 }
 
-Params frame_params(const Sequence& sequence, int frame, const Scene& scene, const Document& document) {
-  Params params = document.params;
-  const std::int64_t camera = params[&Settings::Scene::camera];
-  const bool in_file = camera >= 0 && camera < std::ssize(scene.cameras);
-  const bool by_user = params.is_set(&Settings::Camera::eye) || params.is_set(&Settings::Camera::target);
+FrameParams::FrameParams(const Sequence& sequence, const Document& document)
+    : sequence_(sequence),
+      posed_(defaults_scene(document), time_from(document.params)),
+      still_(document.params) {
+  apply_scene_defaults(posed_, static_cast<float>(document.size.x) / static_cast<float>(document.size.y),
+                       still_);
+  common_ = still_;
+  if (sequence.kind == Sequence::Kind::kStill) return;
+  const bool in_file = file_camera(posed_, still_).has_value();
+  const bool by_user = still_.is_set(&Settings::Camera::eye) || still_.is_set(&Settings::Camera::target);
   if (sequence.kind == Sequence::Kind::kTurntable) {
-    if (!in_file && !by_user) frame_all_sides(scene, document.size, params);
-    turn_scene(params, 360.0 * frame / sequence.turntable_frames);
-  } else if (sequence.kind == Sequence::Kind::kAnimation) {
-    params.pin(&Settings::Ground::height);
-    params.pin(&Settings::Env::source);
-    params.pin(&Settings::View::auto_exposure);
-    params.pin(&Settings::View::tone_map);
-    if (!in_file || by_user) pin_camera(params);
-    params.set(&Settings::Scene::time, frame / params[&Settings::Scene::fps]);
+    if (!in_file && !by_user) frame_all_sides(posed_.bounds(), document.size, common_);
+  } else {
+    common_.pin(&Settings::Ground::height);
+    common_.pin(&Settings::Env::source);
+    common_.pin(&Settings::View::auto_exposure);
+    common_.pin(&Settings::View::tone_map);
+    follows_camera_ = in_file && !by_user;
   }
+  if (follows_camera_) return;
+  for (const Param param : params_of<Settings::Camera>()) common_.pin(param);
+}
+
+Params FrameParams::at(int frame) {
+  Params params = common_;
+  if (sequence_.kind == Sequence::Kind::kTurntable)
+    turn_scene(params, 360.0 * frame / sequence_.turntable_frames);
+  if (sequence_.kind == Sequence::Kind::kAnimation)
+    params.set(&Settings::Scene::time, frame / params[&Settings::Scene::fps]);
+  if (!follows_camera_) return params;
+  posed_.update(posed_.scene(), time_from(params));
+  if (const std::optional<Camera> camera = file_camera(posed_, params))
+    apply_camera_defaults(posed_.scene(), *camera, params);
   return params;
 }
 

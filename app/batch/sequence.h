@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "app/project/document.h"
+#include "app/scene/posed_scene.h"
 
 namespace lucida {
 
@@ -35,12 +36,28 @@ struct Sequence {
   std::optional<Range> range;
 };
 
-/// Of the whole sequence. Throws a UsageError if it is an animation and the scene has none.
+/// Of the whole sequence. Throws a UsageError if the scene lacks the animation that it or `params` ask for.
 int frame_count(const Sequence& sequence, const Scene& scene, const Params& params);
 
-/// The parameters that give this frame as a still. The document has a size, and has had the defaults of
-/// `scene`.
-Params frame_params(const Sequence& sequence, int frame, const Scene& scene, const Document& document);
+/// The parameters that give each frame of a sequence as a still.
+class FrameParams {
+ public:
+  /// The document is loaded and has a size. It takes time in proportion to the scene.
+  FrameParams(const Sequence& sequence, const Document& document);
+
+  /// The document's, with its scene's defaults.
+  const Params& still() const { return still_; }
+  /// It takes time in proportion to what moves.
+  Params at(int frame);
+
+ private:
+  Sequence sequence_;
+  PosedScene posed_;
+  Params still_;
+  /// With all that the frames have in common made the user's own.
+  Params common_;
+  bool follows_camera_ = false;
+};
 
 /// The last run of # in the file's name becomes the number, padded with zeros: "a_###.png" gives "a_007.png".
 /// Without one, "a.png" gives "a_0007.png".

@@ -16,10 +16,12 @@ void run_bench(const Device& device, Document document, const DemoInfo* demo, co
   document.demo = demo_name(demo);
   if (document.size == ivec2(0)) document.size = kDefaultSize;
   if (demo != nullptr) return demo->bench(device, {document.params, document.size}, sink);
-  const std::shared_ptr<const Scene> scene = load_document_scene(document);
-  for (const std::string& warning : scene_warnings(document, *scene)) print_warning(warning);
-  bench_renderer(device, *scene, arrange(*scene, document.edits).get(),
-                 settings_from(scene_params(document, *scene)), document.size,
+  load_document(document);
+  duration_seconds(document.scene, document.params[&Settings::Scene::animation]);  // refuses an unknown one
+  for (const std::string& warning : scene_warnings(document)) print_warning(warning);
+  apply_document_defaults(document,
+                          static_cast<float>(document.size.x) / static_cast<float>(document.size.y));
+  bench_renderer(device, document.scene, settings_from(document.params), document.size,
                  document.params[&BenchSettings::runs], sink);
 }
 

@@ -30,6 +30,15 @@ void lay_over(Params& params, const Params& given) {
   for (const auto& [param, value] : given.values()) params.set_value(param, value);
 }
 
+void lay_models_over(Document& document, const Options& options) {
+  if (options.up) set_source_up(document, *options.up);
+  for (const std::string& source : options.added) {
+    if (is_project(source) || is_capture_file(source) || is_environment_file(source))
+      throw UsageError(formatted("--add takes a model, not the project or picture '{}'", source));
+    add_source(document, source);
+  }
+}
+
 }  // namespace
 
 OpenedDocument open_scene(const Options& options) {
@@ -45,6 +54,13 @@ OpenedDocument open_scene(const Options& options) {
   if (unused && options.command != Command::kView && document.source == options.scene &&
       !options.scene.empty())
     throw UsageError(formatted("the demo '{}' takes no scene, but got '{}'", document.demo, options.scene));
+  if (!options.added.empty() || options.up) {
+    const bool lab = options.command == Command::kBench
+                         ? unused
+                         : options.command == Command::kRender && !document.uses_scene();
+    if (lab) throw UsageError(formatted("the demo '{}' takes no scene, so no --add or --up", document.demo));
+    lay_models_over(document, options);
+  }
   for (const std::string& warning : opened.warnings) print_warning(warning);
   return opened;
 }

@@ -87,9 +87,8 @@ void print_csv_row(const Json& cells) {
 
 void print_render(const RenderReport& report) {
   const ExportResult& result = report.result;
-  const Scene* scene = result.scene.get();
   print({{"demo", report.demo},
-         {"scene", scene != nullptr ? Json(scene->source) : Json()},
+         {"scene", result.source.empty() ? Json() : Json(result.source)},
          {"device", report.device.id()},
          {"device_name", device_name(report.device)},
          {"width", result.size.x},
@@ -99,7 +98,7 @@ void print_render(const RenderReport& report) {
          {"converged", result.stats.converged},
          {"interrupted", result.finished_early},
          {"frames", result.frames},
-         {"triangles", scene != nullptr ? triangle_count(*scene) : 0},
+         {"triangles", result.triangles},
          {"load_ms", result.load_ms},
          {"build_ms", result.stats.build_ms},
          {"render_ms", result.stats.render_ms},
@@ -141,26 +140,36 @@ void print_bench_csv(std::span<const DemoResults> results) {
   }
 }
 
-void print_info(const Scene& scene) {
-  const Bounds bounds = scene_bounds(scene);
+void print_info(const SceneReport& scene) {
+  const Bounds& bounds = scene.bounds;
+  Json animations = Json::array();
+  Json seconds = Json::array();
+  for (const Clip& clip : scene.clips) {
+    animations.push_back(clip.name);
+    seconds.push_back(clip.seconds);
+  }
+  Json nodes = Json::array();
+  for (const NodeReport& node : scene.nodes)
+    nodes.push_back({{"path", node.path}, {"triangles", node.triangles}, {"hidden", node.hidden}});
   Json cameras = Json::array();
   for (const NamedCamera& camera : scene.cameras) cameras.push_back(camera_json(camera));
   print({{"scene", scene.source},
-         {"triangles", triangle_count(scene)},
-         {"meshes", scene.meshes.size()},
-         {"instances", scene.instances.size()},
-         {"spheres", scene.spheres.size()},
-         {"materials", scene.materials.size()},
+         {"triangles", scene.triangles},
+         {"meshes", scene.meshes},
+         {"instances", scene.instances},
+         {"spheres", scene.spheres},
+         {"materials", scene.materials},
          {"material_names", scene.material_names},
-         {"images", scene.images.size()},
-         {"lights", scene.lights.size()},
-         {"emitters", emitter_count(scene)},
+         {"images", scene.images},
+         {"lights", scene.punctual_lights},
+         {"emitters", scene.emitters},
          {"cameras", cameras},
          {"variants", scene.variants},
-         {"animations", scene.animations},
-         {"animation_seconds", scene.animation_seconds},
+         {"animations", animations},
+         {"animation_seconds", seconds},
          {"bounds",
           bounds.empty() ? Json() : Json{{"min", value_json(bounds.lo)}, {"max", value_json(bounds.hi)}}},
+         {"nodes", std::move(nodes)},
          {"warnings", scene.warnings}});
 }
 

@@ -112,6 +112,21 @@ CLI::Option* add_scene(CLI::App& app, Options& options) {
       ->type_name("");
 }
 
+void add_models(CLI::App& app, Options& options) {
+  add_value(app, "--add", "FILE", "Another model in the scene, converted to the scene's units; may repeat.",
+            [&options](const std::string& source) {
+              if (source.empty()) throw UsageError("the added model's name is empty");
+              options.added.push_back(source);
+            });
+  add_value(app, "--up", "x|y|z", "The axis that is up in SCENE's file.",
+            [&options](const std::string& text) {
+              const std::string name = CLI::detail::to_lower(std::string(stripped(text)));
+              if (name != "x" && name != "y" && name != "z")
+                throw UsageError(formatted("--up takes one of x, y, z, not '{}'", text));
+              options.up = static_cast<Axis>(name.front() - 'x');
+            });
+}
+
 void add_parameters(CLI::App& app, Options& options, bool for_merge = false) {
   for (const Param param : all_params()) {
     const ParamSpec& spec = *param;
@@ -146,6 +161,7 @@ void add_outputs(CLI::App& app, Options& options) {
 
 /// What the commands that run a demo have in common.
 void add_run_options(CLI::App& app, Options& options) {
+  add_models(app, options);
   add_value(app, "--demo", "NAME", "One of the demos that `lucida list` shows.",
             [&options](const std::string& name) { add_demo(options, name); });
   add_device(app, options);
@@ -254,6 +270,7 @@ void add_bench(CLI::App& app, Options& options) {
 void add_queries(CLI::App& app, Options& options) {
   CLI::App& info = add_command(app, options, Command::kInfo, "info", "Describe a scene.");
   add_scene(info, options)->required();
+  add_models(info, options);
   add_json(info, options);
   add_parameters(info, options);
   add_json(add_command(app, options, Command::kDevices, "devices", "Describe the CPU and each GPU."),

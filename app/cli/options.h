@@ -18,6 +18,8 @@ struct Options {
   Command command = Command::kView;
   /// Empty if none was given.
   std::string scene;
+  std::vector<std::string> added;
+  std::optional<Axis> up;
   /// Null is the path tracer. For `bench` those to run. Otherwise the last one counts, and with none the
   /// scene decides.
   std::vector<const DemoInfo*> demos;

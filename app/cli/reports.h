@@ -7,6 +7,7 @@
 
 #include "app/batch/export.h"
 #include "app/batch/merge.h"
+#include "app/cli/scene_report.h"
 
 namespace lucida::cli {
 
@@ -23,14 +24,12 @@ struct DemoResults {
 
 /// "ok", "wrong" or "skipped".
 const char* status_name(VariantResult::Status status);
-/// Instances and spheres whose material emits light.
-std::size_t emitter_count(const Scene& scene);
 
 namespace text {
 void print_render(const RenderReport& report);
 void print_merge(const MergeJob& job, const MergeResult& result);
 void print_bench(const Device& device, const DemoResults& results);
-void print_info(const Scene& scene);
+void print_info(const SceneReport& scene);
 void print_devices();
 void print_list();
 }  // namespace text
@@ -41,7 +40,7 @@ void print_merge(const MergeJob& job, const MergeResult& result);
 void print_bench(const Device& device, std::span<const DemoResults> results);
 /// The JSON's `results` as CSV, a column for each field.
 void print_bench_csv(std::span<const DemoResults> results);
-void print_info(const Scene& scene);
+void print_info(const SceneReport& scene);
 void print_devices();
 void print_list();
 }  // namespace json

@@ -36,6 +36,31 @@ void print_parameters(std::string_view owner, const std::vector<Param>& params) 
   }
 }
 
+/// A long tree loses its deepest levels, and then its last lines.
+void print_tree(const std::vector<NodeReport>& nodes) {
+  constexpr std::ptrdiff_t kMostLines = 40;
+  if (nodes.empty()) return;
+  u32 deepest = 0;
+  const auto down_to = [&nodes](u32 depth) {
+    return std::ranges::count_if(nodes, [depth](const NodeReport& node) { return node.depth <= depth; });
+  };
+  // One group at the top says nothing, so a level is kept if those above it are few.
+  while (deepest < kMostLines && (down_to(deepest + 1) <= kMostLines || down_to(deepest) < kMostLines / 4))
+    ++deepest;
+  std::cout << "Nodes\n";
+  std::vector<Row> rows;
+  for (const NodeReport& node : nodes) {
+    if (node.depth > deepest || std::ssize(rows) == kMostLines) continue;
+    rows.push_back({std::string(std::size_t{2} * node.depth, ' ') + node.name,
+                    node.hidden          ? "hidden"
+                    : node.triangles > 0 ? counted(node.triangles, "triangle")
+                                         : ""});
+  }
+  print_table(rows, 1, 2);
+  if (rows.size() < nodes.size())
+    std::cout << formatted("  and {} more, which --json lists\n", with_commas(nodes.size() - rows.size()));
+}
+
 /// `files` are in the order of their frames.
 void print_saved(const std::vector<std::filesystem::path>& files, int frames) {
   const std::size_t a_frame = files.size() / frames;
@@ -90,31 +115,31 @@ void print_bench(const Device& device, const DemoResults& results) {
   std::cout << '\n' << std::flush;
 }
 
-void print_info(const Scene& scene) {
-  const Bounds bounds = scene_bounds(scene);
+void print_info(const SceneReport& scene) {
+  const Bounds& bounds = scene.bounds;
   std::vector<Row> rows = {
-      {"Triangles", std::to_string(triangle_count(scene))},
-      {"Meshes", std::to_string(scene.meshes.size())},
-      {"Instances", std::to_string(scene.instances.size())},
-      {"Spheres", std::to_string(scene.spheres.size())},
-      {"Materials", std::to_string(scene.materials.size())},
-      {"Images", std::to_string(scene.images.size())},
-      {"Lights", formatted("{} punctual, {} emissive", scene.lights.size(), emitter_count(scene))},
+      {"Triangles", std::to_string(scene.triangles)},
+      {"Meshes", std::to_string(scene.meshes)},
+      {"Instances", std::to_string(scene.instances)},
+      {"Spheres", std::to_string(scene.spheres)},
+      {"Materials", std::to_string(scene.materials)},
+      {"Images", std::to_string(scene.images)},
+      {"Lights", formatted("{} punctual, {} emissive", scene.punctual_lights, scene.emitters)},
       {"Bounds", bounds.empty() ? "empty" : to_text(bounds.lo) + " to " + to_text(bounds.hi)},
   };
   for (std::size_t i = 0; i < scene.cameras.size(); ++i) {
-    const auto& [name, camera] = scene.cameras[i];
+    const auto& [name, camera, node] = scene.cameras[i];
     rows.push_back(
         {formatted("Camera {}", i), formatted("'{}' --eye {} --target {} --fov {}", name, to_text(camera.eye),
                                               to_text(camera.target), camera.fov)});
   }
   for (const std::string& name : scene.variants) rows.push_back({"Variant", name});
-  for (std::size_t i = 0; i < scene.animations.size(); ++i)
-    rows.push_back(
-        {"Animation", formatted("{} ({:.3g} s)", scene.animations[i], scene.animation_seconds.at(i))});
+  for (const Clip& clip : scene.clips)
+    rows.push_back({"Animation", formatted("{} ({:.3g} s)", clip.name, clip.seconds)});
   for (const std::string& warning : scene.warnings) rows.push_back({"Warning", warning});
   std::cout << scene.source << '\n';
   print_table(rows);
+  print_tree(scene.nodes);
 }
 
 void print_devices() {

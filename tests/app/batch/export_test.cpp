@@ -5,10 +5,11 @@
 
 #include "app/batch/outputs.h"
 #include "app/io/image/image_io.h"
-#include "app/io/reading/load.h"
+#include "app/project/inputs.h"
 #include "app/project/project_file.h"
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
+#include "tests/support/gltf.h"
 
 namespace lucida {
 namespace {
@@ -25,13 +26,13 @@ ExportJob small_job(const test::TempFolder& folder) {
 TEST_P(Export, ProgressRisesToOneAcrossFramesOfALoadedScene) {
   const test::TempFolder folder;
   ExportJob job = small_job(folder);
-  job.scene = std::make_shared<const Scene>(load_scene(job.document.source));
+  load_document(job.document);
   job.sequence = {.kind = Sequence::Kind::kTurntable, .turntable_frames = 3};
   Progress progress;
   std::vector<float> shares;
   job.on_status = [&](const ExportStatus&) { shares.push_back(progress.share()); };
   const ExportResult result = export_document(device, job, progress);
-  EXPECT_EQ(result.scene, job.scene);
+  EXPECT_EQ(result.triangles, 36U);
   EXPECT_EQ(result.frames, 3);
   EXPECT_TRUE(std::ranges::is_sorted(shares));
   EXPECT_EQ(progress.share(), 1);
@@ -52,19 +53,33 @@ TEST_P(Export, CancellingAtAnyStageWritesNothing) {
   }
 }
 
-TEST_P(Export, CancellingReachesTheStepsOfAFrame) {
+TEST_P(Export, SavingTheModelOrTheSkyAgainInMidSequenceChangesNothing) {
   const test::TempFolder folder;
   ExportJob job = small_job(folder);
-  Scene scene = load_scene(job.document.source);
-  scene.animations = {"walk"};
-  scene.animation_seconds = {1};
-  job.scene = std::make_shared<const Scene>(std::move(scene));
+  job.document.source = folder.write("arm.glb", test::bending_strip().glb());
+  write_image(folder.path() / "sky.exr", ImageF({2, 1}, {1, 2, 3, 1}));
+  job.document.params.set(&Settings::Env::source, folder.path() / "sky.exr");
+  job.document.params.set(&Settings::Scene::fps, 3);
   job.sequence.kind = Sequence::Kind::kAnimation;
-  // A step that went on would fail to pose this model.
-  job.document.source = folder.path() / "missing.glb";
   Progress progress;
-  progress.cancel();
-  EXPECT_THROW(export_document(device, job, progress), Cancelled);
+  job.outputs = {folder.path() / "a#.exr"};
+  export_document(device, job, progress);
+
+  job.outputs = {folder.path() / "b#.exr"};
+  job.on_status = [&folder](const ExportStatus& status) {
+    if (status.stage != ExportStatus::Stage::kRendering) return;
+    folder.write("arm.glb", "half written");
+    folder.write("sky.exr", "half written");
+  };
+  EXPECT_EQ(export_document(device, job, progress).frames, 3);
+  const auto pixels = [&folder](const char* name) { return read_float_image(folder.path() / name).pixels; };
+  const auto texts = [&folder](const char* name) {
+    return decode_exr_header(read_file(folder.path() / name)).texts;
+  };
+  const auto close = [](vec4 a, vec4 b) { return distance(a, b) < 1e-4F; };
+  EXPECT_TRUE(std::ranges::equal(pixels("b2.exr"), pixels("a2.exr"), close));
+  EXPECT_FALSE(std::ranges::equal(pixels("b2.exr"), pixels("b1.exr"), close));
+  EXPECT_EQ(texts("b2.exr"), texts("a2.exr"));
 }
 
 TEST_P(Export, FinishingEarlyKeepsTheFrameInProgressAndStartsNoOther) {

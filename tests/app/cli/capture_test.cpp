@@ -155,5 +155,18 @@ TEST_F(Capture, AnAnimationPlaysInFrontOfAStillCamera) {
   EXPECT_TRUE(same_but_for_rounding(picture("again.exr"), picture("b3.exr")));
 }
 
+TEST_F(Capture, AnOpenShutterBlursAFrameOverItsShareOfTheFrameTime) {
+  folder.write("slide.gltf", kSlidingGltf);
+  folder.write("slide.bin", {reinterpret_cast<const char*>(kSlidingBuffer), sizeof kSlidingBuffer});
+  report(std::string("render slide.gltf --animate --fps 2 --set camera.shutter=0.8 --transparent --size "
+                     "48x16 --spp 32") +
+         kFlatView + "-o 'a#.exr'");
+  // The mean place is that of the middle of the 0.4 s for which the shutter is open.
+  EXPECT_NEAR(6 * centre("a0.exr"), 0.2, 0.03);
+  EXPECT_NEAR(6 * centre("a1.exr"), 0.7, 0.03);
+  report("render a1.exr -o again.exr");
+  EXPECT_TRUE(same_but_for_rounding(picture("again.exr"), picture("a1.exr")));
+}
+
 }  // namespace
 }  // namespace lucida::test

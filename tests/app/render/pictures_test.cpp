@@ -1,8 +1,8 @@
 #include "app/render/develop.h"
 #include "app/render/renderer.h"
 #include "app/render/scene_defaults.h"
+#include "tests/app/render/ball_scene.h"
 #include "tests/support/devices.h"
-#include "tests/support/shapes.h"
 
 namespace lucida {
 namespace {
@@ -20,15 +20,10 @@ class Sitting {
   explicit Sitting(
       const Device& device, const Change& change = [](Settings&) {})
       : renderer(device), device_(device) {
-    Scene ball;
-    ball.meshes = {test::globe(8)};
-    ball.materials = {{.base_color = vec3(0.5F)}};
-    ball.instances.resize(1);
-    scene = std::make_shared<const Scene>(std::move(ball));
     Params params;
-    apply_scene_defaults(*scene, 1, params);
+    apply_scene_defaults(PosedScene(scene), 1, params);
     settings = settings_from(params);
-    renderer.sync(scene);
+    renderer.sync(scene, {});
     with(change);
   }
 
@@ -49,7 +44,7 @@ class Sitting {
   std::vector<vec4> finished() { return download(device_, renderer.final_picture(nullptr).pixels); }
   Image8 developed() { return developed_picture(device_, renderer.picture(), settings.view); }
 
-  std::shared_ptr<const Scene> scene;
+  const Scene scene = test::ball_of({.base_color = vec3(0.5F)});
   Settings settings;
   Renderer renderer;
 
@@ -82,7 +77,7 @@ TEST_P(Pictures, NoWayOfShowingTheFilmRestartsItOnceAovsAreKept) {
 
 TEST_P(Pictures, StartAgainOnlyForAnotherSceneSettingOrSize) {
   Sitting sitting(device);
-  sitting.sample(2).renderer.sync(sitting.scene);
+  sitting.sample(2).renderer.sync(sitting.scene, {});
   EXPECT_EQ(sitting.with([](Settings&) {}).samples(), 2);
   EXPECT_EQ(sitting.with([](Settings& s) { s.fog.density = 0.1; }).samples(), 0);
   sitting.sample(1).renderer.configure(sitting.settings, kSize / 2);
@@ -141,13 +136,13 @@ TEST_P(Pictures, AnyOtherEditForgetsEarlierViews) {
     sitting.with(change).sample(1);
     EXPECT_EQ(sitting.live(), sitting.finished());
   }
-  Arrangement darker = *sitting.scene;
-  darker.materials[0].base_color = vec3(0.4F);
-  sitting.renderer.sync(sitting.scene, std::make_shared<const Arrangement>(darker));
+  Scene darker = sitting.scene;
+  darker.materials.edit({0}).material.base_color = vec3(0.4F);
+  sitting.renderer.sync(darker, {});
   sitting.sample(1);
   EXPECT_EQ(sitting.live(), sitting.finished());
   EXPECT_NEAR(sitting.show(Aov::kAlbedo).live()[kMiddle].x, 0.4F, 1e-5F);
-  sitting.renderer.sync(sitting.scene);
+  sitting.renderer.sync(sitting.scene, {});
   EXPECT_NEAR(sitting.sample(1).live()[kMiddle].x, 0.5F, 1e-5F);
 }
 

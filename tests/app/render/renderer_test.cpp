@@ -1,40 +1,31 @@
 #include "app/render/renderer.h"
 
-#include <glm/mat3x3.hpp>
-
 #include "app/render/scene_defaults.h"
 #include "kernels/exec/buffer.h"
+#include "tests/app/render/ball_scene.h"
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
-#include "tests/support/shapes.h"
 
 namespace lucida {
 namespace {
 
 LUCIDA_DEVICE_SUITE(Rendering);
 
-Scene ball_of(const Material& material) {
-  Scene scene;
-  scene.meshes = {test::globe(4)};
-  scene.materials = {material};
-  scene.instances.resize(1);
-  return scene;
-}
+using test::ball_of;
 
 std::string default_environment(const Scene& scene) {
   Params params;
-  apply_scene_defaults(scene, 1, params);
+  apply_scene_defaults(PosedScene(scene), 1, params);
   return params[&Settings::Env::source];
 }
 
-ImageF render(const Device& device, Scene scene, Params params, ivec2 size, int samples) {
-  apply_scene_defaults(scene, static_cast<float>(size.x) / static_cast<float>(size.y), params);
-  const std::string source = scene.source;
+ImageF render(const Device& device, const Scene& scene, Params params, ivec2 size, int samples) {
+  apply_scene_defaults(PosedScene(scene), static_cast<float>(size.x) / static_cast<float>(size.y), params);
   Renderer renderer(device);
-  renderer.sync(std::make_shared<const Scene>(std::move(scene)));
+  renderer.sync(scene, {});
   renderer.configure(settings_from(params), size);
   while (renderer.stats().samples < samples) renderer.advance(100, samples);
-  EXPECT_EQ(renderer.stats().nonfinite_samples, 0U) << source;
+  EXPECT_EQ(renderer.stats().nonfinite_samples, 0U);
   ImageF image(size);
   image.pixels = download(device, renderer.picture().pixels);
   return image;
@@ -45,25 +36,43 @@ TEST(SceneDefaults, TheStudioLightsWhatCannotLightItself) {
   EXPECT_EQ(default_environment(ball_of({.emission = vec3(0.1F)})), "none");
 
   Scene indicator = ball_of({});
-  indicator.materials.push_back({.emission = {1, 0, 0}});
-  indicator.instances.push_back({.material = 1, .transform = glm::mat4(glm::mat3(0.02F))});
+  const Id<Node> bulb = test::add_ball(indicator, {.emission = {1, 0, 0}}, 0.02);
   EXPECT_EQ(default_environment(indicator), "studio");
-  indicator.materials[1].emission = vec3(100);
+  indicator.materials.edit({1}).material.emission = vec3(100);
   EXPECT_EQ(default_environment(indicator), "none");
+  indicator.nodes.edit(bulb).hidden = true;
+  EXPECT_EQ(default_environment(indicator), "studio");
 
   Scene label = ball_of({.emission = vec3(1)});
-  label.images = {Image8({1, 1}, {255, 255, 255, 255})};
-  label.textures.resize(1);
-  label.materials[0].set_map(kEmissionMap, 0);
+  label.images.add(Image8({1, 1}, {255, 255, 255, 255}));
+  label.textures.add({});
+  label.materials.edit({0}).material.set_map(kEmissionMap, 0);
   EXPECT_EQ(default_environment(label), "studio");
-  label.materials[0].emission = vec3(5);
+  label.materials.edit({0}).material.emission = vec3(5);
   EXPECT_EQ(default_environment(label), "none");
 
   Scene lamp = ball_of({});
-  lamp.lights.resize(1);
-  EXPECT_EQ(default_environment(lamp), "none");
-  lamp.materials[0].metallic = 1;
+  const Id<Node> light = lamp.nodes.add({.content = Light(), .hidden = true});
   EXPECT_EQ(default_environment(lamp), "studio");
+  lamp.nodes.edit(light).hidden = false;
+  EXPECT_EQ(default_environment(lamp), "none");
+  lamp.materials.edit({0}).material.metallic = 1;
+  EXPECT_EQ(default_environment(lamp), "studio");
+}
+
+TEST(SceneDefaults, TheViewAndTheGroundFitWhatIsVisible) {
+  const auto defaults = [](const Scene& scene) {
+    Params params;
+    apply_scene_defaults(PosedScene(scene), 1, params);
+    return settings_from(params);
+  };
+  Scene scene = ball_of({});
+  const Settings alone = defaults(scene);
+  const Id<Node> large = test::add_ball(scene, {}, 4);
+  EXPECT_EQ(defaults(scene).ground.height, -4);
+  EXPECT_LT(distance(defaults(scene).camera.eye, 4.0F * alone.camera.eye), 1e-4F);
+  scene.nodes.edit(large).hidden = true;
+  EXPECT_EQ(invalidated(alone, defaults(scene)), Invalidates::kNothing);
 }
 
 TEST_P(Rendering, FramesTheWholeModelAtAnyAspectRatio) {
@@ -111,6 +120,7 @@ TEST_P(Rendering, EveryRealModelShowsWithOnlyFiniteSamples) {
       continue;
     }
     ++models;
+    SCOPED_TRACE(entry.path());
     float covered = 0;
     for (const vec4 pixel : render(device, load_scene(entry.path()), {}, {48, 32}, 4).pixels) {
       covered += pixel.w;

@@ -50,15 +50,16 @@ class Trial {
   Trial(const Setup& setup, const Room& room)
       : setup_(setup), room_(room), size_(setup.size), renderer_(setup.device) {
     const fs::path file = setup.data / "scenes" / room.name / (room.name + ".gltf");
-    const auto scene = std::make_shared<const Scene>(load_scene(file));
-    renderer_.sync(scene);
+    const Scene scene = load_scene(file);
+    renderer_.sync(scene, {});
     Params params;
     params.set(&Settings::Camera::eye, room.eye);
     params.set(&Settings::Camera::target, room.target);
     params.set(&Settings::Camera::fov, room.fov);
     if (!room.environment.empty())
       params.set(&Settings::Env::source, (setup.data / room.environment).string());
-    apply_scene_defaults(*scene, static_cast<float>(setup.size.x) / static_cast<float>(setup.size.y), params);
+    apply_scene_defaults(PosedScene(scene),
+                         static_cast<float>(setup.size.x) / static_cast<float>(setup.size.y), params);
     settings_ = settings_from(params);
   }
 

@@ -1,0 +1,21 @@
+// A scene of unit balls, for tests of the renderer.
+#pragma once
+
+#include "app/scene/scene.h"
+#include "tests/support/shapes.h"
+
+namespace lucida::test {
+
+inline Id<Node> add_ball(Scene& scene, const Material& material, double radius = 1) {
+  const MeshInstance ball{.mesh = scene.meshes.add(globe(8)),
+                          .material = scene.materials.add({.material = material})};
+  return scene.nodes.add({.local = glm::dmat4x3(radius), .content = ball});
+}
+
+inline Scene ball_of(const Material& material) {
+  Scene scene;
+  add_ball(scene, material);
+  return scene;
+}
+
+}  // namespace lucida::test
