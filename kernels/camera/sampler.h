@@ -30,6 +30,7 @@ enum class Draw : u32 {
 
 class Sampler {
  public:
+  Sampler() = default;
   LUCIDA_HD Sampler(const SamplerSettings& settings, u32 pixel, u32 sample)
       : philox_(settings.kind == SamplerKind::kPhilox),
         seed_(philox_ ? settings.seed : hash32(hash32(settings.seed, pixel))),
@@ -43,10 +44,10 @@ class Sampler {
   }
 
  private:
-  bool philox_;
-  u32 seed_;
-  u32 pixel_;
-  u32 sample_;
+  bool philox_ = false;
+  u32 seed_ = 0;
+  u32 pixel_ = 0;
+  u32 sample_ = 0;
 };
 
 }  // namespace lucida

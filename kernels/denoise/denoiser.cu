@@ -19,7 +19,7 @@ constexpr float kVariances = 5;
 /// independent pixels would. Without it the wide passes keep blotches.
 constexpr float kCorrelation = 1.5F;
 
-LUCIDA_HD vec3 divisor(const Aovs& guide) { return guide.albedo + 0.04F; }
+LUCIDA_HD vec3 divisor(const Aovs& aov) { return aov.albedo + 0.04F; }
 
 struct Separate {
   FilmView film;
@@ -28,19 +28,19 @@ struct Separate {
   float* samples;
 
   LUCIDA_HD void operator()(std::size_t i) const {
-    const Aovs guide = film.guides[i];
+    const Aovs aov = film.aovs[i];
     const bool shadow = film.is_shadow(i);
-    const vec3 scattered = shadow ? vec3(film.pixels[i].w) : vec3(film.pixels[i]) - guide.emitted;
+    const vec3 scattered = shadow ? vec3(film.pixels[i].w) : vec3(film.pixels[i]) - aov.emitted;
     const float variance =
-        glm::max(guide.moment - sqr(average(scattered)), 0.0F) / glm::max(guide.samples - 1, 1.0F);
-    const vec3 light = shadow ? scattered : scattered / divisor(guide);
+        glm::max(aov.moment - sqr(average(scattered)), 0.0F) / glm::max(aov.samples - 1, 1.0F);
+    const vec3 light = shadow ? scattered : scattered / divisor(aov);
     // Scaled as the light was, by whatever colours it has.
     const float spread = average(abs(scattered));
     const float gain = spread > 0 ? average(abs(light)) / spread : 1;
     // The limits keep the later stages' squares finite.
     lights.set(i, {glm::clamp(light, -1e15F, 1e15F), glm::min(variance * sqr(gain), 1e30F)});
-    shapes.set(i, {guide.normal, shadow ? -film.depth(i) : film.depth(i)});
-    samples[i] = guide.samples;
+    shapes.set(i, {aov.normal, shadow ? -film.depth(i) : film.depth(i)});
+    samples[i] = aov.samples;
   }
 };
 
@@ -150,13 +150,13 @@ struct Recombine {
   vec4* picture;
 
   LUCIDA_HD void operator()(std::size_t i) const {
-    const Aovs guide = film.guides[i];
+    const Aovs aov = film.aovs[i];
     const vec3 light(lights[i]);
     vec4 pixel = film.pixels[i];
     if (film.is_shadow(i)) {
       pixel.w = clamp01(light.x);
-    } else if (guide.normal != vec3(0) && is_finite(light)) {
-      pixel = {glm::max(light * divisor(guide) + guide.emitted, 0.0F), pixel.w};
+    } else if (aov.normal != vec3(0) && is_finite(light)) {
+      pixel = {glm::max(light * divisor(aov) + aov.emitted, 0.0F), pixel.w};
     }
     picture[i] = pixel;
   }

@@ -32,15 +32,15 @@ struct Input {
   glm::u16vec3 normal;
 };
 
-Input input_of(vec4 pixel, const Aovs& guide) {
+Input input_of(vec4 pixel, const Aovs& aov) {
   // Lamps and the background have no albedo, so their own colours tell of their detail.
-  const vec3 emitted = glm::max(guide.emitted, 0.0F);
+  const vec3 emitted = glm::max(aov.emitted, 0.0F);
   return {glm::max(vec3(pixel), 0.0F),
-          glm::packHalf(glm::clamp(guide.albedo + emitted / (1.0F + emitted), 0.0F, 1.0F)),
-          glm::packHalf(glm::clamp(guide.normal, -1.0F, 1.0F))};
+          glm::packHalf(glm::clamp(aov.albedo + emitted / (1.0F + emitted), 0.0F, 1.0F)),
+          glm::packHalf(glm::clamp(aov.normal, -1.0F, 1.0F))};
 }
 
-/// Reads the guides a run at a time, as they take three times the film's memory. Returns whether any pixel is
+/// Reads the AOVs a run at a time, as they take three times the film's memory. Returns whether any pixel is
 /// a shadow.
 bool gather(const Device& device, const FilmView& film, const std::vector<vec4>& pixels,
             std::vector<Input>& inputs) {
@@ -48,9 +48,9 @@ bool gather(const Device& device, const FilmView& film, const std::vector<vec4>&
   bool shadows = false;
   for (std::size_t first = 0; first < pixels.size(); first += kRun) {
     const std::size_t count = std::min(kRun, pixels.size() - first);
-    const std::vector<Aovs> guides = download(device, View<const Aovs>{&film.guides[first], count});
-    const FilmView run{{&pixels[first], count}, {guides.data(), count}, {}, film.transparent};
-    parallel_for(count, [&](std::size_t i) { inputs[first + i] = input_of(run.pixels[i], guides[i]); });
+    const std::vector<Aovs> aovs = download(device, View<const Aovs>{&film.aovs[first], count});
+    const FilmView run{{&pixels[first], count}, {aovs.data(), count}, {}, film.transparent};
+    parallel_for(count, [&](std::size_t i) { inputs[first + i] = input_of(run.pixels[i], aovs[i]); });
     for (std::size_t i = 0; i < count && film.transparent && !shadows; ++i) shadows = run.is_shadow(i);
   }
   return shadows;

@@ -8,14 +8,15 @@
 namespace lucida {
 namespace {
 
-/// This review only takes the brightness that the next one compares with.
-constexpr u32 kFirstReview = AdaptiveSampling::kLeastSamples / 2;
+/// This convergence check only takes the brightness that the next one compares with.
+constexpr u32 kFirstCheck = AdaptiveSampling::kLeastSamples / 2;
 /// Noise is relative to the brightness of a tile plus this share of the picture's, so that shadows too dark
 /// to see do not go on for ever.
 constexpr float kDarkShare = 0.1F;
 
-/// Between the reviews on either side of this sample. They fall at 16, 32, 48, 64, 96, 128, 192 and so on.
-u32 review_step(u32 sample) { return std::max(std::bit_floor(sample) / 2, kFirstReview); }
+/// Between the convergence checks on either side of this sample. They fall at 16, 32, 48, 64, 96, 128, 192
+/// and so on.
+u32 check_step(u32 sample) { return std::max(std::bit_floor(sample) / 2, kFirstCheck); }
 
 /// A tile's mean brightness, and the mean square of its pixels' changes.
 struct ReadTile {
@@ -42,8 +43,8 @@ struct ReadTile {
 
 }  // namespace
 
-u32 AdaptiveSampling::next_review(u32 samples) {
-  const u32 step = review_step(samples);
+u32 AdaptiveSampling::next_check(u32 samples) {
+  const u32 step = check_step(samples);
   return (samples / step + 1) * step;
 }
 
@@ -60,15 +61,15 @@ void AdaptiveSampling::start(const Device& device, ivec2 size, float threshold, 
   list_tiles();
 }
 
-void AdaptiveSampling::review(View<const vec4> film, u32 samples) {
+void AdaptiveSampling::check_convergence(View<const vec4> film, u32 samples) {
   launch(device_, noisy_.size(), ReadTile{film.data, size_, transparent_, earlier_.data(), readings_.data()});
-  if (samples == kFirstReview) return;
+  if (samples == kFirstCheck) return;
   const std::vector<vec2> readings = download(device_, View<const vec2>{readings_.data(), noisy_.size()});
   double dark = 0;
   for (const vec2 reading : readings) dark += kDarkShare * reading.x / static_cast<double>(readings.size());
 
   // From m samples to n, a mean changes with (n - m) / m times the variance that it ends with.
-  const u32 added = review_step(samples - 1);
+  const u32 added = check_step(samples - 1);
   const float to_variance = static_cast<float>(samples - added) / static_cast<float>(added);
   const auto too_noisy = [&](std::ptrdiff_t tile) {
     return tile >= 0 && tile < std::ssize(readings) &&

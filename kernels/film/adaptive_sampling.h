@@ -6,19 +6,19 @@
 
 namespace lucida {
 
-/// Noise is judged by how far a pixel's mean has moved since the last review. Unlike the samples' variance,
-/// that gives stratified samples the credit that they earn. A tile that has stopped never starts again, so
-/// all pixels still being sampled have the same number of samples.
+/// Noise is judged by how far a pixel's mean has moved since the last convergence check. Unlike the samples'
+/// variance, that gives stratified samples the credit that they earn. A tile that has stopped never starts
+/// again, so all pixels still being sampled have the same number of samples.
 class AdaptiveSampling {
  public:
   /// No tile stops with fewer.
   static constexpr u32 kLeastSamples = 32;
 
-  /// The first sample count above `samples` at which review() is due.
-  static u32 next_review(u32 samples);
+  /// The first sample count above `samples` at which check_convergence() is due.
+  static u32 next_check(u32 samples);
 
   void start(const Device& device, ivec2 size, float threshold, bool transparent);
-  void review(View<const vec4> film, u32 samples);
+  void check_convergence(View<const vec4> film, u32 samples);
 
   /// For Batch::tiles.
   const u32* tiles() const { return on_device_.data(); }
@@ -45,7 +45,7 @@ class AdaptiveSampling {
   std::vector<u8> noisy_;
   u32 listed_ = 0;
   Buffer<u32> on_device_;
-  /// Each pixel's brightness at the last review.
+  /// Each pixel's brightness at the last convergence check.
   Buffer<float> earlier_;
   Buffer<vec2> readings_;
 };

@@ -3,7 +3,7 @@
 
 #include "kernels/camera/lens.h"
 #include "kernels/film/aovs.h"
-#include "kernels/guiding/trail.h"
+#include "kernels/guiding/path_records.h"
 
 namespace lucida {
 
@@ -18,7 +18,7 @@ struct Batch {
   u32 samples;
   /// If not null, the run counts only the pixels of these tiles.
   const u32* tiles = nullptr;
-  Trails trails;
+  PathRecords records;
 
   LUCIDA_HD u32 paths() const { return pixels * samples; }
   LUCIDA_HD u32 nth_pixel(u32 n) const {
@@ -39,10 +39,10 @@ constexpr float kShadowAlpha = -1;
 
 /// Means by pixel, rows from top to bottom.
 struct Film {
-  /// Null if the batch is traced only for its trails.
+  /// Null if the batch is traced only for its records.
   vec4* radiance;
   /// Null unless the settings ask for them.
-  Aovs* guides;
+  Aovs* aovs;
   ivec2 size;
 };
 
@@ -58,12 +58,12 @@ class PixelSum {
     }
   }
 
-  LUCIDA_HD void add(vec4 sample, Aovs guide) {
+  LUCIDA_HD void add(vec4 sample, Aovs aov) {
     add(sample);
     const bool shadow = sample.w == kShadowAlpha;
-    if (shadow) guide.albedo = vec3(0);
-    guide.moment = sqr(shadow ? 1 - average(sample) : average(vec3(sample) - guide.emitted));
-    if (is_finite(guide.moment)) guides_ = guides_.blend(1, guide, 1);
+    if (shadow) aov.albedo = vec3(0);
+    aov.moment = sqr(shadow ? 1 - average(sample) : average(vec3(sample) - aov.emitted));
+    if (is_finite(aov.moment)) aovs_ = aovs_.blend(1, aov, 1);
   }
 
   LUCIDA_HD u32 dropped() const { return dropped_; }
@@ -76,15 +76,15 @@ class PixelSum {
     vec4& mean = film.radiance[index];
     const vec4 before = batch.first_sample == 0 ? vec4(0) : mean;
     mean = before + (sum_ - before * static_cast<float>(batch.samples)) / count;
-    if (film.guides == nullptr) return;
-    const Aovs earlier = batch.first_sample == 0 ? Aovs{} : film.guides[index];
-    film.guides[index] = earlier.blend(static_cast<float>(batch.first_sample) / count, guides_, 1 / count);
-    film.guides[index].samples = count;
+    if (film.aovs == nullptr) return;
+    const Aovs earlier = batch.first_sample == 0 ? Aovs{} : film.aovs[index];
+    film.aovs[index] = earlier.blend(static_cast<float>(batch.first_sample) / count, aovs_, 1 / count);
+    film.aovs[index].samples = count;
   }
 
  private:
   vec4 sum_{0};
-  Aovs guides_;
+  Aovs aovs_;
   u32 dropped_ = 0;
 };
 

@@ -14,7 +14,7 @@ class Surface {
   /// The real surface's unit normal, on its front side.
   vec3 normal;
   /// How far a new ray must start from the surface to be clear of rounding, at any scale.
-  float clearance;
+  float ray_offset;
   /// Of a triangle.
   float area = 0;
   u32 material;
@@ -30,8 +30,8 @@ class Surface {
   }
 
   /// Where a ray in `direction` starts.
-  LUCIDA_HD vec3 departure(vec3 direction) const {
-    return position + normal * copysignf(clearance, dot(direction, normal));
+  LUCIDA_HD vec3 spawn_point(vec3 direction) const {
+    return position + normal * copysignf(ray_offset, dot(direction, normal));
   }
 
   /// The interpolated normal, turned to the front side.
@@ -109,7 +109,7 @@ class Surface {
     const vec3 centre = sphere.centre_at(ray.time);
     normal = unit_or(ray.origin - centre + t * ray.direction, -ray.direction);
     position = centre + sphere.radius * normal;
-    clearance = 16 * kRounding * (max_component(abs(centre)) + 2 * sphere.radius);
+    ray_offset = 16 * kRounding * (max_component(abs(centre)) + 2 * sphere.radius);
     material = sphere.tag;
   }
 
@@ -149,7 +149,7 @@ class Surface {
     area = 0.5F * fullness * size * size;
     // The position is rounded relative to its coordinates. The triangle test is rounded relative to the
     // triangle's size, and more so the thinner it is.
-    clearance = 4 * kRounding * (dot(abs(normal), magnitude) + size * (3 + glm::min(1024.0F, 1 / fullness)));
+    ray_offset = 4 * kRounding * (dot(abs(normal), magnitude) + size * (3 + glm::min(1024.0F, 1 / fullness)));
   }
 
   uvec3 vertices_{0};

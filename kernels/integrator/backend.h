@@ -1,4 +1,4 @@
-// The two ways to schedule a batch of paths.
+// Runs the wavefront scheduler on a Device.
 #pragma once
 
 #include <memory>
@@ -22,9 +22,7 @@ class Backend {
                              const Film& film) = 0;
 };
 
-/// Each core takes a small group of paths to their end.
 std::unique_ptr<Backend> make_cpu_backend();
-/// All paths take each step together, a kernel a stage (Laine, Karras and Aila 2013).
-std::unique_ptr<Backend> make_wavefront_backend(const Device& device);
+std::unique_ptr<Backend> make_gpu_backend(const Device& device);
 
 }  // namespace lucida

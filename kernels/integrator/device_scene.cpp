@@ -107,7 +107,7 @@ void DeviceScene::relight(LightSources sources) {
 }
 
 RenderView DeviceScene::view(const Camera& camera, ivec2 size, const EnvironmentView& environment,
-                             const RenderSettings& settings) const {
+                             const IntegratorSettings& settings) const {
   return make_render_view({view_, lights_, origin_, face_flags_, layered_, moving_}, camera, size,
                           environment, settings);
 }

@@ -29,7 +29,7 @@ class DeviceScene {
 
   /// What the kernels need for one picture, with only the features that it uses switched on.
   RenderView view(const Camera& camera, ivec2 size, const EnvironmentView& environment,
-                  const RenderSettings& settings) const;
+                  const IntegratorSettings& settings) const;
 
  private:
   struct Storage;

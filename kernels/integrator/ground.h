@@ -15,6 +15,12 @@ LUCIDA_HD float ground_distance(const Ground& ground, const Ray& ray) {
   return lands ? above / -ray.direction.y : kInfinity;
 }
 
+/// Exactly on the plane, so that a ray from it cannot land on it again.
+LUCIDA_HD vec3 ground_point(const Ground& ground, const Ray& ray, float distance) {
+  const vec3 position = ray.origin + distance * ray.direction;
+  return {position.x, ground.height, position.z};
+}
+
 /// The radiance of a white ground with nothing on it, under the environment and the distant lights.
 LUCIDA_HD vec3 open_ground_radiance(const LightsView& lights, const EnvironmentView& environment) {
   vec3 sum = environment.scale * environment.overhead;

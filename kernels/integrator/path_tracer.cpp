@@ -10,10 +10,10 @@ namespace {
 
 /// A GPU's queues take about 200 bytes a path. This many a multiprocessor make the last, nearly empty bounces
 /// of a batch cheap in comparison.
-constexpr double kMaxPathsAProcessor = 127000;
+constexpr double kMaxPathsPerProcessor = 127000;
 /// Fewer would leave the processor idle.
-constexpr double kMinGpuPathsAProcessor = 2048;
-constexpr double kMinCpuPathsAProcessor = 64;
+constexpr double kMinGpuPathsPerProcessor = 2048;
+constexpr double kMinCpuPathsPerProcessor = 64;
 
 template <class T>
 View<std::byte> bytes_of(View<T> part) {
@@ -24,8 +24,8 @@ View<std::byte> bytes_of(View<T> part) {
 
 PathTracer::PathTracer(const Device& device)
     : device_(device),
-      backend_(device.is_cuda() ? make_wavefront_backend(device) : make_cpu_backend()),
-      paths_a_ms_(device.processors() * (device.is_cuda() ? 1000 : 100)) {}
+      backend_(device.is_cuda() ? make_gpu_backend(device) : make_cpu_backend()),
+      paths_per_ms_(device.processors() * (device.is_cuda() ? 1000 : 100)) {}
 
 PathTracer::~PathTracer() = default;
 
@@ -33,25 +33,25 @@ void PathTracer::start(const RenderView& view, Accelerator& accelerator, SampleH
   view_ = view;
   accelerator_ = &accelerator;
   hook_ = std::move(hook);
-  field_ = {};
-  const RenderSettings& settings = view_.settings;
+  guiding_cache_ = {};
+  const IntegratorSettings& settings = view_.settings;
   const ivec2 size = view_.lens.size();
   film_.reserve(device_, pixel_count(size));
   pixels_ = size.x * size.y;
-  if (settings.guides) {
-    guides_.reserve(device_, pixels_);
+  if (settings.aovs) {
+    aovs_.reserve(device_, pixels_);
   } else {
-    guides_ = {};
+    aovs_ = {};
   }
   if (settings.noise_threshold > 0) {
-    (noise_ ? *noise_ : noise_.emplace())
+    (adaptive_ ? *adaptive_ : adaptive_.emplace())
         .start(device_, size, settings.noise_threshold, settings.transparent);
   } else {
-    noise_.reset();
+    adaptive_.reset();
   }
-  // Lessons need every pixel, so they end before any tile can stop.
+  // Training iterations need every pixel, so they end before any tile can stop.
   const bool learns = settings.path_guiding && settings.clay < 0;
-  training_.start(device_, view_.lens, !learns ? 0 : noise_ ? AdaptiveSampling::kLeastSamples : kNone);
+  training_.start(device_, view_.lens, !learns ? 0 : adaptive_ ? AdaptiveSampling::kLeastSamples : kNone);
   caught_up_samples_ = caught_up_pixels_ = 0;
   next_ = {};
 }
@@ -60,8 +60,8 @@ template <class Visit>
 void PathTracer::visit_state(u32& samples, const Visit& visit) const {
   visit(View<u32>{&samples, 1});
   visit(View<vec4>{film_.data(), pixels_});
-  visit(View<Aovs>{guides_.data(), guides().size});
-  if (noise_) noise_->visit_state(visit);
+  visit(View<Aovs>{aovs_.data(), aovs().size});
+  if (adaptive_) adaptive_->visit_state(visit);
 }
 
 std::vector<std::byte> PathTracer::save() const {
@@ -86,33 +86,33 @@ void PathTracer::resume(std::span<const std::byte> state) {
     state = state.subspan(to.size);
   });
   device_.synchronize();
-  if (noise_) noise_->list_tiles();
+  if (adaptive_) adaptive_->list_tiles();
 }
 
 u32 PathTracer::position() const { return view_.settings.first_sample + next_.first_sample; }
 
 double PathTracer::affordable_paths(double budget_ms) const {
-  const double least = device_.is_cuda() ? kMinGpuPathsAProcessor : kMinCpuPathsAProcessor;
-  return std::clamp(budget_ms * paths_a_ms_, least * device_.processors(),
-                    kMaxPathsAProcessor * device_.processors());
+  const double least = device_.is_cuda() ? kMinGpuPathsPerProcessor : kMinCpuPathsPerProcessor;
+  return std::clamp(budget_ms * paths_per_ms_, least * device_.processors(),
+                    kMaxPathsPerProcessor * device_.processors());
 }
 
-/// A render that starts late traces the lessons that it has missed, a batch a call, without adding them to
-/// the film.
+/// A render that starts late traces the training iterations that it has missed, a batch a call, without
+/// adding them to the film.
 void PathTracer::catch_up(double budget_ms) {
-  const u32 first = training_.lesson_start() + caught_up_samples_;
-  const u32 missed = std::min(training_.lesson_end(), position()) - first;
+  const u32 first = training_.iteration_start() + caught_up_samples_;
+  const u32 missed = std::min(training_.iteration_end(), position()) - first;
   const u32 samples = hook_ ? 1 : missed;
   const u32 pixels =
       std::clamp(static_cast<u32>(affordable_paths(budget_ms)) / samples, 1U, pixels_ - caught_up_pixels_);
-  render({caught_up_pixels_, pixels, first, samples, nullptr, training_.trails(0)}, 0, {});
+  render({caught_up_pixels_, pixels, first, samples, nullptr, training_.records(0)}, 0, {});
   caught_up_pixels_ += pixels;
   if (caught_up_pixels_ < pixels_) return;
   if (samples < missed) {
     caught_up_samples_ += samples;
     caught_up_pixels_ = 0;
-  } else if (training_.lesson_end() < position()) {
-    field_ = training_.finish_lesson();
+  } else if (training_.iteration_end() < position()) {
+    guiding_cache_ = training_.finish_iteration();
     caught_up_samples_ = caught_up_pixels_ = 0;
   }
 }
@@ -122,26 +122,26 @@ BatchReport PathTracer::render(const Batch& batch, u32 first_sample, const Film&
   if (hook_) hook_(first_sample + batch.first_sample, view_);
   RenderView view = view_;
   view.settings.first_sample = first_sample;
-  view.field = field_;
+  view.guiding_cache = guiding_cache_;
   return backend_->render(view, *accelerator_, batch, film);
 }
 
 Batch PathTracer::plan(double budget_ms, int max_samples) {
-  const double most = kMaxPathsAProcessor * device_.processors();
+  const double most = kMaxPathsPerProcessor * device_.processors();
   const double paths = affordable_paths(budget_ms);
   const u32 left = sampled_pixels() - next_.first_pixel;
-  Batch batch{next_.first_pixel, left, next_.first_sample, 1, noise_ ? noise_->tiles() : nullptr};
+  Batch batch{next_.first_pixel, left, next_.first_sample, 1, adaptive_ ? adaptive_->tiles() : nullptr};
 
-  u32 room = std::min<u32>(max_samples - samples(), training_.lesson_end() - position());
-  if (noise_) room = std::min(room, AdaptiveSampling::next_review(next_.first_sample) - next_.first_sample);
+  u32 room = std::min<u32>(max_samples - samples(), training_.iteration_end() - position());
+  if (adaptive_) room = std::min(room, AdaptiveSampling::next_check(next_.first_sample) - next_.first_sample);
   // Running a little over is better than leaving a sliver of the picture for a batch of its own.
   if (std::min(1.3 * paths, most) < left) {
     batch.pixels = static_cast<u32>(paths);
   } else if (next_.first_pixel == 0 && !hook_) {
     batch.samples = static_cast<u32>(std::clamp<double>(paths / left, 1, room));
   }
-  if (position() + batch.samples > training_.lesson_start())
-    batch.trails = training_.trails(view_.settings.first_sample);
+  if (position() + batch.samples > training_.iteration_start())
+    batch.records = training_.records(view_.settings.first_sample);
   return batch;
 }
 
@@ -149,23 +149,23 @@ BatchReport PathTracer::advance(double budget_ms, int max_samples) {
   accelerator_->adopt_better_trees(false);
   BatchReport total;
   const Stopwatch clock;
-  while (caught_up_pixels_ < pixels_ && training_.lesson_start() < position()) {
+  while (caught_up_pixels_ < pixels_ && training_.iteration_start() < position()) {
     catch_up(budget_ms - clock.ms());
     if (clock.ms() >= budget_ms / 2) return total;
   }
   caught_up_pixels_ = pixels_;
   while (samples() < max_samples && !converged()) {
-    if (position() == training_.lesson_end()) field_ = training_.finish_lesson();
+    if (position() == training_.iteration_end()) guiding_cache_ = training_.finish_iteration();
     const Batch batch = plan(budget_ms - clock.ms(), max_samples);
     const Stopwatch batch_clock;
-    total += render(batch, view_.settings.first_sample, {film_.data(), guides_.data(), view_.lens.size()});
+    total += render(batch, view_.settings.first_sample, {film_.data(), aovs_.data(), view_.lens.size()});
     // A stretch of sky says little about the cost of the pixels after it, so the estimate rises slowly.
-    paths_a_ms_ = std::min(batch.paths() / std::max(batch_clock.ms(), 1e-3), 2 * paths_a_ms_);
+    paths_per_ms_ = std::min(batch.paths() / std::max(batch_clock.ms(), 1e-3), 2 * paths_per_ms_);
     next_.first_pixel += batch.pixels;
     if (next_.first_pixel == sampled_pixels()) {
       next_ = {0, 0, batch.first_sample + batch.samples, 0};
-      if (noise_ && next_.first_sample == AdaptiveSampling::next_review(batch.first_sample))
-        noise_->review(film(), next_.first_sample);
+      if (adaptive_ && next_.first_sample == AdaptiveSampling::next_check(batch.first_sample))
+        adaptive_->check_convergence(film(), next_.first_sample);
     }
     if (clock.ms() >= budget_ms / 2) break;
   }

@@ -36,16 +36,16 @@ class PathTracer {
   /// Every pixel is below the settings' noise threshold.
   bool converged() const { return sampled_pixels() == 0; }
 
-  /// The film and its guides, between whole samples.
+  /// The film and its AOVs, between whole samples.
   std::vector<std::byte> save() const;
   /// Call after start() with the arguments that `state` was saved under. Throws if it does not fit them.
   void resume(std::span<const std::byte> state);
 
   /// Empty unless the settings ask for them.
-  View<const Aovs> guides() const { return {guides_.data(), guides_.size() == 0 ? 0 : pixels_}; }
+  View<const Aovs> aovs() const { return {aovs_.data(), aovs_.size() == 0 ? 0 : pixels_}; }
 
  private:
-  u32 sampled_pixels() const { return noise_ ? noise_->pixels() : pixels_; }
+  u32 sampled_pixels() const { return adaptive_ ? adaptive_->pixels() : pixels_; }
   /// The next sample's number in the whole picture, which other renders may share.
   u32 position() const;
   double affordable_paths(double budget_ms) const;
@@ -59,21 +59,21 @@ class PathTracer {
   std::unique_ptr<Backend> backend_;
   RenderView view_{};
   SampleHook hook_;
-  LightField field_;
+  GuidingCache guiding_cache_;
   Accelerator* accelerator_ = nullptr;
   Buffer<vec4> film_;
-  Buffer<Aovs> guides_;
+  Buffer<Aovs> aovs_;
   u32 pixels_ = 0;
   /// Where the next batch starts.
   Batch next_{};
-  double paths_a_ms_;
+  double paths_per_ms_;
   Training training_;
-  /// How far catch_up() has come in the current lesson: whole samples, and pixels of those that follow. All
-  /// pixels means that it is done.
+  /// How far catch_up() has come in the current iteration: whole samples, and pixels of those that follow.
+  /// All pixels means that it is done.
   u32 caught_up_samples_ = 0;
   u32 caught_up_pixels_ = 0;
   /// Empty without a noise threshold. Mutable since one function both reads and fills its state.
-  mutable std::optional<AdaptiveSampling> noise_;
+  mutable std::optional<AdaptiveSampling> adaptive_;
 };
 
 }  // namespace lucida

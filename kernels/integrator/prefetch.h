@@ -27,7 +27,7 @@ class HitPrefetch {
     }
   }
 
-  /// Also finds where the light field's cell is listed.
+  /// Also finds where the guiding cache's cell is listed.
   void textures(const Ray& ray) {
     if (!on_face()) return;
     const SceneView& scene = view_.scene;
@@ -37,23 +37,24 @@ class HitPrefetch {
       const TextureView& texture = scene.textures[m.maps[std::countr_zero(maps)]];
       texture.prefetch(surface.uv(scene, texture.lookup.uv_set));
     }
-    if (view_.field.slots == nullptr) return;
+    if (view_.guiding_cache.slots == nullptr) return;
     const u32 facing = facing_of(dot(ray.direction, surface.normal) > 0 ? -surface.normal : surface.normal);
-    slots_ = view_.field.slots_at(surface.position, facing);
-    for (const u32 slot : *slots_) __builtin_prefetch(view_.field.slots + slot);
+    slots_ = view_.guiding_cache.slots_at(surface.position, facing);
+    for (const u32 slot : *slots_) __builtin_prefetch(view_.guiding_cache.slots + slot);
   }
 
   void cell() const {
-    const auto* bytes = reinterpret_cast<const char*>(slots_ ? view_.field.find(*slots_) : nullptr);
-    for (std::size_t i = 0; bytes != nullptr && i < sizeof(FieldCell); i += 64) __builtin_prefetch(bytes + i);
+    const auto* bytes = reinterpret_cast<const char*>(slots_ ? view_.guiding_cache.find(*slots_) : nullptr);
+    for (std::size_t i = 0; bytes != nullptr && i < sizeof(GuidingCell); i += 64)
+      __builtin_prefetch(bytes + i);
   }
 
  private:
   bool on_face() const { return (found_.hit.primitive & kSphereBit) == 0; }
 
   const RenderView& view_;
-  const InstanceHit& found_;
-  std::optional<LightField::Slots> slots_;
+  InstanceHit found_;
+  std::optional<GuidingCache::Slots> slots_;
 };
 
 }  // namespace lucida

@@ -13,7 +13,7 @@
 namespace lucida {
 namespace {
 
-constexpr u32 kRaysAPixel = 4;
+constexpr u32 kRaysPerPixel = 4;
 
 /// Fewer in a scene so large that brute force would take minutes.
 std::size_t checked_rays(const Geometry& geometry) {
@@ -42,7 +42,7 @@ RayBenchmark::RayBenchmark(const RenderView& view, Accelerator& accelerator)
       geometry_(accelerator.geometry()),
       instance_materials_(geometry_.instances.size()) {
   const std::size_t pixels = pixel_count(view.lens.size());
-  rays_.resize(pixels * kRaysAPixel);
+  rays_.resize(pixels * kRaysPerPixel);
   parallel_for(rays_.size(), [&](std::size_t i) {
     rays_[i] = view.lens.ray(i % pixels, Sampler({SamplerKind::kPhilox}, i % pixels, i / pixels));
   });
@@ -76,7 +76,7 @@ RayMeasurement RayBenchmark::measure(int runs) {
     const Surface surface(view, {hits[i], instances.empty() ? kNone : instances[i]}, ray);
     const vec3 normal = dot(ray.direction, surface.normal) > 0 ? -surface.normal : surface.normal;
     ray.direction = Lambertian{normal, vec3(1)}.sample(philox4(0, i, 0, bounce_)).direction;
-    ray.origin = surface.departure(ray.direction);
+    ray.origin = surface.spawn_point(ray.direction);
   });
   std::erase_if(rays_, [](const Ray& ray) { return ray.t_max == 0; });
   u32 fingerprint = 0;

@@ -12,7 +12,7 @@ bool needs_tables(const Material& m) {
 }
 
 RenderView make_render_view(const RenderScene& scene, const Camera& camera, ivec2 size,
-                            const EnvironmentView& environment, const RenderSettings& settings) {
+                            const EnvironmentView& environment, const IntegratorSettings& settings) {
   const bool clay = settings.clay >= 0;
   Camera shot = camera;
   if (!scene.moving) shot.shutter = 0;
@@ -21,7 +21,7 @@ RenderView make_render_view(const RenderScene& scene, const Camera& camera, ivec
              !clay && !scene.lights.distant.empty(), !clay && scene.lights.tree.nodes != nullptr);
   kinds = settings.light_sampling ? kinds / glm::max(kinds.x + kinds.y + kinds.z, 1.0F) : vec3(0);
   const u32 flags = clay ? 0 : scene.face_flags;
-  RenderSettings local = settings;
+  IntegratorSettings local = settings;
   if (clay) local.fog = {};
   // A little lower than asked, so that a model's own floor lies on it rather than in it.
   local.ground.height -= scene.origin.y + 1e-4F * scene.scene.radius;
@@ -31,7 +31,7 @@ RenderView make_render_view(const RenderScene& scene, const Camera& camera, ivec
           .environment = environment,
           .settings = local,
           .lens = Lens(shot, size, scene.origin),
-          .light_odds = {kinds.x, kinds.y, kinds.z},
+          .light_probabilities = {kinds.x, kinds.y, kinds.z},
           .features = clay && !grounded                                        ? Features::kClay
                       : grounded || scene.layered || !settings.fog.is_vacuum() ? Features::kAll
                                                                                : Features::kBasic,

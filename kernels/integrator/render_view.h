@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/camera/lens.h"
-#include "kernels/guiding/light_field.h"
+#include "kernels/guiding/guiding_cache.h"
 #include "kernels/integrator/settings.h"
 #include "kernels/light/lights.h"
 
@@ -21,18 +21,18 @@ struct RenderView {
   SceneView scene;
   LightsView lights;
   EnvironmentView environment;
-  RenderSettings settings;
+  IntegratorSettings settings;
   Lens lens;
-  LightOdds light_odds;
+  LightProbabilities light_probabilities;
   Features features;
   /// The kFaceFlags that count for camera rays, later rays and shadow rays.
   u32 camera_flags;
   u32 bounce_flags;
   u32 shadow_flags;
-  LightField field;
+  GuidingCache guiding_cache;
 
   LUCIDA_HD bool samples_lights() const {
-    return light_odds.environment + light_odds.distant + light_odds.tree > 0;
+    return light_probabilities.environment + light_probabilities.distant + light_probabilities.tree > 0;
   }
 };
 
@@ -56,6 +56,6 @@ bool needs_tables(const Material& m);
 
 /// What the kernels need for one picture, with only the features that it uses switched on.
 RenderView make_render_view(const RenderScene& scene, const Camera& camera, ivec2 size,
-                            const EnvironmentView& environment, const RenderSettings& settings);
+                            const EnvironmentView& environment, const IntegratorSettings& settings);
 
 }  // namespace lucida

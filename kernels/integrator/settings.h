@@ -22,7 +22,7 @@ struct Ground {
   vec3 albedo{0.6F};
 };
 
-struct RenderSettings {
+struct IntegratorSettings {
   u32 seed = 0;
   /// The number of the picture's first sample, where several renders share a picture.
   u32 first_sample = 0;
@@ -38,8 +38,8 @@ struct RenderSettings {
   /// If not negative, every surface is opaque, flat-shaded and Lambertian with this albedo, and only the
   /// environment emits.
   float clay = -1;
-  /// Keeps a Aovs for each pixel, which the denoiser needs.
-  bool guides = false;
+  /// Keeps the AOVs for each pixel, which the denoiser needs.
+  bool aovs = false;
   /// If positive, a region stops being sampled once its relative standard error is below this.
   float noise_threshold = 0;
   /// The camera does not see the environment, so the film holds premultiplied colour and alpha.

@@ -57,9 +57,9 @@ struct LightTreeView {
     u32 node = 0;
     float probability = 1;
     while (const u32 children = nodes[node].children) {
-      const vec2 odds = child_odds(children, p);
-      const bool left = choose(odds.x, u);
-      probability *= left ? odds.x : odds.y;
+      const vec2 probabilities = child_probabilities(children, p);
+      const bool left = choose(probabilities.x, u);
+      probability *= left ? probabilities.x : probabilities.y;
       node = left ? children : children + 1;
     }
     return {nodes[node].light, probability};
@@ -70,15 +70,15 @@ struct LightTreeView {
     float product = trail == 0 ? 0 : 1;
     for (u32 node = 0; trail > 1; trail >>= 1) {
       const u32 children = nodes[node].children;
-      const vec2 odds = child_odds(children, p);
-      product *= (trail & 1) == 0 ? odds.x : odds.y;
+      const vec2 probabilities = child_probabilities(children, p);
+      product *= (trail & 1) == 0 ? probabilities.x : probabilities.y;
       node = children + (trail & 1);
     }
     return product;
   }
 
  private:
-  LUCIDA_HD vec2 child_odds(u32 children, vec3 p) const {
+  LUCIDA_HD vec2 child_probabilities(u32 children, vec3 p) const {
     const vec2 importance(nodes[children].importance(p), nodes[children + 1].importance(p));
     const float sum = importance.x + importance.y;
     return sum > 0 ? importance / sum : vec2(0);

@@ -19,7 +19,7 @@ struct LightSample {
 };
 
 /// The probability of each kind of light.
-struct LightOdds {
+struct LightProbabilities {
   float environment;
   float distant;
   float tree;
@@ -74,7 +74,7 @@ LUCIDA_HD LightSample sample_emitter(const SceneView& scene, Emitter emitter, ve
   const Surface surface(scene, {hit, emitter.instance}, ray);
   const float pdf = emitter_pdf(scene, primitive, surface, p, time);
   if (!(pdf > 0) || !is_finite(pdf)) return {};
-  const vec3 span = surface.departure(p - surface.position) - p;
+  const vec3 span = surface.spawn_point(p - surface.position) - p;
   const vec3 direction = normalize(span);
   const Material& m = scene.materials[surface.material];
   return {direction, length(span), surface.emission(scene, m, -direction) * (surface.opacity(scene, m) / pdf),
@@ -84,23 +84,25 @@ LUCIDA_HD LightSample sample_emitter(const SceneView& scene, Emitter emitter, ve
 /// With kEnvironmentOnly, the scene's own lights are not compiled in.
 template <bool kEnvironmentOnly>
 LUCIDA_HD LightSample sample_light(const SceneView& scene, const LightsView& lights,
-                                   const EnvironmentView& environment, const LightOdds& odds, vec3 p,
-                                   float time, vec2 u, float choice) {
+                                   const EnvironmentView& environment,
+                                   const LightProbabilities& probabilities, vec3 p, float time, vec2 u,
+                                   float choice) {
   LightSample light;
-  float probability = odds.environment;
-  if (choose(odds.environment, choice) || kEnvironmentOnly) {
+  float probability = probabilities.environment;
+  if (choose(probabilities.environment, choice) || kEnvironmentOnly) {
     light.direction = environment.sample(u, choice);
     const EnvironmentTexel seen = environment.lookup(light.direction);
     if (!(seen.pdf > 0)) return {};
     light.weight = seen.radiance / seen.pdf;
     light.pdf = seen.pdf;
-  } else if (odds.tree == 0 || choose(odds.distant / (odds.distant + odds.tree), choice)) {
+  } else if (probabilities.tree == 0 ||
+             choose(probabilities.distant / (probabilities.distant + probabilities.tree), choice)) {
     const auto count = static_cast<u32>(lights.distant.size);
     light = sample_punctual(lights.distant[glm::min(static_cast<u32>(choice * count), count - 1)], p);
-    probability = odds.distant / static_cast<float>(count);
+    probability = probabilities.distant / static_cast<float>(count);
   } else {
     const LightChoice chosen = lights.tree.sample(p, choice);
-    probability = odds.tree * chosen.probability;
+    probability = probabilities.tree * chosen.probability;
     if (!(probability > 0)) return {};
     light = chosen.light < lights.emitters.size
                 ? sample_emitter(scene, lights.emitters[chosen.light], p, time, u)
@@ -122,12 +124,13 @@ LUCIDA_HD u32 find_emitter(View<const Emitter> emitters, Emitter wanted) {
 }
 
 /// The density with which sample_light() at the ray's origin gives the emitter that the ray has hit.
-LUCIDA_HD float light_pdf(const SceneView& scene, const LightsView& lights, const LightOdds& odds,
-                          const Ray& ray, const InstanceHit& found, const Surface& surface) {
+LUCIDA_HD float light_pdf(const SceneView& scene, const LightsView& lights,
+                          const LightProbabilities& probabilities, const Ray& ray, const InstanceHit& found,
+                          const Surface& surface) {
   const u32 primitive = found.hit.primitive;
   const u32 light = find_emitter(lights.emitters, {primitive, found.instance});
   if (light == kNone) return 0;
-  const float probability = odds.tree * lights.tree.probability(ray.origin, light);
+  const float probability = probabilities.tree * lights.tree.probability(ray.origin, light);
   return probability > 0 ? probability * emitter_pdf(scene, primitive, surface, ray.origin, ray.time) : 0;
 }
 

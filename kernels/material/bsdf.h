@@ -65,23 +65,25 @@ class Bsdf {
     float remaining = 1;
     if constexpr (kLayers) remaining = add_top_layers(wo, tables);
     add_base(remaining, tables, multiscatter);
-    const float total = coat_odds_ + facet_odds_ + diffuse_odds_ + translucent_odds_;
+    const float total =
+        coat_probability_ + facet_probability_ + diffuse_probability_ + translucent_probability_;
     const float scale = total > 0 ? 1 / total : 0;
-    coat_odds_ *= scale;
-    facet_odds_ *= scale;
-    diffuse_odds_ *= scale;
-    translucent_odds_ *= scale;
+    coat_probability_ *= scale;
+    facet_probability_ *= scale;
+    diffuse_probability_ *= scale;
+    translucent_probability_ *= scale;
   }
 
   /// False if only mirror directions scatter, so that sampling a light cannot help.
   LUCIDA_HD bool spreads() const {
-    return diffuse_odds_ + translucent_odds_ > 0 || (facet_odds_ > 0 && !ggx_.smooth()) ||
-           (coat_odds_ > 0 && !coat_ggx().smooth());
+    return diffuse_probability_ + translucent_probability_ > 0 ||
+           (facet_probability_ > 0 && !ggx_.smooth()) || (coat_probability_ > 0 && !coat_ggx().smooth());
   }
 
   /// The share of its samples that are spread so widely that the direction of the light matters more.
-  LUCIDA_HD float breadth() const {
-    return diffuse_odds_ + translucent_odds_ + facet_odds_ * clamp01(4 * ggx_.alpha.y - 0.5F);
+  LUCIDA_HD float diffuse_fraction() const {
+    return diffuse_probability_ + translucent_probability_ +
+           facet_probability_ * clamp01(4 * ggx_.alpha.y - 0.5F);
   }
 
   LUCIDA_HD Scattering evaluate(vec3 wi) const {
@@ -92,7 +94,7 @@ class Bsdf {
       const vec3 local = frame_.to_local(wi);
       if (height > 0 && local.z > 0) add_reflection(local, sum);
       if (height < 0 && local.z < 0) add_transmission(local, sum);
-      if (kLayers && height > 0 && coat_odds_ > 0) add_coat(coat_frame_.to_local(wi), sum);
+      if (kLayers && height > 0 && coat_probability_ > 0) add_coat(coat_frame_.to_local(wi), sum);
       wi -= 2 * height * in_.geometric_normal;
     }
     return sum;
@@ -103,25 +105,26 @@ class Bsdf {
     ScatterSample result{.pdf = kProposedPdf};
     bool transmits = false;
     vec3 local;
-    if (kLayers && choice.x < coat_odds_) {
+    if (kLayers && choice.x < coat_probability_) {
       const bool smooth = coat_ggx().smooth();
       local = mirrored(coat_wo_, smooth ? vec3(0, 0, 1) : coat_ggx().sample_visible(coat_wo_, u));
       result.direction = coat_frame_.to_world(local);
-      if (smooth) result = {result.direction, vec3(coat_reflectance(coat_wo_.z) / coat_odds_), kDeltaPdf};
-    } else if (choice.x < coat_odds_ + facet_odds_) {
+      if (smooth)
+        result = {result.direction, vec3(coat_reflectance(coat_wo_.z) / coat_probability_), kDeltaPdf};
+    } else if (choice.x < coat_probability_ + facet_probability_) {
       const vec3 h = ggx_.smooth() ? vec3(0, 0, 1) : ggx_.sample_visible(wo_, u);
       const Facet facet = facet_at(dot(wo_, h));
-      transmits = choice.y >= facet.reflect_odds;
+      transmits = choice.y >= facet.reflect_probability;
       local = transmits && in_.solid ? refracted(wo_, h, in_.eta) : mirrored(wo_, h);
       if (transmits && !in_.solid) local.z = -local.z;
       result.direction = frame_.to_world(local);
       if (ggx_.smooth()) {
-        const vec3 weight =
-            transmits ? facet.transmitted / (1 - facet.reflect_odds) : facet.reflected / facet.reflect_odds;
-        result = {result.direction, weight / facet_odds_, kDeltaPdf};
+        const vec3 weight = transmits ? facet.transmitted / (1 - facet.reflect_probability)
+                                      : facet.reflected / facet.reflect_probability;
+        result = {result.direction, weight / facet_probability_, kDeltaPdf};
       }
     } else {
-      transmits = kLayers && choice.x >= 1 - translucent_odds_;
+      transmits = kLayers && choice.x >= 1 - translucent_probability_;
       local = sample_cosine_hemisphere(u);
       if (transmits) local.z = -local.z;
       result.direction = frame_.to_world(local);
@@ -141,7 +144,7 @@ class Bsdf {
   struct Facet {
     vec3 reflected;
     vec3 transmitted;
-    float reflect_odds;
+    float reflect_probability;
   };
 
   /// Shares of the light that the rough interface returns in one scattering event.
@@ -164,18 +167,18 @@ class Bsdf {
     if (in_.clearcoat > 0) {
       coat_frame_ = Frame::around(visible_normal(in_.clearcoat_normal, in_.geometric_normal, wo));
       coat_wo_ = above(coat_frame_.to_local(wo));
-      coat_odds_ = coat_ggx().smooth()
-                       ? coat_reflectance(coat_wo_.z)
-                       : in_.clearcoat * tables.facets(coat_wo_.z, in_.clearcoat_roughness, kCoatIor)
-                                             .reflectance(normal_reflectance(kCoatIor), 1);
+      coat_probability_ = coat_ggx().smooth()
+                              ? coat_reflectance(coat_wo_.z)
+                              : in_.clearcoat * tables.facets(coat_wo_.z, in_.clearcoat_roughness, kCoatIor)
+                                                    .reflectance(normal_reflectance(kCoatIor), 1);
     }
-    float remaining = 1 - coat_odds_;
+    float remaining = 1 - coat_probability_;
     if (max_component(in_.sheen_color) > 0) {
       const float albedo = tables.sheen(wo_.z, in_.sheen_roughness);
       sheen_ = in_.sheen_color * (remaining / glm::max(albedo, 1.0F));
-      diffuse_odds_ = max_component(sheen_) * albedo;
-      remaining -= diffuse_odds_;
-      diffuse_odds_ = glm::max(diffuse_odds_, 0.05F * max_component(sheen_));
+      diffuse_probability_ = max_component(sheen_) * albedo;
+      remaining -= diffuse_probability_;
+      diffuse_probability_ = glm::max(diffuse_probability_, 0.05F * max_component(sheen_));
     }
     return glm::max(remaining, 0.0F);
   }
@@ -200,16 +203,17 @@ class Bsdf {
       transmit_weight_ = in_.base_color * clear;
       uncovered = clamp01(1 - once.reflected * opaque_gain);
       // Highlights are worth more samples than their energy says.
-      facet_odds_ = remaining * in_.metallic * max_component(fresnel_schlick(in_.base_color, wo_.z)) +
-                    opaque * glm::min(2 * once.reflected + 0.01F, 1.0F) + dielectric * in_.transmission;
-      if (in_.metallic > 0) facet_odds_ = glm::max(facet_odds_, 0.01F * remaining);
+      facet_probability_ = remaining * in_.metallic * max_component(fresnel_schlick(in_.base_color, wo_.z)) +
+                           opaque * glm::min(2 * once.reflected + 0.01F, 1.0F) +
+                           dielectric * in_.transmission;
+      if (in_.metallic > 0) facet_probability_ = glm::max(facet_probability_, 0.01F * remaining);
     }
     const float through = kLayers ? in_.diffuse_transmission : 0;
     diffuse_ = in_.base_color * (opaque * uncovered * (1 - through));
-    diffuse_odds_ += max_component(diffuse_);
+    diffuse_probability_ += max_component(diffuse_);
     if constexpr (kLayers) {
       translucent_ = in_.diffuse_transmission_color * (opaque * uncovered * through);
-      translucent_odds_ = max_component(translucent_);
+      translucent_probability_ = max_component(translucent_);
     }
   }
 
@@ -252,7 +256,7 @@ class Bsdf {
           metal_weight_ * with_film(fresnel_schlick(in_.base_color, cosine), in_.base_color, cosine);
     }
     const float through = max_component(facet.transmitted);
-    if (through > 0) facet.reflect_odds = 1 - through / (max_component(facet.reflected) + through);
+    if (through > 0) facet.reflect_probability = 1 - through / (max_component(facet.reflected) + through);
     return facet;
   }
 
@@ -260,14 +264,15 @@ class Bsdf {
   LUCIDA_HD void add_facets(vec3 wi, vec3 h, float density, bool transmits, Scattering& sum) const {
     const Facet facet = facet_at(dot(wo_, h));
     sum.value += (transmits ? facet.transmitted : facet.reflected) * (density * ggx_.masking(wi));
-    sum.pdf += facet_odds_ * density * (transmits ? 1 - facet.reflect_odds : facet.reflect_odds);
+    sum.pdf += facet_probability_ * density *
+               (transmits ? 1 - facet.reflect_probability : facet.reflect_probability);
   }
 
   LUCIDA_HD void add_reflection(vec3 wi, Scattering& sum) const {
     sum.value += diffuse_ * (wi.z * kInvPi);
-    sum.pdf += diffuse_odds_ * wi.z * kInvPi;
+    sum.pdf += diffuse_probability_ * wi.z * kInvPi;
     if (kLayers && max_component(sheen_) > 0) sum.value += sheen_ * sheen_lobe(in_.sheen_roughness, wo_, wi);
-    if (facet_odds_ == 0 || ggx_.smooth()) return;
+    if (facet_probability_ == 0 || ggx_.smooth()) return;
     const vec3 h = normalize(wo_ + wi);
     add_facets(wi, h, ggx_.visible_density(wo_, h) / 4, false, sum);
   }
@@ -275,9 +280,9 @@ class Bsdf {
   LUCIDA_HD void add_transmission(vec3 wi, Scattering& sum) const {
     if constexpr (kLayers) {
       sum.value -= translucent_ * (wi.z * kInvPi);
-      sum.pdf -= translucent_odds_ * wi.z * kInvPi;
+      sum.pdf -= translucent_probability_ * wi.z * kInvPi;
     }
-    if (in_.transmission == 0 || facet_odds_ == 0 || ggx_.smooth()) return;
+    if (in_.transmission == 0 || facet_probability_ == 0 || ggx_.smooth()) return;
     // A solid refracts (Walter and others 2007); a thin sheet passes the mirror image of its reflection.
     const vec3 sum_of_directions = wo_ + (in_.solid ? in_.eta * wi : vec3(wi.x, wi.y, -wi.z));
     const vec3 h = normalize(sum_of_directions) * copysignf(1, sum_of_directions.z);
@@ -293,7 +298,7 @@ class Bsdf {
     const vec3 h = normalize(coat_wo_ + wi);
     const float density = ggx.visible_density(coat_wo_, h) / 4;
     sum.value += coat_reflectance(dot(coat_wo_, h)) * density * ggx.masking(wi);
-    sum.pdf += coat_odds_ * density;
+    sum.pdf += coat_probability_ * density;
   }
 
   BsdfInputs in_;
@@ -312,10 +317,10 @@ class Bsdf {
   float dielectric_weight_ = 0;
 
   // The probability of sampling each lobe. The sheen shares the diffuse lobe's.
-  float coat_odds_ = 0;
-  float facet_odds_ = 0;
-  float diffuse_odds_ = 0;
-  float translucent_odds_ = 0;
+  float coat_probability_ = 0;
+  float facet_probability_ = 0;
+  float diffuse_probability_ = 0;
+  float translucent_probability_ = 0;
 };
 
 }  // namespace lucida

@@ -21,15 +21,15 @@ struct Flight {
 /// colour channel, picked by its share of the throughput and weighted against the other two.
 LUCIDA_HD Flight sample_flight(const Medium& medium, float limit, vec3 throughput, vec2 u) {
   if (max_component(medium.scattering) == 0) return {false, limit, transmittance(medium, limit)};
-  const vec3 odds = throughput / (3 * average(throughput));
-  const float rate = u.y < odds.x       ? medium.scattering.x
-                     : u.y < 1 - odds.z ? medium.scattering.y
-                                        : medium.scattering.z;
+  const vec3 probabilities = throughput / (3 * average(throughput));
+  const float rate = u.y < probabilities.x       ? medium.scattering.x
+                     : u.y < 1 - probabilities.z ? medium.scattering.y
+                                                 : medium.scattering.z;
   const float flown = rate > 0 ? -logf(1 - u.x) / rate : kInfinity;
   const bool scattered = flown < limit;
   const float distance = glm::min(scattered ? flown : limit, 1e30F);
   const vec3 event = scattered ? medium.scattering : vec3(1);
-  const float pdf = dot(odds, event * glm::exp(-medium.scattering * distance));
+  const float pdf = dot(probabilities, event * glm::exp(-medium.scattering * distance));
   return {scattered, distance, pdf > 0 ? event * transmittance(medium, distance) / pdf : vec3(0)};
 }
 

@@ -31,17 +31,17 @@ constexpr Ramp kDistance{
     {{22, 20, 60}, {42, 66, 132}, {36, 122, 158}, {66, 174, 164}, {156, 216, 176}, {244, 248, 224}}};
 
 struct AlbedoColor {
-  const Aovs* guides;
+  const Aovs* aovs;
 
-  LUCIDA_HD vec3 operator()(std::size_t i) const { return glm::clamp(guides[i].albedo, 0.0F, 1.0F); }
+  LUCIDA_HD vec3 operator()(std::size_t i) const { return glm::clamp(aovs[i].albedo, 0.0F, 1.0F); }
 };
 
 struct NormalColor {
-  const Aovs* guides;
+  const Aovs* aovs;
 
   /// A silhouette's mean normal is short, and fades to the black of the background.
   LUCIDA_HD vec3 operator()(std::size_t i) const {
-    return decoded(glm::clamp(0.5F * (guides[i].normal + length(guides[i].normal)), 0.0F, 1.0F));
+    return decoded(glm::clamp(0.5F * (aovs[i].normal + length(aovs[i].normal)), 0.0F, 1.0F));
   }
 };
 
@@ -54,16 +54,16 @@ struct DepthColor {
 
   LUCIDA_HD vec3 operator()(std::size_t i) const {
     const float depth = film.depth(i);
-    return depth > 0 ? ramp((1 / depth - least) / span) * (film.guides[i].depth / depth) : vec3(0);
+    return depth > 0 ? ramp((1 / depth - least) / span) * (film.aovs[i].depth / depth) : vec3(0);
   }
 };
 
 struct SamplesColor {
-  const Aovs* guides;
+  const Aovs* aovs;
   Ramp ramp;
   float most;
 
-  LUCIDA_HD vec3 operator()(std::size_t i) const { return ramp(sqrtf(guides[i].samples / most)); }
+  LUCIDA_HD vec3 operator()(std::size_t i) const { return ramp(sqrtf(aovs[i].samples / most)); }
 };
 
 struct CostColor {
@@ -106,11 +106,11 @@ View<const vec4> PassViews::paint(const Device& device, std::size_t pixels, cons
 }
 
 View<const vec4> PassViews::albedo(const Device& device, const FilmView& film) {
-  return paint(device, film.pixels.size, AlbedoColor{film.guides.data});
+  return paint(device, film.pixels.size, AlbedoColor{film.aovs.data});
 }
 
 View<const vec4> PassViews::normal(const Device& device, const FilmView& film) {
-  return paint(device, film.pixels.size, NormalColor{film.guides.data});
+  return paint(device, film.pixels.size, NormalColor{film.aovs.data});
 }
 
 View<const vec4> PassViews::depth(const Device& device, const FilmView& film) {
@@ -129,7 +129,7 @@ View<const vec4> PassViews::depth(const Device& device, const FilmView& film) {
 
 View<const vec4> PassViews::samples(const Device& device, const FilmView& film, int most) {
   return paint(device, film.pixels.size,
-               SamplesColor{film.guides.data, kHeat, static_cast<float>(std::max(most, 1))});
+               SamplesColor{film.aovs.data, kHeat, static_cast<float>(std::max(most, 1))});
 }
 
 View<const vec4> PassViews::cost(const Device& device, View<const vec2> tests) {

@@ -67,7 +67,8 @@ bool bench_rays(const DeviceScene& scene, const Camera& camera, ivec2 size, int 
 VariantResult measure_clay(const DeviceScene& scene, const Camera& camera, ivec2 size, int runs) {
   const Device& device = scene.device();
   const int samples = device.is_cuda() ? 16 : 1;
-  const RenderSettings settings{.max_bounces = 8, .light_sampling = false, .roulette = false, .clay = 0.7F};
+  const IntegratorSettings settings{
+      .max_bounces = 8, .light_sampling = false, .roulette = false, .clay = 0.7F};
   PathTracer tracer(device);
   BatchReport report;
   const double ms = median_ms(device, runs, [&] {

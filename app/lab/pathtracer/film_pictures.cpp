@@ -35,13 +35,13 @@ Picture FilmPictures::finished(const Params& params, Progress* progress) {
 }
 
 FilmView FilmPictures::film(const Params& params) const {
-  return {tracer_.film(), tracer_.guides(), size_, params.get_bool("render.transparent")};
+  return {tracer_.film(), tracer_.aovs(), size_, params.get_bool("render.transparent")};
 }
 
 Picture FilmPictures::made(const Params& params, bool live) {
   const FilmView raw = film(params);
   if (const std::string& name = params.get_text("view.pass"); name != "color") {
-    return {.pixels = pass(name, raw), .size = size_, .radiance = false, .guides = raw.guides};
+    return {.pixels = pass(name, raw), .size = size_, .radiance = false, .guides = raw.aovs};
   }
   const std::string& denoise = params.get_text("render.denoise");
   View<const vec4> pixels = raw.pixels;
@@ -50,7 +50,7 @@ Picture FilmPictures::made(const Params& params, bool live) {
   } else if (denoise != "off" && tracer_.samples() > 0) {
     pixels = filtered(raw, live);
   }
-  return {.pixels = pixels, .size = size_, .transparent = raw.transparent, .guides = raw.guides};
+  return {.pixels = pixels, .size = size_, .transparent = raw.transparent, .guides = raw.aovs};
 }
 
 View<const vec4> FilmPictures::filtered(const FilmView& film, bool live) {

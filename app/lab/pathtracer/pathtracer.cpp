@@ -24,7 +24,7 @@ bool same_light(Params before, const Params& after) {
   return after.changes_since(before) < Invalidates::kAccumulation;
 }
 
-RenderSettings settings_from(const Params& params) {
+IntegratorSettings settings_from(const Params& params) {
   const float clamp = params.get_float("render.clamp");
 
   const float density = params.get_float("fog.density");
@@ -38,7 +38,7 @@ RenderSettings settings_from(const Params& params) {
           .multiscatter = params.get_bool("render.multiscatter"),
           .clamp = clamp > 0 ? clamp : kInfinity,
           .clay = params.get_float("render.clay"),
-          .guides = needs_guides(params),
+          .aovs = needs_guides(params),
           .noise_threshold = params.get_float("render.noise_threshold"),
           .transparent = params.get_bool("render.transparent"),
           .path_guiding = params.get_bool("render.guiding"),
@@ -67,7 +67,7 @@ class PathTracerDemo final : public Demo {
 
   void adjust(const Params& params) override {
     input_.params = params;
-    if (needs_guides(params) && tracer_.guides().empty()) start(true);
+    if (needs_guides(params) && tracer_.aovs().empty()) start(true);
   }
 
   void advance(double budget_ms, int max_samples) override {

@@ -146,6 +146,39 @@ TEST_P(Search, MatchesBruteForceOnTriangleSoups) {
   EXPECT_GT(hits, 300);
 }
 
+TEST_P(Search, ShadowRaysAddTheirLightUnlessAFaceThatTheFilterAcceptsIsInTheWay) {
+  Random random(12);
+  Geometry geometry = soup(random, 1500);
+  Geometry opaque = geometry;
+  opaque.world.count = 700;
+  for (u32 face = 700; face < 1500; ++face) geometry.faces[face].tag = 1 | kCutoutFace;
+  const std::vector<Material> host_materials{{}, {.alpha = 0, .alpha_mode = AlphaMode::kBlend}};
+  const Buffer<Material> materials(device, host_materials);
+  const std::unique_ptr<Accelerator> accelerator = make_accelerator(device, geometry);
+  const SceneView scene{.vertices = accelerator->vertices().data,
+                        .faces = accelerator->faces().data,
+                        .materials = materials.data()};
+
+  constexpr u32 kRays = 333;
+  const std::vector<Ray> rays = random_rays(random, kRays);
+  std::vector<PathColor> host_lights(kRays);
+  for (u32 i = 0; i < kRays; ++i) host_lights[i] = {vec3(i + 1), kRays - 1 - i};
+  const Buffer<Ray> queue(device, rays);
+  const Buffer<PathColor> lights(device, host_lights);
+  for (const u32 flags : {0U, kCutoutFace}) {
+    const Buffer<QueueLength> length(device, std::vector<QueueLength>{{kRays, 0}});
+    const Buffer<PathRadiance> radiance(device, std::vector(kRays, PathRadiance{vec3(0.5F), 1}));
+    accelerator->trace_shadows(device, {queue.data(), length.data()}, {flags, scene},
+                               {lights.data(), radiance.data()});
+    const std::vector<PathRadiance> sums = radiance.download();
+    for (u32 i = 0; i < kRays; ++i) {
+      const bool blocked = brute_force_hit(flags == 0 ? geometry : opaque, rays[i]).hit.primitive != kNone;
+      EXPECT_EQ(sums[kRays - 1 - i].color, vec3(blocked ? 0.5 : i + 1.5))
+          << "ray " << i << ", flags " << flags;
+    }
+  }
+}
+
 TEST_P(Search, MatchesBruteForceOnDegenerateMeshes) {
   Random random(2);
   Geometry geometry;

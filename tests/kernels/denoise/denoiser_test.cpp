@@ -16,7 +16,7 @@ TEST_P(Denoising, CutsTheErrorTenfoldKeepsTheMeanAndFades) {
   stage.settings.seed = 1;
   const double raw = relative_mse(stage.render(device, 4), reference);
   const ImageF late = stage.render(device, 128);
-  stage.settings.guides = true;
+  stage.settings.aovs = true;
   EXPECT_LT(relative_mse(stage.render(device, 4), reference), raw / 10);
   EXPECT_NEAR(stage.mean(device, 4).x / mean, 1, 0.05F);
   EXPECT_LT(relative_mse(stage.render(device, 128), reference), relative_mse(late, reference));
@@ -29,9 +29,9 @@ TEST_P(Denoising, LeavesTexturesLightsAndTheSkyAlone) {
   stage.sky = vec3(1);
   stage.settings.max_bounces = 0;
   for (const bool lit_wall : {false, true}) {
-    stage.settings.guides = false;
+    stage.settings.aovs = false;
     const ImageF raw = stage.render(device, 8);
-    stage.settings.guides = true;
+    stage.settings.aovs = true;
     EXPECT_LT(relative_mse(stage.render(device, 8), raw), 1e-3) << lit_wall;
     stage.scene.spheres.clear();
     stage.settings.max_bounces = 1;
@@ -54,7 +54,7 @@ TEST_P(Denoising, GoesByEachPixelsOwnSampleCount) {
   for (int i = 0; i < 128 * 16; ++i) checks.pixels[i] = vec4(vec3((i + i / 128) % 2 == 0 ? 0.9F : 1.1F), 1);
   Shot shot = wall(checks, 8, 1);
   for (int i = 0; i < 128 * 16; ++i) {
-    if (i % 128 >= 64) shot.guides[i].samples = 1e5F;
+    if (i % 128 >= 64) shot.aovs[i].samples = 1e5F;
   }
   const ImageF result = shot.denoised(device);
   EXPECT_NEAR(result.at(8, 8).x, 1, 0.02F);
@@ -109,7 +109,7 @@ TEST_P(Denoising, KeepsAnyFiniteFilmFiniteAndAgreesWithTheCpu) {
 
 TEST_P(Denoising, TakesAnySize) {
   for (const ivec2 size : {ivec2(1, 1), ivec2(1, 9), ivec2(35, 2), ivec2(65, 3)}) {
-    Stage stage{.settings = {.guides = true}, .sky = vec3(1), .size = size};
+    Stage stage{.settings = {.aovs = true}, .sky = vec3(1), .size = size};
     stage.add_sheet(0, 1, matte(0.5F));
     EXPECT_NEAR(stage.mean(device, 1).x, 0.5F, 1e-5F);
   }

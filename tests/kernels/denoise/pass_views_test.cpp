@@ -44,7 +44,7 @@ TEST_P(Passes, MoreSamplesAndMoreTestsAreAlwaysLighter) {
   Shot shot = wall(ImageF({101, 1}, vec4(1)), 1, 0);
   std::vector<vec2> tests;
   for (int i = 0; i <= 100; ++i) {
-    shot.guides[i].samples = static_cast<float>(i);
+    shot.aovs[i].samples = static_cast<float>(i);
     tests.emplace_back(i / 2, i - i / 2);
   }
   PassViews views;

@@ -1,4 +1,4 @@
-// Films with guides for the denoisers' tests, rendered or made by hand, and a measure of their error.
+// Films with AOVs for the denoisers' tests, rendered or made by hand, and a measure of their error.
 #pragma once
 
 #include "tests/kernels/integrator/stage.h"
@@ -6,17 +6,17 @@
 
 namespace lucida::test {
 
-/// A film and its guides in host memory.
+/// A film and its AOVs in host memory.
 struct Shot {
   ImageF image;
-  std::vector<Aovs> guides;
+  std::vector<Aovs> aovs;
   bool transparent = false;
 
   /// Gives `use` the shot in `device`'s memory, and downloads the picture that it returns.
   template <class Use>
   ImageF through(const Device& device, const Use& use) const {
     const Buffer<vec4> pixels(device, image.pixels);
-    const Buffer<Aovs> uploaded(device, guides);
+    const Buffer<Aovs> uploaded(device, aovs);
     ImageF result(image.size);
     result.pixels = download(device, use(FilmView{pixels.view(), uploaded.view(), image.size, transparent}));
     return result;
@@ -29,14 +29,14 @@ struct Shot {
 };
 
 inline Shot shoot(const Device& device, Stage stage, int samples) {
-  stage.settings.guides = true;
+  stage.settings.aovs = true;
   const DeviceScene scene(device, stage.scene);
   const EnvironmentMap sky =
       stage.sky_map.pixels.empty() ? EnvironmentMap(stage.sky) : EnvironmentMap(device, stage.sky_map);
   PathTracer tracer(device);
   tracer.start(scene.view(stage.camera, stage.size, sky.view(), stage.settings), scene.accelerator());
   while (tracer.samples() < samples) tracer.advance(kInfinity, samples);
-  Shot shot{ImageF(stage.size), download(device, tracer.guides()), stage.settings.transparent};
+  Shot shot{ImageF(stage.size), download(device, tracer.aovs()), stage.settings.transparent};
   shot.image.pixels = download(device, tracer.film());
   return shot;
 }
@@ -45,11 +45,11 @@ inline Shot shoot(const Device& device, Stage stage, int samples) {
 inline Shot wall(const ImageF& means, float samples, float variance) {
   Shot shot{means};
   for (const vec4 mean : means.pixels) {
-    shot.guides.push_back({.albedo = vec3(1),
-                           .depth = 5,
-                           .normal = {0, 0, 1},
-                           .moment = sqr(average(mean)) + variance,
-                           .samples = samples});
+    shot.aovs.push_back({.albedo = vec3(1),
+                         .depth = 5,
+                         .normal = {0, 0, 1},
+                         .moment = sqr(average(mean)) + variance,
+                         .samples = samples});
   }
   return shot;
 }

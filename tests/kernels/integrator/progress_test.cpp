@@ -12,14 +12,14 @@ LUCIDA_DEVICE_SUITE(Progressing);
 /// The sky above, and below it a floor that a lamp lights by chance alone, so it is evenly noisy.
 class Shot {
  public:
-  Shot(const Device& device, RenderSettings settings, PathTracer::SampleHook hook = {})
+  Shot(const Device& device, IntegratorSettings settings, PathTracer::SampleHook hook = {})
       : device_(device), tracer_(device) {
     Stage stage;
     stage.add(quad({0, -1, 0}, {1e3F, 0, 0}, {0, 0, -1e3F}), matte(0.5F));
     stage.add(quad({0, 1e3F, 0}, {1e3F, 0, 0}, {0, 0, 1e3F}), lamp(4));
     scene_ = std::make_unique<DeviceScene>(device, stage.scene);
     settings.light_sampling = false;
-    settings.guides = true;
+    settings.aovs = true;
     tracer_.start(scene_->view({}, {43, 62}, EnvironmentMap(vec3(1)).view(), settings), scene_->accelerator(),
                   std::move(hook));
   }
@@ -43,9 +43,9 @@ TEST_P(Progressing, SamplingStopsWhereAndWhenTheNoiseIsBelowTheThreshold) {
   const std::vector<vec4> picture = shot.run(4096);
   EXPECT_TRUE(shot.tracer().converged());
 
-  const std::vector<Aovs> guides = download(device, shot.tracer().guides());
-  EXPECT_EQ(guides.front().samples, 32) << "the sky";
-  EXPECT_GT(guides.back().samples, 128) << "the floor";
+  const std::vector<Aovs> aovs = download(device, shot.tracer().aovs());
+  EXPECT_EQ(aovs.front().samples, 32) << "the sky";
+  EXPECT_GT(aovs.back().samples, 128) << "the floor";
   float squares = 0;
   constexpr std::size_t kFloor = 800;
   for (std::size_t i = picture.size() - kFloor; i < picture.size(); ++i)
@@ -65,7 +65,8 @@ TEST_P(Progressing, RangesOfSamplesAddUpToTheWhole) {
 TEST_P(Progressing, ALateStartCatchesUpInBatchesThatChangeNoPath) {
   const std::vector<vec4> expected = Shot(device, {.first_sample = 120}).run(16);
   Shot hurried(device, {.first_sample = 120});
-  EXPECT_EQ(hurried.tracer().advance(0, 16).rays, 0U) << "the missed lessons come first, and use up the time";
+  EXPECT_EQ(hurried.tracer().advance(0, 16).rays, 0U)
+      << "the missed iterations come first, and use up the time";
   while (hurried.tracer().samples() < 16) hurried.tracer().advance(0, 16);
   const std::vector<vec4> picture = hurried.run(16);
   for (std::size_t i = 0; i < picture.size(); ++i) ASSERT_NEAR(picture[i].y, expected[i].y, 1e-5F);
@@ -91,7 +92,7 @@ TEST_P(Progressing, EachSampleSeesWhatTheHookMadeOfTheView) {
 }
 
 TEST_P(Progressing, ASavedRenderResumesToTheSamePicture) {
-  const RenderSettings settings{.noise_threshold = 0.02F};
+  const IntegratorSettings settings{.noise_threshold = 0.02F};
   Shot whole(device, settings);
   whole.run(40);
   const std::vector<std::byte> state = whole.tracer().save();

@@ -56,8 +56,9 @@ TEST_P(Repeatable, BatchSizeDoesNotChangeThePictureAndTheSeedDoes) {
 TEST_P(Repeatable, EveryEstimatorConvergesToTheSameMean) {
   Stage stage = still_life(false);
   const float expected = stage.mean(device, 128).y;
-  for (const RenderSettings& settings :
-       {RenderSettings{.sampler = SamplerKind::kPhilox}, {.light_sampling = false}, {.roulette = false}}) {
+  for (const IntegratorSettings& settings : {IntegratorSettings{.sampler = SamplerKind::kPhilox},
+                                             {.light_sampling = false},
+                                             {.roulette = false}}) {
     stage.settings = settings;
     EXPECT_NEAR(stage.mean(device, 128).y / expected, 1, 0.01F);
   }

@@ -14,7 +14,7 @@ struct Stage {
   SceneData scene;
   /// By default it sees little more than the origin, from +Z.
   Camera camera{.eye = {0, 0, 5}, .fov = 0.1F};
-  RenderSettings settings;
+  IntegratorSettings settings;
   vec3 sky{0};
   /// Replaces `sky` if it has pixels.
   ImageF sky_map;
@@ -48,7 +48,7 @@ struct Stage {
     return static_cast<u32>(scene.textures.size() - 1);
   }
 
-  /// Denoised if the settings keep guides.
+  /// Denoised if the settings keep AOVs.
   ImageF render(const Device& device, int samples, double budget_ms = kInfinity) {
     const DeviceScene uploaded(device, scene);
     const EnvironmentMap environment =
@@ -59,9 +59,9 @@ struct Stage {
       nonfinite_samples += tracer.advance(budget_ms, samples).nonfinite_samples;
     ImageF image(size);
     Denoiser denoiser;
-    image.pixels = download(device, settings.guides ? denoiser.run(device, {tracer.film(), tracer.guides(),
-                                                                            size, settings.transparent})
-                                                    : tracer.film());
+    image.pixels = download(device, settings.aovs ? denoiser.run(device, {tracer.film(), tracer.aovs(), size,
+                                                                          settings.transparent})
+                                                  : tracer.film());
     return image;
   }
 

@@ -1,9 +1,9 @@
-// Makes a LightField from the trails of paths.
+// Makes a GuidingCache from path records.
 #pragma once
 
 #include "kernels/exec/buffer.h"
-#include "kernels/guiding/light_field.h"
-#include "kernels/guiding/trail.h"
+#include "kernels/guiding/guiding_cache.h"
+#include "kernels/guiding/path_records.h"
 
 namespace lucida {
 
@@ -17,17 +17,17 @@ struct CellSums {
   double squares[kBins];
 };
 
-class FieldBuilder {
+class GuidingCacheBuilder {
  public:
   /// `grid` gives the cells' sizes. The result is valid until the next call.
-  LightField build(const Device& device, const Trails& trails, LightField grid);
+  GuidingCache build(const Device& device, const PathRecords& records, GuidingCache grid);
 
  private:
   /// By slot, and last the number of cells.
   Buffer<u32> visits_;
   Buffer<u16> slots_;
   Buffer<CellSums> sums_;
-  Buffer<FieldCell> cells_;
+  Buffer<GuidingCell> cells_;
 };
 
 }  // namespace lucida

@@ -1,5 +1,5 @@
-// What a render has learnt of the light in its scene: for small cells of surface, how much they reflect and
-// from which directions. It steers paths and decides which are worth following, and cannot bias the picture.
+// The guiding cache: for small cells of surface, how much light they reflect and from which directions. It
+// steers paths and decides which are worth following, and cannot bias the picture.
 #pragma once
 
 #include <array>
@@ -11,8 +11,8 @@
 namespace lucida {
 
 /// Directions fall in 16x16 bins of an octahedral map.
-constexpr u32 kBinsASide = 16;
-constexpr u32 kBins = kBinsASide * kBinsASide;
+constexpr u32 kBinsPerSide = 16;
+constexpr u32 kBins = kBinsPerSide * kBinsPerSide;
 
 struct DirectionBin {
   u32 index;
@@ -23,18 +23,18 @@ struct DirectionBin {
     const float norm = fabsf(direction.x) + fabsf(direction.y) + fabsf(direction.z);
     const vec2 p = vec2(direction) * (1 / norm);
     const ivec2 at =
-        glm::clamp(ivec2(((direction.z < 0 ? fold_octahedron(p) : p) + 1.0F) * (kBinsASide / 2.0F)), 0,
-                   static_cast<int>(kBinsASide) - 1);
-    return {at.y * kBinsASide + at.x, norm * norm * norm * (4.0F / kBins)};
+        glm::clamp(ivec2(((direction.z < 0 ? fold_octahedron(p) : p) + 1.0F) * (kBinsPerSide / 2.0F)), 0,
+                   static_cast<int>(kBinsPerSide) - 1);
+    return {at.y * kBinsPerSide + at.x, norm * norm * norm * (4.0F / kBins)};
   }
 };
 
-struct alignas(16) FieldCell {
+struct alignas(16) GuidingCell {
   static constexpr int kWhole = 32767;
 
   /// One row of bins, or the rows: where each starts in a distribution that ends at kWhole.
   struct alignas(16) Starts {
-    std::int16_t at[kBinsASide];
+    std::int16_t at[kBinsPerSide];
 
     /// The last one that starts at or before x.
     LUCIDA_HD u32 find(std::int16_t x) const {
@@ -48,18 +48,18 @@ struct alignas(16) FieldCell {
   float direct;
   float indirect;
   /// The share of a matte surface's rays that are best left to sample().
-  float trust;
+  float guiding_probability;
   Starts rows;
-  Starts bins[kBinsASide];
+  Starts bins[kBinsPerSide];
 
   LUCIDA_HD vec3 sample(vec2 u) const {
     const float x = u.x * kWhole;
     const auto whole = static_cast<std::int16_t>(glm::min(x, kWhole - 1.0F));
     const u32 row = load(&rows).find(whole);
     const u32 column = load(&bins[row]).find(whole);
-    const u32 bin = row * kBinsASide + column;
+    const u32 bin = row * kBinsPerSide + column;
     const float within = (x - start(bin)) / (start(bin + 1) - start(bin));
-    return octahedron_direction((vec2(column, row) + vec2(within, u.y)) * (2.0F / kBinsASide) - 1.0F);
+    return octahedron_direction((vec2(column, row) + vec2(within, u.y)) * (2.0F / kBinsPerSide) - 1.0F);
   }
 
   LUCIDA_HD float pdf(vec3 direction) const {
@@ -69,7 +69,7 @@ struct alignas(16) FieldCell {
 
  private:
   LUCIDA_HD float start(u32 bin) const {
-    return bin == kBins ? kWhole : bins[bin / kBinsASide].at[bin % kBinsASide];
+    return bin == kBins ? kWhole : bins[bin / kBinsPerSide].at[bin % kBinsPerSide];
   }
 };
 
@@ -83,13 +83,13 @@ LUCIDA_HD u32 facing_of(vec3 normal) {
 
 /// Cells come from hashed grids of a few sizes, which grow with the distance from the eye. A point uses the
 /// smallest that enough paths have visited.
-struct LightField {
+struct GuidingCache {
   static constexpr int kLevels = 4;
   static constexpr u32 kSlots = 1U << 18;
 
   /// By slot, a cell's number plus one. Null if nothing has been learnt.
   const u16* slots = nullptr;
-  const FieldCell* cells = nullptr;
+  const GuidingCell* cells = nullptr;
   vec3 eye{0};
   /// The smallest cells' width over their distance.
   float spread = 0;
@@ -113,7 +113,7 @@ struct LightField {
   }
 
   /// Null where little is known.
-  LUCIDA_HD const FieldCell* find(const Slots& candidates) const {
+  LUCIDA_HD const GuidingCell* find(const Slots& candidates) const {
     u32 found = 0;
 #pragma unroll
     for (int level = kLevels - 1; level >= 0; --level) {
@@ -123,7 +123,7 @@ struct LightField {
     return found == 0 ? nullptr : cells + (found - 1);
   }
 
-  LUCIDA_HD const FieldCell* find(vec3 p, u32 facing) const {
+  LUCIDA_HD const GuidingCell* find(vec3 p, u32 facing) const {
     return slots == nullptr ? nullptr : find(slots_at(p, facing));
   }
 };

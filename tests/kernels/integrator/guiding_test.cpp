@@ -1,5 +1,5 @@
 // Learning where light comes from lowers the noise, and changes nothing else.
-#include "kernels/guiding/field_builder.h"
+#include "kernels/guiding/cache_builder.h"
 #include "tests/kernels/integrator/stage.h"
 
 namespace lucida {
@@ -42,25 +42,26 @@ TEST_P(Guiding, ItsRouletteKeepsAGlowingRoomAtItsClosedForm) {
   EXPECT_LT(max_component(abs(ratio - 1.0F)), 0.006F);
 }
 
-TEST(LightField, ACellSamplesWithTheDensityThatItGives) {
+TEST(GuidingCache, ACellSamplesWithTheDensityThatItGives) {
   constexpr u32 kCount = 20000;
-  std::vector<TrailStep> steps(kCount * Trails::kSteps);
+  std::vector<PathVertex> vertices(kCount * PathRecords::kVertices);
   std::vector<float> totals(kCount);
   for (u32 i = 0; i < kCount; ++i) {
     const vec3 direction = sample_cap(lattice_point(static_cast<int>(i), kCount), 2);
-    steps[i] = {.position = vec3(1),
-                .throughput = 1,
-                .pdf = kInvPi / 4,
-                .material_pdf = float_bits(kInvPi / 4) >> 16,
-                .bin = DirectionBin::of(direction).index,
-                .facing = 0,
-                .continues = 1};
+    vertices[i] = {.position = vec3(1),
+                   .throughput = 1,
+                   .pdf = kInvPi / 4,
+                   .material_pdf = float_bits(kInvPi / 4) >> 16,
+                   .bin = DirectionBin::of(direction).index,
+                   .facing = 0,
+                   .continues = 1};
     totals[i] = sqr(1.2F + direction.x);
   }
-  FieldBuilder builder;
-  const LightField field = builder.build(Device(), {steps.data(), totals.data(), kCount}, {.spread = 0.1F});
-  EXPECT_EQ(field.find(vec3(1), 1), nullptr);
-  const FieldCell* cell = field.find(vec3(1), 0);
+  GuidingCacheBuilder builder;
+  const GuidingCache cache =
+      builder.build(Device(), {vertices.data(), totals.data(), kCount}, {.spread = 0.1F});
+  EXPECT_EQ(cache.find(vec3(1), 1), nullptr);
+  const GuidingCell* cell = cache.find(vec3(1), 0);
   ASSERT_NE(cell, nullptr);
   // The mean of (1.2 + x)^2 over the sphere.
   EXPECT_NEAR(cell->indirect, 1.44F + 1.0F / 3, 1e-3F);

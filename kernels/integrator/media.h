@@ -1,0 +1,49 @@
+// Paths and shadow rays in the fog and inside solids.
+#pragma once
+
+#include "kernels/integrator/path_state.h"
+#include "kernels/integrator/render_view.h"
+#include "kernels/medium/medium.h"
+
+namespace lucida {
+
+/// `inside` is as in PathHistory.
+LUCIDA_HD const Medium& medium_at(const RenderView& view, u32 inside) {
+  return inside == 0 ? view.settings.fog : view.scene.materials[inside - 1].medium;
+}
+
+/// The part of a ray before `limit` that is in the medium: fog ends at the scene's bounding sphere. A ray
+/// that leaves an open solid is taken to end there too.
+LUCIDA_HD vec2 medium_span(const SceneView& scene, const Ray& ray, float limit) {
+  const vec3 to_centre = scene.centre - ray.origin;
+  const float closest = dot(to_centre, ray.direction);
+  const float half = safe_sqrt(sqr(scene.radius) - length_squared(to_centre - closest * ray.direction));
+  return glm::clamp(vec2(closest - half, closest + half), 0.0F, limit);
+}
+
+LUCIDA_HD vec3 ray_transmittance(const RenderView& view, const Ray& ray, u32 inside) {
+  const vec2 span = medium_span(view.scene, ray, ray.t_max);
+  return transmittance(medium_at(view, inside), span.y - span.x);
+}
+
+struct MediumEvent {
+  /// Otherwise the path got through, and the rest is unset.
+  bool scattered = false;
+  vec3 position{0};
+  Phase phase{};
+};
+
+/// Takes the path through its medium, no further than `limit`, and weights its throughput for that.
+LUCIDA_HD MediumEvent cross_medium(const RenderView& view, PathState& path, float limit) {
+  const Medium& medium = medium_at(view, path.history.inside);
+  if (medium.is_vacuum()) return {};
+  const vec2 span = medium_span(view.scene, path.ray, limit);
+  const Flight flight = sample_flight(medium, span.y - span.x, path.throughput, path.draw(Draw::kDistance));
+  path.throughput *= flight.weight;
+  if (!flight.scattered) return {};
+  return {true,
+          path.ray.origin + (span.x + flight.distance) * path.ray.direction,
+          {path.ray.direction, glm::clamp(medium.anisotropy, -0.99F, 0.99F)}};
+}
+
+}  // namespace lucida

@@ -1,0 +1,52 @@
+// Next-event estimation: samples a light from a scattering event, and makes the shadow ray that decides on
+// it.
+#pragma once
+
+#include "kernels/geometry/face_filter.h"
+#include "kernels/guiding/sampling_strategy.h"
+#include "kernels/integrator/emission.h"
+#include "kernels/integrator/ground.h"
+#include "kernels/integrator/media.h"
+
+namespace lucida {
+
+/// `choice` is a random number that picks the light.
+template <Features kFeatures, class Scatterer, class Site>
+LUCIDA_HD DirectLight estimate_direct_light(const RenderView& view, const PathState& path,
+                                            const Scatterer& scatterer, const Site& site,
+                                            const SamplingStrategy& strategy, float choice) {
+  DirectLight direct;
+  const vec3 from = site.position();
+  const LightSample light = sample_light<kFeatures == Features::kClay>(
+      view.scene, view.lights, view.environment, view.light_probabilities, from, path.ray.time,
+      path.draw(Draw::kLightPoint), choice);
+  if (!(max_component(light.weight) > 0)) return direct;
+  const Scattering scattering = scatterer.evaluate(light.direction);
+  if (scattering.value == vec3(0)) return direct;
+  const bool punctual = light.pdf == kDeltaPdf;
+  vec3 radiance = path.throughput * scattering.value * light.weight / strategy.shadow_probability;
+  if (!punctual)
+    radiance *=
+        mis_weight(light.pdf * strategy.shadow_probability, strategy.pdf(light.direction, scattering.pdf));
+
+  Ray& ray = direct.shadow_ray;
+  ray = {site.spawn_point(light.direction), light.distance, light.direction, path.ray.time};
+  if (light.distance < kInfinity) {
+    // Through the surface, the ray starts elsewhere than the light was sampled from.
+    const vec3 span = (from - ray.origin) + light.distance * light.direction;
+    ray.direction = normalize(span);
+    ray.t_max = length(span) * (1 - 2e-5F);
+    radiance *= radiance_scale(view.scene, site.inside(ray.direction));
+  }
+  if constexpr (kFeatures == Features::kAll) {
+    if (ground_distance(view.settings.ground, ray) < ray.t_max) return direct;
+    if (light.distance == kInfinity) direct.open = clamp_indirect(view.settings, radiance, path.bounce + 1);
+    radiance *= ray_transmittance(view, ray, site.inside(ray.direction));
+  }
+  if (!(ray.t_max > 0)) return direct;
+  ray.t_max = shadow_length(ray.t_max, punctual);
+  direct.unshadowed = clamp_indirect(view.settings, radiance, path.bounce + 1);
+  return direct;
+}
+
+}  // namespace lucida

@@ -1,0 +1,93 @@
+// How a path goes on from a scattering event: its next direction, guided or not, and Russian roulette.
+#pragma once
+
+#include "kernels/geometry/shading.h"
+#include "kernels/guiding/path_records.h"
+#include "kernels/guiding/sampling_strategy.h"
+#include "kernels/integrator/path_state.h"
+#include "kernels/integrator/settings.h"
+
+namespace lucida {
+
+/// The material's index for this path. The first solid that disperses it narrows it to one wavelength.
+LUCIDA_HD float disperse(PathState& path, const Material& m) {
+  if (!(m.dispersion > 0 && m.solid && m.transmission > 0)) return m.ior;
+  const float wavelength = path.sampler(Draw::kTimeAndWavelength).y;
+  if (path.history.dispersed == 0) path.throughput *= spectrum_color(wavelength);
+  path.history.dispersed = 1;
+  return dispersed_ior(m, wavelength);
+}
+
+/// Looks a surface up in the guiding cache, and decides from that what its two rays are worth. `normal` is on
+/// the path's side. `record` may be null, here and below.
+LUCIDA_HD SamplingStrategy guided_strategy(const GuidingCache& cache, const IntegratorSettings& settings,
+                                           PathState& path, vec3 position, vec3 normal,
+                                           float diffuse_fraction, PathVertex* record) {
+  // A glossier surface reflects something else to each viewer, so a cell's mean says little of it.
+  constexpr float kLeastDiffuseFraction = 0.25F;
+  SamplingStrategy strategy;
+  if (!(diffuse_fraction > kLeastDiffuseFraction)) return strategy;
+  const u32 facing = facing_of(normal);
+  strategy.cell = cache.find(position, facing);
+  if (strategy.cell != nullptr) {
+    strategy.guiding_probability = strategy.cell->guiding_probability * diffuse_fraction;
+    const float throughput = average(path.throughput);
+    float& expected = path.history.expected;
+    if (expected == 0) {
+      expected = throughput * strategy.cell->indirect;
+    } else if (settings.roulette) {
+      strategy.set_roulette(glm::min(throughput / expected, 1e30F));
+    }
+  }
+  if (record != nullptr) {
+    record->position = position;
+    record->facing = facing;
+  }
+  return strategy;
+}
+
+/// Matte points and media are never guided.
+template <class Scatterer>
+LUCIDA_HD ScatterSample sample_direction(const PathState& path, const Scatterer& scatterer,
+                                         const SamplingStrategy& /*strategy*/, PathVertex* /*record*/) {
+  return scatterer.sample(path.draw(Draw::kDirection));
+}
+
+/// From the mixture of the BSDF and the guiding cache's cell.
+template <bool kLayers>
+LUCIDA_HD ScatterSample sample_direction(const PathState& path, const Bsdf<kLayers>& bsdf,
+                                         const SamplingStrategy& strategy, PathVertex* record) {
+  vec2 u = path.draw(Draw::kDirection);
+  const float guided = strategy.guiding_probability;
+  const ScatterSample next = guided > 0 && choose(guided, u.x)
+                                 ? ScatterSample{strategy.cell->sample(u), {}, kProposedPdf}
+                                 : bsdf.propose(u, path.draw(Draw::kLobe));
+  if (next.pdf != kProposedPdf) return {next.direction, next.weight / (1 - guided), next.pdf};
+  const Scattering scattering = bsdf.evaluate(next.direction);
+  if (!(scattering.pdf > 0)) return {};
+  if (record != nullptr) record->material_pdf = float_bits(scattering.pdf) >> 16;
+  const float pdf = strategy.pdf(next.direction, scattering.pdf);
+  return {next.direction, scattering.value / pdf, pdf};
+}
+
+/// Turns the path into the sampled direction.
+template <class Site>
+LUCIDA_HD void extend_path(PathState& path, const Site& site, const ScatterSample& next,
+                           const SamplingStrategy& strategy) {
+  path.throughput *= next.weight;
+  path.history.pdf = next.pdf > 0 ? next.pdf / strategy.shadow_probability : next.pdf;
+  path.history.inside = site.inside(next.direction);
+  path.ray = {site.spawn_point(next.direction), kInfinity, next.direction, path.ray.time};
+}
+
+/// Where the guiding cache has no say, roulette goes by throughput, from the third bounce.
+LUCIDA_HD bool plays_roulette(const IntegratorSettings& settings, const PathState& path) {
+  return settings.roulette && path.bounce >= 2;
+}
+
+/// What that roulette goes by. A guided path has the less throughput the more light it heads for.
+LUCIDA_HD float roulette_weight(const PathState& path) {
+  return (path.history.expected > 0 ? 4 : 2) * max_component(path.throughput);
+}
+
+}  // namespace lucida

@@ -1,0 +1,62 @@
+// The wavefront scheduler of both back ends (Laine, Karras and Aila 2013): all paths of a wave take each
+// stage together. A GPU's wave is the whole batch; on the CPU each core runs small waves of its own.
+#pragma once
+
+#include <utility>
+
+#include "kernels/accel/accelerator.h"
+#include "kernels/integrator/wavefront_stages.h"
+
+namespace lucida {
+
+/// Where a stage's time is reported.
+using StageTime = double BatchReport::*;
+
+/// Takes a prepared wave from the camera to the film. A Launcher has:
+///   launch(view, wave, count, stage)   calls the stage for each index below count
+///   launch_queue(view, wave, stage)    calls a ShadeStage for each entry of its bounce's queue
+///   drained(length, bounce)            true only if the queue is empty; it need not always look
+///   stream()                           where all this runs, in order
+///   fork(), join(time)                 a stream for work that may overlap what follows, and the wait for it
+///   finish(time)                       ends a stage
+template <class Launcher>
+void render_wave(Launcher& launcher, const RenderView& view, const Accelerator& accelerator, Wave wave,
+                 const Film& film) {
+  launcher.launch(view, wave, wave.batch.paths(), GenerateStage{});
+  launcher.finish(&BatchReport::generate_ms);
+  for (int bounce = 0; bounce <= view.settings.max_bounces; ++bounce) {
+    BounceLengths* lengths = wave.lengths + bounce;
+    if (launcher.drained(&lengths->paths, bounce)) break;
+    const bool from_camera = bounce == 0;
+    accelerator.trace_closest(launcher.stream(), {wave.current.rays, &lengths->paths},
+                              {from_camera ? view.camera_flags : view.bounce_flags, view.scene}, wave.hits,
+                              from_camera ? RayOrder::kCoherent : RayOrder::kScattered);
+    launcher.finish(&BatchReport::trace_ms);
+    launcher.join(&BatchReport::shadow_ms);
+
+    switch (view.features) {
+      case Features::kClay:
+        launcher.launch_queue(view, wave, ShadeStage<Features::kClay>{bounce});
+        break;
+      case Features::kBasic:
+        launcher.launch_queue(view, wave, ShadeStage<Features::kBasic>{bounce});
+        break;
+      case Features::kAll:
+        launcher.launch_queue(view, wave, ShadeStage<Features::kAll>{bounce});
+        break;
+    }
+    launcher.finish(&BatchReport::shade_ms);
+
+    // Late bounces are too few to fill a GPU, so shadow rays run beside the next bounce's rays.
+    if (view.samples_lights() && bounce < view.settings.max_bounces) {
+      accelerator.trace_shadows(launcher.fork(), {wave.shadow_rays, &lengths->shadows},
+                                {view.shadow_flags, view.scene}, {wave.shadow_lights, wave.radiance});
+    }
+    std::swap(wave.current, wave.next);
+  }
+  launcher.join(&BatchReport::shadow_ms);
+  launcher.launch(view, wave, wave.batch.pixels, FilmStage{film});
+  launcher.finish(&BatchReport::film_ms);
+}
+
+}  // namespace lucida
