@@ -19,6 +19,9 @@ const Material& file_material(const Scene& scene, Id<NamedMaterial> material);
 /// The material that the file gives the node, or the node that it is a copy of.
 Id<NamedMaterial> file_material_of(const Scene& scene, Id<Node> node);
 
+/// For a node that is not yet in a scene.
+void set_material(Node& node, Id<NamedMaterial> material);
+
 // These two pass over nodes that are neither meshes nor spheres.
 
 /// Another node's own material is copied.

@@ -26,7 +26,9 @@ void rename_node(Scene& scene, Id<Node> node, const std::string& name);
 NodeList duplicate_nodes(Scene& scene, const PosedScene& posed, NodeSpan nodes);
 
 /// Erases the subtrees, but for the joints that a surviving skin needs, and their ancestors: it returns how
-/// many those are. A model goes too, with all its data, once no node and no material of it is in use.
+/// many those are, and hides those that have something to show.
+u32 erase_subtrees(Scene& scene, const PosedScene& posed, NodeSpan nodes);
+/// The same, and a model goes too, with all its data, once no node and no material of it is in use.
 u32 delete_nodes(Scene& scene, const PosedScene& posed, NodeSpan nodes);
 
 // A skinned mesh stays the child of its skin's root, so the three below take that root in its place.

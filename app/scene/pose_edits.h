@@ -5,6 +5,9 @@
 
 namespace lucida {
 
+inline bool needs_pivot(const Pose& pose) { return pose.rotate != vec3(0) || pose.scale != vec3(1); }
+/// The centre of the subtree's bounds, as Pose::pivot takes it.
+vec3 centre_pivot(const PosedScene& posed, Id<Node> node);
 /// In the world: what the node turns and scales about. Until it is turned or scaled, that is the centre of its
 /// subtree's bounds.
 glm::dvec3 pivot_point(const PosedScene& posed, Id<Node> node);
