@@ -1,12 +1,37 @@
 #include "app/project/command_line.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "app/project/overrides.h"
 #include "app/project/paths.h"
 #include "app/project/portable.h"
 #include "kernels/core/format.h"
 
 namespace lucida {
+namespace {
+
+bool options_suffice(const Overrides& overrides) {
+  const std::vector<ModelEntry>& models = overrides.models;
+  return !overrides.has_edits() && std::ranges::none_of(models, [&models](const ModelEntry& entry) {
+    return entry.deleted || !entry.clip.empty() || (entry.up && &entry != models.data());
+  });
+}
+
+std::vector<std::string> model_words(const std::vector<ModelEntry>& models) {
+  std::vector<std::string> words;
+  bool first = true;
+  for (const ModelEntry& entry : models) {
+    if (entry.deleted) continue;
+    if (!first) words.emplace_back("--add");
+    if (!entry.source.empty()) words.push_back(entry.source);
+    if (std::exchange(first, false) && entry.up)
+      words.insert(words.end(), {"--up", axis_names()[static_cast<std::size_t>(*entry.up)]});
+  }
+  return words;
+}
+
+}  // namespace
 
 std::string shell_quoted(std::string_view word) {
   const auto is_plain = [](char c) {
@@ -19,40 +44,41 @@ std::string shell_quoted(std::string_view word) {
   return quoted + "'";
 }
 
-CommandLine command_line(const Document& document, const Scene* scene,
-                         const std::filesystem::path& saved_as) {
-  Document portable = document;
-  portable.params = portable_params(document.params, scene);
-  change_paths(portable, [](const std::string& path) { return full_path(path).string(); });
+CommandLine command_line(const Document& document, const std::filesystem::path& saved_as) {
+  Params params = portable_params(document);
+  Overrides overrides = describe(document);
+  const auto absolute = [](const std::string& path) { return full_path(path).string(); };
+  change_paths(params, absolute);
+  change_paths(overrides.models, absolute);
 
   CommandLine command{"lucida render"};
   const auto add = [&command](std::string_view word) { command.text += " " + shell_quoted(word); };
-  if (!find_demo(document.demo).uses_scene) {
+  if (!document.uses_scene()) {
     command.text += " --demo " + shell_quoted(document.demo);
-  } else if (!document.edits.empty() && !saved_as.empty()) {
+  } else if (!options_suffice(overrides) && !saved_as.empty()) {
     add(full_path(saved_as).string());
   } else {
-    if (!portable.source.empty()) add(portable.source);
-    if (!document.edits.empty()) {
+    for (const std::string& word : model_words(overrides.models)) add(word);
+    if (!options_suffice(overrides)) {
       command.caveat =
           "The command leaves out your edits to objects, materials and lights, which only a project can "
-          "carry. Save "
-          "one, and copy the command again.";
+          "carry. Save one, and copy the command again.";
     }
   }
   command.text += " -o render.png";
   if (document.size != ivec2(0)) command.text += formatted(" --size {}x{}", document.size.x, document.size.y);
 
-  for (const ParamSpec& spec : portable.params.specs()) {
-    if (!portable.params.is_set(spec.key) || spec.key.starts_with("window.")) continue;
-    const std::string value = to_text(portable.params.value(spec.key));
-    if (spec.flag.empty() || value.empty()) {
+  const std::vector<Param> of_the_window = params_of<WindowSettings>();
+  for (const Param param : all_params()) {
+    if (!params.is_set(param) || std::ranges::count(of_the_window, param) > 0) continue;
+    const std::string value = to_text(params.value(param));
+    if (param->flag.empty() || value.empty()) {
       add("--set");
-      add(spec.key + "=" + value);
+      add(param->key + "=" + value);
     } else if (value.starts_with('-')) {
-      add(spec.flag + "=" + value);
+      add(param->flag + "=" + value);
     } else {
-      add(spec.flag);
+      add(param->flag);
       add(value);
     }
   }

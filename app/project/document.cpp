@@ -1,16 +1,35 @@
 #include "app/project/document.h"
 
-#include "app/project/edited_scene.h"
+#include "app/project/overrides.h"
 
 namespace lucida {
+namespace {
 
-std::shared_ptr<const Arrangement> arrange(const Scene& scene, const SceneEdits& edits) {
-  if (edits.empty()) return nullptr;
-  return std::make_shared<const Arrangement>(EditedScene(scene, edits).arrangement());
+void change_models(Document& document, const std::function<void(std::vector<ModelEntry>&)>& change) {
+  Overrides pending = document.pending ? *document.pending : Overrides();
+  if (pending.models.empty()) pending.models.emplace_back();
+  change(pending.models);
+  document.pending = std::make_shared<const Overrides>(std::move(pending));
 }
 
-std::vector<std::string> edit_warnings(const Scene& scene, const SceneEdits& edits) {
-  return edits.empty() ? std::vector<std::string>() : EditedScene(scene, edits).warnings();
+}  // namespace
+
+void add_source(Document& document, const std::string& source) {
+  const auto after = static_cast<u32>(document.pending ? document.pending->added.size() : 0);
+  change_models(document, [&](std::vector<ModelEntry>& models) { models.push_back({.source = source, .after = after}); });
+}
+
+void set_source_up(Document& document, Axis up) {
+  change_models(document, [up](std::vector<ModelEntry>& models) { models.front().up = up; });
+}
+
+const std::vector<std::string>& edit_warnings(const Document& document) {
+  static const std::vector<std::string> none;
+  return document.pending ? document.pending->warnings : none;
+}
+
+void forget_misfits(Document& document) {
+  if (document.loaded) document.pending.reset();
 }
 
 }  // namespace lucida

@@ -3,9 +3,18 @@
 #include <utility>
 
 namespace lucida {
+namespace {
+
+void copy_time(const Params& from, Params& to) {
+  const Param time = &Settings::Scene::time;
+  from.is_set(time) ? to.set_value(time, from.value(time)) : to.reset(time);
+}
+
+}  // namespace
 
 void History::record(const Document& document, bool unfinished) {
   if (unfinished) return;
+  copy_time(document.params, present_.params);
   if (document == present_) {
     // What the scene gives the parameters is no step, but a later undo should come back to it.
     present_.params = document.params;
@@ -21,15 +30,15 @@ bool History::step(Document& document, std::deque<Document>& from, std::deque<Do
   if (from.empty()) return false;
   to.push_back(std::exchange(present_, std::move(from.back())));
   from.pop_back();
+  copy_time(document.params, present_.params);
   document = present_;
   return true;
 }
 
-void History::set_from_file(std::string_view key, const ParamValue& value) {
-  present_.params.set_from_file(key, value);
-  for (std::deque<Document>* steps : {&past_, &future_}) {
-    for (Document& document : *steps) document.params.set_from_file(key, value);
-  }
+void History::for_each(const std::function<void(Document&)>& change) {
+  for (Document& document : past_) change(document);
+  change(present_);
+  for (Document& document : future_) change(document);
 }
 
 }  // namespace lucida

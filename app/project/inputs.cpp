@@ -1,36 +1,85 @@
 #include "app/project/inputs.h"
 
 #include "app/io/builtin/builtin.h"
-#include "app/lab/pathtracer/scene_params.h"
+#include "app/io/reading/load.h"
+#include "app/project/overrides.h"
 #include "app/project/paths.h"
+#include "app/project/version1.h"
+#include "app/render/scene_defaults.h"
 
 namespace lucida {
 
-std::shared_ptr<const Scene> load_document_scene(const Document& document, Progress* progress) {
-  if (!find_demo(document.demo).uses_scene) return nullptr;
-  return std::make_shared<const Scene>(load_scene(document.source.empty() ? kDefaultScene : document.source,
-                                                  load_options(document.params), progress));
+std::vector<ModelLibrary::key_type> needed_models(const Document& document) {
+  std::vector<ModelLibrary::key_type> keys;
+  std::string variant = document.params[&Settings::Scene::variant];
+  for (const ModelEntry& entry : model_entries(document)) {
+    if (!entry.deleted) keys.emplace_back(entry.source.empty() ? kDefaultScene : entry.source, variant);
+    variant.clear();
+  }
+  return keys;
 }
 
-std::vector<std::string> scene_warnings(const Document& document, const Scene& scene) {
-  std::vector<std::string> warnings = edit_warnings(scene, document.edits);
-  warnings.insert(warnings.begin(), scene.warnings.begin(), scene.warnings.end());
+void rebuild_document(Document& document, ModelLibrary& library, Progress* progress) {
+  std::vector<Scene> models;
+  for (const ModelLibrary::key_type& key : needed_models(document)) {
+    if (!library.contains(key)) library.emplace(key, load_scene(key.first, {key.second}, progress));
+    models.push_back(library.at(key));
+  }
+  const Overrides overrides = describe(document);
+  Overrides misfits;
+  Scene scene = build_scene(overrides, models, misfits);
+  if (overrides.version1) migrate(*overrides.version1, scene, document.params, misfits);
+  if (overrides.version1 && overrides.has_edits()) misfits.version1 = overrides.version1;
+  document.scene = std::move(scene);
+  document.loaded = true;
+  document.pending = misfits.has_edits() || !misfits.warnings.empty()
+                         ? std::make_shared<const Overrides>(std::move(misfits))
+                         : nullptr;
+}
+
+void load_document(Document& document, Progress* progress) {
+  ModelLibrary library;
+  if (!document.loaded && document.uses_scene()) rebuild_document(document, library, progress);
+}
+
+void unload_document(Document& document) {
+  document.loaded = false;
+  document.scene.meshes = {};
+  document.scene.images = {};
+  document.scene.animations = {};
+}
+
+Scene defaults_scene(const Document& document) {
+  Scene scene = document.scene;
+  if (version1_edits(document) != nullptr) {
+    scene.nodes = scene.file_nodes;
+    scene.materials = scene.file_materials;
+  }
+  return scene;
+}
+
+void apply_document_defaults(Document& document, float aspect) {
+  if (document.loaded)
+    apply_scene_defaults(PosedScene(defaults_scene(document), time_from(document.params)), aspect, document.params);
+}
+
+std::vector<std::string> scene_warnings(const Document& document) {
+  std::vector<std::string> warnings;
+  document.scene.models.for_each([&warnings](Id<Model> id, const Model& model) {
+    const std::string prefix = id.index == 0 ? "" : std::filesystem::path(model.source).filename().string() + ": ";
+    for (const std::string& warning : model.warnings) warnings.push_back(prefix + warning);
+  });
+  warnings.insert(warnings.end(), edit_warnings(document).begin(), edit_warnings(document).end());
   return warnings;
 }
 
-DemoInput demo_input(const Document& document, std::shared_ptr<const Scene> scene) {
-  DemoInput input{.params = document.params, .scene = std::move(scene), .size = document.size};
-  if (!input.scene) return input;
-  input.arrangement = arrange(*input.scene, document.edits);
-  apply_scene_defaults(*input.scene, static_cast<float>(input.size.x) / static_cast<float>(input.size.y),
-                       input.params);
-  return input;
-}
-
-std::vector<std::filesystem::path> input_files(Document document, const Scene* scene) {
+std::vector<std::filesystem::path> input_files(const Document& document) {
   std::vector<std::filesystem::path> files;
-  change_paths(document, [&files](const std::string& path) { return files.emplace_back(path).string(); });
-  if (scene != nullptr) files.insert(files.end(), scene->files.begin(), scene->files.end());
+  Document copy = document;
+  change_paths(copy, [&files](const std::string& path) { return files.emplace_back(path).string(); });
+  document.scene.models.for_each([&files](Id<Model> /*id*/, const Model& model) {
+    files.insert(files.end(), model.files.begin(), model.files.end());
+  });
   return files;
 }
 

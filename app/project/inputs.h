@@ -19,6 +19,8 @@ void load_document(Document& document, Progress* progress = nullptr);
 /// Makes the scene anew from the library's models and the document's edits, whatever its state. The models
 /// that the library lacks are read, and added to it.
 void rebuild_document(Document& document, ModelLibrary& library, Progress* progress = nullptr);
+/// Lets go of the meshes, images and keyframes, and keeps what rebuild_document() needs.
+void unload_document(Document& document);
 /// The keys that rebuild_document() will look up.
 std::vector<ModelLibrary::key_type> needed_models(const Document& document);
 

@@ -1,7 +1,8 @@
 #include "app/project/paths.h"
 
-#include "app/lab/pathtracer/environment_source.h"
 #include "app/project/file_kinds.h"
+#include "app/project/overrides.h"
+#include "app/render/environment_source.h"
 
 namespace lucida {
 namespace {
@@ -17,11 +18,27 @@ bool is_path(std::string_view key, const ParamValue& value) {
 
 }  // namespace
 
-void change_paths(Document& document, const std::function<std::string(const std::string&)>& change) {
-  if (is_model_path(document.source)) document.source = change(document.source);
-  for (const auto& [key, value] : Params::Values(document.params.user_values())) {
-    if (is_path(key, value)) document.params.set(key, change(std::get<std::string>(value)));
+void change_paths(Params& params, const PathChange& change) {
+  for (const auto& [param, value] : Params::Values(params.values())) {
+    if (param->is_path != nullptr && param->is_path(std::get<std::string>(value)))
+      params.set_value(param, change(std::get<std::string>(value)));
   }
+}
+
+void change_paths(std::vector<ModelEntry>& models, const PathChange& change) {
+  for (ModelEntry& entry : models) {
+    if (is_model_path(entry.source)) entry.source = change(entry.source);
+  }
+}
+
+void change_paths(Document& document, const PathChange& change) {
+  if (is_model_path(document.source)) document.source = change(document.source);
+  if (document.pending && document.pending->models.size() > 1) {
+    Overrides pending = *document.pending;
+    change_paths(pending.models, change);
+    document.pending = std::make_shared<const Overrides>(std::move(pending));
+  }
+  change_paths(document.params, change);
 }
 
 fs::path full_path(const fs::path& path) {

@@ -1,50 +1,108 @@
 #include "app/project/portable.h"
 
-#include "app/lab/pathtracer/scene_params.h"
+#include "app/project/inputs.h"
+#include "app/project/overrides.h"
+#include "app/project/version1.h"
+#include "app/render/scene_defaults.h"
 
 namespace lucida {
 namespace {
 
-bool looks_through_file_camera(const Params& params, const Scene& scene) {
-  const std::int64_t index = params.get_int("scene.camera");
-  return index >= 0 && index < std::ssize(scene.cameras) && !params.is_set("camera.eye") &&
-         !params.is_set("camera.target") && params.get_vec3("camera.eye") == scene.cameras[index].camera.eye;
+bool view_is_set(const Params& params) {
+  return params.is_set(&Settings::Camera::eye) || params.is_set(&Settings::Camera::target);
 }
 
-}  // namespace
+bool follows_camera(const PosedScene& posed, const Params& params) {
+  const std::optional<NamedCamera> camera = followed_camera(posed, params);
+  return camera && looks_through(params, camera->camera);
+}
 
-Params portable_params(const Params& params, const Scene* scene) {
+Params pinned(const Params& params, bool follows) {
   Params portable = params;
-  const auto keep = [&](std::string_view key) { portable.set(key, params.value(key)); };
-  static const Params standard = all_params();
-  for (const ParamSpec& spec : params.specs()) {
-    if (spec.default_value != standard.spec(spec.key).default_value) keep(spec.key);
+  for (const auto& [param, value] : params.values(Params::kDefault)) {
+    if (value != param->default_value) portable.pin(param);
   }
-  if (scene != nullptr && looks_through_file_camera(params, *scene)) return portable;
+  if (follows) return portable;
 
   // Once the eye is the user's, a file's camera gives only its field of view, so all the rest must be kept
   // too.
-  for (const ParamSpec& spec : params.specs()) {
-    if (!spec.key.starts_with("camera.") || params.is_set(spec.key) ||
-        params.value(spec.key) == spec.default_value)
-      continue;
-    keep(spec.key);
-    keep("camera.eye");
-    keep("camera.target");
+  for (const Param param : params_of<Settings::Camera>()) {
+    if (params.is_set(param) || params.value(param) == param->default_value) continue;
+    portable.pin(param);
+    portable.pin(&Settings::Camera::eye);
+    portable.pin(&Settings::Camera::target);
   }
   return portable;
 }
 
-Document portable_document(Document document, const Scene* scene) {
-  document.params = portable_params(document.params, scene);
+/// Edits move the point that a file's camera is aimed at, which shows only in what is in focus.
+void keep_focus(Params& params, const Params& afresh) {
+  const Settings::Camera camera = params.get<Settings::Camera>();
+  if (camera.target == afresh[&Settings::Camera::target]) return;
+  if (camera.aperture > 0 && camera.focus_distance == 0)
+    params.set_value(&Settings::Camera::focus_distance, shortest_decimal(distance(camera.eye, camera.target)));
+  for (const Param param : params_of<Settings::Camera>()) {
+    if (param != Param(&Settings::Camera::shutter)) params.set_value(param, afresh.value(param, Params::kFile), Params::kFile);
+  }
+}
+
+}  // namespace
+
+std::optional<NamedCamera> followed_camera(const PosedScene& posed, const Params& params) {
+  const int index = params[&Settings::Scene::camera];
+  if (index < 0 || view_is_set(params)) return std::nullopt;
+  const std::vector<NamedCamera> cameras = unaimed_cameras(posed);
+  return index < std::ssize(cameras) ? std::optional(cameras[index]) : std::nullopt;
+}
+
+bool looks_through(const Params& params, const Camera& camera) {
+  const Camera view = camera_from(params);
+  // A near target, far from the origin, rounds the direction.
+  const float tolerance = 1e-6F * (1 + length(view.eye) / distance(view.eye, view.target));
+  return view.eye == camera.eye && params.value(&Settings::Camera::up, Params::kFile) == ParamValue(camera.up) &&
+         distance(normalize(view.target - view.eye), normalize(camera.target - camera.eye)) <= tolerance;
+}
+
+Params with_scene_defaults(const PosedScene& posed, float aspect, Params params) {
+  const int index = params[&Settings::Scene::camera];
+  if (index > 0 && index >= std::ssize(unaimed_cameras(posed))) params.set(&Settings::Scene::camera, -1);
+  apply_scene_defaults(posed, aspect, params);
+  return params;
+}
+
+Params portable_params(const Document& document) {
+  const Params& params = document.params;
+  return pinned(params, document.loaded && !view_is_set(params) &&
+                            follows_camera(PosedScene(document.scene, time_from(params)), params));
+}
+
+void leave_version1(Document& document) {
+  if (!document.loaded || version1_edits(document) == nullptr) return;
+  Overrides misfits = *document.pending;
+  misfits.version1.reset();
+  document.pending = misfits.warnings.empty() ? nullptr : std::make_shared<const Overrides>(std::move(misfits));
+}
+
+Document portable_document(Document document) {
+  Params& params = document.params;
+  if (!document.loaded) {
+    params = pinned(params, false);
+    return document;
+  }
+  if (params.values(Params::kFile).empty()) {
+    const vec2 size = document.size != ivec2(0) ? document.size : ivec2(16, 9);
+    apply_document_defaults(document, size.x / size.y);
+  }
+  leave_version1(document);
+  const PosedScene posed(document.scene, time_from(params));
+  const bool follows = follows_camera(posed, params);
+  params = pinned(params, follows);
   // Setting the eye changes what the file gives the other camera parameters, so a second round follows.
-  for (int round = 0; scene != nullptr && round < 2; ++round) {
-    Params afresh = document.params;
-    apply_scene_defaults(*scene, 1, afresh);
-    for (const ParamSpec& spec : afresh.specs()) {
-      const ParamValue value = document.params.value(spec.key);
-      if (value != afresh.value(spec.key)) document.params.set(spec.key, value);
-    }
+  for (int round = 0; round < 2; ++round) {
+    const Params afresh = with_scene_defaults(posed, 1, params);
+    if (follows) keep_focus(params, afresh);
+    if (afresh[&Settings::Scene::camera] < 0) params.set(&Settings::Scene::camera, -1);
+    for (const Param param : afresh.changed_since(params)) params.pin(param);
   }
   return document;
 }

@@ -1,10 +1,13 @@
 #include "app/project/project_file.h"
 
+#include <algorithm>
+
 #include "app/base/file_bytes.h"
 #include "app/base/wording.h"
 #include "app/io/image/image_io.h"
 #include "app/io/reading/references.h"
 #include "app/project/file_kinds.h"
+#include "app/project/overrides.h"
 #include "app/project/paths.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
@@ -22,8 +25,7 @@ fs::path folder_of(const fs::path& file) {
 }
 
 void check_references(OpenedDocument& opened, const fs::path& folder) {
-  const std::string model = opened.document.source;
-  const bool needs_model = find_demo(opened.document.demo).uses_scene;
+  const std::vector<ModelEntry> models = model_entries(opened.document);
   change_paths(opened.document, [&](const std::string& path) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
@@ -34,7 +36,10 @@ void check_references(OpenedDocument& opened, const fs::path& folder) {
           formatted("{} was not found, so {} is used", in_quotes(path), in_quotes(found->string())));
       return found->string();
     }
-    if (needs_model && path == model) throw Error("its model " + in_quotes(path) + " was not found");
+    const auto model = std::ranges::find(models, path, &ModelEntry::source);
+    if (opened.document.uses_scene() && model != models.end()) {
+      throw Error(formatted("its {} {} was not found", model == models.begin() ? "model" : "added model", in_quotes(path)));
+    }
     opened.warnings.push_back(in_quotes(path) + " was not found");
     return path;
   });
@@ -56,8 +61,8 @@ OpenedDocument read_document(std::string_view text, const fs::path& file) {
 
 }  // namespace
 
-void save_project(const fs::path& path, const Document& document, const Scene* scene) {
-  const std::string text = project_text(document, folder_of(path), scene);
+void save_project(const fs::path& path, const Document& document) {
+  const std::string text = project_text(document, folder_of(path));
   if (text.size() > kMaxProjectBytes) {
     throw Error(
         formatted("cannot write {}: a project may be at most {} MB", path.string(), kMaxProjectBytes >> 20U));

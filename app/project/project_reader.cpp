@@ -1,303 +1,216 @@
 #include <algorithm>
-#include <functional>
 #include <set>
 
-#include <nlohmann/json.hpp>
-
-#include "app/base/file_bytes.h"
-#include "app/base/wording.h"
 #include "app/io/builtin/builtin.h"
-#include "app/project/fields.h"
+#include "app/project/overrides.h"
 #include "app/project/paths.h"
 #include "app/project/project_file.h"
+#include "app/project/project_json.h"
+#include "app/project/version1.h"
+#include "app/scene/fields.h"
+#include "app/scene/pose_edits.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
 namespace lucida {
 namespace {
 
-using Json = nlohmann::json;
-
-constexpr std::size_t kMaxDepth = 32;
-constexpr std::size_t kMaxWarnings = 20;
-
-/// Short, on one line, and free of terminal escapes.
-std::string excerpt(const Json& json) {
-  constexpr std::size_t kLongest = 60;
-  const std::string text = json.dump(-1, ' ', true, Json::error_handler_t::replace);
-  return text.size() <= kLongest ? text : text.substr(0, kLongest) + "...";
-}
-
-bool within(double number, const ParamSpec& spec) { return number >= spec.min && number <= spec.max; }
-
-/// Refuses what the parser would let pass: deep nesting, and a key given twice, which loses a value.
-class StructureCheck final : public Json::json_sax_t {
+class ProjectReader {
  public:
-  bool null() override { return true; }
-  bool boolean(bool /*value*/) override { return true; }
-  bool number_integer(number_integer_t /*value*/) override { return true; }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
-  bool string(string_t& /*value*/) override { return true; }
-  bool binary(binary_t& /*value*/) override { return true; }
-  bool start_object(std::size_t /*size*/) override { return enter(); }
-  bool start_array(std::size_t /*size*/) override { return enter(); }
-  bool end_object() override { return leave(); }
-  bool end_array() override { return leave(); }
-
-  bool key(string_t& name) override {
-    if (!keys_.back().insert(name).second) throw Error(formatted("the key {} is given twice", excerpt(name)));
-    return true;
-  }
-
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
-                   const Json::exception& error) override {
-    // It goes "[json.exception.ID] CAUSE; last read: 'ANY BYTES'".
-    std::string_view cause = error.what();
-    cause.remove_prefix(cause.find("] ") + 2);
-    throw Error(formatted("not valid JSON: {:.200}", cause.substr(0, cause.find("; last read"))));
+  OpenedDocument read(JsonValue root) {
+    const int version = read_version(root);
+    if (version > 1 && root.json.contains("models")) {
+      root.each("models", [this](JsonValue& entry) { read_model(entry); });
+      if (overrides_.models.empty()) overrides_.models.push_back({.deleted = true});
+      document_.source = std::exchange(overrides_.models.front().source, {});
+    } else {
+      const std::optional<JsonValue> source = root.take("source");
+      document_.source = source ? source->text() : kDefaultScene;
+    }
+    if (const std::optional<JsonValue> demo = root.take("demo")) document_.demo = read_demo(*demo);
+    if (const std::optional<JsonValue> size = root.take("size")) document_.size = picture_size(*size);
+    if (std::optional<JsonValue> params = root.take("params")) read_params(*params);
+    if (version == 1) {
+      overrides_.version1 = read_version1(root, unknown_, document_);
+    } else {
+      read_edits(root);
+    }
+    unknown_.note(root);
+    if (overrides_.has_edits() || overrides_.version1 || !overrides_.models.empty())
+      document_.pending = std::make_shared<const Overrides>(std::move(overrides_));
+    return {std::move(document_), unknown_.warnings()};
   }
 
  private:
-  bool enter() {
-    if (keys_.size() == kMaxDepth) throw Error(formatted("nested more than {} levels deep", kMaxDepth));
-    keys_.emplace_back();
-    return true;
-  }
-  bool leave() {
-    keys_.pop_back();
-    return true;
-  }
-
-  std::vector<std::set<std::string>> keys_;
-};
-
-/// A value and where it is. Taking a member removes it, so the members that are left are the unknown ones.
-struct Node {
-  Json json;
-  std::string place;
-
-  [[noreturn]] void fail(std::string_view wanted) const {
-    throw Error(formatted("{} takes {}, not {}", place, wanted, excerpt(json)));
-  }
-
-  std::string place_of(std::string_view key) const {
-    return formatted("{}{}{}", place, place.empty() ? "" : ".", key);
-  }
-
-  std::optional<Node> take(const std::string& key) {
-    if (!json.is_object()) fail("an object");
-    const auto found = json.find(key);
-    if (found == json.end()) return std::nullopt;
-    Node member{std::move(*found), place_of(key)};
-    json.erase(found);
-    return member;
-  }
-
-  Node require(const std::string& key) {
-    std::optional<Node> member = take(key);
-    if (!member) throw Error(place_of(key) + " is missing");
-    return std::move(*member);
-  }
-
-  /// Calls `read` on each element of a list, if there is one.
-  void each(const std::string& key, const std::function<void(Node&)>& read) {
-    std::optional<Node> list = take(key);
-    if (!list) return;
-    if (!list->json.is_array()) list->fail("a list");
-    for (std::size_t i = 0; i < list->json.size(); ++i) {
-      Node element{std::move(list->json[i]), formatted("{}[{}]", list->place, i)};
-      read(element);
-    }
-  }
-
-  bool is_whole(double min, double max) const {
-    if (!json.is_number()) return false;
-    const double number = json;
-    return number >= min && number <= max && number == std::floor(number);
-  }
-
-  u32 index() const {
-    if (!is_whole(0, kNone)) fail("a whole number of at least 0");
-    return json;
-  }
-
-  bool boolean() const {
-    if (!json.is_boolean()) fail("true or false");
-    return json;
-  }
-
-  /// A string, or a list of bytes for text that is not UTF-8.
-  std::string text() const {
-    if (json.is_string()) return json;
-    const auto is_byte = [](const Json& byte) { return byte.is_number_unsigned() && byte.get<u64>() < 256; };
-    if (!json.is_array() || !std::ranges::all_of(json, is_byte)) fail("text");
-    return std::string(as_text(json.get<Bytes>()));
-  }
-
-  vec3 vector(const ParamSpec& spec) const {
-    const auto fits = [](const Json& x) { return x.is_number() && std::abs(x.get<double>()) < 1e38; };
-    if (json.is_array() && json.size() == 3 && std::ranges::all_of(json, fits)) {
-      const vec3 v(json[0].get<float>(), json[1].get<float>(), json[2].get<float>());
-      const auto in_range = [&](int i) { return within(json[i], spec) || within(v[i], spec); };
-      if (in_range(0) && in_range(1) && in_range(2)) return std::get<vec3>(clamped(spec, v));
-    }
-    fail("a list of " + accepted(spec));
-  }
-
-  ParamValue value(const ParamSpec& spec) const {
-    switch (spec.type) {
-      case ParamType::kBool:
-        return boolean();
-      case ParamType::kInt:
-        if (is_whole(std::max(spec.min, -9e18), std::min(spec.max, 9e18))) return json.get<std::int64_t>();
-        break;
-      case ParamType::kFloat:
-        if (json.is_number() && within(json, spec)) return json.get<double>();
-        break;
-      case ParamType::kVec3:
-      case ParamType::kColor:
-        return vector(spec);
-      case ParamType::kChoice:
-        if (json.is_string() && std::ranges::count(spec.choices, lower_case(text())) > 0)
-          return lower_case(text());
-        break;
-      case ParamType::kText:
-        return text();
-    }
-    fail(accepted(spec));
-  }
-};
-
-class Reader {
- public:
-  OpenedDocument read(Node root) {
-    check_version(root);
-    Document& document = opened_.document;
-    const std::optional<Node> source = root.take("source");
-    document.source = source ? source->text() : kDefaultScene;
-    if (const std::optional<Node> demo = root.take("demo")) document.demo = demo_name(*demo);
-    if (const std::optional<Node> size = root.take("size")) document.size = picture_size(*size);
-    if (std::optional<Node> params = root.take("params")) read_params(*params);
-    root.each("objects", [this](Node& node) { read_object(node); });
-    root.each("materials", [&](Node& node) {
-      document.edits.materials.push_back({reference(node), changes(node, material_fields())});
-      report_rest(node);
-    });
-    root.each("lights", [&](Node& node) {
-      document.edits.lights.push_back(
-          {reference(node), changes(node, light_fields()), flag(node, "removed")});
-      report_rest(node);
-    });
-    root.each("added_lights", [&](Node& node) {
-      const std::optional<Node> name = node.take("name");
-      document.edits.added_lights.push_back(
-          {name ? name->text() : "light", changed(Light{}, light_fields(), changes(node, light_fields()))});
-      report_rest(node);
-    });
-    report_rest(root);
-    if (unknown_ > kMaxWarnings)
-      opened_.warnings.push_back("and " + counted(unknown_ - kMaxWarnings, "more unknown key"));
-    return std::move(opened_);
-  }
-
- private:
-  static void check_version(Node& root) {
+  static int read_version(JsonValue& root) {
     if (!root.json.is_object() || !root.json.contains("lucida")) {
       throw Error("not a Lucida project: it has no \"lucida\" key with its version");
     }
-    const Node version = root.require("lucida");
+    const JsonValue version = root.require("lucida");
     if (!version.is_whole(1, kInfinity)) version.fail("the format's version, a whole number from 1");
     if (version.json.get<double>() > kProjectVersion) {
       throw Error(
           formatted("saved by a newer Lucida: the project is version {}, and this one reads up to version {}",
-                    excerpt(version.json), kProjectVersion));
+                    json_excerpt(version.json), kProjectVersion));
     }
+    return version.json.get<int>();
   }
 
-  static std::string demo_name(const Node& node) {
-    ParamSpec spec{.type = ParamType::kChoice};
-    for (const DemoInfo& demo : demos()) spec.choices.push_back(demo.name);
-    return std::get<std::string>(node.value(spec));
+  static std::string read_demo(const JsonValue& value) {
+    std::vector<std::string> names = {kPathTracer};
+    for (const DemoInfo& demo : demos()) names.push_back(demo.name);
+    return names[value.choice(names)];
   }
 
-  static ivec2 picture_size(const Node& node) {
-    if (!node.json.is_array() || node.json.size() != 2) node.fail("[WIDTH, HEIGHT]");
+  static ivec2 picture_size(const JsonValue& value) {
+    if (!value.json.is_array() || value.json.size() != 2) value.fail("[WIDTH, HEIGHT]");
     try {
-      return parse_size(excerpt(node.json[0]) + "x" + excerpt(node.json[1]));
+      return parse_size(json_excerpt(value.json[0]) + "x" + json_excerpt(value.json[1]));
     } catch (const UsageError& error) {
-      throw Error(node.place + ": " + error.what());
+      throw Error(value.place + ": " + error.what());
     }
   }
 
-  static bool flag(Node& node, const std::string& key) {
-    const std::optional<Node> member = node.take(key);
-    return member && member->boolean();
+  void read_params(JsonValue& value) {
+    for (const Param param : all_params()) {
+      if (const std::optional<JsonValue> member = value.take(param->key))
+        document_.params.set_value(param, member->value(*param));
+    }
+    unknown_.note(value);
   }
 
-  static Reference reference(Node& node) {
-    const auto number = [&node](const std::string& key) {
-      const std::optional<Node> member = node.take(key);
-      return member ? member->index() : 0;
-    };
-    return {node.require("name").text(), number("occurrence"), number("index"), number("among")};
+  void read_model(JsonValue& value) {
+    ModelEntry entry{.deleted = overrides_.models.empty() && value.take_flag("deleted")};
+    if (entry.deleted) {
+      if (const std::optional<JsonValue> units = value.take("metres_per_unit"))
+        entry.metres_per_unit = std::get<double>(units->value({.min = 1e-30}));
+    } else {
+      entry.source = value.require("source").text();
+      if (const std::optional<JsonValue> name = value.take("name")) {
+        entry.name = name->text();
+        if (entry.name.find('/') != std::string::npos) name->fail("a name without \"/\"");
+      }
+      if (const std::optional<JsonValue> up = value.take("up")) entry.up = static_cast<Axis>(up->choice(axis_names()));
+      entry.clip = value.take_text("clip");
+      entry.after = value.take_index("after");
+    }
+    unknown_.note(value);
+    overrides_.models.push_back(std::move(entry));
+  }
+
+  void read_edits(JsonValue& root) {
+    root.each("added", [this](JsonValue& value) {
+      // One that nothing refers to needs no id, and gets one beyond those that can be given.
+      NodeEdit edit{.node = {.added = kMaxId + 1 + static_cast<u32>(overrides_.added.size())}};
+      if (const std::optional<JsonValue> id = value.take("id")) {
+        edit.node.added = read_id(*id);
+        if (!ids_.insert(edit.node.added).second) id->fail("a number that no other node has");
+      }
+      if (std::optional<JsonValue> copy = value.take("copy")) edit.copy = node_link(*copy);
+      value.each("joints", [&](JsonValue& joint) { edit.joints.push_back(added_link(joint)); });
+      read_changes(value, edit);
+      overrides_.added.push_back(std::move(edit));
+    });
+    root.each("nodes", [this](JsonValue& value) {
+      NodeEdit edit{.node = {.file = take_node(value)}, .deleted = value.take_flag("deleted")};
+      read_changes(value, edit);
+      overrides_.nodes.push_back(std::move(edit));
+    });
+    root.each("materials", [this](JsonValue& value) {
+      overrides_.materials.push_back({take_material(value), value.take_changes(material_fields())});
+      unknown_.note(value);
+    });
+    for (const JsonValue& link : links_) {
+      if (!ids_.contains(link.index())) link.fail("the id of an added node");
+    }
+  }
+
+  void read_changes(JsonValue& value, NodeEdit& edit) {
+    if (const std::optional<JsonValue> name = value.take("name")) edit.name = name->text();
+    if (std::optional<JsonValue> parent = value.take("parent")) {
+      edit.parent.emplace();
+      if (parent->json.is_number()) {
+        edit.parent->added = added_link(*parent);
+      } else if (!parent->json.is_null()) {
+        edit.parent->file = node_link(*parent);
+      }
+    }
+    if (const std::optional<JsonValue> matrix = value.take("parent_inverse"))
+      edit.parent_inverse = std::make_shared<const glm::dmat4>(read_matrix(*matrix));
+    read_pose(value, edit);
+    if (const std::optional<JsonValue> hidden = value.take("hidden")) edit.hidden = hidden->boolean();
+    if (std::optional<JsonValue> material = value.take("material")) {
+      edit.material = material->json.is_object() ? take_material(*material) : Reference{material->text()};
+      if (material->json.is_object()) unknown_.note(*material);
+    }
+    edit.own = take_fields(value, "own", material_fields());
+    edit.light = take_fields(value, "light", light_fields());
+    unknown_.note(value);
+  }
+
+  static void read_pose(JsonValue& value, NodeEdit& edit) {
+    const Changes changes = value.take_changes(pose_fields());
+    const std::optional<JsonValue> pivot = value.take("pivot");
+    Pose pose = changed(Pose{.pivot = pivot ? pivot->point() : vec3(0), .world_axes = value.take_flag("world_axes")},
+                        pose_fields(), changes);
+    if (changes.empty()) return;
+    edit.pose = pose;
+    edit.centred = !pivot && needs_pivot(pose);
+  }
+
+  static glm::dmat4 read_matrix(const JsonValue& value) {
+    const auto fits = [](const nlohmann::json& x) { return x.is_number() && std::abs(x.get<double>()) < 1e38; };
+    if (!value.json.is_array() || value.json.size() != 12 || !std::ranges::all_of(value.json, fits))
+      value.fail("a list of 12 numbers");
+    glm::dmat4 matrix(1);
+    for (int i = 0; i < 12; ++i) matrix[i / 3][i % 3] = value.json[i];
+    return matrix;
   }
 
   template <class T>
-  static Changes changes(Node& node, const std::vector<Field<T>>& fields) {
-    Changes found;
-    for (const Field<T>& field : fields) {
-      if (const std::optional<Node> member = node.take(field.spec.key))
-        found[field.spec.key] = member->value(field.spec);
-    }
-    return found;
+  std::optional<Changes> take_fields(JsonValue& value, const std::string& key, const Fields<T>& fields) {
+    std::optional<JsonValue> member = value.take(key);
+    if (!member) return std::nullopt;
+    Changes changes = member->take_changes(fields);
+    unknown_.note(*member);
+    return changes;
   }
 
-  void report_rest(const Node& node) {
-    for (const auto& [key, value] : node.json.items()) {
-      if (++unknown_ > kMaxWarnings) continue;
-      opened_.warnings.push_back(formatted("unknown key {}{} is ignored, and saving will leave it out",
-                                           excerpt(key), node.place.empty() ? "" : " in " + node.place));
-    }
+  static Reference take_node(JsonValue& value) {
+    Reference reference = value.take_reference("path");
+    reference.part = value.take_index("part", kNone);
+    reference.ambiguous = value.take_flag("ambiguous");
+    return reference;
   }
 
-  void read_params(Node& node) {
-    Params& params = opened_.document.params;
-    for (const ParamSpec& spec : params.specs()) {
-      if (const std::optional<Node> member = node.take(spec.key)) params.set(spec.key, member->value(spec));
-    }
-    report_rest(node);
+  static Reference take_material(JsonValue& value) {
+    Reference reference = value.take_reference("name");
+    reference.model = value.take_text("model");
+    return reference;
   }
 
-  void read_part(Node& node, ObjectEdit& edit) {
-    const std::optional<Node> number = node.take("part");
-    const auto [entry, is_new] = edit.parts.try_emplace(number ? number->index() : 0);
-    if (!is_new) throw Error(formatted("{} is a second edit of part {}", node.place, entry->first));
-    if (std::optional<Node> material = node.take("material")) {
-      entry->second.material = reference(*material);
-      report_rest(*material);
-    }
-    if (std::optional<Node> own = node.take("own")) {
-      entry->second.own = changes(*own, material_fields());
-      report_rest(*own);
-    }
-    report_rest(node);
+  Reference node_link(JsonValue& value) {
+    if (!value.json.is_object()) return {value.text()};
+    Reference reference = take_node(value);
+    unknown_.note(value);
+    return reference;
   }
 
-  void read_object(Node& node) {
-    ObjectEdit edit{.object = reference(node),
-                    .pose = changed(Pose{}, pose_fields(), changes(node, pose_fields())),
-                    .hidden = flag(node, "hidden")};
-    if (const std::optional<Node> pivot = node.take("pivot")) {
-      edit.pivot = pivot->vector({.type = ParamType::kVec3, .default_value = vec3(0)});
-    }
-    node.each("parts", [&](Node& part) { read_part(part, edit); });
-    report_rest(node);
-    opened_.document.edits.objects.push_back(std::move(edit));
+  static u32 read_id(const JsonValue& value) {
+    if (!value.is_whole(0, kMaxId)) value.fail(formatted("a whole number from 0 to {}", kMaxId));
+    return value.index();
   }
 
-  OpenedDocument opened_;
-  std::size_t unknown_ = 0;
+  u32 added_link(const JsonValue& value) { return read_id(links_.emplace_back(value)); }
+
+  static constexpr u32 kMaxId = 1'000'000'000;
+
+  Document document_;
+  Overrides overrides_;
+  UnknownKeys unknown_;
+  std::set<u32> ids_;
+  /// Checked at the end, since they may come before the nodes that they name.
+  std::vector<JsonValue> links_;
 };
 
 }  // namespace
@@ -309,15 +222,13 @@ OpenedDocument parse_project(std::string_view text, const std::filesystem::path&
     throw Error("the text is UTF-16: save it as UTF-8");
   // The parser would take a zero byte for the end.
   if (text.find('\0') != std::string_view::npos) throw Error("not a Lucida project: it is not text");
-  StructureCheck check;
-  Json::sax_parse(text, &check);
-  OpenedDocument opened = Reader().read({Json::parse(text), ""});
+  OpenedDocument opened = ProjectReader().read(JsonValue::parse(text));
 
   change_paths(opened.document, [&folder](const std::string& path) {
     constexpr std::size_t kLongestPath = 4096;
     if (path.size() > kLongestPath || path.find('\0') != std::string::npos ||
         path.find("://") != std::string::npos) {
-      throw Error(excerpt(path) + " is not a local file");
+      throw Error(json_excerpt(path) + " is not a local file");
     }
     return full_path(folder / path).string();
   });

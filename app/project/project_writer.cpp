@@ -1,96 +1,152 @@
-#include <nlohmann/json.hpp>
+#include <map>
 
-#include "app/project/fields.h"
+#include "app/project/file_kinds.h"
+#include "app/project/overrides.h"
 #include "app/project/paths.h"
 #include "app/project/portable.h"
 #include "app/project/project_file.h"
+#include "app/project/project_json.h"
+#include "app/project/version1.h"
+#include "app/scene/fields.h"
+#include "app/scene/pose_edits.h"
 
 namespace lucida {
 namespace {
 
-using OrderedJson = nlohmann::ordered_json;
-
-/// JSON strings hold only UTF-8, but names of files, and in them, may be any bytes.
-OrderedJson text_json(const std::string& text) {
-  const auto dumped = [&text](OrderedJson::error_handler_t handler) {
-    return OrderedJson(text).dump(-1, ' ', false, handler);
-  };
-  if (dumped(OrderedJson::error_handler_t::ignore) == dumped(OrderedJson::error_handler_t::replace))
-    return text;
-  return std::vector<u8>(text.begin(), text.end());
-}
-
-OrderedJson exact_json(const ParamValue& value) {
-  return std::visit(
-      []<class T>(const T& v) -> OrderedJson {
-        if constexpr (std::is_same_v<T, vec3>) {
-          return {shortest_decimal(v.x), shortest_decimal(v.y), shortest_decimal(v.z)};
-        } else if constexpr (std::is_same_v<T, std::string>) {
-          return text_json(v);
-        } else {
-          return v;
-        }
-      },
-      value);
-}
-
-OrderedJson with_changes(OrderedJson json, const Changes& changes) {
-  for (const auto& [key, value] : changes) json[key] = exact_json(value);
+OrderedJson model_json(const ModelEntry& entry) {
+  OrderedJson json = OrderedJson::object();
+  if (entry.deleted) {
+    json["deleted"] = true;
+    if (entry.metres_per_unit > 0) json["metres_per_unit"] = entry.metres_per_unit;
+    return json;
+  }
+  json["source"] = text_json(entry.source);
+  if (!entry.name.empty()) json["name"] = text_json(entry.name);
+  if (entry.up) json["up"] = axis_names()[static_cast<std::size_t>(*entry.up)];
+  if (!entry.clip.empty()) json["clip"] = text_json(entry.clip);
+  if (entry.after > 0) json["after"] = entry.after;
   return json;
 }
 
-OrderedJson reference_json(const Reference& reference) {
-  OrderedJson json = {{"name", text_json(reference.name)}};
-  if (reference.occurrence > 0) json["occurrence"] = reference.occurrence;
-  if (reference.among > 0 || reference.position > 0)
-    json.update({{"index", reference.position}, {"among", reference.among}});
+OrderedJson node_json(const Reference& reference) {
+  OrderedJson json = reference_json("path", reference);
+  if (reference.ambiguous) json["ambiguous"] = true;
+  if (reference.part != kNone) json["part"] = reference.part;
   return json;
 }
 
-OrderedJson object_json(const ObjectEdit& edit) {
-  OrderedJson json = with_changes(reference_json(edit.object), differences(edit.pose, Pose{}, pose_fields()));
-  if (edit.pivot) json["pivot"] = exact_json(*edit.pivot);
-  if (edit.hidden) json["hidden"] = true;
-  for (const auto& [part, change] : edit.parts) {
-    OrderedJson& entry = json["parts"].emplace_back(OrderedJson{{"part", part}});
-    if (change.material) entry["material"] = reference_json(*change.material);
-    if (change.own) entry["own"] = with_changes(OrderedJson::object(), *change.own);
-  }
+OrderedJson material_json(const Reference& reference) {
+  OrderedJson json = reference_json("name", reference);
+  if (!reference.model.empty()) json["model"] = text_json(reference.model);
   return json;
 }
 
-void add_edits(OrderedJson& json, const SceneEdits& edits) {
-  for (const ObjectEdit& edit : edits.objects) json["objects"].push_back(object_json(edit));
-  for (const MaterialEdit& edit : edits.materials) {
-    json["materials"].push_back(with_changes(reference_json(edit.material), edit.changes));
+/// `ids` gives each added node its id in the file.
+OrderedJson edit_json(const NodeEdit& edit, const std::map<u32, u32>& ids) {
+  OrderedJson json = edit.node.file ? node_json(*edit.node.file) : OrderedJson{{"id", ids.at(edit.node.added)}};
+  if (edit.name) json["name"] = text_json(*edit.name);
+  if (edit.copy) json["copy"] = node_json(*edit.copy);
+  if (edit.deleted) json["deleted"] = true;
+  if (edit.hidden) json["hidden"] = *edit.hidden;
+  if (edit.parent) {
+    OrderedJson& parent = json["parent"];
+    if (edit.parent->file) parent = node_json(*edit.parent->file);
+    if (edit.parent->added != kNone) parent = ids.at(edit.parent->added);
   }
-  for (const LightEdit& edit : edits.lights) {
-    OrderedJson& entry = json["lights"].emplace_back(with_changes(reference_json(edit.light), edit.changes));
-    if (edit.removed) entry["removed"] = true;
+  for (int i = 0; edit.parent_inverse && i < 12; ++i)
+    json["parent_inverse"].push_back((*edit.parent_inverse)[i / 3][i % 3]);
+  if (edit.pose && !edit.pose->is_identity()) {
+    json = changes_json(differences(*edit.pose, Pose(), pose_fields()), std::move(json));
+    if (needs_pivot(*edit.pose) && !edit.centred) json["pivot"] = exact_json(edit.pose->pivot);
+    if (edit.pose->world_axes) json["world_axes"] = true;
   }
-  for (const AddedLight& added : edits.added_lights) {
-    OrderedJson& entry = json["added_lights"].emplace_back(OrderedJson{{"name", text_json(added.name)}});
-    for (const Field<Light>& field : light_fields())
-      entry[field.spec.key] = exact_json(field.get(added.light));
+  if (edit.material) json["material"] = material_json(*edit.material);
+  if (edit.own) json["own"] = changes_json(*edit.own);
+  if (edit.light) json["light"] = changes_json(*edit.light);
+  for (const u32 joint : edit.joints) json["joints"].push_back(ids.at(joint));
+  return json;
+}
+
+void add_models(OrderedJson& json, const Overrides& overrides) {
+  for (const ModelEntry& entry : overrides.models) json["models"].push_back(model_json(entry));
+}
+
+void add_edits(OrderedJson& json, const Overrides& overrides) {
+  std::map<u32, u32> ids;
+  for (const NodeEdit& edit : overrides.added) ids.emplace(edit.node.added, ids.size() + 1);
+  for (const NodeEdit& edit : overrides.added) json["added"].push_back(edit_json(edit, ids));
+  for (const NodeEdit& edit : overrides.nodes) json["nodes"].push_back(edit_json(edit, ids));
+  for (const MaterialEdit& edit : overrides.materials)
+    json["materials"].push_back(changes_json(edit.changes, material_json(edit.material)));
+}
+
+/// Gives a line to each member of the project, and to each of their entries and parameters.
+void lay_out(const OrderedJson& json, int depth, std::string& text) {
+  if (!json.is_structured()) {
+    text += json.dump();
+    return;
   }
+  const bool in_lines = depth == 0 || (depth == 1 && !json.empty() && (json.is_object() || json[0].is_object()));
+  const std::string indent = in_lines ? "\n" + std::string(2 * static_cast<std::size_t>(depth), ' ') : "";
+  text += json.is_object() ? '{' : '[';
+  for (auto member = json.begin(); member != json.end(); ++member) {
+    if (member != json.begin()) text += in_lines ? "," : ", ";
+    if (in_lines) text += indent + "  ";
+    // The keys are the program's own, and need no escapes.
+    if (json.is_object()) text += '"' + member.key() + "\": ";
+    lay_out(*member, depth + 1, text);
+  }
+  text += indent + (json.is_object() ? '}' : ']');
+}
+
+std::string laid_out(const OrderedJson& json) {
+  std::string text;
+  lay_out(json, 0, text);
+  return text + "\n";
 }
 
 }  // namespace
 
-std::string project_text(const Document& document, const std::filesystem::path& folder, const Scene* scene) {
-  Document portable = document;
-  portable.params = portable_params(document.params, scene);
-  change_paths(portable, [&folder](const std::string& path) { return relative_path(path, folder); });
+std::string project_text(const Document& document, const std::filesystem::path& folder) {
+  // The defaults of version 2 would follow the edits.
+  Params params = document.loaded && version1_edits(document) != nullptr ? portable_document(document).params
+                                                                         : portable_params(document);
+  Overrides overrides = describe(document);
+  const auto relative = [&folder](const std::string& path) { return relative_path(path, folder); };
+  change_paths(params, relative);
+  change_paths(overrides.models, relative);
 
-  OrderedJson json = {
-      {"lucida", kProjectVersion}, {"source", text_json(portable.source)}, {"demo", portable.demo}};
-  if (portable.size != ivec2(0)) json["size"] = {portable.size.x, portable.size.y};
-  for (const ParamSpec& spec : portable.params.specs()) {
-    if (portable.params.is_set(spec.key))
-      json["params"][spec.key] = exact_json(portable.params.value(spec.key));
+  // Edits of version 1 cannot be converted until their model has been read.
+  const bool unconverted = overrides.version1 && overrides.has_edits();
+  OrderedJson json = {{"lucida", unconverted ? 1 : kProjectVersion}};
+  if (unconverted) {
+    json["source"] = text_json(overrides.models.front().source);
+  } else {
+    add_models(json, overrides);
   }
-  add_edits(json, portable.edits);
-  return json.dump(2) + "\n";
+  json["demo"] = document.demo;
+  if (document.size != ivec2(0)) json["size"] = {document.size.x, document.size.y};
+  for (const Param param : all_params()) {
+    if (params.is_set(param)) json["params"][param->key] = exact_json(params.value(param));
+  }
+  unconverted ? write_version1(*overrides.version1, json) : add_edits(json, overrides);
+  return laid_out(json);
+}
+
+std::string edits_text(const Document& document) {
+  const Version1* version1 = version1_edits(document);
+  Overrides overrides = version1 != nullptr ? Overrides{.models = model_entries(document)} : describe(document);
+  const ModelEntry& opened = overrides.models.front();
+  std::string text = version1 != nullptr ? version1_text(*version1) : "";
+  if (!overrides.has_edits() && overrides.models.size() == 1 && !opened.deleted && !opened.up && opened.clip.empty())
+    return text;
+  for (ModelEntry& entry : overrides.models) {
+    if (!is_builtin(entry.source)) entry.source.clear();
+  }
+  OrderedJson json;
+  add_models(json, overrides);
+  add_edits(json, overrides);
+  return text + laid_out(json);
 }
 
 }  // namespace lucida

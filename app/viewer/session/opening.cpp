@@ -4,51 +4,96 @@
 
 #include "app/io/builtin/builtin.h"
 #include "app/io/image/image_io.h"
-#include "app/lab/pathtracer/scene_params.h"
+#include "app/io/reading/load.h"
 #include "app/project/file_kinds.h"
+#include "app/project/portable.h"
 #include "app/project/project_file.h"
+#include "app/render/scene_defaults.h"
 
 namespace lucida {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool same_meshes(const Scene& a, const Scene& b) {
-  const auto same = [](const Mesh& x, const Mesh& y) {
-    return x.positions == y.positions && x.normals == y.normals && x.triangles == y.triangles;
-  };
-  return std::ranges::equal(a.instances, b.instances, {}, &SceneInstance::mesh, &SceneInstance::mesh) &&
-         std::ranges::equal(a.meshes, b.meshes, same);
+void read_model_into(const ModelKey& key, const LoadedModels& known, Progress& progress, LoadedModels& models) {
+  const auto& [source, variant] = key;
+  const bool is_known = known.scenes.contains(key);
+  // Stamped before it is read, so that a save in the meantime counts as a change.
+  FileStamps stamps = is_known ? known.stamps.at(key) : FileStamps();
+  if (!is_builtin(source)) stamps.try_emplace(source);
+  for (auto& [file, stamp] : stamps) stamp = stamp_of(file);
+
+  Scene scene = is_known ? known.scenes.at(key) : Scene();
+  try {
+    if (!is_known || stamps != known.stamps.at(key)) scene = load_scene(source, {variant}, &progress);
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error& error) {
+    if (!is_known) throw;
+    models.problem = std::string(error.what()) + "\nThe earlier model stays until the file is saved again.";
+  }
+  for (const std::string& file : scene.models[{0}].files) stamps.try_emplace(file, stamp_of(file));
+  models.scenes[key] = std::move(scene);
+  models.stamps[key] = std::move(stamps);
 }
 
 }  // namespace
 
-LoadedModel load_model(const std::string& source, const LoadOptions& options, FileStamps known,
-                       Progress& progress) {
-  // Stamped before it is read, so that a save in the meantime counts as a change.
-  if (!is_builtin(source)) known.try_emplace(source, stamp_of(source));
-  const auto scene = std::make_shared<const Scene>(load_scene(source, options, &progress));
-  for (const std::string& file : scene->files) known.try_emplace(file, stamp_of(file));
-  return {scene, scene, options, triangle_count(*scene), std::move(known)};
+LoadedModels read_models(const std::vector<ModelKey>& keys, const LoadedModels& known, Progress& progress) {
+  LoadedModels models;
+  for (const ModelKey& key : keys) {
+    if (!models.scenes.contains(key)) read_model_into(key, known, progress, models);
+  }
+  return models;
 }
 
-LoadedModel pose_model(const LoadedModel& model, const LoadOptions& options, Progress& progress) {
-  LoadedModel posed = load_model(model.scene->source, options, model.stamps, progress);
-  if (options.variant == model.options.variant && same_meshes(*posed.scene, *model.geometry)) {
-    posed.geometry = model.geometry;
+Additions read_additions(const std::vector<std::string>& sources, const LoadedModels& known, Progress& progress) {
+  Additions additions;
+  const bool any_model = std::ranges::any_of(sources, is_model);
+  for (const std::string& source : sources) {
+    try {
+      if (is_model(source)) {
+        const ModelKey key{is_builtin(source) ? source : fs::absolute(source).string(), ""};
+        if (!additions.models.scenes.contains(key)) read_model_into(key, known, progress, additions.models);
+        additions.keys.push_back(key);
+      } else if (is_environment_file(source)) {
+        additions.environment = open_environment(source).environment;
+      } else if (!any_model || is_project(source)) {
+        throw Error(source + ": only a model can be added to a scene");
+      }
+    } catch (const Cancelled&) {
+      throw;
+    } catch (const Error& error) {
+      additions.problem += (additions.problem.empty() ? "" : "\n") + std::string(error.what());
+    }
   }
+  return additions;
+}
+
+PosedScene start_document(Document& document, ModelLibrary& library, float aspect) {
+  rebuild_document(document, library);
+  Params& params = document.params;
+  PosedScene posed(defaults_scene(document), time_from(params));
+  // It throws for a clip that no model has.
+  duration_seconds(document.scene, posed.time().clip);
+  apply_scene_defaults(posed, aspect, params);
+  // The ground of version 1 lay under the unedited scene, and is to stay there.
+  const float height = posed.bounds().lo.y;
+  posed.update(document.scene, posed.time());
+  if (posed.bounds().lo.y != height) params.pin(&Settings::Ground::height);
+  leave_version1(document);
   return posed;
 }
 
 Opening open_from(Document document, float aspect, Progress& progress) {
   Opening opening;
-  if (document.source.empty()) document.source = kDefaultScene;
-  if (find_demo(document.demo).uses_scene) {
-    opening.model = load_model(document.source, load_options(document.params), {}, progress);
+  if (document.source.empty() && !document.pending) document.source = kDefaultScene;
+  if (document.uses_scene()) {
+    opening.models = read_models(needed_models(document), {}, progress);
     if (document.size.y > 0)
       aspect = static_cast<float>(document.size.x) / static_cast<float>(document.size.y);
-    apply_scene_defaults(*opening.model.scene, aspect, document.params);
-    opening.warnings = edit_warnings(*opening.model.scene, document.edits);
+    opening.posed = start_document(document, opening.models.scenes, aspect);
+    opening.warnings = edit_warnings(document);
   }
   opening.document = std::move(document);
   return opening;
@@ -71,8 +116,13 @@ Opening open_files(const std::vector<std::string>& sources, const Params& params
   const std::string& source = main != sources.end() ? *main : sources.front();
 
   OpenedDocument opened = open_document(source);
-  if (is_model(source)) opened.document.params = params;
-  if (!lighting.environment.empty()) opened.document.params.set("env.source", lighting.environment);
+  if (is_model(source)) {
+    opened.document.params = params;
+    for (const std::string& other : sources) {
+      if (is_model(other) && &other != &source) add_source(opened.document, other);
+    }
+  }
+  if (!lighting.environment.empty()) opened.document.params.set(&Settings::Env::source, lighting.environment);
   Opening opening = open_from(std::move(opened.document), aspect, progress);
   opening.warnings.insert(opening.warnings.begin(), opened.warnings.begin(), opened.warnings.end());
   if (is_project(source)) opening.project = fs::absolute(source);

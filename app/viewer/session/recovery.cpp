@@ -80,8 +80,7 @@ void Recovery::write(const std::string& text, const std::string& owner) {
   write_file(slot_.stem + ".lucida", as_bytes(text));
 }
 
-void Recovery::keep(const Document& document, std::shared_ptr<const Scene> scene, const fs::path& project,
-                    const std::string& name) {
+void Recovery::keep(const Document& document, const fs::path& project, const std::string& name) {
   if (writing_.valid()) {
     if (writing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
     // Forgotten meanwhile, so that a write that failed is tried again.
@@ -92,8 +91,8 @@ void Recovery::keep(const Document& document, std::shared_ptr<const Scene> scene
   if (kept_ == document) return;
   kept_ = document;
   writing_ = std::async(
-      std::launch::async, [this, document, scene = std::move(scene), owner = project.string() + '\0' + name] {
-        write(project_text(portable_document(document, scene.get()), folder_, scene.get()), owner);
+      std::launch::async, [this, document, owner = project.string() + '\0' + name] {
+        write(project_text(portable_document(document), folder_), owner);
       });
 }
 

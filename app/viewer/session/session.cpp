@@ -1,42 +1,42 @@
 #include "app/viewer/session/session.h"
 
 #include <algorithm>
+#include <set>
 
 #include "app/io/builtin/builtin.h"
-#include "app/lab/pathtracer/scene_params.h"
 #include "app/project/file_kinds.h"
+#include "app/project/overrides.h"
 #include "app/project/portable.h"
 #include "app/project/project_file.h"
+#include "app/render/scene_defaults.h"
 
 namespace lucida {
 namespace {
 
 namespace fs = std::filesystem;
 
-void copy_group(const Params& from, std::string_view prefix, Params& to) {
-  to.reset_group(prefix);
-  for (const auto& [key, value] : from.user_values()) {
-    if (key.starts_with(prefix)) to.set(key, value);
-  }
-}
+using CameraSettings = Settings::Camera;
 
-Params file_values(Params params) {
-  params.reset_group("");
-  return params;
-}
-
-bool same_values(const Params& a, const Params& b) {
-  return std::ranges::all_of(a.specs(),
-                             [&](const ParamSpec& spec) { return a.value(spec.key) == b.value(spec.key); });
+void copy_values(const Params& from, const std::vector<Param>& list, Params& to) {
+  for (const Param param : list) from.is_set(param) ? to.set_value(param, from.value(param)) : to.reset(param);
 }
 
 /// A project or a capture keeps the default of `lucida render`, so that both give the same picture.
 Params with_viewer_defaults(Params params) {
-  params.set_default("render.denoise", std::string("fast"));
+  params.set(&Settings::Render::denoise, Denoise::kFast, Params::kDefault);
   return params;
 }
 
 std::string file_name(const fs::path& path) { return path.filename().string(); }
+
+std::string name_of_files(const std::vector<std::string>& sources) {
+  return sources.size() == 1 ? file_name(sources.front()) : std::to_string(sources.size()) + " files";
+}
+
+bool follows_animation(const Scene& scene, Id<Node> id) {
+  while (id && !scene.nodes[id].animation) id = scene.nodes[id].parent;
+  return static_cast<bool>(id);
+}
 
 }  // namespace
 
@@ -49,32 +49,41 @@ Session::Session(Document document, fs::path project, std::string device, const 
       watch_(wake),
       engine_(wake) {
   if (!command_line) document_.params = first_params_;
-  if (document_.source.empty()) document_.source = kDefaultScene;
+  if (document_.source.empty() && !document_.pending) document_.source = kDefaultScene;
   saved_ = document_;
-  history_ = History(document_);
+  begin_history();
 }
 
-std::shared_ptr<const Scene> Session::posed_scene() const {
-  return model_.options == load_options(document_.params) ? scene() : nullptr;
+const PosedScene& Session::posed() const {
+  posed_.update(document_.scene, time_from(document_.params));
+  return posed_;
+}
+
+bool Session::settled() const {
+  return loaded() && (variant_ == document_.params[&Settings::Scene::variant] || scene().models.find({0}) == nullptr);
 }
 
 void Session::set_camera(const Camera& camera) {
-  params().set("camera.eye", camera.eye);
-  params().set("camera.target", camera.target);
-  params().set("camera.up", camera.up);
+  params().set(&CameraSettings::eye, camera.eye);
+  params().set(&CameraSettings::target, camera.target);
+  params().set(&CameraSettings::up, camera.up);
 }
 
 void Session::reset_camera() {
-  for (const char* key : {"camera.eye", "camera.target", "camera.up", "camera.fov"}) params().reset(key);
-  if (scene()) apply_scene_defaults(*scene(), aspect(), params());
+  for (const Param param : std::vector<Param>{&CameraSettings::eye, &CameraSettings::target, &CameraSettings::up, &CameraSettings::fov}) params().reset(param);
+  if (!loaded()) return;
+  const Params afresh = with_scene_defaults(posed(), aspect(), params());
+  for (const Param param : params_of<CameraSettings>()) params().set_value(param, afresh.value(param, Params::kFile), Params::kFile);
 }
 
 Params Session::params_for_a_model() const {
   Params params = first_params_;
-  for (const char* group : {"camera.", "scene.", "ground.height"}) params.reset_group(group);
+  params.reset<CameraSettings>();
+  params.reset<Settings::Scene>();
+  params.reset(&Settings::Ground::height);
   // Someone who has picked an environment wants to see the next model in it.
-  const bool picked = fs::path(document_.params.get_text("env.source")).is_absolute();
-  if (picked) copy_group(document_.params, "env.", params);
+  const bool picked = fs::path(document_.params[&Settings::Env::source]).is_absolute();
+  if (picked) copy_values(document_.params, params_of<Settings::Env>(), params);
   return params;
 }
 
@@ -91,13 +100,18 @@ void Session::open(std::vector<std::string> sources) {
   // An environment that is dropped while a model loads is meant to light it.
   if (opener_.busy() && sources.size() == 1 && has_extension(sources.front(), environment_extensions()))
     sources.insert(sources.end(), opening_sources_.begin(), opening_sources_.end());
-  std::string name =
-      sources.size() == 1 ? file_name(sources.front()) : std::to_string(sources.size()) + " files";
-  start_opening(std::move(name),
+  start_opening(name_of_files(sources),
                 [sources, params = params_for_a_model(), shape = aspect()](Progress& progress) {
                   return Arrival{open_files(sources, params, shape, progress)};
                 });
   opening_sources_ = std::move(sources);
+}
+
+void Session::add(const std::vector<std::string>& sources) {
+  if (sources.empty()) return;
+  problem_.clear();
+  set_demo(nullptr);
+  to_add_.push_back(sources);
 }
 
 void Session::open_environment(std::string path) {
@@ -117,59 +131,72 @@ void Session::recover(fs::path file, fs::path project) {
 
 std::string Session::loading() const {
   if (opener_.busy()) return opening_name_;
-  return reader_.busy() && reading_ != Reading::kPose ? file_name(document_.source) : "";
+  if (adder_.busy()) return adding_name_;
+  return !reader_.busy() ? "" : scene().models.size() == 1 || !loaded() ? file_name(document_.source) : "the models";
 }
 
-void Session::cancel_loading() { opener_.busy() ? opener_.cancel() : reader_.cancel(); }
+float Session::loading_share() const {
+  return opener_.busy() ? opener_.share() : adder_.busy() ? adder_.share() : reader_.share();
+}
+
+void Session::cancel_loading() {
+  to_add_.clear();
+  opener_.busy() ? opener_.cancel() : adder_.busy() ? adder_.cancel() : reader_.cancel();
+}
 
 void Session::consent(bool replace) {
   std::optional<Arrival> arrival = std::exchange(waiting_, std::nullopt);
   if (replace && arrival) replace_document(std::move(*arrival));
 }
 
+void Session::begin_history() {
+  history_ = History(document_);
+  ground_ = GroundLevel(posed());
+  variant_ = params()[&Settings::Scene::variant];
+  asked_variant_ = loaded() ? std::optional(variant_) : std::nullopt;
+  camera_choice_ = params()[&Settings::Scene::camera];
+  selection_.clear();
+}
+
 void Session::replace_document(Arrival arrival) {
   Opening& opening = arrival.opening;
-  copy_group(params(), "window.", opening.document->params);
+  copy_values(params(), params_of<WindowSettings>(), opening.document->params);
   document_ = std::move(*opening.document);
   saved_ = arrival.recovered ? std::nullopt : std::optional(document_);
-  history_ = History(document_);
   project_ = std::move(opening.project);
   ++generation_;
   problem_.clear();
   warnings_ = std::move(opening.warnings);
   used_files_.insert(used_files_.end(), opening.files.begin(), opening.files.end());
   reader_.cancel();
-  model_ = std::move(opening.model);
-  arranged_scene_.reset();
-  arrangement_.reset();
-  options_ = scene() ? std::optional(model_.options) : std::nullopt;
-  camera_choice_ = params().value("scene.camera");
-  watch_.watch(model_.stamps);
+  adder_.cancel();
+  models_ = std::move(opening.models);
+  posed_ = std::move(opening.posed);
+  watched_.reset();
+  begin_history();
 }
 
 std::string Session::name() const {
-  return !project_.empty()   ? file_name(project_)
-         : demo().uses_scene ? file_name(document_.source)
-                             : demo().title;
+  if (!project_.empty()) return file_name(project_);
+  return demo() != nullptr ? demo()->title : document_.source.empty() ? "untitled" : file_name(document_.source);
 }
 
 bool Session::unsaved() const {
   if (!saved_) return true;
   if (document_ == *saved_) return false;
   Document loose = document_;
-  copy_group(saved_->params, "window.", loose.params);
+  copy_values(saved_->params, params_of<WindowSettings>(), loose.params);
   if (project_.empty()) {
     loose.demo = saved_->demo;
     loose.size = saved_->size;
-    for (const char* key : {"camera.eye", "camera.target", "camera.up", "scene.", "view.pass", "bench."}) {
-      copy_group(saved_->params, key, loose.params);
-    }
+    copy_values(saved_->params, {&CameraSettings::eye, &CameraSettings::target, &CameraSettings::up, &Settings::View::pass}, loose.params);
+    copy_values(saved_->params, params_of<Settings::Scene, BenchSettings>(), loose.params);
   }
   return loose != *saved_;
 }
 
 void Session::save(const fs::path& project) {
-  save_project(project, portable_document(document_, scene().get()), scene().get());
+  save_project(project, portable_document(document_));
   project_ = fs::absolute(project);
   saved_ = document_;
   // What was read from this file before is out of date now.
@@ -177,84 +204,141 @@ void Session::save(const fs::path& project) {
   used_files_.push_back(project_.string());
 }
 
-void Session::undo() {
-  if (history_.undo(document_)) camera_choice_ = params().value("scene.camera");
+void Session::undo() { take_step(&History::undo); }
+
+void Session::redo() { take_step(&History::redo); }
+
+void Session::take_step(bool (History::*step)(Document&)) {
+  const Document before = document_;
+  if (!(history_.*step)(document_)) return;
+  camera_choice_ = params()[&Settings::Scene::camera];
+  if (before.loaded && !loaded()) rebuild(before.scene);
+  std::erase_if(selection_, [this](Id<Node> id) { return scene().nodes.find(id) == nullptr; });
 }
 
-void Session::redo() {
-  if (history_.redo(document_)) camera_choice_ = params().value("scene.camera");
+void Session::for_each_document(const std::function<void(Document&)>& change) {
+  change(document_);
+  history_.for_each(change);
+  if (saved_) change(*saved_);
 }
 
-void Session::take_model(LoadedModel model) {
-  const Params before = params();
-  // In a new pose the ground and a view that framed the model hold still; one of the file's cameras moves.
-  const std::int64_t camera = before.get_int("scene.camera");
-  if (reading_ == Reading::kPose && (camera < 0 || camera >= std::ssize(model.scene->cameras))) {
-    model_ = std::move(model);
-    return;
-  }
-  Params afresh = before;
-  apply_scene_defaults(*model.scene, aspect(), afresh);
-  model_ = std::move(model);
-  if (reading_ == Reading::kPose) {
-    for (const char* key : {"camera.eye", "camera.target", "camera.up"})
-      params().set_from_file(key, afresh.value(key));
-    return;
-  }
-  watch_.watch(model_.stamps);
-  params() = std::move(afresh);
-  const std::vector<std::string> misfits = edit_warnings(*scene(), document_.edits);
-  if (reading_ == Reading::kFirst) {
-    history_ = History(document_);  // earlier steps lack what the file gives
-    camera_choice_ = params().value("scene.camera");
-    warnings_.insert(warnings_.end(), misfits.begin(), misfits.end());
-    if (project_.empty() && !scene()->files.empty()) used_files_.push_back(document_.source);
-    return;
-  }
-  const Params was = file_values(before);
-  const Params now = file_values(params());
-  for (const ParamSpec& spec : before.specs()) {
-    if (spec.key.starts_with("camera.")) {
-      params().set_from_file(spec.key, before.value(spec.key));
-    } else if (now.value(spec.key) != was.value(spec.key)) {
-      history_.set_from_file(spec.key, now.value(spec.key));
-    }
-  }
-  warnings_ = misfits;
-  problem_.clear();
+Document Session::in_loaded_variant(Document document) const {
+  document.params.set(&Settings::Scene::variant, variant_);
+  return document;
 }
 
-void Session::follow_model() {
-  if (!demo().uses_scene || reader_.busy()) return;
-  const LoadOptions wanted = load_options(params());
-  const bool saved_again = watch_.take_change();
-  if (saved_again || (!scene() && wanted != options_)) {
-    reading_ = scene() ? Reading::kSavedAgain : Reading::kFirst;
-    reader_.request([source = document_.source, wanted, known = watch_.known()](Progress& progress) {
-      return load_model(source, wanted, known, progress);
-    });
-  } else if (wanted != options_) {
-    reading_ = Reading::kPose;
-    reader_.request(
-        [model = model_, wanted](Progress& progress) { return pose_model(model, wanted, progress); });
-  }
-  options_ = wanted;
+/// Brings an unloaded document_ up to the models as last read, with every step that has the same scene.
+/// `shown` is the scene that the selection is of.
+void Session::rebuild(const Scene& shown) {
+  const Document before = document_;
+  Document after = in_loaded_variant(document_);
+  rebuild_document(after, models_.scenes);
+  for_each_document([&](Document& document) {
+    if (!document.same_scene(before)) return;
+    document.scene = after.scene;
+    document.pending = after.pending;
+    document.loaded = true;
+  });
+  selection_ = same_nodes(shown, scene(), selection_);
+  ++rebuilds_;
 }
 
-void Session::poll_loads() {
+void Session::take_first_models(LoadedModels models) {
+  Document document = document_;
+  posed_ = start_document(document, models.scenes, aspect());
+  const bool edited = unsaved();
+  document_ = std::move(document);
+  if (!edited) saved_ = document_;
+  models_ = std::move(models);
+  begin_history();  // earlier steps lack what the files give
+  ++rebuilds_;
+  warnings_.insert(warnings_.end(), edit_warnings(document_).begin(), edit_warnings(document_).end());
+  if (project_.empty() && !document_.source.empty() && !is_builtin(document_.source))
+    used_files_.push_back(document_.source);
+}
+
+/// Old steps keep only their edits, and are rebuilt if they are ever stepped to.
+void Session::take_models(const LoadedModels& models, const std::string& variant) {
+  bool replaced = std::exchange(variant_, variant) != variant;
+  for (const auto& [key, model] : models.scenes) {
+    replaced |= models_.scenes.contains(key) && models_.scenes.at(key) != model;
+    models_.scenes[key] = model;
+    models_.stamps[key] = models.stamps.at(key);
+  }
+  watched_.reset();
+  if (!replaced) return;
+
+  const Params was = with_scene_defaults(posed(), aspect(), params());
+  for_each_document(unload_document);
+  rebuild(Scene(scene()));
+  warnings_ = edit_warnings(document_);
+  // The view holds still, and what else the new files say is no step that undo takes back.
+  const Params now = with_scene_defaults(posed(), aspect(), params());
+  const std::vector<Param> view = params_of<CameraSettings>();
+  for (const Param param : all_params()) {
+    const ParamValue& value = now.value(param, Params::kFile);
+    if (value == was.value(param, Params::kFile) || (param != Param(&CameraSettings::shutter) && std::ranges::count(view, param) > 0))
+      continue;
+    for_each_document([&](Document& document) { document.params.set_value(param, value, Params::kFile); });
+  }
+}
+
+void Session::forget_unused_models() {
+  std::set<ModelKey> used;
+  for_each_document([&](const Document& document) {
+    for (ModelKey& key : needed_models(in_loaded_variant(document))) used.insert(std::move(key));
+  });
+  const auto is_unused = [&used](const auto& entry) { return !used.contains(entry.first); };
+  std::erase_if(models_.scenes, is_unused);
+  std::erase_if(models_.stamps, is_unused);
+}
+
+void Session::take_additions(const Additions& additions) {
+  history_.record(document_);
+  take_models(additions.models, variant_);
+  if (!additions.problem.empty()) problem_ = additions.problem;
+  if (!additions.environment.empty()) params().set(&Settings::Env::source, additions.environment);
+  if (additions.keys.empty()) return;
+  selection_.clear();
+  for (const ModelKey& key : additions.keys) {
+    const Id<Model> id = add_model(scene(), models_.scenes.at(key));
+    const Model& model = scene().models[id];
+    selection_.push_back(model.root);
+    for (const std::string& warning : model.warnings) warnings_.push_back(file_name(key.first) + ": " + warning);
+    if (!is_builtin(key.first)) used_files_.push_back(key.first);
+    if (!model.clips.empty()) params().set(&CameraSettings::shutter, 0.0, Params::kFile);
+  }
+  ++additions_;
+  history_.record(document_);
+  forget_unused_models();
+}
+
+void Session::poll_reader() {
   try {
-    if (std::optional<LoadedModel> model = reader_.poll()) take_model(std::move(*model));
-  } catch (const std::exception& error) {
-    first_load_failed_ = reading_ == Reading::kFirst;
-    if (reading_ != Reading::kSavedAgain) throw;
-    problem_ = std::string(error.what()) + "\nThe earlier model stays until the file is saved again.";
+    std::optional<LoadedModels> models = reader_.poll();
+    if (!models) return;
+    if (!loaded()) {
+      // The variant may have changed while they were read.
+      if (asked_variant_ == params()[&Settings::Scene::variant]) take_first_models(std::move(*models));
+      return;
+    }
+    problem_ = models->problem;
+    const std::string variant = asked_variant_.value_or(variant_);
+    take_models(*models, models->scenes.contains({document_.source, variant}) ? variant : variant_);
+    forget_unused_models();
+  } catch (const std::exception&) {
+    first_load_failed_ = !loaded();
+    throw;
   }
+}
+
+void Session::poll_opener() {
   std::optional<Arrival> arrival = opener_.poll();
   if (!arrival) return;
   if (!arrival->opening.document) {
-    params().set("env.source", arrival->opening.environment);
+    params().set(&Settings::Env::source, arrival->opening.environment);
     used_files_.push_back(arrival->opening.environment);
-    if (!demo().uses_scene) set_demo(demos().front());
+    set_demo(nullptr);
   } else if (unsaved()) {
     waiting_ = std::move(arrival);
   } else {
@@ -262,28 +346,74 @@ void Session::poll_loads() {
   }
 }
 
-std::optional<Edit> Session::submit_changes() {
-  const DemoInfo& shown = demo();
-  if (shown.uses_scene && !scene()) return std::nullopt;
-  Job job{&shown, device_, {.params = params(), .size = size_}, attempt_};
-  if (shown.uses_scene) {
-    if (scene() != arranged_scene_ || document_.edits != arranged_edits_) {
-      arranged_scene_ = scene();
-      arranged_edits_ = document_.edits;
-      arrangement_ = arrange(*scene(), document_.edits);
-      if (!arrangement_ && scene() != model_.geometry) arrangement_ = scene();
+void Session::request_models() {
+  if (!document_.uses_scene() || reader_.busy()) return;
+  if (loaded() && watched_ != scene().models) {
+    watched_ = scene().models;
+    FileStamps stamps;
+    for (const ModelKey& key : needed_models(in_loaded_variant(document_))) {
+      if (models_.stamps.contains(key)) stamps.insert(models_.stamps.at(key).begin(), models_.stamps.at(key).end());
     }
-    job.input.scene = model_.geometry;
-    job.input.arrangement = arrangement_;
+    watch_.watch(std::move(stamps));
   }
-  const bool same_setting = job.demo == submitted_.demo && job.device == submitted_.device &&
-                            job.attempt == submitted_.attempt && job.input.scene == submitted_.input.scene &&
-                            job.input.size == submitted_.input.size;
-  const bool rearranged = job.input.arrangement != submitted_.input.arrangement;
-  if (same_setting && !rearranged && same_values(params(), submitted_.input.params)) return std::nullopt;
+  const std::string variant = params()[&Settings::Scene::variant];
+  const bool saved_again = watch_.take_change() && loaded();
+  if (!saved_again && (settled() || asked_variant_ == variant)) {
+    if (settled()) asked_variant_ = variant_;
+    return;
+  }
+  asked_variant_ = variant;
+  reader_.request([keys = needed_models(document_), known = models_](Progress& progress) {
+    return read_models(keys, known, progress);
+  });
+}
+
+void Session::request_additions() {
+  if (to_add_.empty() || adder_.busy() || opener_.busy() || waiting_ || (!loaded() && reader_.busy())) return;
+  std::vector<std::string> sources = std::move(to_add_.front());
+  to_add_.pop_front();
+  if (!loaded()) return open(std::move(sources));  // there is no scene to add to
+  adding_name_ = name_of_files(sources);
+  adder_.request([sources = std::move(sources), known = models_](Progress& progress) {
+    return read_additions(sources, known, progress);
+  });
+}
+
+/// It keeps its distance from the target, since aiming it anew would visit every vertex that moves.
+void Session::follow_camera() {
+  if (std::exchange(camera_choice_, params()[&Settings::Scene::camera]) != params()[&Settings::Scene::camera])
+    return reset_camera();
+  if (scene().animations.empty()) return;
+  const std::optional<NamedCamera> followed = followed_camera(posed(), params());
+  if (!followed || !follows_animation(scene(), followed->node) || looks_through(params(), followed->camera)) return;
+  const Camera& camera = followed->camera;
+  const float reach = distance(params()[&CameraSettings::eye], params()[&CameraSettings::target]);
+  params().set(&CameraSettings::eye, camera.eye, Params::kFile);
+  params().set(&CameraSettings::target, camera.eye + reach * normalize(camera.target - camera.eye), Params::kFile);
+  params().set(&CameraSettings::up, camera.up, Params::kFile);
+}
+
+void Session::follow_ground() {
+  const Param height = &Settings::Ground::height;
+  if (const std::optional<float> lowest = ground_.under(scene()))
+    params().set_value(height, clamped(*height, static_cast<double>(*lowest)), Params::kFile);
+}
+
+std::optional<Edit> Session::submit_changes() {
+  if (document_.uses_scene() && !loaded()) return std::nullopt;
+  Job job{.demo = demo(), .device = device_, .params = params(), .size = size_, .attempt = attempt_};
+  if (document_.uses_scene()) {
+    job.scene = scene();
+    job.time = time_from(params());
+  }
+  const bool same_setting = std::exchange(submitted_generation_, generation_) == generation_ &&
+                            job.demo == submitted_.demo && job.device == submitted_.device &&
+                            job.attempt == submitted_.attempt && job.size == submitted_.size;
+  const bool same_scene = job.scene == submitted_.scene && job.time == submitted_.time;
+  if (same_setting && same_scene && params().changed_since(submitted_.params).empty()) return std::nullopt;
   const Invalidates stale = !same_setting ? Invalidates::kScene
-                            : rearranged  ? Invalidates::kAccumulation
-                                          : params().changes_since(submitted_.input.params);
+                            : !same_scene ? Invalidates::kAccumulation
+                                          : params().invalidated_since(submitted_.params);
   submitted_ = job;
   return Edit{engine_.submit(std::move(job)), stale};
 }
@@ -291,12 +421,18 @@ std::optional<Edit> Session::submit_changes() {
 std::optional<Edit> Session::update(ivec2 picture_size, bool unfinished) {
   size_ = glm::max(picture_size, ivec2(1));
   try {
-    poll_loads();
-    follow_model();
-    if (const ParamValue choice = params().value("scene.camera");
-        scene() && std::exchange(camera_choice_, choice) != choice) {
-      reset_camera();
+    // A gesture holds ids, which a new scene would change.
+    if (!unfinished || !loaded()) {
+      poll_reader();
+      if (const std::optional<Additions> additions = adder_.poll()) take_additions(*additions);
+      poll_opener();
     }
+    request_models();
+    request_additions();
+    if (loaded()) follow_camera();
+    if (loaded() && !unfinished) follow_ground();
+    if (scene().nodes != submitted_.scene.nodes)
+      std::erase_if(selection_, [this](Id<Node> id) { return scene().nodes.find(id) == nullptr; });
     history_.record(document_, unfinished);
     return submit_changes();
   } catch (const std::exception& error) {

@@ -101,6 +101,74 @@ class Session {
   std::optional<Edit> update(ivec2 picture_size, bool unfinished = false);
 
  private:
+  struct Arrival {
+    Opening opening;
+    bool recovered = false;
+  };
+
+  float aspect() const { return static_cast<float>(size_.x) / static_cast<float>(size_.y); }
+  Params params_for_a_model() const;
+  void start_opening(std::string name, Background<Arrival>::Work work);
+  void replace_document(Arrival arrival);
+  void begin_history();
+  void for_each_document(const std::function<void(Document&)>& change);
+  Document in_loaded_variant(Document document) const;
+  void take_first_models(LoadedModels models);
+  void take_models(const LoadedModels& models, const std::string& variant);
+  void forget_unused_models();
+  void take_additions(const Additions& additions);
+  void rebuild(const Scene& shown);
+  void take_step(bool (History::*step)(Document&));
+  void poll_reader();
+  void poll_opener();
+  void request_models();
+  void request_additions();
+  void follow_camera();
+  void follow_ground();
+  std::optional<Edit> submit_changes();
+
+  Document document_;
+  /// Unset if no file holds it.
+  std::optional<Document> saved_;
+  History history_;
+  mutable PosedScene posed_;
+  GroundLevel ground_;
+  NodeList selection_;
+  std::filesystem::path project_;
+  int generation_ = 0;
+  int rebuilds_ = 0;
+  int additions_ = 0;
+  /// What the command line gave.
+  Params first_params_;
+  std::string device_;
+  int attempt_ = 0;
+  ivec2 size_{1};
+  std::string problem_;
+  std::vector<std::string> warnings_;
+  std::vector<std::string> used_files_;
+
+  /// All that any step of the history is made of, as last read. The opened model is in `variant_`.
+  LoadedModels models_;
+  std::string variant_;
+  bool first_load_failed_ = false;
+  /// The last that was asked for, so that a failure is not tried again in every frame.
+  std::optional<std::string> asked_variant_;
+  int camera_choice_ = 0;
+  FileWatch watch_;
+  /// Whose files are watched.
+  std::optional<Table<Model>> watched_;
+  Background<LoadedModels> reader_;
+  std::string opening_name_;
+  std::vector<std::string> opening_sources_;
+  Background<Arrival> opener_;
+  std::optional<Arrival> waiting_;
+  std::deque<std::vector<std::string>> to_add_;
+  std::string adding_name_;
+  Background<Additions> adder_;
+
+  Job submitted_;
+  int submitted_generation_ = -1;
+  Engine engine_;
 
 };
 

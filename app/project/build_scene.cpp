@@ -1,0 +1,288 @@
+// From models and overrides to a scene.
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "app/base/wording.h"
+#include "app/project/overrides.h"
+#include "app/scene/material_edits.h"
+#include "app/scene/models.h"
+#include "app/scene/pose_edits.h"
+#include "kernels/core/format.h"
+
+namespace lucida {
+namespace {
+
+/// Finds what references stand for, and warns once of each that is not there.
+class Matcher {
+ public:
+  Matcher(const Scene& scene, const Overrides& overrides, std::vector<std::string>& warnings)
+      : index_(scene), warnings_(warnings) {
+    // What an edit finds by name is no other edit's heir.
+    for (const MaterialEdit& edit : overrides.materials) taken_materials_.insert(index_.material(edit.material));
+    for (const NodeEdit& edit : overrides.nodes) taken_nodes_.insert(index_.node(*edit.node.file));
+  }
+
+  const FileIndex& index() const { return index_; }
+
+  Id<Node> node(const Reference& reference) {
+    Id<Node> id = index_.node(reference);
+    if (!id) id = heir("node", reference, "the model", index_.node_heirs(reference), taken_nodes_);
+    if (!id || reference.part == kNone) return id;
+    id = index_.part(id, reference.part);
+    if (!id) warn(reference, formatted("has no part {}", reference.part));
+    return id;
+  }
+
+  Id<NamedMaterial> material(const Reference& reference) {
+    if (const Id<NamedMaterial> id = index_.material(reference)) return id;
+    return heir("material", reference, index_.varies(reference) ? "this variant" : "the model",
+                index_.material_heirs(reference), taken_materials_);
+  }
+
+  void warn(const Reference& node, std::string_view fault) {
+    warnings_.push_back(formatted("the node {} {}: its edit is kept, but has no effect", quoted_reference(node), fault));
+  }
+
+ private:
+  template <class T>
+  Id<T> heir(std::string_view kind, const Reference& reference, std::string_view where,
+             const std::vector<Id<T>>& candidates, std::set<Id<T>>& taken) {
+    const auto [entry, is_new] = heirs_.try_emplace({kind, reference.model, reference.name, reference.occurrence}, kNone);
+    if (!is_new) return {entry->second};
+    for (const Id<T> id : candidates) {
+      if (!taken.insert(id).second) continue;
+      const std::string name = index_.reference(id).name;
+      warnings_.push_back(misfit_warning(kind, reference, where, &name));
+      return {entry->second = id.index};
+    }
+    warnings_.push_back(misfit_warning(kind, reference, where));
+    return {};
+  }
+
+  FileIndex index_;
+  std::vector<std::string>& warnings_;
+  std::set<Id<Node>> taken_nodes_;
+  std::set<Id<NamedMaterial>> taken_materials_;
+  std::map<std::tuple<std::string_view, std::string, std::string, u32>, u32> heirs_;
+};
+
+class Overrider {
+ public:
+  /// The scene has an empty node for each added one: `added` gives it by its number.
+  Overrider(Scene& scene, const Overrides& overrides, std::map<u32, Id<Node>> added, Overrides& misfits)
+      : scene_(scene), overrides_(overrides), added_(std::move(added)), misfits_(misfits),
+        matcher_(scene, overrides, misfits.warnings) {}
+
+  void run() {
+    for (const MaterialEdit& edit : overrides_.materials) change_material(edit);
+    for (const NodeEdit& edit : overrides_.added) create(edit);
+    for (const NodeEdit& edit : overrides_.nodes) {
+      const Id<Node> id = matcher_.node(*edit.node.file);
+      id ? void(targets_.emplace_back(id, &edit)) : keep(edit);
+    }
+    for (const auto& [id, edit] : targets_) change(id, *edit);
+    break_cycles();
+    place();
+  }
+
+ private:
+  void keep(NodeEdit edit) {
+    const auto renumber = [this](u32& number) { number = number == kNone ? kNone : added_.at(number).index; };
+    renumber(edit.node.added);
+    if (edit.parent) renumber(edit.parent->added);
+    std::ranges::for_each(edit.joints, renumber);
+    misfits_.nodes.push_back(std::move(edit));
+  }
+
+  void change_material(const MaterialEdit& edit) {
+    const Id<NamedMaterial> id = matcher_.material(edit.material);
+    if (!id) return misfits_.materials.push_back(edit);
+    Changes changes = edit.changes;
+    changes.merge(material_changes(scene_, id));
+    set_material_changes(scene_, id, std::move(changes));
+  }
+
+  /// A copy of a node that is gone stays empty, and so goes on holding its children.
+  void create(const NodeEdit& edit) {
+    const Id<Node> id = added_.at(edit.node.added);
+    targets_.emplace_back(id, &edit);
+    if (edit.copy) {
+      if (const Id<Node> original = matcher_.node(*edit.copy)) scene_.nodes.set(id, scene_.file_nodes[original]);
+    } else {
+      scene_.nodes.set(id, edit.light ? Node{.name = "light", .content = Light()} : Node{.name = "group"});
+    }
+  }
+
+  void change(Id<Node> id, const NodeEdit& edit) {
+    NodeEdit rest{.node = edit.node};
+    if (edit.name) rename_node(scene_, id, *edit.name);
+    if (!change_parent(id, edit)) {
+      rest.parent = edit.parent;
+      rest.parent_inverse = edit.parent_inverse;
+    }
+    if (edit.copy && !scene_.nodes[id].origin) {
+      NodeEdit whole = edit;
+      whole.parent = rest.parent;
+      return keep(std::move(whole));
+    }
+    if (edit.material || edit.own) change_material(id, edit, rest);
+    if (const auto* light = std::get_if<Light>(&scene_.nodes[id].content); light != nullptr && edit.light) {
+      set_light(scene_, id, changed(*light, light_fields(), *edit.light));
+    } else if (edit.light) {
+      rest.light = edit.light;
+      matcher_.warn(name_of(id, edit), "is no light");
+    }
+    if (!edit.joints.empty()) follow_joints(id, edit.joints);
+    if (rest.parent || rest.material || rest.own || rest.light) keep(std::move(rest));
+  }
+
+  Reference name_of(Id<Node> id, const NodeEdit& edit) const {
+    return edit.node.file.value_or(Reference{scene_.nodes[id].name});
+  }
+
+  bool change_parent(Id<Node> id, const NodeEdit& edit) {
+    if (edit.parent) {
+      const NodeLink& link = *edit.parent;
+      const Id<Node> parent = link.file ? matcher_.node(*link.file) : link.added != kNone ? added_.at(link.added) : Id<Node>();
+      if (link.file && !parent) return false;
+      scene_.nodes.edit(id).parent = parent;
+    }
+    if (edit.parent_inverse) scene_.nodes.edit(id).parent_inverse = edit.parent_inverse;
+    return true;
+  }
+
+  void change_material(Id<Node> id, const NodeEdit& edit, NodeEdit& rest) {
+    // A node that gains a child in its file hands its mesh to a part.
+    if (!material_of(scene_.nodes[id])) id = matcher_.index().part(id, 0);
+    if (!material_of(scene_.nodes[id])) {
+      rest.material = edit.material;
+      rest.own = edit.own;
+      return matcher_.warn(name_of(id, edit), "has no material");
+    }
+    if (edit.material) {
+      const Id<NamedMaterial> material = matcher_.material(*edit.material);
+      material ? assign_material(scene_, {&id, 1}, material) : void(rest.material = edit.material);
+    }
+    if (!edit.own) return;
+    set_own_material(scene_, id, true);
+    set_material_changes(scene_, material_of(scene_.nodes[id]), *edit.own);
+  }
+
+  void follow_joints(Id<Node> id, const std::vector<u32>& joints) {
+    auto* mesh = std::get_if<MeshInstance>(&scene_.nodes.edit(id).content);
+    if (mesh == nullptr || !mesh->skin) return;
+    const auto [entry, is_new] = skins_.try_emplace({mesh->skin, joints});
+    if (is_new) {
+      std::map<Id<Node>, Id<Node>> copies;
+      for (const u32 number : joints) copies[scene_.nodes[added_.at(number)].origin] = added_.at(number);
+      const auto replace = [&copies](Id<Node>& joint) { joint = copies.try_emplace(joint, joint).first->second; };
+      Skin skin = scene_.skins[mesh->skin];
+      replace(skin.root);
+      std::ranges::for_each(skin.joints, replace);
+      entry->second = scene_.skins.add(std::move(skin));
+    }
+    mesh->skin = entry->second;
+  }
+
+  /// New parents that fit one hierarchy may close a loop in another.
+  void break_cycles() {
+    std::vector<u32> walks(scene_.nodes.end_index(), 0);
+    u32 walk = 0;
+    for (const auto& target : targets_) {
+      ++walk;
+      Id<Node> id = target.first;
+      for (; id && walks[id.index] == 0; id = scene_.nodes[id].parent) walks[id.index] = walk;
+      if (!id || walks[id.index] != walk) continue;
+      scene_.nodes.edit(id).parent = {};
+      misfits_.warnings.push_back("the node " + in_quotes(scene_.nodes[id].name) +
+                                  " would be under itself, and was put at the top");
+    }
+  }
+
+  void place() {
+    PosedScene unposed;
+    if (std::ranges::any_of(targets_, [](const auto& target) { return target.second->centred; }))
+      unposed.update(scene_, {});
+    NodeList deleted;
+    for (const auto& [id, edit] : targets_) {
+      if (edit->pose) scene_.nodes.edit(id).pose = *edit->pose;
+      if (edit->centred) scene_.nodes.edit(id).pose.pivot = centre_pivot(unposed, id);
+      if (edit->hidden) set_hidden(scene_, {&id, 1}, *edit->hidden);
+      if (edit->deleted) deleted.push_back(id);
+    }
+    if (deleted.empty()) return;
+    unposed.update(scene_, {});
+    erase_subtrees(scene_, unposed, deleted);
+  }
+
+  Scene& scene_;
+  const Overrides& overrides_;
+  const std::map<u32, Id<Node>> added_;
+  Overrides& misfits_;
+  Matcher matcher_;
+  std::vector<std::pair<Id<Node>, const NodeEdit*>> targets_;
+  std::map<std::pair<Id<Skin>, std::vector<u32>>, Id<Skin>> skins_;
+};
+
+void name_model(Scene& scene, Id<Model> model, const std::string& wanted) {
+  std::set<std::string> taken;
+  scene.models.for_each([&](Id<Model> id, const Model& other) {
+    if (id != model) taken.insert(scene.file_nodes[other.root].name);
+  });
+  const Id<Node> root = scene.models[model].root;
+  const std::string stem = wanted.empty() ? scene.nodes[root].name : wanted;
+  std::string name = stem;
+  for (int number = 2; taken.contains(name); ++number) name = formatted("{} {}", stem, number);
+  if (name == scene.nodes[root].name) return;
+  scene.nodes.edit(root).name = name;
+  scene.file_nodes.set(root, scene.nodes.share(root));
+}
+
+}  // namespace
+
+Id<Model> add_model(Scene& scene, const Scene& loaded, const std::string& name) {
+  Id<Model> id{0};
+  if (scene == Scene()) {
+    scene = loaded;
+  } else {
+    id = append(scene, loaded);
+  }
+  name_model(scene, id, name);
+  return id;
+}
+
+Scene build_scene(const Overrides& overrides, std::span<const Scene> loaded, Overrides& misfits) {
+  Scene scene;
+  std::map<u32, Id<Node>> added;
+  std::size_t reserved = 0;
+  const auto reserve_nodes = [&](std::size_t count) {
+    for (; reserved < std::min(count, overrides.added.size()); ++reserved)
+      added[overrides.added[reserved].node.added] = scene.nodes.add({});
+  };
+  const bool opened_is_gone = overrides.models.front().deleted;
+  if (opened_is_gone) {
+    // It holds id 0, and gives the units, while the others are added.
+    scene.file_nodes.add({});
+    scene.models.add({.root = scene.nodes.add({}), .metres_per_unit = overrides.models.front().metres_per_unit});
+  }
+  auto next = loaded.begin();
+  for (const ModelEntry& entry : overrides.models) {
+    if (entry.deleted) continue;
+    if (!scene.models.empty()) reserve_nodes(entry.after);
+    const Id<Model> id = add_model(scene, *next++, entry.name);
+    if (entry.up) set_up_axis(scene, id, *entry.up);
+    set_clip(scene, id, entry.clip);
+  }
+  reserve_nodes(overrides.added.size());
+  if (opened_is_gone) {
+    scene.models.erase({0});
+    scene.nodes.erase({0});
+    scene.file_nodes.erase({0});
+  }
+  if (overrides.has_edits() && !overrides.version1) Overrider(scene, overrides, std::move(added), misfits).run();
+  return scene;
+}
+
+}  // namespace lucida
