@@ -1,8 +1,8 @@
 // The GPU's tree: eight children a node, quantized to 80 bytes, after Ylitie, Karras and Laine 2017.
 #pragma once
 
-#include "kernels/accel/geometry.h"
 #include "kernels/core/view.h"
+#include "kernels/geometry/geometry.h"
 
 namespace lucida {
 
@@ -54,8 +54,8 @@ struct BvhView {
   TreeView world;
   /// Over the instances and spheres, so that moving one leaves the other trees alone. Its root is node 0,
   /// and its nodes are null if there are none.
-  TreeView objects;
-  const TreeView* shapes;
+  TreeView tlas;
+  const TreeView* blases;
   const Instance* instances;
   const Sphere* spheres;
 };
