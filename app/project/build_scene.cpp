@@ -20,7 +20,8 @@ class Matcher {
   Matcher(const Scene& scene, const Overrides& overrides, std::vector<std::string>& warnings)
       : index_(scene), warnings_(warnings) {
     // What an edit finds by name is no other edit's heir.
-    for (const MaterialEdit& edit : overrides.materials) taken_materials_.insert(index_.material(edit.material));
+    for (const MaterialEdit& edit : overrides.materials)
+      taken_materials_.insert(index_.material(edit.material));
     for (const NodeEdit& edit : overrides.nodes) taken_nodes_.insert(index_.node(*edit.node.file));
   }
 
@@ -42,14 +43,16 @@ class Matcher {
   }
 
   void warn(const Reference& node, std::string_view fault) {
-    warnings_.push_back(formatted("the node {} {}: its edit is kept, but has no effect", quoted_reference(node), fault));
+    warnings_.push_back(
+        formatted("the node {} {}: its edit is kept, but has no effect", quoted_reference(node), fault));
   }
 
  private:
   template <class T>
   Id<T> heir(std::string_view kind, const Reference& reference, std::string_view where,
              const std::vector<Id<T>>& candidates, std::set<Id<T>>& taken) {
-    const auto [entry, is_new] = heirs_.try_emplace({kind, reference.model, reference.name, reference.occurrence}, kNone);
+    const auto [entry, is_new] =
+        heirs_.try_emplace({kind, reference.model, reference.name, reference.occurrence}, kNone);
     if (!is_new) return {entry->second};
     for (const Id<T> id : candidates) {
       if (!taken.insert(id).second) continue;
@@ -72,7 +75,10 @@ class Overrider {
  public:
   /// The scene has an empty node for each added one: `added` gives it by its number.
   Overrider(Scene& scene, const Overrides& overrides, std::map<u32, Id<Node>> added, Overrides& misfits)
-      : scene_(scene), overrides_(overrides), added_(std::move(added)), misfits_(misfits),
+      : scene_(scene),
+        overrides_(overrides),
+        added_(std::move(added)),
+        misfits_(misfits),
         matcher_(scene, overrides, misfits.warnings) {}
 
   void run() {
@@ -109,7 +115,8 @@ class Overrider {
     const Id<Node> id = added_.at(edit.node.added);
     targets_.emplace_back(id, &edit);
     if (edit.copy) {
-      if (const Id<Node> original = matcher_.node(*edit.copy)) scene_.nodes.set(id, scene_.file_nodes[original]);
+      if (const Id<Node> original = matcher_.node(*edit.copy))
+        scene_.nodes.set(id, scene_.file_nodes[original]);
     } else {
       scene_.nodes.set(id, edit.light ? Node{.name = "light", .content = Light()} : Node{.name = "group"});
     }
@@ -145,7 +152,9 @@ class Overrider {
   bool change_parent(Id<Node> id, const NodeEdit& edit) {
     if (edit.parent) {
       const NodeLink& link = *edit.parent;
-      const Id<Node> parent = link.file ? matcher_.node(*link.file) : link.added != kNone ? added_.at(link.added) : Id<Node>();
+      const Id<Node> parent = link.file             ? matcher_.node(*link.file)
+                              : link.added != kNone ? added_.at(link.added)
+                                                    : Id<Node>();
       if (link.file && !parent) return false;
       scene_.nodes.edit(id).parent = parent;
     }
@@ -177,7 +186,9 @@ class Overrider {
     if (is_new) {
       std::map<Id<Node>, Id<Node>> copies;
       for (const u32 number : joints) copies[scene_.nodes[added_.at(number)].origin] = added_.at(number);
-      const auto replace = [&copies](Id<Node>& joint) { joint = copies.try_emplace(joint, joint).first->second; };
+      const auto replace = [&copies](Id<Node>& joint) {
+        joint = copies.try_emplace(joint, joint).first->second;
+      };
       Skin skin = scene_.skins[mesh->skin];
       replace(skin.root);
       std::ranges::for_each(skin.joints, replace);
@@ -265,7 +276,8 @@ Scene build_scene(const Overrides& overrides, std::span<const Scene> loaded, Ove
   if (opened_is_gone) {
     // It holds id 0, and gives the units, while the others are added.
     scene.file_nodes.add({});
-    scene.models.add({.root = scene.nodes.add({}), .metres_per_unit = overrides.models.front().metres_per_unit});
+    scene.models.add(
+        {.root = scene.nodes.add({}), .metres_per_unit = overrides.models.front().metres_per_unit});
   }
   auto next = loaded.begin();
   for (const ModelEntry& entry : overrides.models) {
@@ -281,7 +293,8 @@ Scene build_scene(const Overrides& overrides, std::span<const Scene> loaded, Ove
     scene.nodes.erase({0});
     scene.file_nodes.erase({0});
   }
-  if (overrides.has_edits() && !overrides.version1) Overrider(scene, overrides, std::move(added), misfits).run();
+  if (overrides.has_edits() && !overrides.version1)
+    Overrider(scene, overrides, std::move(added), misfits).run();
   return scene;
 }
 

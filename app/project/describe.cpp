@@ -18,7 +18,8 @@ class Describer {
   void run(const Overrides& misfits) {
     overrides_.materials = misfits.materials;
     scene_.materials.for_each_change(
-        scene_.file_materials, [this](Id<NamedMaterial> id, const NamedMaterial* was, const NamedMaterial* now) {
+        scene_.file_materials,
+        [this](Id<NamedMaterial> id, const NamedMaterial* was, const NamedMaterial* now) {
           if (was != nullptr && now != nullptr && now->changes)
             overrides_.materials.push_back({index().reference(id), now->changes->fields});
         });
@@ -65,7 +66,8 @@ class Describer {
       if (origin != material_of(base)) edit.material = index().reference(origin);
       if (origin != material) edit.own = material_changes(scene_, material);
     }
-    if (const auto* light = std::get_if<Light>(&base.content); light != nullptr && node.content != base.content)
+    if (const auto* light = std::get_if<Light>(&base.content);
+        light != nullptr && node.content != base.content)
       edit.light = differences(std::get<Light>(node.content), *light, light_fields());
     return edit;
   }

@@ -16,7 +16,9 @@ void change_models(Document& document, const std::function<void(std::vector<Mode
 
 void add_source(Document& document, const std::string& source) {
   const auto after = static_cast<u32>(document.pending ? document.pending->added.size() : 0);
-  change_models(document, [&](std::vector<ModelEntry>& models) { models.push_back({.source = source, .after = after}); });
+  change_models(document, [&](std::vector<ModelEntry>& models) {
+    models.push_back({.source = source, .after = after});
+  });
 }
 
 void set_source_up(Document& document, Axis up) {

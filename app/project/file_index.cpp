@@ -19,7 +19,8 @@ std::string_view last_name(std::string_view path) { return path.substr(path.rfin
 
 template <class T>
 Id<T> in_place_of(const Reference& reference, const std::vector<Id<T>>& list) {
-  return reference.among == list.size() && reference.position < list.size() ? list[reference.position] : Id<T>();
+  return reference.among == list.size() && reference.position < list.size() ? list[reference.position]
+                                                                            : Id<T>();
 }
 
 }  // namespace
@@ -79,7 +80,8 @@ void FileIndex::hash_path(Id<Node> id) {
   for (; id && node_entries_[id.index].hash == 0; id = nodes_[id].parent) chain.push_back(id);
   for (const Id<Node> below : chain | std::views::reverse) {
     const std::string& name = nodes_[below].name;
-    node_entries_[below.index].hash = id ? name_hash(name, name_hash("/", node_entries_[id.index].hash)) : name_hash(name);
+    node_entries_[below.index].hash =
+        id ? name_hash(name, name_hash("/", node_entries_[id.index].hash)) : name_hash(name);
     id = below;
   }
 }
@@ -104,12 +106,14 @@ Reference FileIndex::reference(Id<Node> id) const {
 Reference FileIndex::reference(Id<NamedMaterial> id) const {
   const Entry& entry = material_entries_[id.index];
   const Contents& model = models_[materials_[id].model.index];
-  return {materials_[id].name, entry.occurrence, entry.position, static_cast<u32>(model.materials.size()), model.name};
+  return {materials_[id].name, entry.occurrence, entry.position, static_cast<u32>(model.materials.size()),
+          model.name};
 }
 
 const FileIndex::Contents* FileIndex::model_named(std::string_view name) const {
-  const auto found = std::ranges::find_if(
-      models_, [name](const Contents& model) { return !model.nodes.empty() && (name.empty() || model.name == name); });
+  const auto found = std::ranges::find_if(models_, [name](const Contents& model) {
+    return !model.nodes.empty() && (name.empty() || model.name == name);
+  });
   return found == models_.end() ? nullptr : &*found;
 }
 
@@ -136,7 +140,8 @@ std::vector<Id<Node>> FileIndex::node_heirs(const Reference& reference) const {
   if (model == nullptr) return {};
   std::vector<Id<Node>> heirs{{}, in_place_of(reference, model->nodes)};
   const auto found = model->last_names.find(name_hash(last_name(path)));
-  if (found != model->last_names.end() && !reference.ambiguous) heirs[0] = bearer(found->second, reference.occurrence);
+  if (found != model->last_names.end() && !reference.ambiguous)
+    heirs[0] = bearer(found->second, reference.occurrence);
   std::erase_if(heirs, [this](Id<Node> id) { return !id || !nodes_[id].parent; });
   return heirs;
 }

@@ -60,13 +60,15 @@ Scene defaults_scene(const Document& document) {
 
 void apply_document_defaults(Document& document, float aspect) {
   if (document.loaded)
-    apply_scene_defaults(PosedScene(defaults_scene(document), time_from(document.params)), aspect, document.params);
+    apply_scene_defaults(PosedScene(defaults_scene(document), time_from(document.params)), aspect,
+                         document.params);
 }
 
 std::vector<std::string> scene_warnings(const Document& document) {
   std::vector<std::string> warnings;
   document.scene.models.for_each([&warnings](Id<Model> id, const Model& model) {
-    const std::string prefix = id.index == 0 ? "" : std::filesystem::path(model.source).filename().string() + ": ";
+    const std::string prefix =
+        id.index == 0 ? "" : std::filesystem::path(model.source).filename().string() + ": ";
     for (const std::string& warning : model.warnings) warnings.push_back(prefix + warning);
   });
   warnings.insert(warnings.end(), edit_warnings(document).begin(), edit_warnings(document).end());

@@ -40,9 +40,11 @@ void keep_focus(Params& params, const Params& afresh) {
   const Settings::Camera camera = params.get<Settings::Camera>();
   if (camera.target == afresh[&Settings::Camera::target]) return;
   if (camera.aperture > 0 && camera.focus_distance == 0)
-    params.set_value(&Settings::Camera::focus_distance, shortest_decimal(distance(camera.eye, camera.target)));
+    params.set_value(&Settings::Camera::focus_distance,
+                     shortest_decimal(distance(camera.eye, camera.target)));
   for (const Param param : params_of<Settings::Camera>()) {
-    if (param != Param(&Settings::Camera::shutter)) params.set_value(param, afresh.value(param, Params::kFile), Params::kFile);
+    if (param != Param(&Settings::Camera::shutter))
+      params.set_value(param, afresh.value(param, Params::kFile), Params::kFile);
   }
 }
 
@@ -59,7 +61,8 @@ bool looks_through(const Params& params, const Camera& camera) {
   const Camera view = camera_from(params);
   // A near target, far from the origin, rounds the direction.
   const float tolerance = 1e-6F * (1 + length(view.eye) / distance(view.eye, view.target));
-  return view.eye == camera.eye && params.value(&Settings::Camera::up, Params::kFile) == ParamValue(camera.up) &&
+  return view.eye == camera.eye &&
+         params.value(&Settings::Camera::up, Params::kFile) == ParamValue(camera.up) &&
          distance(normalize(view.target - view.eye), normalize(camera.target - camera.eye)) <= tolerance;
 }
 
@@ -80,7 +83,8 @@ void leave_version1(Document& document) {
   if (!document.loaded || version1_edits(document) == nullptr) return;
   Overrides misfits = *document.pending;
   misfits.version1.reset();
-  document.pending = misfits.warnings.empty() ? nullptr : std::make_shared<const Overrides>(std::move(misfits));
+  document.pending =
+      misfits.warnings.empty() ? nullptr : std::make_shared<const Overrides>(std::move(misfits));
 }
 
 Document portable_document(Document document) {

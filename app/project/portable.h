@@ -25,7 +25,8 @@ Params portable_params(const Document& document);
 /// The document as a file must hold it for `lucida render` to give the viewer's picture, which keeps its
 /// view, light and ground through edits, reloads and poses. It takes time in proportion to the scene.
 Document portable_document(Document document);
-/// From now on a loaded document takes its defaults from its edited scene, and edits_text() follows its edits.
+/// From now on a loaded document takes its defaults from its edited scene, and edits_text() follows its
+/// edits.
 void leave_version1(Document& document);
 
 }  // namespace lucida

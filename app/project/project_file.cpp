@@ -38,7 +38,8 @@ void check_references(OpenedDocument& opened, const fs::path& folder) {
     }
     const auto model = std::ranges::find(models, path, &ModelEntry::source);
     if (opened.document.uses_scene() && model != models.end()) {
-      throw Error(formatted("its {} {} was not found", model == models.begin() ? "model" : "added model", in_quotes(path)));
+      throw Error(formatted("its {} {} was not found", model == models.begin() ? "model" : "added model",
+                            in_quotes(path)));
     }
     opened.warnings.push_back(in_quotes(path) + " was not found");
     return path;

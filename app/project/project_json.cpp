@@ -49,7 +49,8 @@ class StructureCheck final : public Json::json_sax_t {
   bool end_array() override { return leave(); }
 
   bool key(string_t& name) override {
-    if (!keys_.back().insert(name).second) throw Error(formatted("the key {} is given twice", json_excerpt(name)));
+    if (!keys_.back().insert(name).second)
+      throw Error(formatted("the key {} is given twice", json_excerpt(name)));
     return true;
   }
 
@@ -141,7 +142,9 @@ std::string JsonValue::text() const {
   return std::string(as_text(json.get<Bytes>()));
 }
 
-vec3 JsonValue::point() const { return vector_in(*this, {.type = ParamType::kVec3, .default_value = vec3(0)}); }
+vec3 JsonValue::point() const {
+  return vector_in(*this, {.type = ParamType::kVec3, .default_value = vec3(0)});
+}
 
 ParamValue JsonValue::value(const ParamSpec& spec) const {
   switch (spec.type) {

@@ -90,7 +90,8 @@ class ProjectReader {
         entry.name = name->text();
         if (entry.name.find('/') != std::string::npos) name->fail("a name without \"/\"");
       }
-      if (const std::optional<JsonValue> up = value.take("up")) entry.up = static_cast<Axis>(up->choice(axis_names()));
+      if (const std::optional<JsonValue> up = value.take("up"))
+        entry.up = static_cast<Axis>(up->choice(axis_names()));
       entry.clip = value.take_text("clip");
       entry.after = value.take_index("after");
     }
@@ -151,15 +152,18 @@ class ProjectReader {
   static void read_pose(JsonValue& value, NodeEdit& edit) {
     const Changes changes = value.take_changes(pose_fields());
     const std::optional<JsonValue> pivot = value.take("pivot");
-    Pose pose = changed(Pose{.pivot = pivot ? pivot->point() : vec3(0), .world_axes = value.take_flag("world_axes")},
-                        pose_fields(), changes);
+    Pose pose =
+        changed(Pose{.pivot = pivot ? pivot->point() : vec3(0), .world_axes = value.take_flag("world_axes")},
+                pose_fields(), changes);
     if (changes.empty()) return;
     edit.pose = pose;
     edit.centred = !pivot && needs_pivot(pose);
   }
 
   static glm::dmat4 read_matrix(const JsonValue& value) {
-    const auto fits = [](const nlohmann::json& x) { return x.is_number() && std::abs(x.get<double>()) < 1e38; };
+    const auto fits = [](const nlohmann::json& x) {
+      return x.is_number() && std::abs(x.get<double>()) < 1e38;
+    };
     if (!value.json.is_array() || value.json.size() != 12 || !std::ranges::all_of(value.json, fits))
       value.fail("a list of 12 numbers");
     glm::dmat4 matrix(1);

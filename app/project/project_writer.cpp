@@ -43,7 +43,8 @@ OrderedJson material_json(const Reference& reference) {
 
 /// `ids` gives each added node its id in the file.
 OrderedJson edit_json(const NodeEdit& edit, const std::map<u32, u32>& ids) {
-  OrderedJson json = edit.node.file ? node_json(*edit.node.file) : OrderedJson{{"id", ids.at(edit.node.added)}};
+  OrderedJson json =
+      edit.node.file ? node_json(*edit.node.file) : OrderedJson{{"id", ids.at(edit.node.added)}};
   if (edit.name) json["name"] = text_json(*edit.name);
   if (edit.copy) json["copy"] = node_json(*edit.copy);
   if (edit.deleted) json["deleted"] = true;
@@ -86,7 +87,8 @@ void lay_out(const OrderedJson& json, int depth, std::string& text) {
     text += json.dump();
     return;
   }
-  const bool in_lines = depth == 0 || (depth == 1 && !json.empty() && (json.is_object() || json[0].is_object()));
+  const bool in_lines =
+      depth == 0 || (depth == 1 && !json.empty() && (json.is_object() || json[0].is_object()));
   const std::string indent = in_lines ? "\n" + std::string(2 * static_cast<std::size_t>(depth), ' ') : "";
   text += json.is_object() ? '{' : '[';
   for (auto member = json.begin(); member != json.end(); ++member) {
@@ -135,10 +137,12 @@ std::string project_text(const Document& document, const std::filesystem::path& 
 
 std::string edits_text(const Document& document) {
   const Version1* version1 = version1_edits(document);
-  Overrides overrides = version1 != nullptr ? Overrides{.models = model_entries(document)} : describe(document);
+  Overrides overrides =
+      version1 != nullptr ? Overrides{.models = model_entries(document)} : describe(document);
   const ModelEntry& opened = overrides.models.front();
   std::string text = version1 != nullptr ? version1_text(*version1) : "";
-  if (!overrides.has_edits() && overrides.models.size() == 1 && !opened.deleted && !opened.up && opened.clip.empty())
+  if (!overrides.has_edits() && overrides.models.size() == 1 && !opened.deleted && !opened.up &&
+      opened.clip.empty())
     return text;
   for (ModelEntry& entry : overrides.models) {
     if (!is_builtin(entry.source)) entry.source.clear();

@@ -1,4 +1,5 @@
-// Projects of version 1, whose edits name the objects of a flattened scene, and their way into the scene graph.
+// Projects of version 1, whose edits name the objects of a flattened scene, and their way into the scene
+// graph.
 #pragma once
 
 #include <map>
@@ -41,7 +42,9 @@ struct Version1 {
   /// Held back until the model is known to have no animation, which it would blur.
   std::optional<double> shutter;
 
-  bool empty() const { return objects.empty() && materials.empty() && lights.empty() && added_lights.empty(); }
+  bool empty() const {
+    return objects.empty() && materials.empty() && lights.empty() && added_lights.empty();
+  }
 };
 
 /// Takes the edits out of a project whose source and parameters are in `document`. Null if nothing in it

@@ -40,7 +40,8 @@ Changes take_lamp_changes(JsonValue& value) {
 }
 
 OrderedJson object_json(const Version1::Object& object) {
-  OrderedJson json = changes_json(differences(object.pose, Pose(), pose_fields()), reference_json("name", object.reference));
+  OrderedJson json =
+      changes_json(differences(object.pose, Pose(), pose_fields()), reference_json("name", object.reference));
   if (object.pivot) json["pivot"] = exact_json(*object.pivot);
   if (object.hidden) json["hidden"] = true;
   for (const auto& [number, part] : object.parts) {
@@ -54,7 +55,8 @@ OrderedJson object_json(const Version1::Object& object) {
 OrderedJson added_lamp_json(const Version1::Lamp& lamp) {
   OrderedJson json = reference_json("name", lamp.reference);
   const Light light = changed(Light(), light_fields(), lamp.changes);
-  for (const char* key : {"kind", "hidden", "color", "intensity", "radius", "outer_angle", "inner_angle", "range", "position", "direction"})
+  for (const char* key : {"kind", "hidden", "color", "intensity", "radius", "outer_angle", "inner_angle",
+                          "range", "position", "direction"})
     json[key] = false;
   for (const Field<Light>& field : light_fields()) {
     if (json.contains(field.spec.key)) json[field.spec.key] = exact_json(field.get(light));
@@ -73,7 +75,8 @@ std::shared_ptr<const Version1> read_version1(JsonValue& root, UnknownKeys& unkn
     unknown.note(value);
   });
   root.each("lights", [&](JsonValue& value) {
-    edits.lights.push_back({value.take_reference("name"), take_lamp_changes(value), value.take_flag("removed")});
+    edits.lights.push_back(
+        {value.take_reference("name"), take_lamp_changes(value), value.take_flag("removed")});
     unknown.note(value);
   });
   root.each("added_lights", [&](JsonValue& value) {
@@ -94,7 +97,8 @@ void write_version1(const Version1& edits, OrderedJson& root) {
   for (const MaterialEdit& edit : edits.materials)
     root["materials"].push_back(changes_json(edit.changes, reference_json("name", edit.material)));
   for (const Version1::Lamp& lamp : edits.lights) {
-    OrderedJson& entry = root["lights"].emplace_back(changes_json(lamp.changes, reference_json("name", lamp.reference)));
+    OrderedJson& entry =
+        root["lights"].emplace_back(changes_json(lamp.changes, reference_json("name", lamp.reference)));
     if (lamp.removed) entry["removed"] = true;
   }
   for (const Version1::Lamp& lamp : edits.added_lights) root["added_lights"].push_back(added_lamp_json(lamp));

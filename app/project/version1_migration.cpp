@@ -44,14 +44,17 @@ class NameList {
 
   u32 find(const Reference& reference, bool by_position) const {
     const u32 index = by_name(reference);
-    const bool in_place = by_position && reference.among == names_.size() && reference.position < names_.size();
+    const bool in_place =
+        by_position && reference.among == names_.size() && reference.position < names_.size();
     return index == kNone && in_place ? reference.position : index;
   }
 
  private:
   u32 by_name(const Reference& reference) const {
     const auto found = bearers_.find(reference.name);
-    return found != bearers_.end() && reference.occurrence < found->second.size() ? found->second[reference.occurrence] : kNone;
+    return found != bearers_.end() && reference.occurrence < found->second.size()
+               ? found->second[reference.occurrence]
+               : kNone;
   }
 
   std::vector<std::string> names_;
@@ -67,7 +70,8 @@ class Migration {
 
   void run(const Version1& edits) {
     const std::vector<u32> objects = object_names_.match(edits.objects, &Version1::Object::reference, true);
-    const std::vector<u32> materials = material_names_.match(edits.materials, &MaterialEdit::material, !varies());
+    const std::vector<u32> materials =
+        material_names_.match(edits.materials, &MaterialEdit::material, !varies());
     const std::vector<u32> lights = light_names_.match(edits.lights, &Version1::Lamp::reference, true);
     for (std::size_t i = 0; i < objects.size(); ++i) edit_object(edits.objects[i], objects[i]);
     for (std::size_t i = 0; i < materials.size(); ++i) {
@@ -89,7 +93,9 @@ class Migration {
  private:
   const Node& read(Id<Node> id) const { return file_.scene().nodes[id]; }
   const MeshInstance& mesh(Id<Node> id) const { return std::get<MeshInstance>(read(id).content); }
-  const std::string& object_name(Id<Node> id) const { return read(read(id).part ? read(id).parent : id).name; }
+  const std::string& object_name(Id<Node> id) const {
+    return read(read(id).part ? read(id).parent : id).name;
+  }
   bool varies() const { return !model_.variants.empty(); }
 
   void list_things() {
@@ -128,7 +134,8 @@ class Migration {
     std::unordered_map<std::string, Place> places;
     for (const Id<Node> id : run) {
       // Adding zero makes -0 and 0 the same bytes.
-      const glm::mat4 transform = glm::mat4(mesh(id).skin ? glm::dmat4(read(id).local) : file_.world(id)) + 0.0F;
+      const glm::mat4 transform =
+          glm::mat4(mesh(id).skin ? glm::dmat4(read(id).local) : file_.world(id)) + 0.0F;
       Place& place = places[{reinterpret_cast<const char*>(&transform), sizeof transform}];
       const u32 copy = place.uses[{mesh(id).mesh, mesh(id).skin, mesh(id).morph_weights}]++;
       if (copy == place.objects.size()) {
@@ -139,9 +146,11 @@ class Migration {
     }
   }
 
-  bool fits(const char* kind, const Reference& reference, const NameList& names, u32 index, const char* where = "the model") {
+  bool fits(const char* kind, const Reference& reference, const NameList& names, u32 index,
+            const char* where = "the model") {
     if (index == kNone || names[index] != reference.name)
-      misfits_.warnings.push_back(misfit_warning(kind, reference, where, index == kNone ? nullptr : &names[index]));
+      misfits_.warnings.push_back(
+          misfit_warning(kind, reference, where, index == kNone ? nullptr : &names[index]));
     return index != kNone;
   }
 
@@ -156,7 +165,9 @@ class Migration {
 
   /// A path that finds the node by its last name, wherever that comes back.
   NodeLink missing(const Reference& reference, u32 part = kNone) const {
-    return {Reference{.name = read(model_.root).name + "/" + reference.name, .occurrence = reference.occurrence, .part = part}};
+    return {Reference{.name = read(model_.root).name + "/" + reference.name,
+                      .occurrence = reference.occurrence,
+                      .part = part}};
   }
 
   void edit_object(const Version1::Object& edit, u32 index) {
@@ -165,7 +176,8 @@ class Migration {
       place(edit, objects_[index]);
     } else if (!edit.pose.is_identity() || edit.hidden) {
       misfits_.nodes.push_back({.node = missing(edit.reference),
-                                .pose = Pose{edit.pose.move, edit.pose.rotate, edit.pose.scale, edit.pivot.value_or(vec3(0)), true},
+                                .pose = Pose{edit.pose.move, edit.pose.rotate, edit.pose.scale,
+                                             edit.pivot.value_or(vec3(0)), true},
                                 .centred = !edit.pivot && needs_pivot(edit.pose),
                                 .hidden = edit.hidden ? std::optional(true) : std::nullopt});
     }
@@ -175,10 +187,12 @@ class Migration {
         continue;
       }
       if (found) {
-        misfits_.warnings.push_back(formatted("the object {} has no part {}: its edit is kept, but has no effect",
-                                              quoted_reference(edit.reference), number));
+        misfits_.warnings.push_back(
+            formatted("the object {} has no part {}: its edit is kept, but has no effect",
+                      quoted_reference(edit.reference), number));
       }
-      NodeEdit& kept = misfits_.nodes.emplace_back(NodeEdit{.node = missing(edit.reference, number), .own = part.own});
+      NodeEdit& kept =
+          misfits_.nodes.emplace_back(NodeEdit{.node = missing(edit.reference, number), .own = part.own});
       if (part.material) kept.material = in_model(*part.material);
     }
   }
@@ -204,14 +218,17 @@ class Migration {
     const auto is_plain_part = [this](Id<Node> id) {
       return read(id).part && read(id).local == glm::dmat4x3(1) && !file_.skinned().contains(id);
     };
-    const bool whole = std::ranges::equal(file_.children(parent), leaves) && std::ranges::all_of(leaves, is_plain_part);
+    const bool whole =
+        std::ranges::equal(file_.children(parent), leaves) && std::ranges::all_of(leaves, is_plain_part);
     return whole && !joints().contains(parent) ? NodeList{parent} : leaves;
   }
 
   const std::set<Id<Node>>& joints() const {
     if (joints_) return *joints_;
     joints_.emplace();
-    scene_.skins.for_each([this](Id<Skin> /*id*/, const Skin& skin) { joints_->insert(skin.joints.begin(), skin.joints.end()); });
+    scene_.skins.for_each([this](Id<Skin> /*id*/, const Skin& skin) {
+      joints_->insert(skin.joints.begin(), skin.joints.end());
+    });
     return *joints_;
   }
 
@@ -220,8 +237,10 @@ class Migration {
     for (const Id<Node> id : leaves) {
       const Mesh& rest = scene_.meshes[mesh(id).mesh];
       const glm::mat4 frame = mesh(id).skin ? glm::mat4(file_.world(id)) : glm::mat4(1);
-      const std::vector<vec3> deformed = file_.deforms(id) ? deformed_positions(rest, file_.deformation(id)) : std::vector<vec3>();
-      for (const vec3 position : deformed.empty() ? rest.positions : deformed) box.grow(vec3(frame * vec4(position, 1)));
+      const std::vector<vec3> deformed =
+          file_.deforms(id) ? deformed_positions(rest, file_.deformation(id)) : std::vector<vec3>();
+      for (const vec3 position : deformed.empty() ? rest.positions : deformed)
+        box.grow(vec3(frame * vec4(position, 1)));
     }
     return box.empty() ? vec3(0) : box.centre();
   }
@@ -259,7 +278,8 @@ class Migration {
 
   void edit_light(const Version1::Lamp& lamp, u32 index) {
     if (!fits("light", lamp.reference, light_names_, index)) {
-      NodeEdit& kept = misfits_.nodes.emplace_back(NodeEdit{.node = missing(lamp.reference), .deleted = lamp.removed, .light = lamp.changes});
+      NodeEdit& kept = misfits_.nodes.emplace_back(
+          NodeEdit{.node = missing(lamp.reference), .deleted = lamp.removed, .light = lamp.changes});
       if (kept.light->erase("hidden") > 0) kept.hidden = is_off(lamp);
       return;
     }

@@ -30,14 +30,16 @@ void assign_material(Scene& scene, NodeSpan nodes, Id<NamedMaterial> material) {
   for (const Id<Node> id : nodes) {
     const Id<NamedMaterial> was = material_of(scene.nodes[id]);
     if (!was || was == material) continue;
-    replace_material(scene, id, is_own(scene, material) ? scene.materials.add(scene.materials[material]) : material);
+    replace_material(scene, id,
+                     is_own(scene, material) ? scene.materials.add(scene.materials[material]) : material);
   }
 }
 
 void set_own_material(Scene& scene, Id<Node> node, bool own) {
   const Id<NamedMaterial> was = material_of(scene.nodes[node]);
   if (!was || is_own(scene, was) == own) return;
-  replace_material(scene, node, own ? scene.materials.add(scene.materials[was]) : scene.materials[was].origin);
+  replace_material(scene, node,
+                   own ? scene.materials.add(scene.materials[was]) : scene.materials[was].origin);
 }
 
 Changes material_changes(const Scene& scene, Id<NamedMaterial> material) {
@@ -46,7 +48,7 @@ Changes material_changes(const Scene& scene, Id<NamedMaterial> material) {
 }
 
 void set_material_changes(Scene& scene, Id<NamedMaterial> material, Changes changes) {
-  changes = clamped(std::move(changes), material_fields());
+  changes = clamped_changes(std::move(changes), material_fields());
   if (changes == material_changes(scene, material)) return;
   const Material look = changed(file_material(scene, material), changes);
   NamedMaterial& entry = scene.materials.edit(material);

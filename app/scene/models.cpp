@@ -102,15 +102,6 @@ void keep_as_read(const Table<T>& table, u32 first, Table<T>& file) {
   for (Id<T> id{first}; id.index < table.end_index(); ++id.index) file.set(id, table.share(id));
 }
 
-/// Any model that has units tells the scene's, by the scale of its root. So they outlast the first model.
-double metres_per_unit(const Scene& scene) {
-  double metres = 0;
-  scene.models.for_each([&](Id<Model> /*id*/, const Model& model) {
-    if (metres == 0) metres = model.metres_per_unit / length(scene.file_nodes[model.root].local[0]);
-  });
-  return metres > 0 ? metres : 1;
-}
-
 std::string free_top_level_name(const Scene& scene, const std::string& wanted) {
   std::set<std::string_view> taken;
   scene.nodes.for_each([&taken](Id<Node> /*id*/, const Node& node) {
@@ -129,6 +120,15 @@ glm::dmat3 upright(Axis up) {
 }
 
 }  // namespace
+
+/// Any model that has units tells the scene's, by the scale of its root. So they outlast the first model.
+double metres_per_unit(const Scene& scene) {
+  double metres = 0;
+  scene.models.for_each([&](Id<Model> /*id*/, const Model& model) {
+    if (metres == 0) metres = model.metres_per_unit / length(scene.file_nodes[model.root].local[0]);
+  });
+  return metres > 0 ? metres : 1;
+}
 
 Id<Model> append(Scene& scene, const Scene& loaded) {
   const Model& model = loaded.models[{0}];

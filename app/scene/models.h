@@ -5,6 +5,9 @@
 
 namespace lucida {
 
+/// Of the scene's coordinates; 1 if none of its models has units.
+double metres_per_unit(const Scene& scene);
+
 /// Adds the one model of `loaded` at the top of the scene, in the scene's units and under a name that no
 /// other node there has. Each of its ids moves up by the end_index() that its table had. Meshes and images
 /// are shared, not copied.

@@ -287,7 +287,8 @@ Id<Node> add_light(Scene& scene, const PosedScene& posed, const Light& light) {
 
 void set_light(Scene& scene, Id<Node> node, const Light& light) {
   const Light was = std::get<Light>(scene.nodes[node].content);
-  const Light now = changed(was, light_fields(), clamped(differences(light, was, light_fields()), light_fields()));
+  const Light now =
+      changed(was, light_fields(), clamped_changes(differences(light, was, light_fields()), light_fields()));
   if (now != was) scene.nodes.edit(node).content = now;
 }
 

@@ -130,7 +130,8 @@ double floor_height(const PosedScene& posed, NodeSpan nodes) {
   Bounds rest;
   for (const Id<Node> ancestor : ancestors) {
     for (const Id<Node> child : posed.children(ancestor)) {
-      if (!ancestors.contains(child) && !std::ranges::binary_search(tops, child)) rest.grow(posed.bounds(child));
+      if (!ancestors.contains(child) && !std::ranges::binary_search(tops, child))
+        rest.grow(posed.bounds(child));
     }
   }
   return rest.empty() ? 0 : rest.lo.y;

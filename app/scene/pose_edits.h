@@ -8,8 +8,8 @@ namespace lucida {
 inline bool needs_pivot(const Pose& pose) { return pose.rotate != vec3(0) || pose.scale != vec3(1); }
 /// The centre of the subtree's bounds, as Pose::pivot takes it.
 vec3 centre_pivot(const PosedScene& posed, Id<Node> node);
-/// In the world: what the node turns and scales about. Until it is turned or scaled, that is the centre of its
-/// subtree's bounds.
+/// In the world: what the node turns and scales about. Until it is turned or scaled, that is the centre of
+/// its subtree's bounds.
 glm::dvec3 pivot_point(const PosedScene& posed, Id<Node> node);
 /// The pivot of one node, or the centre of several.
 glm::dvec3 common_pivot(const PosedScene& posed, NodeSpan nodes);

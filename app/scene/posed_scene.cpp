@@ -84,7 +84,7 @@ void PosedScene::relink(const Table<Node>& earlier, std::vector<Id<Node>>& chang
     if (was != nullptr) index(id, *was, false);
     if (now != nullptr) index(id, *now, true);
     if (was != nullptr && now != nullptr && was->parent == now->parent) return;
-    states_[id.index] = {};
+    triangles_ -= std::exchange(states_[id.index], {}).own_triangles;
     if (was != nullptr) parents[was->parent].leaving.push_back(id);
     if (now != nullptr) parents[now->parent].arriving.push_back(id);
   });
@@ -182,6 +182,10 @@ bool PosedScene::evaluate(Id<Node> id) {
   now.visible = !node.hidden && (!node.parent || visible(node.parent));
   now.moving = animated || (node.parent && moving(node.parent));
   now.evaluated = updates_;
+  const MeshInstance* instance = now.visible ? mesh_of(node) : nullptr;
+  now.own_triangles =
+      instance == nullptr ? 0 : static_cast<u32>(scene_.meshes[instance->mesh].triangles.size());
+  triangles_ = triangles_ - was.own_triangles + now.own_triangles;
   return was.evaluated == 0 || now.world != was.world || now.visible != was.visible ||
          now.moving != was.moving;
 }
@@ -263,9 +267,9 @@ std::vector<Id<Node>> PosedScene::stale_nodes(Id<Node> top, bool State::* known)
 }
 
 u64 PosedScene::triangles(Id<Node> top) const {
+  if (!top) return triangles_;
   for (const Id<Node> id : stale_nodes(top, &State::counted)) {
-    const MeshInstance* instance = id && visible(id) ? mesh_of(scene_.nodes[id]) : nullptr;
-    u64 sum = instance == nullptr ? 0 : scene_.meshes[instance->mesh].triangles.size();
+    u64 sum = state(id).own_triangles;
     for (const Id<Node> child : children(id)) sum += state(child).triangles;
     state(id).triangles = sum;
     state(id).counted = true;
@@ -323,15 +327,22 @@ u32 PosedScene::node_count(Id<Model> model) const {
   return model.index < node_counts_.size() ? node_counts_[model.index] : 0;
 }
 
-std::vector<NamedCamera> scene_cameras(const PosedScene& posed) {
+std::vector<NamedCamera> unaimed_cameras(const PosedScene& posed) {
   const Model* first = posed.scene().models.find({0});
   std::vector<NamedCamera> cameras = first == nullptr ? std::vector<NamedCamera>() : first->views;
   for (const Id<Node> id : posed.cameras()) {
     const auto& instance = std::get<CameraInstance>(posed.scene().nodes[id].content);
-    std::optional<Camera> camera = camera_at(posed.world(id), instance.half_height, instance.orthographic);
-    if (!camera || !posed.visible(id)) continue;
-    aim_into(posed.bounds(), *camera);
-    cameras.push_back({instance.name, *camera, id});
+    const std::optional<Camera> camera =
+        camera_at(posed.world(id), instance.half_height, instance.orthographic);
+    if (camera && posed.visible(id)) cameras.push_back({instance.name, *camera, id});
+  }
+  return cameras;
+}
+
+std::vector<NamedCamera> scene_cameras(const PosedScene& posed) {
+  std::vector<NamedCamera> cameras = unaimed_cameras(posed);
+  for (NamedCamera& named : cameras) {
+    if (named.node) aim_into(posed.bounds(), named.camera);
   }
   return cameras;
 }

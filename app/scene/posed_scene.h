@@ -67,6 +67,7 @@ class PosedScene {
     u32 evaluated = 0;
     u32 measured = 0;
     u32 depth = 0;
+    u32 own_triangles = 0;
     bool visible = false;
     bool moving = false;
     /// The two below hold for its subtree. Then they do for each of its descendants too.
@@ -95,6 +96,7 @@ class PosedScene {
   Scene scene_;
   Time time_;
   u32 updates_ = 0;
+  u64 triangles_ = 0;
   /// By model.
   std::vector<u32> clips_;
   /// By node.
@@ -113,6 +115,8 @@ class PosedScene {
 /// The scene's cameras, each aimed at a point in the scene that it can orbit. First come the views of a
 /// built-in scene, then the visible camera nodes, by id. One that has no direction at this time is left out.
 std::vector<NamedCamera> scene_cameras(const PosedScene& posed);
+/// The same views, with each target anywhere ahead. That needs no bounds, and so visits no vertex.
+std::vector<NamedCamera> unaimed_cameras(const PosedScene& posed);
 
 /// A light node's light, in the world's coordinates. Its direction is of unit length.
 Light world_light(const PosedScene& posed, Id<Node> node);

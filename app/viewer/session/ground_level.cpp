@@ -12,7 +12,8 @@ void GroundLevel::consider(Id<Node> top) {
   height_ = height;
   for (lowest_ = top;;) {
     const std::span<const Id<Node>> children = posed_.children(lowest_);
-    const auto lower = std::ranges::find(children, height, [this](Id<Node> id) { return posed_.bounds(id).lo.y; });
+    const auto lower =
+        std::ranges::find(children, height, [this](Id<Node> id) { return posed_.bounds(id).lo.y; });
     if (lower == children.end()) return;
     lowest_ = *lower;
   }
@@ -21,7 +22,8 @@ void GroundLevel::consider(Id<Node> top) {
 std::optional<float> GroundLevel::under(const Scene& scene) {
   const std::vector<Id<Node>> changed = posed_.update(scene, posed_.time());
   if (std::ranges::binary_search(changed, lowest_) &&
-      (scene.nodes.find(lowest_) == nullptr || !posed_.children(lowest_).empty() || !(posed_.bounds(lowest_).lo.y <= height_))) {
+      (scene.nodes.find(lowest_) == nullptr || !posed_.children(lowest_).empty() ||
+       !(posed_.bounds(lowest_).lo.y <= height_))) {
     height_ = kInfinity;
     lowest_ = {};
     consider({});

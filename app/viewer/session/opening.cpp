@@ -15,7 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void read_model_into(const ModelKey& key, const LoadedModels& known, Progress& progress, LoadedModels& models) {
+void read_model_into(const ModelKey& key, const LoadedModels& known, Progress& progress,
+                     LoadedModels& models) {
   const auto& [source, variant] = key;
   const bool is_known = known.scenes.contains(key);
   // Stamped before it is read, so that a save in the meantime counts as a change.
@@ -47,7 +48,8 @@ LoadedModels read_models(const std::vector<ModelKey>& keys, const LoadedModels& 
   return models;
 }
 
-Additions read_additions(const std::vector<std::string>& sources, const LoadedModels& known, Progress& progress) {
+Additions read_additions(const std::vector<std::string>& sources, const LoadedModels& known,
+                         Progress& progress) {
   Additions additions;
   const bool any_model = std::ranges::any_of(sources, is_model);
   for (const std::string& source : sources) {

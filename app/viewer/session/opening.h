@@ -35,7 +35,8 @@ struct Additions {
 
 /// Reads the models and the environment among files that were dropped together, and passes over their
 /// companions.
-Additions read_additions(const std::vector<std::string>& sources, const LoadedModels& known, Progress& progress);
+Additions read_additions(const std::vector<std::string>& sources, const LoadedModels& known,
+                         Progress& progress);
 
 struct Opening {
   /// Unset if there was only an environment.

@@ -90,10 +90,9 @@ void Recovery::keep(const Document& document, const fs::path& project, const std
   }
   if (kept_ == document) return;
   kept_ = document;
-  writing_ = std::async(
-      std::launch::async, [this, document, owner = project.string() + '\0' + name] {
-        write(project_text(portable_document(document), folder_), owner);
-      });
+  writing_ = std::async(std::launch::async, [this, document, owner = project.string() + '\0' + name] {
+    write(project_text(portable_document(document), folder_), owner);
+  });
 }
 
 void Recovery::clear() {

@@ -18,7 +18,8 @@ namespace fs = std::filesystem;
 using CameraSettings = Settings::Camera;
 
 void copy_values(const Params& from, const std::vector<Param>& list, Params& to) {
-  for (const Param param : list) from.is_set(param) ? to.set_value(param, from.value(param)) : to.reset(param);
+  for (const Param param : list)
+    from.is_set(param) ? to.set_value(param, from.value(param)) : to.reset(param);
 }
 
 /// A project or a capture keeps the default of `lucida render`, so that both give the same picture.
@@ -60,7 +61,8 @@ const PosedScene& Session::posed() const {
 }
 
 bool Session::settled() const {
-  return loaded() && (variant_ == document_.params[&Settings::Scene::variant] || scene().models.find({0}) == nullptr);
+  return loaded() &&
+         (variant_ == document_.params[&Settings::Scene::variant] || scene().models.find({0}) == nullptr);
 }
 
 void Session::set_camera(const Camera& camera) {
@@ -70,10 +72,13 @@ void Session::set_camera(const Camera& camera) {
 }
 
 void Session::reset_camera() {
-  for (const Param param : std::vector<Param>{&CameraSettings::eye, &CameraSettings::target, &CameraSettings::up, &CameraSettings::fov}) params().reset(param);
+  for (const Param param : std::vector<Param>{&CameraSettings::eye, &CameraSettings::target,
+                                              &CameraSettings::up, &CameraSettings::fov})
+    params().reset(param);
   if (!loaded()) return;
   const Params afresh = with_scene_defaults(posed(), aspect(), params());
-  for (const Param param : params_of<CameraSettings>()) params().set_value(param, afresh.value(param, Params::kFile), Params::kFile);
+  for (const Param param : params_of<CameraSettings>())
+    params().set_value(param, afresh.value(param, Params::kFile), Params::kFile);
 }
 
 Params Session::params_for_a_model() const {
@@ -132,7 +137,9 @@ void Session::recover(fs::path file, fs::path project) {
 std::string Session::loading() const {
   if (opener_.busy()) return opening_name_;
   if (adder_.busy()) return adding_name_;
-  return !reader_.busy() ? "" : scene().models.size() == 1 || !loaded() ? file_name(document_.source) : "the models";
+  return !reader_.busy()                           ? ""
+         : scene().models.size() == 1 || !loaded() ? file_name(document_.source)
+                                                   : "the models";
 }
 
 float Session::loading_share() const {
@@ -178,7 +185,9 @@ void Session::replace_document(Arrival arrival) {
 
 std::string Session::name() const {
   if (!project_.empty()) return file_name(project_);
-  return demo() != nullptr ? demo()->title : document_.source.empty() ? "untitled" : file_name(document_.source);
+  return demo() != nullptr          ? demo()->title
+         : document_.source.empty() ? "untitled"
+                                    : file_name(document_.source);
 }
 
 bool Session::unsaved() const {
@@ -189,7 +198,9 @@ bool Session::unsaved() const {
   if (project_.empty()) {
     loose.demo = saved_->demo;
     loose.size = saved_->size;
-    copy_values(saved_->params, {&CameraSettings::eye, &CameraSettings::target, &CameraSettings::up, &Settings::View::pass}, loose.params);
+    copy_values(saved_->params,
+                {&CameraSettings::eye, &CameraSettings::target, &CameraSettings::up, &Settings::View::pass},
+                loose.params);
     copy_values(saved_->params, params_of<Settings::Scene, BenchSettings>(), loose.params);
   }
   return loose != *saved_;
@@ -277,7 +288,8 @@ void Session::take_models(const LoadedModels& models, const std::string& variant
   const std::vector<Param> view = params_of<CameraSettings>();
   for (const Param param : all_params()) {
     const ParamValue& value = now.value(param, Params::kFile);
-    if (value == was.value(param, Params::kFile) || (param != Param(&CameraSettings::shutter) && std::ranges::count(view, param) > 0))
+    if (value == was.value(param, Params::kFile) ||
+        (param != Param(&CameraSettings::shutter) && std::ranges::count(view, param) > 0))
       continue;
     for_each_document([&](Document& document) { document.params.set_value(param, value, Params::kFile); });
   }
@@ -304,7 +316,8 @@ void Session::take_additions(const Additions& additions) {
     const Id<Model> id = add_model(scene(), models_.scenes.at(key));
     const Model& model = scene().models[id];
     selection_.push_back(model.root);
-    for (const std::string& warning : model.warnings) warnings_.push_back(file_name(key.first) + ": " + warning);
+    for (const std::string& warning : model.warnings)
+      warnings_.push_back(file_name(key.first) + ": " + warning);
     if (!is_builtin(key.first)) used_files_.push_back(key.first);
     if (!model.clips.empty()) params().set(&CameraSettings::shutter, 0.0, Params::kFile);
   }
@@ -352,7 +365,8 @@ void Session::request_models() {
     watched_ = scene().models;
     FileStamps stamps;
     for (const ModelKey& key : needed_models(in_loaded_variant(document_))) {
-      if (models_.stamps.contains(key)) stamps.insert(models_.stamps.at(key).begin(), models_.stamps.at(key).end());
+      if (models_.stamps.contains(key))
+        stamps.insert(models_.stamps.at(key).begin(), models_.stamps.at(key).end());
     }
     watch_.watch(std::move(stamps));
   }
@@ -385,11 +399,13 @@ void Session::follow_camera() {
     return reset_camera();
   if (scene().animations.empty()) return;
   const std::optional<NamedCamera> followed = followed_camera(posed(), params());
-  if (!followed || !follows_animation(scene(), followed->node) || looks_through(params(), followed->camera)) return;
+  if (!followed || !follows_animation(scene(), followed->node) || looks_through(params(), followed->camera))
+    return;
   const Camera& camera = followed->camera;
   const float reach = distance(params()[&CameraSettings::eye], params()[&CameraSettings::target]);
   params().set(&CameraSettings::eye, camera.eye, Params::kFile);
-  params().set(&CameraSettings::target, camera.eye + reach * normalize(camera.target - camera.eye), Params::kFile);
+  params().set(&CameraSettings::target, camera.eye + reach * normalize(camera.target - camera.eye),
+               Params::kFile);
   params().set(&CameraSettings::up, camera.up, Params::kFile);
 }
 
@@ -401,19 +417,20 @@ void Session::follow_ground() {
 
 std::optional<Edit> Session::submit_changes() {
   if (document_.uses_scene() && !loaded()) return std::nullopt;
-  Job job{.demo = demo(), .device = device_, .params = params(), .size = size_, .attempt = attempt_};
+  Job job{.demo = demo(), .device = device_, .input = {params(), size_}, .attempt = attempt_};
   if (document_.uses_scene()) {
     job.scene = scene();
     job.time = time_from(params());
   }
   const bool same_setting = std::exchange(submitted_generation_, generation_) == generation_ &&
                             job.demo == submitted_.demo && job.device == submitted_.device &&
-                            job.attempt == submitted_.attempt && job.size == submitted_.size;
+                            job.attempt == submitted_.attempt && job.input.size == submitted_.input.size;
   const bool same_scene = job.scene == submitted_.scene && job.time == submitted_.time;
-  if (same_setting && same_scene && params().changed_since(submitted_.params).empty()) return std::nullopt;
+  if (same_setting && same_scene && params().changed_since(submitted_.input.params).empty())
+    return std::nullopt;
   const Invalidates stale = !same_setting ? Invalidates::kScene
                             : !same_scene ? Invalidates::kAccumulation
-                                          : params().invalidated_since(submitted_.params);
+                                          : params().invalidated_since(submitted_.input.params);
   submitted_ = job;
   return Edit{engine_.submit(std::move(job)), stale};
 }

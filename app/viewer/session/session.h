@@ -169,7 +169,6 @@ class Session {
   Job submitted_;
   int submitted_generation_ = -1;
   Engine engine_;
-
 };
 
 }  // namespace lucida

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "app/base/field.h"
-#include "app/project/edits.h"
+#include "app/scene/light.h"
+#include "app/scene/pose.h"
 #include "kernels/material/material.h"
 
 namespace lucida {
@@ -26,5 +27,15 @@ const std::vector<Field<MaterialForm>>& material_fields();
 const std::vector<Field<Light>>& light_fields();
 
 Material changed(const Material& material, const Changes& changes);
+
+/// Each value in its field's range.
+template <class T>
+Changes clamped_changes(Changes changes, const Fields<T>& fields) {
+  for (const Field<T>& field : fields) {
+    if (const auto found = changes.find(field.spec.key); found != changes.end())
+      found->second = clamped(field.spec, found->second);
+  }
+  return changes;
+}
 
 }  // namespace lucida

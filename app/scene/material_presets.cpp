@@ -1,6 +1,6 @@
-#include "app/project/material_presets.h"
+#include "app/scene/material_presets.h"
 
-#include "app/project/fields.h"
+#include "app/scene/fields.h"
 
 namespace lucida {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/project/edits.h"
+#include "app/base/field.h"
 #include "kernels/material/material.h"
 
 namespace lucida {

@@ -1,4 +1,4 @@
-#include "app/project/fields.h"
+#include "app/scene/fields.h"
 
 #include <algorithm>
 #include <array>
@@ -180,7 +180,6 @@ const std::vector<Field<Light>>& light_fields() {
     Declarations<Light> d;
     d.choice(&Light::kind, "kind", "Kind", {"point", "spot", "sun", "soft"},
              "A soft light is a glowing sphere: only it casts soft shadows and shows in mirrors.");
-    d.toggle(&Light::hidden, "hidden", "Off", "Switches the light off.");
     d.color(&Light::color, "color", "Colour", "Linear RGB.");
     d.number(
         &Light::intensity, "intensity", "Intensity", 0, 1e24,
