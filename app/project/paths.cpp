@@ -11,11 +11,6 @@ namespace fs = std::filesystem;
 
 bool is_model_path(std::string_view source) { return !source.empty() && !is_builtin(source); }
 
-bool is_path(std::string_view key, const ParamValue& value) {
-  if (key == "env.source") return is_environment_path(std::get<std::string>(value));
-  return key.ends_with(".file") && !std::get<std::string>(value).empty();
-}
-
 }  // namespace
 
 void change_paths(Params& params, const PathChange& change) {

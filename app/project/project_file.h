@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/project/document.h"
+#include "app/project/overrides.h"
 
 namespace lucida {
 
@@ -23,6 +23,9 @@ struct OpenedDocument {
 /// UTF-8 JSON with paths relative to `folder`, that of the file which will hold it. It holds
 /// portable_params(document).
 std::string project_text(const Document& document, const std::filesystem::path& folder);
+/// The same for the frames of a sequence, which share describe(document). `params` are portable already.
+std::string project_text(const Document& document, Params params, Overrides overrides,
+                         const std::filesystem::path& folder);
 /// Opens none of the files that the text names.
 OpenedDocument parse_project(std::string_view text, const std::filesystem::path& folder);
 

@@ -113,7 +113,9 @@ class ProjectReader {
       overrides_.added.push_back(std::move(edit));
     });
     root.each("nodes", [this](JsonValue& value) {
-      NodeEdit edit{.node = {.file = take_node(value)}, .deleted = value.take_flag("deleted")};
+      NodeEdit edit;
+      edit.node.file = take_node(value);
+      edit.deleted = value.take_flag("deleted");
       read_changes(value, edit);
       overrides_.nodes.push_back(std::move(edit));
     });

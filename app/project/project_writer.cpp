@@ -113,7 +113,11 @@ std::string project_text(const Document& document, const std::filesystem::path& 
   // The defaults of version 2 would follow the edits.
   Params params = document.loaded && version1_edits(document) != nullptr ? portable_document(document).params
                                                                          : portable_params(document);
-  Overrides overrides = describe(document);
+  return project_text(document, std::move(params), describe(document), folder);
+}
+
+std::string project_text(const Document& document, Params params, Overrides overrides,
+                         const std::filesystem::path& folder) {
   const auto relative = [&folder](const std::string& path) { return relative_path(path, folder); };
   change_paths(params, relative);
   change_paths(overrides.models, relative);
