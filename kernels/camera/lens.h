@@ -42,6 +42,13 @@ class Lens {
     return {eye_ + frame_.to_world(start), kInfinity, normalize(frame_.to_world(direction)), time};
   }
 
+  /// From the middle of the lens through `position`, in pixels, as the shutter opens.
+  LUCIDA_HD Ray pinhole_ray(vec2 position) const {
+    const vec2 film = (position - 0.5F * vec2(size_)) * pitch_;
+    if (orthographic_) return {eye_ + frame_.to_world({film, 0}), kInfinity, frame_.z, 0};
+    return {eye_, kInfinity, normalize(frame_.to_world({film, 1})), 0};
+  }
+
   /// The point `distance` along the ray from the middle of the lens through `position`, in pixels.
   LUCIDA_HD vec3 point(vec2 position, float distance) const {
     const vec2 film = (position - 0.5F * vec2(size_)) * pitch_;

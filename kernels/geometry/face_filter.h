@@ -28,6 +28,8 @@ struct FaceFilter {
   /// The reasons that count for these rays.
   u32 flags;
   SceneView scene;
+  /// If positive, a face stops a ray wherever its opacity is above this, and not by chance.
+  float threshold = 0;
 
   LUCIDA_HD bool accept(const Ray& ray, const InstanceHit& candidate) const {
     const Surface surface(scene, candidate, ray);
@@ -41,6 +43,7 @@ struct FaceFilter {
       stops *= 1 - m.transmission * surface.map(scene, m, kTransmissionMap).x * (1 - metallic) *
                        average(surface.base_color(scene, m)) * (1 - m.specular * normal_reflectance(m.ior));
     }
+    if (threshold > 0) return stops > threshold;
     // A hash, so that a face that sits in several leaves gives the same answer each time.
     u32 bits = hash32(candidate.hit.primitive, candidate.instance);
     for (int axis = 0; axis < 3; ++axis) {

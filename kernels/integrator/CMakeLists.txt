@@ -1,2 +1,2 @@
-lucida_library(integrator PUBLIC lucida_accel lucida_light lucida_medium lucida_guiding lucida_film)
+lucida_library(integrator PUBLIC lucida_storage lucida_accel lucida_light lucida_medium lucida_guiding lucida_film)
 set_source_files_properties(wavefront.cu PROPERTIES COMPILE_OPTIONS --use_fast_math)
