@@ -3,14 +3,16 @@
 #include <algorithm>
 #include <array>
 
+#include <glm/matrix.hpp>
+
 #include "app/base/wording.h"
 #include "app/io/reading/load.h"
+#include "app/render/device_scene.h"
 #include "app/render/renderer.h"
 #include "app/render/scene_defaults.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 #include "kernels/exec/timer.h"
-#include "kernels/integrator/device_scene.h"
 #include "kernels/integrator/path_tracer.h"
 #include "kernels/integrator/ray_benchmark.h"
 
@@ -46,18 +48,18 @@ bool bench_rays(const DeviceScene& scene, const Camera& camera, ivec2 size, int 
                 const ResultSink& sink) {
   std::vector<RayMeasurement> first;
   if (scene.accelerator().expects_better_trees()) {
-    RayBenchmark benchmark(scene.view(camera, size, {}, {}), scene.accelerator());
+    RayBenchmark benchmark(make_render_view(scene.view(), camera, size, {}, {}), scene.accelerator());
     while (first.size() < kRaySets.size()) first.push_back(benchmark.measure(runs));
     scene.accelerator().adopt_better_trees(true);
   }
-  RayBenchmark benchmark(scene.view(camera, size, {}, {}), scene.accelerator());
+  RayBenchmark benchmark(make_render_view(scene.view(), camera, size, {}, {}), scene.accelerator());
   std::vector<VariantResult> first_results;
   for (std::size_t set = 0; set < kRaySets.size(); ++set) {
     const RayMeasurement measured = benchmark.measure(runs);
-    if (!sink(ray_result(kRaySets[set], scene.device(), measured))) return false;
+    if (!sink(ray_result(kRaySets[set], scene.accelerator().device(), measured))) return false;
     if (first.empty()) continue;
     first_results.push_back(
-        ray_result(formatted("{}-first-tree", kRaySets[set]), scene.device(), first[set]));
+        ray_result(formatted("{}-first-tree", kRaySets[set]), scene.accelerator().device(), first[set]));
     first_results.back().note = first[set].fingerprint == measured.fingerprint
                                     ? "every hit is the final tree's"
                                     : "some hits differ from the final tree's";
@@ -67,13 +69,15 @@ bool bench_rays(const DeviceScene& scene, const Camera& camera, ivec2 size, int 
 
 /// Grey clay under a white sky, by the materials' sampling alone.
 VariantResult measure_clay(const DeviceScene& scene, const Camera& camera, ivec2 size, int runs) {
-  const Device& device = scene.device();
+  const Device& device = scene.accelerator().device();
   const int samples = device.is_cuda() ? 16 : 1;
-  const RenderSettings settings{.max_bounces = 8, .light_sampling = false, .roulette = false, .clay = 0.7F};
+  const IntegratorSettings settings{
+      .max_bounces = 8, .light_sampling = false, .roulette = false, .clay = 0.7F};
   PathTracer tracer(device);
   BatchReport report;
   const double ms = median_ms(device, runs, [&] {
-    tracer.start(scene.view(camera, size, {.scale = vec3(1)}, settings), scene.accelerator());
+    tracer.start(make_render_view(scene.view(), camera, size, {.scale = vec3(1)}, settings),
+                 scene.accelerator());
     report = tracer.advance(kInfinity, samples);
   });
   double sum = 0;
@@ -93,15 +97,15 @@ VariantResult measure_clay(const DeviceScene& scene, const Camera& camera, ivec2
 VariantResult measure_opening(const Device& device, const std::string& source, const Settings& settings,
                               ivec2 size) {
   const Stopwatch clock;
-  std::shared_ptr<const Scene> scene;
+  Scene scene;
   try {
-    scene = std::make_shared<const Scene>(load_scene(source, load_options(settings.scene)));
+    scene = load_scene(source, load_options(settings.scene));
   } catch (const Error& error) {
     return {.variant = "open", .device = device.id(), .note = error.what()};
   }
   const double load_ms = clock.ms();
   Renderer renderer(device);
-  renderer.sync(scene);
+  renderer.sync(scene, time_from(settings.scene));
   renderer.configure(settings, size);
   const double ready_ms = clock.ms();
   while (renderer.stats().samples < 1) renderer.advance(kInfinity, 1);
@@ -116,43 +120,75 @@ VariantResult measure_opening(const Device& device, const std::string& source, c
 
 VariantResult measure_memory(const DeviceScene& scene) {
   const std::size_t bytes = scene.accelerator().bytes();
-  const std::size_t faces = scene.accelerator().faces().size;
+  const std::size_t faces = scene.accelerator().geometry().faces().size;
   if (faces == 0)
-    return {.variant = "memory", .device = scene.device().id(), .note = "there are no triangles"};
+    return {
+        .variant = "memory", .device = scene.accelerator().device().id(), .note = "there are no triangles"};
   return {.variant = "memory",
-          .device = scene.device().id(),
+          .device = scene.accelerator().device().id(),
           .status = Status::kOk,
           .value = static_cast<double>(bytes) / static_cast<double>(faces),
           .note = formatted("bytes a stored triangle; geometry and trees take {} bytes", bytes)};
 }
 
-/// Moves the object with the most triangles. Its first move builds it a tree, unless it has one already.
-void bench_moves(DeviceScene& scene, const SceneData& data, Arrangement arrangement, int runs,
-                 const ResultSink& sink) {
-  if (arrangement.instances.empty()) return;
-  const auto triangles = [&](const SceneInstance& instance) {
-    return data.meshes[instance.mesh].triangles.size();
-  };
-  SceneInstance& moved = *std::ranges::max_element(arrangement.instances, {}, triangles);
+/// Times an edit of one node and the sync that follows, for the object with the most triangles and for one
+/// use of the most shared mesh. A first move builds the object a tree, unless it has one already.
+bool bench_moves(DeviceScene& synced, int runs, const ResultSink& sink) {
+  const Device& device = synced.accelerator().device();
+  Scene scene = synced.posed().scene();
+  std::pair<std::size_t, Id<Node>> largest;
+  std::pair<std::size_t, Id<Node>> most_shared;
+  std::vector<std::size_t> uses(scene.meshes.end_index());
+  scene.nodes.for_each([&](Id<Node> id, const Node& node) {
+    const auto* instance = std::get_if<MeshInstance>(&node.content);
+    if (instance == nullptr || !synced.posed().visible(id)) return;
+    if (const std::size_t count = scene.meshes[instance->mesh].triangles.size(); count > largest.first)
+      largest = {count, id};
+    most_shared = std::max(most_shared, {++uses[instance->mesh.index], id});
+  });
+  if (largest.first == 0) return true;
+  Id<Node> moved = largest.second;
   const auto move = [&] {
-    moved.transform[3].y += 0.01F * scene.radius();
-    scene.rearrange(arrangement);
-    scene.device().synchronize();
+    const glm::dvec4 step(0, 0.01F * synced.view().scene.radius, 0, 0);
+    scene.nodes.edit(moved).pose.move += vec3(inverse(synced.posed().pose_frame(moved)) * step);
+    synced.sync(scene, Time(synced.posed().time()));
+    device.synchronize();
   };
   const Stopwatch clock;
   move();
-  const std::string what = "an object of " + counted(triangles(moved), "triangle");
-  if (!sink(timed("first-move", scene.device(), clock.ms(), "one run, on " + what))) return;
-  sink(timed("move", scene.device(), median_ms(scene.device(), runs, move), what));
+  const std::string what = "an object of " + counted(largest.first, "triangle");
+  if (!sink(timed("first-move", device, clock.ms(), "one run, on " + what))) return false;
+  if (!sink(timed("move", device, median_ms(device, runs, move), what))) return false;
+  moved = most_shared.second;
+  return most_shared.first == 1 || sink(timed("move-instance", device, median_ms(device, runs, move),
+                                              formatted("one of {} uses of a mesh", most_shared.first)));
+}
+
+/// Times the step to an animation's next frame: keyframes, skins, morphs and refits.
+VariantResult measure_pose(DeviceScene& synced, const Settings::Scene& settings, int runs) {
+  const Device& device = synced.accelerator().device();
+  const Scene scene = synced.posed().scene();
+  const double duration = duration_seconds(scene, settings.animation);
+  Time time{0, settings.animation};
+  const double ms = median_ms(device, runs, [&] {
+    time.seconds = duration > 0 ? std::fmod(time.seconds + 1 / settings.fps, duration) : 0;
+    synced.sync(scene, time);
+    device.synchronize();
+  });
+  return timed("pose", device, ms, "from one frame of the animation to the next");
 }
 
 }  // namespace
 
-void bench_renderer(const Device& device, const Scene& loaded, const Arrangement* edited,
-                    const Settings& settings, ivec2 size, int runs, const ResultSink& sink) {
-  const VariantResult opening = measure_opening(device, loaded.source, settings, size);
-  const Arrangement& arrangement = edited != nullptr ? *edited : loaded;
-  DeviceScene scene(device, loaded, arrangement);
+void bench_renderer(const Device& device, const Scene& loaded, const Settings& settings, ivec2 size, int runs,
+                    const ResultSink& sink) {
+  const Model* opened = loaded.models.find({0});
+  const VariantResult opening =
+      opened != nullptr
+          ? measure_opening(device, opened->source, settings, size)
+          : VariantResult{.variant = "open", .device = device.id(), .note = "the first model was deleted"};
+  DeviceScene scene(device);
+  scene.sync(loaded, time_from(settings.scene));
   const Camera camera = camera_from(settings.camera);
   if (!bench_rays(scene, camera, size, runs, sink)) return;
   if (!sink(measure_clay(scene, camera, size, runs)) || !sink(opening)) return;
@@ -161,7 +197,7 @@ void bench_renderer(const Device& device, const Scene& loaded, const Arrangement
     if (!sink(timed("build", device, ms, "the first trees of all meshes, with their allocations"))) return;
     if (!sink(measure_memory(scene))) return;
   }
-  bench_moves(scene, loaded, arrangement, runs, sink);
+  if (bench_moves(scene, runs, sink) && has_clips(loaded)) sink(measure_pose(scene, settings.scene, runs));
 }
 
 }  // namespace lucida

@@ -8,7 +8,8 @@
 
 namespace lucida {
 
-/// Camera rays and two bounces, whole clay paths, then opening, building, memory and moving an object.
+/// Camera rays and two bounces, whole clay paths, then opening, building, memory, moving an object and
+/// posing.
 void bench_renderer(const Device& device, const Scene& scene, const Settings& settings, ivec2 size, int runs,
                     const ResultSink& sink);
 

@@ -62,7 +62,7 @@ const LightsView& DeviceLights::update(GeometryLayout& layout, const DeviceMater
   }
   std::vector<u32> deformed;
   for (const auto& [node, emissive] : emissive_) {
-    if (emissive.deforms) deformed.push_back(node.index);
+    if (emissive.deforms && layout.find(node.index)) deformed.push_back(node.index);
   }
   SceneView host = layout.host_view(deformed);
   host.textures = materials.host_textures();

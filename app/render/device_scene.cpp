@@ -37,6 +37,7 @@ PunctualLight punctual_light(const Light& light) {
 }  // namespace
 
 void DeviceScene::sync(const Scene& scene, const Time& time) {
+  if (std::exchange(synced_, true) && scene == posed_.scene() && time == posed_.time()) return;
   const DeviceMaterials::Changes materials = materials_.sync(posed_.scene(), scene);
   const Table<NamedMaterial> earlier = posed_.scene().materials;
   for (const Id<Node> id : posed_.update(scene, time)) sync_node(id);

@@ -32,6 +32,7 @@ class DeviceScene {
   DeviceMaterials materials_;
   DeviceLights lights_;
   RenderScene view_;
+  bool synced_ = false;
 };
 
 }  // namespace lucida

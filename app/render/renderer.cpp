@@ -1,11 +1,12 @@
 #include "app/render/renderer.h"
 
+#include "app/render/device_scene.h"
 #include "app/render/environment_source.h"
 #include "app/render/film_pictures.h"
-#include "app/scene/scene.h"
+#include "app/render/shutter.h"
 #include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
-#include "kernels/integrator/device_scene.h"
+#include "kernels/integrator/object_query.h"
 #include "kernels/integrator/path_tracer.h"
 
 namespace lucida {
@@ -24,7 +25,7 @@ bool same_light(Settings before, const Settings& after) {
   return invalidated(before, after) < Invalidates::kAccumulation;
 }
 
-RenderSettings integrator_settings(const Settings& settings) {
+IntegratorSettings integrator_settings(const Settings& settings) {
   const Settings::Render& render = settings.render;
   const auto clamp = static_cast<float>(render.clamp);
   const auto density = static_cast<float>(settings.fog.density);
@@ -38,7 +39,7 @@ RenderSettings integrator_settings(const Settings& settings) {
           .multiscatter = render.multiscatter,
           .clamp = clamp > 0 ? clamp : kInfinity,
           .clay = static_cast<float>(render.clay),
-          .guides = needs_aovs(settings),
+          .aovs = needs_aovs(settings),
           .noise_threshold = static_cast<float>(render.noise_threshold),
           .transparent = render.transparent,
           .path_guiding = render.guiding,
@@ -55,22 +56,53 @@ struct Renderer::State {
   void start() {
     if (!stale) return;
     if (!device_scene || !environment_source) throw Error("the renderer needs a scene and settings first");
+    device_scene->sync(scene, time);
     const Camera camera = camera_from(settings.camera);
+    const RenderView opening = view(camera, size);
+    PathTracer::SampleHook blur;
+    if (const Shutter shutter(device_scene->posed(), settings); shutter.blurs()) {
+      blur = [this, shutter, opening](u32 sample, RenderView& now) {
+        device_scene->sync(scene, shutter.moment(sample));
+        now = view(shutter.camera(device_scene->posed()), size);
+        // The fog and the ground stay where they were.
+        now.scene.centre = opening.scene.centre;
+        now.scene.radius = opening.scene.radius;
+        now.settings = opening.settings;
+      };
+    }
     stats = {.build_ms = stats.build_ms};
-    tracer.start(device_scene->view(camera, size,
-                                    environment.view(static_cast<float>(settings.env.strength),
-                                                     static_cast<float>(settings.env.rotation)),
-                                    integrator_settings(settings)),
-                 device_scene->accelerator());
-    pictures.start(device_scene->view(camera, size, {}, {}), device_scene->accelerator(), camera, size,
-                   !relit);
+    tracer.start(opening, device_scene->accelerator(), std::move(blur));
+    pictures.start(make_render_view(device_scene->view(), camera, size, {}, {}), device_scene->accelerator(),
+                   camera, size, !relit);
     stale = relit = false;
   }
 
+  RenderView view(const Camera& camera, ivec2 pixels) const {
+    return make_render_view(device_scene->view(), camera, pixels,
+                            environment.view(static_cast<float>(settings.env.strength),
+                                             static_cast<float>(settings.env.rotation)),
+                            integrator_settings(settings));
+  }
+
+  /// The scene as the shutter opens, which is what queries ask about.
+  RenderView opening_view(ivec2 pixels) {
+    start();
+    device_scene->sync(scene, time);
+    return view(camera_from(settings.camera), pixels);
+  }
+
+  std::optional<Pick> cast(const RenderView& at, const Ray& ray, bool cull) {
+    const std::optional<ObjectHit> hit =
+        query.cast(at, device_scene->accelerator(), device_scene->ids(), ray, cull);
+    if (!hit) return std::nullopt;
+    return Pick{{hit->id}, hit->position + device_scene->view().origin, hit->normal, hit->distance};
+  }
+
   Device device;
-  std::shared_ptr<const Scene> scene;
-  std::shared_ptr<const Arrangement> arrangement;
+  Scene scene;
+  Time time;
   std::unique_ptr<DeviceScene> device_scene;
+  ObjectQuery query;
   Settings settings;
   ivec2 size{0};
   std::optional<EnvironmentSource> environment_source;
@@ -87,20 +119,21 @@ struct Renderer::State {
 Renderer::Renderer(const Device& device) : state_(std::make_unique<State>(device)) {}
 Renderer::~Renderer() = default;
 
-void Renderer::sync(std::shared_ptr<const Scene> scene, std::shared_ptr<const Arrangement> arrangement) {
+void Renderer::sync(const Scene& scene, const Time& time) {
   State& s = *state_;
-  if (scene == s.scene && arrangement == s.arrangement) return;
+  if (s.device_scene && scene == s.scene && time == s.time) return;
   s.stale = s.relit = true;
-  const Arrangement& arranged = arrangement ? *arrangement : *scene;
-  if (scene == s.scene) {
-    s.device_scene->rearrange(arranged);
-  } else {
-    const Stopwatch clock;
-    s.device_scene = std::make_unique<DeviceScene>(s.device, *scene, arranged);
-    s.stats.build_ms = clock.ms();
-  }
-  s.scene = std::move(scene);
-  s.arrangement = std::move(arrangement);
+  const bool uploads = !s.device_scene || scene.meshes != s.scene.meshes;
+  const Stopwatch clock;
+  // Taken out meanwhile, so that a failure leaves nothing half changed.
+  std::unique_ptr<DeviceScene> synced =
+      s.device_scene ? std::move(s.device_scene) : std::make_unique<DeviceScene>(s.device);
+  synced->sync(scene, time);
+  s.device.synchronize();
+  s.device_scene = std::move(synced);
+  s.scene = scene;
+  s.time = time;
+  if (uploads) s.stats.build_ms = clock.ms();
 }
 
 void Renderer::configure(const Settings& settings, ivec2 size) {
@@ -110,7 +143,7 @@ void Renderer::configure(const Settings& settings, ivec2 size) {
     s.environment_source = source;
   }
   s.stale |= size != s.size || invalidated(s.settings, settings) >= Invalidates::kAccumulation ||
-             (needs_aovs(settings) && s.tracer.guides().empty());
+             (needs_aovs(settings) && s.tracer.aovs().empty());
   s.relit |= !same_light(s.settings, settings);
   s.settings = settings;
   s.size = size;
@@ -157,9 +190,25 @@ Picture Renderer::layer(Aov aov) {
   state_->start();
   Settings shown = state_->settings;
   shown.view.pass = aov;
-  if (needs_aovs(shown) && state_->tracer.guides().empty())
+  if (needs_aovs(shown) && state_->tracer.aovs().empty())
     throw UsageError("this layer is kept only with render.layers on");
   return state_->pictures.live(shown);
+}
+
+std::optional<Renderer::Pick> Renderer::pick(vec2 pixel) {
+  const RenderView view = state_->opening_view(state_->size);
+  return state_->cast(view, view.lens.pinhole_ray(pixel), true);
+}
+
+std::optional<Renderer::Pick> Renderer::cast(vec3 origin, vec3 direction) {
+  const RenderView view = state_->opening_view(state_->size);
+  const Ray ray{origin - state_->device_scene->view().origin, kInfinity, unit_or_zero(direction), 0};
+  return is_finite(ray.origin) && ray.direction != vec3(0) ? state_->cast(view, ray, false) : std::nullopt;
+}
+
+View<const u32> Renderer::node_ids(ivec2 size) {
+  const RenderView view = state_->opening_view(size);
+  return state_->query.id_layer(view, state_->device_scene->accelerator(), state_->device_scene->ids());
 }
 
 std::vector<std::byte> Renderer::save() const {

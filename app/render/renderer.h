@@ -26,7 +26,8 @@ class Renderer final : public Progressive {
   explicit Renderer(const Device& device);
   ~Renderer() override;
 
-  /// Uploads, deforms and refits only what has changed, and starts the picture again if anything has.
+  /// Uploads, deforms and refits only what has changed, and starts the picture again if anything has. It
+  /// returns once the device has finished.
   void sync(const Scene& scene, const Time& time);
   /// Starts the picture again, unless the samples so far still serve.
   void configure(const Settings& settings, ivec2 size);

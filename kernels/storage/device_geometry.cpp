@@ -9,9 +9,19 @@ namespace {
 
 constexpr std::size_t kBoundsBlock = 256;
 
+/// Animations and edits can multiply up to anything. Trees need lengths whose squares are still floats.
+bool within_range(const Object& object) {
+  const auto fits = [](vec3 v) { return is_finite(v * v); };
+  if (const auto* sphere = std::get_if<Sphere>(&object)) return fits(abs(sphere->centre) + sphere->radius);
+  const auto* mesh = std::get_if<MeshObject>(&object);
+  return mesh == nullptr || (fits(mesh->transform[0]) && fits(mesh->transform[1]) &&
+                             fits(mesh->transform[2]) && fits(mesh->transform[3]));
+}
+
 }  // namespace
 
 void DeviceGeometry::set(u32 id, Object object) {
+  if (!within_range(object)) object = {};
   if (id >= objects_.size()) {
     if (std::holds_alternative<std::monostate>(object)) return;
     objects_.resize(id + 1);

@@ -274,6 +274,7 @@ ObjectIds GeometryLayout::ids() const {
 }
 
 std::optional<StoredObject> GeometryLayout::find(u32 id) const {
+  if (id >= slots_.size()) return std::nullopt;
   const Geometry& host = geometry_.host();
   const Slot& slot = slots_[id];
   if (slot.sphere != kNone && host.spheres[slot.sphere].enabled()) return StoredObject{.sphere = slot.sphere};
