@@ -1,1 +1,1 @@
-lucida_test(denoise lucida_denoise lucida_integrator lucida_post)
+lucida_test(denoise lucida_render)

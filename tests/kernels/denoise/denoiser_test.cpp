@@ -24,8 +24,9 @@ TEST_P(Denoising, CutsTheErrorTenfoldKeepsTheMeanAndFades) {
 
 TEST_P(Denoising, LeavesTexturesLightsAndTheSkyAlone) {
   Stage stage = noisy_room();
-  stage.scene.spheres = {{{1, 1, 0}, 0.3F, {}, stage.add(lamp(50))}};
-  stage.scene.meshes[0] = quad({0, 0, -1}, {1, 0, 0}, {0, 1, 0});
+  for (const u32 sphere : {1, 2}) stage.scene.nodes.erase({sphere});
+  const Id<Node> bulb = stage.add_sphere({1, 1, 0}, 0.3F, lamp(50));
+  stage.mesh({0}) = quad({0, 0, -1}, {1, 0, 0}, {0, 1, 0});
   stage.sky = vec3(1);
   stage.settings.max_bounces = 0;
   for (const bool lit_wall : {false, true}) {
@@ -33,7 +34,7 @@ TEST_P(Denoising, LeavesTexturesLightsAndTheSkyAlone) {
     const ImageF raw = stage.render(device, 8);
     stage.settings.aovs = true;
     EXPECT_LT(relative_mse(stage.render(device, 8), raw), 1e-3) << lit_wall;
-    stage.scene.spheres.clear();
+    stage.scene.nodes.erase(bulb);
     stage.settings.max_bounces = 1;
   }
 }

@@ -58,7 +58,7 @@ TEST_P(Reprojection, CarriesACleanViewIntoAMovedOneOfAnySize) {
 
 TEST_P(Reprojection, GathersSamplesWhileTheCameraMoves) {
   Stage stage = noisy_room();
-  stage.scene.materials[0] = matte(0.7F);
+  stage.material({0}) = matte(0.7F);
   DenoiserHistory history;
   ImageF last;
   for (u32 frame = 0; frame < 10; ++frame) {

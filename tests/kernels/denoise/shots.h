@@ -30,11 +30,13 @@ struct Shot {
 
 inline Shot shoot(const Device& device, Stage stage, int samples) {
   stage.settings.aovs = true;
-  const DeviceScene scene(device, stage.scene);
+  DeviceScene scene(device);
+  scene.sync(stage.scene, {});
   const EnvironmentMap sky =
       stage.sky_map.pixels.empty() ? EnvironmentMap(stage.sky) : EnvironmentMap(device, stage.sky_map);
   PathTracer tracer(device);
-  tracer.start(scene.view(stage.camera, stage.size, sky.view(), stage.settings), scene.accelerator());
+  tracer.start(make_render_view(scene.view(), stage.camera, stage.size, sky.view(), stage.settings),
+               scene.accelerator());
   while (tracer.samples() < samples) tracer.advance(kInfinity, samples);
   Shot shot{ImageF(stage.size), download(device, tracer.aovs()), stage.settings.transparent};
   shot.image.pixels = download(device, tracer.film());

@@ -1,1 +1,1 @@
-lucida_test(integrator lucida_integrator lucida_denoise)
+lucida_test(integrator lucida_render)

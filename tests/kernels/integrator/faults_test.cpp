@@ -11,16 +11,15 @@ using namespace test;
 
 LUCIDA_DEVICE_SUITE(Faults);
 
-PunctualLight sun_from(vec3 direction) {
-  return {
-      .kind = PunctualLight::Kind::kDirectional, .direction = -normalize(direction), .intensity = vec3(kPi)};
+Light sun_from(vec3 direction) {
+  return {.kind = Light::Kind::kSun, .direction = -normalize(direction), .intensity = kPi};
 }
 
 TEST_P(Faults, NoBlackRimWhereTheShadingNormalFacesAway) {
   for (const Material& material : {matte(1), metal(0), metal(0.4F)}) {
     Stage stage{.camera = {.eye = {5, 0, 0.5F}, .fov = 0.1F}, .sky = vec3(1)};
     stage.add_sheet(0, 1, material);
-    stage.scene.meshes[0].normals.assign(4, normalize(vec3(-1, 0, 1)));
+    stage.mesh({0}).normals.assign(4, normalize(vec3(-1, 0, 1)));
     EXPECT_NEAR(stage.mean(device).x, 1, 0.02F);
   }
 }
@@ -33,11 +32,10 @@ TEST_P(Faults, NormalMapsFollowMirroredObjectsAndMirroredUvs) {
       Stage stage;
       Material bumpy = matte(1);
       bumpy.set_map(kNormalMap, stage.add_texture(Image8({1, 1}, {180, 200, 230, 255})));
-      SceneInstance& sheet = stage.add_sheet(0, 1, bumpy);
-      sheet.transform = glm::scale(glm::mat4(1), {mirror.x, 1, 1});
-      stage.scene.meshes[0].tangents.assign(4, {mirror.y, 0, 0, mirror.y});
-      if (shared) stage.scene.instances.push_back({.transform = glm::translate(glm::mat4(1), {0, 0, -9})});
-      stage.scene.lights = {sun_from(light)};
+      stage.scene.nodes.edit(stage.add_sheet(0, 1, bumpy)).pose.scale.x = mirror.x;
+      stage.mesh({0}).tangents.assign(4, {mirror.y, 0, 0, mirror.y});
+      if (shared) stage.add_copy({0}, glm::translate(glm::mat4(1), {0, 0, -9}));
+      stage.add_light(sun_from(light));
       stage.settings.max_bounces = 1;
       EXPECT_NEAR(stage.mean(device, 4).x, dot(texel * vec3(mirror.x * mirror.y, 1, 1), light), 1e-3F);
     }
@@ -50,8 +48,8 @@ TEST_P(Faults, DegenerateNormalsTangentsAndTrianglesGiveNoNaN) {
   material.set_map(kNormalMap, stage.add_texture(Image8({1, 1}, {128, 128, 128, 255})));
   material.anisotropy = 1;
   stage.add_sheet(0, 1, material);
-  stage.scene.meshes[0].normals = {{0, 0, 1}, {0, 0, -1}, {0, 0, 1}, {0, 0, 0}};
-  stage.scene.meshes[0].tangents.assign(4, vec4(0));
+  stage.mesh({0}).normals = {{0, 0, 1}, {0, 0, -1}, {0, 0, 1}, {0, 0, 0}};
+  stage.mesh({0}).tangents.assign(4, vec4(0));
   stage.add(quad({0, 0, 1}, {1, 0, 0}, {2, 0, 0}), lamp(1));
   stage.add(quad({0, 0, 1}, {}, {}), lamp(1));
   EXPECT_NEAR(stage.mean(device, 64).x, 0.5F, 1e-3F);
@@ -101,8 +99,8 @@ TEST_P(Faults, NoAcneOrLeaksOnTinyHugeOrDistantModels) {
       mesh.normals.clear();
       const glm::mat4 place =
           glm::rotate(glm::scale(glm::translate(glm::mat4(1), vec3(offset)), vec3(scale)), 1.0F, {1, 2, 3});
-      stage.add(mesh, matte(0.5F)).transform = place;
-      if (shared) stage.scene.instances.push_back({.transform = glm::scale(place, vec3(0.1F))});
+      stage.add(mesh, matte(0.5F), place);
+      if (shared) stage.add_copy({0}, glm::scale(place, vec3(0.1F)));
       // A convex object never lights itself, and no light gets inside it.
       EXPECT_NEAR(stage.mean(device, 256).x, 0.5F, 1e-4F) << scale << " at " << offset;
       stage.camera.eye = vec3(0, 0, 0.5F * scale) + offset;
@@ -138,7 +136,7 @@ TEST_P(Faults, TheCameraSeesThroughACulledBackFaceThatStillCastsAShadow) {
   Stage stage;
   stage.add(quad({0, 0, 1}, {-1, 0, 0}, {0, 1, 0}), {.base_color = vec3(0), .cull_back_faces = true});
   stage.add_sheet(0, 1, {.emission = vec3(0.25F)});
-  stage.scene.lights = {sun_from({0, 0, 1})};
+  stage.add_light(sun_from({0, 0, 1}));
   EXPECT_NEAR(stage.mean(device, 16).x, 0.25F, 1e-5F);
 }
 

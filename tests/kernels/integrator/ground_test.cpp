@@ -36,7 +36,7 @@ TEST_P(GroundPlane, ShadowDarkensTheBackgroundByTheLightThatIsHidden) {
   stage.sky_map = ImageF({16, 8}, vec4(2));
   EXPECT_NEAR(stage.mean(device).y, 2 * 0.75F, 0.01F);
   // A hidden sun as strong as the sky.
-  stage.scene.lights = {{.kind = PunctualLight::Kind::kDirectional, .intensity = vec3(2 * kPi)}};
+  stage.add_light({.kind = Light::Kind::kSun, .intensity = 2 * kPi});
   EXPECT_NEAR(stage.mean(device).y, 2 * 0.375F, 0.01F);
 }
 
@@ -68,7 +68,7 @@ TEST_P(GroundPlane, OverATransparentBackgroundTheShadowIsAlpha) {
 TEST_P(GroundPlane, ALampLeavesAlphaAlone) {
   Stage stage = under_a_sphere(Ground::Mode::kShadows);
   stage.settings.transparent = true;
-  stage.scene.lights = {{.position = {1, 0.5F, 0}, .intensity = vec3(100)}};
+  stage.add_light({.position = {1, 0.5F, 0}, .intensity = 100});
   EXPECT_NEAR(mean_with_alpha(stage.render(device, 1024)).w, 0.25F, 0.003F);
   stage.sky = vec3(0);
   EXPECT_LT(length(mean_with_alpha(stage.render(device, 16))), 1e-6F);

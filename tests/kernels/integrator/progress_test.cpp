@@ -13,15 +13,15 @@ LUCIDA_DEVICE_SUITE(Progressing);
 class Shot {
  public:
   Shot(const Device& device, IntegratorSettings settings, PathTracer::SampleHook hook = {})
-      : device_(device), tracer_(device) {
+      : device_(device), scene_(device), tracer_(device) {
     Stage stage;
     stage.add(quad({0, -1, 0}, {1e3F, 0, 0}, {0, 0, -1e3F}), matte(0.5F));
     stage.add(quad({0, 1e3F, 0}, {1e3F, 0, 0}, {0, 0, 1e3F}), lamp(4));
-    scene_ = std::make_unique<DeviceScene>(device, stage.scene);
+    scene_.sync(stage.scene, {});
     settings.light_sampling = false;
     settings.aovs = true;
-    tracer_.start(scene_->view({}, {43, 62}, EnvironmentMap(vec3(1)).view(), settings), scene_->accelerator(),
-                  std::move(hook));
+    tracer_.start(make_render_view(scene_.view(), {}, {43, 62}, EnvironmentMap(vec3(1)).view(), settings),
+                  scene_.accelerator(), std::move(hook));
   }
 
   PathTracer& tracer() { return tracer_; }
@@ -32,7 +32,7 @@ class Shot {
 
  private:
   Device device_;
-  std::unique_ptr<DeviceScene> scene_;
+  DeviceScene scene_;
   PathTracer tracer_;
 };
 

@@ -19,17 +19,17 @@ Stage still_life(bool every_feature) {
   floor.set_map(kBaseColorMap, stage.add_texture(checks, {.srgb = true}));
   stage.add(quad({0, -1, 0}, {5, 0, 0}, {0, 0, -5}), floor);
   stage.add(quad({0, 3, 0}, {1, 0, 0}, {0, 0, 1}), lamp(5));
-  stage.add(globe(16), glass(0)).transform = glm::translate(glm::mat4(1), {-2.2F, 0.01F, 0});
+  stage.add(globe(16), glass(0), glm::translate(glm::mat4(1), {-2.2F, 0.01F, 0}));
   stage.add(globe(16), metal(0.3F));
   if (!every_feature) return stage;
-  stage.scene.materials[0].alpha_mode = AlphaMode::kBlend;
-  stage.scene.materials[2].dispersion = 1;
-  stage.scene.materials[3].anisotropy = stage.scene.materials[3].iridescence = 0.5F;
-  const u32 velvet = stage.add(
+  stage.material({0}).alpha_mode = AlphaMode::kBlend;
+  stage.material({2}).dispersion = 1;
+  stage.material({3}).anisotropy = stage.material({3}).iridescence = 0.5F;
+  const Id<NamedMaterial> velvet = stage.add(
       {.clearcoat = 1, .sheen_color = vec3(0.5F), .sheen_roughness = 0.5F, .diffuse_transmission = 0.3F});
-  stage.scene.instances.push_back({"", 3, velvet, glm::translate(glm::mat4(1), {2.2F, 0, 0}), {0, 0.5F, 0}});
-  stage.add_sphere({1, -0.6F, 2}, 0.3F, lamp(3));
-  stage.scene.lights = {{.position = {2, 3, 3}, .intensity = vec3(5)}};
+  stage.instance(stage.add_copy({3}, glm::translate(glm::mat4(1), {2.2F, 0, 0}))).material = velvet;
+  stage.add_sphere({1, -0.6F, 2}, 0.3F, lamp(3), {0, 0.5F, 0});
+  stage.add_light({.position = {2, 3, 3}, .intensity = 5});
   stage.settings.fog.scattering = vec3(0.02F);
   return stage;
 }

@@ -71,19 +71,18 @@ TEST_P(Transport, ASquareLightGivesItsFormFactorFromItsFrontAlone) {
   }
 }
 
-TEST_P(Transport, PunctualLightsFollowTheInverseSquareAndCosineLaws) {
-  using Kind = PunctualLight::Kind;
+TEST_P(Transport, LightsFollowTheInverseSquareAndCosineLaws) {
+  using Kind = Light::Kind;
   Stage stage;
   stage.add_sheet(0, 10, matte(1));
-  stage.scene.lights = {
-      {.kind = Kind::kPoint, .position = {3, 0, 4}, .intensity = {25, 0, 0}},
-      {.kind = Kind::kSpot,
-       .position = {0, 0, 2},
-       .direction = {0, 0, -1},
-       .intensity = {0, 4, 0},
-       .cos_inner = 0.9F},
-      {.kind = Kind::kSpot, .position = {0, 0, 2}, .direction = {1, 0, 0}, .intensity = {0, 4, 0}},
-      {.kind = Kind::kDirectional, .direction = {0, 0.8F, -0.6F}, .intensity = {0, 0, 1}}};
+  stage.add_light({.kind = Kind::kPoint, .position = {3, 0, 4}, .color = {1, 0, 0}, .intensity = 25});
+  for (const vec3 direction : {vec3(0, 0, -1), vec3(1, 0, 0)})
+    stage.add_light({.kind = Kind::kSpot,
+                     .position = {0, 0, 2},
+                     .direction = direction,
+                     .color = {0, 1, 0},
+                     .intensity = 4});
+  stage.add_light({.kind = Kind::kSun, .direction = {0, 0.8F, -0.6F}, .color = {0, 0, 1}});
   EXPECT_LT(length(stage.mean(device) * kPi - vec3(0.8F, 1, 0.6F)), 5e-3F);
 }
 
@@ -95,7 +94,7 @@ TEST_P(Transport, APointLightShinesThroughAClearSheet) {
   window.roughness = 1;
   window.set_map(kRoughnessMap, stage.add_texture(Image8({1, 1}, {0, 0, 0, 255})));
   stage.add_sheet(1, 1, window);
-  stage.scene.lights = {{.position = {0, 0, 2}, .intensity = vec3(4 * kPi)}};
+  stage.add_light({.position = {0, 0, 2}, .intensity = 4 * kPi});
   EXPECT_NEAR(stage.mean(device).x, 0.96F, 5e-3F);
 }
 
@@ -138,19 +137,14 @@ TEST_P(Transport, AlphaLetsLightAndShadowRaysThrough) {
     Stage stage;
     stage.add_sheet(0, 10, matte(1));
     stage.add_sheet(1, 10, {.base_color = vec3(0), .alpha = 0.3F, .alpha_mode = mode});
-    stage.scene.lights = {
-        {.kind = PunctualLight::Kind::kDirectional, .direction = {0, 0, -1}, .intensity = vec3(kPi)}};
+    stage.add_light({.kind = Light::Kind::kSun, .direction = {0, 0, -1}, .intensity = kPi});
     EXPECT_NEAR(stage.mean(device).x, passes * passes, 0.01F);
   }
 }
 
-TEST_P(Transport, AMovingObjectCoversItsShareOfTheShutter) {
-  Stage sheet;
-  sheet.add_sheet(0, 1, lamp(1)).motion = {4, 0, 0};
-  EXPECT_NEAR(sheet.mean(device).x, 0.25F, 2e-3F);
+TEST_P(Transport, AMovingSphereCoversItsShareOfTheShutter) {
   Stage sphere;
-  sphere.add_sphere({}, 1, lamp(1));
-  sphere.scene.spheres[0].motion = {0, 4, 0};
+  sphere.add_sphere({}, 1, lamp(1), {0, 4, 0});
   sphere.camera.shutter = 0.5F;
   EXPECT_NEAR(sphere.mean(device).x, 0.5F, 2e-3F);
 }
@@ -175,7 +169,7 @@ TEST_P(Transport, BothProjectionsSpanTheVerticalFieldOfView) {
 TEST_P(Transport, ClayReplacesEveryMaterialAndLight) {
   Stage stage{.settings = {.clay = 0.7F}, .sky = vec3(1)};
   stage.add_sheet(0, 1, {.alpha = 0, .emission = vec3(5), .metallic = 1, .alpha_mode = AlphaMode::kMask});
-  stage.scene.lights = {{.position = {0, 0, 2}}};
+  stage.add_light({.position = {0, 0, 2}});
   EXPECT_NEAR(stage.mean(device, 4).x, 0.7F, 1e-5F);
 }
 
