@@ -10,6 +10,7 @@ picture converges. Needs Xvfb and xdotool. The tasks:
     --move      selects a cupboard door of the benchmark's kitchen, and drags it by its handle
     --material  selects it, and drags its roughness
     --hover     moves the pointer over the panel while the picture converges
+    --play      presses Space, and lets the scene's animations play
 """
 
 import math
@@ -37,6 +38,7 @@ TASKS = {
     "--move": (1101, 806),
     "--material": (245, 601),
     "--hover": (195, 800),
+    "--play": MIDDLE,
 }
 
 
@@ -100,10 +102,15 @@ def measure(desktop: Desktop, arguments: list[str]) -> str:
         if edits:
             desktop.send(f"mousemove {OBJECT[0]} {OBJECT[1]} sleep 0.2 click 1")
         time.sleep(1)
-        circle(desktop, TASKS[task], drag=task != "--hover")
-        if TASKS[task] == MIDDLE:
+        if task == "--play":
+            desktop.send("key space")
+            time.sleep(SECONDS)
+        else:
+            circle(desktop, TASKS[task], drag=task != "--hover")
+        if task in ("", "--panel"):
             turn_wheel(desktop)
-        desktop.send("key ctrl+q sleep 0.3 key n" if edits else "key ctrl+q")
+        # N declines to save, if the viewer asks.
+        desktop.send("key ctrl+q sleep 0.3 key n")
         return viewer.communicate()[0]
 
 

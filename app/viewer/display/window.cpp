@@ -9,6 +9,7 @@
 
 #include <GLFW/glfw3.h>
 
+#include "app/viewer/display/modifiers.h"
 #include "kernels/core/error.h"
 
 namespace lucida {
@@ -28,7 +29,8 @@ std::string key_name(int key) {
       {GLFW_KEY_PAGE_UP, "Page Up"}, {GLFW_KEY_PAGE_DOWN, "Page Down"},
       {GLFW_KEY_HOME, "Home"},       {GLFW_KEY_DELETE, "Delete"},
       {GLFW_KEY_ESCAPE, "Escape"},   {GLFW_KEY_F1, "F1"},
-      {GLFW_KEY_F12, "F12"},         {GLFW_KEY_UNKNOWN, ""}};
+      {GLFW_KEY_F2, "F2"}, {GLFW_KEY_F12, "F12"}, {GLFW_KEY_SPACE, "Space"}, {GLFW_KEY_END, "End"},
+ {GLFW_KEY_LEFT, "Left"}, {GLFW_KEY_RIGHT, "Right"}, {GLFW_KEY_UP, "Up"}, {GLFW_KEY_UNKNOWN, ""}};
   for (const auto& [code, name] : kNames) {
     if (code == key) return name;
   }
@@ -102,7 +104,9 @@ void Window::install_callbacks() {
   glfwSetFramebufferSizeCallback(window_, note_input);
   glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
     owner(window).since_input_ = {};
-    owner(window).dropped_.insert(owner(window).dropped_.end(), paths, paths + count);
+    Drop& drop = owner(window).drop_;
+    drop.files.insert(drop.files.end(), paths, paths + count);
+    drop.shift = is_shift_down(window);
   });
 }
 
@@ -137,7 +141,7 @@ void Window::wake() { glfwPostEmptyEvent(); }
 
 std::vector<std::string> Window::take_key_presses() { return std::exchange(pressed_, {}); }
 
-std::vector<std::string> Window::take_dropped_files() { return std::exchange(dropped_, {}); }
+Drop Window::take_drop() { return std::exchange(drop_, {}); }
 
 void Window::set_title(const std::string& title) {
   if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());

@@ -13,6 +13,12 @@ struct GLFWwindow;
 
 namespace lucida {
 
+struct Drop {
+  std::vector<std::string> files;
+  /// Shift was down when they were let go.
+  bool shift = false;
+};
+
 /// One at a time, on the main thread.
 class Window {
  public:
@@ -39,7 +45,7 @@ class Window {
   /// Such as "Ctrl+Shift+S" or "Page Up", with letters as the keyboard's layout has them, and the modifiers
   /// of the moment of the press.
   std::vector<std::string> take_key_presses();
-  std::vector<std::string> take_dropped_files();
+  Drop take_drop();
 
   void set_title(const std::string& title);
   void set_vsync(bool on);
@@ -72,7 +78,7 @@ class Window {
   std::optional<bool> vsync_;
   Stopwatch since_input_;
   std::vector<std::string> pressed_;
-  std::vector<std::string> dropped_;
+  Drop drop_;
 };
 
 }  // namespace lucida

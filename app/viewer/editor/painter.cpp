@@ -3,16 +3,14 @@
 #include <algorithm>
 #include <utility>
 
-#include <glm/trigonometric.hpp>
-
-#include "app/project/pose.h"
+#include "app/scene/pose.h"
 #include "app/viewer/widgets/fonts.h"
 #include "app/viewer/widgets/widgets.h"
 
 namespace lucida::edit {
 namespace {
 
-dvec2 heading(double degrees) { return {std::cos(glm::radians(degrees)), std::sin(glm::radians(degrees))}; }
+constexpr ImU32 kOutlineRimColor = IM_COL32(40, 24, 0, 70);
 
 ImU32 lightened(ImU32 color) {
   const ImVec4 c = ImGui::ColorConvertU32ToFloat4(color);
@@ -175,51 +173,32 @@ void Painter::guide(const Projection& view, const Drag& drag) const {
   line(view, centre, rim(kSteps), lightened(color));
 }
 
-void Painter::brackets(const Projection& view, const glm::dmat4& transform, dvec3 lo, dvec3 hi,
-                       ImU32 color) const {
-  const auto corner = [&](int i) {
-    return dvec3(transform * glm::dvec4(mix(lo, hi, glm::bvec3(i & 1, i & 2, i & 4)), 1));
-  };
+void Painter::brackets(const Projection& view, const Bounds& box, ImU32 color) const {
+  const auto corner = [&](int i) { return dvec3(mix(box.lo, box.hi, glm::bvec3(i & 1, i & 2, i & 4))); };
   for (int i = 0; i < 8; ++i) {
     for (const int edge : {1, 2, 4}) line(view, corner(i), mix(corner(i), corner(i ^ edge), 0.2), color);
   }
 }
 
-void Painter::light_glyph(dvec2 centre, Light::Kind kind, ImU32 color) const {
-  const auto at = [&](dvec2 offset) { return on_screen(centre + static_cast<double>(em(1)) * offset); };
-  const auto ray = [&](dvec2 from, dvec2 to) {
-    canvas_->PathLineTo(at(from));
-    canvas_->PathLineTo(at(to));
-    canvas_->PathStroke(color, 0, em(0.09F));
-  };
-  switch (kind) {
-    case Light::Kind::kPoint:
-      canvas_->AddCircleFilled(at({0, -0.12}), em(0.32F), color);
-      canvas_->AddRectFilled(at({-0.15, 0.1}), at({0.15, 0.3}), color);
-      return ray({-0.13, 0.42}, {0.13, 0.42});
-    case Light::Kind::kSpot:
-      canvas_->AddQuadFilled(at({-0.14, -0.45}), at({0.14, -0.45}), at({0.34, 0.05}), at({-0.34, 0.05}),
-                             color);
-      for (const double x : {-1.0, 0.0, 1.0}) ray({0.26 * x, 0.18}, {0.38 * x, 0.47});
-      return;
-    case Light::Kind::kSun:
-      canvas_->AddCircleFilled(at({0, 0}), em(0.22F), color);
-      for (int i = 0; i < 8; ++i) ray(0.34 * heading(45 * i), 0.54 * heading(45 * i));
-      return;
-    case Light::Kind::kSoft:
-      canvas_->AddCircleFilled(at({0, 0}), em(0.5F), faded(color, 0.35F));
-      return canvas_->AddCircleFilled(at({0, 0}), em(0.3F), color);
+void Painter::outline(std::span<const Segment> segments, vec2 scale, vec2 size) const {
+  const float half_width = std::max(std::round(em(0.13F)), 2.0F) / 2;
+  const vec2 margin = glm::min(vec2(half_width), size / 2.0F);
+  const ImVec2 white = ImGui::GetFontTexUvWhitePixel();
+  // Opaque quads that overlap at their ends join up, whatever their order.
+  for (const auto& [color, half] : {std::pair(kOutlineRimColor, half_width + 0.7F), {kSelectedColor, half_width}}) {
+    for (const Segment& segment : segments) {
+      const vec2 from = clamp(segment[0] * scale, margin, size - margin);
+      const vec2 to = clamp(segment[1] * scale, margin, size - margin);
+      if (from == to) continue;
+      const vec2 along = half * normalize(to - from);
+      const vec2 across(-along.y, along.x);
+      const vec2 start = from - 0.5F * along;
+      const vec2 end = to + 0.5F * along;
+      canvas_->PrimReserve(6, 4);
+      canvas_->PrimQuadUV(on_screen(start - across), on_screen(end - across), on_screen(end + across),
+                          on_screen(start + across), white, white, white, white, color);
+    }
   }
-}
-
-void Painter::eye_glyph(dvec2 centre, bool open, ImU32 color) const {
-  const ImVec2 c = on_screen(centre);
-  const float half = em(0.5F);
-  canvas_->PathLineTo({c.x - half, c.y});
-  canvas_->PathBezierQuadraticCurveTo({c.x, c.y + 1.2F * half}, {c.x + half, c.y}, 8);
-  if (open) canvas_->PathBezierQuadraticCurveTo({c.x, c.y - 1.2F * half}, {c.x - half, c.y}, 8);
-  canvas_->PathStroke(color, 0, em(0.08F));
-  if (open) canvas_->AddCircleFilled(c, em(0.15F), color);
 }
 
 }  // namespace lucida::edit

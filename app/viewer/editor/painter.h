@@ -1,14 +1,14 @@
-// Draws the editor's handles and icons. Lines have a dark rim, so that they show on any picture.
+// Draws the editor's handles and outlines. Lines have a dark rim, so that they show on any picture.
 #pragma once
 
 #include <span>
 #include <string_view>
 
-#include <glm/mat4x4.hpp>
 #include <imgui.h>
 
-#include "app/project/edits.h"
+#include "app/viewer/editor/geometry/contour.h"
 #include "app/viewer/editor/geometry/handles.h"
+#include "kernels/core/bounds.h"
 
 namespace lucida::edit {
 
@@ -40,10 +40,9 @@ class Painter {
   /// The guide line or the swept angle of a drag under way.
   void guide(const Projection& view, const Drag& drag) const;
   /// The corners of a box.
-  void brackets(const Projection& view, const glm::dmat4& transform, dvec3 lo, dvec3 hi, ImU32 color) const;
-
-  void light_glyph(dvec2 centre, Light::Kind kind, ImU32 color) const;
-  void eye_glyph(dvec2 centre, bool open, ImU32 color) const;
+  void brackets(const Projection& view, const Bounds& box, ImU32 color) const;
+  /// Each point is multiplied by `scale`, and kept inside a picture of this size.
+  void outline(std::span<const Segment> segments, vec2 scale, vec2 size) const;
 
  private:
   void polygon(std::span<const dvec2> points, ImU32 color) const;

@@ -1,0 +1,10 @@
+// The modifier keys at this moment, also while another window has the keyboard.
+#pragma once
+
+struct GLFWwindow;
+
+namespace lucida {
+
+bool is_shift_down(GLFWwindow* window);
+
+}  // namespace lucida

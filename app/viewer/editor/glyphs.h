@@ -1,0 +1,33 @@
+// Small symbols, drawn by hand because not every font has them. Each is about one font height across.
+#pragma once
+
+#include <imgui.h>
+
+#include "app/scene/light.h"
+
+namespace lucida::edit {
+
+enum class Glyph {
+  kModel,
+  kGroup,
+  kMesh,
+  kPart,
+  kSphere,
+  kCamera,
+  kPointLight,
+  kSpotLight,
+  kSunLight,
+  kSoftLight,
+  kEyeOpen,
+  kEyeShut,
+  kCollapsed,
+  kExpanded,
+  kPlay,
+  kPause
+};
+
+Glyph light_glyph(Light::Kind kind);
+/// Into the current window.
+void draw_glyph(Glyph glyph, ImVec2 centre, ImU32 color);
+
+}  // namespace lucida::edit

@@ -1,0 +1,34 @@
+// Outlines the selected nodes and all that is under them, where the frame on the screen shows them.
+#pragma once
+
+#include <memory>
+
+#include "app/scene/posed_scene.h"
+#include "app/viewer/editor/geometry/contour.h"
+#include "app/viewer/editor/painter.h"
+#include "app/viewer/editor/selection.h"
+
+namespace lucida::edit {
+
+class Outline {
+ public:
+  /// `layer` is that of the frame on the screen, and null until the engine has made one. A box stands in for
+  /// a selection that is out of sight behind something.
+  void draw(const std::shared_ptr<const NodeLayer>& layer, const PosedScene& posed, const Selection& selection,
+            const Projection& view, const Painter& painter);
+
+ private:
+  enum class Covered : u8 { kUnknown, kNo, kYes };
+
+  /// Returns whether other nodes may be covered now.
+  bool follow(const Scene& scene, const Selection& selection);
+
+  Table<Node> nodes_;
+  u64 selection_version_ = 0;
+  /// By node, for those that the layer has shown.
+  std::vector<Covered> covered_;
+  std::shared_ptr<const NodeLayer> layer_;
+  std::vector<Segment> segments_;
+};
+
+}  // namespace lucida::edit
