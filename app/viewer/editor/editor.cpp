@@ -1,42 +1,88 @@
 #include "app/viewer/editor/editor.h"
 
-#include "app/viewer/editor/file_choices.h"
+#include <utility>
+
 #include "app/viewer/editor/inspector.h"
+#include "app/viewer/editor/model_inspector.h"
 #include "app/viewer/editor/outliner.h"
 #include "app/viewer/editor/overlay.h"
+#include "app/viewer/editor/scene_commands.h"
+#include "app/viewer/editor/timeline.h"
 #include "app/viewer/widgets/param_widgets.h"
-#include "app/viewer/widgets/widgets.h"
 
 namespace lucida {
+namespace {
+
+/// A renderer that takes longer than this to answer is preparing a scene, and keys must not wait for that.
+constexpr double kClickPatienceMs = 1000;
+
+}  // namespace
 
 struct Editor::State {
-  edit::Stage stage;
+  explicit State(Session& session) : context(session), generation(session.generation()), rebuilds(session.rebuilds()) {}
+
+  edit::EditorContext context;
   edit::Outliner outliner;
   edit::Inspector inspector;
   edit::Overlay overlay;
-  edit::Scrubber scrubber;
+  edit::Timeline timeline;
+  int generation;
+  int rebuilds;
+  u64 attended_selection = 0;
 };
 
-Editor::Editor() : state_(std::make_unique<State>()) {}
+Editor::Editor(Session& session) : session_(session), state_(std::make_unique<State>(session)) {}
 Editor::~Editor() = default;
 
-void Editor::begin_frame(std::shared_ptr<const Scene> scene, SceneEdits& edits, Params& params) {
-  state_->stage.bind(std::move(scene), edits, params);
-  state_->stage.refresh() ? state_->scrubber.advance(state_->stage) : state_->scrubber.stop();
+bool Editor::ready() {
+  state_->context.selection.refresh(session_.scene());
+  return session_.loaded() && session_.demo() == nullptr;
+}
+
+void Editor::begin_frame() {
+  if (state_->generation != session_.generation()) state_ = std::make_unique<State>(session_);
+  State& state = *state_;
+  const bool editing = ready();
+  // The answers would name the nodes by their old ids.
+  if (std::exchange(state.rebuilds, session_.rebuilds()) != session_.rebuilds() || !editing) state.context.queries.forget();
+  state.context.queries.poll();
+  editing ? state.timeline.advance(state.context) : pause();
+}
+
+std::vector<Command> Editor::commands() {
+  using enum edit::Tool;
+  const bool editing = ready();
+  State& state = *state_;
+  const auto tool = [&](const char* label, const char* key, edit::Tool which) {
+    return Command{"Edit", label, {key}, [&state, which] { state.overlay.tool.choose(which); }, editing,
+                   editing && state.overlay.tool.get() == which};
+  };
+  std::vector<Command> list = {grouped(tool("Move", "1", kMove)), tool("Rotate", "2", kRotate), tool("Scale", "3", kScale),
+                               tool("Click to focus", "4", kFocus)};
+  std::vector<Command> more = edit::selection_commands(state.context);
+  more.front().starts_group = true;
+  list.insert(list.end(), more.begin(), more.end());
+  const bool clips = timeline_height() > 0;
+  list.insert(list.end(),
+              {grouped({"View", state.timeline.playing() ? "Pause" : "Play", {"Space"}, [&state] { state.timeline.toggle_playing(state.context); }, clips}),
+               {"View", "Next frame", {"Right"}, [&state] { state.timeline.step(state.context, 1); }, clips},
+               {"View", "Previous frame", {"Left"}, [&state] { state.timeline.step(state.context, -1); }, clips}});
+  return list;
 }
 
 void Editor::draw_outliner(float height) {
-  if (state_->stage.refresh()) state_->outliner.draw(state_->stage, height);
+  if (ready()) state_->outliner.draw(state_->context, height);
 }
 
-void Editor::draw_selection() {
-  if (state_->stage.refresh()) state_->inspector.draw(state_->stage);
+void Editor::draw_inspector() {
+  if (ready()) state_->inspector.draw(state_->context);
 }
 
 void Editor::draw_add_light() {
+  if (!ready()) return;
   ButtonRow row(4);
   const auto button = [&](const char* label, Light::Kind kind, const char* help) {
-    if (row.button(label, false, help)) add_light(kind);
+    if (row.button(label, false, help)) edit::add_suggested_light(state_->context, kind);
   };
   ImGui::PushID("add light");
   button("Soft", Light::Kind::kSoft, "A glowing sphere, for soft shadows and broad highlights.");
@@ -47,76 +93,70 @@ void Editor::draw_add_light() {
 }
 
 void Editor::draw_ground() {
-  if (!state_->stage.refresh()) return;
-  Params& params = state_->stage.params();
+  if (!ready()) return;
+  Params& params = session_.params();
   if (const Form form("ground"); form) {
-    draw_param_row(params, "ground.mode");
-    if (params.get_text("ground.mode") != "off")
-      draw_param_row(params, "ground.height", state_->stage.length_step());
-    if (params.get_text("ground.mode") == "matte") draw_param_row(params, "ground.color");
+    draw_param_row(params, &Settings::Ground::mode);
+    const Ground::Mode mode = params[&Settings::Ground::mode];
+    if (mode != Ground::Mode::kOff) draw_param_row(params, &Settings::Ground::height, state_->context.length_step());
+    if (mode == Ground::Mode::kMatte) draw_param_row(params, &Settings::Ground::color);
   }
 }
 
 void Editor::draw_camera() {
-  edit::Stage& stage = state_->stage;
-  if (!stage.refresh()) return;
+  if (!ready()) return;
+  edit::EditorContext& context = state_->context;
+  edit::ToolChoice& tool = state_->overlay.tool;
   if (const Form form("lens"); form) {
-    edit::draw_camera_choice(stage);
-    constexpr const char* kHelp =
-        "Then click what should be sharp. If the aperture is 0, that opens it too. (4)";
+    edit::draw_camera_choice(context);
+    constexpr const char* kHelp = "Then click what should be sharp. If the aperture is 0, that opens it too. (4)";
     form_label("Depth of field", kHelp);
-    const bool focusing = state_->overlay.tool() == Tool::kFocus;
-    if (ImGui::Button(focusing ? "Now click in the picture" : "Click to focus", {-FLT_MIN, 0}))
-      set_tool(Tool::kFocus);
+    if (ImGui::Button(tool.focusing() ? "Now click in the picture" : "Click to focus", {-FLT_MIN, 0})) tool.choose(edit::Tool::kFocus);
     tooltip(kHelp);
-    draw_param_row(stage.params(), "camera.aperture", 0.2 * stage.length_step());
-    draw_param_row(stage.params(), "camera.focus_distance", 4 * stage.length_step());
+    draw_param_row(context.params(), &Settings::Camera::aperture, 0.2 * context.length_step());
+    draw_param_row(context.params(), &Settings::Camera::focus_distance, 4 * context.length_step());
   }
 }
 
-bool Editor::has_choices() const {
-  const Scene* scene = state_->stage.scene().get();
-  return scene != nullptr && !(scene->variants.empty() && scene->animations.empty());
+void Editor::draw_variants() {
+  const Model* opened = session_.scene().models.find({0});
+  if (!ready() || opened == nullptr || opened->variants.empty()) return;
+  if (const Form form("variants"); form) edit::draw_variant_choice(state_->context);
 }
 
-void Editor::draw_choices() {
-  if (!state_->stage.refresh()) return;
-  if (const Form form("choices"); form) {
-    edit::draw_variant_choice(state_->stage);
-    state_->scrubber.draw(state_->stage);
-  }
+float Editor::timeline_height() const {
+  return session_.demo() == nullptr && has_clips(session_.scene()) ? edit::Timeline::height() : 0;
 }
 
-bool Editor::draw_overlay(ImVec2 picture_min, ImVec2 picture_max) {
-  return state_->stage.refresh() && state_->overlay.draw(state_->stage, picture_min, picture_max);
+void Editor::draw_timeline(const Region& where) {
+  if (timeline_height() > 0) state_->timeline.draw(state_->context, where);
 }
 
-void Editor::set_tool(Tool tool) { state_->overlay.set_tool(tool); }
+void Editor::pause() { state_->timeline.pause(); }
 
-bool Editor::has_selection() const { return state_->stage.selection() != edit::Selection{}; }
-
-u64 Editor::selections() const { return state_->stage.selections(); }
-
-void Editor::frame_selection() {
-  if (state_->stage.refresh()) state_->stage.frame_selection();
+bool Editor::draw_overlay(const Region& picture, const std::shared_ptr<const NodeLayer>& layer) {
+  return ready() && state_->overlay.draw(state_->context, picture, layer);
 }
 
-void Editor::toggle_hidden() {
-  if (state_->stage.refresh()) state_->stage.toggle_hidden(state_->stage.selection());
+void Editor::escape() {
+  if (ready()) state_->overlay.escape(state_->context);
 }
 
-void Editor::remove_selection() {
-  if (state_->stage.refresh()) state_->stage.remove_selection();
+bool Editor::outlining() const { return session_.demo() == nullptr && !state_->context.selection.empty(); }
+
+bool Editor::take_attention() {
+  const edit::Selection& selection = state_->context.selection;
+  const bool reselected = std::exchange(state_->attended_selection, selection.version()) != selection.version();
+  return (reselected && !selection.empty()) || state_->context.renaming;
 }
 
-void Editor::add_light(Light::Kind kind) {
-  if (state_->stage.refresh()) state_->stage.add_light(kind);
+bool Editor::awaiting_click() const {
+  const edit::RayQueries& queries = state_->context.queries;
+  return queries.pending() && queries.waited_ms() < kClickPatienceMs && !ImGui::IsAnyMouseDown();
 }
 
-bool Editor::escape() { return state_->stage.refresh() && state_->overlay.escape(state_->stage); }
+bool Editor::unfinished() const { return state_->context.queries.pending(); }
 
-bool Editor::unfinished() const { return state_->scrubber.playing(); }
-
-bool Editor::animating() const { return state_->scrubber.playing() || state_->overlay.animating(); }
+bool Editor::animating() const { return state_->timeline.playing() || state_->overlay.animating(); }
 
 }  // namespace lucida

@@ -2,57 +2,51 @@
 
 #include <utility>
 
-#include "app/project/fields.h"
-#include "app/project/material_presets.h"
-#include "app/viewer/widgets/param_widgets.h"
+#include "app/scene/fields.h"
+#include "app/scene/pose_edits.h"
+#include "app/viewer/editor/camera_commands.h"
+#include "app/viewer/editor/field_row.h"
+#include "app/viewer/editor/model_inspector.h"
+#include "app/viewer/editor/scene_commands.h"
 #include "app/viewer/widgets/widgets.h"
-#include "kernels/core/format.h"
 
 namespace lucida::edit {
 namespace {
 
-/// A row of a Form, with a button that resets it if `value` is not `base`. Returns a new value.
-std::optional<ParamValue> field_row(const ParamSpec& spec, const ParamValue& value, const ParamValue& base,
-                                    double step = 0) {
-  // A slider over so many powers of ten would leap.
-  if (spec.logarithmic) step = std::get<double>(value) > 0 ? 0.01 * std::get<double>(value) : 0.02;
-  ImGui::PushID(spec.key.c_str());
-  form_label(spec.label, spec.help);
-  std::optional<ParamValue> edited = edit_value(spec, value, step);
-  tooltip(spec.help);
-  ImGui::TableNextColumn();
-  if (value != base && reset_button()) edited = base;
-  ImGui::PopID();
-  return edited;
-}
-
-void draw_misfits(Stage& stage) {
-  const std::vector<std::string>& warnings = stage.warnings();
+void draw_misfits(Document& document) {
+  const std::vector<std::string>& warnings = edit_warnings(document);
   if (warnings.empty() || !ImGui::TreeNodeEx("misfits", ImGuiTreeNodeFlags_NoTreePushOnOpen,
                                              "Edits that do not fit: %zu", warnings.size()))
     return;
   constexpr std::size_t kMostShown = 20;
   for (std::size_t i = 0; i < std::min(warnings.size(), kMostShown); ++i) dim_paragraph(warnings[i]);
-  if (ImGui::Button("Forget them")) stage.change([](EditedScene& scene) { scene.settle(); });
+  if (ImGui::Button("Forget them")) forget_misfits(document);
   tooltip("Drops the edits that have no effect, and accepts those that went to another name.");
 }
 
-/// The selection's name, and at its right two buttons. Returns whether the second was pressed.
-bool draw_title(Stage& stage, std::string_view name, const char* label, const char* help) {
-  if (!ImGui::BeginTable("title", 2)) return false;
+/// The active node's name, and at its right what is done most often.
+void draw_title(EditorContext& context) {
+  if (!ImGui::BeginTable("title", 2)) return;
   ImGui::TableSetupColumn("name", ImGuiTableColumnFlags_WidthStretch);
   ImGui::TableSetupColumn("buttons", ImGuiTableColumnFlags_WidthFixed);
   ImGui::TableNextColumn();
   ImGui::AlignTextToFramePadding();
-  paragraph(name.empty() ? "unnamed" : name.substr(0, 200), ImGui::GetStyleColorVec4(ImGuiCol_CheckMark));
+  const Node active = context.node(context.selection.active());
+  std::string name(display_name(active).substr(0, 200));
+  if (context.selection.size() > 1) name += " and " + with_commas(context.selection.size() - 1) + " more";
+  paragraph(name, ImGui::GetStyleColorVec4(ImGuiCol_CheckMark));
   ImGui::TableNextColumn();
-  if (ImGui::Button("Frame")) stage.frame_selection();
-  tooltip("Moves the camera to it. (F)");
-  ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
-  const bool pressed = ImGui::Button(label);
-  tooltip(help);
+  const auto button = [&context](const char* label, const char* help, void (*run)(EditorContext&)) {
+    if (ImGui::Button(label)) run(context);
+    tooltip(help);
+    ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+  };
+  ImGui::BeginDisabled(!active.parent);
+  button("Parent", "Selects the group or model that it is in. (Up)", select_parent);
+  ImGui::EndDisabled();
+  button("Frame", "Moves the camera to it. (F)", frame_selection);
+  button(active.hidden ? "Show" : "Hide", "Hides or shows it. (H)", toggle_hidden);
   ImGui::EndTable();
-  return pressed;
 }
 
 /// A sphere stays round, so its scale is one number.
@@ -63,170 +57,97 @@ ParamSpec radius_spec(ParamSpec scale) {
   return scale;
 }
 
-void draw_pose(Stage& stage, u32 object) {
+/// Gives each of the selection the components of this field that the user changed, or all if it was reset.
+void set_pose_field(EditorContext& context, const Field<Pose>& field, vec3 was, vec3 now) {
+  const bool reset = ParamValue(now) == field.get(Pose{});
+  const PosedScene& posed = context.posed();
+  for (const Id<Node> node : context.selection.nodes()) {
+    Pose pose = context.node(node).pose;
+    field.set(pose, reset ? now : mix(std::get<vec3>(field.get(pose)), now, notEqual(was, now)));
+    set_pose(context.scene(), posed, node, pose);
+  }
+}
+
+void draw_pose(EditorContext& context) {
   const Form form("pose");
   if (!form) return;
-  ObjectEdit edit = stage.edited().object(object);
-  const bool sphere = stage.edited().catalog().sphere(object) != kNone;
+  const Id<Node> active = context.selection.active();
+  const Pose pose = context.node(active).pose;
+  const bool sphere = std::holds_alternative<SphereInstance>(context.node(active).content);
+  // A move is in the units of the node's parent.
+  const double unit = length(dvec3(context.posed().pose_frame(active)[0]));
   for (const Field<Pose>& field : pose_fields()) {
     const std::string& key = field.spec.key;
+    const vec3 was = std::get<vec3>(field.get(pose));
     if (sphere && key == "scale") {
-      const auto size = field_row(radius_spec(field.spec), shortest_decimal(edit.pose.scale.x), 1.0);
-      if (size) edit.pose.scale = vec3(static_cast<float>(std::get<double>(*size)));
-    } else if (!sphere || key == "move") {
-      const double step = key == "move" ? stage.length_step() : key == "rotate" ? 0.5 : 0;
-      if (const auto value = field_row(field.spec, field.get(edit.pose), field.get(Pose{}), step))
-        field.set(edit.pose, *value);
+      if (const auto size = field_row(radius_spec(field.spec), shortest_decimal(was.x), 1.0))
+        set_pose_field(context, field, was, vec3(static_cast<float>(std::get<double>(*size))));
+      continue;
     }
-  }
-  if (edit != stage.edited().object(object))
-    stage.change([&](EditedScene& scene) { scene.set_object(object, edit); });
-}
-
-void draw_part_choice(Stage& stage) {
-  Selection selection = stage.selection();
-  const EditedScene& scene = stage.edited();
-  std::vector<std::string> names;
-  names.reserve(scene.catalog().parts(selection.index));
-  for (u32 part = 0; part < scene.catalog().parts(selection.index); ++part) {
-    names.push_back(
-        formatted("{}  {}", part + 1, scene.catalog().materials()[scene.material(selection.index, part)]));
-  }
-  if (names.size() < 2) return;
-  form_label(
-      "Part",
-      "This object has several parts, each with a material. Clicking one in the picture chooses it too.");
-  if (const auto picked = choose("##part", names[selection.part], names)) {
-    selection.part = static_cast<u32>(*picked);
-    stage.select(selection);
+    const double step = key == "move" && unit > 0 ? context.length_step() / unit : key == "rotate" ? 0.5 : 0;
+    if (const auto value = field_row(field.spec, was, field.get(Pose{}), step))
+      set_pose_field(context, field, was, std::get<vec3>(*value));
   }
 }
 
-void draw_material_choice(Stage& stage, u32 object, u32 part) {
-  const EditedScene& edited = stage.edited();
-  const std::vector<std::string>& names = stage.scene()->material_names;
-  form_label("Material", "Any of the file's materials can be given to it.");
-  std::optional<std::size_t> picked = choose("##material", names[edited.material(object, part)], names);
-  ImGui::TableNextColumn();
-  if (edited.material(object, part) != edited.file_material(object, part) && reset_button())
-    picked = edited.file_material(object, part);
-  if (picked)
-    stage.change([&](EditedScene& scene) { scene.set_material(object, part, static_cast<u32>(*picked)); });
-
-  bool own = edited.has_own_material(object, part);
-  const u32 others = stage.users_of(edited.material(object, part)) - (own ? 0 : 1);
-  if (!own && others == 0) return;
-  constexpr const char* kHelp =
-      "Gives it a copy of the material, so that changes leave the others as they are.";
-  form_label("Make it its own", kHelp);
-  if (ImGui::Checkbox("##own", &own))
-    stage.change([&](EditedScene& scene) { scene.set_own_material(object, part, own); });
-  tooltip(kHelp);
-  if (own) return;
-  ImGui::SameLine();
-  dim_paragraph(formatted("shared with {} more", with_commas(others)));
+/// In the world, as the node's file has it, or as `added` if it has no file.
+Light base_light(const EditorContext& context, Id<Node> node, const Light& added) {
+  const Node* original = context.scene().file_nodes.find(context.node(node).origin);
+  const Light* own = original != nullptr ? std::get_if<Light>(&original->content) : nullptr;
+  Light light = own != nullptr ? *own : added;
+  const glm::dmat4 world = context.posed().world(node);
+  light.position = world * glm::dvec4(light.position, 1);
+  light.direction = unit_or_zero(glm::dmat3(world) * dvec3(light.direction));
+  return light;
 }
 
-void draw_preset_choice(const Material& original, Changes& changes) {
-  form_label("Look", "Sets all the fields at once.");
-  const std::vector<std::string>& names = material_preset_names();
-  std::string_view current = changes.empty() ? "As in the file" : "Custom";
-  for (std::size_t i = 0; i < names.size() && !changes.empty(); ++i) {
-    if (material_preset(i, original, changes) == changes) current = names[i];
+void set_light_field(EditorContext& context, const Field<Light>& field, const ParamValue& value) {
+  const PosedScene& posed = context.posed();
+  const Selection& selection = context.selection;
+  for (const Id<Node> node : field.spec.key == "position" ? selection.nodes().last(1) : selection.nodes()) {
+    if (!posed.lights().contains(node)) continue;
+    Light light = world_light(posed, node);
+    const bool was_sun = light.kind == Light::Kind::kSun;
+    field.set(light, value);
+    // A sun does not fade with distance, so this keeps what the camera looks at as bright as it was.
+    const float falloff = length_squared(light.position - vec3(context.view().target()));
+    if ((light.kind == Light::Kind::kSun) != was_sun && falloff > 0) light.intensity *= was_sun ? falloff : 1 / falloff;
+    set_world_light(context.scene(), posed, node, light);
   }
-  if (const auto picked = choose("##look", current, names))
-    changes = material_preset(*picked, original, changes);
-  ImGui::TableNextColumn();
-  ImGui::PushID("look");
-  if (!changes.empty() && reset_button()) changes.clear();
-  ImGui::PopID();
-}
-
-void draw_material_group(std::string_view group, const MaterialForm& base, Changes& changes) {
-  const MaterialForm now = changed(base, material_fields(), changes);
-  for (const Field<MaterialForm>& field : material_fields()) {
-    const std::string& key = field.spec.key;
-    const auto change = changes.find(key);
-    if (field.group != group || (!field.applies(now) && change == changes.end())) continue;
-    const ParamValue original = field.get(base);
-    if (const auto value =
-            field_row(field.spec, change == changes.end() ? original : change->second, original)) {
-      *value == original ? void(changes.erase(key)) : void(changes[key] = *value);
-    }
-  }
-}
-
-void draw_material(Stage& stage, u32 object) {
-  if (const Form form("choice"); form) {
-    draw_part_choice(stage);
-    draw_material_choice(stage, object, stage.selection().part);
-  }
-  const u32 part = stage.selection().part;
-  const MaterialForm base(stage.scene()->materials[stage.edited().material(object, part)]);
-  const Changes before = stage.edited().material_changes(object, part);
-  Changes changes = before;
-  if (const Form form("material"); form) {
-    draw_preset_choice(base, changes);
-    draw_material_group("", base, changes);
-  }
-  std::string group;
-  for (const Field<MaterialForm>& field : material_fields()) {
-    if (field.group == group || !field.applies(base)) continue;
-    group = field.group;
-    if (!section(group.c_str(), false)) continue;
-    if (const Form form((group + " form").c_str()); form) draw_material_group(group, base, changes);
-  }
-  if (changes != before)
-    stage.change([&](EditedScene& scene) { scene.set_material_changes(object, part, changes); });
-}
-
-void draw_object(Stage& stage, u32 object) {
-  const Selection selection = stage.selection();
-  if (draw_title(stage, stage.edited().catalog().objects()[object],
-                 stage.is_hidden(selection) ? "Show" : "Hide", "Hides or shows it. (H)")) {
-    stage.toggle_hidden(selection);
-  }
-  draw_pose(stage, object);
-  ImGui::Separator();
-  draw_material(stage, object);
 }
 
 }  // namespace
 
-void Inspector::draw_light(Stage& stage, u32 index) {
-  if (draw_title(stage, stage.edited().light_name(index), "Remove", "Takes the light away. (Delete)"))
-    return stage.remove_selection();
+void Inspector::draw_light(EditorContext& context, Id<Node> node) {
+  if (std::exchange(light_node_, node) != node) first_light_ = std::get<Light>(context.node(node).content);
   const Form form("light");
   if (!form) return;
-  const Light before = stage.lights()[index];
-  const Light base = stage.edited().file_light(index).value_or(first_light_);
-  Light light = before;
+  const Light light = world_light(context.posed(), node);
+  const Light base = base_light(context, node, first_light_);
   for (const Field<Light>& field : light_fields()) {
-    if (!field.applies(before)) continue;
-    const double step = field.spec.key == "position" ? stage.length_step() : 0;
-    if (const auto value = field_row(field.spec, field.get(before), field.get(base), step))
-      field.set(light, *value);
+    if (!field.applies(light)) continue;
+    const double step = field.spec.key == "position" ? context.length_step() : 0;
+    if (const auto value = field_row(field.spec, field.get(light), field.get(base), step))
+      set_light_field(context, field, *value);
   }
-  if ((light.kind == Light::Kind::kSun) != (before.kind == Light::Kind::kSun)) {
-    // A sun does not fade with distance, so this keeps what the camera looks at as bright as it was.
-    const float falloff = length_squared(light.position - vec3(stage.view().target()));
-    if (falloff > 0) light.intensity *= light.kind == Light::Kind::kSun ? 1 / falloff : falloff;
-  }
-  if (light != before) stage.change([&](EditedScene& scene) { scene.set_light(index, light); });
 }
 
-void Inspector::draw(Stage& stage) {
-  draw_misfits(stage);
-  const Selection selection = stage.selection();
-  if (!std::exchange(shown_, selection).same_thing(selection) && selection.is_light())
-    first_light_ = stage.lights()[selection.index];
-  if (selection.is_object()) {
-    draw_object(stage, selection.index);
-  } else if (selection.is_light()) {
-    draw_light(stage, selection.index);
-  } else {
+void Inspector::draw(EditorContext& context) {
+  draw_misfits(context.session.document());
+  if (!context.selection.empty()) draw_title(context);
+  const Id<Node> active = context.selection.active();
+  if (active != light_node_) light_node_ = {};
+  if (!active) {
     dim_paragraph("Click an object or a light, here or in the picture, to move it or change how it looks.");
+    if (const Id<Model> model = current_model(context)) draw_model(context, model);
+    return;
   }
+  const bool light = context.posed().lights().contains(active);
+  // A light has a position of its own, and needs a pose only to carry others.
+  if (!light || !context.node(active).pose.is_identity() || !context.posed().children(active).empty()) draw_pose(context);
+  if (light) draw_light(context, active);
+  if (is_model_root(context.scene(), active)) draw_model(context, context.node(active).model);
+  materials_.draw(context);
 }
 
 }  // namespace lucida::edit

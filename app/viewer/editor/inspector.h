@@ -1,19 +1,20 @@
-// The fields of what is selected: an object's pose and material, or a light.
+// The fields of what is selected: its pose, and its light, its model or its materials.
 #pragma once
 
-#include "app/viewer/editor/stage.h"
+#include "app/viewer/editor/material_inspector.h"
 
 namespace lucida::edit {
 
 class Inspector {
  public:
-  void draw(Stage& stage);
+  void draw(EditorContext& context);
 
  private:
-  void draw_light(Stage& stage, u32 index);
+  void draw_light(EditorContext& context, Id<Node> node);
 
+  MaterialInspector materials_;
   /// An added light resets to how it was when it was selected, since it has no file to go back to.
-  Selection shown_;
+  Id<Node> light_node_;
   Light first_light_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <glm/trigonometric.hpp>
 
-#include "app/project/lights.h"
+#include "app/viewer/editor/glyphs.h"
 #include "app/viewer/widgets/widgets.h"
 
 namespace lucida::edit {
@@ -10,6 +10,8 @@ namespace {
 
 /// Any more would bury the picture. The list still has them all.
 constexpr std::size_t kMaxIcons = 100;
+/// Bounds the time that finding them takes.
+constexpr std::size_t kMaxTried = 2000;
 /// Beyond this many lights, only the selected one is shown on the edge.
 constexpr std::size_t kMaxEdgeIcons = 12;
 
@@ -18,16 +20,24 @@ bool is_in_picture(const Projection& view, const Light& light) {
   return pixel && *pixel == clamp(*pixel, dvec2(0), view.size());
 }
 
-std::vector<u32> lights_with_icons(Stage& stage, const Projection& view) {
-  const std::vector<Light>& lights = stage.lights();
-  std::vector<u32> shown;
-  for (u32 i = 0; i < lights.size(); ++i) {
-    const bool room =
-        shown.size() < kMaxIcons && (lights.size() <= kMaxEdgeIcons || is_in_picture(view, lights[i]));
-    const bool selected = stage.selection().same_thing({Selection::Kind::kLight, i});
-    if (selected || (room && !stage.edited().is_removed(i))) shown.push_back(i);
+struct Icon {
+  Id<Node> node;
+  Light light;
+};
+
+std::vector<Icon> light_icons(const EditorContext& context, const Projection& view) {
+  const PosedScene& posed = context.posed();
+  const Id<Node> active = context.selection.active();
+  std::vector<Icon> icons;
+  std::size_t tried = 0;
+  for (const Id<Node> node : posed.lights()) {
+    if (icons.size() == kMaxIcons || ++tried > kMaxTried) break;
+    const Light light = world_light(posed, node);
+    if (node != active && (posed.lights().size() <= kMaxEdgeIcons || is_in_picture(view, light)))
+      icons.push_back({node, light});
   }
-  return shown;
+  if (posed.lights().contains(active)) icons.push_back({active, world_light(posed, active)});
+  return icons;
 }
 
 }  // namespace
@@ -43,28 +53,26 @@ dvec2 icon_position(const Projection& view, const Light& light) {
   return middle + offset / std::max(std::abs(offset.x) / room.x, std::abs(offset.y) / room.y);
 }
 
-std::optional<u32> light_at(Stage& stage, const Projection& view, dvec2 pointer) {
-  std::optional<u32> nearest;
+Id<Node> light_at(const EditorContext& context, const Projection& view, dvec2 pointer) {
+  Id<Node> nearest;
   double least = em(kIconRadius + 0.15F);
-  for (const u32 i : lights_with_icons(stage, view)) {
-    const double gap = distance(icon_position(view, stage.lights()[i]), pointer);
+  for (const auto& [node, light] : light_icons(context, view)) {
+    const double gap = distance(icon_position(view, light), pointer);
     if (gap > least) continue;
     least = gap;
-    nearest = i;
+    nearest = node;
   }
   return nearest;
 }
 
-void draw_light_icons(Stage& stage, const Projection& view, const Painter& painter,
-                      std::optional<u32> hovered) {
-  for (const u32 i : lights_with_icons(stage, view)) {
-    const Light& light = stage.lights()[i];
+void draw_light_icons(const EditorContext& context, const Projection& view, const Painter& painter, Id<Node> hovered) {
+  for (const auto& [node, light] : light_icons(context, view)) {
     const dvec2 at = icon_position(view, light);
-    const bool selected = stage.selection().same_thing({Selection::Kind::kLight, i});
-    const ImU32 color = selected ? kSelectedColor : faded(kPlainColor, i == hovered ? 1 : 0.8F);
+    const bool selected = context.selection.covers(context.scene(), node);
+    const ImU32 color = selected ? kSelectedColor : faded(kPlainColor, node == hovered ? 1 : 0.8F);
     painter.disc(at, kIconRadius, IM_COL32(22, 24, 28, 215));
-    if (selected || i == hovered) painter.ring(at, kIconRadius, color);
-    painter.light_glyph(at, light.kind, light.hidden ? faded(color, 0.35F) : color);
+    if (selected || node == hovered) painter.ring(at, kIconRadius, color);
+    draw_glyph(light_glyph(light.kind), painter.on_screen(at), context.posed().visible(node) ? color : faded(color, 0.35F));
     if (is_in_picture(view, light)) continue;
     const dvec2 outwards = static_cast<double>(em(1)) * normalize(at - 0.5 * view.size());
     const dvec2 across(-outwards.y, outwards.x);
@@ -86,7 +94,7 @@ void draw_light_shape(const Projection& view, const Painter& painter, const Ligh
   if (!aim) return;
   painter.line(view, position, *aim, color);
   if (light.kind != Light::Kind::kSpot) return;
-  const dvec3 axis = direction_of(light);
+  const dvec3 axis = light.direction;
   const double angle = glm::radians(light.outer_angle);
   const double reach = distance(position, *aim);
   const dvec3 centre = position + reach * std::cos(angle) * axis;

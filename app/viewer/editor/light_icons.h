@@ -1,20 +1,22 @@
 // Lights in the picture: an icon for each, and the cone, aim or size of the selected one.
 #pragma once
 
+#include "app/viewer/editor/context.h"
 #include "app/viewer/editor/painter.h"
-#include "app/viewer/editor/stage.h"
 
 namespace lucida::edit {
 
 /// In font heights.
 constexpr float kIconRadius = 0.85F;
 
+// Each Light is as world_light() gives it.
+
 /// That of a light outside the picture is on the edge nearest to it.
 dvec2 icon_position(const Projection& view, const Light& light);
 
-std::optional<u32> light_at(Stage& stage, const Projection& view, dvec2 pointer);
-void draw_light_icons(Stage& stage, const Projection& view, const Painter& painter,
-                      std::optional<u32> hovered);
+Id<Node> light_at(const EditorContext& context, const Projection& view, dvec2 pointer);
+void draw_light_icons(const EditorContext& context, const Projection& view, const Painter& painter,
+                      Id<Node> hovered);
 void draw_light_shape(const Projection& view, const Painter& painter, const Light& light,
                       std::optional<dvec3> aim);
 

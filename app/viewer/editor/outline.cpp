@@ -10,16 +10,6 @@ constexpr std::size_t kMaxSegments = 40000;
 
 }  // namespace
 
-bool Outline::follow(const Scene& scene, const Selection& selection) {
-  bool changed = std::exchange(selection_version_, selection.version()) != selection.version();
-  scene.nodes.for_each_change(nodes_, [&changed](Id<Node> /*id*/, const Node* was, const Node* now) {
-    changed = changed || was == nullptr || now == nullptr || was->parent != now->parent;
-  });
-  nodes_ = scene.nodes;
-  if (changed) covered_.clear();
-  return changed;
-}
-
 void Outline::draw(const std::shared_ptr<const NodeLayer>& layer, const PosedScene& posed,
                    const Selection& selection, const Projection& view, const Painter& painter) {
   if (selection.empty()) {
@@ -27,7 +17,10 @@ void Outline::draw(const std::shared_ptr<const NodeLayer>& layer, const PosedSce
     return;
   }
   if (!layer) return;
-  if (follow(posed.scene(), selection) || layer != layer_) {
+  const bool reselected = std::exchange(selection_version_, selection.version()) != selection.version();
+  const bool stale = watch_.update(posed.scene()).structure || reselected;
+  if (stale) covered_.clear();
+  if (stale || layer != layer_) {
     layer_ = layer;
     segments_ = contour(*layer, [&](u32 node) {
       if (node >= covered_.size()) covered_.resize(node + 1);

@@ -5,6 +5,7 @@
 
 #include "app/scene/posed_scene.h"
 #include "app/viewer/editor/geometry/contour.h"
+#include "app/viewer/editor/node_watch.h"
 #include "app/viewer/editor/painter.h"
 #include "app/viewer/editor/selection.h"
 
@@ -20,10 +21,7 @@ class Outline {
  private:
   enum class Covered : u8 { kUnknown, kNo, kYes };
 
-  /// Returns whether other nodes may be covered now.
-  bool follow(const Scene& scene, const Selection& selection);
-
-  Table<Node> nodes_;
+  NodeWatch watch_;
   u64 selection_version_ = 0;
   /// By node, for those that the layer has shown.
   std::vector<Covered> covered_;

@@ -5,38 +5,32 @@
 #include <utility>
 
 #include "app/base/wording.h"
+#include "app/scene/node_edits.h"
 
 namespace lucida::edit {
 
 void OutlinerRows::update(const PosedScene& posed, std::string_view filter) {
   std::string words = lower_case(filter);
-  stale_ = stale_ || words != filter_;
+  const NodeWatch::Changed changed = watch_.update(posed.scene());
+  stale_ = stale_ || words != filter_ || changed.structure || (filtered() && (changed.names || changed.materials));
   filter_ = std::move(words);
-  notice_changes(posed);
+  if (listings_ == 0) {
+    // At first it is open down to where the hierarchy branches.
+    for (NodeSpan level = posed.children({}); level.size() == 1; level = posed.children(level[0]))
+      set_expanded(level[0], true);
+  }
   if (std::exchange(stale_, false)) list(posed);
 }
 
-void OutlinerRows::notice_changes(const PosedScene& posed) {
-  const Scene earlier = std::exchange(scene_, posed.scene());
-  scene_.nodes.for_each_change(earlier.nodes, [this](Id<Node> /*id*/, const Node* was, const Node* now) {
-    stale_ = stale_ || was == nullptr || now == nullptr || was->parent != now->parent ||
-             (filtered() && (was->name != now->name || material_of(*was) != material_of(*now)));
-  });
-  if (!earlier.nodes.empty()) return;
-  // At first it is open down to where the hierarchy branches.
-  for (std::span<const Id<Node>> level = posed.children({}); level.size() == 1; level = posed.children(level[0]))
-    set_expanded(level[0], true);
-}
-
-std::vector<bool> OutlinerRows::passing_nodes() const {
+std::vector<bool> OutlinerRows::passing_nodes(const Scene& scene) const {
   const auto passes = [this](const std::string& name) {
     return lower_case(name).find(filter_) != std::string::npos;
   };
-  std::vector<bool> passing(scene_.nodes.end_index());
-  scene_.nodes.for_each([&](Id<Node> id, const Node& node) {
+  std::vector<bool> passing(scene.nodes.end_index());
+  scene.nodes.for_each([&](Id<Node> id, const Node& node) {
     const Id<NamedMaterial> material = material_of(node);
-    if (!passes(node.name) && !(material && passes(scene_.materials[material].name))) return;
-    for (; id && !passing[id.index]; id = scene_.nodes[id].parent) passing[id.index] = true;
+    if (!passes(node.name) && !(material && passes(scene.materials[material].name))) return;
+    for (; id && !passing[id.index]; id = scene.nodes[id].parent) passing[id.index] = true;
   });
   return passing;
 }
@@ -45,7 +39,7 @@ void OutlinerRows::list(const PosedScene& posed) {
   ++listings_;
   rows_.clear();
   deepest_ = 0;
-  const std::vector<bool> passing = filtered() ? passing_nodes() : std::vector<bool>();
+  const std::vector<bool> passing = filtered() ? passing_nodes(posed.scene()) : std::vector<bool>();
   std::vector<Row> pending;
   const auto open = [&](Id<Node> parent, u32 depth) {
     for (const Id<Node> child : posed.children(parent) | std::views::reverse) {

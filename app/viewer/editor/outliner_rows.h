@@ -6,6 +6,7 @@
 #include <span>
 
 #include "app/scene/posed_scene.h"
+#include "app/viewer/editor/node_watch.h"
 
 namespace lucida::edit {
 
@@ -35,11 +36,10 @@ class OutlinerRows {
   void reveal(const Scene& scene, Id<Node> node);
 
  private:
-  void notice_changes(const PosedScene& posed);
   void list(const PosedScene& posed);
-  std::vector<bool> passing_nodes() const;
+  std::vector<bool> passing_nodes(const Scene& scene) const;
 
-  Scene scene_;
+  NodeWatch watch_;
   std::string filter_;
   std::set<Id<Node>> expanded_;
   bool stale_ = true;

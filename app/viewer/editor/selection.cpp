@@ -9,28 +9,24 @@ bool Selection::covers(const Scene& scene, Id<Node> node) const {
   return false;
 }
 
-std::vector<Id<Node>> Selection::roots(const Scene& scene) const {
-  std::vector<Id<Node>> roots = nodes();
-  std::erase_if(roots, [&](Id<Node> node) { return covers(scene, scene.nodes[node].parent); });
-  return roots;
+void Selection::refresh(const Scene& scene) {
+  if (nodes_ == indexed_ && scene.nodes == checked_) return;
+  checked_ = scene.nodes;
+  std::erase_if(nodes_, [&scene](Id<Node> node) { return scene.nodes.find(node) == nullptr; });
+  if (nodes_ != indexed_) set(nodes_);
 }
 
-void Selection::set(std::span<const Id<Node>> nodes) {
-  nodes_.clear();
-  active_ = {};
-  add(nodes);
-}
-
-void Selection::add(std::span<const Id<Node>> nodes) {
-  nodes_.insert(nodes.begin(), nodes.end());
-  if (!nodes.empty()) active_ = nodes.back();
+void Selection::set(NodeList nodes) {
+  index_.clear();
+  std::erase_if(nodes, [this](Id<Node> node) { return !index_.insert(node.index).second; });
+  nodes_ = indexed_ = std::move(nodes);
   ++version_;
 }
 
-void Selection::remove(Id<Node> node) {
-  if (nodes_.erase(node) == 0) return;
-  if (node == active_) active_ = empty() ? Id<Node>() : *nodes_.rbegin();
-  ++version_;
+void Selection::toggle(Id<Node> node) {
+  NodeList nodes = nodes_;
+  if (std::erase(nodes, node) == 0) nodes.push_back(node);
+  set(std::move(nodes));
 }
 
 Id<Node> clicked_node(const Scene& scene, const Selection& selection, Id<Node> hit, bool deep) {

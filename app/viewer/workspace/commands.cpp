@@ -7,24 +7,6 @@
 namespace lucida {
 namespace {
 
-/// Their labels may be names of files, and so are not given to ImGui as labels.
-void draw_submenu(const Command& command) {
-  if (!ImGui::BeginMenu(command.label.c_str(), !command.items.empty())) return;
-  for (const Command& item : command.items) {
-    ImGui::PushID(static_cast<int>(&item - command.items.data()));
-    if (list_item(item.label, item.checked)) item.run();
-    ImGui::PopID();
-  }
-  ImGui::EndMenu();
-}
-
-void draw_item(const Command& command) {
-  if (command.starts_group) ImGui::Separator();
-  if (!command.run) return draw_submenu(command);
-  const char* key = command.keys.empty() ? nullptr : command.keys.front().c_str();
-  if (ImGui::MenuItem(command.label.c_str(), key, command.checked, command.enabled)) command.run();
-}
-
 void draw_buttons(const std::vector<Command>& commands) {
   const float width = em(7);
   const auto count = std::ranges::count(commands, "", &Command::menu);
@@ -45,14 +27,16 @@ void draw_buttons(const std::vector<Command>& commands) {
 void draw_mouse_controls() {
   ImGui::SeparatorText("In the picture");
   const Facts facts("mouse");
-  facts.row("Select", "Click");
+  facts.row("Select an object", "Click");
+  facts.row("Select one part", "Click again, Alt+click");
+  facts.row("Select more or fewer", "Shift+click, Ctrl+click");
   facts.row("Orbit", "Drag");
   facts.row("Pan", "Middle drag, Shift+drag");
   facts.row("Zoom", "Wheel");
   facts.row("Look around", "Right drag");
   facts.row("Fly", "W A S D; Q down, E up");
   facts.row("Fly faster", "Hold Shift");
-  facts.row("Open a file", "Drop it on the window");
+  facts.row("Open or add a file", "Drop it; Shift adds");
   facts.row("Type into a slider", "Ctrl+click it");
 }
 
@@ -79,7 +63,7 @@ void draw_menu_bar(const std::vector<Command>& commands) {
   for (const char* menu : {"File", "Edit", "View", "Demo", "Help"}) {
     if (!ImGui::BeginMenu(menu)) continue;
     for (const Command& command : commands) {
-      if (command.menu == menu) draw_item(command);
+      if (command.menu == menu) draw_menu_item(command);
     }
     ImGui::EndMenu();
   }
@@ -89,12 +73,14 @@ void draw_menu_bar(const std::vector<Command>& commands) {
 
 void draw_shortcuts(const std::vector<Command>& commands) {
   heading("Shortcuts");
-  if (!ImGui::BeginTable("columns", 2, ImGuiTableFlags_SizingStretchSame)) return;
+  if (!ImGui::BeginTable("columns", 3, ImGuiTableFlags_SizingStretchSame)) return;
   ImGui::TableNextColumn();
   draw_mouse_controls();
   draw_keys(commands, "File");
   ImGui::TableNextColumn();
-  for (const char* menu : {"Edit", "View", "Demo"}) draw_keys(commands, menu);
+  draw_keys(commands, "Edit");
+  ImGui::TableNextColumn();
+  for (const char* menu : {"View", "Demo"}) draw_keys(commands, menu);
   ImGui::EndTable();
 }
 

@@ -1,26 +1,9 @@
-// What the user can ask for by menu or key. One list gives the menus, the keys and the page of shortcuts.
+// One list of commands gives the menus, the keys and the page of shortcuts.
 #pragma once
 
-#include <functional>
-#include <string>
-#include <vector>
+#include "app/viewer/widgets/command.h"
 
 namespace lucida {
-
-struct Command {
-  /// "File".
-  std::string menu;
-  std::string label;
-  /// As Window::take_key_presses() gives them. The first is the one that is shown.
-  std::vector<std::string> keys;
-  std::function<void()> run;
-  bool enabled = true;
-  bool checked = false;
-  /// A line separates it from the one before.
-  bool starts_group = false;
-  /// If there are any, it is a submenu.
-  std::vector<Command> items;
-};
 
 /// Runs the first enabled command that has this key.
 void run_key(const std::vector<Command>& commands, const std::string& key);

@@ -19,23 +19,20 @@ constexpr std::array<Role, 3> kRoles = {
     {{{-0.6, 0.68, 0.5}, 1}, {{0.8, 0.5, 0.45}, 0.4}, {{0.35, 0.85, -0.5}, 1}}};
 
 /// A file's lights come in any brightness, and the exposure follows them.
-double brightest_irradiance(const Scene& scene, dvec3 point) {
+double brightest_irradiance(std::span<const Light> lights, dvec3 point) {
   double most = 0;
-  for (const PunctualLight& light : scene.lights) {
-    const double gap =
-        light.kind == PunctualLight::Kind::kDirectional ? 1 : distance(dvec3(light.position), point);
-    if (gap > 0) most = std::max(most, max_component(light.intensity) / (gap * gap));
+  for (const Light& light : lights) {
+    const double gap = light.kind == Light::Kind::kSun ? 1 : distance(dvec3(light.position), point);
+    if (gap > 0) most = std::max(most, light.intensity * max_component(light.color) / (gap * gap));
   }
   return most;
 }
 
 }  // namespace
 
-Light suggested_light(Light::Kind kind, std::size_t number, const Projection& view, const Scene& scene,
-                      const Arrangement& arrangement, const Picker& picker) {
+Light suggested_light(Light::Kind kind, std::size_t number, const Projection& view, double depth,
+                      std::span<const Light> file_lights, const std::function<double(const Line&)>& reach) {
   const Line middle = view.ray(0.5 * view.size());
-  const std::optional<Pick> seen = picker.cast(arrangement, middle);
-  const double depth = std::min<double>(seen ? seen->distance : kInfinity, view.depth(view.target()));
   const dvec3 subject = middle.at(depth);
   const double half_height = 0.5 * view.size().y * view.pixel_size(depth);
 
@@ -47,14 +44,14 @@ Light suggested_light(Light::Kind kind, std::size_t number, const Projection& vi
   // The air just before the subject is known to be free.
   const dvec3 start = middle.at(depth - std::min(0.6 * half_height, 0.5 * depth));
   const Line way{start, normalize(position - start)};
-  const std::optional<Pick> wall = picker.cast(arrangement, way, Picker::Faces::kAll);
-  if (kind != Light::Kind::kSun && wall && wall->distance < distance(start, position) + 2 * radius) {
-    position = way.at(0.7 * wall->distance);
-    radius = std::min(radius, 0.08 * wall->distance);
+  const double wall = reach(way);
+  if (kind != Light::Kind::kSun && wall < distance(start, position) + 2 * radius) {
+    position = way.at(0.7 * wall);
+    radius = std::min(radius, 0.08 * wall);
   }
 
   const double gap = distance(position, subject);
-  const double irradiance = role.strength * std::max(kKeyIrradiance, brightest_irradiance(scene, subject));
+  const double irradiance = role.strength * std::max(kKeyIrradiance, brightest_irradiance(file_lights, subject));
   const auto cone = static_cast<float>(glm::degrees(std::atan(half_height / gap)));
   return {.kind = kind,
           .position = position,
@@ -65,16 +62,16 @@ Light suggested_light(Light::Kind kind, std::size_t number, const Projection& vi
           .outer_angle = std::ceil(1.2F * cone)};
 }
 
-Camera framing(Camera camera, dvec2 size, const glm::dmat4& transform, const Bounds& box) {
+Camera framing(Camera camera, dvec2 size, const Bounds& box) {
   constexpr double kFill = 0.8;
   const Projection view(camera, size);
   const double slope = kFill * std::tan(glm::radians<double>(camera.fov) / 2);
-  const dvec3 centre = transform * glm::dvec4(box.centre(), 1);
+  const dvec3 centre = box.centre();
   // Any closer, and rounding would lose the direction from the eye to the target.
   double gap = std::max(1e-4 * length(centre), 1e-9);
   for (int i = 0; i < 8; ++i) {
     const dvec3 corner =
-        dvec3(transform * glm::dvec4(glm::mix(box.lo, box.hi, glm::bvec3(i & 1, i & 2, i & 4)), 1)) - centre;
+        dvec3(glm::mix(box.lo, box.hi, glm::bvec3(i & 1, i & 2, i & 4))) - centre;
     const double near = -dot(corner, view.forward());
     const double reach = std::max(std::abs(dot(corner, view.right())) * view.size().y / view.size().x,
                                   std::abs(dot(corner, view.up())));

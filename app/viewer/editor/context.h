@@ -1,0 +1,40 @@
+// What every part of the editor works on: the session's scene and parameters, the selection and the view.
+#pragma once
+
+#include "app/viewer/editor/geometry/projection.h"
+#include "app/viewer/editor/ray_queries.h"
+#include "app/viewer/editor/selection.h"
+#include "app/viewer/session/session.h"
+
+namespace lucida::edit {
+
+struct EditorContext {
+  explicit EditorContext(Session& open) : session(open), selection(open.selection()), queries(open.engine()) {}
+
+  Scene& scene() const { return session.scene(); }
+  const PosedScene& posed() const { return session.posed(); }
+  const Node& node(Id<Node> id) const { return scene().nodes[id]; }
+  Params& params() const { return session.params(); }
+  /// Brings the value into the parameter's range.
+  void set_param(Param param, const ParamValue& value) const { params().set_value(param, clamped(*param, value)); }
+
+  Projection view() const { return {camera_from(params()), picture_size}; }
+  /// In scene units: what a pixel spans where the camera looks.
+  double length_step() const {
+    const Projection now = view();
+    return now.pixel_size(now.depth(now.target()));
+  }
+
+  Session& session;
+  Selection selection;
+  RayQueries queries;
+  /// In the pointer's units.
+  dvec2 picture_size{1280, 720};
+  /// The node whose name the outliner is to offer for typing.
+  Id<Node> renaming;
+};
+
+/// For a node that has none, what it is.
+std::string_view display_name(const Node& node);
+
+}  // namespace lucida::edit

@@ -1,0 +1,166 @@
+#include "app/viewer/editor/material_inspector.h"
+
+#include <algorithm>
+#include <ranges>
+#include <unordered_map>
+#include <utility>
+
+#include "app/scene/material_edits.h"
+#include "app/scene/material_presets.h"
+#include "app/viewer/editor/field_row.h"
+#include "app/viewer/widgets/widgets.h"
+
+namespace lucida::edit {
+
+void MaterialInspector::refresh(const EditorContext& context) {
+  const Scene& scene = context.scene();
+  const PosedScene& posed = context.posed();
+  const Selection& selection = context.selection;
+  const NodeWatch::Changed changed = watch_.update(scene);
+  const bool reselected = std::exchange(selection_version_, selection.version()) != selection.version();
+  if (reselected || changed.structure || changed.materials) {
+    const Id<Node> chosen = only_ && !reselected ? slots_[*only_].nodes.front() : Id<Node>();
+    only_.reset();
+    slots_.clear();
+    slot_names_ = {""};
+    NodeList roots = topmost(scene, selection.nodes());
+    std::ranges::stable_partition(roots, [&](Id<Node> root) { return root == selection.active(); });
+    std::unordered_map<u32, std::size_t> places;
+    for (const Id<Node> root : roots) {
+      for (const Id<Node> node : posed.subtree(root)) {
+        const Id<NamedMaterial> material = material_of(scene.nodes[node]);
+        if (!material) continue;
+        const auto [place, fresh] = places.try_emplace(material.index, slots_.size());
+        if (fresh) slots_.push_back({material});
+        if (fresh) slot_names_.push_back(std::to_string(slots_.size()) + "  " + scene.materials[material].name);
+        slots_[place->second].nodes.push_back(node);
+        if (node == chosen) only_ = place->second;
+      }
+    }
+    slot_names_[0] = "All " + counted(slots_.size(), "material");
+    recount_ = true;
+  }
+  if (!std::exchange(recount_, false)) return;
+  others_ = 0;
+  for (const Slot& slot : targets()) others_ += posed.users(slot.material) - slot.nodes.size();
+  own_ = std::ranges::all_of(targets(), [&scene](const Slot& slot) { return is_own(scene, slot.material); });
+}
+
+NodeList MaterialInspector::target_nodes() const {
+  NodeList nodes;
+  for (const Slot& slot : targets()) nodes.insert(nodes.end(), slot.nodes.begin(), slot.nodes.end());
+  return nodes;
+}
+
+void MaterialInspector::draw_slot_choice() {
+  if (slots_.size() < 2) return;
+  form_label("Change", "The selection has several materials. What is set below goes to all of them, or to the one chosen here.");
+  if (const auto picked = choose("##slot", slot_names_[only_ ? *only_ + 1 : 0], slot_names_)) {
+    only_ = *picked == 0 ? std::nullopt : std::optional(*picked - 1);
+    recount_ = true;
+  }
+}
+
+void MaterialInspector::draw_assignment(EditorContext& context) {
+  Scene& scene = context.scene();
+  if (std::exchange(listed_, scene.file_materials) != scene.file_materials) {
+    offered_.clear();
+    offered_names_.clear();
+    listed_.for_each([this](Id<NamedMaterial> id, const NamedMaterial& material) {
+      offered_.push_back(id);
+      offered_names_.push_back(material.name);
+    });
+  }
+  const Slot& first = targets().front();
+  const NamedMaterial shown = scene.materials[first.material];
+  form_label("Material", "Any material of the scene's models can be given to the selection.");
+  const auto picked = choose("##material", targets().size() > 1 ? "Several" : shown.name, offered_names_);
+  if (picked) assign_material(scene, target_nodes(), offered_[*picked]);
+  ImGui::TableNextColumn();
+  if (shown.origin == file_material_of(scene, first.nodes.front()) || !reset_button()) return;
+  for (const Id<Node> node : target_nodes()) assign_material(scene, {&node, 1}, file_material_of(scene, node));
+}
+
+void MaterialInspector::draw_sharing(EditorContext& context) const {
+  if (!own_ && others_ == 0) return;
+  constexpr const char* kHelp = "Gives it a copy of the material, so that changes leave the others as they are.";
+  form_label("Make it its own", kHelp);
+  if (bool own = own_; ImGui::Checkbox("##own", &own)) {
+    for (const Id<Node> node : target_nodes()) set_own_material(context.scene(), node, own);
+  }
+  tooltip(kHelp);
+  if (own_) return;
+  ImGui::SameLine();
+  dim_paragraph("shared with " + with_commas(others_) + " more");
+}
+
+void MaterialInspector::draw_look(Scene& scene) const {
+  const auto look_of = [&scene](std::size_t preset, Id<NamedMaterial> material) {
+    return material_preset(preset, file_material(scene, material), material_changes(scene, material));
+  };
+  const Id<NamedMaterial> first = targets().front().material;
+  const Changes changes = material_changes(scene, first);
+  const std::vector<std::string>& names = material_preset_names();
+  std::string_view current = changes.empty() ? "As in the file" : "Custom";
+  for (std::size_t i = 0; i < names.size() && !changes.empty(); ++i) {
+    if (look_of(i, first) == changes) current = names[i];
+  }
+  form_label("Look", "Sets all the fields at once.");
+  const std::optional<std::size_t> picked = choose("##look", current, names);
+  ImGui::TableNextColumn();
+  ImGui::PushID("look");
+  const bool reset = !changes.empty() && reset_button();
+  ImGui::PopID();
+  if (!picked && !reset) return;
+  for (const Slot& slot : targets())
+    set_material_changes(scene, slot.material, picked ? look_of(*picked, slot.material) : Changes());
+}
+
+void MaterialInspector::draw_fields(Scene& scene, std::string_view group) const {
+  const Id<NamedMaterial> first = targets().front().material;
+  const MaterialForm base(file_material(scene, first));
+  const Changes shown = material_changes(scene, first);
+  const MaterialForm now = changed(base, material_fields(), shown);
+  for (const Field<MaterialForm>& field : material_fields()) {
+    const std::string& key = field.spec.key;
+    const auto change = shown.find(key);
+    if (field.group != group || (!field.applies(now) && change == shown.end())) continue;
+    const ParamValue original = field.get(base);
+    const std::optional<ParamValue> value = field_row(field.spec, change == shown.end() ? original : change->second, original);
+    if (!value) continue;
+    // Going back to the file's value takes each material back to its own.
+    for (const Slot& slot : targets()) {
+      Changes changes = material_changes(scene, slot.material);
+      *value == original ? void(changes.erase(key)) : void(changes[key] = *value);
+      set_material_changes(scene, slot.material, std::move(changes));
+    }
+  }
+}
+
+void MaterialInspector::draw(EditorContext& context) {
+  refresh(context);
+  if (slots_.empty()) return;
+  ImGui::Separator();
+  if (const Form form("choice"); form) {
+    draw_slot_choice();
+    draw_assignment(context);
+    refresh(context);
+    draw_sharing(context);
+    refresh(context);
+  }
+  Scene& scene = context.scene();
+  if (const Form form("material"); form) {
+    draw_look(scene);
+    draw_fields(scene, "");
+  }
+  const MaterialForm base(file_material(scene, targets().front().material));
+  std::string group;
+  for (const Field<MaterialForm>& field : material_fields()) {
+    if (field.group == group || !field.applies(base)) continue;
+    group = field.group;
+    if (!section(group.c_str(), false)) continue;
+    if (const Form form((group + " form").c_str()); form) draw_fields(scene, group);
+  }
+}
+
+}  // namespace lucida::edit

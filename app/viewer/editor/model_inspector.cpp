@@ -1,0 +1,83 @@
+#include "app/viewer/editor/model_inspector.h"
+
+#include <filesystem>
+
+#include "app/scene/models.h"
+#include "app/viewer/editor/scene_commands.h"
+#include "app/viewer/widgets/widgets.h"
+#include "kernels/core/format.h"
+
+namespace lucida::edit {
+namespace {
+
+void draw_clip_choice(Scene& scene, Id<Model> id) {
+  const Model& model = scene.models[id];
+  std::vector<std::string> clips;
+  clips.reserve(model.clips.size());
+  for (const Clip& clip : model.clips) clips.push_back(clip.name);
+  std::vector<std::string> names = {"As on the timeline"};
+  names.insert(names.end(), clips.begin(), clips.end());
+  form_label("Clip", "The animation that this model plays.");
+  if (const auto picked = choose("##clip", names[model.clip.empty() ? 0 : chosen_clip(model, "") + 1], names))
+    set_clip(scene, id, *picked == 0 ? "" : choice_text(clips, *picked - 1));
+}
+
+}  // namespace
+
+std::string choice_text(const std::vector<std::string>& names, std::size_t index) {
+  return !names[index].empty() && find_choice(names, names[index]) == index ? names[index] : std::to_string(index);
+}
+
+void draw_model(EditorContext& context, Id<Model> id) {
+  ImGui::Separator();
+  const Form form("model");
+  if (!form) return;
+  const std::string source = context.scene().models[id].source;
+  form_label("File", source);
+  ImGui::AlignTextToFramePadding();
+  paragraph(std::filesystem::path(source).filename().string());
+  tooltip(source);
+  form_label("Up axis", kUpAxisHelp);
+  ButtonRow row(kUpAxes.size());
+  for (const auto& [label, axis] : kUpAxes) {
+    if (row.button(label, context.scene().models[id].up == axis, kUpAxisHelp)) set_up_axis(context.scene(), id, axis);
+  }
+  form_label("", "");
+  if (ImGui::Button("Drop to floor", {-FLT_MIN, 0})) drop_selection_to_floor(context);
+  tooltip(kDropHelp);
+  if (!context.scene().models[id].clips.empty()) draw_clip_choice(context.scene(), id);
+}
+
+void draw_camera_choice(EditorContext& context) {
+  const Model* opened = context.scene().models.find({0});
+  if (context.posed().cameras().empty() && (opened == nullptr || opened->views.empty())) return;
+  Params& params = context.params();
+  std::vector<std::string> names = {"Frame the model"};
+  for (const NamedCamera& camera : scene_cameras(context.posed())) names.push_back(formatted("{}  {}", names.size(), camera.name));
+  const Param choice = &Settings::Scene::camera;
+  const std::size_t index = params[&Settings::Scene::camera] + 1;
+  const bool moved = params.is_set(&Settings::Camera::eye) || params.is_set(&Settings::Camera::target);
+  form_label("Camera", "Looks through one of the file's cameras.");
+  const auto picked = choose("##camera", moved ? "Your own view" : names[index < names.size() ? index : 0], names);
+  if (!picked || static_cast<double>(*picked) - 1 > choice->max) return;
+  params.reset<Settings::Camera>();
+  params.set_value(choice, static_cast<std::int64_t>(*picked) - 1);
+  context.session.reset_camera();
+}
+
+void draw_variant_choice(EditorContext& context) {
+  const Model* opened = context.scene().models.find({0});
+  if (opened == nullptr || opened->variants.empty()) return;
+  Params& params = context.params();
+  constexpr auto kVariant = &Settings::Scene::variant;
+  std::vector<std::string> names = {"Default"};
+  names.insert(names.end(), opened->variants.begin(), opened->variants.end());
+  const std::string current = params[kVariant];
+  form_label("Variant", "One of the file's sets of materials.");
+  const auto picked = choose("##variant", current.empty() ? names[0] : current, names);
+  if (picked > 0U) params.set(kVariant, choice_text(opened->variants, *picked - 1));
+  ImGui::TableNextColumn();
+  if (picked == 0U || (params.is_set(kVariant) && reset_button())) params.reset(kVariant);
+}
+
+}  // namespace lucida::edit

@@ -1,0 +1,21 @@
+// A model's file, up axis and clip, and what the opened file offers to choose from: cameras and variants.
+#pragma once
+
+#include "app/viewer/editor/context.h"
+
+namespace lucida::edit {
+
+constexpr std::array<std::pair<const char*, Axis>, 3> kUpAxes = {{{"X", Axis::kX}, {"Y", Axis::kY}, {"Z", Axis::kZ}}};
+constexpr const char* kUpAxisHelp = "The axis that points up in the model's file.";
+constexpr const char* kDropHelp = "Moves the selection, or the only model, up or down until it stands on the floor. (End)";
+
+void draw_model(EditorContext& context, Id<Model> id);
+
+/// A Form's rows. Each draws nothing if there is no such choice.
+void draw_camera_choice(EditorContext& context);
+void draw_variant_choice(EditorContext& context);
+
+/// What find_choice() takes for this entry: its name, unless that would choose another.
+std::string choice_text(const std::vector<std::string>& names, std::size_t index);
+
+}  // namespace lucida::edit

@@ -1,0 +1,136 @@
+#include "app/viewer/editor/scene_commands.h"
+
+#include <algorithm>
+
+#include "app/base/wording.h"
+#include "app/scene/pose_edits.h"
+#include "app/viewer/editor/camera_commands.h"
+#include "app/viewer/editor/geometry/placing.h"
+
+namespace lucida::edit {
+namespace {
+
+void select_all(EditorContext& context) {
+  const NodeSpan top = context.posed().children({});
+  context.selection.set({top.begin(), top.end()});
+}
+
+void show_all(EditorContext& context) {
+  NodeList hidden;
+  context.scene().nodes.for_each([&hidden](Id<Node> id, const Node& node) {
+    if (node.hidden) hidden.push_back(id);
+  });
+  set_hidden(context.scene(), hidden, false);
+}
+
+void duplicate_selection(EditorContext& context) {
+  context.selection.set(duplicate_nodes(context.scene(), context.posed(), context.selection.nodes()));
+}
+
+void group_selection(EditorContext& context) {
+  context.selection.select(group_nodes(context.scene(), context.posed(), context.selection.nodes()));
+}
+
+void parent_to_active(EditorContext& context) {
+  reparent(context, context.selection.nodes().first(context.selection.size() - 1), context.selection.active());
+}
+
+}  // namespace
+
+void select_parent(EditorContext& context) {
+  NodeList parents;
+  for (const Id<Node> node : context.selection.nodes()) {
+    const Id<Node> parent = context.node(node).parent;
+    parents.push_back(parent ? parent : node);
+  }
+  context.selection.set(std::move(parents));
+}
+
+void toggle_hidden(EditorContext& context) {
+  set_hidden(context.scene(), context.selection.nodes(), !context.node(context.selection.active()).hidden);
+}
+
+void delete_selection(EditorContext& context) {
+  const u32 kept = delete_nodes(context.scene(), context.posed(), context.selection.nodes());
+  context.selection.set({});
+  if (kept > 0) context.session.warnings() = {"Kept " + counted(kept, "node") + " that a skinned mesh still needs."};
+}
+
+void reparent(EditorContext& context, NodeSpan nodes, Id<Node> parent) {
+  try {
+    reparent_nodes(context.scene(), context.posed(), nodes, parent);
+    context.selection.set({nodes.begin(), nodes.end()});
+  } catch (const Error& error) {
+    context.session.report(error.what());
+  }
+}
+
+Id<Model> current_model(const EditorContext& context) {
+  if (!context.selection.empty()) return context.node(context.selection.active()).model;
+  Id<Model> only;
+  if (context.scene().models.size() == 1)
+    context.scene().models.for_each([&only](Id<Model> id, const Model& /*model*/) { only = id; });
+  return only;
+}
+
+bool is_model_root(const Scene& scene, Id<Node> id) {
+  const Node& node = scene.nodes[id];
+  return node.model && node.origin == scene.models[node.model].root;
+}
+
+void drop_selection_to_floor(EditorContext& context) {
+  NodeList nodes(context.selection.nodes().begin(), context.selection.nodes().end());
+  if (const Id<Model> model = current_model(context); model && nodes.empty())
+    nodes = topmost(context.scene(), {&context.scene().models[model].root, 1});
+  const Params& params = context.params();
+  const double height = params.is_set(&Settings::Ground::height) ? params[&Settings::Ground::height]
+                                                                 : floor_height(context.posed(), nodes);
+  drop_to_floor(context.scene(), context.posed(), nodes, height);
+}
+
+void add_suggested_light(EditorContext& context, Light::Kind kind) {
+  std::size_t added = 0;
+  std::vector<Light> file_lights;
+  const PosedScene& posed = context.posed();
+  for (const Id<Node> light : posed.lights()) {
+    is_added(context.scene(), light) ? void(++added) : file_lights.push_back(world_light(posed, light));
+  }
+  context.queries.ask(
+      [kind, added, file_lights, view = context.view()](const RayCaster& rays) {
+        const RayCaster::Hit seen = rays.pick(vec2(0.5F));
+        const double depth = std::min<double>(seen ? view.depth(seen->position) : kInfinity, view.depth(view.target()));
+        return suggested_light(kind, added, view, depth, file_lights, [&rays](const Line& ray) {
+          const RayCaster::Hit hit = rays.cast(ray.origin, ray.direction);
+          return hit ? hit->distance : kInfinity;
+        });
+      },
+      [&context](const Light& light) {
+        context.selection.select(add_light(context.scene(), context.posed(), light));
+      });
+}
+
+std::vector<Command> selection_commands(EditorContext& context) {
+  const Selection& selection = context.selection;
+  const bool some = !selection.empty();
+  const bool nested = some && context.node(selection.active()).parent;
+  const bool scene = context.session.loaded() && context.session.demo() == nullptr;
+  const auto command = [&](const char* label, std::vector<std::string> keys, bool enabled, void (*run)(EditorContext&)) {
+    return Command{"Edit", label, std::move(keys), [&context, run] { run(context); }, scene && enabled};
+  };
+  return {
+      command("Select all", {"Ctrl+A"}, true, select_all),
+      command("Select the parent", {"Up", "["}, nested, select_parent),
+      command("Frame", {"F"}, some, frame_selection),
+      grouped(command(some && context.node(selection.active()).hidden ? "Show" : "Hide", {"H"}, some, toggle_hidden)),
+      command("Show all", {"Alt+H"}, true, show_all),
+      grouped(command("Duplicate", {"Ctrl+D"}, some, duplicate_selection)),
+      command("Rename", {"F2"}, some, [](EditorContext& now) { now.renaming = now.selection.active(); }),
+      command("Delete", {"Delete"}, some, delete_selection),
+      grouped(command("Group", {"Ctrl+G"}, some, group_selection)),
+      command("Parent to the last selected", {"Ctrl+P"}, selection.size() > 1, parent_to_active),
+      command("Clear the parent", {"Alt+P"}, nested, [](EditorContext& now) { reparent(now, now.selection.nodes(), {}); }),
+      command("Drop to floor", {"End"}, some || current_model(context), drop_selection_to_floor),
+  };
+}
+
+}  // namespace lucida::edit
