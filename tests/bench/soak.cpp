@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 #include "app/base/heap.h"
-#include "app/lab/pathtracer/scene_params.h"
 #include "app/project/edited_scene.h"
+#include "app/render/scene_defaults.h"
 #include "app/viewer/display/window.h"
 #include "app/viewer/session/lighting_presets.h"
 #include "app/viewer/session/navigation.h"
@@ -80,10 +80,10 @@ class Soak {
 
   void switch_demo() {
     // Timing a demo with no picture takes long, so those come less often.
-    const DemoInfo* demo = &demos()[pick(static_cast<int>(demos().size()))];
-    if (!demo->create && (pick(8) > 0 || !device_.is_cuda())) demo = &demos().front();
-    session_.params().set("bench.runs", std::int64_t{1});
-    session_.set_demo(*demo);
+    const DemoInfo* demo = demo_choices()[pick(static_cast<int>(demo_choices().size()))];
+    if (!has_picture(demo) && (pick(8) > 0 || !device_.is_cuda())) demo = nullptr;
+    session_.params().set(&BenchSettings::runs, 1);
+    session_.set_demo(demo);
   }
 
   void open(const std::string& model) {
@@ -93,7 +93,7 @@ class Soak {
   }
 
   void edit() {
-    session_.set_demo(demos().front());
+    session_.set_demo(nullptr);
     Params& params = session_.params();
     if (!session_.scene()) return;
     EditedScene scene(*session_.scene(), session_.document().edits);
@@ -102,14 +102,14 @@ class Soak {
     moved.pose.move.x += 0.01F;
     Camera camera = camera_from(params);
     orbit(camera, {0.02F, 0});
-    const auto& passes = params.spec("view.pass").choices;
+    const auto& passes = Param(&Settings::View::pass)->choices;
     const std::vector<std::function<void()>> edits = {
         [&] { scene.set_object(object, moved); },
         [&] { scene.set_material_changes(object, 0, {{"roughness", pick(100) / 100.0}}); },
         [&] { scene.add_light({.kind = static_cast<Light::Kind>(pick(4)), .position = camera.eye}); },
         [&] { session_.set_camera(camera); },
-        [&] { params.set("view.exposure", pick(5) - 2.0); },
-        [&] { params.set("view.pass", passes[pick(static_cast<int>(passes.size()))]); },
+        [&] { params.set(&Settings::View::exposure, pick(5) - 2.0); },
+        [&] { params.set_value(&Settings::View::pass, passes[pick(static_cast<int>(passes.size()))]); },
         [&] { lighting_presets()[pick(static_cast<int>(lighting_presets().size()))].apply(params); }};
     if (pick(8) == 0) return session_.undo();
     edits[pick(static_cast<int>(edits.size()))]();
@@ -134,7 +134,7 @@ class Soak {
     const auto shown = [this] {
       const EngineStatus status = session_.engine().status();
       if (session_.busy() || status.edit != edit_) return false;
-      return !session_.demo().create || (screen_.frame() && screen_.frame()->edit >= picture_edit_);
+      return !has_picture(session_.demo()) || (screen_.frame() && screen_.frame()->edit >= picture_edit_);
     };
     do {
       frame();

@@ -147,8 +147,8 @@ void draw_vector_add(const Params& params) {
   row(2, "threadIdx", layout.at_once,
       [&](int i) { return std::pair(color_of(i), i % per_block / layout.at_once); });
   row(3, "element i", 1, [&](int i) { return std::pair(color_of(i), i); });
-  const std::int64_t length = params.get_int("vector-add.length");
-  const std::int64_t block = params.get_int("vector-add.block");
+  const std::int64_t length = params[&VectorAddSettings::length];
+  const std::int64_t block = params[&VectorAddSettings::block];
   dim_paragraph(
       formatted("{}. Drawn for 30 elements and a grid of {} x 4 threads. A thread for each of your {} "
                 "elements takes {} of {}.",
@@ -158,13 +158,13 @@ void draw_vector_add(const Params& params) {
 void draw_memory(const Params& params) {
   const int view = pick("pattern", {"coalesced", "offset", "strided", "32x32 tile", "32x33 tile"});
   if (view >= 3) return draw_banks(kLanes + view - 3);
-  draw_sectors(view == 1 ? static_cast<int>(params.get_int("memory.offset")) : 0,
-               view == 2 ? static_cast<int>(params.get_int("memory.stride")) : 1);
+  draw_sectors(view == 1 ? params[&MemorySettings::offset] : 0,
+               view == 2 ? params[&MemorySettings::stride] : 1);
 }
 
 void draw_warp(const Params& params) {
   const int view = pick("view", {"divergent", "warp-uniform", "sum", "vote", "scan"});
-  if (view < 2) return draw_branches(static_cast<int>(params.get_int("warp.paths")), view == 0);
+  if (view < 2) return draw_branches(params[&WarpSettings::paths], view == 0);
   if (view == 3) return draw_vote();
   draw_shuffles(view == 4);
 }

@@ -1,7 +1,8 @@
 // A small model of what each lab demo's threads do, drawn in the current window.
 #pragma once
 
-#include "app/base/params.h"
+#include "app/lab/demos/demo_settings.h"
+#include "app/render/settings.h"
 
 namespace lucida::lab {
 

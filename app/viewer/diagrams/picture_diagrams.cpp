@@ -12,7 +12,7 @@ namespace lucida::lab {
 
 void draw_bitmap_tile(const Params& params) {
   constexpr float kSide = 9.6F;
-  const bool barrier = params.get_bool("bitmap.barrier");
+  const bool barrier = params[&BitmapSettings::barrier];
   const Canvas canvas(kSide + 1.3F);
   const float pitch = std::min(kSide, canvas.width() / 2 - 0.5F) / kBitmapTile;
   const float right = kBitmapTile * pitch + 1;
@@ -44,8 +44,7 @@ void draw_spheres(const Params& params) {
   const auto place = [&](float z, float y) {
     return vec2(canvas.width() / 2 - z * kScale, (1 - y) * kScale);
   };
-  std::vector<Sphere> balls =
-      random_balls(static_cast<int>(params.get_int("spheres.count")), params.get_int("render.seed"));
+  std::vector<Sphere> balls = random_balls(params[&SpheresSettings::count], params[&Settings::Render::seed]);
   for (Sphere& ball : balls) ball.radius = safe_sqrt(sqr(ball.radius) - sqr(ball.centre.x));
   std::erase_if(balls, [](const Sphere& ball) { return ball.radius == 0; });
   const auto color_of = [](const Sphere& ball) -> ImU32 {
@@ -73,8 +72,8 @@ void draw_spheres(const Params& params) {
 }
 
 void draw_ray_tree(const Params& params) {
-  const bool tree = params.get_text("light2d.split") != "random";
-  const int levels = std::min(static_cast<int>(params.get_int("light2d.depth")), 3) + 1;
+  const bool tree = params[&Light2dSettings::split] != light2d::Split::kRandom;
+  const int levels = std::min(params[&Light2dSettings::depth], 3) + 1;
   constexpr float kGap = 1.7F;
   const Canvas canvas(levels * kGap - 0.5F);
   const auto place = [&](int level, int node) {

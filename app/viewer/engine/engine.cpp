@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "app/base/heap.h"
+#include "app/render/bench.h"
 #include "kernels/exec/check.h"
 
 namespace lucida {
@@ -131,7 +132,7 @@ std::optional<Engine::Work> Engine::await_work() {
     job_edit_ = edits_;
   } else if (loan_) {
     work.loan = std::exchange(loan_, std::nullopt);
-  } else if (std::exchange(bench_wanted_, false) && job_.demo != nullptr) {
+  } else if (std::exchange(bench_wanted_, false) && (job_.demo != nullptr || job_.scene)) {
     work.bench = true;
     bench_stopped_ = false;
   }
@@ -141,11 +142,12 @@ std::optional<Engine::Work> Engine::await_work() {
 void Engine::adopt(Job job) {
   // After a failure, such as a missing denoiser, any new picture setting is worth a try.
   const bool restart =
-      restarts(job_, job) || (!progression_ && job.demo->create && alters_picture(job_, job));
+      restarts(job_, job) || (!progression_ && has_picture(job.demo) && alters_picture(job_, job));
   const bool altered = !restart && alters_picture(job_, job);
   const bool new_demo = job.demo != job_.demo;
   const bool new_device = job.device != device_name_;
-  const bool new_scene = job.input.scene != job_.input.scene;
+  const bool new_scene = job.scene != job_.scene;
+  const bool retried = job.attempt != job_.attempt;
   trim_due_ |= new_demo || new_scene;
   job_ = std::move(job);
   {
@@ -163,14 +165,14 @@ void Engine::adopt(Job job) {
       status_.error.clear();
       status_.fault = Fault::kNoFault;
       status_.fresh_results = 0;
-      if (new_demo || !job_.demo->create) bench_wanted_ = !job_.demo->create;
+      if (new_demo || !has_picture(job_.demo)) bench_wanted_ = !has_picture(job_.demo);
     }
   }
   if (!restart) {
     if (progression_ && altered) progression_->retarget(job_.input);
     return;
   }
-  if (new_demo || new_device) progression_.reset();
+  if (new_demo || new_device || retried) progression_.reset();
   if (new_device) {
     pool_ = {};
     device_ = {};
@@ -180,15 +182,15 @@ void Engine::adopt(Job job) {
     const std::scoped_lock lock(mutex_);
     status_.device = device_;
   }
-  if (job_.demo->create) start_picture();
+  if (has_picture(job_.demo)) start_picture();
 }
 
 void Engine::start_picture() {
   if (!progression_) {
-    progression_.emplace(job_.demo->create(device_), device_);
+    progression_.emplace(job_.demo, device_);
     published_version_ = 0;
   }
-  progression_->restart(job_.input);
+  progression_->restart(job_);
 }
 
 void Engine::render() {
@@ -201,7 +203,7 @@ void Engine::render() {
     const std::scoped_lock lock(mutex_);
     status_.activity = Activity::kRendering;
     status_.stats = progression_->stats();
-    status_.progressive = progression_->demo().progressive();
+    status_.progressive = progression_->refines();
     status_.divider = progression_->divider();
     if (working) status_.batch_ms = watch.ms();
     // Refinements that nobody looks at, as when the window is minimised, are not worth a copy.
@@ -273,7 +275,7 @@ void Engine::read_probe() {
   const std::size_t index = static_cast<std::size_t>(at.y) * frame->size.x + at.x;
   Probe found{.pixel = ivec2(point * vec2(frame->full_size)),
               .value = download(device_, View<const vec4>{frame->pixels().data + index, 1}).front()};
-  if (const View<const Aovs> guides = progression_->picture().guides; index < guides.size) {
+  if (const View<const Aovs> guides = progression_->picture().aovs; index < guides.size) {
     found.guide = download(device_, View<const Aovs>{guides.data + index, 1}).front();
   }
   lock.lock();
@@ -307,12 +309,12 @@ void Engine::lend(Loan& loan) {
 }
 
 void Engine::bench() {
-  if (!job_.demo->bench || job_.device != device_name_) return;
+  if ((job_.demo != nullptr && !job_.demo->bench) || job_.device != device_name_) return;
   {
     const std::scoped_lock lock(mutex_);
     status_.activity = Activity::kBenchmarking;
     status_.fresh_results = 0;
-    if (progression_ || !job_.demo->create) {
+    if (progression_ || !has_picture(job_.demo)) {
       status_.error.clear();
       status_.fault = Fault::kNoFault;
     }
@@ -327,13 +329,19 @@ void Engine::bench() {
       status_.results[status_.fresh_results++] = result;
       stopped = closing_ || bench_stopped_ || (pending_ && restarts(job_, *pending_));
       // An edit that was undone before it was read restarts nothing, so ask for the rerun here.
-      if (stopped && !bench_stopped_ && !job_.demo->create) bench_wanted_ = true;
+      if (stopped && !bench_stopped_ && !has_picture(job_.demo)) bench_wanted_ = true;
     }
     wake_();
     return !stopped;
   };
   try {
-    job_.demo->bench(device_, job_.input, sink);
+    const Params& params = job_.input.params;
+    if (job_.demo != nullptr) {
+      job_.demo->bench(device_, job_.input, sink);
+    } else {
+      bench_renderer(device_, *job_.scene, job_.arrangement.get(), settings_from(params), job_.input.size,
+                     params[&BenchSettings::runs], sink);
+    }
   } catch (const std::exception& error) {
     const Fault fault = fault_of(error, device_);
     const std::scoped_lock lock(mutex_);

@@ -9,19 +9,18 @@ bool restarts(const Job& before, const Job& after) {
     return true;
   const DemoInput& was = before.input;
   const DemoInput& now = after.input;
-  if (was.scene != now.scene || was.arrangement != now.arrangement ||
-      now.params.changes_since(was.params) >= Invalidates::kAccumulation)
+  if (before.scene != after.scene || before.arrangement != after.arrangement ||
+      now.params.invalidated_since(was.params) >= Invalidates::kAccumulation)
     return true;
-  return after.demo->create ? was.size != now.size
-                            : was.params.value("bench.runs") != now.params.value("bench.runs");
+  return has_picture(after.demo)
+             ? was.size != now.size
+             : was.params.value(&BenchSettings::runs) != now.params.value(&BenchSettings::runs);
 }
 
 bool alters_picture(const Job& before, const Job& after) {
-  const Params& was = before.input.params;
-  const Params& now = after.input.params;
-  return std::ranges::any_of(now.specs(), [&](const ParamSpec& spec) {
-    const bool matters = spec.invalidates == Invalidates::kPicture || spec.key.starts_with("render.");
-    return matters && was.value(spec.key) != now.value(spec.key);
+  return std::ranges::any_of(after.input.params.changed_since(before.input.params), [](Param param) {
+    return param->invalidates == Invalidates::kPicture ||
+           std::ranges::count(params_of<Settings::Render>(), param) > 0;
   });
 }
 

@@ -5,20 +5,24 @@
 #include <string>
 #include <vector>
 
-#include "app/lab/demo.h"
+#include "app/lab/registry.h"
+#include "app/scene/scene.h"
 #include "kernels/film/aovs.h"
 
 namespace lucida {
 
 /// The whole state, not a difference, so any job can replace an unread one.
 struct Job {
-  /// Outlives the engine.
+  /// Outlives the engine. Null for the path tracer, which renders `scene`.
   const DemoInfo* demo = nullptr;
   /// As Device::open() takes it.
   std::string device;
   DemoInput input;
   /// A new number starts the same work again, as after a failure.
   int attempt = 0;
+  std::shared_ptr<const Scene> scene;
+  /// The scene as edited; null if it is as loaded.
+  std::shared_ptr<const Arrangement> arrangement;
 };
 
 /// A change that went to the engine.
@@ -52,13 +56,13 @@ struct EngineStatus {
   const DemoInfo* demo = nullptr;
   Device device;
   Activity activity = Activity::kIdle;
-  DemoStats stats;
+  Stats stats;
   bool progressive = true;
   int divider = 1;
-  /// How far Demo::final_picture() has come, from 0 to 1.
+  /// How far Progressive::final_picture() has come, from 0 to 1.
   float finishing = 0;
   std::optional<Probe> probe;
-  /// Of the last call of Demo::advance().
+  /// Of the last call of Progressive::advance().
   double batch_ms = 0;
   /// The first `fresh_results` belong to the latest run and the current parameters; the rest are older.
   std::vector<VariantResult> results;

@@ -18,11 +18,21 @@ constexpr double kSettleMs = 100;
 
 }  // namespace
 
-Progression::Progression(std::unique_ptr<Demo> demo, const Device& device)
-    : demo_(std::move(demo)), target_ms_(device.is_cuda() ? kGpuPreviewMs : kCpuPreviewMs) {}
+Progression::Progression(const DemoInfo* demo, const Device& device)
+    : target_ms_(device.is_cuda() ? kGpuPreviewMs : kCpuPreviewMs) {
+  if (demo != nullptr) {
+    source_ = demo->create(device);
+  } else {
+    auto renderer = std::make_unique<Renderer>(device);
+    renderer_ = renderer.get();
+    source_ = std::move(renderer);
+  }
+}
 
-void Progression::restart(const DemoInput& input) {
-  input_ = input;
+void Progression::restart(const Job& job) {
+  input_ = job.input;
+  picture_.reset();
+  if (renderer_ != nullptr) renderer_->sync(job.scene, job.arrangement);
   reset(preview_divider_);
   previewing_ = true;
   since_edit_ = {};
@@ -30,48 +40,46 @@ void Progression::restart(const DemoInput& input) {
 
 void Progression::retarget(const DemoInput& input) {
   input_ = input;
-  picture_.reset();
-  finished_ = false;
-  demo_->adjust(input.params);
-  stats_ = demo_->stats();
+  configure();
   ++version_;
 }
 
 void Progression::finish(Progress& progress) {
   picture_.reset();
-  picture_ = demo_->final_picture(&progress);
+  picture_ = source_->final_picture(&progress);
   finished_ = true;
   ++version_;
 }
 
 const Picture& Progression::picture() {
-  if (!picture_) picture_ = demo_->picture();
+  if (!picture_) picture_ = source_->picture();
   return *picture_;
 }
 
-void Progression::reset(int divider) {
+void Progression::configure() {
   picture_.reset();
   finished_ = false;
-  DemoInput scaled = input_;
-  scaled.size = divided_size(input_.size, divider);
-  if (divider > 1 && input_.scene) {
-    // A preview is thrown away, so it may trace new paths, which the denoiser then adds to the last view's.
-    const u32 seed = static_cast<u32>(input_.params.get_int("render.seed")) + ++previews_;
-    scaled.params.set("render.seed", std::int64_t{seed});
-  }
-  demo_->reset(scaled);
+  Params params = input_.params;
+  // A preview is thrown away, so it may trace new paths, which the denoiser then adds to the last view's.
+  if (divider_ > 1 && renderer_ != nullptr)
+    params.set(&Settings::Render::seed, params[&Settings::Render::seed] + previews_);
+  source_->configure(params, divided_size(input_.size, divider_));
+  stats_ = source_->stats();
+}
+
+void Progression::reset(int divider) {
   divider_ = divider;
+  ++previews_;
   first_sample_ms_ = 0;
-  stats_ = demo_->stats();
+  configure();
 }
 
 void Progression::advance(double budget_ms, int max_samples) {
   const int before = stats_.samples;
   const Stopwatch watch;
   picture_.reset();
-  demo_->advance(budget_ms, max_samples);
+  stats_ = source_->advance(budget_ms, max_samples);
   if (before == 0) first_sample_ms_ += watch.ms();
-  stats_ = demo_->stats();
   if (stats_.samples != before) ++version_;
 }
 
@@ -95,7 +103,7 @@ void Progression::step() {
   if (previewing_) return step_preview();
   if (divider_ > 1 && settled() && stats_.samples > 0) reset(finer_divider(divider_));
   if (at_limit()) return;
-  const int limit = divider_ > 1 && settled() ? 1 : static_cast<int>(input_.params.get_int("render.spp"));
+  const int limit = divider_ > 1 && settled() ? 1 : input_.params[&Settings::Render::spp];
   advance(settled() ? kBatchMs : std::clamp(time_left_ms(), 1.0, kBatchMs), limit);
 }
 
@@ -109,8 +117,8 @@ bool Progression::settled() const { return since_edit_.ms() >= kSettleMs; }
 
 bool Progression::at_limit() const {
   if (previewing_ || stats_.samples == 0) return false;
-  const double seconds = input_.params.get_double("render.seconds");
-  return !demo_->progressive() || stats_.converged || stats_.samples >= input_.params.get_int("render.spp") ||
+  const double seconds = input_.params[&Settings::Render::seconds];
+  return !source_->refines() || stats_.converged || stats_.samples >= input_.params[&Settings::Render::spp] ||
          (seconds > 0 && stats_.render_ms >= 1000 * seconds);
 }
 

@@ -1,24 +1,27 @@
-// Takes one demo's picture from a quick preview to the sample limit, a short batch at a time.
+// Takes the path tracer's or a demo's picture from a quick preview to the sample limit, a short batch at a
+// time.
 #pragma once
 
 #include <memory>
 #include <optional>
 
-#include "app/lab/demo.h"
+#include "app/render/renderer.h"
+#include "app/viewer/engine/job.h"
 #include "kernels/exec/timer.h"
 
 namespace lucida {
 
 class Progression {
  public:
-  Progression(std::unique_ptr<Demo> demo, const Device& device);
+  /// `demo` is null for the path tracer.
+  Progression(const DemoInfo* demo, const Device& device);
 
-  /// Starts again, at the resolution that the demo's speed allows.
-  void restart(const DemoInput& input);
+  /// Starts again, at the resolution that its speed allows.
+  void restart(const Job& job);
   /// Takes new limits and picture settings, and keeps the samples.
   void retarget(const DemoInput& input);
   void step();
-  /// Once done(), replaces the picture with the demo's final one. Throws Cancelled if `progress` is.
+  /// Once done(), replaces the picture with the final one. Throws Cancelled if `progress` is.
   void finish(Progress& progress);
 
   /// True until the edit has a whole picture. Newer edits wait for that, or a long drag would show nothing.
@@ -30,12 +33,12 @@ class Progression {
   bool settled() const;
   bool finished() const { return finished_; }
 
-  const Demo& demo() const { return *demo_; }
-  const DemoStats& stats() const { return stats_; }
+  bool refines() const { return source_->refines(); }
+  const Stats& stats() const { return stats_; }
   int divider() const { return divider_; }
   /// Valid until the next call that is not const.
   const Picture& picture();
-  /// True if picture() has been called since the demo last worked, and so costs nothing.
+  /// True if picture() has been called since the last work, and so costs nothing.
   bool holds_picture() const { return picture_.has_value(); }
   /// What `picture` stands for on the screen.
   ivec2 full_size(const Picture& picture) const;
@@ -43,16 +46,19 @@ class Progression {
   u64 version() const { return version_; }
 
  private:
+  void configure();
   void reset(int divider);
   void advance(double budget_ms, int max_samples);
   void step_preview();
   bool at_limit() const;
   double time_left_ms() const { return target_ms_ - since_edit_.ms(); }
 
-  std::unique_ptr<Demo> demo_;
+  std::unique_ptr<Progressive> source_;
+  /// `source_`, unless that is a demo's.
+  Renderer* renderer_ = nullptr;
   double target_ms_;
   DemoInput input_;
-  DemoStats stats_;
+  Stats stats_;
   int divider_ = 1;
   int preview_divider_ = 1;
   u32 previews_ = 0;

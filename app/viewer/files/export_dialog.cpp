@@ -18,12 +18,15 @@ namespace fs = std::filesystem;
 
 constexpr ivec2 k4k{3840, 2160};
 constexpr int kMostTurntableFrames = 10000;
-constexpr std::array kFormKeys = {"render.spp", "render.seconds", "render.denoise", "render.transparent",
-                                  "render.layers"};
+
+std::vector<Param> form_params() {
+  return {&Settings::Render::spp,         &Settings::Render::seconds, &Settings::Render::denoise,
+          &Settings::Render::transparent, &Settings::Render::layers,  &Settings::Scene::fps};
+}
 
 struct Quality {
   const char* name;
-  std::int64_t samples;
+  int samples;
   double seconds;
 };
 constexpr std::array<Quality, 3> kQualities = {{{"Draft", 16, 5}, {"Clean", 256, 20}, {"Best", 4096, 0}}};
@@ -52,12 +55,12 @@ std::string with_format(const std::string& path, const char* extension) {
   return format_of(path).empty() ? path + extension : fs::path(path).replace_extension(extension).string();
 }
 
-std::string best_denoiser() {
+Denoise best_denoiser() {
   try {
     const OpenImageDenoise installed;
-    return "oidn";
+    return Denoise::kOidn;
   } catch (const Error&) {
-    return "fast";
+    return Denoise::kFast;
   }
 }
 
@@ -93,15 +96,15 @@ void ExportDialog::show(ivec2 window_size) {
   if (std::exchange(generation_, session_.generation()) != session_.generation()) {
     path_ = files_.suggested_path(".png").string();
     sequence_ = {};
-    settings_ = all_params();
-    settings_.set_default("render.spp", kUsualQuality.samples);
-    settings_.set_default("render.seconds", kUsualQuality.seconds);
-    settings_.set_default("render.denoise", best_denoiser());
+    settings_ = {};
+    settings_.set(&Settings::Render::spp, kUsualQuality.samples, Params::kDefault);
+    settings_.set(&Settings::Render::seconds, kUsualQuality.seconds, Params::kDefault);
+    settings_.set(&Settings::Render::denoise, best_denoiser(), Params::kDefault);
   }
-  for (const char* key : kFormKeys) {
+  for (const Param param : form_params()) {
     // A saved project names the fast denoiser even if its author never chose it.
-    const ParamValue& value = document.params.value(key);
-    if (document.params.is_set(key) && value != ParamValue("fast")) settings_.set(key, value);
+    const ParamValue& value = document.params.value(param);
+    if (document.params.is_set(param) && value != ParamValue("fast")) settings_.set_value(param, value);
   }
 }
 
@@ -149,11 +152,11 @@ void ExportDialog::draw_quality_row() {
   form_label("Quality", "Each picture ends at the sample limit or the time limit, whichever comes first.");
   ButtonRow row(kQualities.size());
   for (const Quality& quality : kQualities) {
-    const bool chosen = settings_.get_int("render.spp") == quality.samples &&
-                        settings_.get_double("render.seconds") == quality.seconds;
+    const bool chosen = settings_[&Settings::Render::spp] == quality.samples &&
+                        settings_[&Settings::Render::seconds] == quality.seconds;
     if (!row.button(quality.name, chosen, "")) continue;
-    settings_.set("render.spp", quality.samples);
-    settings_.set("render.seconds", quality.seconds);
+    settings_.set(&Settings::Render::spp, quality.samples);
+    settings_.set(&Settings::Render::seconds, quality.seconds);
   }
 }
 
@@ -174,14 +177,12 @@ void ExportDialog::draw_sequence_rows() {
     ImGui::InputInt("##frames", &sequence_.turntable_frames, 0);
     sequence_.turntable_frames = std::clamp(sequence_.turntable_frames, 1, kMostTurntableFrames);
   } else if (sequence_.kind == kAnimation) {
-    form_label("Frame rate", "Frames a second.");
-    ImGui::InputDouble("##fps", &sequence_.fps, 0, 0, "%g");
-    sequence_.fps = sequence_.fps >= 1 ? std::min(sequence_.fps, 240.0) : 1;
+    draw_param_row(settings_, &Settings::Scene::fps, 0.1);
   }
 }
 
 void ExportDialog::draw_form() {
-  const bool scene = session_.demo().uses_scene && session_.scene();
+  const bool scene = session_.demo() == nullptr && session_.scene();
   if (!scene) sequence_ = {};
   const std::string format = format_of(bare_path(path_));
   if (const Form form("export"); form) {
@@ -189,11 +190,11 @@ void ExportDialog::draw_form() {
     draw_size_row();
     if (scene) draw_sequence_rows();
     draw_quality_row();
-    draw_param_row(settings_, "render.spp");
-    draw_param_row(settings_, "render.seconds");
-    if (scene) draw_param_row(settings_, "render.denoise");
-    if (scene && format != ".jpg") draw_param_row(settings_, "render.transparent");
-    if (scene && format == ".exr") draw_param_row(settings_, "render.layers");
+    draw_param_row(settings_, &Settings::Render::spp);
+    draw_param_row(settings_, &Settings::Render::seconds);
+    if (scene) draw_param_row(settings_, &Settings::Render::denoise);
+    if (scene && format != ".jpg") draw_param_row(settings_, &Settings::Render::transparent);
+    if (scene && format == ".exr") draw_param_row(settings_, &Settings::Render::layers);
   }
   if (!problem_.empty()) paragraph(problem_, kBadColor);
   const std::optional<int> answer = dialog_buttons({"Export", "Cancel"});
@@ -206,13 +207,14 @@ ExportJob ExportDialog::job() const {
   if (fs::path(typed).filename().empty()) throw UsageError("Give the file a name.");
   const std::string format = format_of(typed);
   ExportJob job{.document = portable_document(session_.document(), session_.scene().get()),
-                .scene = session_.demo().uses_scene ? session_.posed_scene() : nullptr,
+                .scene = session_.demo() == nullptr ? session_.posed_scene() : nullptr,
                 .outputs = {fs::absolute(format.empty() ? typed + ".png" : typed)},
                 .sequence = sequence_};
   job.document.size = size_;
-  for (const char* key : kFormKeys) job.document.params.set(key, settings_.value(key));
-  if (format == ".jpg") job.document.params.reset("render.transparent");
-  if (format != ".exr") job.document.params.reset("render.layers");
+  for (const Param param : form_params()) job.document.params.set_value(param, settings_.value(param));
+  if (!settings_.is_set(&Settings::Scene::fps)) job.document.params.reset(&Settings::Scene::fps);
+  if (format == ".jpg") job.document.params.reset(&Settings::Render::transparent);
+  if (format != ".exr") job.document.params.reset(&Settings::Render::layers);
   return job;
 }
 
@@ -221,7 +223,7 @@ void ExportDialog::check_and_start() {
     ExportJob checked = job();
     std::vector<fs::path> existing;
     const bool still = sequence_.kind == Sequence::Kind::kStill;
-    const int frames = still ? 1 : frame_count(sequence_, *session_.scene(), session_.params());
+    const int frames = still ? 1 : frame_count(sequence_, *session_.scene(), checked.document.params);
     for (int frame = 0; frame < frames; ++frame) {
       const fs::path path = still ? checked.outputs.front() : frame_path(checked.outputs.front(), frame);
       if (std::error_code unknown; fs::exists(path, unknown)) existing.push_back(path);

@@ -45,9 +45,9 @@ fs::path FileActions::last_folder() const {
 fs::path FileActions::suggested_path(std::string_view extension) const {
   if (!session_.project().empty()) return fs::path(session_.project()).replace_extension(extension);
   const std::string& source = session_.document().source;
-  const std::string stem = !session_.demo().uses_scene ? session_.demo().name
-                           : is_builtin(source)        ? source.substr(source.find(':') + 1)
-                                                       : fs::path(source).stem().string();
+  const std::string stem = session_.demo() != nullptr ? demo_name(session_.demo())
+                           : is_builtin(source)       ? source.substr(source.find(':') + 1)
+                                                      : fs::path(source).stem().string();
   return fs::absolute(stem + std::string(extension));
 }
 
@@ -60,7 +60,7 @@ void FileActions::browse_to_open() {
 }
 
 void FileActions::browse_for_environment() {
-  const fs::path current = session_.params().get_text("env.source");
+  const fs::path current = session_.params()[&Settings::Env::source];
   browse({"Light the scene with a picture", "Open", environment_extensions(),
           current.is_absolute() ? current : last_folder(),
           [this](const std::string& path) { session_.open_environment(path); }});

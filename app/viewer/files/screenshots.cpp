@@ -4,8 +4,8 @@
 #include <cstdio>
 
 #include "app/batch/outputs.h"
-#include "app/lab/view_params.h"
 #include "app/project/portable.h"
+#include "app/render/develop.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
@@ -44,10 +44,10 @@ void Screenshots::write(std::function<Image8()> develop, const Session& session)
 
 void Screenshots::save(std::shared_ptr<const Frame> frame, const Session& session) {
   write(
-      [frame = std::move(frame), params = session.document().params] {
+      [frame = std::move(frame), view = session.document().params.get<Settings::View>()] {
         frame->device().activate();
         return developed_picture(frame->device(),
-                                 {frame->pixels(), frame->size, frame->radiance, frame->transparent}, params,
+                                 {frame->pixels(), frame->size, frame->radiance, frame->transparent}, view,
                                  Backdrop::kClear, frame->full_size);
       },
       session);

@@ -44,14 +44,14 @@ void DevicePage::draw_picker(Session& session) {
 }
 
 void DevicePage::draw(Session& session, const Screen& screen) {
-  if (session.demo().uses_scene) {
+  if (session.demo() == nullptr) {
     ImGui::SetNextItemWidth(-FLT_MIN);
     draw_picker(session);
   }
   ImGui::SeparatorText("Display");
   if (const Form form("display"); form) {
-    if (no_gpu_reason_.empty()) draw_param_row(session.params(), "window.host_copy");
-    draw_param_row(session.params(), "window.vsync");
+    if (no_gpu_reason_.empty()) draw_param_row(session.params(), &WindowSettings::host_copy);
+    draw_param_row(session.params(), &WindowSettings::vsync);
   }
   if (screen.frame()) paragraph(describe(screen.presenter()));
   dim_paragraph("OpenGL runs on " + gl_renderer_ + ".");

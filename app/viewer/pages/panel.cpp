@@ -20,8 +20,8 @@ constexpr std::array<Tab, 6> kSceneTabs = {{{"Light", Page::kLight},
 constexpr std::array<Tab, 3> kLabTabs = {
     {{"Settings", Page::kSettings}, {"Timings", Page::kTimings}, {"Device", Page::kDevice}}};
 
-std::span<const Tab> tabs_of(const DemoInfo& demo) {
-  return demo.uses_scene ? std::span<const Tab>(kSceneTabs) : std::span<const Tab>(kLabTabs);
+std::span<const Tab> tabs_of(const DemoInfo* demo) {
+  return demo == nullptr ? std::span<const Tab>(kSceneTabs) : std::span<const Tab>(kLabTabs);
 }
 
 }  // namespace
@@ -37,14 +37,14 @@ void Panel::follow_the_user() {
 
 bool Panel::draw_lab_header() {
   std::vector<std::string> titles;
-  for (const DemoInfo& demo : demos()) titles.push_back(demo.title);
+  for (const DemoInfo* demo : demo_choices()) titles.push_back(demo_title(demo));
   ImGui::SetNextItemWidth(-FLT_MIN);
-  if (const auto picked = choose("##demo", session_.demo().title, titles))
-    session_.set_demo(demos()[*picked]);
+  if (const auto picked = choose("##demo", demo_title(session_.demo()), titles))
+    session_.set_demo(demo_choices()[*picked]);
   ImGui::SetNextItemWidth(-FLT_MIN);
   device_.draw_picker(session_);
   const bool pressed =
-      ImGui::Button(session_.demo().create ? "Time the variants" : "Time again", {-FLT_MIN, 0});
+      ImGui::Button(has_picture(session_.demo()) ? "Time the variants" : "Time again", {-FLT_MIN, 0});
   tooltip("Checks each variant's answer, then times it on this device.");
   return pressed;
 }
@@ -80,7 +80,7 @@ bool Panel::draw(const Region& where, const EngineStatus& status, const Screen& 
       "panel", nullptr,
       ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
   bool bench = false;
-  if (session_.demo().uses_scene) {
+  if (session_.demo() == nullptr) {
     draw_scene_summary(session_);
     if (editor_.has_choices()) editor_.draw_choices();
   } else {

@@ -45,15 +45,14 @@ void draw_light_page(Session& session, Editor& editor, FileActions& files) {
   Params& params = session.params();
   draw_presets(params);
   if (section("Environment")) {
-    constexpr std::array kKeys = {"env.source", "env.strength", "env.rotation", "env.sun_elevation",
-                                  "env.sun_azimuth"};
-    draw_params(params, std::span(kKeys).first(params.get_text("env.source") == "sky" ? 5 : 3));
+    const std::vector<Param> rows = params_of<Settings::Env>();
+    draw_params(params, std::span(rows).first(params[&Settings::Env::source] == "sky" ? 5 : 3));
     if (ImGui::Button("Use an HDR picture...", {-FLT_MIN, 0})) files.browse_for_environment();
     tooltip("An equirectangular .hdr or .exr file. Dropping one on the window does the same.");
   }
   if (section("Add a light")) editor.draw_add_light();
   if (section("Ground")) editor.draw_ground();
-  if (section("Fog", false)) draw_params(params, {"fog.density", "fog.albedo", "fog.anisotropy"});
+  if (section("Fog", false)) draw_params(params, params_of<Settings::Fog>());
 }
 
 void draw_objects_page(Editor& editor) {
@@ -65,25 +64,26 @@ void draw_camera_page(Session& session, Editor& editor) {
   Params& params = session.params();
   editor.draw_camera();
   if (section("View")) {
-    draw_params(params, {"camera.fov", "camera.orthographic", "camera.shutter", "camera.eye", "camera.target",
-                         "camera.up"});
+    draw_params(params, {&Settings::Camera::fov, &Settings::Camera::orthographic, &Settings::Camera::shutter,
+                         &Settings::Camera::eye, &Settings::Camera::target, &Settings::Camera::up});
   }
 }
 
 void draw_picture_page(Params& params) {
-  constexpr std::array kLook = {"view.exposure", "view.auto_exposure", "view.temperature",  "view.tint",
-                                "view.tone_map", "view.pass",          "render.transparent"};
-  constexpr std::array kQuality = {"render.denoise", "render.spp", "render.seconds", "render.noise_threshold",
-                                   "render.max_bounces"};
-  if (section("Look")) draw_params(params, kLook);
-  if (section("Quality")) draw_params(params, kQuality);
+  const std::vector<Param> look = {&Settings::View::exposure,     &Settings::View::auto_exposure,
+                                   &Settings::View::temperature,  &Settings::View::tint,
+                                   &Settings::View::tone_map,     &Settings::View::pass,
+                                   &Settings::Render::transparent};
+  const std::vector<Param> quality = {&Settings::Render::denoise, &Settings::Render::spp,
+                                      &Settings::Render::seconds, &Settings::Render::noise_threshold,
+                                      &Settings::Render::max_bounces};
+  if (section("Look")) draw_params(params, look);
+  if (section("Quality")) draw_params(params, quality);
   if (!section("Advanced", false)) return;
-  std::vector<const char*> rest;
-  for (const ParamSpec& spec : params.specs()) {
-    const bool ours = spec.key.starts_with("render.") || spec.key.starts_with("view.");
-    if (ours && std::ranges::count(kLook, spec.key) + std::ranges::count(kQuality, spec.key) == 0)
-      rest.push_back(spec.key.c_str());
-  }
+  std::vector<Param> rest = params_of<Settings::Render, Settings::View>();
+  std::erase_if(rest, [&](Param param) {
+    return std::ranges::count(look, param) + std::ranges::count(quality, param) > 0;
+  });
   draw_params(params, rest);
 }
 

@@ -7,26 +7,29 @@
 namespace lucida {
 namespace {
 
-void draw_group(const char* title, const std::vector<ParamSpec>& specs, std::string_view prefix,
-                Params& params) {
-  std::vector<const char*> keys;
-  for (const ParamSpec& spec : specs) {
-    if (spec.key.starts_with(prefix)) keys.push_back(spec.key.c_str());
-  }
-  if (!keys.empty() && section(title)) draw_params(params, keys);
+void draw_group(const char* title, const std::vector<Param>& list, Params& params) {
+  if (!list.empty() && section(title)) draw_params(params, list);
+}
+
+/// Those of the group that apply to the lab too.
+template <class Group>
+std::vector<Param> common_of() {
+  std::vector<Param> list = params_of<Group>();
+  std::erase_if(list, [](Param param) { return std::ranges::count(common_params(), param) == 0; });
+  return list;
 }
 
 }  // namespace
 
 void draw_settings_page(Session& session, const EngineStatus& status, bool radiance) {
-  const DemoInfo& demo = session.demo();
+  const DemoInfo& demo = *session.demo();
   Params& params = session.params();
   if (demo.create) dim_paragraph(demo.explanation);
-  draw_group("Parameters", demo.params, "", params);
-  if (!demo.create) return draw_group("Timing", common_params(), "bench.", params);
+  draw_group("Parameters", demo.params, params);
+  if (!demo.create) return draw_group("Timing", params_of<BenchSettings>(), params);
   draw_lab_panel(demo.name, params);
-  if (status.progressive) draw_group("Render", common_params(), "render.", params);
-  if (radiance) draw_group("Look", common_params(), "view.", params);
+  if (status.progressive) draw_group("Render", common_of<Settings::Render>(), params);
+  if (radiance) draw_group("Look", common_of<Settings::View>(), params);
 }
 
 }  // namespace lucida

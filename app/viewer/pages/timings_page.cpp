@@ -15,7 +15,7 @@ constexpr double kHistorySeconds = 6;
 std::string in_ms(double ms) { return rounded(ms) + " ms"; }
 
 void draw_renderer_facts(const EngineStatus& status, const Frame* frame) {
-  const DemoStats& stats = status.stats;
+  const Stats& stats = status.stats;
   const Facts facts("renderer");
   if (frame != nullptr) {
     facts.row("Resolution", formatted("{} x {}{}", frame->size.x, frame->size.y,

@@ -105,10 +105,7 @@ Edited edit_suggested(const std::string& value, std::span<const std::string> sug
 }  // namespace
 
 Edited edit_value(const ParamSpec& spec, const ParamValue& value, double step) {
-  if (spec.key == "env.source") {
-    return edit_suggested(std::get<std::string>(value),
-                          std::vector<std::string>{"sky", "studio", "1,1,1", "none"});
-  }
+  if (!spec.suggestions.empty()) return edit_suggested(std::get<std::string>(value), spec.suggestions);
   switch (spec.type) {
     case ParamType::kBool: {
       bool on = std::get<bool>(value);
@@ -130,26 +127,26 @@ Edited edit_value(const ParamSpec& spec, const ParamValue& value, double step) {
   return edit_text(std::get<std::string>(value));
 }
 
-void draw_param_row(Params& params, const char* key, double step) {
-  const ParamSpec& spec = params.spec(key);
-  const std::string help = formatted("{}\n--set {}={}", spec.help, key, to_text(params.value(key)));
-  ImGui::PushID(key);
+void draw_param_row(Params& params, Param param, double step) {
+  const ParamSpec& spec = *param;
+  const std::string help = formatted("{}\n--set {}={}", spec.help, spec.key, to_text(params.value(param)));
+  ImGui::PushID(spec.key.c_str());
   form_label(spec.label, help);
-  const Edited edited = edit_value(spec, params.value(key), step);
+  const Edited edited = edit_value(spec, params.value(param), step);
   tooltip(help);
   try {
-    if (edited) params.set(key, *edited);
+    if (edited) params.set_value(param, *edited);
   } catch (const UsageError&) {
     ImGui::SetTooltip("It takes %s.", accepted(spec).c_str());
   }
   ImGui::TableNextColumn();
-  if (params.is_set(key) && reset_button()) params.reset(key);
+  if (params.is_set(param) && reset_button()) params.reset(param);
   ImGui::PopID();
 }
 
-void draw_params(Params& params, std::span<const char* const> keys) {
-  if (const Form form(keys.front()); form) {
-    for (const char* key : keys) draw_param_row(params, key);
+void draw_params(Params& params, std::span<const Param> list) {
+  if (const Form form(list.front()->key.c_str()); form) {
+    for (const Param param : list) draw_param_row(params, param);
   }
 }
 

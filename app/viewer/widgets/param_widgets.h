@@ -12,11 +12,11 @@ namespace lucida {
 std::optional<ParamValue> edit_value(const ParamSpec& spec, const ParamValue& value, double step = 0);
 
 /// A row of a Form. A value that the declaration refuses leaves the old one.
-void draw_param_row(Params& params, const char* key, double step = 0);
+void draw_param_row(Params& params, Param param, double step = 0);
 /// A Form of such rows.
-void draw_params(Params& params, std::span<const char* const> keys);
-inline void draw_params(Params& params, std::initializer_list<const char*> keys) {
-  draw_params(params, std::span(keys));
+void draw_params(Params& params, std::span<const Param> list);
+inline void draw_params(Params& params, std::initializer_list<Param> list) {
+  draw_params(params, std::span(list));
 }
 
 }  // namespace lucida

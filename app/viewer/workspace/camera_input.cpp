@@ -2,7 +2,7 @@
 
 #include <imgui.h>
 
-#include "app/lab/pathtracer/scene_params.h"
+#include "app/render/scene_defaults.h"
 #include "app/viewer/session/navigation.h"
 #include "kernels/core/error.h"
 

@@ -24,12 +24,12 @@ std::string triple(vec3 v) { return formatted("{:.4g}   {:.4g}   {:.4g}", v.x, v
 }  // namespace
 
 void MainArea::draw_lesson(Session& session, const EngineStatus& status) {
-  const DemoInfo& demo = session.demo();
-  heading(demo.title);
-  dim_paragraph(demo.explanation);
-  draw_lab_panel(demo.name, session.params());
+  const DemoInfo* demo = session.demo();
+  heading(demo->title);
+  dim_paragraph(demo->explanation);
+  draw_lab_panel(demo->name, session.params());
   ImGui::SeparatorText("Variants");
-  if (status.demo == &demo) variants_.draw(status);
+  if (status.demo == demo) variants_.draw(status);
 }
 
 void MainArea::draw_variants_sheet(Session& session, const EngineStatus& status, const Region& area) {
@@ -37,10 +37,10 @@ void MainArea::draw_variants_sheet(Session& session, const EngineStatus& status,
   const bool running = status.activity == Activity::kBenchmarking;
   if (ImGui::Button(running ? "Stop and close" : "Close")) {
     session.engine().stop_bench();
-    variants_of_ = nullptr;
+    variants_of_.reset();
   }
   ImGui::SameLine();
-  text("Variants: " + session.demo().title);
+  text("Variants: " + demo_title(session.demo()));
   variants_.draw(status);
   ImGui::End();
 }
@@ -73,24 +73,24 @@ void MainArea::draw_probe(Engine& engine, const EngineStatus& status, const Regi
 
 bool MainArea::draw(Session& session, Editor* editor, const EngineStatus& status, const Region& area,
                     const Region& picture) {
-  const DemoInfo& demo = session.demo();
+  const DemoInfo* demo = session.demo();
   bool moving = false;
-  if (!demo.create) {
-    begin_backdrop(demo.name.c_str(), area, {em(1.6F), em(1.2F)}, 0);
+  if (!has_picture(demo)) {
+    begin_backdrop(demo->name.c_str(), area, {em(1.6F), em(1.2F)}, 0);
     draw_lesson(session, status);
   } else {
     begin_backdrop("picture", area, {0, 0},
                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-    if (demo.uses_scene) {
+    if (demo == nullptr) {
       const bool taken = editor != nullptr && editor->draw_overlay(picture.min, picture.max);
       moving = camera_.steer(session, !taken);
     } else {
-      edit_lab_picture(demo.name, session.params(), picture.min, picture.max);
+      edit_lab_picture(demo->name, session.params(), picture.min, picture.max);
     }
     draw_probe(session.engine(), status, picture);
   }
   ImGui::End();
-  if (demo.create && variants_of_ == &demo && status.demo == &demo)
+  if (has_picture(demo) && variants_of_ == demo && status.demo == demo)
     draw_variants_sheet(session, status, area);
   return moving;
 }

@@ -15,7 +15,7 @@ class MainArea {
   bool draw(Session& session, Editor* editor, const EngineStatus& status, const Region& area,
             const Region& picture);
   /// Opens the variants over the picture, for a demo that has one.
-  void show_variants(const DemoInfo& demo) { variants_of_ = &demo; }
+  void show_variants(const DemoInfo* demo) { variants_of_ = demo; }
 
   bool probing = false;
 
@@ -26,7 +26,7 @@ class MainArea {
 
   CameraInput camera_;
   VariantsView variants_;
-  const DemoInfo* variants_of_ = nullptr;
+  std::optional<const DemoInfo*> variants_of_;
 };
 
 }  // namespace lucida

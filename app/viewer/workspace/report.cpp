@@ -16,7 +16,7 @@ Json json_of(const Spread& spread) {
 
 std::string closing_report(Session& session, const Screen& screen, const Responsiveness& responsiveness) {
   const EngineStatus status = session.engine().status();
-  Json report = {{"demo", session.demo().name}, {"device", status.device.id()}};
+  Json report = {{"demo", demo_name(session.demo())}, {"device", status.device.id()}};
   if (session.scene() != nullptr) report["scene"] = session.scene()->source;
   if (const auto& frame = screen.frame()) {
     report["display_path"] = display_path_name(screen.presenter().path());
@@ -36,8 +36,8 @@ std::string closing_report(Session& session, const Screen& screen, const Respons
   report["while_rendering"] = {{"frames_per_s", responsiveness.loaded_frames_per_second()},
                                {"frame_ms", json_of(responsiveness.loaded_frame_ms())}};
   Json& changed = report["params"] = Json::object();
-  for (const ParamSpec& spec : session.params().specs()) {
-    if (session.params().is_set(spec.key)) changed[spec.key] = to_text(session.params().value(spec.key));
+  for (const Param param : all_params()) {
+    if (session.params().is_set(param)) changed[param->key] = to_text(session.params().value(param));
   }
   return report.dump(2, ' ', false, Json::error_handler_t::replace);
 }

@@ -1,6 +1,7 @@
 #include "app/viewer/workspace/screen.h"
 
-#include "app/lab/view_params.h"
+#include "app/lab/all_params.h"
+#include "app/render/develop.h"
 
 namespace lucida {
 namespace {
@@ -33,8 +34,9 @@ void Screen::present(const std::shared_ptr<const Frame>& newest, const Params& p
     failure_.clear();
     return;
   }
-  const Request wanted{newest, display_settings(params, newest->radiance, newest->transparent),
-                       params.get_bool("window.host_copy"), edit};
+  const Request wanted{newest,
+                       display_settings(params.get<Settings::View>(), newest->radiance, newest->transparent),
+                       params[&WindowSettings::host_copy], edit};
   if (wanted.frame == started_.frame && wanted.settings == started_.settings &&
       wanted.host_copy == started_.host_copy) {
     shown_.edit = edit;

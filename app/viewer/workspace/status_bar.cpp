@@ -19,7 +19,7 @@ Stage stage_of(const Session& session, const EngineStatus& status) {
   if (status.activity == Activity::kPreparing) return {"Preparing"};
   if (status.activity == Activity::kBenchmarking) return {"Timing variants"};
   if (!status.error.empty()) return {"Stopped"};
-  if (!session.demo().create) return {counted(status.results.size(), "variant"), 1};
+  if (!has_picture(session.demo())) return {counted(status.results.size(), "variant"), 1};
   if (status.divider > 1) return {formatted("Preview at 1/{} size", status.divider)};
   if (!status.progressive) return {"Drawn in " + rounded(status.stats.render_ms) + " ms", 1};
   if (status.activity == Activity::kFinishing) return {"Denoising", status.finishing};
@@ -29,10 +29,10 @@ Stage stage_of(const Session& session, const EngineStatus& status) {
             1};
   }
   const Params& params = session.document().params;
-  const double seconds = params.get_double("render.seconds");
+  const double seconds = params[&Settings::Render::seconds];
   return {formatted("{} / {}", with_commas(status.stats.samples),
-                    counted(params.get_int("render.spp"), "sample")),
-          std::max(status.stats.samples / static_cast<double>(params.get_int("render.spp")),
+                    counted(params[&Settings::Render::spp], "sample")),
+          std::max(status.stats.samples / static_cast<double>(params[&Settings::Render::spp]),
                    seconds > 0 ? status.stats.render_ms / 1000 / seconds : 0)};
 }
 

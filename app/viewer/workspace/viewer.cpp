@@ -69,11 +69,11 @@ void Viewer::wait_for_a_reason() {
 void Viewer::send_changes() {
   if (const std::optional<Edit> edit = session_.update(workspace_.picture_size(), workspace_.unfinished())) {
     last_edit_ = edit->number;
-    if (session_.demo().create) responsiveness_.edited(*edit, frame_start_ms_);
+    if (has_picture(session_.demo())) responsiveness_.edited(*edit, frame_start_ms_);
   }
   if (last_edit_ == 0 && session_.first_load_failed()) throw Error(session_.problem());
   window_.set_title(session_.name() + (session_.unsaved() ? "*" : "") + " - Lucida");
-  window_.set_vsync(session_.params().get_bool("window.vsync"));
+  window_.set_vsync(session_.params()[&WindowSettings::vsync]);
 }
 
 void Viewer::frame() {
@@ -82,7 +82,7 @@ void Viewer::frame() {
   workspace_.draw(status, responsiveness_);
   send_changes();
 
-  const bool current = status.demo == &session_.demo();
+  const bool current = status.demo == session_.demo();
   screen_.update(current ? session_.engine().take_frame() : nullptr, session_.params(), last_edit_);
   window_.clear({kBackdropColor.x, kBackdropColor.y, kBackdropColor.z});
   screen_.draw(workspace_.room(), window_.framebuffer_size());

@@ -38,7 +38,7 @@ Workspace::Workspace(Window& window, Gui& gui, Session& session, const Screen& s
 
 ivec2 Workspace::picture_size() const {
   const ivec2 shape = export_.shown() ? export_.size() : session_.document().size;
-  return shape.x > 0 && session_.demo().create ? fitted(shape, room_).size : room_.size;
+  return shape.x > 0 && has_picture(session_.demo()) ? fitted(shape, room_).size : room_.size;
 }
 
 bool Workspace::unfinished() const {
@@ -87,7 +87,7 @@ void Workspace::draw_dialogs(const std::vector<Command>& list) {
 }
 
 void Workspace::draw(const EngineStatus& status, const Responsiveness& responsiveness) {
-  editor_.begin_frame(session_.demo().uses_scene ? session_.scene() : nullptr, session_.document().edits,
+  editor_.begin_frame(session_.demo() == nullptr ? session_.scene() : nullptr, session_.document().edits,
                       session_.params());
   const std::vector<Command> list = commands();
   take_input(list);

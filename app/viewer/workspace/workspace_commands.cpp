@@ -22,7 +22,7 @@ void Workspace::add_file_commands(std::vector<Command>& list) {
   for (const std::filesystem::path& path : files_.recent()) recent.items.push_back(opener(path.string()));
   Command builtin{"File", "Open a built-in scene"};
   for (const std::string& name : builtin_scene_names()) builtin.items.push_back(opener("builtin:" + name));
-  const bool picture = session_.demo().create && (session_.scene() || !session_.demo().uses_scene);
+  const bool picture = has_picture(session_.demo()) && (session_.scene() || session_.demo() != nullptr);
   const Command open{"File", "Open...", {"Ctrl+O"}, [this] { files_.browse_to_open(); }};
   const Command screenshot{"File", "Screenshot", {"F12"}, [this] {
                              (screen_.frame() ? capture_picture_ : capture_window_) = true;
@@ -48,7 +48,7 @@ void Workspace::add_file_commands(std::vector<Command>& list) {
 
 void Workspace::add_edit_commands(std::vector<Command>& list) {
   using enum edit::Tool;
-  const bool scene = session_.demo().uses_scene && session_.scene();
+  const bool scene = session_.demo() == nullptr && session_.scene();
   const bool selection = scene && editor_.has_selection();
   const auto tool = [&](const char* label, const char* key, Editor::Tool which) {
     return Command{"Edit", label, {key}, [this, which] { editor_.set_tool(which); }, scene};
@@ -78,13 +78,13 @@ void Workspace::add_edit_commands(std::vector<Command>& list) {
 }
 
 void Workspace::add_view_commands(std::vector<Command>& list) {
-  const bool scene = session_.demo().uses_scene && session_.scene();
+  const bool scene = session_.demo() == nullptr && session_.scene();
   Command passes{"View", "Show"};
-  for (const std::string& pass : session_.params().spec("view.pass").choices) {
+  for (const std::string& pass : Param(&Settings::View::pass)->choices) {
     if (!scene) break;
     passes.items.push_back({.label = pass,
-                            .run = [this, pass] { session_.params().set("view.pass", pass); },
-                            .checked = session_.params().get_text("view.pass") == pass});
+                            .run = [this, pass] { session_.params().set_value(&Settings::View::pass, pass); },
+                            .checked = session_.params().value(&Settings::View::pass) == ParamValue(pass)});
   }
   list.insert(
       list.end(),
@@ -114,17 +114,19 @@ void Workspace::add_view_commands(std::vector<Command>& list) {
 }
 
 void Workspace::add_demo_commands(std::vector<Command>& list) {
-  for (const DemoInfo& demo : demos()) {
+  for (const DemoInfo* demo : demo_choices()) {
     list.push_back({"Demo",
-                    demo.title,
+                    demo_title(demo),
                     {},
-                    [this, &demo] { session_.set_demo(demo); },
+                    [this, demo] { session_.set_demo(demo); },
                     true,
-                    &demo == &session_.demo()});
+                    demo == session_.demo()});
   }
   const auto step = [this](int by) {
-    const auto count = std::ssize(demos());
-    session_.set_demo(demos()[(&session_.demo() - demos().data() + by + count) % count]);
+    const std::vector<const DemoInfo*> choices = demo_choices();
+    const auto count = std::ssize(choices);
+    session_.set_demo(
+        choices[(std::ranges::find(choices, session_.demo()) - choices.begin() + by + count) % count]);
   };
   list.insert(list.end(), {grouped({"Demo", "Next demo", {"Page Down"}, [step] { step(1); }}),
                            {"Demo", "Previous demo", {"Page Up"}, [step] { step(-1); }},

@@ -17,12 +17,12 @@ class EngineTest : public test::OnEachDevice {
   void SetUp() override {
     OnEachDevice::SetUp();
     job.device = device.id();
-    job.input.params.set("render.spp", std::int64_t{5});
+    job.input.params.set(&Settings::Render::spp, 5);
   }
   void TearDown() override { controls.hold = controls.slow_finish = false; }
 
-  void submit(const char* key, ParamValue value) {
-    job.input.params.set(key, std::move(value));
+  void submit(Param key, ParamValue value) {
+    job.input.params.set_value(key, std::move(value));
     submit();
   }
   void submit() { edit = engine.submit(job); }
@@ -37,7 +37,7 @@ class EngineTest : public test::OnEachDevice {
   test::FakeControls controls;
   DemoInfo picture_demo = test::fake_demo(controls, true);
   DemoInfo table_demo = test::fake_demo(controls, false);
-  Job job{.demo = &picture_demo, .input = {.params = all_params(), .size = {64, 48}}};
+  Job job{.demo = &picture_demo, .input = {.size = {64, 48}}};
   u64 edit = 0;
   Engine engine{[] {}};
 };
@@ -46,7 +46,7 @@ INSTANTIATE_TEST_SUITE_P(On, EngineTest, testing::Values("cpu", "cuda"),
                          [](const auto& instance) { return instance.param; });
 
 TEST_P(EngineTest, RendersToTheLimitThenRests) {
-  submit("render.seed", std::int64_t{7});
+  submit(&Settings::Render::seed, std::int64_t{7});
   ASSERT_TRUE(finishes());
   const auto frame = engine.take_frame();
   EXPECT_EQ(frame->size, ivec2(64, 48));
@@ -60,18 +60,18 @@ TEST_P(EngineTest, ViewSettingsAndLimitsKeepThePicture) {
   submit();
   ASSERT_TRUE(finishes());
   const int resets = controls.resets;
-  submit("view.exposure", 2.0);
-  submit("view.tone_map", std::string("agx"));
-  submit("render.spp", std::int64_t{9});
+  submit(&Settings::View::exposure, 2.0);
+  submit(&Settings::View::tone_map, std::string("agx"));
+  submit(&Settings::Render::spp, std::int64_t{9});
   ASSERT_TRUE(finishes());
   EXPECT_EQ(controls.resets, resets);
   EXPECT_EQ(engine.take_frame()->samples, 9);
 }
 
 TEST_P(EngineTest, PreviewsOfASceneTraceNewPathsButThePictureKeepsItsSeed) {
-  job.input.scene = std::make_shared<const Scene>();
-  job.input.params.set("render.seed", std::int64_t{100});
-  job.input.params.set("render.spp", std::int64_t{1});
+  job.scene = std::make_shared<const Scene>();
+  job.input.params.set(&Settings::Render::seed, 100);
+  job.input.params.set(&Settings::Render::spp, 1);
   controls.ms_per_pixel = 0.05;
   Progression progression(picture_demo.create(device), device);
   const auto seed = [&] { return download(device, progression.picture().pixels).back().x; };
@@ -89,18 +89,18 @@ TEST_P(EngineTest, PreviewsOfASceneTraceNewPathsButThePictureKeepsItsSeed) {
 
 TEST_P(EngineTest, AnotherDenoiserTakesOverFromOneThatFailed) {
   controls.failing_finish = true;
-  submit("render.denoise", std::string("oidn"));
+  submit(&Settings::Render::denoise, std::string("oidn"));
   ASSERT_TRUE(eventually([this] { return engine.status().error == "no denoiser"; }));
   controls.failing_finish = false;
-  submit("render.denoise", std::string("fast"));
+  submit(&Settings::Render::denoise, std::string("fast"));
   ASSERT_TRUE(finishes());
   EXPECT_EQ(engine.status().error, "");
   EXPECT_EQ(last_pixel(*engine.take_frame()).w, 2);
 }
 
 TEST_P(EngineTest, StopsAtTheTimeLimit) {
-  job.input.params.set("render.spp", std::int64_t{1000000});
-  submit("render.seconds", 0.2);
+  job.input.params.set(&Settings::Render::spp, 1000000);
+  submit(&Settings::Render::seconds, 0.2);
   ASSERT_TRUE(finishes());
   EXPECT_NEAR(engine.status().stats.render_ms, 205, 10);
 }
@@ -109,7 +109,7 @@ TEST_P(EngineTest, EditsNeverWaitAndTheNewestWins) {
   controls.hold = true;
   submit();
   ASSERT_TRUE(eventually([this] { return controls.holding.load(); }));
-  for (std::int64_t seed = 100; seed <= 200; ++seed) submit("render.seed", seed);
+  for (std::int64_t seed = 100; seed <= 200; ++seed) submit(&Settings::Render::seed, seed);
   EXPECT_EQ(engine.take_frame(), nullptr);
   controls.hold = false;
   ASSERT_TRUE(finishes());
@@ -118,11 +118,11 @@ TEST_P(EngineTest, EditsNeverWaitAndTheNewestWins) {
 }
 
 TEST_P(EngineTest, AFrameInUseIsNeverOverwritten) {
-  submit("render.seed", std::int64_t{1});
+  submit(&Settings::Render::seed, std::int64_t{1});
   ASSERT_TRUE(finishes());
   const auto held = engine.take_frame();
   for (std::int64_t seed = 2; seed < 5; ++seed) {
-    submit("render.seed", seed);
+    submit(&Settings::Render::seed, seed);
     ASSERT_TRUE(finishes());
   }
   EXPECT_EQ(last_pixel(*held), vec4(1, 5, 0, 2));
@@ -130,10 +130,10 @@ TEST_P(EngineTest, AFrameInUseIsNeverOverwritten) {
 
 TEST_P(EngineTest, ASlowDemoShowsWholePreviewsWhileMovingAndEndsAtFullSize) {
   controls.ms_per_pixel = 0.1;
-  job.input.params.set("render.spp", std::int64_t{1});
+  job.input.params.set(&Settings::Render::spp, 1);
   std::int64_t seed = 100;
   ASSERT_TRUE(eventually([&] {
-    submit("render.seed", ++seed);
+    submit(&Settings::Render::seed, ++seed);
     const auto frame = engine.take_frame();
     if (!frame) return false;
     EXPECT_GT(frame->divider, 1);
@@ -147,13 +147,13 @@ TEST_P(EngineTest, ASlowDemoShowsWholePreviewsWhileMovingAndEndsAtFullSize) {
 }
 
 TEST_P(EngineTest, AFailureIsReportedAndTheNextEditRecovers) {
-  submit("render.seed", std::int64_t{1});
+  submit(&Settings::Render::seed, std::int64_t{1});
   ASSERT_TRUE(finishes());
-  submit("render.seed", std::int64_t{13});
+  submit(&Settings::Render::seed, std::int64_t{13});
   ASSERT_TRUE(finishes());
   EXPECT_EQ(engine.status().error, "unlucky seed");
   EXPECT_EQ(last_pixel(*engine.take_frame()).x, 1);
-  submit("render.seed", std::int64_t{2});
+  submit(&Settings::Render::seed, std::int64_t{2});
   ASSERT_TRUE(finishes());
   EXPECT_EQ(engine.status().error, "");
   EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(2, 5, 0, 2));
@@ -172,10 +172,10 @@ TEST_P(EngineTest, SwitchesDeviceAndSurvivesAMissingOne) {
 TEST_P(EngineTest, ADemoWithNoPictureStreamsResultsAndRerunsOnAChange) {
   job.demo = &table_demo;
   controls.hold = true;
-  submit("render.seed", std::int64_t{1});
+  submit(&Settings::Render::seed, std::int64_t{1});
   ASSERT_TRUE(eventually([this] { return controls.holding.load(); }));
   EXPECT_EQ(engine.status().results.size(), 1);
-  submit("render.seed", std::int64_t{2});
+  submit(&Settings::Render::seed, std::int64_t{2});
   controls.hold = false;
   ASSERT_TRUE(finishes());
   const EngineStatus status = engine.status();
@@ -197,11 +197,11 @@ TEST_P(EngineTest, APictureSettingKeepsTheSamplesAndAnArrangementDoesNot) {
   submit();
   ASSERT_TRUE(finishes());
   const int resets = controls.resets;
-  submit("view.pass", std::string("normal"));
+  submit(&Settings::View::pass, std::string("normal"));
   ASSERT_TRUE(finishes());
   EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(0, 5, 2, 2));
   EXPECT_EQ(controls.resets, resets);
-  job.input.arrangement = std::make_shared<Arrangement>();
+  job.arrangement = std::make_shared<Arrangement>();
   submit();
   ASSERT_TRUE(finishes());
   EXPECT_GT(controls.resets, resets);
@@ -216,12 +216,12 @@ TEST_P(EngineTest, StopsOnceConverged) {
 
 TEST_P(EngineTest, TheFinalPictureGivesWayToAnEditButNotToExposure) {
   controls.slow_finish = true;
-  submit("render.seed", std::int64_t{1});
+  submit(&Settings::Render::seed, std::int64_t{1});
   ASSERT_TRUE(eventually([this] { return engine.status().finishing == 0.5F; }));
   EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(1, 5, 0, 1));
-  submit("render.seed", std::int64_t{2});
+  submit(&Settings::Render::seed, std::int64_t{2});
   ASSERT_TRUE(eventually([this] { return controls.finishes == 2; }));
-  submit("view.exposure", 1.0);
+  submit(&Settings::View::exposure, 1.0);
   controls.slow_finish = false;
   ASSERT_TRUE(finishes());
   EXPECT_EQ(controls.finishes, 2);
@@ -240,7 +240,7 @@ TEST_P(EngineTest, ClosingCancelsTheFinalPicture) {
 }
 
 TEST_P(EngineTest, ProbesAPixelWithoutRenderingAgain) {
-  submit("render.seed", std::int64_t{7});
+  submit(&Settings::Render::seed, std::int64_t{7});
   ASSERT_TRUE(finishes());
   const int advances = controls.advances;
   engine.probe(vec2(10.5F / 64, 3.5F / 48));
@@ -253,7 +253,7 @@ TEST_P(EngineTest, ProbesAPixelWithoutRenderingAgain) {
 }
 
 TEST_P(EngineTest, ALoanHasTheDeviceToItselfAndThePictureThenGoesOn) {
-  submit("render.spp", std::int64_t{1000000});
+  submit(&Settings::Render::spp, std::int64_t{1000000});
   int advances = 0;
   engine
       .lend_device([&](const Device& lent) {

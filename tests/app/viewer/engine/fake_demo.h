@@ -47,7 +47,7 @@ class FakeDemo : public Demo {
 
   void reset(const DemoInput& input) override {
     ++controls_.resets;
-    seed_ = static_cast<float>(input.params.get_int("render.seed"));
+    seed_ = static_cast<float>(input.params[&Settings::Render::seed]);
     if (seed_ == 13) throw Error("unlucky seed");
     size_ = input.size;
     stats_ = {};
@@ -59,27 +59,27 @@ class FakeDemo : public Demo {
   }
 
   /// Blue shows the pass.
-  void adjust(const Params& params) override {
-    blue_ = static_cast<float>(params.get_choice("view.pass"));
+  void configure(const Params& params, ivec2 size) override {
+    Demo::configure(params, size);
+    blue_ = static_cast<float>(params[&Settings::View::pass]);
     if (stats_.samples > 0) paint(static_cast<float>(stats_.samples));
   }
 
-  void advance(double budget_ms, int max_samples) override {
+  Stats advance(double budget_ms, int max_samples) override {
     ++controls_.advances;
     controls_.pass_gate();
-    if (stats_.samples >= max_samples) return;
+    if (stats_.samples >= max_samples) return stats_;
     if (owed_ms_ <= 0) owed_ms_ = controls_.ms_per_pixel * size_.x * size_.y;
     std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(std::min(budget_ms, owed_ms_)));
     stats_.render_ms += budget_ms;
     owed_ms_ -= budget_ms;
     if (owed_ms_ <= 0) paint(static_cast<float>(++stats_.samples));
     stats_.converged = stats_.samples >= controls_.converges_at;
+    return stats_;
   }
 
-  Picture picture() const override {
-    return {.pixels = pixels_.view(), .size = size_, .guides = guides_.view()};
-  }
-  Picture final_picture(Progress* progress) const override {
+  Picture picture() override { return {.pixels = pixels_.view(), .size = size_, .aovs = guides_.view()}; }
+  Picture final_picture(Progress* progress) override {
     ++controls_.finishes;
     if (controls_.failing_finish) throw Error("no denoiser");
     while (controls_.slow_finish) {
@@ -89,9 +89,9 @@ class FakeDemo : public Demo {
     std::vector<vec4> pixels = pixels_.download();
     for (vec4& pixel : pixels) pixel.w = 2;
     final_ = Buffer<vec4>(device_, pixels);
-    return {.pixels = final_.view(), .size = size_, .guides = guides_.view()};
+    return {.pixels = final_.view(), .size = size_, .aovs = guides_.view()};
   }
-  DemoStats stats() const override { return stats_; }
+  Stats stats() const override { return stats_; }
 
  private:
   void paint(float green) {
@@ -102,13 +102,13 @@ class FakeDemo : public Demo {
   Device device_;
   FakeControls& controls_;
   Buffer<vec4> pixels_;
-  mutable Buffer<vec4> final_;
+  Buffer<vec4> final_;
   Buffer<Aovs> guides_;
   float blue_ = 0;
   ivec2 size_{0};
   float seed_ = 0;
   double owed_ms_ = 0;
-  DemoStats stats_;
+  Stats stats_;
 };
 
 /// Its three variants each give render.seed as their answer.
@@ -119,7 +119,7 @@ inline DemoInfo fake_demo(FakeControls& controls, bool with_picture) {
   }
   info.bench = [&controls](const Device&, const DemoInput& input, const ResultSink& sink) {
     for (const char* name : {"a", "b", "c"}) {
-      if (!sink({.variant = name, .value = static_cast<u64>(input.params.get_int("render.seed"))})) return;
+      if (!sink({.variant = name, .value = static_cast<u64>(input.params[&Settings::Render::seed])})) return;
       controls.pass_gate();
     }
   };
