@@ -4,6 +4,7 @@
 
 #include "app/viewer/editor/inspector.h"
 #include "app/viewer/editor/model_inspector.h"
+#include "app/viewer/editor/outline.h"
 #include "app/viewer/editor/outliner.h"
 #include "app/viewer/editor/overlay.h"
 #include "app/viewer/editor/scene_commands.h"
@@ -25,6 +26,7 @@ struct Editor::State {
   edit::Outliner outliner;
   edit::Inspector inspector;
   edit::Overlay overlay;
+  edit::Outline outline;
   edit::Timeline timeline;
   int generation;
   int rebuilds;
@@ -64,7 +66,7 @@ std::vector<Command> Editor::commands() {
   list.insert(list.end(), more.begin(), more.end());
   const bool clips = timeline_height() > 0;
   list.insert(list.end(),
-              {grouped({"View", state.timeline.playing() ? "Pause" : "Play", {"Space"}, [&state] { state.timeline.toggle_playing(state.context); }, clips}),
+              {{"View", "Play or pause", {"Space"}, [&state] { state.timeline.toggle_playing(state.context); }, clips},
                {"View", "Next frame", {"Right"}, [&state] { state.timeline.step(state.context, 1); }, clips},
                {"View", "Previous frame", {"Left"}, [&state] { state.timeline.step(state.context, -1); }, clips}});
   return list;
@@ -119,9 +121,7 @@ void Editor::draw_camera() {
 }
 
 void Editor::draw_variants() {
-  const Model* opened = session_.scene().models.find({0});
-  if (!ready() || opened == nullptr || opened->variants.empty()) return;
-  if (const Form form("variants"); form) edit::draw_variant_choice(state_->context);
+  if (ready()) edit::draw_variant_choice(state_->context);
 }
 
 float Editor::timeline_height() const {
@@ -134,8 +134,10 @@ void Editor::draw_timeline(const Region& where) {
 
 void Editor::pause() { state_->timeline.pause(); }
 
-bool Editor::draw_overlay(const Region& picture, const std::shared_ptr<const NodeLayer>& layer) {
-  return ready() && state_->overlay.draw(state_->context, picture, layer);
+bool Editor::draw_overlay(const Region& picture) { return ready() && state_->overlay.draw(state_->context, picture); }
+
+void Editor::draw_outline(const Region& picture, const std::shared_ptr<const NodeLayer>& layer) {
+  if (ready()) state_->outline.draw(state_->context, picture, layer);
 }
 
 void Editor::escape() {

@@ -41,10 +41,11 @@ class Editor {
   void pause();
 
   /// Call in the window that covers the picture, before the camera's own input. Draws the tool bar, the
-  /// outline from the shown frame's `layer`, the handles and the icons. Returns true if it took the mouse, and
-  /// the camera should then submit no item. A click that does not drag selects, and leaves the mouse to the
-  /// camera.
-  bool draw_overlay(const Region& picture, const std::shared_ptr<const NodeLayer>& layer);
+  /// handles and the icons. Returns true if it took the mouse, and the camera should then submit no item. A
+  /// click that does not drag selects, and leaves the mouse to the camera.
+  bool draw_overlay(const Region& picture);
+  /// Behind all of ImGui's windows. `layer` is that of the frame on the screen.
+  void draw_outline(const Region& picture, const std::shared_ptr<const NodeLayer>& layer);
   /// Takes back the drag under way, else leaves the focus tool, else deselects.
   void escape();
 

@@ -68,6 +68,8 @@ void draw_camera_choice(EditorContext& context) {
 void draw_variant_choice(EditorContext& context) {
   const Model* opened = context.scene().models.find({0});
   if (opened == nullptr || opened->variants.empty()) return;
+  const Form form("variants");
+  if (!form) return;
   Params& params = context.params();
   constexpr auto kVariant = &Settings::Scene::variant;
   std::vector<std::string> names = {"Default"};

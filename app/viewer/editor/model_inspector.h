@@ -11,7 +11,9 @@ constexpr const char* kDropHelp = "Moves the selection, or the only model, up or
 
 void draw_model(EditorContext& context, Id<Model> id);
 
-/// A Form's rows. Each draws nothing if there is no such choice.
+// Each draws nothing if there is no such choice.
+
+/// A row of a Form.
 void draw_camera_choice(EditorContext& context);
 void draw_variant_choice(EditorContext& context);
 

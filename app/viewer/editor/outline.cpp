@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "app/viewer/editor/painter.h"
+
 namespace lucida::edit {
 namespace {
 
@@ -10,13 +12,10 @@ constexpr std::size_t kMaxSegments = 40000;
 
 }  // namespace
 
-void Outline::draw(const std::shared_ptr<const NodeLayer>& layer, const PosedScene& posed,
-                   const Selection& selection, const Projection& view, const Painter& painter) {
-  if (selection.empty()) {
-    *this = {};
-    return;
-  }
-  if (!layer) return;
+void Outline::draw(const EditorContext& context, const Region& picture, const std::shared_ptr<const NodeLayer>& layer) {
+  const Selection& selection = context.selection;
+  if (!layer || selection.empty()) return;
+  const PosedScene& posed = context.posed();
   const bool reselected = std::exchange(selection_version_, selection.version()) != selection.version();
   const bool stale = watch_.update(posed.scene()).structure || reselected;
   if (stale) covered_.clear();
@@ -29,10 +28,16 @@ void Outline::draw(const std::shared_ptr<const NodeLayer>& layer, const PosedSce
       return known == Covered::kYes;
     });
   }
-  if (!segments_.empty() && segments_.size() <= kMaxSegments)
-    return painter.outline(segments_, vec2(view.size()) / vec2(layer->size()), view.size());
-  if (const Bounds box = posed.bounds(selection.active()); !box.empty())
-    painter.brackets(view, box, faded(kSelectedColor, 0.7F));
+  ImDrawList* canvas = ImGui::GetBackgroundDrawList();
+  const Painter painter(picture.min, canvas);
+  canvas->PushClipRect(picture.min, picture.max);
+  if (!segments_.empty() && segments_.size() <= kMaxSegments) {
+    const vec2 size(picture.size().x, picture.size().y);
+    painter.outline(segments_, size / vec2(layer->size()), size);
+  } else if (const Bounds box = posed.bounds(selection.active()); !box.empty()) {
+    painter.brackets(context.view(), box, faded(kSelectedColor, 0.7F));
+  }
+  canvas->PopClipRect();
 }
 
 }  // namespace lucida::edit

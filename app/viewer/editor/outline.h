@@ -3,11 +3,10 @@
 
 #include <memory>
 
-#include "app/scene/posed_scene.h"
+#include "app/viewer/editor/context.h"
 #include "app/viewer/editor/geometry/contour.h"
 #include "app/viewer/editor/node_watch.h"
-#include "app/viewer/editor/painter.h"
-#include "app/viewer/editor/selection.h"
+#include "app/viewer/widgets/widgets.h"
 
 namespace lucida::edit {
 
@@ -15,8 +14,7 @@ class Outline {
  public:
   /// `layer` is that of the frame on the screen, and null until the engine has made one. A box stands in for
   /// a selection that is out of sight behind something.
-  void draw(const std::shared_ptr<const NodeLayer>& layer, const PosedScene& posed, const Selection& selection,
-            const Projection& view, const Painter& painter);
+  void draw(const EditorContext& context, const Region& picture, const std::shared_ptr<const NodeLayer>& layer);
 
  private:
   enum class Covered : u8 { kUnknown, kNo, kYes };

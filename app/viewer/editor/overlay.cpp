@@ -61,7 +61,7 @@ void Overlay::paint_focus(const Painter& painter, std::optional<dvec2> pointer) 
   painter.label(*pointer + dvec2(em(1.8F), em(1.2F)), "Click what should be sharp");
 }
 
-bool Overlay::draw(EditorContext& context, const Region& picture, const std::shared_ptr<const NodeLayer>& layer) {
+bool Overlay::draw(EditorContext& context, const Region& picture) {
   const ImGuiIO& io = ImGui::GetIO();
   const ImVec2 size(std::max(picture.size().x, 1.0F), std::max(picture.size().y, 1.0F));
   context.picture_size = {size.x, size.y};
@@ -103,7 +103,6 @@ bool Overlay::draw(EditorContext& context, const Region& picture, const std::sha
 
   const Painter painter(picture.min);
   canvas->PushClipRect(picture.min, picture.max, true);
-  outline_.draw(layer, context.posed(), context.selection, context.view(), painter);
   manipulator_.paint(context, tool.get(), painter, hover, pointer);
   paint_focus(painter, on_picture ? std::optional(pointer) : std::nullopt);
   canvas->PopClipRect();

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "app/viewer/editor/manipulator.h"
-#include "app/viewer/editor/outline.h"
 #include "app/viewer/widgets/widgets.h"
 
 namespace lucida::edit {
@@ -11,7 +10,7 @@ namespace lucida::edit {
 class Overlay {
  public:
   /// As Editor::draw_overlay().
-  bool draw(EditorContext& context, const Region& picture, const std::shared_ptr<const NodeLayer>& layer);
+  bool draw(EditorContext& context, const Region& picture);
   /// As Editor::escape().
   void escape(EditorContext& context);
   bool animating() const;
@@ -31,7 +30,6 @@ class Overlay {
 
   std::optional<Press> press_;
   Manipulator manipulator_;
-  Outline outline_;
   /// Where and when the camera was last focused.
   dvec2 focus_point_{0};
   double focus_time_ = -1e9;

@@ -33,8 +33,6 @@ ImU32 axis_color(int axis) {
   return axis < 0 ? kPlainColor : kColors[axis];
 }
 
-Painter::Painter(ImVec2 corner) : canvas_(ImGui::GetWindowDrawList()), corner_(corner) {}
-
 ImVec2 Painter::on_screen(dvec2 point) const {
   return {corner_.x + static_cast<float>(point.x), corner_.y + static_cast<float>(point.y)};
 }

@@ -20,10 +20,10 @@ ImU32 faded(ImU32 color, float alpha);
 /// Red, green and blue for X, Y and Z.
 ImU32 axis_color(int axis);
 
-/// Into the current window. Points are in pixels from `corner`, and widths in font heights.
+/// Points are in pixels from `corner`, and widths in font heights.
 class Painter {
  public:
-  explicit Painter(ImVec2 corner = {0, 0});
+  explicit Painter(ImVec2 corner, ImDrawList* canvas = ImGui::GetWindowDrawList()) : canvas_(canvas), corner_(corner) {}
 
   ImVec2 on_screen(dvec2 point) const;
 

@@ -81,6 +81,23 @@ void Engine::probe(std::optional<vec2> point) {
   if (probe_stale_) changed_.notify_one();
 }
 
+std::future<bool> Engine::query(std::function<void(const RayCaster&)> task) {
+  const std::scoped_lock lock(mutex_);
+  queries_.push_back({std::move(task), edits_});
+  if (finishing_ != nullptr) finishing_->cancel();
+  changed_.notify_one();
+  return queries_.back().answered.get_future();
+}
+
+void Engine::show_nodes(bool wanted) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(nodes_wanted_, wanted) || !wanted) return;
+  if (finishing_ != nullptr && frame_ && frame_->nodes && frame_->nodes->size() == frame_->full_size) return;
+  nodes_asked_ = true;
+  if (finishing_ != nullptr) finishing_->cancel();
+  changed_.notify_one();
+}
+
 std::shared_ptr<const Frame> Engine::take_frame() {
   const std::scoped_lock lock(mutex_);
   frame_taken_ = true;
@@ -100,6 +117,8 @@ void Engine::run() {
       if (work->job) adopt(std::move(*work->job));
       if (work->loan) lend(*work->loan);
       if (work->bench) bench();
+      answer_queries();
+      supply_nodes();
       read_probe();
       if (progression_ && !progression_->finished()) render();
     } catch (const std::exception& error) {
@@ -111,20 +130,23 @@ void Engine::run() {
   progression_.reset();
 }
 
+bool Engine::interrupted() const {
+  return closing_ || pending_ || loan_ || bench_wanted_ || !queries_.empty() || nodes_asked_;
+}
+
 std::optional<Engine::Work> Engine::await_work() {
   std::unique_lock lock(mutex_);
   Work work;
   if (progression_ && progression_->previewing() && !closing_) return work;
 
-  const auto asked = [this] { return closing_ || pending_ || loan_ || bench_wanted_; };
   if (progression_ && !progression_->finished()) {
-    changed_.wait_for(lock, std::chrono::duration<double, std::milli>(progression_->pause_ms()), asked);
-  } else if (!asked()) {
+    changed_.wait_for(lock, std::chrono::duration<double, std::milli>(progression_->pause_ms()), [this] { return interrupted(); });
+  } else if (!interrupted()) {
     status_.activity = Activity::kIdle;
     lock.unlock();
     wake_();
     lock.lock();
-    changed_.wait(lock, [&] { return asked() || probe_stale_; });
+    changed_.wait(lock, [this] { return interrupted() || probe_stale_; });
   }
   if (closing_) return std::nullopt;
   if (pending_) {
@@ -132,7 +154,7 @@ std::optional<Engine::Work> Engine::await_work() {
     job_edit_ = edits_;
   } else if (loan_) {
     work.loan = std::exchange(loan_, std::nullopt);
-  } else if (std::exchange(bench_wanted_, false) && (job_.demo != nullptr || job_.scene)) {
+  } else if (std::exchange(bench_wanted_, false) && job_edit_ > 0) {
     work.bench = true;
     bench_stopped_ = false;
   }
@@ -146,9 +168,12 @@ void Engine::adopt(Job job) {
   const bool altered = !restart && alters_picture(job_, job);
   const bool new_demo = job.demo != job_.demo;
   const bool new_device = job.device != device_name_;
-  const bool new_scene = job.scene != job_.scene;
+  const bool new_scene = job.scene.meshes != job_.scene.meshes || job.scene.images != job_.scene.images;
+  const bool posed = progression_ && !new_demo && !new_device && !new_scene && job.attempt == job_.attempt &&
+                     (job.scene != job_.scene || job.time != job_.time);
   const bool retried = job.attempt != job_.attempt;
   trim_due_ |= new_demo || new_scene;
+  pose_ms_.reset();
   job_ = std::move(job);
   {
     const std::scoped_lock lock(mutex_);
@@ -159,6 +184,7 @@ void Engine::adopt(Job job) {
       if (restart) status_.activity = Activity::kPreparing;
       status_.results.clear();
       status_.stats = {};
+      status_.pose_ms.reset();
     }
     if (new_demo) frame_.reset();
     if (restart) {
@@ -183,6 +209,7 @@ void Engine::adopt(Job job) {
     status_.device = device_;
   }
   if (has_picture(job_.demo)) start_picture();
+  if (posed && job_.demo == nullptr) pose_ms_ = progression_->sync_ms();
 }
 
 void Engine::start_picture() {
@@ -206,6 +233,7 @@ void Engine::render() {
     status_.progressive = progression_->refines();
     status_.divider = progression_->divider();
     if (working) status_.batch_ms = watch.ms();
+    if (pose_ms_) status_.pose_ms = pose_ms_;
     // Refinements that nobody looks at, as when the window is minimised, are not worth a copy.
     wanted = wanted || frame_taken_;
   }
@@ -219,7 +247,7 @@ void Engine::finish() {
   Progress progress;
   {
     const std::scoped_lock lock(mutex_);
-    if (closing_ || pending_ || loan_ || bench_wanted_) return;
+    if (interrupted()) return;
     status_.activity = Activity::kFinishing;
     finishing_ = &progress;
   }
@@ -239,6 +267,10 @@ void Engine::finish() {
 }
 
 void Engine::publish_frame() {
+  std::unique_lock lock(mutex_);
+  const bool nodes_wanted = nodes_wanted_;
+  lock.unlock();
+  if (nodes_wanted && progression_->nodes_due()) progression_->trace_nodes();
   const Picture& picture = progression_->picture();
   const ivec2 full_size = progression_->full_size(picture);
   // Room for the full size at once, so that leaving a preview allocates nothing.
@@ -250,23 +282,53 @@ void Engine::publish_frame() {
   frame->divider = progression_->divider();
   frame->samples = progression_->stats().samples;
   frame->edit = job_edit_;
+  frame->pose_ms = pose_ms_;
+  frame->nodes = progression_->nodes();
   copy(device_, frame->storage.view(), {picture.pixels.data, frame->pixels().size});
   device_.synchronize();
   published_version_ = progression_->version();
-  {
-    const std::scoped_lock lock(mutex_);
-    frame_ = std::move(frame);
-    frame_taken_ = false;
-    probe_stale_ = probe_point_.has_value();
-  }
+  lock.lock();
+  frame_ = std::move(frame);
+  frame_taken_ = false;
+  probe_stale_ = probe_point_.has_value();
+  lock.unlock();
   read_probe();
   wake_();
+}
+
+void Engine::answer_queries() {
+  for (;;) {
+    std::unique_lock lock(mutex_);
+    if (queries_.empty() || queries_.front().edit > job_edit_) return;
+    Query query = std::move(queries_.front());
+    queries_.pop_front();
+    lock.unlock();
+    const std::optional<RayCaster> rays = progression_ ? progression_->rays() : std::nullopt;
+    try {
+      if (rays) query.task(*rays);
+    } catch (const std::exception&) {
+      query.answered.set_value(false);
+      throw;
+    }
+    query.answered.set_value(rays.has_value());
+    wake_();
+  }
+}
+
+/// Publishes the picture again with the node layer that it lacks, rather than wait for the next sample.
+void Engine::supply_nodes() {
+  {
+    const std::scoped_lock lock(mutex_);
+    nodes_asked_ = false;
+    if (!nodes_wanted_) return;
+  }
+  if (progression_ && progression_->nodes_due() && !progression_->previewing() && progression_->stats().samples > 0) publish_frame();
 }
 
 void Engine::read_probe() {
   std::unique_lock lock(mutex_);
   if (!std::exchange(probe_stale_, false) || !frame_ || !progression_) return;
-  // Between frames the guides have moved on; the next frame brings the probe up to date.
+  // Between frames the AOVs have moved on; the next frame brings the probe up to date.
   if (!progression_->holds_picture() || progression_->version() != published_version_) return;
   const std::shared_ptr<const Frame> frame = frame_;
   const vec2 point = *probe_point_;
@@ -275,8 +337,8 @@ void Engine::read_probe() {
   const std::size_t index = static_cast<std::size_t>(at.y) * frame->size.x + at.x;
   Probe found{.pixel = ivec2(point * vec2(frame->full_size)),
               .value = download(device_, View<const vec4>{frame->pixels().data + index, 1}).front()};
-  if (const View<const Aovs> guides = progression_->picture().aovs; index < guides.size) {
-    found.guide = download(device_, View<const Aovs>{guides.data + index, 1}).front();
+  if (const View<const Aovs> aovs = progression_->picture().aovs; index < aovs.size) {
+    found.aovs = download(device_, View<const Aovs>{aovs.data + index, 1}).front();
   }
   lock.lock();
   if (probe_point_) status_.probe = found;
@@ -339,7 +401,7 @@ void Engine::bench() {
     if (job_.demo != nullptr) {
       job_.demo->bench(device_, job_.input, sink);
     } else {
-      bench_renderer(device_, *job_.scene, job_.arrangement.get(), settings_from(params), job_.input.size,
+      bench_renderer(device_, job_.scene, settings_from(params), job_.input.size,
                      params[&BenchSettings::runs], sink);
     }
   } catch (const std::exception& error) {

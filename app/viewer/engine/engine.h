@@ -2,6 +2,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <deque>
 #include <functional>
 #include <future>
 #include <memory>
@@ -38,6 +39,12 @@ class Engine {
   /// Keeps EngineStatus::probe on this point, given as shares of the picture's width and height.
   void probe(std::optional<vec2> point);
 
+  /// Runs `task` on the render thread between two batches, once the renderer has the jobs submitted so far.
+  /// The result is false if it could not run, since a demo is shown or the renderer has failed.
+  std::future<bool> query(std::function<void(const RayCaster&)> task);
+  /// Whether frames are to carry Frame::nodes. It never restarts the picture.
+  void show_nodes(bool wanted);
+
   /// The newest whole picture; null if the demo has none yet.
   std::shared_ptr<const Frame> take_frame();
   EngineStatus status() const;
@@ -46,6 +53,12 @@ class Engine {
   struct Loan {
     std::function<void(const Device&)> task;
     std::promise<void> outcome;
+  };
+  struct Query {
+    std::function<void(const RayCaster&)> task;
+    /// The job that it waits for.
+    u64 edit = 0;
+    std::promise<bool> answered;
   };
   struct Work {
     std::optional<Job> job;
@@ -56,11 +69,15 @@ class Engine {
   void run();
   /// Sleeps until there is work; nothing once the engine is closing.
   std::optional<Work> await_work();
+  /// Under the lock: the final picture must wait for something that the window has asked for.
+  bool interrupted() const;
   void adopt(Job job);
   void start_picture();
   void render();
   void finish();
   void publish_frame();
+  void answer_queries();
+  void supply_nodes();
   void read_probe();
   void lend(Loan& loan);
   void bench();
@@ -79,6 +96,10 @@ class Engine {
   Progress* finishing_ = nullptr;
   std::optional<vec2> probe_point_;
   bool probe_stale_ = false;
+  std::deque<Query> queries_;
+  bool nodes_wanted_ = false;
+  /// They have become wanted since the render thread last looked.
+  bool nodes_asked_ = false;
   bool bench_wanted_ = false;
   bool bench_stopped_ = false;
   bool closing_ = false;
@@ -93,6 +114,7 @@ class Engine {
   std::string device_name_;
   std::optional<Progression> progression_;
   u64 published_version_ = 0;
+  std::optional<double> pose_ms_;
   /// A scene or a demo has been freed since the heap was last trimmed.
   bool trim_due_ = false;
   FramePool pool_;

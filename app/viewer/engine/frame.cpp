@@ -31,6 +31,7 @@ std::shared_ptr<Frame> FramePool::acquire(const Device& device, std::size_t pixe
   frame->storage.reserve(device, capacity_);
   return {frame.release(), [pool = std::weak_ptr(spares_)](Frame* released) {
             std::unique_ptr<Frame> owned(released);
+            owned->nodes.reset();
             if (const std::shared_ptr<Spares> spares = pool.lock()) {
               const std::scoped_lock lock(spares->mutex);
               spares->frames.push_back(std::move(owned));

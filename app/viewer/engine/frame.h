@@ -3,8 +3,10 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
+#include "app/viewer/engine/node_layer.h"
 #include "kernels/exec/buffer.h"
 
 namespace lucida {
@@ -22,6 +24,10 @@ struct Frame {
   int samples = 0;
   /// The newest edit that it includes, as Engine::submit() numbers them.
   u64 edit = 0;
+  /// What the sync took, if that edit posed or edited the scene.
+  std::optional<double> pose_ms;
+  /// Of the same view and time. It may be null unless Engine::show_nodes() has asked for it.
+  std::shared_ptr<const NodeLayer> nodes;
 
   const Device& device() const { return storage.device(); }
   View<const vec4> pixels() const { return {storage.data(), pixel_count(size)}; }

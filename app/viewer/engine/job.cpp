@@ -9,7 +9,7 @@ bool restarts(const Job& before, const Job& after) {
     return true;
   const DemoInput& was = before.input;
   const DemoInput& now = after.input;
-  if (before.scene != after.scene || before.arrangement != after.arrangement ||
+  if (before.scene != after.scene || before.time != after.time ||
       now.params.invalidated_since(was.params) >= Invalidates::kAccumulation)
     return true;
   return has_picture(after.demo)

@@ -20,9 +20,8 @@ struct Job {
   DemoInput input;
   /// A new number starts the same work again, as after a failure.
   int attempt = 0;
-  std::shared_ptr<const Scene> scene;
-  /// The scene as edited; null if it is as loaded.
-  std::shared_ptr<const Arrangement> arrangement;
+  Scene scene;
+  Time time;
 };
 
 /// A change that went to the engine.
@@ -47,7 +46,7 @@ enum class Fault { kNoFault, kOutOfMemory, kGpuError, kGpuLost };
 struct Probe {
   ivec2 pixel{0};
   vec4 value{0};
-  std::optional<Aovs> guide;
+  std::optional<Aovs> aovs;
 };
 
 struct EngineStatus {
@@ -64,6 +63,8 @@ struct EngineStatus {
   std::optional<Probe> probe;
   /// Of the last call of Progressive::advance().
   double batch_ms = 0;
+  /// Of the last sync that posed or edited the scene, rather than loading meshes.
+  std::optional<double> pose_ms;
   /// The first `fresh_results` belong to the latest run and the current parameters; the rest are older.
   std::vector<VariantResult> results;
   std::size_t fresh_results = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/viewer/engine/preview.h"
+#include "kernels/exec/buffer.h"
 
 namespace lucida {
 namespace {
@@ -19,7 +20,7 @@ constexpr double kSettleMs = 100;
 }  // namespace
 
 Progression::Progression(const DemoInfo* demo, const Device& device)
-    : target_ms_(device.is_cuda() ? kGpuPreviewMs : kCpuPreviewMs) {
+    : device_(device), target_ms_(device.is_cuda() ? kGpuPreviewMs : kCpuPreviewMs) {
   if (demo != nullptr) {
     source_ = demo->create(device);
   } else {
@@ -30,9 +31,18 @@ Progression::Progression(const DemoInfo* demo, const Device& device)
 }
 
 void Progression::restart(const Job& job) {
-  input_ = job.input;
   picture_.reset();
-  if (renderer_ != nullptr) renderer_->sync(job.scene, job.arrangement);
+  if (renderer_ != nullptr) {
+    const Stopwatch watch;
+    renderer_->sync(job.scene, job.time);
+    sync_ms_ = watch.ms();
+    // Such an edit as a new name changes nothing that can be seen.
+    if (renderer_->stats().samples > 0 && job.input.size == input_.size &&
+        job.input.params.invalidated_since(input_.params) < Invalidates::kAccumulation)
+      return retarget(job.input);
+  }
+  input_ = job.input;
+  nodes_.reset();
   reset(preview_divider_);
   previewing_ = true;
   since_edit_ = {};
@@ -54,6 +64,16 @@ void Progression::finish(Progress& progress) {
 const Picture& Progression::picture() {
   if (!picture_) picture_ = source_->picture();
   return *picture_;
+}
+
+std::optional<RayCaster> Progression::rays() const {
+  if (renderer_ == nullptr) return std::nullopt;
+  return RayCaster(*renderer_, divided_size(input_.size, divider_));
+}
+
+void Progression::trace_nodes() {
+  const ivec2 size = at_rest() ? input_.size : divided_size(input_.size, std::max(divider_, 2));
+  nodes_ = std::make_shared<const NodeLayer>(size, download(device_, renderer_->node_ids(size)));
 }
 
 void Progression::configure() {

@@ -5,8 +5,9 @@
 #include <memory>
 #include <optional>
 
-#include "app/render/renderer.h"
 #include "app/viewer/engine/job.h"
+#include "app/viewer/engine/node_layer.h"
+#include "app/viewer/engine/ray_caster.h"
 #include "kernels/exec/timer.h"
 
 namespace lucida {
@@ -44,6 +45,17 @@ class Progression {
   ivec2 full_size(const Picture& picture) const;
   /// Changes whenever there is a better whole picture.
   u64 version() const { return version_; }
+  /// What the last restart's Renderer::sync() took.
+  double sync_ms() const { return sync_ms_; }
+
+  /// None for a demo.
+  std::optional<RayCaster> rays() const;
+  /// The node layer since the last restart; null if none has been traced.
+  const std::shared_ptr<const NodeLayer>& nodes() const { return nodes_; }
+  /// True if trace_nodes() would give the first, or a finer one. Edits get a coarse one, and the picture at
+  /// rest one of its own size.
+  bool nodes_due() const { return renderer_ != nullptr && (!nodes_ || (at_rest() && nodes_->size() != input_.size)); }
+  void trace_nodes();
 
  private:
   void configure();
@@ -51,8 +63,10 @@ class Progression {
   void advance(double budget_ms, int max_samples);
   void step_preview();
   bool at_limit() const;
+  bool at_rest() const { return divider_ == 1 && settled(); }
   double time_left_ms() const { return target_ms_ - since_edit_.ms(); }
 
+  Device device_;
   std::unique_ptr<Progressive> source_;
   /// `source_`, unless that is a demo's.
   Renderer* renderer_ = nullptr;
@@ -65,6 +79,8 @@ class Progression {
   bool previewing_ = false;
   bool finished_ = false;
   std::optional<Picture> picture_;
+  std::shared_ptr<const NodeLayer> nodes_;
+  double sync_ms_ = 0;
   double first_sample_ms_ = 0;
   Stopwatch since_edit_;
   u64 version_ = 0;

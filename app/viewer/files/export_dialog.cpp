@@ -162,7 +162,7 @@ void ExportDialog::draw_quality_row() {
 
 void ExportDialog::draw_sequence_rows() {
   using enum Sequence::Kind;
-  const bool animated = !session_.scene()->animations.empty();
+  const bool animated = has_clips(session_.scene());
   if (!animated && sequence_.kind == kAnimation) sequence_.kind = kStill;
   form_label("Render", "One picture, or numbered frames.");
   ButtonRow row(animated ? 3 : 2);
@@ -170,7 +170,7 @@ void ExportDialog::draw_sequence_rows() {
   if (row.button("Turntable", sequence_.kind == kTurntable, "One turn about the camera's target."))
     sequence_.kind = kTurntable;
   if (animated &&
-      row.button("Animation", sequence_.kind == kAnimation, "The file's animation, once through."))
+      row.button("Animation", sequence_.kind == kAnimation, "The timeline, once through."))
     sequence_.kind = kAnimation;
   if (sequence_.kind == kTurntable) {
     form_label("Frames", "For the whole turn.");
@@ -182,7 +182,7 @@ void ExportDialog::draw_sequence_rows() {
 }
 
 void ExportDialog::draw_form() {
-  const bool scene = session_.demo() == nullptr && session_.scene();
+  const bool scene = session_.demo() == nullptr && session_.loaded();
   if (!scene) sequence_ = {};
   const std::string format = format_of(bare_path(path_));
   if (const Form form("export"); form) {
@@ -206,8 +206,7 @@ ExportJob ExportDialog::job() const {
   const std::string typed = bare_path(path_);
   if (fs::path(typed).filename().empty()) throw UsageError("Give the file a name.");
   const std::string format = format_of(typed);
-  ExportJob job{.document = portable_document(session_.document(), session_.scene().get()),
-                .scene = session_.demo() == nullptr ? session_.posed_scene() : nullptr,
+  ExportJob job{.document = portable_document(session_.document()),
                 .outputs = {fs::absolute(format.empty() ? typed + ".png" : typed)},
                 .sequence = sequence_};
   job.document.size = size_;
@@ -223,7 +222,7 @@ void ExportDialog::check_and_start() {
     ExportJob checked = job();
     std::vector<fs::path> existing;
     const bool still = sequence_.kind == Sequence::Kind::kStill;
-    const int frames = still ? 1 : frame_count(sequence_, *session_.scene(), checked.document.params);
+    const int frames = still ? 1 : frame_count(sequence_, session_.scene(), checked.document.params);
     for (int frame = 0; frame < frames; ++frame) {
       const fs::path path = still ? checked.outputs.front() : frame_path(checked.outputs.front(), frame);
       if (std::error_code unknown; fs::exists(path, unknown)) existing.push_back(path);

@@ -1,7 +1,11 @@
 #include "app/viewer/files/file_actions.h"
 
+#include <algorithm>
+
 #include <imgui.h>
 
+#include "app/base/wording.h"
+#include "app/io/builtin/builtin.h"
 #include "app/project/command_line.h"
 #include "app/project/file_kinds.h"
 #include "app/project/portable.h"
@@ -59,6 +63,23 @@ void FileActions::browse_to_open() {
           [this](const std::string& path) { session_.open({path}); }});
 }
 
+void FileActions::browse_to_add() {
+  browse({"Add a model to the scene", "Add", model_extensions(), last_folder(),
+          [this](const std::string& path) { session_.add({path}); }});
+}
+
+void FileActions::take_drop(std::vector<std::string> files, bool shift) {
+  const auto models = static_cast<u64>(std::ranges::count_if(files, is_model));
+  const bool addable = models > 0 && std::ranges::none_of(files, is_project) && session_.loaded() && session_.demo() == nullptr;
+  if (addable && shift) return session_.add(files);
+  if (!addable || (session_.document().source == kDefaultScene && session_.project().empty() && !session_.unsaved()))
+    return session_.open(std::move(files));
+  const std::string what = models == 1 ? fs::path(*std::ranges::find_if(files, is_model)).filename().string() : counted(models, "model");
+  ask({"Add to the scene?",
+       formatted("{} can join {}, or be opened in its place. Hold Shift as you drop to add at once.", what, session_.name()),
+       {{"Add", [this, files] { session_.add(files); }}, {"Open instead", [this, files] { session_.open(files); }, ImGuiKey_O}, {"Cancel"}}});
+}
+
 void FileActions::browse_for_environment() {
   const fs::path current = session_.params()[&Settings::Env::source];
   browse({"Light the scene with a picture", "Open", environment_extensions(),
@@ -107,8 +128,7 @@ void FileActions::confirm_replacing(const std::vector<fs::path>& existing, std::
 }
 
 void FileActions::copy_command_line() {
-  const Scene* scene = session_.scene().get();
-  const CommandLine line = command_line(portable_document(session_.document(), scene), scene,
+  const CommandLine line = command_line(portable_document(session_.document()),
                                         session_.unsaved() ? fs::path() : session_.project());
   ImGui::SetClipboardText(line.text.c_str());
   announce_(line.caveat.empty() ? "Copied the command line." : "Copied the command line. " + line.caveat);
@@ -137,7 +157,7 @@ void FileActions::keep_edits_safe() {
   since_kept_ = {};
   if (!session_.unsaved()) return recovery_.clear();
   try {
-    recovery_.keep(session_.document(), session_.scene(), session_.project(), session_.name());
+    recovery_.keep(session_.document(), session_.project(), session_.name());
   } catch (const std::exception& error) {
     if (std::exchange(recovery_failed_, true)) return;
     session_.report(std::string("Unsaved edits would not survive a crash: ") + error.what());

@@ -15,6 +15,10 @@ class FileActions {
   FileActions(Session& session, std::function<void(std::string)> announce);
 
   void browse_to_open();
+  void browse_to_add();
+  /// Models are added to a scene that the user has opened or edited, at once with `shift` and else after a
+  /// question. All else is opened.
+  void take_drop(std::vector<std::string> files, bool shift);
   void browse_for_environment();
   void browse(FileRequest request) { browser_.show(std::move(request)); }
   /// `then` runs once the project is written.

@@ -30,9 +30,9 @@ std::filesystem::path claim_name() {
 
 void Screenshots::write(std::function<Image8()> develop, const Session& session) {
   writing_.push_back(std::async(std::launch::async, [develop = std::move(develop), path = claim_name(),
-                                                     document = session.document(), scene = session.scene()] {
+                                                     document = session.document()] {
     try {
-      save_capture(path, develop(), portable_document(document, scene.get()), scene.get());
+      save_capture(path, develop(), portable_document(document));
     } catch (const std::exception&) {
       std::error_code ignored;
       std::filesystem::remove(path, ignored);

@@ -32,7 +32,7 @@ void Panel::follow_the_user() {
   const std::span<const Tab> tabs = tabs_of(session_.demo());
   const bool opened = std::exchange(generation_, session_.generation()) != session_.generation();
   if (opened || std::ranges::count(tabs, page_, &Tab::second) == 0) page_ = tabs.front().second;
-  if (std::exchange(selections_, editor_.selections()) != editor_.selections()) page_ = Page::kObjects;
+  if (editor_.take_attention() && session_.demo() == nullptr) page_ = Page::kObjects;
 }
 
 bool Panel::draw_lab_header() {
@@ -82,7 +82,7 @@ bool Panel::draw(const Region& where, const EngineStatus& status, const Screen& 
   bool bench = false;
   if (session_.demo() == nullptr) {
     draw_scene_summary(session_);
-    if (editor_.has_choices()) editor_.draw_choices();
+    editor_.draw_variants();
   } else {
     bench = draw_lab_header();
   }

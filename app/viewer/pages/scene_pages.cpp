@@ -21,23 +21,31 @@ void draw_presets(Params& params) {
 }  // namespace
 
 void draw_scene_summary(const Session& session) {
-  const Scene* scene = session.scene().get();
-  one_line(std::filesystem::path(session.document().source).filename().string());
-  tooltip(session.document().source);
+  const Scene& scene = session.scene();
+  std::string source = session.document().source;
+  std::size_t warnings = 0;
+  bool first = true;
+  scene.models.for_each([&](Id<Model> /*id*/, const Model& model) {
+    if (std::exchange(first, false)) source = model.source;
+    warnings += model.warnings.size();
+  });
+  const std::string others = scene.models.size() > 1 ? " and " + counted(scene.models.size() - 1, "more model") : "";
+  one_line(std::filesystem::path(source).filename().string() + others);
+  tooltip(source);
   ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
-  one_line(scene == nullptr ? "Not loaded"
-                            : counted(session.triangles(), "triangle") + ", " +
-                                  counted(scene->materials.size(), "material"));
+  one_line(session.loaded() ? counted(session.triangles(), "triangle") + ", " + counted(scene.materials.size(), "material") : "Not loaded");
   ImGui::PopStyleColor();
-  if (scene == nullptr || scene->warnings.empty()) return;
+  if (warnings == 0) return;
   ImGui::PushStyleColor(ImGuiCol_Text, kAccentColor);
   const bool open = ImGui::TreeNodeEx("warnings", ImGuiTreeNodeFlags_NoTreePushOnOpen, "%s",
-                                      counted(scene->warnings.size(), "warning").c_str());
+                                      counted(warnings, "warning").c_str());
   ImGui::PopStyleColor();
   if (!open) return;
   ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, em(10)});
   ImGui::BeginChild("warning list", {0, 0}, ImGuiChildFlags_AutoResizeY);
-  for (const std::string& warning : scene->warnings) paragraph(warning);
+  scene.models.for_each([](Id<Model> /*id*/, const Model& model) {
+    for (const std::string& warning : model.warnings) paragraph(warning);
+  });
   ImGui::EndChild();
 }
 
@@ -56,8 +64,10 @@ void draw_light_page(Session& session, Editor& editor, FileActions& files) {
 }
 
 void draw_objects_page(Editor& editor) {
-  editor.draw_outliner(std::max(0.22F * ImGui::GetWindowHeight(), em(6)));
-  editor.draw_selection();
+  editor.draw_outliner(std::max(0.36F * ImGui::GetWindowHeight(), em(7)));
+  // It scrolls by itself, so that the outliner stays in sight.
+  if (ImGui::BeginChild("inspector")) editor.draw_inspector();
+  ImGui::EndChild();
 }
 
 void draw_camera_page(Session& session, Editor& editor) {

@@ -6,7 +6,7 @@
 
 namespace lucida {
 
-/// The model's name, size and warnings.
+/// The scene's name and size, and its models' warnings.
 void draw_scene_summary(const Session& session);
 
 void draw_light_page(Session& session, Editor& editor, FileActions& files);

@@ -29,6 +29,7 @@ void draw_renderer_facts(const EngineStatus& status, const Frame* frame) {
     }
     if (stats.nonfinite_samples > 0) facts.row("Samples dropped", with_commas(stats.nonfinite_samples));
     if (stats.build_ms > 0) facts.row("Scene build", in_ms(stats.build_ms));
+    if (status.pose_ms) facts.row("Pose (scene sync)", in_ms(*status.pose_ms));
     facts.row("Last batch", in_ms(status.batch_ms));
     for (const StageTime& stage : stats.stages) facts.row("    " + stage.name, in_ms(stage.ms));
   }

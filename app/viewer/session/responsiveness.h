@@ -53,6 +53,10 @@ class Responsiveness {
   Spread loaded_frame_ms() const { return loaded_frames_.spread(); }
   double loaded_frames_per_second() const;
 
+  /// A picture was shown whose sync posed or edited the scene, in this long.
+  void posed(double ms) { poses_.add(ms); }
+  Spread pose_ms() const { return poses_.spread(); }
+
   /// Every edit counts, also one that a newer edit overtook. New scenes, demos, devices and sizes do not.
   Spread latency_ms() const { return latencies_.spread(); }
   double last_latency_ms() const { return latencies_.last(); }
@@ -80,6 +84,7 @@ class Responsiveness {
   Tally frame_times_;
   Tally dividers_;
   Tally loaded_frames_;
+  Tally poses_;
 
   /// Frames since the last edit, which count only if another edit follows soon.
   std::vector<double> unconfirmed_frames_;

@@ -165,7 +165,7 @@ void form_label(std::string_view label, std::string_view help) {
 }
 
 /// An arrow that turns back, drawn by hand because not every font has one.
-bool reset_button() {
+bool reset_button(std::string_view help) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const bool pressed = ImGui::InvisibleButton("reset", {em(1), ImGui::GetFrameHeight()});
   const ImU32 color = ImGui::GetColorU32(ImGui::IsItemHovered() ? ImGuiCol_CheckMark : ImGuiCol_TextDisabled);
@@ -176,7 +176,7 @@ bool reset_button() {
   canvas->PathStroke(color, 0, em(0.1F));
   canvas->AddTriangleFilled({centre.x - 0.9F * r, centre.y - r}, {centre.x + 0.1F * r, centre.y - 1.65F * r},
                             {centre.x + 0.1F * r, centre.y - 0.35F * r}, color);
-  tooltip("Reset");
+  tooltip(help);
   return pressed;
 }
 
@@ -194,13 +194,16 @@ std::optional<std::size_t> choose(const char* id, std::string_view current,
                   current.data(), current.data() + current.size(), 0, &clip);
   if (!open) return std::nullopt;
   std::optional<std::size_t> picked;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    ImGui::PushID(static_cast<int>(i));
-    const float left = ImGui::GetCursorPosX();
-    if (ImGui::Selectable("##item", items[i] == current)) picked = i;
-    ImGui::SameLine(left);
-    text(items[i]);
-    ImGui::PopID();
+  ImGuiListClipper clipper;
+  for (clipper.Begin(static_cast<int>(items.size())); clipper.Step();) {
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+      ImGui::PushID(i);
+      const float left = ImGui::GetCursorPosX();
+      if (ImGui::Selectable("##item", items[i] == current)) picked = i;
+      ImGui::SameLine(left);
+      text(std::string_view(items[i]).substr(0, items[i].find('\n')));
+      ImGui::PopID();
+    }
   }
   ImGui::EndCombo();
   return picked;

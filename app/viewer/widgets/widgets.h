@@ -75,7 +75,7 @@ class Form {
 /// Starts a row of a Form. The next item fills its value's cell.
 void form_label(std::string_view label, std::string_view help);
 /// For a row's last cell.
-bool reset_button();
+bool reset_button(std::string_view help = "Reset");
 
 /// A drop-down list; returns the item that was picked in this frame.
 std::optional<std::size_t> choose(const char* id, std::string_view current,

@@ -2,7 +2,6 @@
 
 #include <imgui.h>
 
-#include "app/render/scene_defaults.h"
 #include "app/viewer/session/navigation.h"
 #include "kernels/core/error.h"
 
@@ -55,7 +54,7 @@ bool CameraInput::steer(Session& session, bool has_mouse) {
   const float wheel = ImGui::IsWindowHovered() ? io.MouseWheel : 0;
   // Keys are followed while a model loads too, or the E of a Ctrl+E that began then would fly.
   const vec3 direction = held_direction();
-  if (!session.scene() || (offset == vec2(0) && wheel == 0 && direction == vec3(0))) return false;
+  if (!session.loaded() || (offset == vec2(0) && wheel == 0 && direction == vec3(0))) return false;
   try {
     Camera camera = camera_from(session.params());
     if (offset != vec2(0)) drag(camera, offset);

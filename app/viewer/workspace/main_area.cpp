@@ -62,11 +62,11 @@ void MainArea::draw_probe(Engine& engine, const EngineStatus& status, const Regi
   const Probe& probe = *status.probe;
   row("Pixel", formatted("{}, {}", probe.pixel.x, probe.pixel.y));
   row("Linear RGB", triple(vec3(probe.value)));
-  if (probe.guide) {
-    row("Albedo", triple(probe.guide->albedo));
-    row("Normal", triple(probe.guide->normal));
-    row("Depth", formatted("{:.5g}", probe.guide->depth));
-    row("Samples", formatted("{:.0f}", probe.guide->samples));
+  if (probe.aovs) {
+    row("Albedo", triple(probe.aovs->albedo));
+    row("Normal", triple(probe.aovs->normal));
+    row("Depth", formatted("{:.5g}", probe.aovs->depth));
+    row("Samples", formatted("{:.0f}", probe.aovs->samples));
   }
   ImGui::EndTooltip();
 }
@@ -82,7 +82,7 @@ bool MainArea::draw(Session& session, Editor* editor, const EngineStatus& status
     begin_backdrop("picture", area, {0, 0},
                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     if (demo == nullptr) {
-      const bool taken = editor != nullptr && editor->draw_overlay(picture.min, picture.max);
+      const bool taken = editor != nullptr && editor->draw_overlay(picture);
       moving = camera_.steer(session, !taken);
     } else {
       edit_lab_picture(demo->name, session.params(), picture.min, picture.max);

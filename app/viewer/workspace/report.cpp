@@ -17,7 +17,7 @@ Json json_of(const Spread& spread) {
 std::string closing_report(Session& session, const Screen& screen, const Responsiveness& responsiveness) {
   const EngineStatus status = session.engine().status();
   Json report = {{"demo", demo_name(session.demo())}, {"device", status.device.id()}};
-  if (session.scene() != nullptr) report["scene"] = session.scene()->source;
+  if (session.loaded()) report["scene"] = session.document().source;
   if (const auto& frame = screen.frame()) {
     report["display_path"] = display_path_name(screen.presenter().path());
     report["width"] = frame->full_size.x;
@@ -28,6 +28,7 @@ std::string closing_report(Session& session, const Screen& screen, const Respons
   report["variants"] = status.fresh_results;
   report["error"] = status.error.empty() ? session.problem() : status.error;
   report["latency_ms"] = json_of(responsiveness.latency_ms());
+  report["pose_ms"] = json_of(responsiveness.pose_ms());
   report["moving"] = {{"seconds", responsiveness.moving_seconds()},
                       {"frames_per_s", responsiveness.frames_per_second()},
                       {"pictures_per_s", responsiveness.pictures_per_second()},

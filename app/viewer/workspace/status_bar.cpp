@@ -8,12 +8,12 @@
 namespace lucida {
 namespace {
 
-struct Stage {
+struct Phase {
   std::string words;
   double share = 0;
 };
 
-Stage stage_of(const Session& session, const EngineStatus& status) {
+Phase phase_of(const Session& session, const EngineStatus& status) {
   if (!session.loading().empty()) return {"Loading", session.loading_share()};
   if (status.activity == Activity::kLent) return {"Exporting"};
   if (status.activity == Activity::kPreparing) return {"Preparing"};
@@ -53,11 +53,11 @@ void draw_status_bar(const Session& session, const EngineStatus& status, const S
                    ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PopStyleColor();
   ImGui::PopStyleVar(2);
-  const Stage stage = stage_of(session, status);
+  const Phase phase = phase_of(session, status);
   ImGui::SetCursorPosY((status_bar_height() - em(0.35F)) / 2);
-  ImGui::ProgressBar(static_cast<float>(stage.share), {em(7), em(0.35F)}, "");
+  ImGui::ProgressBar(static_cast<float>(phase.share), {em(7), em(0.35F)}, "");
   ImGui::SetCursorPos({style.WindowPadding.x + em(7.7F), style.FramePadding.y});
-  text(stage.words);
+  text(phase.words);
   std::string where = session.device();
   if (const auto& frame = screen.frame()) {
     where = formatted("{} x {}     {}", frame->full_size.x, frame->full_size.y, where);

@@ -49,6 +49,7 @@ class Viewer {
   Stopwatch clock_;
   double frame_start_ms_ = 0;
   u64 last_edit_ = 0;
+  u64 shown_edit_ = 0;
   bool busy_ = true;
   bool rendering_ = false;
 };
@@ -84,6 +85,7 @@ void Viewer::frame() {
 
   const bool current = status.demo == session_.demo();
   screen_.update(current ? session_.engine().take_frame() : nullptr, session_.params(), last_edit_);
+  workspace_.draw_outline();
   window_.clear({kBackdropColor.x, kBackdropColor.y, kBackdropColor.z});
   screen_.draw(workspace_.room(), window_.framebuffer_size());
   gui_.draw();
@@ -93,6 +95,7 @@ void Viewer::frame() {
   const double now_ms = clock_.ms();
   if (const auto& shown = screen_.frame()) {
     responsiveness_.swapped(shown->edit, screen_.display_edit(), shown->divider, now_ms);
+    if (std::exchange(shown_edit_, shown->edit) != shown->edit && shown->pose_ms) responsiveness_.posed(*shown->pose_ms);
   }
   workspace_.timings().record(now_ms / 1000, now_ms - frame_start_ms_, status);
   rendering_ = status.activity == Activity::kRendering;

@@ -32,6 +32,7 @@ Workspace::Workspace(Window& window, Gui& gui, Session& session, const Screen& s
       gui_(gui),
       session_(session),
       screen_(screen),
+      editor_(session),
       files_(session, [this](std::string news) { notices_.announce(std::move(news)); }),
       export_(session, files_, [this](std::string news) { notices_.announce(std::move(news)); }),
       panel_(session, editor_, files_, window.gl_renderer()) {}
@@ -62,17 +63,16 @@ void Workspace::close() {
               {{"Stop", stop}, {"Go on"}}});
 }
 
-void Workspace::take_input(const std::vector<Command>& list) {
+void Workspace::take_input() {
   if (window_.take_close_request()) close();
-  if (std::vector<std::string> dropped = window_.take_dropped_files(); !export_.running()) {
-    session_.open(std::move(dropped));
-  }
+  if (Drop drop = window_.take_drop(); !export_.running()) files_.take_drop(std::move(drop.files), drop.shift);
+  if (editor_.awaiting_click()) return;
   for (const std::string& key : window_.take_key_presses()) {
     const bool anywhere = key == "Ctrl+Q" || key.ends_with("F12");
     // A text box has its own undo, copy and paste.
     const bool typed = ImGui::GetIO().WantTextInput && key != "Ctrl+S" && key != "Ctrl+O" && key != "Ctrl+E";
     if (anywhere || !(typed || in_dialog() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)))
-      run_key(list, key);
+      run_key(commands(), key);
   }
 }
 
@@ -80,17 +80,17 @@ void Workspace::draw_dialogs(const std::vector<Command>& list) {
   if (files_.dialog_width() > 0) return draw_dialog(files_.dialog_width(), [this] { files_.draw_dialog(); });
   if (export_.shown()) return draw_dialog(31, [this] { export_.draw(); }, true);
   if (!shortcuts_shown_) return draw_dialog(0, {});
-  draw_dialog(54, [&] {
+  draw_dialog(66, [&] {
     draw_shortcuts(list);
     if (dialog_buttons({"Close"})) shortcuts_shown_ = false;
   });
 }
 
 void Workspace::draw(const EngineStatus& status, const Responsiveness& responsiveness) {
-  editor_.begin_frame(session_.demo() == nullptr ? session_.scene() : nullptr, session_.document().edits,
-                      session_.params());
+  editor_.begin_frame();
+  take_input();
+  if (export_.shown()) editor_.pause();
   const std::vector<Command> list = commands();
-  take_input(list);
 
   Region area{{0, 0}, ImGui::GetIO().DisplaySize};
   if (panels_shown_) {
@@ -99,13 +99,21 @@ void Workspace::draw(const EngineStatus& status, const Responsiveness& responsiv
     area = {{Panel::width(), ImGui::GetFrameHeight()}, {area.max.x, area.max.y - status_bar_height()}};
     if (panel_.draw({{0, area.min.y}, {area.min.x, area.max.y}}, status, screen_, responsiveness))
       time_variants();
+    const float bottom = std::exchange(area.max.y, area.max.y - editor_.timeline_height());
+    editor_.draw_timeline({{area.min.x, area.max.y}, {area.max.x, bottom}});
   }
   room_ = to_pixels(area);
-  moving_ = main_area_.draw(session_, panels_shown_ && !export_.shown() ? &editor_ : nullptr, status, area,
+  moving_ = main_area_.draw(session_, editing() ? &editor_ : nullptr, status, area,
                             to_units(screen_.placement(room_)));
   if (moving_) since_moving_ = {};
   notices_.draw(session_, status, screen_, area);
   draw_dialogs(list);
+}
+
+void Workspace::draw_outline() {
+  const bool wanted = editing() && editor_.outlining();
+  session_.engine().show_nodes(wanted);
+  if (wanted && screen_.frame()) editor_.draw_outline(to_units(screen_.placement(room_)), screen_.frame()->nodes);
 }
 
 void Workspace::end_frame() {

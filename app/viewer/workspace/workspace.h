@@ -17,6 +17,8 @@ class Workspace {
 
   /// Takes the window's keys, drops and close button, and draws. Call inside an ImGui frame.
   void draw(const EngineStatus& status, const Responsiveness& responsiveness);
+  /// Call after draw(), once the screen has the frame that it will show, so that the two are in step.
+  void draw_outline();
   /// Call once the frame is in the window's buffer and the session is updated.
   void end_frame();
 
@@ -29,7 +31,7 @@ class Workspace {
   /// It needs frames as fast as they come.
   bool animating() const { return moving_ || editor_.animating(); }
   /// It is waiting for work in the background.
-  bool busy() const { return files_.busy() || export_.running() || screenshots_.busy(); }
+  bool busy() const { return editor_.unfinished() || files_.busy() || export_.running() || screenshots_.busy(); }
   bool closed() const { return files_.closed(); }
   TimingsPage& timings() { return panel_.timings(); }
 
@@ -39,9 +41,10 @@ class Workspace {
   void add_edit_commands(std::vector<Command>& list);
   void add_view_commands(std::vector<Command>& list);
   void add_demo_commands(std::vector<Command>& list);
-  void take_input(const std::vector<Command>& list);
+  void take_input();
   void draw_dialogs(const std::vector<Command>& list);
   bool in_dialog() const { return files_.dialog_width() > 0 || export_.shown() || shortcuts_shown_; }
+  bool editing() const { return panels_shown_ && !export_.shown(); }
   void close();
   void time_variants();
 

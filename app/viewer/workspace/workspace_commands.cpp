@@ -5,14 +5,6 @@
 #include "app/viewer/workspace/workspace.h"
 
 namespace lucida {
-namespace {
-
-Command grouped(Command command) {
-  command.starts_group = true;
-  return command;
-}
-
-}  // namespace
 
 void Workspace::add_file_commands(std::vector<Command>& list) {
   const auto opener = [this](const std::string& source) {
@@ -22,7 +14,7 @@ void Workspace::add_file_commands(std::vector<Command>& list) {
   for (const std::filesystem::path& path : files_.recent()) recent.items.push_back(opener(path.string()));
   Command builtin{"File", "Open a built-in scene"};
   for (const std::string& name : builtin_scene_names()) builtin.items.push_back(opener("builtin:" + name));
-  const bool picture = has_picture(session_.demo()) && (session_.scene() || session_.demo() != nullptr);
+  const bool picture = has_picture(session_.demo()) && (session_.loaded() || session_.demo() != nullptr);
   const Command open{"File", "Open...", {"Ctrl+O"}, [this] { files_.browse_to_open(); }};
   const Command screenshot{"File", "Screenshot", {"F12"}, [this] {
                              (screen_.frame() ? capture_picture_ : capture_window_) = true;
@@ -33,6 +25,7 @@ void Workspace::add_file_commands(std::vector<Command>& list) {
       {open,
        recent,
        builtin,
+       {"File", "Add model...", {"Ctrl+I"}, [this] { files_.browse_to_add(); }, session_.demo() == nullptr && session_.loaded()},
        grouped({"File", "Save", {"Ctrl+S"}, [this] { files_.save(); }}),
        {"File", "Save as...", {"Ctrl+Shift+S"}, [this] { files_.save_as(); }},
        grouped(to_files),
@@ -47,12 +40,6 @@ void Workspace::add_file_commands(std::vector<Command>& list) {
 }
 
 void Workspace::add_edit_commands(std::vector<Command>& list) {
-  using enum edit::Tool;
-  const bool scene = session_.demo() == nullptr && session_.scene();
-  const bool selection = scene && editor_.has_selection();
-  const auto tool = [&](const char* label, const char* key, Editor::Tool which) {
-    return Command{"Edit", label, {key}, [this, which] { editor_.set_tool(which); }, scene};
-  };
   list.insert(
       list.end(),
       {// A gesture that has just ended is not in the history yet.
@@ -65,20 +52,16 @@ void Workspace::add_edit_commands(std::vector<Command>& list) {
         "Redo",
         {"Ctrl+Shift+Z", "Ctrl+Y"},
         [this] { session_.redo(); },
-        session_.history().can_redo()},
-       grouped(tool("Move", "1", kMove)),
-       tool("Rotate", "2", kRotate),
-       tool("Scale", "3", kScale),
-       tool("Click to focus", "4", kFocus),
-       grouped({"Edit", "Hide or show the selection", {"H"}, [this] { editor_.toggle_hidden(); }, selection}),
-       {"Edit", "Remove the selection", {"Delete"}, [this] { editor_.remove_selection(); }, selection},
-       {"Edit", "Cancel or deselect", {"Escape"}, [this] {
-          if (ImGui::IsAnyMouseDown() || !Notices::dismiss(session_)) editor_.escape();
-        }}});
+        session_.history().can_redo()}});
+  const std::vector<Command> edits = editor_.commands();
+  list.insert(list.end(), edits.begin(), edits.end());
+  list.push_back(grouped({"Edit", "Cancel or deselect", {"Escape"}, [this] {
+                    if (ImGui::IsAnyMouseDown() || !Notices::dismiss(session_)) editor_.escape();
+                  }}));
 }
 
 void Workspace::add_view_commands(std::vector<Command>& list) {
-  const bool scene = session_.demo() == nullptr && session_.scene();
+  const bool scene = session_.demo() == nullptr && session_.loaded();
   Command passes{"View", "Show"};
   for (const std::string& pass : Param(&Settings::View::pass)->choices) {
     if (!scene) break;
@@ -88,12 +71,7 @@ void Workspace::add_view_commands(std::vector<Command>& list) {
   }
   list.insert(
       list.end(),
-      {{"View",
-        "Frame the selection",
-        {"F"},
-        [this] { editor_.frame_selection(); },
-        scene && editor_.has_selection()},
-       {"View", "Reset the view", {"Home", "F"}, [this] { session_.reset_camera(); }, scene},
+      {grouped({"View", "Reset the view", {"Home", "F"}, [this] { session_.reset_camera(); }, scene}),
        {"View",
         "Fill the window",
         {},
