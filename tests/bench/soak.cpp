@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 #include "app/base/heap.h"
-#include "app/project/edited_scene.h"
+#include "app/scene/material_edits.h"
+#include "app/scene/pose_edits.h"
 #include "app/render/scene_defaults.h"
 #include "app/viewer/display/window.h"
 #include "app/viewer/session/lighting_presets.h"
@@ -95,25 +96,33 @@ class Soak {
   void edit() {
     session_.set_demo(nullptr);
     Params& params = session_.params();
-    if (!session_.scene()) return;
-    EditedScene scene(*session_.scene(), session_.document().edits);
-    const u32 object = pick(static_cast<int>(scene.catalog().objects().size()));
-    ObjectEdit moved = scene.object(object);
-    moved.pose.move.x += 0.01F;
+    if (!session_.loaded()) return;
+    Scene& scene = session_.scene();
+    const PosedScene& posed = session_.posed();
+    NodeList objects = posed.subtree({});
+    std::erase_if(objects, [&scene](Id<Node> id) { return !material_of(scene.nodes[id]); });
+    const NodeList object = {objects[pick(static_cast<int>(objects.size()))]};
+    Pose moved = scene.nodes[object[0]].pose;
+    moved.move.x += 0.01F;
     Camera camera = camera_from(params);
     orbit(camera, {0.02F, 0});
     const auto& passes = Param(&Settings::View::pass)->choices;
     const std::vector<std::function<void()>> edits = {
-        [&] { scene.set_object(object, moved); },
-        [&] { scene.set_material_changes(object, 0, {{"roughness", pick(100) / 100.0}}); },
-        [&] { scene.add_light({.kind = static_cast<Light::Kind>(pick(4)), .position = camera.eye}); },
+        [&] { set_pose(scene, posed, object[0], moved); },
+        [&] { set_material_changes(scene, material_of(scene.nodes[object[0]]), {{"roughness", pick(100) / 100.0}}); },
+        [&] { add_light(scene, posed, {.kind = static_cast<Light::Kind>(pick(4)), .position = camera.eye}); },
+        [&] { duplicate_nodes(scene, posed, object); },
+        [&] { group_nodes(scene, posed, object); },
+        [&] { objects.size() > 1 ? void(delete_nodes(scene, posed, object)) : void(); },
+        [&] { session_.add({models_[pick(static_cast<int>(models_.size()))]}); },
+        [&] { params.set(&Settings::Scene::time, pick(100) / 100.0); },
+        [&] { session_.engine().show_nodes(pick(2) == 0); },
         [&] { session_.set_camera(camera); },
         [&] { params.set(&Settings::View::exposure, pick(5) - 2.0); },
         [&] { params.set_value(&Settings::View::pass, passes[pick(static_cast<int>(passes.size()))]); },
         [&] { lighting_presets()[pick(static_cast<int>(lighting_presets().size()))].apply(params); }};
     if (pick(8) == 0) return session_.undo();
     edits[pick(static_cast<int>(edits.size()))]();
-    session_.document().edits = scene.edits();
   }
 
   void frame() {

@@ -51,11 +51,13 @@ void draw_keys(const std::vector<Command>& commands, const char* menu) {
 
 }  // namespace
 
-void run_key(const std::vector<Command>& commands, const std::string& key) {
+bool run_key(const std::vector<Command>& commands, const std::string& key) {
   const auto found = std::ranges::find_if(commands, [&key](const Command& command) {
     return command.enabled && std::ranges::count(command.keys, key) > 0;
   });
-  if (found != commands.end()) found->run();
+  if (found == commands.end()) return false;
+  found->run();
+  return true;
 }
 
 void draw_menu_bar(const std::vector<Command>& commands) {

@@ -66,13 +66,16 @@ void Workspace::close() {
 void Workspace::take_input() {
   if (window_.take_close_request()) close();
   if (Drop drop = window_.take_drop(); !export_.running()) files_.take_drop(std::move(drop.files), drop.shift);
-  if (editor_.awaiting_click()) return;
-  for (const std::string& key : window_.take_key_presses()) {
+  for (std::string& key : window_.take_key_presses()) keys_.push_back(std::move(key));
+  // One command a frame, so that each is an undo step of its own.
+  while (!keys_.empty() && !editor_.awaiting_click()) {
+    const std::string key = std::move(keys_.front());
+    keys_.pop_front();
     const bool anywhere = key == "Ctrl+Q" || key.ends_with("F12");
     // A text box has its own undo, copy and paste.
     const bool typed = ImGui::GetIO().WantTextInput && key != "Ctrl+S" && key != "Ctrl+O" && key != "Ctrl+E";
-    if (anywhere || !(typed || in_dialog() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)))
-      run_key(commands(), key);
+    const bool free = !typed && !in_dialog() && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    if ((anywhere || free) && run_key(commands(), key)) return;
   }
 }
 

@@ -1,6 +1,8 @@
 // All that ImGui draws in the window, and the commands that its menus and keys run.
 #pragma once
 
+#include <deque>
+
 #include "app/viewer/display/window.h"
 #include "app/viewer/files/export_dialog.h"
 #include "app/viewer/files/screenshots.h"
@@ -29,7 +31,7 @@ class Workspace {
   /// A gesture is under way, which is to be one step in the history.
   bool unfinished() const;
   /// It needs frames as fast as they come.
-  bool animating() const { return moving_ || editor_.animating(); }
+  bool animating() const { return moving_ || !keys_.empty() || editor_.animating(); }
   /// It is waiting for work in the background.
   bool busy() const { return editor_.unfinished() || files_.busy() || export_.running() || screenshots_.busy(); }
   bool closed() const { return files_.closed(); }
@@ -60,6 +62,8 @@ class Workspace {
   MainArea main_area_;
   Screenshots screenshots_;
 
+  /// Pressed, and yet to be acted on.
+  std::deque<std::string> keys_;
   PixelRect room_;
   bool panels_shown_ = true;
   bool shortcuts_shown_ = false;

@@ -1,18 +1,17 @@
-// Picking, handles and outlines against closed forms, through perspective and orthographic cameras.
+// Handles, contours and framing against closed forms, through perspective and orthographic cameras.
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <numbers>
 
-#include <glm/ext/matrix_transform.hpp>
 #include <gtest/gtest.h>
 
-#include "app/project/pose.h"
+#include "app/scene/pose.h"
 #include "app/viewer/editor/geometry/handles.h"
 #include "app/viewer/editor/geometry/placing.h"
-#include "app/viewer/editor/geometry/silhouette.h"
+#include "app/viewer/editor/geometry/contour.h"
 #include "kernels/camera/lens.h"
 #include "tests/support/random.h"
-#include "tests/support/shapes.h"
 
 namespace lucida::edit {
 namespace {
@@ -21,25 +20,6 @@ using enum Handle::Kind;
 
 constexpr dvec2 kSize{400, 300};
 constexpr double kHandle = 80;
-
-Scene scene_of(Mesh mesh, const std::vector<glm::mat4>& transforms) {
-  Scene scene;
-  scene.meshes = {std::move(mesh)};
-  scene.materials = {{}};
-  for (const glm::mat4& transform : transforms) scene.instances.push_back({.transform = transform});
-  return scene;
-}
-
-Mesh square() { return test::quad(vec3(0), {1, 0, 0}, {0, 1, 0}); }
-glm::mat4 at(vec3 position, vec3 scale = vec3(1)) {
-  return glm::scale(glm::translate(glm::mat4(1), position), scale);
-}
-
-int area(const std::vector<Run>& runs) {
-  int pixels = 0;
-  for (const Run& run : runs) pixels += run.end - run.begin;
-  return pixels;
-}
 
 class EitherCamera : public testing::TestWithParam<bool> {
  protected:
@@ -180,101 +160,28 @@ TEST_P(EitherCamera, HandlesKeepTheirSizeAndThoseSeenEndOnAreLeftOut) {
   EXPECT_TRUE(move_handles(straight(), {0, 0, 11}, kHandle).empty());
 }
 
-TEST(Picker, FindsTheNearestOfManyEllipsoids) {
-  test::Random random(4);
-  std::vector<glm::mat4> transforms;
-  transforms.reserve(12);
-  for (int i = 0; i < 12; ++i)
-    transforms.push_back(at(4.0F * random.cube(), vec3(1.2F) + 0.7F * random.cube()) *
-                         at(vec3(0), {i % 2 == 0 ? 1 : -1, 1, 1}));
-  Scene scene = scene_of(test::globe(24), transforms);
-  scene.materials[0].cull_back_faces = true;
-  const Picker picker(scene);
-  int hits = 0;
-  for (int i = 0; i < 100; ++i) {
-    const dvec3 origin = 20.0F * random.direction();
-    const Line ray{origin, normalize(dvec3(3.0F * random.cube()) - origin)};
-    double nearest = kInfinity;
-    bool grazes = false;
-    for (const glm::mat4& transform : transforms) {
-      const glm::dmat4 inward = inverse(glm::dmat4(transform));
-      const dvec3 o = inward * glm::dvec4(ray.origin, 1);
-      const dvec3 d = inward * glm::dvec4(ray.direction, 0);
-      const double depth = 1 - (dot(o, o) - dot(o, d) * dot(o, d) / dot(d, d));
-      grazes = grazes || std::abs(depth) < 0.05;
-      if (depth > 0) nearest = std::min(nearest, -dot(o, d) / dot(d, d) - std::sqrt(depth / dot(d, d)));
-    }
-    if (grazes) continue;
-    const std::optional<Pick> pick = picker.cast(scene, ray);
-    ASSERT_EQ(pick.has_value(), nearest < kInfinity);
-    if (!pick) continue;
-    EXPECT_NEAR(pick->distance, nearest, 0.04);
-    ++hits;
-  }
-  EXPECT_GT(hits, 30);
-}
-
-TEST(Picker, PassesThroughWhatTheCameraDoesNotSee) {
-  Scene scene = scene_of(square(), {at({0, 0, 3}), at({0, 0, 2}, {1, 1, -1}), at({0, 0, 1}), at({0, 0, 0})});
-  scene.spheres = {{.centre = {0, 0, -4}, .radius = 2}};
-  Image8 left_half({2, 1});
-  left_half.pixels = {{0, 0, 0, 255}, {0, 0, 0, 0}};
-  scene.images = {left_half};
-  scene.textures = {{.nearest = true}};
-  scene.materials = {{}, {.cull_back_faces = true}, {.alpha_mode = AlphaMode::kMask}};
-  scene.materials[2].set_map(kBaseColorMap, 0);
-  scene.instances[0].hidden = true;
-  scene.instances[1].material = 1;
-  scene.instances[2].material = 2;
-  const Picker picker(scene);
-  // Both rays run along the diagonal that two triangles share.
-  EXPECT_EQ(picker.cast(scene, {{-0.5, -0.5, 10}}).value().instance, 2U);
-  EXPECT_EQ(picker.cast(scene, {{0.5, 0.5, 10}}).value().distance, 10);
-  EXPECT_EQ(picker.cast(scene, {{0.5, 0.5, 10}}, Picker::Faces::kAll).value().instance, 1U);
-  EXPECT_NEAR(picker.cast(scene, {{1.2, 0, 10}}).value().distance, 14 - 1.6, 1e-9);
-  scene.spheres[0].hidden = true;
-  EXPECT_FALSE(picker.cast(scene, {{1.2, 0, 10}}));
-}
-
-TEST_P(EitherCamera, SilhouettesCoverTheirArea) {
-  Silhouette flat(straight());
-  flat.add(square(), at({0.01F, 0.01F, 0}, {4, 2, 1}));
-  // The pixels that hold its corners may add to it.
-  EXPECT_NEAR(area(flat.runs()), 120 * 60, 4);
-
-  Silhouette ball(straight());
-  ball.add_sphere(dvec3(0), 6);
-  const double radius = GetParam() ? 90 : 150 * 6.0 / 8;
-  EXPECT_NEAR(area(ball.runs()), std::numbers::pi * radius * radius, 60);
-}
-
-TEST(Silhouette, AFloorThatPassesBehindTheCameraEndsAtTheHorizon) {
-  Silhouette floor({{.eye = {0, 1, 0}, .target = {0, 1, -1}}, kSize});
-  floor.add(test::quad(vec3(0), {1e5F, 0, 0}, {0, 0, 1e5F}), glm::dmat4(1));
-  const std::vector<edit::Run> runs = floor.runs(2);
-  EXPECT_EQ(runs.front(), (edit::Run{150, 2, 398}));
-  EXPECT_EQ(area(runs), 148 * 396);
-}
-
-TEST(Silhouette, TheBorderIsWhatLiesNearButOutside) {
+TEST(Contour, IsClosedAndHasJustTheInsidePixelsInside) {
   test::Random random(6);
-  Silhouette blobs({{.fov = 60}, {48, 32}});
-  for (int i = 0; i < 12; ++i)
-    blobs.add_sphere(3.0F * random.cube() * vec3(1, 1, 0), random.between(0.1F, 0.9F));
-  const std::vector<edit::Run> runs = blobs.runs();
-  const std::vector<edit::Run> found = border(runs, 2);
-  for (int y = -4; y < 36; ++y) {
-    for (int x = -4; x < 52; ++x) {
-      const auto least_squared_gap = [&](const std::vector<edit::Run>& list) {
-        int least = 1000;
-        for (const edit::Run& run : list) {
-          const int dx = std::max({run.begin - x, x - run.end + 1, 0});
-          least = std::min(least, dx * dx + (run.row - y) * (run.row - y));
-        }
-        return least;
-      };
-      ASSERT_EQ(least_squared_gap(found) == 0, least_squared_gap(runs) > 0 && least_squared_gap(runs) <= 6)
-          << x << ", " << y;
+  for (int trial = 0; trial < 30; ++trial) {
+    const ivec2 size(random.between(1, 14), random.between(1, 10));
+    std::vector<u32> ids(pixel_count(size));
+    for (std::size_t i = 0; i < ids.size(); ++i)
+      ids[i] = i > 0 && random.between(0, 1) < 0.6F ? ids[i - 1] : static_cast<u32>(random.between(0, 4)) - 1;
+    const auto inside = [](u32 node) { return node == 0 || node == 2; };
+    const std::vector<Segment> segments = contour(NodeLayer(size, ids), inside);
+
+    std::map<std::pair<float, float>, int> ends;
+    for (const Segment& segment : segments) {
+      for (const vec2 end : segment) ++ends[{end.x, end.y}];
+    }
+    for (const auto& [end, count] : ends) ASSERT_EQ(count, 2);
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+      // A ray to the left from just off the pixel's centre crosses an odd number of them.
+      const vec2 from = vec2(pixel_position(i, size)) + vec2(0.5F, 0.51F);
+      const auto crossings = std::ranges::count_if(segments, [from](const Segment& line) {
+        return (line[0].y < from.y) != (line[1].y < from.y) && line[0].x + line[1].x < 2 * from.x;
+      });
+      ASSERT_EQ(crossings % 2 == 1, inside(ids[i]));
     }
   }
 }
@@ -283,18 +190,18 @@ TEST_P(EitherCamera, FramingFillsMostOfThePicture) {
   test::Random random(7);
   for (int i = 0; i < 50; ++i) {
     const vec3 half = 2.0F + random.cube();
-    const glm::mat4 transform = at(50.0F * random.cube());
+    const vec3 centre = 50.0F * random.cube();
     const Projection before(any_camera(random), kSize);
     const Projection view(framing({.eye = before.target() - before.forward(),
                                    .target = before.target(),
                                    .orthographic = GetParam()},
-                                  kSize, transform, {-half, half}),
+                                  kSize, {centre - half, centre + half}),
                           kSize);
     EXPECT_LT(distance(view.forward(), before.forward()), 1e-4);
     double reach = 0;
     for (int c = 0; c < 8; ++c) {
       const dvec2 corner = abs(
-          view.project(transform * vec4(glm::mix(-half, half, glm::bvec3(c & 1, c & 2, c & 4)), 1)).value() /
+          view.project(centre + glm::mix(-half, half, glm::bvec3(c & 1, c & 2, c & 4))).value() /
               kSize -
           0.5);
       reach = std::max({reach, corner.x, corner.y});
@@ -305,16 +212,14 @@ TEST_P(EitherCamera, FramingFillsMostOfThePicture) {
 
 TEST_P(EitherCamera, ANewLightSuitsASceneOfAnySize) {
   for (const float size : {1e-3F, 1.0F, 1e4F}) {
-    Scene scene = scene_of(square(), {at(vec3(0), vec3(size))});
     const Projection view({.eye = {0, 0, 4 * size}, .orthographic = GetParam()}, kSize);
-    const Light open_air = suggested_light(Light::Kind::kSoft, 0, view, scene, scene, Picker(scene));
+    const Light open_air = suggested_light(Light::Kind::kSoft, 0, view, 4 * size, {}, [](const Line&) { return kInfinity; });
     EXPECT_NEAR(open_air.intensity / length_squared(open_air.position), 2.5, 1e-3);
     EXPECT_GT(open_air.position.z, size);
     EXPECT_LT(view.project(open_air.position - vec3(0, open_air.radius, 0)).value().y, 0);
 
-    scene.meshes.push_back(test::quad({0, size, 0}, {9 * size, 0, 0}, {0, 0, 9 * size}));
-    scene.instances.push_back({"ceiling", 1});
-    const Light indoors = suggested_light(Light::Kind::kSoft, 0, view, scene, scene, Picker(scene));
+    const auto to_ceiling = [size](const Line& ray) { return (size - ray.origin.y) / ray.direction.y; };
+    const Light indoors = suggested_light(Light::Kind::kSoft, 0, view, 4 * size, {}, to_ceiling);
     EXPECT_LT(indoors.position.y + indoors.radius, size);
     EXPECT_NEAR(indoors.intensity / length_squared(indoors.position), 2.5, 1e-3);
   }

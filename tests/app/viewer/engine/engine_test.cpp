@@ -2,7 +2,6 @@
 
 #include "app/scene/scene.h"
 #include "kernels/core/error.h"
-#include "kernels/geometry/scene_data.h"
 #include "tests/app/viewer/engine/fake_demo.h"
 #include "tests/support/devices.h"
 #include "tests/support/eventually.h"
@@ -66,25 +65,6 @@ TEST_P(EngineTest, ViewSettingsAndLimitsKeepThePicture) {
   ASSERT_TRUE(finishes());
   EXPECT_EQ(controls.resets, resets);
   EXPECT_EQ(engine.take_frame()->samples, 9);
-}
-
-TEST_P(EngineTest, PreviewsOfASceneTraceNewPathsButThePictureKeepsItsSeed) {
-  job.scene = std::make_shared<const Scene>();
-  job.input.params.set(&Settings::Render::seed, 100);
-  job.input.params.set(&Settings::Render::spp, 1);
-  controls.ms_per_pixel = 0.05;
-  Progression progression(picture_demo.create(device), device);
-  const auto seed = [&] { return download(device, progression.picture().pixels).back().x; };
-  float last = 100;
-  for (int edits = 0; edits < 3; ++edits) {
-    progression.restart(job.input);
-    while (progression.previewing()) progression.step();
-    ASSERT_GT(progression.divider(), 1);
-    EXPECT_GT(seed(), last);
-    last = seed();
-  }
-  while (!progression.done()) progression.step();
-  EXPECT_EQ(seed(), 100);
 }
 
 TEST_P(EngineTest, AnotherDenoiserTakesOverFromOneThatFailed) {
@@ -193,7 +173,7 @@ TEST_P(EngineTest, ADemoWithAPictureIsTimedOnRequestAndKeepsThePicture) {
   EXPECT_EQ(engine.take_frame()->samples, 5);
 }
 
-TEST_P(EngineTest, APictureSettingKeepsTheSamplesAndAnArrangementDoesNot) {
+TEST_P(EngineTest, APictureSettingKeepsTheSamples) {
   submit();
   ASSERT_TRUE(finishes());
   const int resets = controls.resets;
@@ -201,10 +181,6 @@ TEST_P(EngineTest, APictureSettingKeepsTheSamplesAndAnArrangementDoesNot) {
   ASSERT_TRUE(finishes());
   EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(0, 5, 2, 2));
   EXPECT_EQ(controls.resets, resets);
-  job.arrangement = std::make_shared<Arrangement>();
-  submit();
-  ASSERT_TRUE(finishes());
-  EXPECT_GT(controls.resets, resets);
 }
 
 TEST_P(EngineTest, StopsOnceConverged) {
@@ -229,6 +205,17 @@ TEST_P(EngineTest, TheFinalPictureGivesWayToAnEditButNotToExposure) {
   EXPECT_EQ(engine.status().error, "");
 }
 
+TEST_P(EngineTest, AQueryDoesNotWaitForTheFinalPicture) {
+  controls.slow_finish = true;
+  submit();
+  ASSERT_TRUE(eventually([this] { return controls.finishes == 1; }));
+  // A demo has no scene to ask.
+  EXPECT_FALSE(engine.query([](const RayCaster&) {}).get());
+  controls.slow_finish = false;
+  ASSERT_TRUE(finishes());
+  EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(0, 5, 0, 2));
+}
+
 TEST_P(EngineTest, ClosingCancelsTheFinalPicture) {
   controls.slow_finish = true;
   {
@@ -248,7 +235,7 @@ TEST_P(EngineTest, ProbesAPixelWithoutRenderingAgain) {
   const Probe probe = *engine.status().probe;
   EXPECT_EQ(probe.pixel, ivec2(10, 3));
   EXPECT_EQ(probe.value, vec4(7, 5, 0, 2));
-  EXPECT_EQ(probe.guide->depth, 3 * 64 + 10);
+  EXPECT_EQ(probe.aovs->depth, 3 * 64 + 10);
   EXPECT_EQ(controls.advances, advances);
 }
 

@@ -1,6 +1,10 @@
 // Selecting, dragging and undoing in a real window, judged by where things are on the screen.
 
+#include <gmock/gmock.h>
+
 #include "app/base/file_bytes.h"
+#include "app/io/image/image_io.h"
+#include "tests/app/viewer/editor/squares.h"
 #include "tests/app/viewer/window/viewer_window.h"
 
 namespace lucida {
@@ -17,6 +21,7 @@ constexpr std::string_view kMaterials = "newmtl red\nKd 0 0 0\nKe 9 0 0\nnewmtl 
 
 constexpr glm::ivec3 kRed{255, 0, 0};
 constexpr glm::ivec3 kBlue{0, 0, 255};
+constexpr glm::ivec3 kGreen{0, 255, 0};
 constexpr glm::ivec3 kOutline{255, 170, 56};
 /// Clear of the panel.
 constexpr int kPictureLeft = 400;
@@ -28,6 +33,7 @@ struct Box {
   ivec2 centre() const { return (lo + hi) / 2; }
   ivec2 size() const { return hi - lo; }
   Box moved(ivec2 by) const { return {lo + by, hi + by}; }
+  Box with(const Box& other) const { return {min(lo, other.lo), max(hi, other.hi)}; }
   /// The outline covers some of a selected square's edge.
   bool is_near(const Box& other) const {
     return all(lessThanEqual(max(abs(lo - other.lo), abs(hi - other.hi)), ivec2(3)));
@@ -39,8 +45,17 @@ class ViewerEditing : public ViewerWindow {
   void open_squares(const char* orthographic) {
     desktop->folder().write("two.mtl", kMaterials);
     desktop->folder().write("two.obj", kModel);
+    open_model("two.obj", orthographic);
+  }
+
+  void open_model(const Gltf& model) {
+    desktop->folder().write("squares.glb", model.glb());
+    open_model("squares.glb", "on");
+  }
+
+  void open_model(const char* name, const char* orthographic) {
     quality = {"--spp", "1", "--denoise", "off", "--max-bounces", "0", "--tone-map", "linear"};
-    ASSERT_NO_FATAL_FAILURE(start({"two.obj", "--eye", "0,0,14", "--target", "0,0,0", "--set",
+    ASSERT_NO_FATAL_FAILURE(start({name, "--eye", "0,0,14", "--target", "0,0,0", "--set",
                                    std::string("camera.orthographic=") + orthographic},
                                   {900, 520}));
     // An enlarged preview blends the square into the black beside it.
@@ -53,8 +68,9 @@ class ViewerEditing : public ViewerWindow {
     ASSERT_TRUE(eventually(is_sharp_square, kGlance));
   }
 
-  Box box_of(glm::ivec3 color) const {
-    const Image8 seen = screen();
+  Box box_of(glm::ivec3 color) const { return box_in(screen(), color); }
+
+  static Box box_in(const Image8& seen, glm::ivec3 color) {
     Box box;
     for (int y = 0; y < seen.size.y; ++y) {
       for (int x = kPictureLeft; x < seen.size.x; ++x) {
@@ -82,6 +98,12 @@ class ViewerEditing : public ViewerWindow {
       xdotool({"mousemove", std::to_string(at.x), std::to_string(at.y), "sleep", "0.1"});
       if (step == 0) xdotool({"mousedown", "1", "sleep", "0.1"});
     }
+  }
+
+  void click_with(const char* modifier, ivec2 at) const {
+    xdotool({"keydown", modifier});
+    click(at);
+    xdotool({"keyup", modifier});
   }
 
   void release() const { xdotool({"mouseup", "1", "sleep", "0.1"}); }
@@ -113,10 +135,10 @@ TEST_F(ViewerEditing, ClickDragUndoAndSave) {
   open_dialog("ctrl+s");
   xdotool({"key", "Return"});
   ASSERT_TRUE(titled("two.lucida"));
-  const nlohmann::json saved = nlohmann::json::parse(read_file(folder() / "two.lucida")).at("objects").at(0);
-  EXPECT_EQ(saved["name"], "red ##1 100%s");
-  EXPECT_EQ(saved["move"][0], 0);
-  EXPECT_NEAR(saved["move"][1], 2, 0.06);
+  EXPECT_THAT(std::string(as_text(read_file(folder() / "two.lucida"))), testing::HasSubstr("red ##1 100%s"));
+  ASSERT_TRUE(shows_a_dialog(false));
+  xdotool({"key", "p"});
+  EXPECT_TRUE(shows(rendered("two.lucida", {}, window_size)));
   quit();
 }
 
@@ -146,6 +168,128 @@ TEST_F(ViewerEditing, ScaleCancelAndHideThroughAnOrthographicCamera) {
   EXPECT_TRUE(fills(kRed, red));
   EXPECT_TRUE(titled("two.obj"));
   quit();
+}
+
+TEST_F(ViewerEditing, AChildFollowsItsParentAndUndoBringsBothBack) {
+  ASSERT_NO_FATAL_FAILURE(open_model(squares(R"([{"name":"truck","mesh":0,"translation":[-2,0,0],"children":[1]},
+      {"name":"wheel","mesh":1,"translation":[4,0,0]},{"name":"road","mesh":2,"translation":[0,-3,0]}])", "[0,2]")));
+  const Box blue = box_of(kBlue);
+  const Box green = box_of(kGreen);
+  click(blue.lo + 8);
+  ASSERT_TRUE(fills(kOutline, blue));
+  xdotool({"key", "Up"});
+  ASSERT_TRUE(fills(kOutline, red.with(blue)));
+
+  const ivec2 lift(0, -60);
+  pull(red.with(blue).centre() - ivec2(0, 70), lift);
+  release();
+  ASSERT_TRUE(fills(kRed, red.moved(lift)));
+  EXPECT_TRUE(fills(kBlue, blue.moved(lift)));
+  EXPECT_TRUE(fills(kOutline, red.with(blue).moved(lift)));
+  EXPECT_TRUE(fills(kGreen, green));
+  keep_screen("parent");
+
+  xdotool({"key", "h"});
+  ASSERT_TRUE(fills(kBlue, {}));
+  xdotool({"key", "ctrl+z"});
+  ASSERT_TRUE(fills(kBlue, blue.moved(lift)));
+  xdotool({"key", "ctrl+z"});
+  EXPECT_TRUE(fills(kBlue, blue));
+  EXPECT_TRUE(fills(kRed, red));
+  EXPECT_TRUE(titled("squares.glb"));
+
+  xdotool({"key", "F12"});
+  quit();
+  const Image8 shot = read_image(folder() / "lucida-001.png");
+  EXPECT_TRUE(std::ranges::none_of(shot.pixels, [](Rgba8 p) { return glm::ivec3(p.r, p.g, p.b) == kOutline; }));
+}
+
+TEST_F(ViewerEditing, SeveralAreSelectedDuplicatedAndMovedTogether) {
+  ASSERT_NO_FATAL_FAILURE(open_squares("on"));
+  const Box blue = box_of(kBlue);
+  click(red.lo + 8);
+  click_with("shift", blue.hi - 8);
+  const Box both = red.with(blue);
+  ASSERT_TRUE(fills(kOutline, both));
+
+  // The D stays down for longer than the Ctrl.
+  xdotool({"keydown", "ctrl", "keydown", "d", "sleep", "0.2", "keyup", "ctrl", "sleep", "0.3", "keyup", "d", "key", "ctrl+g"});
+  const ivec2 lift(0, -100);
+  pull(both.centre() - ivec2(0, 70), lift);
+  release();
+  ASSERT_TRUE(fills(kOutline, both.moved(lift)));
+  EXPECT_TRUE(fills(kRed, red.with(red.moved(lift))));
+  EXPECT_TRUE(fills(kBlue, blue.with(blue.moved(lift))));
+  keep_screen("several");
+
+  click(red.lo + 8);
+  click_with("ctrl", blue.hi - 8);
+  ASSERT_TRUE(fills(kOutline, both));
+  click_with("ctrl", red.lo + 8);
+  ASSERT_TRUE(fills(kOutline, blue));
+  xdotool({"key", "Delete"});
+  EXPECT_TRUE(fills(kBlue, blue.moved(lift)));
+  EXPECT_EQ(quit()["params"]["camera.eye"], "0,0,14");
+}
+
+TEST_F(ViewerEditing, ADroppedModelIsAddedAfterAQuestionOrWithShift) {
+  ASSERT_NO_FATAL_FAILURE(open_model(squares(R"([{"mesh":0,"translation":[-2,0,0]}])")));
+  const auto blue = desktop->folder().write("blue one.GLB", squares(R"([{"mesh":1,"translation":[2,0,0]}])").glb());
+  const auto green = desktop->folder().write("green.glb", squares(R"([{"mesh":2,"translation":[2,-3,0]}])").glb());
+  const Box beside = red.moved({2 * red.size().x, 0});
+  const Box below = beside.moved({0, 3 * red.size().y / 2});
+  drop({blue});
+  ASSERT_TRUE(shows_a_dialog());
+  keep_screen("add");
+  xdotool({"key", "Return"});
+  ASSERT_TRUE(fills(kBlue, beside));
+  EXPECT_TRUE(fills(kOutline, beside));
+  EXPECT_TRUE(fills(kRed, red));
+  xdotool({"key", "ctrl+z"});
+  ASSERT_TRUE(fills(kBlue, {}));
+
+  // As in a real drag, the keyboard is another window's.
+  const std::string root = xdotool({"search", "--maxdepth", "0", "--name", ""});
+  xdotool({"mousemove", "1500", "900", "windowfocus", root.substr(0, root.find('\n')), "keydown", "shift"});
+  drop({blue, green});
+  xdotool({"keyup", "shift", "mousemove", "500", "400", "windowfocus", "--sync", window});
+  ASSERT_TRUE(fills(kGreen, below));
+  EXPECT_TRUE(fills(kOutline, beside.with(below)));
+  xdotool({"key", "ctrl+z"});
+  ASSERT_TRUE(titled("squares.glb"));
+
+  drop({green});
+  ASSERT_TRUE(shows_a_dialog());
+  xdotool({"key", "o"});
+  EXPECT_TRUE(titled("green.glb"));
+  quit();
+}
+
+TEST_F(ViewerEditing, SpacePlaysAndTheOutlineKeepsUp) {
+  Gltf model = squares(R"([{"mesh":0}])");
+  ASSERT_NO_FATAL_FAILURE(open_model(add_slide(model, 3)));
+  click(red.lo + 8);
+  ASSERT_TRUE(fills(kOutline, red));
+  xdotool({"key", "space"});
+  for (const int side : {-1, 1}) {
+    // In one and the same picture of the screen, to within a preview's coarse pixels.
+    const auto outlined_there = [&] {
+      const Image8 seen = screen();
+      const ivec2 centre = box_in(seen, kRed).centre();
+      if (box_in(seen, kRed).size().x < 30 || side * (centre.x - red.centre().x) < 25) return false;
+      EXPECT_NEAR(box_in(seen, kOutline).centre().x, centre.x, 12);
+      return true;
+    };
+    ASSERT_TRUE(eventually(outlined_there, kGlance));
+  }
+  keep_screen("playing");
+  xdotool({"key", "space"});
+  EXPECT_EQ(title(), "squares.glb");
+
+  const nlohmann::json report = quit();
+  const double frame = 24 * std::stod(report["params"]["scene.time"].get<std::string>());
+  EXPECT_NEAR(frame, std::round(frame), 1e-3);
+  EXPECT_GE(report["pose_ms"]["count"], 2);
 }
 
 }  // namespace

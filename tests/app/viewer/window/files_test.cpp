@@ -39,9 +39,9 @@ TEST_F(ViewerFiles, OpensWhatIsTypedOrDroppedAndKeepsItWhenTheNextIsBroken) {
   xdotool({"key", "h"});
   open(" 'my 100%s ##model.obj' ");
   ASSERT_TRUE(shows(rendered("my 100%s ##model.obj")));
-  drop({foreign});
+  drop_to_open(foreign);
   ASSERT_TRUE(shows(rendered(foreign)));
-  drop({desktop->folder().write("broken.gltf", "{")});
+  drop_to_open(desktop->folder().write("broken.gltf", "{"));
   ASSERT_TRUE(shows_an_error());
   const nlohmann::json report = quit();
   EXPECT_THAT(report["error"].get<std::string>(), HasSubstr("broken.gltf"));
@@ -50,12 +50,22 @@ TEST_F(ViewerFiles, OpensWhatIsTypedOrDroppedAndKeepsItWhenTheNextIsBroken) {
               testing::StartsWith(foreign.string()));
 }
 
+TEST_F(ViewerFiles, AModelDroppedOnTheUntouchedShowcaseOpensWithoutAQuestion) {
+  ASSERT_NO_FATAL_FAILURE(start({}));
+  ASSERT_NO_FATAL_FAILURE(open_dialog("ctrl+i"));
+  xdotool({"key", "Escape"});
+  ASSERT_TRUE(shows_a_dialog(false));
+  drop({desktop->folder().write("first.obj", kTriangle)});
+  EXPECT_TRUE(titled("first.obj"));
+  quit();
+}
+
 TEST_F(ViewerFiles, TheModelAfterACaptureStartsFromTheCommandLineAlone) {
   const Image8 captured = rendered("builtin:cornell", {"--exposure", "2"});
   ASSERT_NO_FATAL_FAILURE(start({"expected.png"}));
   xdotool({"key", "h"});
   ASSERT_TRUE(shows(captured));
-  drop({desktop->folder().write("next.obj", kTriangle)});
+  drop_to_open(desktop->folder().write("next.obj", kTriangle));
   ASSERT_TRUE(titled("next.obj"));
   EXPECT_EQ(quit()["params"], nlohmann::json({{"render.spp", "2"}, {"render.denoise", "off"}}));
 }
@@ -70,7 +80,7 @@ TEST_F(ViewerFiles, AsksBeforeLosingEditsAndSavesWhatTheCommandLineRenders) {
   xdotool({"key", "ctrl+shift+z"});
   ASSERT_TRUE(titled("модель.obj*"));
 
-  drop({desktop->folder().write("other.obj", kTriangle)});
+  drop_to_open(desktop->folder().write("other.obj", kTriangle));
   ASSERT_TRUE(shows_a_dialog());
   keep_screen("ask");
   xdotool({"key", "Escape"});

@@ -114,6 +114,12 @@ void ViewerWindow::drop(const std::vector<std::filesystem::path>& files) const {
   ASSERT_TRUE(drop_files(desktop->display(), std::stoul(window), files));
 }
 
+void ViewerWindow::drop_to_open(const std::filesystem::path& model) const {
+  drop({model});
+  ASSERT_TRUE(shows_a_dialog());
+  xdotool({"key", "o", "sleep", "0.5"});
+}
+
 Image8 ViewerWindow::rendered(const std::string& scene, const Words& options, ivec2 size) const {
   const Words command = {LUCIDA_PROGRAM, "render", scene, "-o", "expected.png", "--device", "cpu"};
   Child render(joined({command, quality, size_option(size), options}), folder(), "render");

@@ -33,6 +33,8 @@ class ViewerWindow : public testing::Test {
   /// Through the file browser.
   void open(const std::string& path) const;
   void drop(const std::vector<std::filesystem::path>& files) const;
+  /// Drops a model on an open scene, and answers "Open instead".
+  void drop_to_open(const std::filesystem::path& model) const;
 
   /// What `lucida render` gives on the CPU.
   Image8 rendered(const std::string& scene, const Words& options = {}, ivec2 size = kSize) const;
