@@ -11,9 +11,9 @@
 #include <unistd.h>
 
 #include "app/base/heap.h"
+#include "app/render/scene_defaults.h"
 #include "app/scene/material_edits.h"
 #include "app/scene/pose_edits.h"
-#include "app/render/scene_defaults.h"
 #include "app/viewer/display/window.h"
 #include "app/viewer/session/lighting_presets.h"
 #include "app/viewer/session/navigation.h"
@@ -109,7 +109,10 @@ class Soak {
     const auto& passes = Param(&Settings::View::pass)->choices;
     const std::vector<std::function<void()>> edits = {
         [&] { set_pose(scene, posed, object[0], moved); },
-        [&] { set_material_changes(scene, material_of(scene.nodes[object[0]]), {{"roughness", pick(100) / 100.0}}); },
+        [&] {
+          set_material_changes(scene, material_of(scene.nodes[object[0]]),
+                               {{"roughness", pick(100) / 100.0}});
+        },
         [&] { add_light(scene, posed, {.kind = static_cast<Light::Kind>(pick(4)), .position = camera.eye}); },
         [&] { duplicate_nodes(scene, posed, object); },
         [&] { group_nodes(scene, posed, object); },

@@ -29,8 +29,10 @@ std::string key_name(int key) {
       {GLFW_KEY_PAGE_UP, "Page Up"}, {GLFW_KEY_PAGE_DOWN, "Page Down"},
       {GLFW_KEY_HOME, "Home"},       {GLFW_KEY_DELETE, "Delete"},
       {GLFW_KEY_ESCAPE, "Escape"},   {GLFW_KEY_F1, "F1"},
-      {GLFW_KEY_F2, "F2"}, {GLFW_KEY_F12, "F12"}, {GLFW_KEY_SPACE, "Space"}, {GLFW_KEY_END, "End"},
- {GLFW_KEY_LEFT, "Left"}, {GLFW_KEY_RIGHT, "Right"}, {GLFW_KEY_UP, "Up"}, {GLFW_KEY_UNKNOWN, ""}};
+      {GLFW_KEY_F2, "F2"},           {GLFW_KEY_F12, "F12"},
+      {GLFW_KEY_SPACE, "Space"},     {GLFW_KEY_END, "End"},
+      {GLFW_KEY_LEFT, "Left"},       {GLFW_KEY_RIGHT, "Right"},
+      {GLFW_KEY_UP, "Up"},           {GLFW_KEY_UNKNOWN, ""}};
   for (const auto& [code, name] : kNames) {
     if (code == key) return name;
   }

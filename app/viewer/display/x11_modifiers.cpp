@@ -1,8 +1,7 @@
-#include "app/viewer/display/modifiers.h"
-
 #include <GLFW/glfw3.h>
-
 #include <X11/XKBlib.h>
+
+#include "app/viewer/display/modifiers.h"
 
 // Its header would need Xrandr's.
 extern "C" Display* glfwGetX11Display();

@@ -33,7 +33,8 @@ void focus_on(EditorContext& context, dvec3 point) {
   const double depth = view.depth(point);
   context.set_param(&Settings::Camera::focus_distance, shortest_decimal(static_cast<float>(depth)));
   if (context.params()[&Settings::Camera::aperture] == 0) {
-    context.set_param(&Settings::Camera::aperture, shortest_decimal(static_cast<float>(visible_aperture(view, depth))));
+    context.set_param(&Settings::Camera::aperture,
+                      shortest_decimal(static_cast<float>(visible_aperture(view, depth))));
   }
 }
 

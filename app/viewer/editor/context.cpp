@@ -5,7 +5,8 @@ namespace lucida::edit {
 std::string_view display_name(const Node& node) {
   constexpr std::array kKinds = {"group", "mesh", "sphere", "light", "camera"};
   static_assert(kKinds.size() == std::variant_size_v<decltype(node.content)>);
-  return node.name.empty() ? kKinds[node.content.index()] : std::string_view(node.name).substr(0, node.name.find('\n'));
+  return node.name.empty() ? kKinds[node.content.index()]
+                           : std::string_view(node.name).substr(0, node.name.find('\n'));
 }
 
 }  // namespace lucida::edit

@@ -9,14 +9,17 @@
 namespace lucida::edit {
 
 struct EditorContext {
-  explicit EditorContext(Session& open) : session(open), selection(open.selection()), queries(open.engine()) {}
+  explicit EditorContext(Session& open)
+      : session(open), selection(open.selection()), queries(open.engine()) {}
 
   Scene& scene() const { return session.scene(); }
   const PosedScene& posed() const { return session.posed(); }
   const Node& node(Id<Node> id) const { return scene().nodes[id]; }
   Params& params() const { return session.params(); }
   /// Brings the value into the parameter's range.
-  void set_param(Param param, const ParamValue& value) const { params().set_value(param, clamped(*param, value)); }
+  void set_param(Param param, const ParamValue& value) const {
+    params().set_value(param, clamped(*param, value));
+  }
 
   Projection view() const { return {camera_from(params()), picture_size}; }
   /// In scene units: what a pixel spans where the camera looks.

@@ -20,7 +20,8 @@ constexpr double kClickPatienceMs = 1000;
 }  // namespace
 
 struct Editor::State {
-  explicit State(Session& session) : context(session), generation(session.generation()), rebuilds(session.rebuilds()) {}
+  explicit State(Session& session)
+      : context(session), generation(session.generation()), rebuilds(session.rebuilds()) {}
 
   edit::EditorContext context;
   edit::Outliner outliner;
@@ -46,7 +47,8 @@ void Editor::begin_frame() {
   State& state = *state_;
   const bool editing = ready();
   // The answers would name the nodes by their old ids.
-  if (std::exchange(state.rebuilds, session_.rebuilds()) != session_.rebuilds() || !editing) state.context.queries.forget();
+  if (std::exchange(state.rebuilds, session_.rebuilds()) != session_.rebuilds() || !editing)
+    state.context.queries.forget();
   state.context.queries.poll();
   editing ? state.timeline.advance(state.context) : pause();
 }
@@ -56,19 +58,25 @@ std::vector<Command> Editor::commands() {
   const bool editing = ready();
   State& state = *state_;
   const auto tool = [&](const char* label, const char* key, edit::Tool which) {
-    return Command{"Edit", label, {key}, [&state, which] { state.overlay.tool.choose(which); }, editing,
-                   editing && state.overlay.tool.get() == which};
+    return Command{"Edit",  label,
+                   {key},   [&state, which] { state.overlay.tool.choose(which); },
+                   editing, editing && state.overlay.tool.get() == which};
   };
-  std::vector<Command> list = {grouped(tool("Move", "1", kMove)), tool("Rotate", "2", kRotate), tool("Scale", "3", kScale),
-                               tool("Click to focus", "4", kFocus)};
+  std::vector<Command> list = {grouped(tool("Move", "1", kMove)), tool("Rotate", "2", kRotate),
+                               tool("Scale", "3", kScale), tool("Click to focus", "4", kFocus)};
   std::vector<Command> more = edit::selection_commands(state.context);
   more.front().starts_group = true;
   list.insert(list.end(), more.begin(), more.end());
   const bool clips = timeline_height() > 0;
-  list.insert(list.end(),
-              {{"View", "Play or pause", {"Space"}, [&state] { state.timeline.toggle_playing(state.context); }, clips},
-               {"View", "Next frame", {"Right"}, [&state] { state.timeline.step(state.context, 1); }, clips},
-               {"View", "Previous frame", {"Left"}, [&state] { state.timeline.step(state.context, -1); }, clips}});
+  list.insert(
+      list.end(),
+      {{"View",
+        "Play or pause",
+        {"Space"},
+        [&state] { state.timeline.toggle_playing(state.context); },
+        clips},
+       {"View", "Next frame", {"Right"}, [&state] { state.timeline.step(state.context, 1); }, clips},
+       {"View", "Previous frame", {"Left"}, [&state] { state.timeline.step(state.context, -1); }, clips}});
   return list;
 }
 
@@ -100,7 +108,8 @@ void Editor::draw_ground() {
   if (const Form form("ground"); form) {
     draw_param_row(params, &Settings::Ground::mode);
     const Ground::Mode mode = params[&Settings::Ground::mode];
-    if (mode != Ground::Mode::kOff) draw_param_row(params, &Settings::Ground::height, state_->context.length_step());
+    if (mode != Ground::Mode::kOff)
+      draw_param_row(params, &Settings::Ground::height, state_->context.length_step());
     if (mode == Ground::Mode::kMatte) draw_param_row(params, &Settings::Ground::color);
   }
 }
@@ -111,9 +120,11 @@ void Editor::draw_camera() {
   edit::ToolChoice& tool = state_->overlay.tool;
   if (const Form form("lens"); form) {
     edit::draw_camera_choice(context);
-    constexpr const char* kHelp = "Then click what should be sharp. If the aperture is 0, that opens it too. (4)";
+    constexpr const char* kHelp =
+        "Then click what should be sharp. If the aperture is 0, that opens it too. (4)";
     form_label("Depth of field", kHelp);
-    if (ImGui::Button(tool.focusing() ? "Now click in the picture" : "Click to focus", {-FLT_MIN, 0})) tool.choose(edit::Tool::kFocus);
+    if (ImGui::Button(tool.focusing() ? "Now click in the picture" : "Click to focus", {-FLT_MIN, 0}))
+      tool.choose(edit::Tool::kFocus);
     tooltip(kHelp);
     draw_param_row(context.params(), &Settings::Camera::aperture, 0.2 * context.length_step());
     draw_param_row(context.params(), &Settings::Camera::focus_distance, 4 * context.length_step());
@@ -134,7 +145,9 @@ void Editor::draw_timeline(const Region& where) {
 
 void Editor::pause() { state_->timeline.pause(); }
 
-bool Editor::draw_overlay(const Region& picture) { return ready() && state_->overlay.draw(state_->context, picture); }
+bool Editor::draw_overlay(const Region& picture) {
+  return ready() && state_->overlay.draw(state_->context, picture);
+}
 
 void Editor::draw_outline(const Region& picture, const std::shared_ptr<const NodeLayer>& layer) {
   if (ready()) state_->outline.draw(state_->context, picture, layer);
@@ -148,7 +161,8 @@ bool Editor::outlining() const { return session_.demo() == nullptr && !state_->c
 
 bool Editor::take_attention() {
   const edit::Selection& selection = state_->context.selection;
-  const bool reselected = std::exchange(state_->attended_selection, selection.version()) != selection.version();
+  const bool reselected =
+      std::exchange(state_->attended_selection, selection.version()) != selection.version();
   return (reselected && !selection.empty()) || state_->context.renaming;
 }
 

@@ -1,4 +1,5 @@
-// Edits the session's scene by hand: the panel's sections, the picture's overlay, the timeline and the commands.
+// Edits the session's scene by hand: the panel's sections, the picture's overlay, the timeline and the
+// commands.
 #pragma once
 
 #include <memory>
@@ -19,7 +20,8 @@ class Editor {
 
   /// Call once a frame, before all else. Acts on the renderer's answers, and moves the time on.
   void begin_frame();
-  /// Those of the Edit and View menus, with their keys. They are good until the scene or the selection changes.
+  /// Those of the Edit and View menus, with their keys. They are good until the scene or the selection
+  /// changes.
   std::vector<Command> commands();
 
   // Sections for the panel. Each draws into the current window, and has no heading of its own.

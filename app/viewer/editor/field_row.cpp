@@ -5,7 +5,8 @@
 
 namespace lucida::edit {
 
-std::optional<ParamValue> field_row(const ParamSpec& spec, const ParamValue& value, const ParamValue& base, double step) {
+std::optional<ParamValue> field_row(const ParamSpec& spec, const ParamValue& value, const ParamValue& base,
+                                    double step) {
   // A slider over so many powers of ten would leap.
   if (spec.logarithmic) step = std::get<double>(value) > 0 ? 0.01 * std::get<double>(value) : 0.02;
   ImGui::PushID(spec.key.c_str());

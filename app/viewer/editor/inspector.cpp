@@ -111,7 +111,8 @@ void set_light_field(EditorContext& context, const Field<Light>& field, const Pa
     field.set(light, value);
     // A sun does not fade with distance, so this keeps what the camera looks at as bright as it was.
     const float falloff = length_squared(light.position - vec3(context.view().target()));
-    if ((light.kind == Light::Kind::kSun) != was_sun && falloff > 0) light.intensity *= was_sun ? falloff : 1 / falloff;
+    if ((light.kind == Light::Kind::kSun) != was_sun && falloff > 0)
+      light.intensity *= was_sun ? falloff : 1 / falloff;
     set_world_light(context.scene(), posed, node, light);
   }
 }
@@ -144,7 +145,8 @@ void Inspector::draw(EditorContext& context) {
   }
   const bool light = context.posed().lights().contains(active);
   // A light has a position of its own, and needs a pose only to carry others.
-  if (!light || !context.node(active).pose.is_identity() || !context.posed().children(active).empty()) draw_pose(context);
+  if (!light || !context.node(active).pose.is_identity() || !context.posed().children(active).empty())
+    draw_pose(context);
   if (light) draw_light(context, active);
   if (is_model_root(context.scene(), active)) draw_model(context, context.node(active).model);
   materials_.draw(context);

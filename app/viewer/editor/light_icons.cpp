@@ -65,14 +65,16 @@ Id<Node> light_at(const EditorContext& context, const Projection& view, dvec2 po
   return nearest;
 }
 
-void draw_light_icons(const EditorContext& context, const Projection& view, const Painter& painter, Id<Node> hovered) {
+void draw_light_icons(const EditorContext& context, const Projection& view, const Painter& painter,
+                      Id<Node> hovered) {
   for (const auto& [node, light] : light_icons(context, view)) {
     const dvec2 at = icon_position(view, light);
     const bool selected = context.selection.covers(context.scene(), node);
     const ImU32 color = selected ? kSelectedColor : faded(kPlainColor, node == hovered ? 1 : 0.8F);
     painter.disc(at, kIconRadius, IM_COL32(22, 24, 28, 215));
     if (selected || node == hovered) painter.ring(at, kIconRadius, color);
-    draw_glyph(light_glyph(light.kind), painter.on_screen(at), context.posed().visible(node) ? color : faded(color, 0.35F));
+    draw_glyph(light_glyph(light.kind), painter.on_screen(at),
+               context.posed().visible(node) ? color : faded(color, 0.35F));
     if (is_in_picture(view, light)) continue;
     const dvec2 outwards = static_cast<double>(em(1)) * normalize(at - 0.5 * view.size());
     const dvec2 across(-outwards.y, outwards.x);

@@ -16,7 +16,9 @@ namespace {
 constexpr float kHandleSize = 6;
 constexpr float kReach = 0.6F;
 
-bool is_aimed(const Light& light) { return light.kind == Light::Kind::kSpot || light.kind == Light::Kind::kSun; }
+bool is_aimed(const Light& light) {
+  return light.kind == Light::Kind::kSpot || light.kind == Light::Kind::kSun;
+}
 
 /// One node is scaled along its own axes, and several along the world's.
 glm::dmat3 scaling_axes(const EditorContext& context) {
@@ -81,7 +83,8 @@ const Manipulator::Subject& Manipulator::subject(EditorContext& context) {
   if (reselected) reach_ = kInfinity;
   reach_stale_ = reach_stale_ || edited;
   subject_ = {posed.scene(), posed.time(), selection.version()};
-  subject_.visible = std::ranges::any_of(selection.nodes(), [&posed](Id<Node> node) { return posed.visible(node); });
+  subject_.visible =
+      std::ranges::any_of(selection.nodes(), [&posed](Id<Node> node) { return posed.visible(node); });
   const Id<Node> active = selection.active();
   if (selection.size() == 1 && posed.lights().contains(active) && posed.children(active).empty()) {
     subject_.light = world_light(posed, active);
@@ -106,7 +109,8 @@ std::optional<dvec3> Manipulator::aim(EditorContext& context) {
   const dvec3 to_target = context.view().target() - axis.origin;
   const double reach = reach_ < kInfinity ? reach_ : dot(to_target, axis.direction);
   // Clear of the light's own icon, even inside a lampshade.
-  return axis.at(std::max({reach, 0.2 * length(to_target), 0.05 * context.picture_size.y * context.length_step()}));
+  return axis.at(
+      std::max({reach, 0.2 * length(to_target), 0.05 * context.picture_size.y * context.length_step()}));
 }
 
 std::vector<Handle> Manipulator::handles(EditorContext& context, Tool tool) {
@@ -115,15 +119,17 @@ std::vector<Handle> Manipulator::handles(EditorContext& context, Tool tool) {
   const Projection view = context.view();
   const double size = em(kHandleSize);
   // What a tool cannot change is offered for moving.
-  if (tool == Tool::kRotate && (!now.light || is_aimed(*now.light))) return rotate_handles(view, now.centre, size);
+  if (tool == Tool::kRotate && (!now.light || is_aimed(*now.light)))
+    return rotate_handles(view, now.centre, size);
   if (tool == Tool::kScale && !now.light) {
     const glm::dmat3 axes = scaling_axes(context);
     const std::array list = {axes[0], axes[1], axes[2]};
-    const bool round = context.selection.size() == 1 &&
-                       std::holds_alternative<SphereInstance>(context.node(context.selection.active()).content);
+    const bool round = context.selection.size() == 1 && std::holds_alternative<SphereInstance>(
+                                                            context.node(context.selection.active()).content);
     return scale_handles(view, now.centre, size, std::span(list).first(round ? 0 : 3));
   }
-  if (tool == Tool::kScale && (now.light->kind == Light::Kind::kSpot || now.light->kind == Light::Kind::kSoft))
+  if (tool == Tool::kScale &&
+      (now.light->kind == Light::Kind::kSpot || now.light->kind == Light::Kind::kSoft))
     return scale_handles(view, now.centre, size, {});
   return move_handles(view, now.centre, size);
 }
@@ -135,7 +141,8 @@ Manipulator::Hover Manipulator::hover_at(EditorContext& context, Tool tool, dvec
   const Id<Node> light = light_at(context, view, pointer);
   const std::optional<std::size_t> found = handle_at(offered, pointer, em(kReach));
   // A light's icon is its own handle.
-  if (found && !(light && subject_.light && offered[*found].kind == Handle::Kind::kFree)) return {.handle = offered[*found]};
+  if (found && !(light && subject_.light && offered[*found].kind == Handle::Kind::kFree))
+    return {.handle = offered[*found]};
   if (light) return {.light = light};
   const std::optional<dvec3> target = aim(context);
   const std::optional<dvec2> ring = target ? view.project(*target) : std::nullopt;
@@ -152,7 +159,8 @@ void Manipulator::grab(EditorContext& context, const Hover& hover, dvec2 pointer
             .on_handle = hover.handle.has_value()};
   if (!grab.subject.light) grab.gesture.emplace(context.posed(), context.selection.nodes());
   if (!hover.aim)
-    grab.drag.emplace(context.view(), hover.handle.value_or(Handle()), grab.subject.centre, em(kHandleSize), pointer);
+    grab.drag.emplace(context.view(), hover.handle.value_or(Handle()), grab.subject.centre, em(kHandleSize),
+                      pointer);
   grab_ = std::move(grab);
 }
 
@@ -165,7 +173,8 @@ void Manipulator::aim_at_pointer(EditorContext& context) const {
                       [&context, in_the_air, node = context.selection.active()](const RayCaster::Hit& hit) {
                         if (!context.posed().lights().contains(node)) return;
                         Light light = world_light(context.posed(), node);
-                        light.direction = unit_or_zero((hit ? dvec3(hit->position) : in_the_air) - dvec3(light.position));
+                        light.direction =
+                            unit_or_zero((hit ? dvec3(hit->position) : in_the_air) - dvec3(light.position));
                         set_world_light(context.scene(), context.posed(), node, light);
                       });
 }
@@ -197,7 +206,8 @@ void Manipulator::cancel(EditorContext& context) {
   context.scene() = grab_->before;
 }
 
-void Manipulator::paint(EditorContext& context, Tool tool, const Painter& painter, const Hover& hover, dvec2 pointer) {
+void Manipulator::paint(EditorContext& context, Tool tool, const Painter& painter, const Hover& hover,
+                        dvec2 pointer) {
   const Projection view = context.view();
   const std::optional<dvec3> target = aim(context);
   const bool dragging = grab_ && grab_->moved && !grab_->cancelled;
@@ -209,9 +219,11 @@ void Manipulator::paint(EditorContext& context, Tool tool, const Painter& painte
   for (const Handle& handle : handles(context, tool)) {
     if (subject_.light && handle.kind == Handle::Kind::kFree) continue;
     const bool held = drag != nullptr && same_handle(drag->handle(), handle);
-    if (held || !dragging) painter.handle(handle, held || (hover.handle && same_handle(*hover.handle, handle)));
+    if (held || !dragging)
+      painter.handle(handle, held || (hover.handle && same_handle(*hover.handle, handle)));
   }
-  if (const std::optional<dvec2> ring = target ? view.project(*target) : std::nullopt; ring && tool != Tool::kFocus) {
+  if (const std::optional<dvec2> ring = target ? view.project(*target) : std::nullopt;
+      ring && tool != Tool::kFocus) {
     const bool held = dragging && drag == nullptr;
     painter.ring(held ? pointer : *ring, hover.aim || held ? 0.6F : 0.5F, kSelectedColor);
     painter.disc(held ? pointer : *ring, 0.16F, kSelectedColor);

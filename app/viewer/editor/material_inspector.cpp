@@ -32,7 +32,8 @@ void MaterialInspector::refresh(const EditorContext& context) {
         if (!material) continue;
         const auto [place, fresh] = places.try_emplace(material.index, slots_.size());
         if (fresh) slots_.push_back({material});
-        if (fresh) slot_names_.push_back(std::to_string(slots_.size()) + "  " + scene.materials[material].name);
+        if (fresh)
+          slot_names_.push_back(std::to_string(slots_.size()) + "  " + scene.materials[material].name);
         slots_[place->second].nodes.push_back(node);
         if (node == chosen) only_ = place->second;
       }
@@ -54,7 +55,9 @@ NodeList MaterialInspector::target_nodes() const {
 
 void MaterialInspector::draw_slot_choice() {
   if (slots_.size() < 2) return;
-  form_label("Change", "The selection has several materials. What is set below goes to all of them, or to the one chosen here.");
+  form_label("Change",
+             "The selection has several materials. What is set below goes to all of them, or to the one "
+             "chosen here.");
   if (const auto picked = choose("##slot", slot_names_[only_ ? *only_ + 1 : 0], slot_names_)) {
     only_ = *picked == 0 ? std::nullopt : std::optional(*picked - 1);
     recount_ = true;
@@ -78,12 +81,14 @@ void MaterialInspector::draw_assignment(EditorContext& context) {
   if (picked) assign_material(scene, target_nodes(), offered_[*picked]);
   ImGui::TableNextColumn();
   if (shown.origin == file_material_of(scene, first.nodes.front()) || !reset_button()) return;
-  for (const Id<Node> node : target_nodes()) assign_material(scene, {&node, 1}, file_material_of(scene, node));
+  for (const Id<Node> node : target_nodes())
+    assign_material(scene, {&node, 1}, file_material_of(scene, node));
 }
 
 void MaterialInspector::draw_sharing(EditorContext& context) const {
   if (!own_ && others_ == 0) return;
-  constexpr const char* kHelp = "Gives it a copy of the material, so that changes leave the others as they are.";
+  constexpr const char* kHelp =
+      "Gives it a copy of the material, so that changes leave the others as they are.";
   form_label("Make it its own", kHelp);
   if (bool own = own_; ImGui::Checkbox("##own", &own)) {
     for (const Id<Node> node : target_nodes()) set_own_material(context.scene(), node, own);
@@ -126,7 +131,8 @@ void MaterialInspector::draw_fields(Scene& scene, std::string_view group) const 
     const auto change = shown.find(key);
     if (field.group != group || (!field.applies(now) && change == shown.end())) continue;
     const ParamValue original = field.get(base);
-    const std::optional<ParamValue> value = field_row(field.spec, change == shown.end() ? original : change->second, original);
+    const std::optional<ParamValue> value =
+        field_row(field.spec, change == shown.end() ? original : change->second, original);
     if (!value) continue;
     // Going back to the file's value takes each material back to its own.
     for (const Slot& slot : targets()) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "app/scene/cameras.h"
 #include "app/scene/models.h"
 #include "app/viewer/editor/scene_commands.h"
 #include "app/viewer/widgets/widgets.h"
@@ -22,10 +23,25 @@ void draw_clip_choice(Scene& scene, Id<Model> id) {
     set_clip(scene, id, *picked == 0 ? "" : choice_text(clips, *picked - 1));
 }
 
+/// Those of scene_cameras(), which would visit every vertex that has moved to aim them.
+std::vector<std::string> camera_names(const PosedScene& posed) {
+  std::vector<std::string> names;
+  if (const Model* opened = posed.scene().models.find({0})) {
+    for (const NamedCamera& view : opened->views) names.push_back(view.name);
+  }
+  for (const Id<Node> id : posed.cameras()) {
+    const auto& camera = std::get<CameraInstance>(posed.scene().nodes[id].content);
+    if (posed.visible(id) && camera_at(posed.world(id), camera.half_height, camera.orthographic))
+      names.push_back(camera.name);
+  }
+  return names;
+}
+
 }  // namespace
 
 std::string choice_text(const std::vector<std::string>& names, std::size_t index) {
-  return !names[index].empty() && find_choice(names, names[index]) == index ? names[index] : std::to_string(index);
+  return !names[index].empty() && find_choice(names, names[index]) == index ? names[index]
+                                                                            : std::to_string(index);
 }
 
 void draw_model(EditorContext& context, Id<Model> id) {
@@ -40,7 +56,8 @@ void draw_model(EditorContext& context, Id<Model> id) {
   form_label("Up axis", kUpAxisHelp);
   ButtonRow row(kUpAxes.size());
   for (const auto& [label, axis] : kUpAxes) {
-    if (row.button(label, context.scene().models[id].up == axis, kUpAxisHelp)) set_up_axis(context.scene(), id, axis);
+    if (row.button(label, context.scene().models[id].up == axis, kUpAxisHelp))
+      set_up_axis(context.scene(), id, axis);
   }
   form_label("", "");
   if (ImGui::Button("Drop to floor", {-FLT_MIN, 0})) drop_selection_to_floor(context);
@@ -49,16 +66,17 @@ void draw_model(EditorContext& context, Id<Model> id) {
 }
 
 void draw_camera_choice(EditorContext& context) {
-  const Model* opened = context.scene().models.find({0});
-  if (context.posed().cameras().empty() && (opened == nullptr || opened->views.empty())) return;
   Params& params = context.params();
   std::vector<std::string> names = {"Frame the model"};
-  for (const NamedCamera& camera : scene_cameras(context.posed())) names.push_back(formatted("{}  {}", names.size(), camera.name));
+  for (const std::string& name : camera_names(context.posed()))
+    names.push_back(formatted("{}  {}", names.size(), name));
+  if (names.size() == 1) return;
   const Param choice = &Settings::Scene::camera;
   const std::size_t index = params[&Settings::Scene::camera] + 1;
   const bool moved = params.is_set(&Settings::Camera::eye) || params.is_set(&Settings::Camera::target);
   form_label("Camera", "Looks through one of the file's cameras.");
-  const auto picked = choose("##camera", moved ? "Your own view" : names[index < names.size() ? index : 0], names);
+  const auto picked =
+      choose("##camera", moved ? "Your own view" : names[index < names.size() ? index : 0], names);
   if (!picked || static_cast<double>(*picked) - 1 > choice->max) return;
   params.reset<Settings::Camera>();
   params.set_value(choice, static_cast<std::int64_t>(*picked) - 1);

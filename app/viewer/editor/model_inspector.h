@@ -5,9 +5,11 @@
 
 namespace lucida::edit {
 
-constexpr std::array<std::pair<const char*, Axis>, 3> kUpAxes = {{{"X", Axis::kX}, {"Y", Axis::kY}, {"Z", Axis::kZ}}};
+constexpr std::array<std::pair<const char*, Axis>, 3> kUpAxes = {
+    {{"X", Axis::kX}, {"Y", Axis::kY}, {"Z", Axis::kZ}}};
 constexpr const char* kUpAxisHelp = "The axis that points up in the model's file.";
-constexpr const char* kDropHelp = "Moves the selection, or the only model, up or down until it stands on the floor. (End)";
+constexpr const char* kDropHelp =
+    "Moves the selection, or the only model, up or down until it stands on the floor. (End)";
 
 void draw_model(EditorContext& context, Id<Model> id);
 

@@ -12,7 +12,8 @@ constexpr std::size_t kMaxSegments = 40000;
 
 }  // namespace
 
-void Outline::draw(const EditorContext& context, const Region& picture, const std::shared_ptr<const NodeLayer>& layer) {
+void Outline::draw(const EditorContext& context, const Region& picture,
+                   const std::shared_ptr<const NodeLayer>& layer) {
   const Selection& selection = context.selection;
   if (!layer || selection.empty()) return;
   const PosedScene& posed = context.posed();
@@ -24,7 +25,8 @@ void Outline::draw(const EditorContext& context, const Region& picture, const st
     segments_ = contour(*layer, [&](u32 node) {
       if (node >= covered_.size()) covered_.resize(node + 1);
       Covered& known = covered_[node];
-      if (known == Covered::kUnknown) known = selection.covers(posed.scene(), {node}) ? Covered::kYes : Covered::kNo;
+      if (known == Covered::kUnknown)
+        known = selection.covers(posed.scene(), {node}) ? Covered::kYes : Covered::kNo;
       return known == Covered::kYes;
     });
   }

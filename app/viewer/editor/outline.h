@@ -14,7 +14,8 @@ class Outline {
  public:
   /// `layer` is that of the frame on the screen, and null until the engine has made one. A box stands in for
   /// a selection that is out of sight behind something.
-  void draw(const EditorContext& context, const Region& picture, const std::shared_ptr<const NodeLayer>& layer);
+  void draw(const EditorContext& context, const Region& picture,
+            const std::shared_ptr<const NodeLayer>& layer);
 
  private:
   enum class Covered : u8 { kUnknown, kNo, kYes };

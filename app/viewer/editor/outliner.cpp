@@ -61,7 +61,9 @@ bool takes_drop(const EditorContext& context, Id<Node> parent) {
 }
 
 void scroll_under_a_drag() {
-  if (ImGui::GetDragDropPayload() == nullptr || !ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem)) return;
+  if (ImGui::GetDragDropPayload() == nullptr ||
+      !ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem))
+    return;
   const float y = ImGui::GetMousePos().y - ImGui::GetWindowPos().y;
   const float step = 12 * row_height() * std::min(ImGui::GetIO().DeltaTime, 0.1F);
   if (y < row_height() / 2) ImGui::SetScrollY(std::max(ImGui::GetScrollY() - step, 0.0F));
@@ -90,7 +92,8 @@ void Outliner::take_pointer(EditorContext& context, std::size_t index, bool clic
   Selection& selection = context.selection;
   const ImGuiIO& io = ImGui::GetIO();
   if (clicked) select_row(selection, index);
-  if (clicked && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && !io.KeyCtrl && !io.KeyShift) context.renaming = node;
+  if (clicked && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && !io.KeyCtrl && !io.KeyShift)
+    context.renaming = node;
   if (ImGui::IsItemHovered() && ImGui::IsMouseReleased(ImGuiMouseButton_Right)) {
     if (!selection.contains(node)) select_row(selection, index);
     requests.menu = true;
@@ -98,7 +101,8 @@ void Outliner::take_pointer(EditorContext& context, std::size_t index, bool clic
   if (ImGui::BeginDragDropSource(ImGuiDragDropFlags_SourceNoHoldToOpenOthers)) {
     if (!selection.contains(node)) select_row(selection, index);
     ImGui::SetDragDropPayload(kDraggedNodes, nullptr, 0);
-    text(selection.size() == 1 ? std::string(display_name(context.node(node))) : counted(selection.size(), "node"));
+    text(selection.size() == 1 ? std::string(display_name(context.node(node)))
+                               : counted(selection.size(), "node"));
     ImGui::EndDragDropSource();
   }
   if (takes_drop(context, node)) requests.new_parent = node;
@@ -131,12 +135,16 @@ void Outliner::draw_row(EditorContext& context, std::size_t index, Requests& req
   const ImU32 dim = ImGui::GetColorU32(ImGuiCol_TextDisabled);
   const ImU32 color = faded(selected ? kSelectedColor : bright, posed.visible(id) ? 1 : 0.45F);
 
-  const bool clicked = ImGui::Selectable("##row", selected, ImGuiSelectableFlags_AllowDoubleClick | ImGuiSelectableFlags_AllowOverlap, {width, height});
+  const bool clicked = ImGui::Selectable(
+      "##row", selected, ImGuiSelectableFlags_AllowDoubleClick | ImGuiSelectableFlags_AllowOverlap,
+      {width, height});
   take_pointer(context, index, clicked, requests);
   if (!posed.children(id).empty()) {
     ImGui::SetCursorScreenPos({x, corner.y});
-    if (ImGui::InvisibleButton("arrow", {em(kArrowWidth), height}) && !rows_.filtered()) rows_.set_expanded(id, !rows_.expanded(id));
-    draw_glyph(rows_.expanded(id) ? Glyph::kExpanded : Glyph::kCollapsed, {x + em(0.6F), middle}, ImGui::IsItemHovered() ? bright : dim);
+    if (ImGui::InvisibleButton("arrow", {em(kArrowWidth), height}) && !rows_.filtered())
+      rows_.set_expanded(id, !rows_.expanded(id));
+    draw_glyph(rows_.expanded(id) ? Glyph::kExpanded : Glyph::kCollapsed, {x + em(0.6F), middle},
+               ImGui::IsItemHovered() ? bright : dim);
   }
   x += em(kArrowWidth);
   draw_glyph(glyph_of(posed, id), {x + em(0.55F), middle}, selected ? color : faded(color, 0.65F));
@@ -161,7 +169,8 @@ void Outliner::draw_row(EditorContext& context, std::size_t index, Requests& req
 
 void Outliner::follow(EditorContext& context) {
   const Selection& selection = context.selection;
-  if (std::exchange(selection_version_, selection.version()) != selection.version()) revealed_ = anchor_ = selection.active();
+  if (std::exchange(selection_version_, selection.version()) != selection.version())
+    revealed_ = anchor_ = selection.active();
   if (const Id<Node> node = std::exchange(context.renaming, {}); node && selection.contains(node)) {
     rename_ = Rename{node, context.node(node).name};
     revealed_ = node;
@@ -193,7 +202,8 @@ void Outliner::draw_rows(EditorContext& context, Requests& requests) {
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
   ImGuiListClipper clipper;
   clipper.Begin(static_cast<int>(rows_.rows().size()), row_height());
-  if (const auto typed_in = rename_ ? rows_.find(rename_->node) : std::nullopt) clipper.IncludeItemByIndex(static_cast<int>(*typed_in));
+  if (const auto typed_in = rename_ ? rows_.find(rename_->node) : std::nullopt)
+    clipper.IncludeItemByIndex(static_cast<int>(*typed_in));
   while (clipper.Step()) {
     for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
       ImGui::PushID(static_cast<int>(rows_.rows()[row].node.index));
@@ -203,7 +213,8 @@ void Outliner::draw_rows(EditorContext& context, Requests& requests) {
   }
   // The blank under the rows stands for the top of the scene.
   const float rest = std::max(ImGui::GetWindowHeight() - ImGui::GetCursorPosY(), row_height());
-  if (ImGui::InvisibleButton("top", {std::max(ImGui::GetContentRegionAvail().x, 1.0F), rest})) context.selection.set({});
+  if (ImGui::InvisibleButton("top", {std::max(ImGui::GetContentRegionAvail().x, 1.0F), rest}))
+    context.selection.set({});
   if (takes_drop(context, {})) requests.new_parent = Id<Node>();
   ImGui::PopStyleVar();
 }
@@ -212,12 +223,14 @@ void Outliner::draw(EditorContext& context, float height) {
   const float top = ImGui::GetCursorPosY();
   if (context.scene().nodes.size() > 8 || !filter_.empty()) {
     ImGui::SetNextItemWidth(-FLT_MIN);
-    const std::string hint = "Filter " + counted(context.scene().nodes.size(), "node") + " by name or material";
+    const std::string hint =
+        "Filter " + counted(context.scene().nodes.size(), "node") + " by name or material";
     text_box("##filter", filter_, hint.c_str(), ImGuiInputTextFlags_EscapeClearsAll);
   }
   follow(context);
   if (rows_.rows().empty())
-    return dim_paragraph(rows_.filtered() ? "Nothing has such a name." : "The scene is empty. Drop a model on the window.");
+    return dim_paragraph(rows_.filtered() ? "Nothing has such a name."
+                                          : "The scene is empty. Drop a model on the window.");
 
   // Whole rows, so that the list looks finished. Expanding a node must not move what is below the list.
   const float room = std::floor((height - (ImGui::GetCursorPosY() - top)) / row_height());

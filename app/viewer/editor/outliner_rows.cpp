@@ -4,7 +4,7 @@
 #include <ranges>
 #include <utility>
 
-#include "app/base/wording.h"
+#include "app/base/file_bytes.h"
 #include "app/scene/node_edits.h"
 
 namespace lucida::edit {
@@ -12,7 +12,8 @@ namespace lucida::edit {
 void OutlinerRows::update(const PosedScene& posed, std::string_view filter) {
   std::string words = lower_case(filter);
   const NodeWatch::Changed changed = watch_.update(posed.scene());
-  stale_ = stale_ || words != filter_ || changed.structure || (filtered() && (changed.names || changed.materials));
+  stale_ =
+      stale_ || words != filter_ || changed.structure || (filtered() && (changed.names || changed.materials));
   filter_ = std::move(words);
   if (listings_ == 0) {
     // At first it is open down to where the hierarchy branches.

@@ -16,7 +16,9 @@ bool has_slipped() {
 }
 
 auto pick_under(const EditorContext& context, dvec2 pointer) {
-  return [point = vec2((floor(pointer) + 0.5) / context.picture_size)](const RayCaster& rays) { return rays.pick(point); };
+  return [point = vec2((floor(pointer) + 0.5) / context.picture_size)](const RayCaster& rays) {
+    return rays.pick(point);
+  };
 }
 
 }  // namespace
@@ -80,8 +82,10 @@ bool Overlay::draw(EditorContext& context, const Region& picture) {
   const bool on_picture = !on_toolbar && !manipulator_.grabbed() && (clicked || !ImGui::IsAnyMouseDown()) &&
                           ImGui::IsMouseHoveringRect(picture.min, picture.max) &&
                           ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem);
-  Manipulator::Hover hover = on_picture ? manipulator_.hover_at(context, tool.get(), pointer) : Manipulator::Hover();
-  if (clicked) press_ = on_picture ? std::optional(Press{io.KeyShift || io.KeyCtrl, io.KeyAlt}) : std::nullopt;
+  Manipulator::Hover hover =
+      on_picture ? manipulator_.hover_at(context, tool.get(), pointer) : Manipulator::Hover();
+  if (clicked)
+    press_ = on_picture ? std::optional(Press{io.KeyShift || io.KeyCtrl, io.KeyAlt}) : std::nullopt;
   if (clicked && hover.light && press_->extend) {
     context.selection.toggle(hover.light);
     press_.reset();

@@ -183,7 +183,8 @@ void Painter::outline(std::span<const Segment> segments, vec2 scale, vec2 size) 
   const vec2 margin = glm::min(vec2(half_width), size / 2.0F);
   const ImVec2 white = ImGui::GetFontTexUvWhitePixel();
   // Opaque quads that overlap at their ends join up, whatever their order.
-  for (const auto& [color, half] : {std::pair(kOutlineRimColor, half_width + 0.7F), {kSelectedColor, half_width}}) {
+  for (const auto& [color, half] :
+       {std::pair(kOutlineRimColor, half_width + 0.7F), {kSelectedColor, half_width}}) {
     for (const Segment& segment : segments) {
       const vec2 from = clamp(segment[0] * scale, margin, size - margin);
       const vec2 to = clamp(segment[1] * scale, margin, size - margin);

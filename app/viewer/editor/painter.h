@@ -23,7 +23,8 @@ ImU32 axis_color(int axis);
 /// Points are in pixels from `corner`, and widths in font heights.
 class Painter {
  public:
-  explicit Painter(ImVec2 corner, ImDrawList* canvas = ImGui::GetWindowDrawList()) : canvas_(canvas), corner_(corner) {}
+  explicit Painter(ImVec2 corner, ImDrawList* canvas = ImGui::GetWindowDrawList())
+      : canvas_(canvas), corner_(corner) {}
 
   ImVec2 on_screen(dvec2 point) const;
 

@@ -32,7 +32,8 @@ void group_selection(EditorContext& context) {
 }
 
 void parent_to_active(EditorContext& context) {
-  reparent(context, context.selection.nodes().first(context.selection.size() - 1), context.selection.active());
+  reparent(context, context.selection.nodes().first(context.selection.size() - 1),
+           context.selection.active());
 }
 
 }  // namespace
@@ -53,7 +54,8 @@ void toggle_hidden(EditorContext& context) {
 void delete_selection(EditorContext& context) {
   const u32 kept = delete_nodes(context.scene(), context.posed(), context.selection.nodes());
   context.selection.set({});
-  if (kept > 0) context.session.warnings() = {"Kept " + counted(kept, "node") + " that a skinned mesh still needs."};
+  if (kept > 0)
+    context.session.warnings() = {"Kept " + counted(kept, "node") + " that a skinned mesh still needs."};
 }
 
 void reparent(EditorContext& context, NodeSpan nodes, Id<Node> parent) {
@@ -98,7 +100,8 @@ void add_suggested_light(EditorContext& context, Light::Kind kind) {
   context.queries.ask(
       [kind, added, file_lights, view = context.view()](const RayCaster& rays) {
         const RayCaster::Hit seen = rays.pick(vec2(0.5F));
-        const double depth = std::min<double>(seen ? view.depth(seen->position) : kInfinity, view.depth(view.target()));
+        const double depth =
+            std::min<double>(seen ? view.depth(seen->position) : kInfinity, view.depth(view.target()));
         return suggested_light(kind, added, view, depth, file_lights, [&rays](const Line& ray) {
           const RayCaster::Hit hit = rays.cast(ray.origin, ray.direction);
           return hit ? hit->distance : kInfinity;
@@ -114,21 +117,24 @@ std::vector<Command> selection_commands(EditorContext& context) {
   const bool some = !selection.empty();
   const bool nested = some && context.node(selection.active()).parent;
   const bool scene = context.session.loaded() && context.session.demo() == nullptr;
-  const auto command = [&](const char* label, std::vector<std::string> keys, bool enabled, void (*run)(EditorContext&)) {
+  const auto command = [&](const char* label, std::vector<std::string> keys, bool enabled,
+                           void (*run)(EditorContext&)) {
     return Command{"Edit", label, std::move(keys), [&context, run] { run(context); }, scene && enabled};
   };
   return {
       command("Select all", {"Ctrl+A"}, true, select_all),
       command("Select the parent", {"Up", "["}, nested, select_parent),
       command("Frame", {"F"}, some, frame_selection),
-      grouped(command(some && context.node(selection.active()).hidden ? "Show" : "Hide", {"H"}, some, toggle_hidden)),
+      grouped(command(some && context.node(selection.active()).hidden ? "Show" : "Hide", {"H"}, some,
+                      toggle_hidden)),
       command("Show all", {"Alt+H"}, true, show_all),
       grouped(command("Duplicate", {"Ctrl+D"}, some, duplicate_selection)),
       command("Rename", {"F2"}, some, [](EditorContext& now) { now.renaming = now.selection.active(); }),
       command("Delete", {"Delete"}, some, delete_selection),
       grouped(command("Group", {"Ctrl+G"}, some, group_selection)),
       command("Parent to the last selected", {"Ctrl+P"}, selection.size() > 1, parent_to_active),
-      command("Clear the parent", {"Alt+P"}, nested, [](EditorContext& now) { reparent(now, now.selection.nodes(), {}); }),
+      command("Clear the parent", {"Alt+P"}, nested,
+              [](EditorContext& now) { reparent(now, now.selection.nodes(), {}); }),
       command("Drop to floor", {"End"}, some || current_model(context), drop_selection_to_floor),
   };
 }

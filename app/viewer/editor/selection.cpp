@@ -3,7 +3,8 @@
 namespace lucida::edit {
 
 bool Selection::covers(const Scene& scene, Id<Node> node) const {
-  for (const Node* entry = nullptr; node && (entry = scene.nodes.find(node)) != nullptr; node = entry->parent) {
+  for (const Node* entry = nullptr; node && (entry = scene.nodes.find(node)) != nullptr;
+       node = entry->parent) {
     if (contains(node)) return true;
   }
   return false;

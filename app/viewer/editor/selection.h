@@ -1,4 +1,5 @@
-// The session's list of selected nodes, with an index for the questions that are asked of every row and pixel.
+// The session's list of selected nodes, with an index for the questions that are asked of every row and
+// pixel.
 #pragma once
 
 #include <unordered_set>
@@ -40,8 +41,8 @@ class Selection {
   u64 version_ = 0;
 };
 
-/// What a click on a mesh selects: the object that it is a part of, unless `deep`, or that object alone or one
-/// of its parts is selected already.
+/// What a click on a mesh selects: the object that it is a part of, unless `deep`, or that object alone or
+/// one of its parts is selected already.
 Id<Node> clicked_node(const Scene& scene, const Selection& selection, Id<Node> hit, bool deep);
 
 }  // namespace lucida::edit

@@ -53,22 +53,26 @@ void paint_track(const Clock& clock, const Region& track) {
   canvas->AddRectFilled(track.min, track.max, ImGui::GetColorU32(ImGuiCol_FrameBg), rounding);
   if (clock.duration <= 0) return;
   const auto x_of = [&](double seconds) {
-    return std::floor(track.min.x + track.size().x * static_cast<float>(std::min(seconds / clock.duration, 1.0)));
+    return std::floor(track.min.x +
+                      track.size().x * static_cast<float>(std::min(seconds / clock.duration, 1.0)));
   };
   const float head = x_of(clock.time);
-  if (clock.time > 0) canvas->AddRectFilled(track.min, {head, track.max.y}, faded(kSelectedColor, 0.16F), rounding);
+  if (clock.time > 0)
+    canvas->AddRectFilled(track.min, {head, track.max.y}, faded(kSelectedColor, 0.16F), rounding);
   const ImU32 dim = ImGui::GetColorU32(ImGuiCol_TextDisabled);
   const double spacing = mark_spacing(track.size().x / (clock.duration * clock.fps), em(3.6F));
   for (int mark = 0; mark * spacing <= clock.last_frame(); ++mark) {
     const float x = x_of(mark * spacing / clock.fps);
-    if (mark > 0) canvas->AddRectFilled({x, track.min.y + em(0.25F)}, {x + 1, track.max.y - em(0.25F)}, faded(dim, 0.5F));
+    if (mark > 0)
+      canvas->AddRectFilled({x, track.min.y + em(0.25F)}, {x + 1, track.max.y - em(0.25F)}, faded(dim, 0.5F));
     const std::string number = formatted("{:.0f}", mark * spacing);
     if (x + ImGui::CalcTextSize(number.c_str()).x + em(0.5F) > track.max.x) break;
     canvas->AddText(nullptr, em(0.85F), {x + em(0.3F), track.min.y + em(0.25F)}, dim, number.c_str());
   }
   if (clock.time < 0) return;
-  canvas->AddRectFilled({head - em(0.13F), track.min.y - em(0.1F)}, {head + em(0.13F), track.max.y + em(0.1F)},
-                        ImGui::GetColorU32(ImGuiCol_CheckMark), em(0.13F));
+  canvas->AddRectFilled({head - em(0.13F), track.min.y - em(0.1F)},
+                        {head + em(0.13F), track.max.y + em(0.1F)}, ImGui::GetColorU32(ImGuiCol_CheckMark),
+                        em(0.13F));
 }
 
 /// Each name once, of the models that leave their clip to the timeline.
@@ -80,7 +84,8 @@ std::vector<std::string> clip_names(const Scene& scene) {
     own.reserve(model.clips.size());
     for (const Clip& clip : model.clips) own.push_back(clip.name);
     for (std::size_t i = 0; i < own.size(); ++i) {
-      if (std::string name = choice_text(own, i); std::ranges::count(names, name) == 0) names.push_back(std::move(name));
+      if (std::string name = choice_text(own, i); std::ranges::count(names, name) == 0)
+        names.push_back(std::move(name));
     }
   });
   return names;
@@ -108,8 +113,8 @@ void draw_shutter(EditorContext& context) {
   const Param shutter = &Settings::Camera::shutter;
   double open = context.params()[&Settings::Camera::shutter];
   ImGui::SetNextItemWidth(-FLT_MIN);
-  if (ImGui::SliderScalar("##shutter", ImGuiDataType_Double, &open, &shutter->min, &shutter->max, "Shutter %.2f",
-                          ImGuiSliderFlags_AlwaysClamp))
+  if (ImGui::SliderScalar("##shutter", ImGuiDataType_Double, &open, &shutter->min, &shutter->max,
+                          "Shutter %.2f", ImGuiSliderFlags_AlwaysClamp))
     context.set_param(shutter, open);
   tooltip("Motion blur: the share of a frame for which the shutter is open.");
 }
@@ -194,7 +199,8 @@ void Timeline::draw(EditorContext& context, const Region& where) {
     const float room = ImGui::GetContentRegionAvail().x;
     const bool both = room >= em(14);
     const float width = both ? std::min((room - ImGui::GetStyle().ItemSpacing.x) / 2, em(11)) : room;
-    if (both) ImGui::SetCursorPosX(ImGui::GetCursorPosX() + room - 2 * width - ImGui::GetStyle().ItemSpacing.x);
+    if (both)
+      ImGui::SetCursorPosX(ImGui::GetCursorPosX() + room - 2 * width - ImGui::GetStyle().ItemSpacing.x);
     draw_clip_list(context, width);
     if (both && has_room(0)) draw_shutter(context);
   }

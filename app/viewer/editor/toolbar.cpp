@@ -65,10 +65,12 @@ void draw_model_buttons(EditorContext& context, Id<Model> model) {
 
 bool draw_toolbar(EditorContext& context, ToolChoice& tool) {
   const ImVec2 window = ImGui::GetWindowPos();
-  const Region tools = draw_plate({window.x + em(0.6F), window.y + em(0.6F)}, [&] { draw_tool_buttons(context, tool); });
+  const Region tools =
+      draw_plate({window.x + em(0.6F), window.y + em(0.6F)}, [&] { draw_tool_buttons(context, tool); });
   if (const Id<Model> model = current_model(context);
       model && tools.max.x + em(kModelPlateWidth) < window.x + ImGui::GetWindowWidth()) {
-    const Region more = draw_plate({tools.max.x + em(0.5F), tools.min.y}, [&] { draw_model_buttons(context, model); });
+    const Region more =
+        draw_plate({tools.max.x + em(0.5F), tools.min.y}, [&] { draw_model_buttons(context, model); });
     return ImGui::IsMouseHoveringRect(tools.min, more.max);
   }
   return ImGui::IsMouseHoveringRect(tools.min, tools.max);

@@ -140,7 +140,8 @@ std::optional<Engine::Work> Engine::await_work() {
   if (progression_ && progression_->previewing() && !closing_) return work;
 
   if (progression_ && !progression_->finished()) {
-    changed_.wait_for(lock, std::chrono::duration<double, std::milli>(progression_->pause_ms()), [this] { return interrupted(); });
+    changed_.wait_for(lock, std::chrono::duration<double, std::milli>(progression_->pause_ms()),
+                      [this] { return interrupted(); });
   } else if (!interrupted()) {
     status_.activity = Activity::kIdle;
     lock.unlock();
@@ -322,7 +323,9 @@ void Engine::supply_nodes() {
     nodes_asked_ = false;
     if (!nodes_wanted_) return;
   }
-  if (progression_ && progression_->nodes_due() && !progression_->previewing() && progression_->stats().samples > 0) publish_frame();
+  if (progression_ && progression_->nodes_due() && !progression_->previewing() &&
+      progression_->stats().samples > 0)
+    publish_frame();
 }
 
 void Engine::read_probe() {

@@ -54,7 +54,9 @@ class Progression {
   const std::shared_ptr<const NodeLayer>& nodes() const { return nodes_; }
   /// True if trace_nodes() would give the first, or a finer one. Edits get a coarse one, and the picture at
   /// rest one of its own size.
-  bool nodes_due() const { return renderer_ != nullptr && (!nodes_ || (at_rest() && nodes_->size() != input_.size)); }
+  bool nodes_due() const {
+    return renderer_ != nullptr && (!nodes_ || (at_rest() && nodes_->size() != input_.size));
+  }
   void trace_nodes();
 
  private:

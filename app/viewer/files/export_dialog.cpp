@@ -169,8 +169,7 @@ void ExportDialog::draw_sequence_rows() {
   if (row.button("Still", sequence_.kind == kStill, "One picture.")) sequence_.kind = kStill;
   if (row.button("Turntable", sequence_.kind == kTurntable, "One turn about the camera's target."))
     sequence_.kind = kTurntable;
-  if (animated &&
-      row.button("Animation", sequence_.kind == kAnimation, "The timeline, once through."))
+  if (animated && row.button("Animation", sequence_.kind == kAnimation, "The timeline, once through."))
     sequence_.kind = kAnimation;
   if (sequence_.kind == kTurntable) {
     form_label("Frames", "For the whole turn.");

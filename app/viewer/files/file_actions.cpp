@@ -70,14 +70,20 @@ void FileActions::browse_to_add() {
 
 void FileActions::take_drop(std::vector<std::string> files, bool shift) {
   const auto models = static_cast<u64>(std::ranges::count_if(files, is_model));
-  const bool addable = models > 0 && std::ranges::none_of(files, is_project) && session_.loaded() && session_.demo() == nullptr;
+  const bool addable = models > 0 && std::ranges::none_of(files, is_project) && session_.loaded() &&
+                       session_.demo() == nullptr;
   if (addable && shift) return session_.add(files);
-  if (!addable || (session_.document().source == kDefaultScene && session_.project().empty() && !session_.unsaved()))
+  if (!addable ||
+      (session_.document().source == kDefaultScene && session_.project().empty() && !session_.unsaved()))
     return session_.open(std::move(files));
-  const std::string what = models == 1 ? fs::path(*std::ranges::find_if(files, is_model)).filename().string() : counted(models, "model");
+  const std::string what = models == 1 ? fs::path(*std::ranges::find_if(files, is_model)).filename().string()
+                                       : counted(models, "model");
   ask({"Add to the scene?",
-       formatted("{} can join {}, or be opened in its place. Hold Shift as you drop to add at once.", what, session_.name()),
-       {{"Add", [this, files] { session_.add(files); }}, {"Open instead", [this, files] { session_.open(files); }, ImGuiKey_O}, {"Cancel"}}});
+       formatted("{} can join {}, or be opened in its place. Hold Shift as you drop to add at once.", what,
+                 session_.name()),
+       {{"Add", [this, files] { session_.add(files); }},
+        {"Open instead", [this, files] { session_.open(files); }, ImGuiKey_O},
+        {"Cancel"}}});
 }
 
 void FileActions::browse_for_environment() {

@@ -29,17 +29,17 @@ std::filesystem::path claim_name() {
 }  // namespace
 
 void Screenshots::write(std::function<Image8()> develop, const Session& session) {
-  writing_.push_back(std::async(std::launch::async, [develop = std::move(develop), path = claim_name(),
-                                                     document = session.document()] {
-    try {
-      save_capture(path, develop(), portable_document(document));
-    } catch (const std::exception&) {
-      std::error_code ignored;
-      std::filesystem::remove(path, ignored);
-      throw;
-    }
-    return path;
-  }));
+  writing_.push_back(std::async(
+      std::launch::async, [develop = std::move(develop), path = claim_name(), document = session.document()] {
+        try {
+          save_capture(path, develop(), portable_document(document));
+        } catch (const std::exception&) {
+          std::error_code ignored;
+          std::filesystem::remove(path, ignored);
+          throw;
+        }
+        return path;
+      }));
 }
 
 void Screenshots::save(std::shared_ptr<const Frame> frame, const Session& session) {

@@ -33,6 +33,7 @@ class Panel {
   FileActions& files_;
   Page page_ = Page::kLight;
   int generation_ = 0;
+  SceneSummary summary_;
   TimingsPage timings_;
   DevicePage device_;
 };

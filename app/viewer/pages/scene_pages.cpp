@@ -20,8 +20,11 @@ void draw_presets(Params& params) {
 
 }  // namespace
 
-void draw_scene_summary(const Session& session) {
+void SceneSummary::draw(const Session& session) {
   const Scene& scene = session.scene();
+  const edit::NodeWatch::Changed changed = watch_.update(scene);
+  if (std::exchange(meshes_, scene.meshes) != scene.meshes || changed.structure || changed.hidden)
+    triangles_ = session.triangles();
   std::string source = session.document().source;
   std::size_t warnings = 0;
   bool first = true;
@@ -29,11 +32,14 @@ void draw_scene_summary(const Session& session) {
     if (std::exchange(first, false)) source = model.source;
     warnings += model.warnings.size();
   });
-  const std::string others = scene.models.size() > 1 ? " and " + counted(scene.models.size() - 1, "more model") : "";
+  const std::string others =
+      scene.models.size() > 1 ? " and " + counted(scene.models.size() - 1, "more model") : "";
   one_line(std::filesystem::path(source).filename().string() + others);
   tooltip(source);
   ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
-  one_line(session.loaded() ? counted(session.triangles(), "triangle") + ", " + counted(scene.materials.size(), "material") : "Not loaded");
+  one_line(session.loaded()
+               ? counted(triangles_, "triangle") + ", " + counted(scene.materials.size(), "material")
+               : "Not loaded");
   ImGui::PopStyleColor();
   if (warnings == 0) return;
   ImGui::PushStyleColor(ImGuiCol_Text, kAccentColor);

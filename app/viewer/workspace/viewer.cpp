@@ -95,7 +95,8 @@ void Viewer::frame() {
   const double now_ms = clock_.ms();
   if (const auto& shown = screen_.frame()) {
     responsiveness_.swapped(shown->edit, screen_.display_edit(), shown->divider, now_ms);
-    if (std::exchange(shown_edit_, shown->edit) != shown->edit && shown->pose_ms) responsiveness_.posed(*shown->pose_ms);
+    if (std::exchange(shown_edit_, shown->edit) != shown->edit && shown->pose_ms)
+      responsiveness_.posed(*shown->pose_ms);
   }
   workspace_.timings().record(now_ms / 1000, now_ms - frame_start_ms_, status);
   rendering_ = status.activity == Activity::kRendering;

@@ -65,7 +65,8 @@ void Workspace::close() {
 
 void Workspace::take_input() {
   if (window_.take_close_request()) close();
-  if (Drop drop = window_.take_drop(); !export_.running()) files_.take_drop(std::move(drop.files), drop.shift);
+  if (Drop drop = window_.take_drop(); !export_.running())
+    files_.take_drop(std::move(drop.files), drop.shift);
   for (std::string& key : window_.take_key_presses()) keys_.push_back(std::move(key));
   // One command a frame, so that each is an undo step of its own.
   while (!keys_.empty() && !editor_.awaiting_click()) {
@@ -116,7 +117,8 @@ void Workspace::draw(const EngineStatus& status, const Responsiveness& responsiv
 void Workspace::draw_outline() {
   const bool wanted = editing() && editor_.outlining();
   session_.engine().show_nodes(wanted);
-  if (wanted && screen_.frame()) editor_.draw_outline(to_units(screen_.placement(room_)), screen_.frame()->nodes);
+  if (wanted && screen_.frame())
+    editor_.draw_outline(to_units(screen_.placement(room_)), screen_.frame()->nodes);
 }
 
 void Workspace::end_frame() {

@@ -33,7 +33,9 @@ class Workspace {
   /// It needs frames as fast as they come.
   bool animating() const { return moving_ || !keys_.empty() || editor_.animating(); }
   /// It is waiting for work in the background.
-  bool busy() const { return editor_.unfinished() || files_.busy() || export_.running() || screenshots_.busy(); }
+  bool busy() const {
+    return editor_.unfinished() || files_.busy() || export_.running() || screenshots_.busy();
+  }
   bool closed() const { return files_.closed(); }
   TimingsPage& timings() { return panel_.timings(); }
 

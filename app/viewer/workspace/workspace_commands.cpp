@@ -25,7 +25,11 @@ void Workspace::add_file_commands(std::vector<Command>& list) {
       {open,
        recent,
        builtin,
-       {"File", "Add model...", {"Ctrl+I"}, [this] { files_.browse_to_add(); }, session_.demo() == nullptr && session_.loaded()},
+       {"File",
+        "Add model...",
+        {"Ctrl+I"},
+        [this] { files_.browse_to_add(); },
+        session_.demo() == nullptr && session_.loaded()},
        grouped({"File", "Save", {"Ctrl+S"}, [this] { files_.save(); }}),
        {"File", "Save as...", {"Ctrl+Shift+S"}, [this] { files_.save_as(); }},
        grouped(to_files),
@@ -40,24 +44,23 @@ void Workspace::add_file_commands(std::vector<Command>& list) {
 }
 
 void Workspace::add_edit_commands(std::vector<Command>& list) {
-  list.insert(
-      list.end(),
-      {// A gesture that has just ended is not in the history yet.
-       {"Edit",
-        "Undo",
-        {"Ctrl+Z"},
-        [this] { session_.undo(); },
-        session_.history().can_undo() || unfinished()},
-       {"Edit",
-        "Redo",
-        {"Ctrl+Shift+Z", "Ctrl+Y"},
-        [this] { session_.redo(); },
-        session_.history().can_redo()}});
+  list.insert(list.end(),
+              {// A gesture that has just ended is not in the history yet.
+               {"Edit",
+                "Undo",
+                {"Ctrl+Z"},
+                [this] { session_.undo(); },
+                session_.history().can_undo() || unfinished()},
+               {"Edit",
+                "Redo",
+                {"Ctrl+Shift+Z", "Ctrl+Y"},
+                [this] { session_.redo(); },
+                session_.history().can_redo()}});
   const std::vector<Command> edits = editor_.commands();
   list.insert(list.end(), edits.begin(), edits.end());
   list.push_back(grouped({"Edit", "Cancel or deselect", {"Escape"}, [this] {
-                    if (ImGui::IsAnyMouseDown() || !Notices::dismiss(session_)) editor_.escape();
-                  }}));
+                            if (ImGui::IsAnyMouseDown() || !Notices::dismiss(session_)) editor_.escape();
+                          }}));
 }
 
 void Workspace::add_view_commands(std::vector<Command>& list) {

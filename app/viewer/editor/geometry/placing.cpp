@@ -51,7 +51,8 @@ Light suggested_light(Light::Kind kind, std::size_t number, const Projection& vi
   }
 
   const double gap = distance(position, subject);
-  const double irradiance = role.strength * std::max(kKeyIrradiance, brightest_irradiance(file_lights, subject));
+  const double irradiance =
+      role.strength * std::max(kKeyIrradiance, brightest_irradiance(file_lights, subject));
   const auto cone = static_cast<float>(glm::degrees(std::atan(half_height / gap)));
   return {.kind = kind,
           .position = position,
@@ -70,8 +71,7 @@ Camera framing(Camera camera, dvec2 size, const Bounds& box) {
   // Any closer, and rounding would lose the direction from the eye to the target.
   double gap = std::max(1e-4 * length(centre), 1e-9);
   for (int i = 0; i < 8; ++i) {
-    const dvec3 corner =
-        dvec3(glm::mix(box.lo, box.hi, glm::bvec3(i & 1, i & 2, i & 4))) - centre;
+    const dvec3 corner = dvec3(glm::mix(box.lo, box.hi, glm::bvec3(i & 1, i & 2, i & 4))) - centre;
     const double near = -dot(corner, view.forward());
     const double reach = std::max(std::abs(dot(corner, view.right())) * view.size().y / view.size().x,
                                   std::abs(dot(corner, view.up())));

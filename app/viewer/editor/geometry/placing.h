@@ -10,9 +10,9 @@
 
 namespace lucida::edit {
 
-/// A light that suits what is seen at `depth` in the middle of the picture: the first from the upper left, the
-/// second from the right and the third from behind. It holds its own among `file_lights`, and stays on this
-/// side of walls and ceilings, to which `reach` gives a ray's distance.
+/// A light that suits what is seen at `depth` in the middle of the picture: the first from the upper left,
+/// the second from the right and the third from behind. It holds its own among `file_lights`, and stays on
+/// this side of walls and ceilings, to which `reach` gives a ray's distance.
 Light suggested_light(Light::Kind kind, std::size_t number, const Projection& view, double depth,
                       std::span<const Light> file_lights, const std::function<double(const Line&)>& reach);
 

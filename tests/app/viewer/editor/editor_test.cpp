@@ -2,6 +2,7 @@
 #include "app/viewer/editor/editor.h"
 
 #include <gmock/gmock.h>
+#include <imgui_internal.h>
 
 #include "app/scene/material_edits.h"
 #include "app/viewer/editor/geometry/projection.h"
@@ -9,8 +10,6 @@
 #include "tests/app/viewer/editor/squares.h"
 #include "tests/support/eventually.h"
 #include "tests/support/files.h"
-
-#include <imgui_internal.h>
 
 namespace lucida {
 namespace {
@@ -138,7 +137,8 @@ class EditorInput : public testing::Test {
     });
   }
   static vec2 row(int index) {
-    return {kPicture.x + 200, outliner()->Pos.y + (static_cast<float>(index) + 0.5F) * std::round(1.45F * 13)};
+    return {kPicture.x + 200,
+            outliner()->Pos.y + (static_cast<float>(index) + 0.5F) * std::round(1.45F * 13)};
   }
 
   Id<Node> named(const std::string& name) {
@@ -292,7 +292,8 @@ TEST_F(EditorInput, AClickFocusesOnThePlaneOfWhatIsThere) {
 }
 
 TEST_F(EditorInput, ASpotIsAimedByItsRingAndMovedByItsIcon) {
-  const Id<Node> spot = add_light(session->scene(), session->posed(), {.kind = Light::Kind::kSpot, .position = {0, 3, 0}});
+  const Id<Node> spot =
+      add_light(session->scene(), session->posed(), {.kind = Light::Kind::kSpot, .position = {0, 3, 0}});
   const auto light = [&] { return world_light(session->posed(), spot); };
   click(pixel({0, 3, 0}));
   drag(pixel({0, 0, 0}), pixel(kFar));
@@ -336,7 +337,8 @@ TEST_F(EditorInput, AHundredThousandNodesCostNoMoreToListThanAHundred) {
   const auto vertices_for = [this](u32 count) {
     const Id<Node> root = node("far").parent;
     while (session->scene().nodes.size() < count)
-      session->scene().nodes.add({.name = "Tree ##" + std::to_string(session->scene().nodes.size()) + " %s%n", .parent = root});
+      session->scene().nodes.add(
+          {.name = "Tree ##" + std::to_string(session->scene().nodes.size()) + " %s%n", .parent = root});
     frame();
     return frame();
   };

@@ -7,9 +7,9 @@
 #include <gtest/gtest.h>
 
 #include "app/scene/pose.h"
+#include "app/viewer/editor/geometry/contour.h"
 #include "app/viewer/editor/geometry/handles.h"
 #include "app/viewer/editor/geometry/placing.h"
-#include "app/viewer/editor/geometry/contour.h"
 #include "kernels/camera/lens.h"
 #include "tests/support/random.h"
 
@@ -200,10 +200,9 @@ TEST_P(EitherCamera, FramingFillsMostOfThePicture) {
     EXPECT_LT(distance(view.forward(), before.forward()), 1e-4);
     double reach = 0;
     for (int c = 0; c < 8; ++c) {
-      const dvec2 corner = abs(
-          view.project(centre + glm::mix(-half, half, glm::bvec3(c & 1, c & 2, c & 4))).value() /
-              kSize -
-          0.5);
+      const dvec2 corner =
+          abs(view.project(centre + glm::mix(-half, half, glm::bvec3(c & 1, c & 2, c & 4))).value() / kSize -
+              0.5);
       reach = std::max({reach, corner.x, corner.y});
     }
     EXPECT_NEAR(reach, 0.4, 1e-3);
@@ -213,7 +212,8 @@ TEST_P(EitherCamera, FramingFillsMostOfThePicture) {
 TEST_P(EitherCamera, ANewLightSuitsASceneOfAnySize) {
   for (const float size : {1e-3F, 1.0F, 1e4F}) {
     const Projection view({.eye = {0, 0, 4 * size}, .orthographic = GetParam()}, kSize);
-    const Light open_air = suggested_light(Light::Kind::kSoft, 0, view, 4 * size, {}, [](const Line&) { return kInfinity; });
+    const Light open_air =
+        suggested_light(Light::Kind::kSoft, 0, view, 4 * size, {}, [](const Line&) { return kInfinity; });
     EXPECT_NEAR(open_air.intensity / length_squared(open_air.position), 2.5, 1e-3);
     EXPECT_GT(open_air.position.z, size);
     EXPECT_LT(view.project(open_air.position - vec3(0, open_air.radius, 0)).value().y, 0);

@@ -12,7 +12,8 @@ class OutlinerRowsTest : public testing::Test {
     posed.update(scene, {});
     rows.update(posed, filter);
     std::string names;
-    for (const auto& [node, depth] : rows.rows()) names += std::string(depth, '.') + scene.nodes[node].name + " ";
+    for (const auto& [node, depth] : rows.rows())
+      names += std::string(depth, '.') + scene.nodes[node].name + " ";
     return names;
   }
 
@@ -21,7 +22,8 @@ class OutlinerRowsTest : public testing::Test {
   Id<Node> model = scene.nodes.add({.name = "model"});
   Id<Node> truck = scene.nodes.add({.name = "Truck", .parent = model});
   Id<Node> tree = scene.nodes.add({.name = "tree", .parent = model});
-  Id<Node> wheel = scene.nodes.add({.name = "wheel", .parent = truck, .content = SphereInstance{.material = rubber}});
+  Id<Node> wheel =
+      scene.nodes.add({.name = "wheel", .parent = truck, .content = SphereInstance{.material = rubber}});
   PosedScene posed;
   OutlinerRows rows;
 };

@@ -19,9 +19,10 @@ inline Gltf squares(const std::string& nodes, const std::string& top = "[0]") {
            R"(,"pbrMetallicRoughness":{"baseColorFactor":[0,0,0,1]},
               "extensions":{"KHR_materials_emissive_strength":{"emissiveStrength":9}}})";
   };
-  file.set("meshes", "[" + mesh(strip(-1, 1, 0)) + "," + mesh(strip(-1, 1, 1)) + "," + mesh(strip(-1, 1, 2)) + "," +
-                         mesh(strip(-1, 0, 0) + "," + strip(0, 1, 2)) + "]");
-  file.set("materials", "[" + glow("red", "[1,0,0]") + "," + glow("blue", "[0,0,1]") + "," + glow("green", "[0,1,0]") + "]");
+  file.set("meshes", "[" + mesh(strip(-1, 1, 0)) + "," + mesh(strip(-1, 1, 1)) + "," + mesh(strip(-1, 1, 2)) +
+                         "," + mesh(strip(-1, 0, 0) + "," + strip(0, 1, 2)) + "]");
+  file.set("materials", "[" + glow("red", "[1,0,0]") + "," + glow("blue", "[0,0,1]") + "," +
+                            glow("green", "[0,1,0]") + "]");
   file.set("nodes", nodes).set("scenes", R"([{"nodes":)" + top + "}]");
   return file;
 }
@@ -30,8 +31,9 @@ inline Gltf squares(const std::string& nodes, const std::string& top = "[0]") {
 inline Gltf& add_slide(Gltf& file, float seconds) {
   const std::string times = file.floats("SCALAR", {0, seconds});
   const std::string places = file.floats("VEC3", {-2, 0, 0, 2, 0, 0});
-  return file.set("animations", R"([{"name":"slide","samplers":[{"input":)" + times + R"(,"output":)" + places +
-                                    R"(}],"channels":[{"sampler":0,"target":{"node":0,"path":"translation"}}]}])");
+  return file.set("animations",
+                  R"([{"name":"slide","samplers":[{"input":)" + times + R"(,"output":)" + places +
+                      R"(}],"channels":[{"sampler":0,"target":{"node":0,"path":"translation"}}]}])");
 }
 
 }  // namespace lucida::test

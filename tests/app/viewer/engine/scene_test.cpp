@@ -1,7 +1,6 @@
 // The engine with the real renderer: ray queries, the node layer and time.
-#include "app/viewer/engine/engine.h"
-
 #include "app/io/reading/load.h"
+#include "app/viewer/engine/engine.h"
 #include "tests/app/viewer/editor/squares.h"
 #include "tests/support/devices.h"
 #include "tests/support/eventually.h"
@@ -15,7 +14,8 @@ class EngineScene : public test::OnEachDevice {
  protected:
   void SetUp() override {
     OnEachDevice::SetUp();
-    test::Gltf file = test::squares(R"([{"name":"red","mesh":0},{"name":"blue","mesh":1,"translation":[1,0,-1]}])", "[0,1]");
+    test::Gltf file = test::squares(
+        R"([{"name":"red","mesh":0},{"name":"blue","mesh":1,"translation":[1,0,-1]}])", "[0,1]");
     job.scene = load_scene(folder.write("two.glb", test::add_slide(file, 1).glb()).string());
     job.device = device.id();
     Params& params = job.input.params;
@@ -28,7 +28,8 @@ class EngineScene : public test::OnEachDevice {
 
   bool rests() {
     const u64 edit = engine.submit(job);
-    return test::eventually([&] { return engine.status().edit == edit && engine.status().activity == Activity::kIdle; });
+    return test::eventually(
+        [&] { return engine.status().edit == edit && engine.status().activity == Activity::kIdle; });
   }
   std::string name_of(u32 node) const { return node == kNone ? "-" : job.scene.nodes[{node}].name; }
   std::string picked(vec2 point) {
@@ -49,7 +50,8 @@ class EngineScene : public test::OnEachDevice {
   Engine engine{[] {}};
 };
 
-INSTANTIATE_TEST_SUITE_P(On, EngineScene, testing::Values("cpu", "cuda"), [](const auto& instance) { return instance.param; });
+INSTANTIATE_TEST_SUITE_P(On, EngineScene, testing::Values("cpu", "cuda"),
+                         [](const auto& instance) { return instance.param; });
 
 TEST_P(EngineScene, AQuerySeesTheJobsBeforeItAndIsAnsweredAtRestToo) {
   EXPECT_FALSE(engine.query([](const RayCaster&) { FAIL(); }).get());

@@ -171,8 +171,10 @@ TEST_F(ViewerEditing, ScaleCancelAndHideThroughAnOrthographicCamera) {
 }
 
 TEST_F(ViewerEditing, AChildFollowsItsParentAndUndoBringsBothBack) {
-  ASSERT_NO_FATAL_FAILURE(open_model(squares(R"([{"name":"truck","mesh":0,"translation":[-2,0,0],"children":[1]},
-      {"name":"wheel","mesh":1,"translation":[4,0,0]},{"name":"road","mesh":2,"translation":[0,-3,0]}])", "[0,2]")));
+  ASSERT_NO_FATAL_FAILURE(
+      open_model(squares(R"([{"name":"truck","mesh":0,"translation":[-2,0,0],"children":[1]},
+      {"name":"wheel","mesh":1,"translation":[4,0,0]},{"name":"road","mesh":2,"translation":[0,-3,0]}])",
+                         "[0,2]")));
   const Box blue = box_of(kBlue);
   const Box green = box_of(kGreen);
   click(blue.lo + 8);
@@ -201,7 +203,8 @@ TEST_F(ViewerEditing, AChildFollowsItsParentAndUndoBringsBothBack) {
   xdotool({"key", "F12"});
   quit();
   const Image8 shot = read_image(folder() / "lucida-001.png");
-  EXPECT_TRUE(std::ranges::none_of(shot.pixels, [](Rgba8 p) { return glm::ivec3(p.r, p.g, p.b) == kOutline; }));
+  EXPECT_TRUE(
+      std::ranges::none_of(shot.pixels, [](Rgba8 p) { return glm::ivec3(p.r, p.g, p.b) == kOutline; }));
 }
 
 TEST_F(ViewerEditing, SeveralAreSelectedDuplicatedAndMovedTogether) {
@@ -213,7 +216,8 @@ TEST_F(ViewerEditing, SeveralAreSelectedDuplicatedAndMovedTogether) {
   ASSERT_TRUE(fills(kOutline, both));
 
   // The D stays down for longer than the Ctrl.
-  xdotool({"keydown", "ctrl", "keydown", "d", "sleep", "0.2", "keyup", "ctrl", "sleep", "0.3", "keyup", "d", "key", "ctrl+g"});
+  xdotool({"keydown", "ctrl", "keydown", "d", "sleep", "0.2", "keyup", "ctrl", "sleep", "0.3", "keyup", "d",
+           "key", "ctrl+g"});
   const ivec2 lift(0, -100);
   pull(both.centre() - ivec2(0, 70), lift);
   release();
@@ -234,8 +238,10 @@ TEST_F(ViewerEditing, SeveralAreSelectedDuplicatedAndMovedTogether) {
 
 TEST_F(ViewerEditing, ADroppedModelIsAddedAfterAQuestionOrWithShift) {
   ASSERT_NO_FATAL_FAILURE(open_model(squares(R"([{"mesh":0,"translation":[-2,0,0]}])")));
-  const auto blue = desktop->folder().write("blue one.GLB", squares(R"([{"mesh":1,"translation":[2,0,0]}])").glb());
-  const auto green = desktop->folder().write("green.glb", squares(R"([{"mesh":2,"translation":[2,-3,0]}])").glb());
+  const auto blue =
+      desktop->folder().write("blue one.GLB", squares(R"([{"mesh":1,"translation":[2,0,0]}])").glb());
+  const auto green =
+      desktop->folder().write("green.glb", squares(R"([{"mesh":2,"translation":[2,-3,0]}])").glb());
   const Box beside = red.moved({2 * red.size().x, 0});
   const Box below = beside.moved({0, 3 * red.size().y / 2});
   drop({blue});
