@@ -35,13 +35,13 @@ Picture FilmPictures::finished(const Settings& settings, Progress* progress) {
 }
 
 FilmView FilmPictures::film(const Settings& settings) const {
-  return {tracer_.film(), tracer_.guides(), size_, settings.render.transparent};
+  return {tracer_.film(), tracer_.aovs(), size_, settings.render.transparent};
 }
 
 Picture FilmPictures::made(const Settings& settings, bool live) {
   const FilmView raw = film(settings);
   if (settings.view.pass != Aov::kColor) {
-    return {.pixels = pass(settings.view.pass, raw), .size = size_, .radiance = false, .aovs = raw.guides};
+    return {.pixels = pass(settings.view.pass, raw), .size = size_, .radiance = false, .aovs = raw.aovs};
   }
   const Denoise denoise = settings.render.denoise;
   View<const vec4> pixels = raw.pixels;
@@ -50,7 +50,7 @@ Picture FilmPictures::made(const Settings& settings, bool live) {
   } else if (denoise != Denoise::kOff && tracer_.samples() > 0) {
     pixels = filtered(raw, live);
   }
-  return {.pixels = pixels, .size = size_, .transparent = raw.transparent, .aovs = raw.guides};
+  return {.pixels = pixels, .size = size_, .transparent = raw.transparent, .aovs = raw.aovs};
 }
 
 View<const vec4> FilmPictures::filtered(const FilmView& film, bool live) {
