@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "app/scene/cameras.h"
 #include "app/scene/models.h"
 #include "app/viewer/editor/scene_commands.h"
 #include "app/viewer/widgets/widgets.h"
@@ -21,20 +20,6 @@ void draw_clip_choice(Scene& scene, Id<Model> id) {
   form_label("Clip", "The animation that this model plays.");
   if (const auto picked = choose("##clip", names[model.clip.empty() ? 0 : chosen_clip(model, "") + 1], names))
     set_clip(scene, id, *picked == 0 ? "" : choice_text(clips, *picked - 1));
-}
-
-/// Those of scene_cameras(), which would visit every vertex that has moved to aim them.
-std::vector<std::string> camera_names(const PosedScene& posed) {
-  std::vector<std::string> names;
-  if (const Model* opened = posed.scene().models.find({0})) {
-    for (const NamedCamera& view : opened->views) names.push_back(view.name);
-  }
-  for (const Id<Node> id : posed.cameras()) {
-    const auto& camera = std::get<CameraInstance>(posed.scene().nodes[id].content);
-    if (posed.visible(id) && camera_at(posed.world(id), camera.half_height, camera.orthographic))
-      names.push_back(camera.name);
-  }
-  return names;
 }
 
 }  // namespace
@@ -68,8 +53,8 @@ void draw_model(EditorContext& context, Id<Model> id) {
 void draw_camera_choice(EditorContext& context) {
   Params& params = context.params();
   std::vector<std::string> names = {"Frame the model"};
-  for (const std::string& name : camera_names(context.posed()))
-    names.push_back(formatted("{}  {}", names.size(), name));
+  for (const NamedCamera& camera : unaimed_cameras(context.posed()))
+    names.push_back(formatted("{}  {}", names.size(), camera.name));
   if (names.size() == 1) return;
   const Param choice = &Settings::Scene::camera;
   const std::size_t index = params[&Settings::Scene::camera] + 1;

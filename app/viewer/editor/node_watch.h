@@ -11,7 +11,6 @@ class NodeWatch {
     /// Nodes were added, erased or given another parent.
     bool structure = false;
     bool names = false;
-    bool hidden = false;
     /// Which material some node has.
     bool materials = false;
   };
@@ -23,7 +22,6 @@ class NodeWatch {
       changed.structure |= was == nullptr || now == nullptr || was->parent != now->parent;
       if (was == nullptr || now == nullptr) return;
       changed.names |= was->name != now->name;
-      changed.hidden |= was->hidden != now->hidden;
       changed.materials |= material_of(*was) != material_of(*now);
     });
     nodes_ = scene.nodes;

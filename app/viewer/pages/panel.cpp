@@ -81,7 +81,7 @@ bool Panel::draw(const Region& where, const EngineStatus& status, const Screen& 
       ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
   bool bench = false;
   if (session_.demo() == nullptr) {
-    summary_.draw(session_);
+    draw_scene_summary(session_);
     editor_.draw_variants();
   } else {
     bench = draw_lab_header();

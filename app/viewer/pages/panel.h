@@ -33,7 +33,6 @@ class Panel {
   FileActions& files_;
   Page page_ = Page::kLight;
   int generation_ = 0;
-  SceneSummary summary_;
   TimingsPage timings_;
   DevicePage device_;
 };

@@ -20,11 +20,8 @@ void draw_presets(Params& params) {
 
 }  // namespace
 
-void SceneSummary::draw(const Session& session) {
+void draw_scene_summary(const Session& session) {
   const Scene& scene = session.scene();
-  const edit::NodeWatch::Changed changed = watch_.update(scene);
-  if (std::exchange(meshes_, scene.meshes) != scene.meshes || changed.structure || changed.hidden)
-    triangles_ = session.triangles();
   std::string source = session.document().source;
   std::size_t warnings = 0;
   bool first = true;
@@ -38,7 +35,7 @@ void SceneSummary::draw(const Session& session) {
   tooltip(source);
   ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   one_line(session.loaded()
-               ? counted(triangles_, "triangle") + ", " + counted(scene.materials.size(), "material")
+               ? counted(session.triangles(), "triangle") + ", " + counted(scene.materials.size(), "material")
                : "Not loaded");
   ImGui::PopStyleColor();
   if (warnings == 0) return;
