@@ -24,7 +24,7 @@ bool same_light(Settings before, const Settings& after) {
   return invalidated(before, after) < Invalidates::kAccumulation;
 }
 
-RenderSettings integrator_settings(const Settings& settings) {
+IntegratorSettings integrator_settings(const Settings& settings) {
   const Settings::Render& render = settings.render;
   const auto clamp = static_cast<float>(render.clamp);
   const auto density = static_cast<float>(settings.fog.density);
@@ -38,7 +38,7 @@ RenderSettings integrator_settings(const Settings& settings) {
           .multiscatter = render.multiscatter,
           .clamp = clamp > 0 ? clamp : kInfinity,
           .clay = static_cast<float>(render.clay),
-          .guides = needs_aovs(settings),
+          .aovs = needs_aovs(settings),
           .noise_threshold = static_cast<float>(render.noise_threshold),
           .transparent = render.transparent,
           .path_guiding = render.guiding,
@@ -110,7 +110,7 @@ void Renderer::configure(const Settings& settings, ivec2 size) {
     s.environment_source = source;
   }
   s.stale |= size != s.size || invalidated(s.settings, settings) >= Invalidates::kAccumulation ||
-             (needs_aovs(settings) && s.tracer.guides().empty());
+             (needs_aovs(settings) && s.tracer.aovs().empty());
   s.relit |= !same_light(s.settings, settings);
   s.settings = settings;
   s.size = size;
@@ -157,7 +157,7 @@ Picture Renderer::layer(Aov aov) {
   state_->start();
   Settings shown = state_->settings;
   shown.view.pass = aov;
-  if (needs_aovs(shown) && state_->tracer.guides().empty())
+  if (needs_aovs(shown) && state_->tracer.aovs().empty())
     throw UsageError("this layer is kept only with render.layers on");
   return state_->pictures.live(shown);
 }

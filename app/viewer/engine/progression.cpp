@@ -31,6 +31,7 @@ Progression::Progression(const DemoInfo* demo, const Device& device)
 
 void Progression::restart(const Job& job) {
   input_ = job.input;
+  has_scene_ = job.scene != nullptr;
   picture_.reset();
   if (renderer_ != nullptr) renderer_->sync(job.scene, job.arrangement);
   reset(preview_divider_);
@@ -61,7 +62,7 @@ void Progression::configure() {
   finished_ = false;
   Params params = input_.params;
   // A preview is thrown away, so it may trace new paths, which the denoiser then adds to the last view's.
-  if (divider_ > 1 && renderer_ != nullptr)
+  if (divider_ > 1 && has_scene_)
     params.set(&Settings::Render::seed, params[&Settings::Render::seed] + previews_);
   source_->configure(params, divided_size(input_.size, divider_));
   stats_ = source_->stats();

@@ -58,6 +58,7 @@ class Progression {
   Renderer* renderer_ = nullptr;
   double target_ms_;
   DemoInput input_;
+  bool has_scene_ = false;
   Stats stats_;
   int divider_ = 1;
   int preview_divider_ = 1;

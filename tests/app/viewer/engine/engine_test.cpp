@@ -73,11 +73,11 @@ TEST_P(EngineTest, PreviewsOfASceneTraceNewPathsButThePictureKeepsItsSeed) {
   job.input.params.set(&Settings::Render::seed, 100);
   job.input.params.set(&Settings::Render::spp, 1);
   controls.ms_per_pixel = 0.05;
-  Progression progression(picture_demo.create(device), device);
+  Progression progression(&picture_demo, device);
   const auto seed = [&] { return download(device, progression.picture().pixels).back().x; };
   float last = 100;
   for (int edits = 0; edits < 3; ++edits) {
-    progression.restart(job.input);
+    progression.restart(job);
     while (progression.previewing()) progression.step();
     ASSERT_GT(progression.divider(), 1);
     EXPECT_GT(seed(), last);
