@@ -5,7 +5,6 @@
 #include "app/base/wording.h"
 #include "app/batch/checkpointer.h"
 #include "app/batch/outputs.h"
-#include "app/io/builtin/builtin.h"
 #include "app/io/image/image_io.h"
 #include "app/project/inputs.h"
 #include "app/project/overrides.h"
@@ -57,7 +56,6 @@ class Exporter {
         demo_(find_demo(job.document.demo)),
         base_(job.document) {
     if (base_.size == ivec2(0)) base_.size = kDefaultExportSize;
-    if (path_traced() && base_.source.empty()) base_.source = kDefaultScene;
   }
 
   ExportResult run() {
@@ -166,6 +164,7 @@ class Exporter {
     const int count = frame_count(job_.sequence, base_.scene, base_.params);
     for (const std::string& warning : scene_warnings(base_)) warn(warning);
     base_.params = frame_params_.emplace(job_.sequence, base_).still();
+    if (const Model* opened = base_.scene.models.find({0})) base_.source = opened->source;
     result_.source = base_.source;
     result_.triangles = PosedScene(base_.scene).triangles();
 

@@ -46,7 +46,7 @@ struct ExportJob {
 /// Of a sequence, the times and the counts of rays and dropped samples are totals, and the rest is of the
 /// last frame.
 struct ExportResult {
-  /// Of the opened model; empty for a lab demo.
+  /// Of the opened model; empty for a lab demo, or if it was deleted.
   std::string source;
   /// Those that are visible.
   u64 triangles = 0;

@@ -9,7 +9,7 @@ namespace lucida::cli {
 void info(const Options& options) {
   const OpenedDocument opened = open_scene(options);
   Document document = opened.document;
-  if (document.source.empty())
+  if (document.source.empty() && !document.pending)
     throw Error(options.scene + ": it holds the demo '" + document.demo + "', and no scene");
   document.demo = kPathTracer;
   load_document(document);

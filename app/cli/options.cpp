@@ -7,6 +7,7 @@
 #include "app/batch/merge.h"
 #include "app/io/builtin/builtin.h"
 #include "app/lab/registry.h"
+#include "app/project/overrides.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
@@ -121,9 +122,10 @@ void add_models(CLI::App& app, Options& options) {
   add_value(app, "--up", "x|y|z", "The axis that is up in SCENE's file.",
             [&options](const std::string& text) {
               const std::string name = CLI::detail::to_lower(std::string(stripped(text)));
-              if (name != "x" && name != "y" && name != "z")
+              const auto found = std::ranges::find(axis_names(), name);
+              if (found == axis_names().end())
                 throw UsageError(formatted("--up takes one of x, y, z, not '{}'", text));
-              options.up = static_cast<Axis>(name.front() - 'x');
+              options.up = static_cast<Axis>(found - axis_names().begin());
             });
 }
 
