@@ -1,4 +1,6 @@
 // A Renderer that follows edits, against one that starts from the edited scene and against closed forms.
+#include <algorithm>
+
 #include <glm/ext/matrix_transform.hpp>
 
 #include "app/render/device_scene.h"
@@ -121,9 +123,13 @@ TEST_P(Sync, ThePictureIsThatOfASceneThatWasMadeThatWay) {
         const std::vector<vec4> actual = pixels_after(device, renderer, 256);
         const std::vector<vec4> expected = pixels_after(device, fresh, 256);
         EXPECT_NEAR(mean_red(actual), mean_red(expected), 0.015F * mean_red(expected)) << "seed " << seed;
-        for (std::size_t i = 0; i < actual.size(); ++i)
-          EXPECT_NEAR(actual[i].x, expected[i].x, 0.2F * (expected[i].x + 0.5F))
-              << "seed " << seed << ", pixel " << i;
+        // Blended faces stop rays by a hash of their numbers, which differ. So a pixel that is off gets more
+        // samples.
+        const auto agree = [](vec4 a, vec4 b) { return std::abs(a.x - b.x) < 0.2F * (b.x + 0.5F); };
+        EXPECT_TRUE(std::ranges::equal(actual, expected, agree) ||
+                    std::ranges::equal(pixels_after(device, renderer, 2048),
+                                       pixels_after(device, fresh, 2048), agree))
+            << "seed " << seed << ", step " << step;
       }
       edit_at_random(built, earlier, random);
     }
