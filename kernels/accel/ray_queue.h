@@ -39,10 +39,20 @@ struct alignas(16) PathRadiance {
   vec3 color;
   float alpha;
 
+  /// One store on a GPU. A CPU would stall on packing the numbers first.
+  LUCIDA_HD void set(vec3 light, float coverage) {
+#ifdef __CUDA_ARCH__
+    *this = {light, coverage};
+#else
+    for (int i = 0; i < 3; ++i) color[i] = light[i];
+    alpha = coverage;
+#endif
+  }
+
   /// A path has one ray in a queue at most, so this need not be atomic.
   LUCIDA_HD void add(vec3 light) {
     const PathRadiance before = *this;
-    *this = {before.color + light, before.alpha};
+    set(before.color + light, before.alpha);
   }
 };
 

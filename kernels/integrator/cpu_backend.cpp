@@ -16,7 +16,8 @@ constexpr u32 kCpuWavePaths = 256;
 class CpuLauncher {
  public:
   template <class Stage>
-  static void launch(const RenderView& view, const Wave& wave, u32 count, const Stage& stage) {
+  [[gnu::flatten]] static void launch(const RenderView& view, const Wave& wave, u32 count,
+                                      const Stage& stage) {
     for (u32 i = 0; i < count; ++i) stage(view, wave, i);
   }
 

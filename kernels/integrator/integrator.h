@@ -25,7 +25,7 @@ LUCIDA_HD void scatter(const RenderView& view, PathState& path, const Scatterer&
   const bool roulette = plays_roulette(view.settings, path);
   vec2 u = lit || roulette || guided_roulette ? path.draw(Draw::kLightAndRoulette) : vec2(0);
   if (lit && choose(strategy.shadow_probability, u.x))
-    result.direct = estimate_direct_light<kFeatures>(view, path, scatterer, site, strategy, u.x);
+    estimate_direct_light<kFeatures>(view, path, scatterer, site, strategy, u.x, result.direct);
   if (guided_roulette && u.y >= strategy.survival_probability) return;
 
   const ScatterSample next = sample_direction(path, scatterer, strategy, record);
@@ -100,8 +100,8 @@ LUCIDA_HD void shade_matte(const RenderView& view, PathState& path, const Instan
 
 /// `found` is what the path's ray hit. If the result continues, the path holds its next ray.
 template <Features kFeatures>
-LUCIDA_HD VertexResult shade_vertex(const RenderView& view, PathState& path, const InstanceHit& found,
-                                    const PathOutputs& out) {
+LUCIDA_HD void shade_vertex(const RenderView& view, PathState& path, const InstanceHit& found,
+                            const PathOutputs& out, VertexResult& result) {
   constexpr bool kAll = kFeatures == Features::kAll;
   const float to_object = found.hit.primitive == kNone ? kInfinity : found.hit.t;
   const float to_ground = kAll ? ground_distance(view.settings.ground, path.ray) : kInfinity;
@@ -110,14 +110,13 @@ LUCIDA_HD VertexResult shade_vertex(const RenderView& view, PathState& path, con
   const bool missed = distance == kInfinity;
   if (out.aovs != nullptr && path.bounce == 0) *out.aovs = {.depth = missed ? 0 : distance};
 
-  VertexResult result;
   if constexpr (kAll) {
     if (const MediumEvent event = cross_medium(view, path, distance); event.scattered) {
-      if (!may_scatter(view.settings, path)) return result;
+      if (!may_scatter(view.settings, path)) return;
       offer_aovs(out.aovs, path, vec3(1), -path.ray.direction);
       scatter<kFeatures>(view, path, event.phase, PointSite{event.position, path.history.inside}, {},
                          out.record, result);
-      return result;
+      return;
     }
   }
   if (missed) {
@@ -130,7 +129,6 @@ LUCIDA_HD VertexResult shade_vertex(const RenderView& view, PathState& path, con
     shade_surface<kFeatures>(view, path, found, out, result);
   }
   if (out.record != nullptr) out.record->emitted = average(result.emitted);
-  return result;
 }
 
 }  // namespace lucida

@@ -10,19 +10,19 @@
 
 namespace lucida {
 
-/// `choice` is a random number that picks the light.
+/// `choice` is a random number that picks the light. `direct` starts dark, and stays so if the sample is
+/// worthless.
 template <Features kFeatures, class Scatterer, class Site>
-LUCIDA_HD DirectLight estimate_direct_light(const RenderView& view, const PathState& path,
-                                            const Scatterer& scatterer, const Site& site,
-                                            const SamplingStrategy& strategy, float choice) {
-  DirectLight direct;
+LUCIDA_HD void estimate_direct_light(const RenderView& view, const PathState& path,
+                                     const Scatterer& scatterer, const Site& site,
+                                     const SamplingStrategy& strategy, float choice, DirectLight& direct) {
   const vec3 from = site.position();
   const LightSample light = sample_light<kFeatures == Features::kClay>(
       view.scene, view.lights, view.environment, view.light_probabilities, from, path.ray.time,
       path.draw(Draw::kLightPoint), choice);
-  if (!(max_component(light.weight) > 0)) return direct;
+  if (!(max_component(light.weight) > 0)) return;
   const Scattering scattering = scatterer.evaluate(light.direction);
-  if (scattering.value == vec3(0)) return direct;
+  if (scattering.value == vec3(0)) return;
   const bool punctual = light.pdf == kDeltaPdf;
   vec3 radiance = path.throughput * scattering.value * light.weight / strategy.shadow_probability;
   if (!punctual)
@@ -39,14 +39,13 @@ LUCIDA_HD DirectLight estimate_direct_light(const RenderView& view, const PathSt
     radiance *= radiance_scale(view.scene, site.inside(ray.direction));
   }
   if constexpr (kFeatures == Features::kAll) {
-    if (ground_distance(view.settings.ground, ray) < ray.t_max) return direct;
+    if (ground_distance(view.settings.ground, ray) < ray.t_max) return;
     if (light.distance == kInfinity) direct.open = clamp_indirect(view.settings, radiance, path.bounce + 1);
     radiance *= ray_transmittance(view, ray, site.inside(ray.direction));
   }
-  if (!(ray.t_max > 0)) return direct;
+  if (!(ray.t_max > 0)) return;
   ray.t_max = shadow_length(ray.t_max, punctual);
   direct.unshadowed = clamp_indirect(view.settings, radiance, path.bounce + 1);
-  return direct;
 }
 
 }  // namespace lucida

@@ -35,7 +35,7 @@ struct PathState {
 
 /// The outcome of next-event estimation.
 struct DirectLight {
-  Ray shadow_ray{};
+  Ray shadow_ray;
   /// Counts if nothing blocks the shadow ray. Zero if there is no such ray.
   vec3 unshadowed{0};
   /// What it would bring from the environment or a sun, if there were no scene or fog.
@@ -44,7 +44,8 @@ struct DirectLight {
   LUCIDA_HD bool casts_shadow() const { return unshadowed != vec3(0); }
 };
 
-/// Light is weighted as it counts for the pixel.
+/// Light is weighted as it counts for the pixel. Functions fill one in rather than return it: on a CPU,
+/// copying what has just been written piece by piece stalls the loads.
 struct VertexResult {
   vec3 emitted{0};
   DirectLight direct;

@@ -39,6 +39,16 @@ LUCIDA_HD u32 enqueue(bool wants, QueueLength& length) {
 #endif
 }
 
+/// As PathRadiance::set().
+LUCIDA_HD void store_color(PathColor* to, vec3 color, u32 path) {
+#ifdef __CUDA_ARCH__
+  store_streaming(to, {color, path});
+#else
+  for (int i = 0; i < 3; ++i) to->color[i] = color[i];
+  to->path = path;
+#endif
+}
+
 LUCIDA_HD Sampler path_sampler(const RenderView& view, const Batch& batch, u32 path) {
   return {view.settings.sampling(), batch.pixel(path), batch.sample(path)};
 }
@@ -74,9 +84,9 @@ struct ShadeStage {
         if (remembers) path.history = load(wave.current.histories + entry);
       }
       path.sampler = path_sampler(view, wave.batch, id);
-      result = shade_vertex<kFeatures>(view, path, found, outputs(wave, path, id));
+      shade_vertex<kFeatures>(view, path, found, outputs(wave, path, id), result);
       if (bounce == 0) {
-        wave.radiance[id] = {result.emitted, result.alpha};
+        wave.radiance[id].set(result.emitted, result.alpha);
       } else if (result.emitted != vec3(0)) {
         wave.radiance[id].add(result.emitted);
       }
@@ -84,14 +94,14 @@ struct ShadeStage {
     const u32 place = enqueue(result.continues, wave.lengths[bounce + 1].paths);
     if (result.continues) {
       store_streaming(wave.next.rays + place, path.ray);
-      store_streaming(wave.next.throughputs + place, {path.throughput, id});
+      store_color(wave.next.throughputs + place, path.throughput, id);
       if (remembers) store_streaming(wave.next.histories + place, path.history);
     }
     if (!view.samples_lights()) return;
     const u32 shadow = enqueue(result.direct.casts_shadow(), wave.lengths[bounce].shadows);
     if (result.direct.casts_shadow()) {
       store_streaming(wave.shadow_rays + shadow, result.direct.shadow_ray);
-      store_streaming(wave.shadow_lights + shadow, {result.direct.unshadowed, id});
+      store_color(wave.shadow_lights + shadow, result.direct.unshadowed, id);
     }
   }
 
