@@ -99,9 +99,9 @@ Object DeviceScene::mesh_object(Id<Node> id, const MeshInstance& instance) const
 Object DeviceScene::light_object(Id<Node> id) {
   const Light light = world_light(posed_, id);
   const vec3 intensity = light.color * light.intensity;
-  if (intensity == vec3(0) || !is_finite(light.position)) return {};
+  if (intensity == vec3(0)) return {};
   if (light.kind != Light::Kind::kSoft) {
-    lights_.set_punctual(id, punctual_light(light));
+    if (is_finite(light.position)) lights_.set_punctual(id, punctual_light(light));
     return {};
   }
   // From every side a sphere is a disc of this area.

@@ -1,5 +1,7 @@
 #include "app/render/renderer.h"
 
+#include <utility>
+
 #include "app/render/device_scene.h"
 #include "app/render/environment_source.h"
 #include "app/render/film_pictures.h"
@@ -45,6 +47,20 @@ IntegratorSettings integrator_settings(const Settings& settings) {
           .path_guiding = render.guiding,
           .ground = {settings.ground.mode, static_cast<float>(settings.ground.height), settings.ground.color},
           .fog = {density * (1.0F - albedo), density * albedo, static_cast<float>(settings.fog.anisotropy)}};
+}
+
+/// True if they differ in no more than the names of nodes.
+bool same_look(Scene before, const Scene& after) {
+  const Table<Node> nodes = std::exchange(before.nodes, after.nodes);
+  bool same = before == after;
+  after.nodes.for_each_change(nodes, [&same](Id<Node> /*id*/, const Node* was, const Node* now) {
+    same = same && was != nullptr && now != nullptr;
+    if (!same) return;
+    Node renamed = *was;
+    renamed.name = now->name;
+    same = renamed == *now;
+  });
+  return same;
 }
 
 }  // namespace
@@ -121,7 +137,7 @@ Renderer::~Renderer() = default;
 
 void Renderer::sync(const Scene& scene, const Time& time) {
   State& s = *state_;
-  if (s.device_scene && scene == s.scene && time == s.time) return;
+  if (s.device_scene && time == s.time && same_look(s.scene, scene)) return;
   s.stale = s.relit = true;
   const bool uploads = !s.device_scene || scene.meshes != s.scene.meshes;
   const Stopwatch clock;

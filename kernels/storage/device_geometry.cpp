@@ -9,19 +9,24 @@ namespace {
 
 constexpr std::size_t kBoundsBlock = 256;
 
-/// Animations and edits can multiply up to anything. Trees need lengths whose squares are still floats.
-bool within_range(const Object& object) {
+/// Animations and edits can multiply up to anything, but trees need lengths whose squares are still floats.
+/// An object beyond that shrinks to nothing. It keeps its place in the arrays, so no moment of an animation
+/// needs a new layout.
+void keep_in_range(Object& object) {
   const auto fits = [](vec3 v) { return is_finite(v * v); };
-  if (const auto* sphere = std::get_if<Sphere>(&object)) return fits(abs(sphere->centre) + sphere->radius);
-  const auto* mesh = std::get_if<MeshObject>(&object);
-  return mesh == nullptr || (fits(mesh->transform[0]) && fits(mesh->transform[1]) &&
-                             fits(mesh->transform[2]) && fits(mesh->transform[3]));
+  if (auto* sphere = std::get_if<Sphere>(&object);
+      sphere != nullptr && !fits(abs(sphere->centre) + sphere->radius))
+    *sphere = {};
+  auto* mesh = std::get_if<MeshObject>(&object);
+  for (int column = 0; mesh != nullptr && column < 4; ++column) {
+    if (!fits(mesh->transform[column])) mesh->transform = glm::mat4(0);
+  }
 }
 
 }  // namespace
 
 void DeviceGeometry::set(u32 id, Object object) {
-  if (!within_range(object)) object = {};
+  keep_in_range(object);
   if (id >= objects_.size()) {
     if (std::holds_alternative<std::monostate>(object)) return;
     objects_.resize(id + 1);

@@ -11,7 +11,7 @@ class DeviceGeometry {
  public:
   explicit DeviceGeometry(Device device) : device_(std::move(device)) {}
 
-  /// Ids are the caller's, and small. An empty Object erases, as does one beyond the range of floats.
+  /// Ids are the caller's, and small. An empty Object erases.
   void set(u32 id, Object object);
   /// Uploads, deforms and refits what has changed. Returns true if it made a new layout, in which all is
   /// numbered anew. If it throws, this is of no further use.

@@ -152,8 +152,10 @@ TEST_P(Sync, UndoBringsBackThePictureToTheLastBit) {
   EXPECT_NE(pixels_after(device, renderer, 1), before);
   renderer.sync(original, {});
   EXPECT_EQ(pixels_after(device, renderer, 1), before);
-  renderer.sync(original, {});
-  EXPECT_EQ(renderer.stats().samples, 1) << "the same scene starts nothing again";
+  built.scene = original;
+  built.scene.nodes.edit({1}).name = "another";
+  renderer.sync(built.scene, {});
+  EXPECT_EQ(renderer.stats().samples, 1) << "a new name starts nothing again";
 }
 
 TEST_P(Sync, ASmallModelIsAppendedAndAnotherSceneReplacesAll) {
