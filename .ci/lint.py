@@ -72,6 +72,20 @@ def with_headers(source: Path) -> list[Path]:
     return files
 
 
+def layered(files: list[Path]) -> bool:
+    """True if no source includes a folder that comes after its own in CMakeLists.txt."""
+    folders = re.findall(r"\b(?:kernels|app)/\w+", (ROOT / "CMakeLists.txt").read_text())
+
+    def rank(file: Path) -> int:
+        folder = "/".join(file.relative_to(ROOT).parts[:2])
+        return folders.index(folder) if folder in folders else len(folders)
+
+    upward = [(file, header) for file in files for header in included_by(file) if rank(header) > rank(file)]
+    for file, header in upward:
+        print(f"{file.relative_to(ROOT)}: includes {header.relative_to(ROOT)}, which is in a later layer")
+    return not upward
+
+
 def tidy_flags(source: Path, command: str) -> list[str]:
     """Keeps the macros, include folders and instruction sets of a g++ or nvcc command."""
     words = shlex.split(
@@ -139,6 +153,7 @@ def main() -> int:
         results["mypy"] = passes(sys.executable, "-m", "mypy", *python)
     if cpp:
         results["clang-format"] = passes("clang-format", "--dry-run", "--Werror", *cpp)
+        results["layers"] = layered(cpp)
         results["clang-tidy"] = tidy_all(cpp, args.jobs)
     for tool, clean in results.items():
         print(f"{tool}: {'clean' if clean else 'FAILED'}")

@@ -109,7 +109,7 @@ const Fields<Settings::Camera>& Settings::Camera::fields() {
     d.number(&Camera::focus_distance, "camera.focus_distance", "Focus distance", 0, 1e9,
              "In scene units; 0 focuses on the target.");
     d.number(&Camera::shutter, "camera.shutter", "Shutter", 0, 1,
-             "The share of each object's motion that blurs the picture.");
+             "The share of a frame's motion that blurs the picture. It starts at 0 in an animated scene.");
     return d.take();
   }();
   return fields;
