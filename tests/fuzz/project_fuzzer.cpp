@@ -6,24 +6,37 @@
 #include <optional>
 
 #include "app/base/file_bytes.h"
+#include "app/project/inputs.h"
 #include "app/project/project_file.h"
-#include "app/scene/scene.h"
 #include "kernels/core/error.h"
+#include "tests/support/model_builder.h"
 
 namespace lucida {
 namespace {
 
-/// With the names that the seed, tests/app/project/fixtures/version1.lucida, uses.
-Scene small_scene() {
-  Scene scene;
-  const Mesh triangle{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .triangles = {{0, 1, 2}}};
-  scene.meshes = {triangle, triangle};
-  scene.materials.resize(2);
-  scene.material_names = {"red cloth", "wood"};
-  scene.instances = {{"chair", 0, 0}, {"chair", 1, 1}, {"panel", 0, 1}, {"panel", 0, 1}};
-  scene.spheres.resize(1);
-  scene.lights.resize(1);
-  return scene;
+/// With the names that the seeds in tests/app/project/fixtures use.
+Scene small_model() {
+  test::ModelBuilder builder;
+  builder.scene().materials.edit({0}).name = "wood";
+  builder.scene().materials.edit({1}).name = "red cloth";
+  const Id<Node> chair = builder.group("chair");
+  for (int i = 0; i < 2; ++i) builder.scene().nodes.edit(builder.square("wood", chair)).part = true;
+  const Id<Node> joint = builder.group("joint", chair);
+  builder.slide(joint, {1, 0, 0});
+  builder.square("panel");
+  builder.skinned("panel", test::ModelBuilder::kRoot, chair, joint);
+  builder.add({.name = "ball", .parent = joint, .content = SphereInstance{.material = {0}}});
+  builder.add({.name = "nodes[3]", .parent = test::ModelBuilder::kRoot, .content = Light()});
+  return builder.finish();
+}
+
+/// Every model that the document names is the small one, so that no file is read.
+Document applied(Document document) {
+  static const Scene model = small_model();
+  ModelLibrary library;
+  for (const ModelLibrary::key_type& key : needed_models(document)) library[key] = model;
+  rebuild_document(document, library);
+  return document;
 }
 
 std::optional<Document> parsed(std::string_view text) {
@@ -41,10 +54,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace lucida;
   const std::optional<Document> document = parsed(as_text({data, size}));
   if (!document) return 0;
-  static const Scene scene = small_scene();
-  arrange(scene, document->edits);
-  edit_warnings(scene, document->edits);
-  const Document edits_alone{.edits = document->edits};
-  if (parse_project(project_text(edits_alone, ""), "").document.edits != document->edits) std::abort();
+  const Document first = applied(*document);
+  const PosedScene posed(first.scene, {0.5});
+  posed.bounds();
+  if (posed.subtree({}).size() != first.scene.nodes.size()) std::abort();
+  Overrides overrides = describe(first);
+  for (ModelEntry& entry : overrides.models) entry.source = "model.glb";
+  const Document second = applied(parse_project(project_text({}, {}, overrides, ""), "").document);
+  if (second.scene.nodes.size() != first.scene.nodes.size() && edit_warnings(first).empty()) std::abort();
   return 0;
 }

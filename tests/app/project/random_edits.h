@@ -1,18 +1,40 @@
-// The fixture's model, and seeded edits of every kind to it.
+// Seeded edits of every kind, and what two scenes must agree in to be the same to a user.
 #pragma once
 
 #include <filesystem>
 
-#include "app/project/document.h"
-#include "app/project/edited_scene.h"
-#include "app/project/fields.h"
-#include "app/project/material_presets.h"
+#include <glm/ext/matrix_transform.hpp>
+#include <gtest/gtest.h>
+
+#include "app/project/inputs.h"
+#include "app/scene/material_edits.h"
+#include "app/scene/material_presets.h"
+#include "app/scene/models.h"
+#include "app/scene/pose_edits.h"
 #include "tests/support/random.h"
 
 namespace lucida::test {
 
 inline std::filesystem::path fixture(const char* name) {
   return std::filesystem::path(LUCIDA_FIXTURES) / name;
+}
+
+inline Document loaded(Document document) {
+  load_document(document);
+  return document;
+}
+
+/// The oldest of that name after the first `skipped`; none if there is none.
+inline Id<Node> node_named(const Scene& scene, std::string_view name, int skipped = 0) {
+  Id<Node> found;
+  scene.nodes.for_each([&](Id<Node> id, const Node& node) {
+    if (node.name == name && skipped-- == 0) found = id;
+  });
+  return found;
+}
+
+inline const Material& look_of(const Scene& scene, Id<Node> node) {
+  return scene.materials[material_of(scene.nodes[node])].material;
 }
 
 inline u32 below(Random& random, std::size_t count) {
@@ -33,59 +55,105 @@ inline ParamValue random_value(Random& random, const ParamSpec& spec) {
 }
 
 template <class T>
-void change_a_field(Random& random, const std::vector<Field<T>>& fields, T& item) {
+T with_a_field_changed(Random& random, const Fields<T>& fields, T item) {
   const Field<T>& field = fields[below(random, fields.size())];
   field.set(item, random_value(random, field.spec));
+  return item;
 }
 
-inline void edit_at_random(Random& random, const Scene& scene, Document& document) {
-  EditedScene edited(scene, document.edits);
-  const u32 object = below(random, edited.catalog().objects().size());
-  const u32 part = below(random, edited.catalog().parts(object));
-  const u32 light = below(random, edited.light_count());
-  ObjectEdit edit = edited.object(object);
-  Changes changes = edited.material_changes(object, part);
-  Light lamp = edited.light(light);
+template <class T>
+Id<T> any_of(Random& random, const Table<T>& table) {
+  std::vector<Id<T>> ids;
+  table.for_each([&ids](Id<T> id, const T& /*entry*/) { ids.push_back(id); });
+  return ids.empty() ? Id<T>() : ids[below(random, ids.size())];
+}
+
+inline void edit_material_at_random(Random& random, Scene& scene, Id<Node> node) {
+  const Id<NamedMaterial> material = material_of(scene.nodes[node]);
+  if (!material) return;
+  Changes changes = material_changes(scene, material);
   const ParamSpec& field = material_fields()[below(random, material_fields().size())].spec;
-  switch (below(random, 10)) {
+  switch (below(random, 4)) {
     case 0:
-      change_a_field(random, pose_fields(), edit.pose);
-      edited.set_object(object, edit);
-      break;
+      return assign_material(scene, {&node, 1}, any_of(random, scene.materials));
     case 1:
-      edit.hidden = random.unit() < 0.3F;
-      edited.set_object(object, edit);
-      break;
+      return set_own_material(scene, node, random.unit() < 0.7F);
     case 2:
-      edited.set_material(object, part, below(random, scene.materials.size()));
-      break;
-    case 3:
-      edited.set_own_material(object, part, random.unit() < 0.7F);
-      break;
-    case 4:
       changes[field.key] = random_value(random, field);
-      edited.set_material_changes(object, part, changes);
-      break;
-    case 5:
-      edited.set_material_changes(object, part,
-                                  material_preset(below(random, material_preset_names().size()),
-                                                  scene.materials[edited.material(object, part)], changes));
-      break;
-    case 6:
-      edited.add_light(
-          {.kind = static_cast<Light::Kind>(below(random, 4)), .position = 4.0F * random.cube()});
-      break;
-    case 7:
-      change_a_field(random, light_fields(), lamp);
-      edited.set_light(light, lamp);
-      break;
-    case 8:
-      edited.set_removed(light, random.unit() < 0.5F);
-      break;
+      return set_material_changes(scene, material, changes);
     default:
-      document.params.set(&Settings::Env::rotation, 100.0 * random.unit() / 3);
+      set_material_changes(scene, material, material_preset(below(random, material_preset_names().size()), file_material(scene, material), changes));
   }
-  document.edits = edited.edits();
+}
+
+inline void edit_at_random(Random& random, Scene& scene) {
+  const PosedScene posed(scene, {random.between(-1, 1)});
+  if (scene.nodes.empty()) return void(group_nodes(scene, posed, {}));
+  const Id<Node> node = any_of(random, scene.nodes);
+  const NodeList two = {node, any_of(random, scene.nodes)};
+  const Id<Node> host = random.unit() < 0.2F ? Id<Node>() : any_of(random, scene.nodes);
+  const Id<Model> model = scene.nodes[node].model;
+  const std::vector<std::string> names = {"", "a/b", "panel", "caf\xe9", "光 \"\\\n"};
+  switch (below(random, 16)) {
+    case 0:
+      return set_pose(scene, posed, node, {random.cube(), 180.0F * random.cube(), 1.0F + 0.5F * random.cube()});
+    case 1:
+      return Gesture(posed, two).apply(scene, rotate(glm::dmat4(1), 1.0, glm::dvec3(random.direction())));
+    case 2:
+      return set_hidden(scene, {&node, 1}, random.unit() < 0.3F);
+    case 3:
+      return rename_node(scene, node, names[below(random, names.size())]);
+    case 4:
+      return scene.nodes.size() < 80 ? void(duplicate_nodes(scene, posed, two)) : void();
+    case 5:
+      return void(delete_nodes(scene, posed, {&node, 1}));
+    case 6:
+      return void(group_nodes(scene, posed, two));
+    case 7:
+      return can_reparent(posed, two, host) ? reparent_nodes(scene, posed, two, host) : void();
+    case 8:
+      return void(add_light(scene, posed, {.kind = static_cast<Light::Kind>(below(random, 4)), .position = 4.0F * random.cube()}));
+    case 9:
+      for (const Id<Node> id : posed.lights())
+        set_world_light(scene, posed, id, with_a_field_changed(random, light_fields(), world_light(posed, id)));
+      return;
+    case 10:
+      return model ? set_up_axis(scene, model, static_cast<Axis>(below(random, 3))) : void();
+    case 11:
+      return model ? set_clip(scene, model, std::to_string(below(random, 3))) : void();
+    default:
+      edit_material_at_random(random, scene, node);
+  }
+}
+
+/// Walks both hierarchies in the order of their children. Their ids may differ.
+inline void expect_same_scene(const Scene& a, const Scene& b, const Time& time = {0.6}) {
+  const PosedScene first(a, time);
+  const PosedScene second(b, time);
+  const NodeList these = first.subtree({});
+  const NodeList those = second.subtree({});
+  ASSERT_EQ(these.size(), those.size());
+  EXPECT_EQ(a.models.size(), b.models.size());
+  for (std::size_t i = 0; i < these.size(); ++i) {
+    const Node& x = a.nodes[these[i]];
+    const Node& y = b.nodes[those[i]];
+    SCOPED_TRACE(x.name);
+    ASSERT_EQ(x.name, y.name);
+    ASSERT_EQ(first.children(these[i]).size(), second.children(those[i]).size());
+    ASSERT_EQ(x.content.index(), y.content.index());
+    ASSERT_TRUE(first.world(these[i]) == second.world(those[i]));
+    ASSERT_TRUE(x.pose == y.pose && x.part == y.part && x.hidden == y.hidden);
+    if (const auto* light = std::get_if<Light>(&x.content)) {
+      ASSERT_TRUE(*light == std::get<Light>(y.content));
+    }
+    if (const auto* mesh = std::get_if<MeshInstance>(&x.content)) {
+      ASSERT_TRUE(a.meshes[mesh->mesh].positions == b.meshes[std::get<MeshInstance>(y.content).mesh].positions);
+      ASSERT_TRUE(first.deformation(these[i]) == second.deformation(those[i]));
+      ASSERT_TRUE(look_of(a, these[i]) == look_of(b, those[i]));
+      ASSERT_EQ(first.users(mesh->material), second.users(material_of(y)));
+      ASSERT_EQ(is_own(a, mesh->material), is_own(b, material_of(y)));
+    }
+  }
 }
 
 }  // namespace lucida::test
