@@ -85,7 +85,9 @@ class ProjectReader {
       if (const std::optional<JsonValue> units = value.take("metres_per_unit"))
         entry.metres_per_unit = std::get<double>(units->value({.min = 1e-30}));
     } else {
-      entry.source = value.require("source").text();
+      const JsonValue source = value.require("source");
+      entry.source = source.text();
+      if (entry.source.empty() && !overrides_.models.empty()) source.fail("a model's path");
       if (const std::optional<JsonValue> name = value.take("name")) {
         entry.name = name->text();
         if (entry.name.find('/') != std::string::npos) name->fail("a name without \"/\"");

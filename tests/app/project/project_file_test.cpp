@@ -16,6 +16,7 @@
 #include "kernels/exec/buffer.h"
 #include "tests/app/project/random_edits.h"
 #include "tests/support/files.h"
+#include "tests/support/gltf.h"
 
 namespace lucida {
 namespace {
@@ -40,17 +41,17 @@ std::string refusal(const std::function<void()>& attempt) {
   return "accepted";
 }
 
-std::string refusal_of(const std::string& members) {
-  return refusal([&] { parse_project("{\"lucida\": 1, " + members + "}", ""); });
+std::string refusal_of(int version, const std::string& members) {
+  return refusal([&] { parse_project("{\"lucida\": " + std::to_string(version) + ", " + members + "}", ""); });
 }
 
 /// As it is, without asking the scene for its defaults.
-std::vector<vec4> picture_of(const Document& document, const std::shared_ptr<const Scene>& scene) {
+std::vector<vec4> picture_of(const Document& document) {
   const Device device = Device::open("cpu");
   Renderer renderer(device);
-  renderer.sync(scene, arrange(*scene, document.edits));
+  renderer.sync(document.scene, time_from(document.params));
   renderer.configure(document.params, {32, 16});
-  while (renderer.stats().samples < 1) renderer.advance(100, 1);
+  while (renderer.advance(100, 1).samples < 1) continue;
   return download(device, renderer.picture().pixels);
 }
 
@@ -77,50 +78,21 @@ class Project : public testing::Test {
   test::TempFolder folder_;
 };
 
-TEST_F(Project, VersionOneStillOpens) {
-  const auto [document, warnings] = open_document(test::fixture("version1.lucida"));
-  EXPECT_THAT(warnings, IsEmpty());
-  EXPECT_EQ(document.size, ivec2(640, 360));
-  EXPECT_EQ(document.params[&Settings::Camera::eye], vec3(1, 1.5F, 9));
-  EXPECT_EQ(document.params[&Settings::Render::spp], 64);
-  EXPECT_EQ(document.params[&Settings::Env::source], "sky");
-  const Scene scene = load_scene(document.source);
-  EXPECT_THAT(edit_warnings(scene, document.edits), IsEmpty());
-
-  const Arrangement result = *arrange(scene, document.edits);
-  const auto material = [&](u32 instance) { return result.materials[result.instances[instance].material]; };
-  EXPECT_LT(distance(result.instances[1].transform * vec4(2, 1, 0, 1), vec4(1, 2, -2, 1)), 1e-5F);
-  EXPECT_EQ(material(1).roughness, 0.25F);
-  EXPECT_EQ(material(1).base_color, vec3(0.5F, 0.3F, 0.1F));
-  EXPECT_EQ(material(2).alpha, 0.75F);
-  EXPECT_EQ(material(3).roughness, 1);
-  EXPECT_TRUE(result.instances[3].hidden);
-  ASSERT_EQ(result.lights.size(), 2U);
-  EXPECT_EQ(result.lights[0].intensity, vec3(16, 8, 4));
-  EXPECT_EQ(result.lights[1].direction, vec3(0, -0.8F, 0.6F));
-  EXPECT_NEAR(result.lights[1].cos_outer, 0.5F, 1e-6F);
-  EXPECT_EQ(result.spheres.at(0).centre, vec3(-3, 4, 3));
-}
-
 TEST_F(Project, SavedAndReopenedItGivesTheSamePicture) {
   for (const u32 seed : {1, 2, 3}) {
     test::Random random(seed);
-    Document shown{.source = model("room.gltf")};
-    const auto scene = std::make_shared<const Scene>(load_scene(shown.source));
+    Document shown = test::loaded({.source = model("room.gltf")});
     // As in the viewer: its own default, and a view that frames the model in a window of some shape.
     shown.params.set(&Settings::Render::denoise, Denoise::kFast, Params::kDefault);
-    apply_scene_defaults(*scene, random.between(0.5F, 1), shown.params);
-    const std::vector<vec4> unedited = picture_of(shown, scene);
-    for (int i = 0; i < 40; ++i) test::edit_at_random(random, *scene, shown);
-    shown.params.reset(&Settings::Env::rotation);
-    save_project(path("a.lucida"), shown, scene.get());
+    apply_document_defaults(shown, random.between(0.5F, 1));
+    const std::vector<vec4> unedited = picture_of(shown);
+    for (int i = 0; i < 40; ++i) test::edit_at_random(random, shown.scene);
+    save_project(path("a.lucida"), portable_document(shown));
 
-    Document reopened = open_document(path("a.lucida")).document;
-    const auto again =
-        std::make_shared<const Scene>(load_scene(reopened.source, load_options(reopened.params)));
-    apply_scene_defaults(*again, 2, reopened.params);
-    EXPECT_TRUE(picture_of(reopened, again) == picture_of(shown, scene));
-    EXPECT_FALSE(picture_of(reopened, again) == unedited);
+    Document reopened = test::loaded(open_document(path("a.lucida")).document);
+    apply_document_defaults(reopened, 2);
+    EXPECT_TRUE(picture_of(reopened) == picture_of(shown));
+    EXPECT_FALSE(picture_of(reopened) == unedited);
   }
 }
 
@@ -139,42 +111,50 @@ TEST(FileKinds, AnExrIsAnEnvironmentUnlessItHoldsADocument) {
 }
 
 TEST_F(Project, AFileCameraIsFollowedUntilTheUserLeavesIt) {
-  Scene scene;
-  scene.cameras = {{"plan", {.eye = {0, 9, 1}, .fov = 20, .orthographic = true, .aperture = 0.5F}}};
-  Params params;
-  apply_scene_defaults(scene, 1, params);
-  EXPECT_THAT(portable_params(params, &scene).values(), IsEmpty());
+  test::Gltf plan;
+  plan.set("cameras", R"([{"type":"orthographic","orthographic":{"xmag":2,"ymag":2,"znear":0,"zfar":9}}])");
+  plan.set("nodes", R"([{"mesh":0},{"camera":0,"translation":[0,0,5]},{"camera":0,"translation":[0,0,7]}])");
+  plan.set("scenes", R"([{"nodes":[0,1,2]}])");
+  Document document = test::loaded({.source = folder_.write("plan.glb", plan.glb())});
+  Scene& scene = document.scene;
+  document.params.set(&Settings::Scene::camera, 1);
+  apply_document_defaults(document, 1);
+  const auto reopened = [&] {
+    Document again = test::loaded(parse_project(project_text(portable_document(document), "/"), "/").document);
+    apply_document_defaults(again, 3);
+    return again.params;
+  };
+  const Scene unedited = scene;
+  set_pose(scene, PosedScene(scene), {1}, {.move = {0, 0, -2}});
+  EXPECT_EQ(reopened().values().size(), 1U);
 
-  params.set(&Settings::Camera::eye, vec3(1, 2, 3));
-  Params reopened = portable_params(params, &scene);
-  apply_scene_defaults(scene, 3, reopened);
-  EXPECT_EQ(reopened.invalidated_since(params), Invalidates::kNothing);
+  scene = unedited;
+  delete_nodes(scene, PosedScene(scene), NodeList{{3}});
+  EXPECT_THAT(reopened().changed_since(document.params), ElementsAre(Param(&Settings::Scene::camera)));
+
+  scene = unedited;
+  document.params.set(&Settings::Camera::eye, {1, 2, 3});
+  EXPECT_THAT(reopened().changed_since(document.params), IsEmpty());
 }
 
-TEST_F(Project, EveryValueComesBackExactly) {
+TEST_F(Project, EveryParameterComesBackExactly) {
   test::Random random(5);
   Document document{.source = model("room.gltf"), .size = {7680, 4320}};
-  const Scene scene = load_scene(document.source);
-  for (int i = 0; i < 300; ++i) test::edit_at_random(random, scene, document);
   for (const Param param : all_params()) {
-    const ParamSpec& spec = *param;
-    const bool as_declared = spec.type == ParamType::kInt || spec.type == ParamType::kText;
-    document.params.set_value(param, as_declared ? spec.default_value : test::random_value(random, spec));
+    const bool as_declared = param->type == ParamType::kInt || param->type == ParamType::kText;
+    document.params.set_value(param, as_declared ? param->default_value : test::random_value(random, *param));
   }
   // The first is the float whose shortest digits round to another by way of a double.
-  document.params.set(&Settings::Camera::up,
-                      vec3(7.038531e-26F, std::numeric_limits<float>::denorm_min(), 0.1F));
-  document.params.set(&Settings::Scene::variant, std::string("caf\xe9 \"\\\n"));
-  document.edits.objects.push_back({.object = {"\xff\xfe"}, .hidden = true});
-  document.edits.added_lights.push_back(
-      {"光", clamped(Light{.radius = 0, .outer_angle = 0}, light_fields())});
+  document.params.set(&Settings::Camera::up, {7.038531e-26F, std::numeric_limits<float>::denorm_min(), 0.1F});
+  document.params.set(&Settings::Scene::variant, "caf\xe9 \"\\\n");
+  document.params.set(&Settings::Scene::animation, "光");
 
   const std::string text = project_text(document, folder_.path());
   const OpenedDocument opened = parse_project(text, folder_.path());
   EXPECT_THAT(opened.warnings, IsEmpty());
-  EXPECT_TRUE(opened.document.edits == document.edits);
-  EXPECT_TRUE(opened.document == document);
-  EXPECT_THAT(text, AllOf(HasSubstr(" 0.1\n"), HasSubstr("光")));
+  EXPECT_TRUE(opened.document.params == document.params);
+  EXPECT_EQ(opened.document.size, document.size);
+  EXPECT_THAT(text, AllOf(HasSubstr(" 0.1]"), HasSubstr("光")));
 }
 
 TEST_F(Project, ItMovesWithItsFilesWhateverTheyAreCalled) {
@@ -183,6 +163,7 @@ TEST_F(Project, ItMovesWithItsFilesWhateverTheyAreCalled) {
     Document document{.source = model(fs::path("old") / name / (name + ".GLTF"))};
     document.params.set(&Settings::Env::source,
                         folder_.write(fs::path("old/shots") / name, "light").string());
+    add_source(document, model(fs::path("old") / (name + ".gltf")));
     save_project(path("old/shots") / (name + ".LUCIDA"), document);
     fs::rename(path("old"), path("new"));
 
@@ -190,6 +171,7 @@ TEST_F(Project, ItMovesWithItsFilesWhateverTheyAreCalled) {
     EXPECT_THAT(opened.warnings, IsEmpty());
     EXPECT_EQ(opened.document.source, path("new") / name / (name + ".GLTF"));
     EXPECT_EQ(opened.document.params[&Settings::Env::source], path("new/shots") / name);
+    EXPECT_EQ(needed_models(opened.document).at(1).first, path("new") / (name + ".gltf"));
     fs::remove_all(path("new"));
   }
 }
@@ -212,8 +194,8 @@ TEST_F(Project, TextFromAnotherEditorReadsTheSame) {
   for (const char c : clean) typed += c == '\n' ? "\r\n\r\n" : std::string(1, c);
   typed.replace(typed.find("shadows"), 7, "Shadows");
   typed.replace(typed.find(": 64"), 4, ": 64.0");
-  EXPECT_TRUE(load_project(folder_.write("b.lucida", typed)).document ==
-              load_project(folder_.write("a.lucida", clean)).document);
+  EXPECT_EQ(project_text(load_project(folder_.write("b.lucida", typed)).document, "/"),
+            project_text(load_project(folder_.write("a.lucida", clean)).document, "/"));
 
   const std::string wanted = model("Models/Room.gltf");
   const OpenedDocument opened =
@@ -234,6 +216,11 @@ TEST_F(Project, UnknownKeysAreReportedAtAnyDepth) {
                   HasSubstr("\"d\" in objects[0].parts[0] "), HasSubstr("\"e\" in objects[0].parts[0].own"),
                   HasSubstr("\"f\" in objects[0].parts[0].material"), HasSubstr("\"g\" in materials[0]"),
                   HasSubstr("\"h\" in lights[0]"), HasSubstr("\"i\\n\" in added_lights[0]")));
+  EXPECT_THAT(parse_project(R"({"lucida": 2, "objects": [], "models": [{"source": "x", "a": 1}],
+      "added": [{"b": 1, "copy": {"path": "x", "c": 1}, "light": {"d": 1}}], "nodes": [{"path": "x", "joints": []}]})", "").warnings,
+              testing::UnorderedElementsAre(HasSubstr("\"objects\" is"), HasSubstr("\"a\" in models[0]"),
+                  HasSubstr("\"b\" in added[0] "), HasSubstr("\"c\" in added[0].copy"),
+                  HasSubstr("\"d\" in added[0].light"), HasSubstr("\"joints\" in nodes[0]")));
 }
 
 TEST_F(Project, BadValuesNameTheirKey) {
@@ -261,7 +248,21 @@ TEST_F(Project, BadValuesNameTheirKey) {
            {R"("size": [1e999, 1])", "not valid JSON"},
            {R"("source": "scheme://host/a.glb")", "is not a local file"},
            {R"("source": "a.glb\u0000b")", "is not a local file"}}) {
-    EXPECT_THAT(refusal_of(members), HasSubstr(message));
+    EXPECT_THAT(refusal_of(1, members), HasSubstr(message));
+  }
+  for (const auto& [members, message] : std::vector<std::pair<const char*, const char*>>{
+           {R"("models": [{}])", "models[0].source is missing"},
+           {R"("models": [{"source": "a.glb", "up": "w"}])", "models[0].up takes one of x"},
+           {R"("models": [{"source": "a.glb", "name": "a/b"}])", "models[0].name takes"},
+           {R"("models": [{"source": "a.glb"}, {"source": ""}])", "models[1].source takes"},
+           {R"("models": [{"source": "a.glb"}, {"source": "scheme://host/a.glb"}])", "is not a local file"},
+           {R"("nodes": [{"name": "a"}])", "nodes[0].path is missing"},
+           {R"("nodes": [{"path": "a", "parent": 3}])", "nodes[0].parent takes the id of an added node"},
+           {R"("nodes": [{"path": "a", "parent_inverse": [1]}])", "nodes[0].parent_inverse takes"},
+           {R"("nodes": [{"path": "a", "own": {"ior": 0}}])", "nodes[0].own.ior takes"},
+           {R"("added": [{"id": 1}, {"id": 1}])", "added[1].id takes a number that no other"},
+           {R"("added": [{"joints": [2]}])", "added[0].joints[0] takes the id"}}) {
+    EXPECT_THAT(refusal_of(2, members), HasSubstr(message));
   }
 }
 
@@ -269,7 +270,7 @@ TEST_F(Project, WhatIsNoProjectOfThisVersionIsRefused) {
   const auto refusal_of_file = [this](const std::string& text) {
     return refusal([&] { open_document(folder_.write("a.lucida", text)); });
   };
-  EXPECT_THAT(refusal_of_file(R"({"lucida": 2, "source": {}})"),
+  EXPECT_THAT(refusal_of_file(R"({"lucida": 3, "source": {}})"),
               AllOf(HasSubstr("a.lucida: "), HasSubstr("newer Lucida")));
   EXPECT_THAT(refusal_of_file(R"({"asset": {}})"), HasSubstr("not a Lucida project"));
   EXPECT_THAT(refusal_of_file(""), HasSubstr("not valid JSON"));
@@ -284,28 +285,49 @@ TEST_F(Project, WhatIsNoProjectOfThisVersionIsRefused) {
               HasSubstr("not a regular file"));
   EXPECT_THAT(refusal_of_file(R"({"lucida": 1, "source": "gone.glb"})"),
               HasSubstr("gone.glb\" was not found"));
+  EXPECT_THAT(refusal_of_file(R"({"lucida": 2, "models": [{"source": "builtin:cornell"}, {"source": "gone.glb"}]})"),
+              AllOf(HasSubstr("its added model"), HasSubstr("gone.glb\" was not found")));
 }
 
 TEST_F(Project, DamagedTextIsReadOrRefused) {
-  const std::string whole = contents(test::fixture("version1.lucida"));
   constexpr std::string_view kDamage = "{}[]\",:-9e. \xff";
   test::Random random(8);
-  int accepted = 0;
-  for (int i = 0; i < 300; ++i) {
-    std::string text = whole;
-    text[test::below(random, text.size())] = kDamage[test::below(random, kDamage.size())];
-    const std::string outcome = refusal([&] { project_text(parse_project(text, "").document, ""); });
-    accepted += outcome == "accepted" ? 1 : 0;
-    EXPECT_THAT(outcome, AllOf(Not(HasSubstr("\n")), Not(HasSubstr("usage"))));
+  ModelLibrary library;
+  for (const char* name : {"version1.lucida", "version2.lucida"}) {
+    const std::string whole = contents(test::fixture(name));
+    int accepted = 0;
+    for (int i = 0; i < 300; ++i) {
+      std::string text = whole;
+      text[test::below(random, text.size())] = kDamage[test::below(random, kDamage.size())];
+      const std::string outcome = refusal([&] {
+        Document document = parse_project(text, test::fixture("")).document;
+        rebuild_document(document, library);
+        project_text(document, "");
+      });
+      accepted += outcome == "accepted" ? 1 : 0;
+      EXPECT_THAT(outcome, AllOf(Not(HasSubstr("\n")), Not(HasSubstr("usage"))));
+    }
+    EXPECT_THAT(accepted, AllOf(testing::Gt(10), testing::Lt(290)));
   }
-  EXPECT_THAT(accepted, AllOf(testing::Gt(10), testing::Lt(290)));
+}
+
+TEST_F(Project, VersionTwoOpens) {
+  const auto [unread, warnings] = open_document(test::fixture("version2.lucida"));
+  const Document document = test::loaded(unread);
+  EXPECT_THAT(warnings, IsEmpty());
+  EXPECT_THAT(scene_warnings(document), IsEmpty());
+  const PosedScene posed(document.scene);
+  // The second room's chair reaches from the origin to (2, 1, 0), and its Z is up.
+  EXPECT_EQ(posed.bounds(test::node_named(document.scene, "chair", 1)).lo, vec3(10, 0, -1));
+  EXPECT_EQ(posed.bounds(test::node_named(document.scene, "screens")).lo, vec3(-2, 3, -1));
+  EXPECT_EQ(posed.triangles(), 12U);
 }
 
 TEST_F(Project, ACapturedPictureBringsItsSceneBack) {
-  Document document{.source = model("room.gltf")};
-  document.edits.added_lights = {{"key", {}}};
+  Document document = test::loaded({.source = model("room.gltf")});
+  add_light(document.scene, PosedScene(document.scene), {});
   write_image(path("shot.PNG"), Image8({2, 2}), project_text(document, folder_.path()));
-  EXPECT_TRUE(open_document(path("shot.PNG")).document == document);
+  test::expect_same_scene(test::loaded(open_document(path("shot.PNG")).document).scene, document.scene);
   write_image(path("photo.png"), Image8({2, 2}));
   EXPECT_THAT(refusal([&] { open_document(path("photo.png")); }), HasSubstr("holds no scene"));
   EXPECT_EQ(open_document("builtin:cornell").document.source, "builtin:cornell");
@@ -328,9 +350,16 @@ TEST_F(Project, TheCommandLineReachesTheProgramWordForWord) {
 
 TEST_F(Project, TheCommandLineOwnsUpToEditsThatItCannotCarry) {
   Document document{.source = "builtin:cornell"};
-  document.edits.added_lights = {{"key", {}}};
+  set_source_up(document, Axis::kZ);
+  add_source(document, model("a room.gltf"));
+  load_document(document);
+  EXPECT_THAT(command_line(document).caveat, IsEmpty());
+  EXPECT_THAT(words_of(command_line(document, path("a.lucida")).text),
+              ElementsAre("render", "builtin:cornell", "--up", "z", "--add", path("a room.gltf"), "-o", "render.png"));
+
+  add_light(document.scene, PosedScene(document.scene), {});
   EXPECT_THAT(command_line(document).caveat, HasSubstr("only a project can carry"));
-  const CommandLine saved = command_line(document, nullptr, path("my shot.lucida"));
+  const CommandLine saved = command_line(document, path("my shot.lucida"));
   EXPECT_THAT(saved.caveat, IsEmpty());
   EXPECT_THAT(words_of(saved.text), ElementsAre("render", path("my shot.lucida"), "-o", "render.png"));
   document.demo = "light2d";
