@@ -11,7 +11,8 @@ class ModelBuilder {
   static constexpr Id<Node> kRoot{0};
 
   ModelBuilder() {
-    scene_.meshes.add({.positions = {{0, 0, 0}, {2, 0, 0}, {2, 2, 0}, {0, 2, 0}}, .triangles = {{0, 1, 2}, {0, 2, 3}}});
+    scene_.meshes.add(
+        {.positions = {{0, 0, 0}, {2, 0, 0}, {2, 2, 0}, {0, 2, 0}}, .triangles = {{0, 1, 2}, {0, 2, 3}}});
     material("grey", {});
     material("red", {.base_color = {1, 0, 0}});
     scene_.models.add({.source = "model.glb", .root = add({.name = "model"})});
@@ -48,7 +49,9 @@ class ModelBuilder {
     Mesh mesh = scene_.meshes[{0}];
     mesh.influences = {{0, 1}, {0, 1}, {1, 1}, {1, 1}};
     const Id<Skin> skin = scene_.skins.add({root, {lower, upper}, {glm::mat4(1), glm::mat4(1)}});
-    return add({.name = name, .parent = root, .content = MeshInstance{scene_.meshes.add(std::move(mesh)), {0}, skin}});
+    return add({.name = name,
+                .parent = root,
+                .content = MeshInstance{scene_.meshes.add(std::move(mesh)), {0}, skin}});
   }
 
   /// The model's one clip takes the node from its parent's origin to this place in a second.

@@ -72,6 +72,10 @@ Additions read_additions(const std::vector<std::string>& sources, const LoadedMo
   return additions;
 }
 
+void fill_in_source(Document& document) {
+  if (document.source.empty() && !model_entries(document).front().deleted) document.source = kDefaultScene;
+}
+
 PosedScene start_document(Document& document, ModelLibrary& library, float aspect) {
   rebuild_document(document, library);
   Params& params = document.params;
@@ -89,7 +93,7 @@ PosedScene start_document(Document& document, ModelLibrary& library, float aspec
 
 Opening open_from(Document document, float aspect, Progress& progress) {
   Opening opening;
-  if (document.source.empty() && !document.pending) document.source = kDefaultScene;
+  fill_in_source(document);
   if (document.uses_scene()) {
     opening.models = read_models(needed_models(document), {}, progress);
     if (document.size.y > 0)

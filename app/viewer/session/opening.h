@@ -51,6 +51,8 @@ struct Opening {
   std::vector<std::string> files;
 };
 
+/// A document that names no model shows the default scene, unless its model was deleted.
+void fill_in_source(Document& document);
 /// Makes the scene of a document that was never loaded, and gives its parameters the scene's defaults.
 PosedScene start_document(Document& document, ModelLibrary& library, float aspect);
 

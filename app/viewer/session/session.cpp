@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "app/io/builtin/builtin.h"
 #include "app/project/file_kinds.h"
 #include "app/project/overrides.h"
 #include "app/project/portable.h"
@@ -50,7 +49,7 @@ Session::Session(Document document, fs::path project, std::string device, const 
       watch_(wake),
       engine_(wake) {
   if (!command_line) document_.params = first_params_;
-  if (document_.source.empty() && !document_.pending) document_.source = kDefaultScene;
+  fill_in_source(document_);
   saved_ = document_;
   begin_history();
 }
@@ -373,7 +372,8 @@ void Session::request_models() {
   const std::string variant = params()[&Settings::Scene::variant];
   const bool saved_again = watch_.take_change() && loaded();
   if (!saved_again && (settled() || asked_variant_ == variant)) {
-    if (settled()) asked_variant_ = variant_;
+    // A save may have gone unread while a variant that does not exist was asked for.
+    if (settled() && std::exchange(asked_variant_, variant_) != variant_) watched_.reset();
     return;
   }
   asked_variant_ = variant;

@@ -56,7 +56,9 @@ std::vector<u32> hidden_in(const Document& document) {
 }
 
 Document typed(const std::string& members, const Scene& model) {
-  return with_model(parse_project(R"({"lucida": 2, "models": [{"source": "model.glb"}], )" + members + "}", "/").document, model);
+  return with_model(
+      parse_project(R"({"lucida": 2, "models": [{"source": "model.glb"}], )" + members + "}", "/").document,
+      model);
 }
 
 TEST(Overrides, RandomEditsToSeveralModelsComeBackExactly) {
@@ -69,7 +71,8 @@ TEST(Overrides, RandomEditsToSeveralModelsComeBackExactly) {
   ModelLibrary library = {{{"/model.glb", ""}, small}};
   small.models.edit({0}).source = "/model.glb";
   library.begin()->second = small;
-  const std::vector<std::string> sources = {"/model.glb", test::fixture("room.gltf"), folder.write("arm.glb", test::bending_strip().glb())};
+  const std::vector<std::string> sources = {"/model.glb", test::fixture("room.gltf"),
+                                            folder.write("arm.glb", test::bending_strip().glb())};
   for (const std::string& source : {sources[1], sources[2]}) library[{source, ""}] = load_scene(source);
 
   int lost_their_first_model = 0;
@@ -139,9 +142,12 @@ TEST(Overrides, TheyAreShortToTypeByHand) {
 
 TEST(Overrides, ALoopOfParentsIsCutAndReported) {
   const Document document = typed(R"("added": [{"id": 1, "parent": 1}],
-      "nodes": [{"path": "model/a", "parent": "model/a/b"}, {"path": "model/a/b", "light": {"range": 1}}])", model_of({"a/b"}));
+      "nodes": [{"path": "model/a", "parent": "model/a/b"}, {"path": "model/a/b", "light": {"range": 1}}])",
+                                  model_of({"a/b"}));
   EXPECT_EQ(PosedScene(document.scene).subtree({}).size(), 4U);
-  EXPECT_THAT(edit_warnings(document), ElementsAre(HasSubstr("is no light"), HasSubstr("\"group\" would be under itself"), HasSubstr("\"a\" would be")));
+  EXPECT_THAT(edit_warnings(document),
+              ElementsAre(HasSubstr("is no light"), HasSubstr("\"group\" would be under itself"),
+                          HasSubstr("\"a\" would be")));
 }
 
 TEST(Overrides, ADeepChainIsNamedAndFound) {
@@ -159,7 +165,8 @@ TEST(Reload, EditsFollowPathsAndThenPositions) {
   const Document shuffled = with_model(edited, model_of({"new", "leg", "leg", "b", "a"}));
   EXPECT_THAT(hidden_in(shuffled), ElementsAre(3));
   EXPECT_THAT(edit_warnings(shuffled), IsEmpty());
-  EXPECT_THAT(same_nodes(edited.scene, shuffled.scene, NodeList{{1}, {4}}), ElementsAre(Id<Node>{5}, Id<Node>{3}));
+  EXPECT_THAT(same_nodes(edited.scene, shuffled.scene, NodeList{{1}, {4}}),
+              ElementsAre(Id<Node>{5}, Id<Node>{3}));
 
   Document renamed = with_model(edited, model_of({"a", "leg", "b", "foot"}));
   EXPECT_THAT(hidden_in(renamed), ElementsAre(4));
@@ -173,7 +180,8 @@ TEST(Reload, ANodeThatMovedInItsFileIsFoundByANameThatWasItsAlone) {
   const Document moved = with_model(hiding({"a", "lamp"}, 2), model_of({"a", "b", "desk/lamp"}));
   EXPECT_THAT(hidden_in(moved), ElementsAre(4));
   EXPECT_THAT(edit_warnings(moved), ElementsAre(HasSubstr("went to \"model/desk/lamp\"")));
-  EXPECT_THAT(hidden_in(with_model(hiding({"van/wheel", "bus/wheel"}, 4), model_of({"van/wheel"}))), IsEmpty());
+  EXPECT_THAT(hidden_in(with_model(hiding({"van/wheel", "bus/wheel"}, 4), model_of({"van/wheel"}))),
+              IsEmpty());
 }
 
 TEST(Reload, AnEditThatFitsNothingIsReportedAndKept) {
@@ -238,7 +246,8 @@ TEST(Reload, AMovedObjectStillFollowsItsAnimation) {
   rebuild_document(document, library);
   // The animation slides it by 2 a second along Z; its centre is at (1, 0.5, 0).
   const PosedScene posed(document.scene, {1.5});
-  for (const Id<Node> part : posed.children(chair)) EXPECT_LT(distance(posed.world(part)[3], glm::dvec4(2, 11, 3, 1)), 1e-5);
+  for (const Id<Node> part : posed.children(chair))
+    EXPECT_LT(distance(posed.world(part)[3], glm::dvec4(2, 11, 3, 1)), 1e-5);
 }
 
 }  // namespace

@@ -42,7 +42,8 @@ std::string refusal(const std::function<void()>& attempt) {
 }
 
 std::string refusal_of(int version, const std::string& members) {
-  return refusal([&] { parse_project("{\"lucida\": " + std::to_string(version) + ", " + members + "}", ""); });
+  return refusal(
+      [&] { parse_project("{\"lucida\": " + std::to_string(version) + ", " + members + "}", ""); });
 }
 
 /// As it is, without asking the scene for its defaults.
@@ -120,7 +121,8 @@ TEST_F(Project, AFileCameraIsFollowedUntilTheUserLeavesIt) {
   document.params.set(&Settings::Scene::camera, 1);
   apply_document_defaults(document, 1);
   const auto reopened = [&] {
-    Document again = test::loaded(parse_project(project_text(portable_document(document), "/"), "/").document);
+    Document again =
+        test::loaded(parse_project(project_text(portable_document(document), "/"), "/").document);
     apply_document_defaults(again, 3);
     return again.params;
   };
@@ -217,8 +219,11 @@ TEST_F(Project, UnknownKeysAreReportedAtAnyDepth) {
                   HasSubstr("\"f\" in objects[0].parts[0].material"), HasSubstr("\"g\" in materials[0]"),
                   HasSubstr("\"h\" in lights[0]"), HasSubstr("\"i\\n\" in added_lights[0]")));
   EXPECT_THAT(parse_project(R"({"lucida": 2, "objects": [], "models": [{"source": "x", "a": 1}],
-      "added": [{"b": 1, "copy": {"path": "x", "c": 1}, "light": {"d": 1}}], "nodes": [{"path": "x", "joints": []}]})", "").warnings,
-              testing::UnorderedElementsAre(HasSubstr("\"objects\" is"), HasSubstr("\"a\" in models[0]"),
+      "added": [{"b": 1, "copy": {"path": "x", "c": 1}, "light": {"d": 1}}], "nodes": [{"path": "x", "joints": []}]})",
+                            "")
+                  .warnings,
+              testing::UnorderedElementsAre(
+                  HasSubstr("\"objects\" is"), HasSubstr("\"a\" in models[0]"),
                   HasSubstr("\"b\" in added[0] "), HasSubstr("\"c\" in added[0].copy"),
                   HasSubstr("\"d\" in added[0].light"), HasSubstr("\"joints\" in nodes[0]")));
 }
@@ -285,8 +290,9 @@ TEST_F(Project, WhatIsNoProjectOfThisVersionIsRefused) {
               HasSubstr("not a regular file"));
   EXPECT_THAT(refusal_of_file(R"({"lucida": 1, "source": "gone.glb"})"),
               HasSubstr("gone.glb\" was not found"));
-  EXPECT_THAT(refusal_of_file(R"({"lucida": 2, "models": [{"source": "builtin:cornell"}, {"source": "gone.glb"}]})"),
-              AllOf(HasSubstr("its added model"), HasSubstr("gone.glb\" was not found")));
+  EXPECT_THAT(
+      refusal_of_file(R"({"lucida": 2, "models": [{"source": "builtin:cornell"}, {"source": "gone.glb"}]})"),
+      AllOf(HasSubstr("its added model"), HasSubstr("gone.glb\" was not found")));
 }
 
 TEST_F(Project, DamagedTextIsReadOrRefused) {
@@ -355,7 +361,8 @@ TEST_F(Project, TheCommandLineOwnsUpToEditsThatItCannotCarry) {
   load_document(document);
   EXPECT_THAT(command_line(document).caveat, IsEmpty());
   EXPECT_THAT(words_of(command_line(document, path("a.lucida")).text),
-              ElementsAre("render", "builtin:cornell", "--up", "z", "--add", path("a room.gltf"), "-o", "render.png"));
+              ElementsAre("render", "builtin:cornell", "--up", "z", "--add", path("a room.gltf"), "-o",
+                          "render.png"));
 
   add_light(document.scene, PosedScene(document.scene), {});
   EXPECT_THAT(command_line(document).caveat, HasSubstr("only a project can carry"));

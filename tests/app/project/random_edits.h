@@ -82,7 +82,9 @@ inline void edit_material_at_random(Random& random, Scene& scene, Id<Node> node)
       changes[field.key] = random_value(random, field);
       return set_material_changes(scene, material, changes);
     default:
-      set_material_changes(scene, material, material_preset(below(random, material_preset_names().size()), file_material(scene, material), changes));
+      set_material_changes(scene, material,
+                           material_preset(below(random, material_preset_names().size()),
+                                           file_material(scene, material), changes));
   }
 }
 
@@ -96,7 +98,8 @@ inline void edit_at_random(Random& random, Scene& scene) {
   const std::vector<std::string> names = {"", "a/b", "panel", "caf\xe9", "光 \"\\\n"};
   switch (below(random, 16)) {
     case 0:
-      return set_pose(scene, posed, node, {random.cube(), 180.0F * random.cube(), 1.0F + 0.5F * random.cube()});
+      return set_pose(scene, posed, node,
+                      {random.cube(), 180.0F * random.cube(), 1.0F + 0.5F * random.cube()});
     case 1:
       return Gesture(posed, two).apply(scene, rotate(glm::dmat4(1), 1.0, glm::dvec3(random.direction())));
     case 2:
@@ -112,10 +115,13 @@ inline void edit_at_random(Random& random, Scene& scene) {
     case 7:
       return can_reparent(posed, two, host) ? reparent_nodes(scene, posed, two, host) : void();
     case 8:
-      return void(add_light(scene, posed, {.kind = static_cast<Light::Kind>(below(random, 4)), .position = 4.0F * random.cube()}));
+      return void(
+          add_light(scene, posed,
+                    {.kind = static_cast<Light::Kind>(below(random, 4)), .position = 4.0F * random.cube()}));
     case 9:
       for (const Id<Node> id : posed.lights())
-        set_world_light(scene, posed, id, with_a_field_changed(random, light_fields(), world_light(posed, id)));
+        set_world_light(scene, posed, id,
+                        with_a_field_changed(random, light_fields(), world_light(posed, id)));
       return;
     case 10:
       return model ? set_up_axis(scene, model, static_cast<Axis>(below(random, 3))) : void();
@@ -147,7 +153,8 @@ inline void expect_same_scene(const Scene& a, const Scene& b, const Time& time =
       ASSERT_TRUE(*light == std::get<Light>(y.content));
     }
     if (const auto* mesh = std::get_if<MeshInstance>(&x.content)) {
-      ASSERT_TRUE(a.meshes[mesh->mesh].positions == b.meshes[std::get<MeshInstance>(y.content).mesh].positions);
+      ASSERT_TRUE(a.meshes[mesh->mesh].positions ==
+                  b.meshes[std::get<MeshInstance>(y.content).mesh].positions);
       ASSERT_TRUE(first.deformation(these[i]) == second.deformation(those[i]));
       ASSERT_TRUE(look_of(a, these[i]) == look_of(b, those[i]));
       ASSERT_EQ(first.users(mesh->material), second.users(material_of(y)));

@@ -19,7 +19,8 @@ class Version1Project : public testing::Test {
  protected:
   Document open(const test::Gltf& model, const std::string& members) {
     folder_.write("a.glb", model.glb());
-    Document document = test::loaded(parse_project(R"({"lucida": 1, "source": "a.glb", )" + members + "}", folder_.path()).document);
+    Document document = test::loaded(
+        parse_project(R"({"lucida": 1, "source": "a.glb", )" + members + "}", folder_.path()).document);
     apply_document_defaults(document, 1);
     return document;
   }
@@ -62,7 +63,8 @@ TEST_F(Version1Project, TheFixtureStillOpens) {
   const PosedScene posed(scene);
   const Id<Node> frame = node_named(scene, "wood");
   EXPECT_LT(distance(posed.world(frame) * glm::dvec4(2, 1, 0, 1), glm::dvec4(1, 2, -2, 1)), 1e-5);
-  EXPECT_EQ(scene.nodes[node_named(scene, "chair")].pose, (Pose{{0, 1, 0}, {0, 90, 0}, {2, 1, 1}, {1, 0, 0}}));
+  EXPECT_EQ(scene.nodes[node_named(scene, "chair")].pose,
+            (Pose{{0, 1, 0}, {0, 90, 0}, {2, 1, 1}, {1, 0, 0}}));
   EXPECT_EQ(look_of(scene, frame).roughness, 0.25F);
   EXPECT_EQ(look_of(scene, frame).base_color, vec3(0.5F, 0.3F, 0.1F));
   EXPECT_EQ(look_of(scene, node_named(scene, "panel")).alpha, 0.75F);
@@ -82,8 +84,10 @@ TEST_F(Version1Project, APoseActsAlongTheWorldsAxesAndLeavesTheChildren) {
   test::Gltf model;
   model.set("nodes", R"([{"name":"truck","mesh":0,"rotation":[0,0,0.70710678,0.70710678],"children":[1]},
                          {"name":"wheel","mesh":0,"translation":[5,0,0]}])");
-  const Document document = open(model, R"("objects": [{"name": "truck", "move": [7, 0, 0], "scale": [3, 1, 1]}])");
-  const auto moved = ElementsAre(vec3(7, -1, 0), vec3(7, 2, 0), vec3(6, -1, 0), vec3(0, 5, 0), vec3(0, 6, 0), vec3(-1, 5, 0));
+  const Document document =
+      open(model, R"("objects": [{"name": "truck", "move": [7, 0, 0], "scale": [3, 1, 1]}])");
+  const auto moved = ElementsAre(vec3(7, -1, 0), vec3(7, 2, 0), vec3(6, -1, 0), vec3(0, 5, 0), vec3(0, 6, 0),
+                                 vec3(-1, 5, 0));
   EXPECT_THAT(corners(document), moved);
   EXPECT_THAT(corners(saved_again(document)), moved);
   EXPECT_EQ(corners(open(model, R"("objects": [{"name": "truck", "hidden": true}])")).size(), 3U);
@@ -91,14 +95,16 @@ TEST_F(Version1Project, APoseActsAlongTheWorldsAxesAndLeavesTheChildren) {
 
 TEST_F(Version1Project, TheViewAndTheGroundAreThoseOfTheUneditedScene) {
   const Params unedited = open({}, R"("size": [8, 8])").params;
-  const Document document = open({}, R"("objects": [{"name": "nodes[0]", "move": [0, 9, 0]}], "added_lights": [{}])");
+  const Document document =
+      open({}, R"("objects": [{"name": "nodes[0]", "move": [0, 9, 0]}], "added_lights": [{}])");
   EXPECT_EQ(corners(document).at(0), vec3(0, 9, 0));
   EXPECT_THAT(document.params.changed_since(unedited), IsEmpty());
   EXPECT_THAT(saved_again(document).params.changed_since(unedited), IsEmpty());
 }
 
 TEST_F(Version1Project, ASkinnedObjectTurnsAboutItsCentreAtTheProjectsTime) {
-  const Document document = open(test::bending_strip(1), R"("objects": [{"name": "strip", "rotate": [0, 0, 180]}],
+  const Document document =
+      open(test::bending_strip(1), R"("objects": [{"name": "strip", "rotate": [0, 0, 180]}],
       "params": {"scene.animation": "Walk", "scene.time": 0.5, "camera.shutter": 0.5})");
   // At that time it spans x from 2 to 4.
   EXPECT_THAT(corners(saved_again(document), {1, "Walk"}),
@@ -113,10 +119,13 @@ TEST_F(Version1Project, CopiesOfANodeStayApartEvenInOnePlace) {
   model.floats("VEC3", {0, 0, 1, 1, 0, 1, 0, 1, 1});
   model.floats("VEC3", {0, 0, 0, 5, 0, 0, 0, 0, 0});
   model.set("meshes", R"([{"primitives":[{"attributes":{"POSITION":0}},{"attributes":{"POSITION":1}}]}])");
-  model.set("nodes", R"([{"name":"tree","mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":2}}}}])");
+  model.set(
+      "nodes",
+      R"([{"name":"tree","mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":2}}}}])");
   for (std::size_t copy = 0; copy < 3; ++copy) {
-    const std::vector<vec3> points = corners(saved_again(
-        open(model, R"("objects": [{"name": "tree", "move": [0, 9, 0], "occurrence": )" + std::to_string(copy) + "}]")));
+    const std::vector<vec3> points =
+        corners(saved_again(open(model, R"("objects": [{"name": "tree", "move": [0, 9, 0], "occurrence": )" +
+                                            std::to_string(copy) + "}]")));
     for (std::size_t leaf = 0; leaf < 6; ++leaf) EXPECT_EQ(points.at(3 * leaf).y, leaf % 3 == copy ? 9 : 0);
   }
 }
@@ -124,14 +133,18 @@ TEST_F(Version1Project, CopiesOfANodeStayApartEvenInOnePlace) {
 TEST_F(Version1Project, ALightIsPlacedInTheWorldAndGoesWithoutItsChildren) {
   test::Gltf model;
   model.set("extensions", R"({"KHR_lights_punctual":{"lights":[{"type":"point"}]}})");
-  model.set("nodes", R"([{"scale":[2,2,2],"children":[1],"extensions":{"KHR_lights_punctual":{"light":0}}},{"mesh":0}])");
+  model.set(
+      "nodes",
+      R"([{"scale":[2,2,2],"children":[1],"extensions":{"KHR_lights_punctual":{"light":0}}},{"mesh":0}])");
   const auto lamps = [&](const std::string& fields) {
-    const Document document = saved_again(open(model, R"("lights": [{"name": "point light", )" + fields + "}]"));
+    const Document document =
+        saved_again(open(model, R"("lights": [{"name": "point light", )" + fields + "}]"));
     EXPECT_EQ(corners(document).size(), 3U);
     const PosedScene posed(document.scene);
     std::vector<vec3> places;
     for (const Id<Node> id : posed.lights()) {
-      if (posed.visible(id) && world_light(posed, id).intensity > 0) places.push_back(world_light(posed, id).position);
+      if (posed.visible(id) && world_light(posed, id).intensity > 0)
+        places.push_back(world_light(posed, id).position);
     }
     return places;
   };
@@ -141,7 +154,8 @@ TEST_F(Version1Project, ALightIsPlacedInTheWorldAndGoesWithoutItsChildren) {
 }
 
 TEST_F(Version1Project, AnEditThatFitsNothingAppliesOnceItsNameIsBack) {
-  const Document document = open({}, R"("objects": [{"name": "vase", "rotate": [0, 0, 180], "parts": [{"own": {"ior": 2}}]}])");
+  const Document document =
+      open({}, R"("objects": [{"name": "vase", "rotate": [0, 0, 180], "parts": [{"own": {"ior": 2}}]}])");
   EXPECT_THAT(edit_warnings(document), ElementsAre(HasSubstr("the object \"vase\" is not in the model")));
   const Document waiting = saved_again(document);
   folder_.write("a.glb", test::Gltf().set("nodes", R"([{"children":[1]},{"name":"vase","mesh":0}])").glb());

@@ -39,10 +39,12 @@ class SceneEdit : public testing::Test {
       points.emplace_back(posed().world(id) * glm::dvec4(p, 1));
     return points;
   }
-  void expect_corners(Id<Node> id, const std::vector<dvec3>& before, const glm::dmat4& change = glm::dmat4(1)) {
+  void expect_corners(Id<Node> id, const std::vector<dvec3>& before,
+                      const glm::dmat4& change = glm::dmat4(1)) {
     const std::vector<dvec3> now = corners(id);
     for (std::size_t i = 0; i < now.size(); ++i)
-      EXPECT_LT(distance(now[i], dvec3(change * glm::dvec4(before[i], 1))), 2e-4) << scene.nodes[id].name << i;
+      EXPECT_LT(distance(now[i], dvec3(change * glm::dvec4(before[i], 1))), 2e-4)
+          << scene.nodes[id].name << i;
   }
   int entries_changed_since(const Scene& before) const {
     int count = 0;
@@ -87,7 +89,8 @@ TEST_F(SceneEdit, ANodeTurnsAboutItsSubtreesCentreAndTakesItsChildren) {
   const std::vector<dvec3> wheel = corners(back);
   set_pose(scene, posed(), truck, {.move = {0, 0, 7}, .rotate = {0, 0, 90}});
   EXPECT_EQ(entries_changed_since(before), 1);
-  expect_corners(back, wheel, translate(glm::dmat4(1), {0, 0, 7}) * about({13, 2, 0}, rotation_about({0, 0, 1}, 90)));
+  expect_corners(back, wheel,
+                 translate(glm::dmat4(1), {0, 0, 7}) * about({13, 2, 0}, rotation_about({0, 0, 1}, 90)));
 
   // The pivot stays, though the bounds change.
   set_hidden(scene, NodeList{front}, true);
@@ -104,7 +107,8 @@ TEST_F(SceneEdit, AGestureActsInTheWorldWhateverTheParentsDo) {
   const Scene start = scene;
   for (int round = 0; round < 60; ++round) {
     scene = start;
-    scene.nodes.edit(root).local = glm::dmat4x3(rotation_matrix(180.0F * random.cube()) * (round % 2 == 0 ? 0.5 : -2.0));
+    scene.nodes.edit(root).local =
+        glm::dmat4x3(rotation_matrix(180.0F * random.cube()) * (round % 2 == 0 ? 0.5 : -2.0));
     for (const Id<Node> id : {truck, front, walker})
       set_pose(scene, posed(), id, {random.cube(), 90.0F * random.cube(), vec3(random.between(0.5F, 2))});
     scene.nodes.edit(body).pose.world_axes = scene.nodes.edit(back).pose.world_axes = round % 3 == 0;
@@ -113,8 +117,9 @@ TEST_F(SceneEdit, AGestureActsInTheWorldWhateverTheParentsDo) {
     for (const Id<Node> id : chosen) before.push_back(corners(id));
     const Gesture gesture(posed(), chosen);
     for (int step = 0; step < 2; ++step) {
-      const glm::dmat4 change = translate(glm::dmat4(1), dvec3(random.cube())) *
-                                about(random.cube(), rotation_about(random.direction(), random.between(-200, 200)) * (step + 1.0));
+      const glm::dmat4 change =
+          translate(glm::dmat4(1), dvec3(random.cube())) *
+          about(random.cube(), rotation_about(random.direction(), random.between(-200, 200)) * (step + 1.0));
       gesture.apply(scene, change);
       for (std::size_t i = 0; i < chosen.size(); ++i) expect_corners(chosen[i], before[i], change);
     }
@@ -191,7 +196,8 @@ TEST_F(SceneEdit, ACopySharesItsMeshesAndHasItsOwnSkeleton) {
   EXPECT_EQ(scene.nodes[copies[1]].name, "wheel 4");
   EXPECT_EQ(scene.nodes[copies[2]].name, "walker 2");
   EXPECT_EQ(entries_changed_since(before), 7);
-  EXPECT_TRUE(scene.meshes == before.meshes && scene.materials == before.materials && scene.animations == before.animations);
+  EXPECT_TRUE(scene.meshes == before.meshes && scene.materials == before.materials &&
+              scene.animations == before.animations);
 
   const Id<Node> second_hip = posed().children(copies[2])[0];
   const Id<Node> second_body = posed().children(copies[2])[1];
@@ -232,12 +238,14 @@ TEST_F(SceneEdit, AModelGoesWithItsLastNodeOrMaterial) {
   EXPECT_TRUE(mesh.expired() && scene.images.empty() && scene.textures.empty());
   EXPECT_EQ(scene.materials.size(), 2U);
   delete_nodes(scene, posed(), NodeList{root});
-  EXPECT_TRUE(scene.models.empty() && scene.file_nodes.empty() && scene.meshes.empty() && scene.animations.empty());
+  EXPECT_TRUE(scene.models.empty() && scene.file_nodes.empty() && scene.meshes.empty() &&
+              scene.animations.empty());
   EXPECT_TRUE(posed().bounds().empty());
 }
 
 TEST_F(SceneEdit, ALightIsEditedInTheWorldAndTurnsAboutItself) {
-  const Id<Node> lamp = add_light(scene, posed(), {.kind = Light::Kind::kSpot, .position = {1, 2, 3}, .intensity = -4});
+  const Id<Node> lamp =
+      add_light(scene, posed(), {.kind = Light::Kind::kSpot, .position = {1, 2, 3}, .intensity = -4});
   EXPECT_EQ(world_light(posed(), lamp).intensity, 0);
   const Id<Node> second = add_light(scene, posed(), {.kind = Light::Kind::kSpot});
   EXPECT_EQ(scene.nodes[second].name, "spot light 2");

@@ -6,17 +6,21 @@
 #include "app/io/image/image_io.h"
 #include "app/project/project_file.h"
 #include "app/render/scene_defaults.h"
+#include "app/scene/material_edits.h"
+#include "app/scene/pose_edits.h"
 #include "app/viewer/session/lighting_presets.h"
 #include "kernels/core/format.h"
 #include "tests/app/viewer/session/rising_triangle.h"
 #include "tests/support/devices.h"
 #include "tests/support/eventually.h"
 #include "tests/support/files.h"
+#include "tests/support/gltf.h"
 
 namespace lucida {
 namespace {
 
 namespace fs = std::filesystem;
+using testing::ElementsAre;
 using testing::HasSubstr;
 
 /// A strip of `count` triangles, each a unit wide.
@@ -50,9 +54,13 @@ class SessionTest : public testing::Test {
       return !session->busy() && status.edit == edit.number && status.activity == Activity::kIdle;
     });
   }
-  void move_the_strip() {
-    session->document().edits.objects = {{.object = {"strip", 0, 0, 1}, .pose = {.move = {0, 2, 0}}}};
-  }
+  /// The first node under the opened model's root.
+  static constexpr Id<Node> kFirst{1};
+
+  void move(Id<Node> node, vec3 by) { set_pose(session->scene(), session->posed(), node, {.move = by}); }
+  void move_the_strip() { move(kFirst, {0, 2, 0}); }
+  double height_of(Id<Node> node) { return session->posed().world(node)[3].y; }
+  double ground() { return session->params()[&Settings::Ground::height]; }
 
   test::TempFolder folder;
   fs::path model = folder.write("модель 模型.obj", strip(1));
@@ -62,9 +70,9 @@ class SessionTest : public testing::Test {
 
 TEST_F(SessionTest, AReplacedModelIsFreedWhileALabDemoShows) {
   start(model);
-  const std::weak_ptr<const Scene> replaced = session->scene();
+  const std::weak_ptr<const Mesh> replaced = session->scene().meshes.share({0});
   session->set_demo(find_demo("bitmap"));
-  save_project(folder.path() / "lab.lucida", {.demo = "bitmap"}, nullptr);
+  save_project(folder.path() / "lab.lucida", {.demo = "bitmap"});
   session->open({(folder.path() / "lab.lucida").string()});
   EXPECT_TRUE(until([&] { return replaced.expired(); }));
 }
@@ -113,7 +121,7 @@ TEST_F(SessionTest, SavingOverAProjectThatWaitsToOpenKeepsTheEdits) {
   ASSERT_TRUE(until([this] { return session->needs_consent(); }));
   session->save(project);
   session->consent(true);
-  EXPECT_FALSE(session->document().edits.empty());
+  EXPECT_EQ(height_of(kFirst), 2);
 }
 
 TEST_F(SessionTest, AnEnvironmentDroppedWhileAModelLoadsLightsIt) {
@@ -140,6 +148,14 @@ TEST_F(SessionTest, AModelItsCompanionsAndAnEnvironmentOpenTogether) {
   EXPECT_EQ(session->params()[&Settings::Env::source], sky.string());
 }
 
+TEST_F(SessionTest, OfSeveralModelsTheFirstOpensAndTheRestAreAdded) {
+  start(model);
+  session->open({folder.write("two.obj", strip(2)).string(), folder.write("four.obj", strip(4)).string()});
+  ASSERT_TRUE(settles());
+  EXPECT_EQ(session->name(), "two.obj");
+  EXPECT_EQ(session->triangles(), 6);
+}
+
 TEST_F(SessionTest, AModelSavedAgainReloadsKeepingViewAndEdits) {
   start(model);
   move_the_strip();
@@ -157,7 +173,7 @@ TEST_F(SessionTest, AModelSavedAgainReloadsKeepingViewAndEdits) {
   EXPECT_EQ(session->problem(), "");
 
   EXPECT_EQ(session->params()[&Settings::Camera::eye], eye);
-  EXPECT_EQ(arrange(*session->scene(), session->document().edits)->instances[0].transform[3].y, 2);
+  EXPECT_EQ(height_of(kFirst), 2);
 }
 
 TEST_F(SessionTest, UndoAndRedoKeepTheGroundUnderAModelThatWasSavedAgain) {
@@ -178,22 +194,178 @@ TEST_F(SessionTest, UndoAndRedoKeepTheGroundUnderAModelThatWasSavedAgain) {
   EXPECT_EQ(session->params()[&Settings::Ground::height], -3);
 }
 
-TEST_F(SessionTest, ScrubbingARigidAnimationKeepsTheSceneOnTheDeviceAndTheViewStill) {
+TEST_F(SessionTest, ScrubbingReadsNoFileAndKeepsTheViewAndTheGroundStill) {
   start(test::write_rising_triangle(folder));
   const Params before = session->params();
   session->params().set(&Settings::Scene::time, 0.5);
-  ASSERT_TRUE(until([this] { return session->posed_scene() != nullptr; }));
-  EXPECT_EQ(session->scene()->instances[0].transform[3].y, 0.5F);
-  EXPECT_EQ(edit.invalidates, Invalidates::kAccumulation);
+  EXPECT_EQ(session->update({12, 8}).value().invalidates, Invalidates::kAccumulation);
+  EXPECT_EQ(height_of(kFirst), 0.5);
+  EXPECT_FALSE(session->busy() || session->unsaved() || session->history().can_undo());
+  EXPECT_FALSE(session->update({12, 8}));
 
   session->save(folder.path() / "posed.lucida");
   Document saved = load_project(folder.path() / "posed.lucida").document;
-  apply_scene_defaults(*session->scene(), 3, saved.params);
+  load_document(saved);
+  apply_document_defaults(saved, 3);
   for (const Param key : std::vector<Param>{&Settings::Camera::eye, &Settings::Camera::target,
                                             &Settings::Ground::height, &Settings::Render::denoise}) {
     EXPECT_EQ(session->params().value(key), before.value(key)) << key->key;
     EXPECT_EQ(saved.params.value(key), before.value(key)) << key->key;
   }
+}
+
+TEST_F(SessionTest, AFilesCameraIsFollowedInPlayback) {
+  test::Gltf film;
+  film.floats("SCALAR", {0, 1});
+  film.floats("VEC3", {0, 0, 5, 4, 0, 5});
+  film.set("cameras", R"([{"type":"perspective","perspective":{"yfov":1,"znear":0.1}}])");
+  film.set("nodes", R"([{"mesh":0},{"camera":0,"translation":[0,0,9]}])")
+      .set("scenes", R"([{"nodes":[0,1]}])");
+  film.set(
+      "animations",
+      R"([{"samplers":[{"input":1,"output":2}],"channels":[{"sampler":0,"target":{"node":1,"path":"translation"}}]}])");
+  start(folder.write("film.glb", film.glb()));
+  for (const auto& [time, eye] :
+       {std::pair(0.25, vec3(1, 0, 5)), {1, {4, 0, 5}}, {-1, {0, 0, 9}}, {0.5, {2, 0, 5}}}) {
+    session->params().set(&Settings::Scene::time, time);
+    session->update({12, 8});
+    const Camera camera = camera_from(session->params());
+    EXPECT_EQ(camera.eye, eye);
+    EXPECT_EQ(normalize(camera.target - eye), vec3(0, 0, -1));
+  }
+  EXPECT_FALSE(session->history().can_undo());
+  session->save(folder.path() / "film.lucida");
+  EXPECT_FALSE(load_project(folder.path() / "film.lucida").document.params.is_set(&Settings::Camera::eye));
+}
+
+TEST_F(SessionTest, TheGroundAndTheFramingFollowEditsOnceTheyAreDone) {
+  start(model);
+  const Id<Node> copy = duplicate_nodes(session->scene(), session->posed(), NodeList{kFirst}).front();
+  move(copy, {0, -4, 0});
+  session->update({12, 8}, true);
+  EXPECT_EQ(ground(), 0);
+  session->update({12, 8});
+  EXPECT_EQ(ground(), -4);
+  session->reset_camera();
+  EXPECT_EQ(session->params()[&Settings::Camera::target], vec3(0.5F, -1.5F, 0));
+  move(copy, {0, 7, 0});
+  session->update({12, 8});
+  EXPECT_EQ(ground(), 0);
+  set_hidden(session->scene(), NodeList{kFirst}, true);
+  session->update({12, 8});
+  EXPECT_EQ(ground(), 7);
+  session->undo();
+  session->undo();
+  session->update({12, 8});
+  EXPECT_EQ(ground(), -4);
+
+  session->params().set(&Settings::Ground::height, 1);
+  delete_nodes(session->scene(), session->posed(), NodeList{{0}});
+  session->reset_camera();
+  ASSERT_TRUE(settles());
+  EXPECT_EQ(ground(), 1);
+  EXPECT_EQ(session->problem() + session->engine().status().error, "");
+}
+
+TEST_F(SessionTest, TheGroundOfVersionOneStaysWhereItWas) {
+  start(model);
+  folder.write("a.obj", strip(1));
+  session->open({folder
+                     .write("a.lucida", R"({"lucida": 1, "source": "a.obj", "params": {"render.spp": 1},
+      "objects": [{"name": "strip", "move": [0, 5, 0]}]})")
+                     .string()});
+  ASSERT_TRUE(settles());
+  EXPECT_EQ(height_of(kFirst), 5);
+  EXPECT_EQ(ground(), 0);
+  EXPECT_FALSE(session->unsaved());
+}
+
+TEST_F(SessionTest, ModelsThatAreAddedTogetherAreOneStepBesideEditsMadeMeanwhile) {
+  start(model);
+  session->add({folder.write("two.obj", strip(2)).string(), folder.write("two.mtl", "").string(),
+                folder.write("broken.gltf", "{").string(), folder.write("four.obj", strip(4)).string()});
+  session->update({12, 8});
+  move_the_strip();
+  ASSERT_TRUE(settles());
+  EXPECT_EQ(session->triangles(), 7);
+  EXPECT_THAT(session->problem(), HasSubstr("broken.gltf"));
+  EXPECT_THAT(session->selection(),
+              ElementsAre(session->scene().models[{1}].root, session->scene().models[{2}].root));
+  session->undo();
+  EXPECT_EQ(session->triangles(), 1);
+  EXPECT_EQ(height_of(kFirst), 2);
+  EXPECT_TRUE(session->selection().empty());
+
+  session->add({model.string()});
+  session->add({model.string()});
+  ASSERT_TRUE(settles());
+  EXPECT_EQ(session->triangles(), 3);
+  EXPECT_EQ(session->scene().meshes.find({0}), session->scene().meshes.find({2}));
+}
+
+TEST_F(SessionTest, AnAddedModelReloadsTooAndUndoReachesBackAcrossThat) {
+  start(model);
+  const fs::path added = folder.write("added.obj", strip(2));
+  session->add({added.string()});
+  ASSERT_TRUE(settles());
+  move(session->selection().at(0), {0, 3, 0});
+  session->update({12, 8});
+  session->save(folder.path() / "work.lucida");
+  move(session->selection().at(0), {0, 6, 0});
+  session->update({12, 8});
+
+  const std::weak_ptr<const Mesh> old_mesh = session->scene().meshes.share({1});
+  folder.write(added.filename(), strip(4));
+  ASSERT_TRUE(until([&] { return session->triangles() == 5 && old_mesh.expired(); }));
+  // This gives the added model's nodes other ids.
+  folder.write(model.filename(), strip(1) + "o more\nf 1 2 3\n");
+  ASSERT_TRUE(until([this] { return session->triangles() == 6; }));
+  EXPECT_EQ(height_of(session->selection().at(0)), 6);
+
+  session->undo();
+  EXPECT_EQ(session->triangles(), 6);
+  EXPECT_EQ(height_of(session->selection().at(0)), 3);
+  EXPECT_FALSE(session->unsaved());
+  session->undo();
+  session->undo();
+  EXPECT_EQ(session->triangles(), 2);
+  EXPECT_FALSE(session->history().can_undo());
+  for (int step = 0; step < 3; ++step) session->redo();
+  ASSERT_TRUE(settles());
+  EXPECT_EQ(session->triangles(), 6);
+  EXPECT_EQ(height_of(session->scene().models[{1}].root), 6);
+  EXPECT_EQ(session->problem(), "");
+}
+
+TEST_F(SessionTest, UndoReachesBackAcrossAChangeOfVariant) {
+  test::Gltf shoe;
+  shoe.set("materials", R"([{"name":"red"},{"name":"blue"}])");
+  shoe.set("extensions", R"({"KHR_materials_variants":{"variants":[{"name":"blue"}]}})");
+  shoe.primitive(R"("attributes":{"POSITION":0},"material":0,
+      "extensions":{"KHR_materials_variants":{"mappings":[{"material":1,"variants":[0]}]}})");
+  start(folder.write("shoe.glb", shoe.glb()));
+  const auto shown = [this] {
+    EXPECT_TRUE(settles() && session->settled());
+    const NamedMaterial& material = session->scene().materials[material_of(session->scene().nodes[kFirst])];
+    return formatted("{} {}", material.name, material.material.roughness);
+  };
+  set_material_changes(session->scene(), {0}, {{"roughness", 0.5}});
+  EXPECT_EQ(shown(), "red 0.5");
+  session->params().set(&Settings::Scene::variant, "blue");
+  EXPECT_EQ(shown(), "blue 1");
+  session->undo();
+  EXPECT_EQ(shown(), "red 0.5");
+  session->undo();
+  EXPECT_EQ(shown(), "red 1");
+  session->redo();
+  session->redo();
+  EXPECT_EQ(shown(), "blue 1");
+
+  session->params().set(&Settings::Scene::variant, "green");
+  ASSERT_TRUE(settles());
+  EXPECT_THAT(session->problem(), HasSubstr("green"));
+  session->undo();
+  EXPECT_EQ(shown(), "blue 1");
 }
 
 TEST_F(SessionTest, UndoTakesBackWholeGesturesAndTheDirtyMark) {
@@ -229,7 +401,7 @@ TEST_F(SessionTest, AProjectWithAnEmptySourceOpensTheShowcase) {
   session->open(
       {folder.write("a.lucida", R"({"lucida": 1, "source": "", "params": {"render.spp": 1}})").string()});
   ASSERT_TRUE(settles());
-  EXPECT_EQ(session->scene()->source, "builtin:showcase");
+  EXPECT_EQ(session->scene().models[{0}].source, "builtin:showcase");
 }
 
 TEST_F(SessionTest, AProjectsUnknownKeysAreReported) {
@@ -266,7 +438,7 @@ class SessionFault : public SessionTest {
     EXPECT_EQ(session->engine().status().error, "");
     EXPECT_EQ(session->engine().take_frame()->samples, 2);
     EXPECT_FALSE(session->engine().take_frame()->device().is_cuda());
-    EXPECT_EQ(session->document().edits.objects.size(), 1);
+    EXPECT_EQ(height_of(kFirst), 2);
   }
 };
 

@@ -43,8 +43,8 @@ TEST(Recovery, OffersACopyOnlyOnceItsOwnerIsGoneAndToOneViewerAtATime) {
   const test::TempFolder folder;
   std::optional<Recovery> first(folder.path());
   Recovery second(folder.path());
-  first->keep(exposed(1), nullptr, "/home/a.lucida", "a.lucida");
-  second.keep(exposed(2), nullptr, "", "cornell");
+  first->keep(exposed(1), "/home/a.lucida", "a.lucida");
+  second.keep(exposed(2), "", "cornell");
   ASSERT_TRUE(test::eventually([&] { return copies_in(folder.path()) == 2; }));
   EXPECT_FALSE(Recovery(folder.path()).orphan());
 
@@ -67,7 +67,7 @@ TEST(Recovery, ReportsAFolderThatCannotBeWritten) {
   const test::TempFolder folder;
   Recovery recovery(folder.write("file", "") / "unsaved");
   const auto never = [&] {
-    recovery.keep(exposed(1), nullptr, "", "cornell");
+    recovery.keep(exposed(1), "", "cornell");
     return false;
   };
   EXPECT_THROW(test::eventually(never), Error);

@@ -1,0 +1,42 @@
+// The lowest point that is kept up to date, against one that is found afresh.
+#include "app/viewer/session/ground_level.h"
+
+#include <gtest/gtest.h>
+
+#include "app/scene/pose_edits.h"
+#include "tests/support/model_builder.h"
+#include "tests/support/random.h"
+
+namespace lucida {
+namespace {
+
+TEST(GroundLevel, FollowsRandomEdits) {
+  test::Random random(2);
+  test::ModelBuilder builder;
+  const auto any_node = [&random](const Scene& scene) {
+    return Id<Node>{static_cast<u32>(random.unit() * static_cast<float>(scene.nodes.end_index()))};
+  };
+  for (int i = 0; i < 12; ++i) builder.square("square", any_node(builder.scene()), random.cube());
+  const Scene start = builder.finish();
+  Scene scene = start;
+  GroundLevel ground{PosedScene(scene)};
+  for (int i = 0; i < 2000; ++i) {
+    const NodeList node = {any_node(scene)};
+    const PosedScene posed(scene);
+    if (i % 50 == 0) {
+      scene = start;
+    } else if (scene.nodes.find(node[0]) == nullptr) {
+      continue;
+    } else if (i % 10 < 6) {
+      set_pose(scene, posed, node[0], {3.0F * random.cube(), 90.0F * random.cube()});
+    } else if (i % 10 < 8) {
+      set_hidden(scene, node, random.unit() < 0.4F);
+    } else {
+      i % 10 == 8 ? void(delete_nodes(scene, posed, node)) : void(duplicate_nodes(scene, posed, node));
+    }
+    ASSERT_EQ(ground.under(scene).value_or(kInfinity), PosedScene(scene).bounds().lo.y) << i;
+  }
+}
+
+}  // namespace
+}  // namespace lucida
