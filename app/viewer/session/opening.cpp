@@ -72,6 +72,16 @@ Additions read_additions(const std::vector<std::string>& sources, const LoadedMo
   return additions;
 }
 
+void copy_values(const Params& from, const std::vector<Param>& list, Params& to) {
+  for (const Param param : list)
+    from.is_set(param) ? to.set_value(param, from.value(param)) : to.reset(param);
+}
+
+std::string name_of_files(const std::vector<std::string>& sources) {
+  return sources.size() == 1 ? fs::path(sources.front()).filename().string()
+                             : std::to_string(sources.size()) + " files";
+}
+
 void fill_in_source(Document& document) {
   if (document.source.empty() && !model_entries(document).front().deleted) document.source = kDefaultScene;
 }

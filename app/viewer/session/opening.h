@@ -38,6 +38,12 @@ struct Additions {
 Additions read_additions(const std::vector<std::string>& sources, const LoadedModels& known,
                          Progress& progress);
 
+/// Makes the user's values of these parameters those of `from`.
+void copy_values(const Params& from, const std::vector<Param>& list, Params& to);
+
+/// As a progress bar shows them.
+std::string name_of_files(const std::vector<std::string>& sources);
+
 struct Opening {
   /// Unset if there was only an environment.
   std::optional<Document> document;

@@ -7,7 +7,7 @@
 #include "app/viewer/engine/engine.h"
 #include "app/viewer/session/background.h"
 #include "app/viewer/session/ground_level.h"
-#include "app/viewer/session/opening.h"
+#include "app/viewer/session/model_store.h"
 
 namespace lucida {
 
@@ -43,7 +43,7 @@ class Session {
   /// of added models here as they arrive.
   NodeList& selection() { return selection_; }
   /// False while the scene is not yet in the variant that the parameters ask for.
-  bool settled() const;
+  bool settled() const { return models_.settled(document_); }
   bool first_load_failed() const { return first_load_failed_; }
   u64 triangles() const { return posed().triangles(); }
   void set_camera(const Camera& camera);
@@ -62,10 +62,10 @@ class Session {
   /// Opens a project of edits that were never saved to `project`, which may be empty.
   void recover(std::filesystem::path file, std::filesystem::path project);
   /// The name of the file being read; empty if none is.
-  std::string loading() const;
-  float loading_share() const;
-  void cancel_loading();
-  bool busy() const { return opener_.busy() || reader_.busy() || !to_add_.empty() || adder_.busy(); }
+  std::string loading() const { return opener_.busy() ? opening_name_ : models_.name(); }
+  float loading_share() const { return opener_.busy() ? opener_.share() : models_.share(); }
+  void cancel_loading() { opener_.busy() ? opener_.cancel() : models_.cancel(); }
+  bool busy() const { return opener_.busy() || models_.busy(); }
   /// A file has been read, and waits for leave to replace unsaved edits.
   bool needs_consent() const { return waiting_.has_value(); }
   void consent(bool replace);
@@ -107,25 +107,24 @@ class Session {
   };
 
   float aspect() const { return static_cast<float>(size_.x) / static_cast<float>(size_.y); }
-  Params params_for_a_model() const;
-  void start_opening(std::string name, Background<Arrival>::Work work);
-  void replace_document(Arrival arrival);
   void begin_history();
-  void for_each_document(const std::function<void(Document&)>& change);
-  Document in_loaded_variant(Document document) const;
-  void take_first_models(LoadedModels models);
-  void take_models(const LoadedModels& models, const std::string& variant);
-  void forget_unused_models();
-  void take_additions(const Additions& additions);
-  void rebuild(const Scene& shown);
   void take_step(bool (History::*step)(Document&));
-  void poll_reader();
-  void poll_opener();
-  void request_models();
-  void request_additions();
   void follow_camera();
   void follow_ground();
   std::optional<Edit> submit_changes();
+
+  // In session_loading.cpp.
+  Params params_for_a_model() const;
+  void start_opening(std::string name, Background<Arrival>::Work work);
+  void replace_document(Arrival arrival);
+  void for_each_document(const std::function<void(Document&)>& change);
+  void rebuild(const Scene& shown);
+  void take_first_models();
+  void take_new_files();
+  void take_additions(const ModelStore::Arrival& arrival);
+  void poll_models();
+  void poll_opener();
+  void request_loads();
 
   Document document_;
   /// Unset if no file holds it.
@@ -147,24 +146,14 @@ class Session {
   std::vector<std::string> warnings_;
   std::vector<std::string> used_files_;
 
-  /// All that any step of the history is made of, as last read. The opened model is in `variant_`.
-  LoadedModels models_;
-  std::string variant_;
-  bool first_load_failed_ = false;
-  /// The last that was asked for, so that a failure is not tried again in every frame.
-  std::optional<std::string> asked_variant_;
   int camera_choice_ = 0;
-  FileWatch watch_;
-  /// Whose files are watched.
-  std::optional<Table<Model>> watched_;
-  Background<LoadedModels> reader_;
+
+  ModelStore models_;
+  bool first_load_failed_ = false;
   std::string opening_name_;
   std::vector<std::string> opening_sources_;
   Background<Arrival> opener_;
   std::optional<Arrival> waiting_;
-  std::deque<std::vector<std::string>> to_add_;
-  std::string adding_name_;
-  Background<Additions> adder_;
 
   Job submitted_;
   int submitted_generation_ = -1;

@@ -1,22 +1,25 @@
 // The lowest point that is kept up to date, against one that is found afresh.
 #include "app/viewer/session/ground_level.h"
 
+#include <random>
+
 #include <gtest/gtest.h>
 
 #include "app/scene/pose_edits.h"
 #include "tests/support/model_builder.h"
-#include "tests/support/random.h"
 
 namespace lucida {
 namespace {
 
 TEST(GroundLevel, FollowsRandomEdits) {
-  test::Random random(2);
+  std::mt19937 random(2);
+  std::uniform_real_distribution<float> between(-1, 1);
+  const auto cube = [&] { return vec3{between(random), between(random), between(random)}; };
   test::ModelBuilder builder;
   const auto any_node = [&random](const Scene& scene) {
-    return Id<Node>{static_cast<u32>(random.unit() * static_cast<float>(scene.nodes.end_index()))};
+    return Id<Node>{static_cast<u32>(random() % scene.nodes.end_index())};
   };
-  for (int i = 0; i < 12; ++i) builder.square("square", any_node(builder.scene()), random.cube());
+  for (int i = 0; i < 12; ++i) builder.square("square", any_node(builder.scene()), cube());
   const Scene start = builder.finish();
   Scene scene = start;
   GroundLevel ground{PosedScene(scene)};
@@ -28,9 +31,9 @@ TEST(GroundLevel, FollowsRandomEdits) {
     } else if (scene.nodes.find(node[0]) == nullptr) {
       continue;
     } else if (i % 10 < 6) {
-      set_pose(scene, posed, node[0], {3.0F * random.cube(), 90.0F * random.cube()});
+      set_pose(scene, posed, node[0], {3.0F * cube(), 90.0F * cube()});
     } else if (i % 10 < 8) {
-      set_hidden(scene, node, random.unit() < 0.4F);
+      set_hidden(scene, node, random() % 5 < 2);
     } else {
       i % 10 == 8 ? void(delete_nodes(scene, posed, node)) : void(duplicate_nodes(scene, posed, node));
     }
