@@ -36,6 +36,10 @@ void Progression::restart(const Job& job) {
     const Stopwatch watch;
     renderer_->sync(job.scene, job.time);
     sync_ms_ = watch.ms();
+    // Such an edit as a new name changes nothing that can be seen.
+    if (renderer_->stats().samples > 0 && job.input.size == input_.size &&
+        job.input.params.invalidated_since(input_.params) < Invalidates::kAccumulation)
+      return retarget(job.input);
   }
   input_ = job.input;
   nodes_.reset();
