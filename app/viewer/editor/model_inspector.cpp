@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "app/scene/models.h"
 #include "app/viewer/editor/scene_commands.h"
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/format.h"
@@ -16,7 +15,7 @@ void draw_clip_choice(Scene& scene, Id<Model> id) {
   clips.reserve(model.clips.size());
   for (const Clip& clip : model.clips) clips.push_back(clip.name);
   std::vector<std::string> names = {"As on the timeline"};
-  names.insert(names.end(), clips.begin(), clips.end());
+  for (std::size_t i = 0; i < clips.size(); ++i) names.push_back(clip_label(choice_text(clips, i)));
   form_label("Clip", "The animation that this model plays.");
   if (const auto picked = choose("##clip", names[model.clip.empty() ? 0 : chosen_clip(model, "") + 1], names))
     set_clip(scene, id, *picked == 0 ? "" : choice_text(clips, *picked - 1));
@@ -27,6 +26,10 @@ void draw_clip_choice(Scene& scene, Id<Model> id) {
 std::string choice_text(const std::vector<std::string>& names, std::size_t index) {
   return !names[index].empty() && find_choice(names, names[index]) == index ? names[index]
                                                                             : std::to_string(index);
+}
+
+std::string clip_label(const std::string& choice) {
+  return choice.find_first_not_of("0123456789") == std::string::npos ? "Clip " + choice : choice;
 }
 
 void draw_model(EditorContext& context, Id<Model> id) {
@@ -41,8 +44,7 @@ void draw_model(EditorContext& context, Id<Model> id) {
   form_label("Up axis", kUpAxisHelp);
   ButtonRow row(kUpAxes.size());
   for (const auto& [label, axis] : kUpAxes) {
-    if (row.button(label, context.scene().models[id].up == axis, kUpAxisHelp))
-      set_up_axis(context.scene(), id, axis);
+    if (row.button(label, context.scene().models[id].up == axis, kUpAxisHelp)) turn_up(context, id, axis);
   }
   form_label("", "");
   if (ImGui::Button("Drop to floor", {-FLT_MIN, 0})) drop_selection_to_floor(context);

@@ -21,5 +21,7 @@ void draw_variant_choice(EditorContext& context);
 
 /// What find_choice() takes for this entry: its name, unless that would choose another.
 std::string choice_text(const std::vector<std::string>& names, std::size_t index);
+/// How a list shows a choice_text() of a clip, which may be a bare number.
+std::string clip_label(const std::string& choice);
 
 }  // namespace lucida::edit

@@ -1,5 +1,6 @@
 #include "app/viewer/editor/outline.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "app/viewer/editor/painter.h"
@@ -10,7 +11,50 @@ namespace {
 /// With more pieces than this it is foliage or fur, which an outline would only bury.
 constexpr std::size_t kMaxSegments = 40000;
 
+bool coincide(const PosedScene& posed, Id<Node> a, Id<Node> b) {
+  if (posed.world(a) != posed.world(b) || !posed.visible(b)) return false;
+  if (!posed.deforms(a) || !posed.deforms(b)) return true;
+  const Deformation first = posed.deformation(a);
+  const Deformation second = posed.deformation(b);
+  return first.joints == second.joints && first.morph_weights == second.morph_weights;
+}
+
 }  // namespace
+
+void Outline::index_selection(const EditorContext& context) {
+  covered_.clear();
+  by_origin_.clear();
+  for (const Id<Node> top : topmost(context.scene(), context.selection.nodes())) {
+    for (const Id<Node> id : context.posed().subtree(top)) {
+      if (const Node& node = context.node(id); node.origin && material_of(node))
+        by_origin_.emplace(node.origin.index, id);
+    }
+  }
+}
+
+void Outline::trace(const EditorContext& context) {
+  const PosedScene& posed = context.posed();
+  const Scene& scene = posed.scene();
+  std::unordered_map<u32, bool> twins;
+  segments_ = contour(*layer_, [&](u32 index) {
+    if (index >= covered_.size()) covered_.resize(index + 1);
+    Covered& known = covered_[index];
+    if (known == Covered::kUnknown) {
+      const Node* node = scene.nodes.find({index});
+      known = context.selection.covers(scene, {index})                     ? Covered::kYes
+              : node != nullptr && by_origin_.contains(node->origin.index) ? Covered::kIfTwin
+                                                                           : Covered::kNo;
+    }
+    if (known != Covered::kIfTwin) return known == Covered::kYes;
+    const auto [twin, fresh] = twins.try_emplace(index);
+    if (fresh) {
+      const auto [begin, end] = by_origin_.equal_range(scene.nodes[{index}].origin.index);
+      twin->second =
+          std::any_of(begin, end, [&](const auto& entry) { return coincide(posed, {index}, entry.second); });
+    }
+    return twin->second;
+  });
+}
 
 void Outline::draw(const EditorContext& context, const Region& picture,
                    const std::shared_ptr<const NodeLayer>& layer) {
@@ -19,17 +63,8 @@ void Outline::draw(const EditorContext& context, const Region& picture,
   const PosedScene& posed = context.posed();
   const bool reselected = std::exchange(selection_version_, selection.version()) != selection.version();
   const bool stale = watch_.update(posed.scene()).structure || reselected;
-  if (stale) covered_.clear();
-  if (stale || layer != layer_) {
-    layer_ = layer;
-    segments_ = contour(*layer, [&](u32 node) {
-      if (node >= covered_.size()) covered_.resize(node + 1);
-      Covered& known = covered_[node];
-      if (known == Covered::kUnknown)
-        known = selection.covers(posed.scene(), {node}) ? Covered::kYes : Covered::kNo;
-      return known == Covered::kYes;
-    });
-  }
+  if (stale) index_selection(context);
+  if (std::exchange(layer_, layer) != layer || stale) trace(context);
   ImDrawList* canvas = ImGui::GetBackgroundDrawList();
   const Painter painter(picture.min, canvas);
   canvas->PushClipRect(picture.min, picture.max);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <unordered_map>
 
 #include "app/viewer/editor/context.h"
 #include "app/viewer/editor/geometry/contour.h"
@@ -18,12 +19,18 @@ class Outline {
             const std::shared_ptr<const NodeLayer>& layer);
 
  private:
-  enum class Covered : u8 { kUnknown, kNo, kYes };
+  enum class Covered : u8 { kUnknown, kNo, kYes, kIfTwin };
+
+  void index_selection(const EditorContext& context);
+  void trace(const EditorContext& context);
 
   NodeWatch watch_;
   u64 selection_version_ = 0;
   /// By node, for those that the layer has shown.
   std::vector<Covered> covered_;
+  /// The covered nodes by their origin. A fresh duplicate lies just where its twin does, and the layer names
+  /// either of them.
+  std::unordered_multimap<u32, Id<Node>> by_origin_;
   std::shared_ptr<const NodeLayer> layer_;
   std::vector<Segment> segments_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/base/wording.h"
+#include "app/scene/models.h"
 #include "app/scene/pose_edits.h"
 #include "app/viewer/editor/camera_commands.h"
 #include "app/viewer/editor/geometry/placing.h"
@@ -34,6 +35,14 @@ void group_selection(EditorContext& context) {
 void parent_to_active(EditorContext& context) {
   reparent(context, context.selection.nodes().first(context.selection.size() - 1),
            context.selection.active());
+}
+
+/// A view that framed the only model goes on framing it, unless the user has changed that view.
+void keep_framed(EditorContext& context) {
+  const Params& params = context.params();
+  const auto is_set = [&params](Param param) { return params.is_set(param); };
+  if (context.scene().models.size() == 1 && std::ranges::none_of(params_of<Settings::Camera>(), is_set))
+    context.session.reset_camera();
 }
 
 }  // namespace
@@ -80,6 +89,12 @@ bool is_model_root(const Scene& scene, Id<Node> id) {
   return node.model && node.origin == scene.models[node.model].root;
 }
 
+void turn_up(EditorContext& context, Id<Model> model, Axis up) {
+  if (context.scene().models[model].up == up) return;
+  set_up_axis(context.scene(), model, up);
+  keep_framed(context);
+}
+
 void drop_selection_to_floor(EditorContext& context) {
   NodeList nodes(context.selection.nodes().begin(), context.selection.nodes().end());
   if (const Id<Model> model = current_model(context); model && nodes.empty())
@@ -88,6 +103,8 @@ void drop_selection_to_floor(EditorContext& context) {
   const double height = params.is_set(&Settings::Ground::height) ? params[&Settings::Ground::height]
                                                                  : floor_height(context.posed(), nodes);
   drop_to_floor(context.scene(), context.posed(), nodes, height);
+  if (context.selection.empty() || is_model_root(context.scene(), context.selection.active()))
+    keep_framed(context);
 }
 
 void add_suggested_light(EditorContext& context, Light::Kind kind) {

@@ -20,6 +20,7 @@ void reparent(EditorContext& context, NodeSpan nodes, Id<Node> parent);
 Id<Model> current_model(const EditorContext& context);
 /// The node is a model's root, or a copy of it.
 bool is_model_root(const Scene& scene, Id<Node> node);
+void turn_up(EditorContext& context, Id<Model> model, Axis up);
 /// The selection, or the only model if nothing is selected.
 void drop_selection_to_floor(EditorContext& context);
 /// Placed for the view, and selected, once the renderer has said what is there.

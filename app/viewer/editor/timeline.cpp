@@ -101,8 +101,10 @@ void draw_clip_list(EditorContext& context, float width) {
   const std::vector<std::string> names = clip_names(context.scene());
   if (names.empty()) return ImGui::Dummy({width, 0});
   const u32 current = find_choice(names, context.params()[kClipParam]);
+  std::vector<std::string> labels(names.size());
+  std::ranges::transform(names, labels.begin(), clip_label);
   ImGui::SetNextItemWidth(width);
-  if (const auto picked = choose("##clip", names[current == kNone ? 0 : current], names)) {
+  if (const auto picked = choose("##clip", labels[current == kNone ? 0 : current], labels)) {
     context.params().set(kClipParam, names[*picked]);
     context.set_param(kTimeParam, 0.0);
   }

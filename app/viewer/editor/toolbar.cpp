@@ -1,6 +1,5 @@
 #include "app/viewer/editor/toolbar.h"
 
-#include "app/scene/models.h"
 #include "app/viewer/editor/model_inspector.h"
 #include "app/viewer/editor/scene_commands.h"
 #include "app/viewer/widgets/widgets.h"
@@ -56,7 +55,7 @@ void draw_model_buttons(EditorContext& context, Id<Model> model) {
   ImGui::SameLine();
   for (const auto& [label, axis] : kUpAxes) {
     if (plate_button(label, context.scene().models[model].up == axis, kUpAxisHelp))
-      set_up_axis(context.scene(), model, axis);
+      turn_up(context, model, axis);
   }
   if (plate_button("Drop to floor", false, kDropHelp)) drop_selection_to_floor(context);
 }

@@ -71,8 +71,12 @@ std::optional<RayCaster> Progression::rays() const {
   return RayCaster(*renderer_, divided_size(input_.size, divider_));
 }
 
+ivec2 Progression::nodes_size() const {
+  return divided_size(input_.size, std::max(divider_, settled() ? 1 : 2));
+}
+
 void Progression::trace_nodes() {
-  const ivec2 size = at_rest() ? input_.size : divided_size(input_.size, std::max(divider_, 2));
+  const ivec2 size = nodes_size();
   nodes_ = std::make_shared<const NodeLayer>(size, download(device_, renderer_->node_ids(size)));
 }
 

@@ -52,11 +52,8 @@ class Progression {
   std::optional<RayCaster> rays() const;
   /// The node layer since the last restart; null if none has been traced.
   const std::shared_ptr<const NodeLayer>& nodes() const { return nodes_; }
-  /// True if trace_nodes() would give the first, or a finer one. Edits get a coarse one, and the picture at
-  /// rest one of its own size.
-  bool nodes_due() const {
-    return renderer_ != nullptr && (!nodes_ || (at_rest() && nodes_->size() != input_.size));
-  }
+  /// True if trace_nodes() would give the first, or a finer one.
+  bool nodes_due() const { return renderer_ != nullptr && (!nodes_ || nodes_->size().x < nodes_size().x); }
   void trace_nodes();
 
  private:
@@ -65,7 +62,8 @@ class Progression {
   void advance(double budget_ms, int max_samples);
   void step_preview();
   bool at_limit() const;
-  bool at_rest() const { return divider_ == 1 && settled(); }
+  /// The preview's, and at most half the picture's while edits come.
+  ivec2 nodes_size() const;
   double time_left_ms() const { return target_ms_ - since_edit_.ms(); }
 
   Device device_;

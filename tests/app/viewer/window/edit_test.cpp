@@ -218,6 +218,7 @@ TEST_F(ViewerEditing, SeveralAreSelectedDuplicatedAndMovedTogether) {
   // The D stays down for longer than the Ctrl.
   xdotool({"keydown", "ctrl", "keydown", "d", "sleep", "0.2", "keyup", "ctrl", "sleep", "0.3", "keyup", "d",
            "key", "ctrl+g"});
+  ASSERT_TRUE(titled("two.obj*"));
   const ivec2 lift(0, -100);
   pull(both.centre() - ivec2(0, 70), lift);
   release();
