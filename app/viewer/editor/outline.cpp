@@ -13,10 +13,7 @@ constexpr std::size_t kMaxSegments = 40000;
 
 bool coincide(const PosedScene& posed, Id<Node> a, Id<Node> b) {
   if (posed.world(a) != posed.world(b) || !posed.visible(b)) return false;
-  if (!posed.deforms(a) || !posed.deforms(b)) return true;
-  const Deformation first = posed.deformation(a);
-  const Deformation second = posed.deformation(b);
-  return first.joints == second.joints && first.morph_weights == second.morph_weights;
+  return !posed.deforms(a) || !posed.deforms(b) || posed.deformation(a) == posed.deformation(b);
 }
 
 }  // namespace
