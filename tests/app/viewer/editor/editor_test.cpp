@@ -216,6 +216,8 @@ TEST_F(EditorInput, AHandleMovesAllThatIsSelectedAndChildrenOnce) {
 
 TEST_F(EditorInput, EachCommandIsOneUndoStep) {
   session->selection() = {named("wheel"), named("far")};
+  session->params().set(&Settings::Ground::height, -9);
+  frame();
   std::vector<Scene> steps;
   for (const char* chord : {"Ctrl+D", "Ctrl+P", "Alt+P", "H", "Alt+H", "Ctrl+G", "End", "Delete"}) {
     steps.push_back(session->scene());
@@ -228,6 +230,7 @@ TEST_F(EditorInput, EachCommandIsOneUndoStep) {
     frame();
     EXPECT_EQ(session->scene(), steps.back());
   }
+  session->undo();
   EXPECT_FALSE(session->history().can_undo());
   EXPECT_THAT(selected(), ElementsAre());
 }
@@ -270,6 +273,16 @@ TEST_F(EditorInput, AMaterialChangeGoesToAllThatIsSelected) {
     drag({kPicture.x + 330, y}, {kPicture.x + 250, y});
   }
   EXPECT_EQ(metallic_materials(), 3);
+}
+
+TEST_F(EditorInput, OneClickTurnsTheOnlyModelUpAndAnotherDropsItToTheFloor) {
+  const auto click_along_the_tool_bar = [this](const auto& done) {
+    for (float x = kPicture.x; x > 0 && !done(); x -= 12) click({x, 20});
+  };
+  click_along_the_tool_bar([this] { return session->history().can_undo(); });
+  EXPECT_NEAR(session->posed().bounds().lo.y, 0, 1e-5);
+  click_along_the_tool_bar([this] { return session->scene().models[{0}].up != Axis::kY; });
+  EXPECT_NEAR(place("truck").y - place("far").y, kTruck.z - kFar.z, 1e-5);
 }
 
 TEST_F(EditorInput, AClickFocusesOnThePlaneOfWhatIsThere) {

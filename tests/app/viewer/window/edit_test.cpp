@@ -243,8 +243,10 @@ TEST_F(ViewerEditing, ADroppedModelIsAddedAfterAQuestionOrWithShift) {
       desktop->folder().write("blue one.GLB", squares(R"([{"mesh":1,"translation":[2,0,0]}])").glb());
   const auto green =
       desktop->folder().write("green.glb", squares(R"([{"mesh":2,"translation":[2,-3,0]}])").glb());
-  const Box beside = red.moved({2 * red.size().x, 0});
-  const Box below = beside.moved({0, 3 * red.size().y / 2});
+  // The origin is in the middle of the picture, 2 to the right of the red square.
+  const int two = (390 + window_size.x) / 2 - red.centre().x;
+  const Box beside = red.moved({2 * two, 0});
+  const Box below = beside.moved({0, 3 * two / 2});
   drop({blue});
   ASSERT_TRUE(shows_a_dialog());
   keep_screen("add");

@@ -136,7 +136,7 @@ void ViewerWindow::keep_screen(const std::string& name) const {
   const char* place = std::getenv("LUCIDA_SCREENS");
   if (place == nullptr) return;
   xdotool({"sleep", "0.4"});
-  write_image(std::filesystem::path(place) / (name + ".jpg"), screen());
+  write_image(std::filesystem::path(place) / (name + ".png"), screen());
 }
 
 testing::AssertionResult ViewerWindow::shows(const Image8& expected) const {

@@ -177,7 +177,7 @@ TEST(Contour, IsClosedAndHasJustTheInsidePixelsInside) {
     for (const auto& [end, count] : ends) ASSERT_EQ(count, 2);
     for (std::size_t i = 0; i < ids.size(); ++i) {
       // A ray to the left from just off the pixel's centre crosses an odd number of them.
-      const vec2 from = vec2(pixel_position(i, size)) + vec2(0.5F, 0.51F);
+      const vec2 from = vec2(i % size.x, i / size.x) + vec2(0.5F, 0.51F);
       const auto crossings = std::ranges::count_if(segments, [from](const Segment& line) {
         return (line[0].y < from.y) != (line[1].y < from.y) && line[0].x + line[1].x < 2 * from.x;
       });
