@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <set>
+#include <utility>
 
 #include <glm/matrix.hpp>
 
@@ -23,19 +24,29 @@ std::string_view without_number(std::string_view name) {
              : name;
 }
 
-/// Renames new nodes that share a parent to "NAME 2", "NAME 3" and so on, where their names are taken.
+/// Renames new nodes to "NAME 2", "NAME 3" and so on, where a sibling has their names.
 void make_names_unique(Scene& scene, const PosedScene& before, NodeSpan nodes) {
-  std::map<std::string, u32, std::less<>> next_numbers;
-  for (const Id<Node> id : nodes) next_numbers.emplace(without_number(scene.nodes[id].name), 2);
-  std::set<std::string> taken;
-  for (const Id<Node> sibling : before.children(scene.nodes[nodes.front()].parent)) {
-    const std::string& name = before.scene().nodes[sibling].name;
-    if (next_numbers.contains(without_number(name))) taken.insert(name);
-  }
+  std::set<std::pair<Id<Node>, std::string>> given;
   for (const Id<Node> id : nodes) {
-    std::string& name = scene.nodes.edit(id).name;
-    auto& [stem, number] = *next_numbers.find(without_number(name));
-    while (!taken.insert(name).second) name = formatted("{} {}", stem, number++);
+    Node& node = scene.nodes.edit(id);
+    const auto is_taken = [&](const std::string& name) {
+      return before.has_child(node.parent, name) || given.contains({node.parent, name});
+    };
+    if (is_taken(node.name)) {
+      const auto numbered = [stem = without_number(node.name)](u64 number) {
+        return formatted("{} {}", stem, number);
+      };
+      // A bisection finds the end of a long run of numbers without trying each.
+      u64 taken = 1;
+      u64 free = 2;
+      while (is_taken(numbered(free))) taken = std::exchange(free, 2 * free);
+      while (free - taken > 1) {
+        const u64 middle = (taken + free) / 2;
+        (is_taken(numbered(middle)) ? taken : free) = middle;
+      }
+      node.name = numbered(free);
+    }
+    given.emplace(node.parent, node.name);
   }
 }
 
@@ -182,12 +193,8 @@ NodeList duplicate_nodes(Scene& scene, const PosedScene& posed, NodeSpan nodes) 
     scene.nodes.add(std::move(node));
   }
 
-  std::map<Id<Node>, NodeList> families;
-  for (Id<Node>& top : tops) {
-    top = copy_of(top);
-    families[scene.nodes[top].parent].push_back(top);
-  }
-  for (const auto& [parent, children] : families) make_names_unique(scene, posed, children);
+  for (Id<Node>& top : tops) top = copy_of(top);
+  make_names_unique(scene, posed, tops);
   return tops;
 }
 

@@ -19,6 +19,10 @@ constexpr u64 kMaxExactTriangles = 50'000'000;
 
 const MeshInstance* mesh_of(const Node& node) { return std::get_if<MeshInstance>(&node.content); }
 
+u64 name_key(Id<Node> parent, std::string_view name) {
+  return std::hash<std::string_view>()(name) + parent.index * u64{0x9e3779b97f4a7c15};
+}
+
 }  // namespace
 
 std::vector<Id<Node>> PosedScene::update(const Scene& scene, const Time& time) {
@@ -90,8 +94,12 @@ void PosedScene::relink(const Table<Node>& earlier, std::vector<Id<Node>>& chang
   });
   for (const auto& [parent, moves] : parents) {
     std::vector<Id<Node>>& list = children_[parent.index];
-    if (!moves.leaving.empty())
-      std::erase_if(list, [&moves](Id<Node> id) { return std::ranges::binary_search(moves.leaving, id); });
+    if (!moves.leaving.empty()) {
+      const auto first = std::ranges::lower_bound(list, moves.leaving.front());
+      const auto last = std::ranges::upper_bound(list, moves.leaving.back());
+      const auto leaves = [&moves](Id<Node> id) { return std::ranges::binary_search(moves.leaving, id); };
+      list.erase(std::remove_if(first, last, leaves), last);
+    }
     const auto arrived = list.insert(list.end(), moves.arriving.begin(), moves.arriving.end());
     std::inplace_merge(list.begin(), arrived, list.end());
     if (list.empty()) children_.erase(parent.index);
@@ -112,6 +120,7 @@ void PosedScene::index(Id<Node> id, const Node& node, bool present) {
     if (users_.size() <= material.index) users_.resize(material.index + 1);
     users_[material.index] += present ? 1 : -1;
   }
+  if (names_) (*names_)[name_key(node.parent, node.name)] += present ? 1 : -1;
   if (node.model) {
     if (node_counts_.size() <= node.model.index) node_counts_.resize(node.model.index + 1);
     node_counts_[node.model.index] += present ? 1 : -1;
@@ -202,6 +211,16 @@ void PosedScene::invalidate(Id<Node> id) {
 std::span<const Id<Node>> PosedScene::children(Id<Node> node) const {
   const auto found = children_.find(node.index);
   return found == children_.end() ? std::span<const Id<Node>>() : found->second;
+}
+
+bool PosedScene::has_child(Id<Node> node, std::string_view name) const {
+  if (!names_) {
+    names_.emplace().reserve(scene_.nodes.size());
+    scene_.nodes.for_each(
+        [this](Id<Node> /*id*/, const Node& child) { ++(*names_)[name_key(child.parent, child.name)]; });
+  }
+  const auto found = names_->find(name_key(node, name));
+  return found != names_->end() && found->second > 0;
 }
 
 std::vector<Id<Node>> PosedScene::subtree(Id<Node> node) const {

@@ -1,6 +1,7 @@
 // A scene at one time: where each node is, whether it shows, and what its children are.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <span>
 #include <unordered_map>
@@ -26,6 +27,8 @@ class PosedScene {
 
   /// In the order of their ids. No node stands for the top of the scene.
   std::span<const Id<Node>> children(Id<Node> node) const;
+  /// The first call indexes every node's name. It goes by a hash of 64 bits.
+  bool has_child(Id<Node> node, std::string_view name) const;
   /// The node and all that is under it, parents first. No node gives every node.
   std::vector<Id<Node>> subtree(Id<Node> node) const;
 
@@ -104,6 +107,8 @@ class PosedScene {
   State top_;
   /// Of the nodes that have any.
   std::unordered_map<u32, std::vector<Id<Node>>> children_;
+  /// How many nodes have a parent and a name, by the hash of both.
+  mutable std::optional<std::unordered_map<u64, u32>> names_;
   std::vector<u32> users_;
   std::vector<u32> node_counts_;
   std::set<Id<Node>> animated_;

@@ -207,6 +207,16 @@ TEST_F(SceneEdit, ACopySharesItsMeshesAndHasItsOwnSkeleton) {
   expect_corners(second_body, standing, translate(glm::dmat4(1), {4, 0, 3}));
 }
 
+TEST_F(SceneEdit, CopiesTakeNamesThatNoSiblingHas) {
+  for (int number = 3; number < 40; ++number) {
+    const Id<Node> copy = duplicate_nodes(scene, posed(), NodeList{back}).front();
+    EXPECT_EQ(scene.nodes[copy].name, "wheel " + std::to_string(number));
+  }
+  rename_node(scene, back, "spare");
+  const Id<Node> copy = duplicate_nodes(scene, posed(), NodeList{front}).front();
+  EXPECT_EQ(scene.nodes[copy].name, "wheel 2");
+}
+
 TEST_F(SceneEdit, JointsLastAsLongAsASkinNeedsThem) {
   const std::vector<dvec3> standing = corners(body);
   EXPECT_EQ(delete_nodes(scene, posed(), NodeList{hip}), 2U);
