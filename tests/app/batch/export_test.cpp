@@ -101,8 +101,10 @@ TEST(SaveCapture, AScreenshotOpensAsItsDocument) {
   Document document{.source = folder.write("models/a.obj", "v 0 0 0").string()};
   assign(document.params, "view.exposure=2");
   save_capture(folder.path() / "shot.png", Image8({3, 2}), document);
-  document.size = {3, 2};
-  EXPECT_EQ(open_document(folder.path() / "shot.png").document, document);
+  const Document opened = open_document(folder.path() / "shot.png").document;
+  EXPECT_EQ(opened.source, document.source);
+  EXPECT_EQ(opened.params, document.params);
+  EXPECT_EQ(opened.size, ivec2(3, 2));
 }
 
 TEST(FramePath, NumbersTheNameAndNotTheFolder) {
