@@ -38,6 +38,12 @@ struct Additions {
 Additions read_additions(const std::vector<std::string>& sources, const LoadedModels& known,
                          Progress& progress);
 
+/// Makes the user's values of these parameters those of `from`.
+void copy_values(const Params& from, const std::vector<Param>& list, Params& to);
+
+/// As a progress bar shows them.
+std::string name_of_files(const std::vector<std::string>& sources);
+
 struct Opening {
   /// Unset if there was only an environment.
   std::optional<Document> document;
@@ -51,6 +57,8 @@ struct Opening {
   std::vector<std::string> files;
 };
 
+/// A document that names no model shows the default scene, unless its model was deleted.
+void fill_in_source(Document& document);
 /// Makes the scene of a document that was never loaded, and gives its parameters the scene's defaults.
 PosedScene start_document(Document& document, ModelLibrary& library, float aspect);
 
