@@ -6,7 +6,7 @@
 
 namespace lucida {
 
-std::vector<ExrChannel> film_channels(const ImageF& film, bool transparent, std::span<const Aovs> guides,
+std::vector<ExrChannel> film_channels(const ImageF& film, bool transparent, std::span<const Aovs> aovs,
                                       Layers layers) {
   std::vector<ExrChannel> channels = color_channels(film, transparent);
   const auto add = [&channels](std::string_view layer, std::string_view letters, const float* first) {
@@ -14,14 +14,14 @@ std::vector<ExrChannel> film_channels(const ImageF& film, bool transparent, std:
       channels.push_back({formatted("{}.{}", layer, letter), first++, sizeof(Aovs)});
   };
   if (layers >= Layers::kSurface) {
-    add("albedo", "RGB", &guides[0].albedo.x);
-    add("normal", "XYZ", &guides[0].normal.x);
-    add("depth", "Z", &guides[0].depth);
+    add("albedo", "RGB", &aovs[0].albedo.x);
+    add("normal", "XYZ", &aovs[0].normal.x);
+    add("depth", "Z", &aovs[0].depth);
   }
   if (layers >= Layers::kAll) {
-    add("emitted", "RGB", &guides[0].emitted.x);
-    add("moment", "Y", &guides[0].moment);
-    add("samples", "Y", &guides[0].samples);
+    add("emitted", "RGB", &aovs[0].emitted.x);
+    add("moment", "Y", &aovs[0].moment);
+    add("samples", "Y", &aovs[0].samples);
     // As A, it would make the sky see-through in other programs.
     if (!transparent) channels.push_back({"coverage.Y", &film.pixels[0].w, sizeof(vec4)});
   }

@@ -1,4 +1,4 @@
-// A film and its guides as the channels of an EXR file.
+// A film and its AOVs as the channels of an EXR file.
 #pragma once
 
 #include "app/io/image/exr.h"
@@ -15,8 +15,8 @@ enum class Layers {
   kAll
 };
 
-/// `guides` is not empty, unless no layers are asked for.
-std::vector<ExrChannel> film_channels(const ImageF& film, bool transparent, std::span<const Aovs> guides,
+/// `aovs` is not empty, unless no layers are asked for.
+std::vector<ExrChannel> film_channels(const ImageF& film, bool transparent, std::span<const Aovs> aovs,
                                       Layers layers);
 
 /// The highest level that the file has every channel of.

@@ -123,14 +123,14 @@ Document merged_document(const Part& first, const Params& overrides, MergeResult
 /// Means by pixel. Each guide has the pixel's number of samples.
 struct Samples {
   ImageF film;
-  std::vector<Aovs> guides;
+  std::vector<Aovs> aovs;
 
-  explicit Samples(ivec2 size) : film(size), guides(film.pixels.size()) {}
+  explicit Samples(ivec2 size) : film(size), aovs(film.pixels.size()) {}
 
   void read(const Part& part) {
     const Layers layers = layers_in(part.header);
     const std::vector<ExrChannel> channels =
-        film_channels(film, part.header.channels.contains("A"), guides, layers);
+        film_channels(film, part.header.channels.contains("A"), aovs, layers);
     const Bytes bytes = read_file(part.path);
     naming(part.path.string(), [&] {
       decode_exr_channels(bytes, film.size, channels);
@@ -138,23 +138,23 @@ struct Samples {
     });
     if (layers == Layers::kAll) {
       const auto is_count = [](float samples) { return samples >= 1 && is_finite(samples); };
-      if (std::ranges::all_of(guides, is_count, &Aovs::samples)) return;
+      if (std::ranges::all_of(aovs, is_count, &Aovs::samples)) return;
       throw Error(part.path.string() + ": its layer of sample counts is damaged");
     }
     int count = 0;
     for (const Range range : part.record.ranges) count += range.size();
-    for (Aovs& guide : guides) guide.samples = static_cast<float>(count);
+    for (Aovs& pixel : aovs) pixel.samples = static_cast<float>(count);
   }
 
   void add(const Samples& other) {
     const auto width = static_cast<std::size_t>(film.size.x);
     parallel_for(film.size.y, [&](std::size_t row) {
       for (std::size_t i = row * width; i < (row + 1) * width; ++i) {
-        const float count = guides[i].samples + other.guides[i].samples;
-        const float share = other.guides[i].samples / count;
+        const float count = aovs[i].samples + other.aovs[i].samples;
+        const float share = other.aovs[i].samples / count;
         film.pixels[i] += (other.film.pixels[i] - film.pixels[i]) * share;
-        guides[i] = guides[i].blend(1 - share, other.guides[i], share);
-        guides[i].samples = count;
+        aovs[i] = aovs[i].blend(1 - share, other.aovs[i], share);
+        aovs[i].samples = count;
       }
     });
   }
@@ -216,13 +216,13 @@ MergeResult merge_parts(const Device& device, const MergeJob& job) {
 
   const Samples total = sum_of(parts);
   const Buffer<vec4> film(device, total.film.pixels);
-  const Buffer<Aovs> guides =
-      capture.layers == Layers::kOff ? Buffer<Aovs>() : Buffer<Aovs>(device, total.guides);
-  capture.picture = {film.view(), result.size, true, params[&Settings::Render::transparent], guides.view()};
+  const Buffer<Aovs> aovs =
+      capture.layers == Layers::kOff ? Buffer<Aovs>() : Buffer<Aovs>(device, total.aovs);
+  capture.picture = {film.view(), result.size, true, params[&Settings::Render::transparent], aovs.view()};
   Denoiser denoiser;
   Buffer<vec4> polished;
   if (denoise) {
-    const FilmView noisy{film.view(), guides.view(), result.size, capture.picture.transparent};
+    const FilmView noisy{film.view(), aovs.view(), result.size, capture.picture.transparent};
     if (params[&Settings::Render::denoise] == Denoise::kOidn) {
       polished = OpenImageDenoise().run(device, noisy, nullptr);
       capture.picture.pixels = polished.view();

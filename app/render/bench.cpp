@@ -193,7 +193,7 @@ void bench_renderer(const Device& device, const Scene& loaded, const Settings& s
   if (!bench_rays(scene, camera, size, runs, sink)) return;
   if (!sink(measure_clay(scene, camera, size, runs)) || !sink(opening)) return;
   if (device.is_cuda()) {
-    const double ms = measure_quick_build(scene.accelerator(), runs);
+    const double ms = measure_hploc_build(scene.accelerator(), runs);
     if (!sink(timed("build", device, ms, "the first trees of all meshes, with their allocations"))) return;
     if (!sink(measure_memory(scene))) return;
   }

@@ -49,7 +49,7 @@ struct LeafRange {
 };
 
 struct Clustering {
-  BinaryBvhSet forest;
+  BinaryBvhSet bvhs;
   /// Sorted. Each has its tree's number from bit `tree_shift` up.
   const u64* keys;
   u32 tree_shift;
@@ -132,7 +132,7 @@ struct Clustering {
     const u32 present = vote([&](u32 lane) { return found[lane] != kNone; });
     each_lane([&](u32 lane) {
       if (found[lane] != kNone)
-        bench.lists[0][rank(present, lane)] = {forest.nodes[found[lane]].box, found[lane]};
+        bench.lists[0][rank(present, lane)] = {bvhs.nodes[found[lane]].box, found[lane]};
     });
     return count_bits(present);
   }
@@ -157,8 +157,7 @@ struct Clustering {
     each_lane([&](u32 lane) {
       if ((staying >> lane & 1) == 0) return;
       joined[rank(staying, lane)] =
-          paired(lane) ? forest.join(atomic_add(*inner_nodes, 1), list[lane], list[nearest[lane]])
-                       : list[lane];
+          paired(lane) ? bvhs.join(atomic_add(*inner_nodes, 1), list[lane], list[nearest[lane]]) : list[lane];
     });
     return count_bits(staying);
   }

@@ -135,11 +135,11 @@ struct FillLeaf {
 }  // namespace
 
 std::optional<WideBvhSet> collapse(const Device& device, const BinaryBvhSet& binary, u32 trees, u32 leaves,
-                                   NodeDraft* drafts, const Progress* careful) {
+                                   NodeDraft* drafts, const Progress* sbvh) {
   const auto run = [&](u32 count, const auto& body) {
-    if (careful == nullptr) return launch(device, count, body);
+    if (sbvh == nullptr) return launch(device, count, body);
     parallel_for(count, [&](std::size_t i) {
-      careful->check_cancelled();
+      sbvh->check_cancelled();
       body(i);
     });
   };
@@ -150,19 +150,19 @@ std::optional<WideBvhSet> collapse(const Device& device, const BinaryBvhSet& bin
   for (u32 first = 0, depth = 0; first < nodes; ++depth) {
     if (depth == kMaxTreeDepth) return std::nullopt;
     levels.push_back(first);
-    run(nodes - first, DraftLevel{binary, drafts, first, counter.data(), trees, careful != nullptr});
+    run(nodes - first, DraftLevel{binary, drafts, first, counter.data(), trees, sbvh != nullptr});
     first = nodes;
     nodes = trees + counter.download()[0];
   }
-  WideBvhSet forest{{device, nodes}, {device, leaves}, std::move(levels)};
+  WideBvhSet bvhs{{device, nodes}, {device, leaves}, std::move(levels)};
   counter.zero();
-  run(nodes, WriteNode{binary, drafts, forest.nodes.data(), forest.primitives.data(), counter.data()});
+  run(nodes, WriteNode{binary, drafts, bvhs.nodes.data(), bvhs.primitives.data(), counter.data()});
   device.synchronize();
-  return forest;
+  return bvhs;
 }
 
-void fill_leaves(const Device& device, const WideBvhSet& forest, MeshView mesh, u32 mask) {
-  launch(device, forest.primitives.size(), FillLeaf{forest.primitives.data(), mesh, mask});
+void fill_leaves(const Device& device, const WideBvhSet& bvhs, MeshView mesh, u32 mask) {
+  launch(device, bvhs.primitives.size(), FillLeaf{bvhs.primitives.data(), mesh, mask});
 }
 
 }  // namespace lucida

@@ -19,10 +19,10 @@ struct NodeDraft {
 };
 
 /// `drafts` has room for a node for each leaf and each tree, and starts with the trees' roots. The leaves get
-/// ids, but no corners. Gives nothing if a tree would be deeper than kMaxTreeDepth. The careful builder,
+/// ids, but no corners. Gives nothing if a tree would be deeper than kMaxTreeDepth. The SBVH builder,
 /// which runs on the CPU, passes its Progress: the work then takes longer over the slots' order, and can be
 /// cancelled.
 std::optional<WideBvhSet> collapse(const Device& device, const BinaryBvhSet& binary, u32 trees, u32 leaves,
-                                   NodeDraft* drafts, const Progress* careful);
+                                   NodeDraft* drafts, const Progress* sbvh);
 
 }  // namespace lucida

@@ -92,19 +92,29 @@ struct EmbreeScene::Query : RTCRayQueryContext {
   const Filter& filter;
   /// Faces with this bit are passed over.
   u32 mask;
-  /// So are these instances, if there are any.
-  const std::set<u32>* moved;
+  /// So are these instances, which are sorted.
+  std::span<const u32> moved;
+  /// The instance of each place in the searched tree; null if that is its index.
+  const u32* places = nullptr;
 
-  Query(const Geometry& searched, const Ray& cast, const Filter& test, u32 passed,
-        const std::set<u32>* instances = nullptr)
-      : RTCRayQueryContext(), geometry(searched), ray(cast), filter(test), mask(passed), moved(instances) {
+  Query(const Geometry& searched, const Ray& cast, const Filter& test, u32 passed)
+      : RTCRayQueryContext(), geometry(searched), ray(cast), filter(test), mask(passed) {
     rtcInitRayQueryContext(this);
+  }
+
+  Query& skipping(std::span<const u32> instances) {
+    moved = instances;
+    return *this;
+  }
+  Query& among(const std::vector<u32>& instances) {
+    places = instances.data();
+    return *this;
   }
 
   template <class Arguments>
   void configure(Arguments& arguments) {
     arguments.context = this;
-    if ((filter.flags | mask) == 0 && (moved == nullptr || moved->empty())) return;
+    if ((filter.flags | mask) == 0 && moved.empty()) return;
     arguments.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
     arguments.filter = filter_face;
   }
@@ -112,7 +122,8 @@ struct EmbreeScene::Query : RTCRayQueryContext {
   InstanceHit convert(const RTCHit& hit, float t) const {
     if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return {{t, 0, 0, kNone}, kNone};
     if (hit.geomID == kSpheresId) return {{t, 0, 0, hit.primID | kSphereBit}, kNone};
-    const u32 instance = hit.instID[0] == RTC_INVALID_GEOMETRY_ID ? kNone : hit.instID[0] - kFirstInstanceId;
+    u32 instance = hit.instID[0] == RTC_INVALID_GEOMETRY_ID ? kNone : hit.instID[0] - kFirstInstanceId;
+    if (places != nullptr) instance = places[instance];
     const FaceRange range =
         instance == kNone ? geometry.world : geometry.blases[geometry.instances[instance].blas].faces;
     return {{t, hit.u, hit.v, range.first + hit.primID}, instance};
@@ -141,8 +152,7 @@ struct EmbreeScene::Query : RTCRayQueryContext {
   // Rays are traced one at a time, so each callback's packet is a plain ray and hit.
   static void filter_face(const RTCFilterFunctionNArguments* arguments) {
     const auto& query = *static_cast<const Query*>(arguments->context);
-    if (query.moved != nullptr &&
-        query.moved->contains(RTCHitN_instID(arguments->hit, 1, 0, 0) - kFirstInstanceId)) {
+    if (std::ranges::binary_search(query.moved, RTCHitN_instID(arguments->hit, 1, 0, 0) - kFirstInstanceId)) {
       arguments->valid[0] = 0;
       return;
     }
@@ -202,12 +212,14 @@ void EmbreeScene::update(const GeometryChanges& changes) {
     rtcCommitScene(blases_[blas].get());
   }
   if (changes.instances.empty() && changes.spheres.empty()) return;
-  recent_instances_.insert(changes.instances.begin(), changes.instances.end());
+  recent_instances_.insert(recent_instances_.end(), changes.instances.begin(), changes.instances.end());
+  std::ranges::sort(recent_instances_);
+  recent_instances_.erase(std::ranges::unique(recent_instances_).begin(), recent_instances_.end());
   if (recent_instances_.size() > std::max(kFewInstances, geometry_.instances.size() / 32)) settle_instances();
   build_recent();
 }
 
-void EmbreeScene::attach_instance(const ScenePointer& scene, u32 index) {
+void EmbreeScene::attach_instance(const ScenePointer& scene, u32 index, u32 place) {
   const Instance& instance = geometry_.instances[index];
   if (!instance.enabled()) return;
   const Blas& blas = geometry_.blases[instance.blas];
@@ -222,7 +234,7 @@ void EmbreeScene::attach_instance(const ScenePointer& scene, u32 index) {
   RTCGeometry placed = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
   rtcSetGeometryInstancedScene(placed, tree.get());
   rtcSetGeometryTransform(placed, 0, RTC_FORMAT_FLOAT3X4_ROW_MAJOR, &instance.to_world);
-  attach(scene, placed, kFirstInstanceId + index);
+  attach(scene, placed, kFirstInstanceId + place);
 }
 
 void EmbreeScene::settle_instances() {
@@ -230,11 +242,11 @@ void EmbreeScene::settle_instances() {
   recent_instances_.clear();
   const auto count = static_cast<u32>(geometry_.instances.size());
   if (count <= kFewInstances) {
-    for (u32 index = 0; index < count; ++index) recent_instances_.insert(index);
+    for (u32 index = 0; index < count; ++index) recent_instances_.push_back(index);
     return;
   }
   settled_ = new_scene(device_.get(), RTC_BUILD_QUALITY_MEDIUM);
-  for (u32 index = 0; index < count; ++index) attach_instance(settled_, index);
+  for (u32 index = 0; index < count; ++index) attach_instance(settled_, index, index);
   rtcCommitScene(settled_.get());
 }
 
@@ -244,7 +256,8 @@ void EmbreeScene::build_recent() {
   if (!mirrored_.has_objects() || (recent_instances_.empty() && geometry_.spheres.empty())) return;
   RTCDevice device = device_.get();
   ScenePointer objects = new_scene(device, RTC_BUILD_QUALITY_MEDIUM);
-  for (const u32 index : recent_instances_) attach_instance(objects, index);
+  for (u32 place = 0; place < recent_instances_.size(); ++place)
+    attach_instance(objects, recent_instances_[place], place);
   if (!geometry_.spheres.empty()) {
     RTCGeometry spheres = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_USER);
     rtcSetGeometryUserPrimitiveCount(spheres, geometry_.spheres.size());
@@ -268,13 +281,13 @@ void EmbreeScene::check() const {
 InstanceHit EmbreeScene::closest_hit(const Ray& ray, const Filter& filter) const {
   InstanceHit found{{ray.t_max, 0, 0, kNone}, kNone};
   if (world_) found = Query(geometry_, ray, filter, mask()).closest(world_.get(), ray.t_max);
-  const auto search = [&](const ScenePointer& scene, const std::set<u32>* moved) {
-    if (!scene) return;
-    const InstanceHit object = Query(geometry_, ray, filter, 0, moved).closest(scene.get(), found.hit.t);
+  const auto keep = [&found](const InstanceHit& object) {
     if (object.hit.primitive != kNone) found = object;
   };
-  search(settled_, &recent_instances_);
-  search(recent_, nullptr);
+  if (settled_)
+    keep(Query(geometry_, ray, filter, 0).skipping(recent_instances_).closest(settled_.get(), found.hit.t));
+  if (recent_)
+    keep(Query(geometry_, ray, filter, 0).among(recent_instances_).closest(recent_.get(), found.hit.t));
   return found;
 }
 
@@ -317,8 +330,8 @@ void EmbreeScene::any_hits(std::span<const Ray> rays, const Filter& filter, std:
 
 bool EmbreeScene::any_hit(const Ray& ray, const Filter& filter) const {
   return (world_ && Query(geometry_, ray, filter, mask()).any(world_.get())) ||
-         (settled_ && Query(geometry_, ray, filter, 0, &recent_instances_).any(settled_.get())) ||
-         (recent_ && Query(geometry_, ray, filter, 0).any(recent_.get()));
+         (settled_ && Query(geometry_, ray, filter, 0).skipping(recent_instances_).any(settled_.get())) ||
+         (recent_ && Query(geometry_, ray, filter, 0).among(recent_instances_).any(recent_.get()));
 }
 
 }  // namespace lucida

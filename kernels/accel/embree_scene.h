@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <set>
 #include <span>
 #include <vector>
 
@@ -41,7 +40,7 @@ class EmbreeScene {
   using ScenePointer = std::shared_ptr<RTCSceneTy>;
 
   void check() const;
-  void attach_instance(const ScenePointer& scene, u32 index);
+  void attach_instance(const ScenePointer& scene, u32 index, u32 place);
   void settle_instances();
   void build_recent();
   /// kMaskedFace if any face of the world has it.
@@ -58,7 +57,8 @@ class EmbreeScene {
   /// that have changed since are passed over in it. They are in a small second tree, with the spheres.
   ScenePointer settled_;
   ScenePointer recent_;
-  std::set<u32> recent_instances_;
+  /// Sorted. Embree knows them by their place here, since a build takes time for every id below the highest.
+  std::vector<u32> recent_instances_;
 };
 
 }  // namespace lucida

@@ -96,7 +96,7 @@ __global__ void __launch_bounds__(kClusterBlock)
   Workbench& bench = *reinterpret_cast<Workbench*>(benches[threadIdx.x / kLanes]);
   const u32 leaf = blockIdx.x * kClusterBlock + threadIdx.x;
   Clustering::Climb climb{};
-  if (leaf < clustering.forest.first_inner) climb = clustering.start(leaf);
+  if (leaf < clustering.bvhs.first_inner) climb = clustering.start(leaf);
   while (__any_sync(kAll, climb.going)) {
     const u32 target = climb.going ? clustering.rise(climb) : 0;
     __syncwarp();
@@ -110,7 +110,7 @@ __global__ void __launch_bounds__(kClusterBlock)
 }
 
 void cluster(const Device& device, const Clustering& clustering) {
-  const u32 leaves = clustering.forest.first_inner;
+  const u32 leaves = clustering.bvhs.first_inner;
   if (device.is_cuda()) {
     cluster_leaves<<<ceil_div(leaves, kClusterBlock), kClusterBlock, 0, device.stream()>>>(clustering);
     return check_launch("cluster_leaves");
@@ -156,9 +156,9 @@ class Builder {
   Leaves leaves() const { return {binary_.nodes, starts_, trees_}; }
 
   WideBvhSet build() {
-    std::optional<WideBvhSet> forest = attempt(false);
-    if (!forest) forest = attempt(true);
-    return std::move(*forest);
+    std::optional<WideBvhSet> bvhs = attempt(false);
+    if (!bvhs) bvhs = attempt(true);
+    return std::move(*bvhs);
   }
 
  private:
@@ -232,9 +232,9 @@ WideBvhSet build_hploc(const Device& device, MeshView mesh, std::span<const Face
   const Buffer<FaceRange> device_ranges(device, ranges);
   Builder builder(device, starts);
   launch(device, starts.back(), BoundFace{builder.leaves(), mesh, device_ranges.data()});
-  WideBvhSet forest = builder.build();
-  fill_leaves(device, forest, mesh, mask);
-  return forest;
+  WideBvhSet bvhs = builder.build();
+  fill_leaves(device, bvhs, mesh, mask);
+  return bvhs;
 }
 
 WideBvhSet build_hploc(const Device& device, std::span<const BinaryNode> leaves) {

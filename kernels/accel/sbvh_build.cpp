@@ -18,11 +18,11 @@ constexpr int kMaxBinaryDepth = 7 * kMaxTreeDepth + 1;
 
 [[noreturn]] void refuse_depth() { throw Error("the tree is too deep for the traversal stack"); }
 
-/// Copies linked trees into one forest, which plans their collapse.
+/// Copies linked trees into one set, which plans their collapse.
 class Planner {
  public:
-  Planner(const Geometry& geometry, const BinaryBvhSet& forest, const Progress& progress)
-      : geometry_(geometry), forest_(forest), progress_(progress) {}
+  Planner(const Geometry& geometry, const BinaryBvhSet& bvhs, const Progress& progress)
+      : geometry_(geometry), bvhs_(bvhs), progress_(progress) {}
 
   Subtree plan(const LinkedTree& tree, u32 index, int depth) {
     const LinkedNode& node = tree.nodes[index];
@@ -39,7 +39,7 @@ class Planner {
       plan_side(0);
       plan_side(1);
     }
-    return forest_.join(inner_nodes_.fetch_add(1, std::memory_order_relaxed), sides[0], sides[1]);
+    return bvhs_.join(inner_nodes_.fetch_add(1, std::memory_order_relaxed), sides[0], sides[1]);
   }
 
  private:
@@ -47,12 +47,12 @@ class Planner {
     const auto corner = [&](int i) { return geometry_.corner(face, i); };
     const Subtree leaf{leaf_box(box, corner(0), corner(1), corner(2)),
                        leaves_.fetch_add(1, std::memory_order_relaxed)};
-    forest_.nodes[leaf.node] = {leaf.box, face, kNone};
+    bvhs_.nodes[leaf.node] = {leaf.box, face, kNone};
     return leaf;
   }
 
   const Geometry& geometry_;
-  BinaryBvhSet forest_;
+  BinaryBvhSet bvhs_;
   const Progress& progress_;
   std::atomic<u32> leaves_ = 0;
   std::atomic<u32> inner_nodes_ = 0;
@@ -79,9 +79,9 @@ WideBvhSet build_sbvh(const Geometry& geometry, std::span<const FaceRange> range
     drafts.data()[i].binary = trees[i].size == 0 ? kNone : planner.plan(trees[i], trees[i].root, 0).node;
     trees[i] = {};
   });
-  std::optional<WideBvhSet> forest = collapse(cpu, binary, trees.size(), leaves, drafts.data(), &progress);
-  if (!forest) refuse_depth();
-  return std::move(*forest);
+  std::optional<WideBvhSet> bvhs = collapse(cpu, binary, trees.size(), leaves, drafts.data(), &progress);
+  if (!bvhs) refuse_depth();
+  return std::move(*bvhs);
 }
 
 }  // namespace lucida

@@ -1,4 +1,4 @@
-// Builds better trees than the quick builder does, hundreds of times more slowly, on the CPU.
+// Builds better trees than the H-PLOC builder does, hundreds of times more slowly, on the CPU.
 #pragma once
 
 #include "kernels/accel/wide_bvh_set.h"

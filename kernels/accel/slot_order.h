@@ -14,7 +14,7 @@ namespace lucida {
 class SlotOrder {
  public:
   /// `children` are indices into `nodes`, and `inner` has a bit for each that becomes a wide node. A
-  /// `thorough` order traces about 1% faster, and would slow the quick builder by a quarter.
+  /// `thorough` order traces about 1% faster, and would slow the H-PLOC builder by a quarter.
   LUCIDA_HD SlotOrder(const BinaryNode* nodes, u32 parent, const u32* children, u32 inner, bool thorough)
       : nodes_(nodes), children_(children), inner_(inner) {
     if (count_bits(inner) < 2) return;

@@ -23,8 +23,8 @@ struct WideBvhSet {
   std::size_t bytes() const { return nodes.bytes() + primitives.bytes(); }
 };
 
-/// Queues the copying of each face's corners and flags into the leaves of a forest over faces. No ray hits a
+/// Queues the copying of each face's corners and flags into the leaves of trees over faces. No ray hits a
 /// face whose tag has a bit of `mask`.
-void fill_leaves(const Device& device, const WideBvhSet& forest, MeshView mesh, u32 mask);
+void fill_leaves(const Device& device, const WideBvhSet& bvhs, MeshView mesh, u32 mask);
 
 }  // namespace lucida

@@ -86,13 +86,13 @@ RayMeasurement RayBenchmark::measure(int runs) {
           fingerprint};
 }
 
-double measure_quick_build(const Accelerator& accelerator, int runs) {
+double measure_hploc_build(const Accelerator& accelerator, int runs) {
   const MeshView mesh{accelerator.geometry().vertices().data, accelerator.geometry().faces().data};
   const std::vector<FaceRange> ranges = initial_trees(accelerator.geometry().host());
-  WideBvhSet forest;
+  WideBvhSet bvhs;
   return median_ms(
       accelerator.device(), runs,
-      [&] { forest = build_hploc(accelerator.device(), mesh, ranges, kMaskedFace); }, [&] { forest = {}; });
+      [&] { bvhs = build_hploc(accelerator.device(), mesh, ranges, kMaskedFace); }, [&] { bvhs = {}; });
 }
 
 }  // namespace lucida

@@ -36,6 +36,6 @@ class RayBenchmark {
 };
 
 /// The median time of the H-PLOC builder, with its allocations, for the world's tree and every rigid BLAS.
-double measure_quick_build(const Accelerator& accelerator, int runs);
+double measure_hploc_build(const Accelerator& accelerator, int runs);
 
 }  // namespace lucida

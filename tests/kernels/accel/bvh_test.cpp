@@ -129,9 +129,9 @@ class Search : public test::OnEachDevice {
   WideBvhSet build(const Geometry& geometry) const {
     const Buffer<Vertex> vertices(device, geometry.vertices);
     const Buffer<Face> faces(device, geometry.faces);
-    WideBvhSet forest = build_hploc(device, {vertices.data(), faces.data()}, initial_trees(geometry), 0);
+    WideBvhSet bvhs = build_hploc(device, {vertices.data(), faces.data()}, initial_trees(geometry), 0);
     device.synchronize();
-    return forest;
+    return bvhs;
   }
 
   /// Returns how many rays hit.
@@ -178,10 +178,10 @@ TEST_P(Search, ShadowRaysAddTheirLightUnlessAFaceThatTheFilterAcceptsIsInTheWay)
   for (u32 face = 700; face < 1500; ++face) geometry.faces[face].tag = 1 | kCutoutFace;
   const std::vector<Material> host_materials{{}, {.alpha = 0, .alpha_mode = AlphaMode::kBlend}};
   const Buffer<Material> materials(device, host_materials);
-  const std::unique_ptr<Accelerator> accelerator = make_accelerator(device, geometry);
-  const SceneView scene{.vertices = accelerator->vertices().data,
-                        .faces = accelerator->faces().data,
-                        .materials = materials.data()};
+  const MirroredGeometry mirrored(device, geometry);
+  const std::unique_ptr<Accelerator> accelerator = make_accelerator(mirrored);
+  const SceneView scene{
+      .vertices = mirrored.vertices().data, .faces = mirrored.faces().data, .materials = materials.data()};
 
   constexpr u32 kRays = 333;
   const std::vector<Ray> rays = random_rays(random, kRays);
