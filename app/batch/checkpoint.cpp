@@ -10,7 +10,7 @@
 #include "app/base/byte_reader.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::batch {
 namespace {
 
 constexpr std::string_view kMagic = "Lucida checkpoint ";
@@ -91,4 +91,4 @@ std::optional<Checkpoint> load_checkpoint(const std::filesystem::path& path, con
   return checkpoint;
 }
 
-}  // namespace lucida
+}  // namespace lucida::batch

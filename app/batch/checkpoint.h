@@ -6,7 +6,7 @@
 
 #include "app/batch/fingerprint.h"
 
-namespace lucida {
+namespace lucida::batch {
 
 struct Checkpoint {
   Fingerprint fingerprint;
@@ -30,4 +30,4 @@ void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkp
 /// fingerprint.
 std::optional<Checkpoint> load_checkpoint(const std::filesystem::path& path, const Fingerprint& fingerprint);
 
-}  // namespace lucida
+}  // namespace lucida::batch

@@ -5,7 +5,7 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::batch {
 namespace {
 
 std::string sequence_entry(const Sequence& sequence, Range frames, double fps) {
@@ -24,9 +24,11 @@ Checkpointer::Checkpointer(const ExportJob& job, const Fingerprinter& fingerprin
   // A still may go on to another limit or look. A sequence's frames must match those already written.
   const bool still = job.sequence.kind == Sequence::Kind::kStill;
   Fingerprint fingerprint = fingerprinter.of(params, still ? Invalidates::kPicture : Invalidates::kNothing);
-  fingerprint.insert(fingerprint.begin(),
-                     {"the sequence", sequence_entry(job.sequence, frames, params[&Settings::Scene::fps])});
-  fingerprint.emplace_back("the first sample", std::to_string(params[&Settings::Render::first_sample]));
+  fingerprint.insert(
+      fingerprint.begin(),
+      {"the sequence", sequence_entry(job.sequence, frames, params[&render::Settings::Scene::fps])});
+  fingerprint.emplace_back("the first sample",
+                           std::to_string(params[&render::Settings::Render::first_sample]));
   loaded_ = load_checkpoint(job.checkpoint, fingerprint).value_or(Checkpoint{.fingerprint = fingerprint});
   if (loaded_.frame > (still ? 0 : frames.end))
     refuse_checkpoint(job.checkpoint, "it is past the last frame");
@@ -39,7 +41,7 @@ Checkpointer::Checkpointer(const ExportJob& job, const Fingerprinter& fingerprin
   loaded_.fingerprint = std::move(fingerprint);
 }
 
-Stats Checkpointer::resume(Progressive& picture, int frame) {
+render::Stats Checkpointer::resume(render::Progressive& picture, int frame) {
   saved_samples_ = 0;
   if (frame != loaded_.frame || loaded_.state.empty()) return {};
   try {
@@ -48,12 +50,13 @@ Stats Checkpointer::resume(Progressive& picture, int frame) {
     refuse_checkpoint(job_.checkpoint, error.what());
   }
   saved_samples_ = picture.stats().samples;
-  if (saved_samples_ < 1 || saved_samples_ > Param(&Settings::Render::spp)->max)
+  if (saved_samples_ < 1 || saved_samples_ > Param(&render::Settings::Render::spp)->max)
     refuse_checkpoint(job_.checkpoint, "its count of samples is impossible");
   return {saved_samples_, loaded_.rays, loaded_.nonfinite_samples, loaded_.render_ms};
 }
 
-void Checkpointer::keep(const Progressive& picture, int frame, const Stats& totals, bool last_chance) {
+void Checkpointer::keep(const render::Progressive& picture, int frame, const render::Stats& totals,
+                        bool last_chance) {
   // The first save comes at once, to show early that there is room for it.
   const bool due = !since_save_ || since_save_->ms() >= 1000 * job_.checkpoint_seconds;
   if (totals.samples == saved_samples_ || !(due || last_chance)) return;
@@ -78,4 +81,4 @@ void Checkpointer::save(Checkpoint checkpoint) {
   since_save_.emplace();
 }
 
-}  // namespace lucida
+}  // namespace lucida::batch

@@ -5,7 +5,7 @@
 #include "app/batch/export.h"
 #include "kernels/exec/timer.h"
 
-namespace lucida {
+namespace lucida::batch {
 
 class Checkpointer {
  public:
@@ -20,9 +20,9 @@ class Checkpointer {
   bool has_written(int frame) const { return frame < loaded_.frame; }
 
   /// Call once the picture is set up for this frame. Returns the totals that it resumed with.
-  Stats resume(Progressive& picture, int frame);
+  render::Stats resume(render::Progressive& picture, int frame);
   /// Call between whole samples. Saves any new ones if it is time to, or if this is the `last_chance`.
-  void keep(const Progressive& picture, int frame, const Stats& totals, bool last_chance);
+  void keep(const render::Progressive& picture, int frame, const render::Stats& totals, bool last_chance);
   /// Call once a frame of a sequence is in its files.
   void pass(int frame);
 
@@ -36,4 +36,4 @@ class Checkpointer {
   std::optional<Stopwatch> since_save_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::batch

@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace lucida {
+namespace lucida::batch {
 namespace {
 
 constexpr const char* kLayer = "excess.";
@@ -22,18 +22,18 @@ ImageF clip_excess(ImageF& film, bool transparent) {
   return excess;
 }
 
-std::vector<ExrChannel> excess_channels(const ImageF& excess) {
+std::vector<io::ExrChannel> excess_channels(const ImageF& excess) {
   if (excess.pixels.empty()) return {};
-  std::vector<ExrChannel> channels = color_channels(excess, true);
-  for (ExrChannel& channel : channels) channel.name.insert(0, kLayer);
+  std::vector<io::ExrChannel> channels = io::color_channels(excess, true);
+  for (io::ExrChannel& channel : channels) channel.name.insert(0, kLayer);
   return channels;
 }
 
-void restore_clamp_residual(std::span<const u8> bytes, const ExrHeader& header, ImageF& film) {
+void restore_clamp_residual(std::span<const u8> bytes, const io::ExrHeader& header, ImageF& film) {
   if (!header.channels.contains(std::string(kLayer) + "A")) return;
   ImageF excess(film.size);
   decode_exr_channels(bytes, film.size, excess_channels(excess));
   for (std::size_t i = 0; i < film.pixels.size(); ++i) film.pixels[i] += excess.pixels[i];
 }
 
-}  // namespace lucida
+}  // namespace lucida::batch

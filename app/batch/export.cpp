@@ -16,7 +16,7 @@
 #include "kernels/denoise/open_image_denoise.h"
 #include "kernels/exec/timer.h"
 
-namespace lucida {
+namespace lucida::batch {
 namespace {
 
 namespace fs = std::filesystem;
@@ -29,13 +29,13 @@ struct Limits {
   int samples = 1;
   double ms = kInfinity;
 
-  Limits(const Progressive& picture, const Params& params) {
-    const double seconds = params[&Settings::Render::seconds];
+  Limits(const render::Progressive& picture, const Params& params) {
+    const double seconds = params[&render::Settings::Render::seconds];
     if (seconds > 0) ms = 1000 * seconds;
     if (!picture.refines()) return;
-    const bool timed_only = seconds > 0 && !params.is_set(&Settings::Render::spp);
-    samples =
-        static_cast<int>(timed_only ? Param(&Settings::Render::spp)->max : params[&Settings::Render::spp]);
+    const bool timed_only = seconds > 0 && !params.is_set(&render::Settings::Render::spp);
+    samples = static_cast<int>(timed_only ? Param(&render::Settings::Render::spp)->max
+                                          : params[&render::Settings::Render::spp]);
   }
 };
 
@@ -53,7 +53,7 @@ class Exporter {
       : device_(device),
         job_(job),
         progress_(progress),
-        demo_(find_demo(job.document.demo)),
+        demo_(lab::find_demo(job.document.demo)),
         base_(job.document) {
     if (base_.size == ivec2(0)) base_.size = kDefaultExportSize;
   }
@@ -76,7 +76,7 @@ class Exporter {
     if (demo_ != nullptr) {
       picture_ = demo_->create(device_);
     } else {
-      auto renderer = std::make_unique<Renderer>(device_);
+      auto renderer = std::make_unique<render::Renderer>(device_);
       renderer_ = renderer.get();
       picture_ = std::move(renderer);
     }
@@ -117,14 +117,15 @@ class Exporter {
     if (!has_picture(demo_)) refuse(formatted("has no picture: run `lucida bench {}`", base_.demo));
     if (!still() && !path_traced()) refuse("has no scene to turn or animate");
     if (job_.part && !path_traced()) refuse("cannot render a range of samples");
-    if (job_.part && base_.params[&Settings::View::pass] != Aov::kColor)
+    if (job_.part && base_.params[&render::Settings::View::pass] != render::Aov::kColor)
       throw UsageError(
           "a range of samples is rendered with view.pass=color; its layers hold the other passes");
     if (const auto range = job_.sequence.range; range && (still() || range->begin < 0 || range->size() < 1))
       throw UsageError("a range of frames needs a turntable or an animation, and at least one frame");
-    for (const fs::path& path : job_.outputs) is_float_output(path);
-    if (path_traced() && !job_.part && base_.params[&Settings::Render::denoise] == Denoise::kOidn) {
-      [[maybe_unused]] const OpenImageDenoise installed;
+    for (const fs::path& path : job_.outputs) io::is_float_output(path);
+    if (path_traced() && !job_.part &&
+        base_.params[&render::Settings::Render::denoise] == render::Denoise::kOidn) {
+      [[maybe_unused]] const kernels::OpenImageDenoise installed;
     }
   }
 
@@ -164,9 +165,9 @@ class Exporter {
     const int count = frame_count(job_.sequence, base_.scene, base_.params);
     for (const std::string& warning : scene_warnings(base_)) warn(warning);
     base_.params = frame_params_.emplace(job_.sequence, base_).still();
-    if (const Model* opened = base_.scene.models.find({0})) base_.source = opened->source;
+    if (const scene::Model* opened = base_.scene.models.find({0})) base_.source = opened->source;
     result_.source = base_.source;
-    result_.triangles = PosedScene(base_.scene).triangles();
+    result_.triangles = scene::PosedScene(base_.scene).triangles();
 
     frames_ = job_.sequence.range.value_or(Range{0, count});
     if (frames_.begin >= count)
@@ -177,9 +178,9 @@ class Exporter {
 
   /// A part's samples stay as they are, with what the merge needs to denoise them.
   Params sampling_params(Params params) const {
-    if (job_.part && params[&Settings::Render::denoise] != Denoise::kOff) {
-      params.set(&Settings::Render::denoise, Denoise::kOff);
-      params.set(&Settings::Render::layers, true);
+    if (job_.part && params[&render::Settings::Render::denoise] != render::Denoise::kOff) {
+      params.set(&render::Settings::Render::denoise, render::Denoise::kOff);
+      params.set(&render::Settings::Render::layers, true);
     }
     return params;
   }
@@ -193,17 +194,17 @@ class Exporter {
   }
 
   /// Starts this frame, from the checkpoint if that has some of it. Returns what came before.
-  Stats start(int frame, const Params& params) {
-    if (renderer_ != nullptr) renderer_->sync(base_.scene, time_from(params));
+  render::Stats start(int frame, const Params& params) {
+    if (renderer_ != nullptr) renderer_->sync(base_.scene, render::time_from(params));
     picture_->configure(sampling_params(params), base_.size);
-    return checkpointer_ ? checkpointer_->resume(*picture_, frame) : Stats();
+    return checkpointer_ ? checkpointer_->resume(*picture_, frame) : render::Stats();
   }
 
   /// Advances by whole samples until a limit is reached, so that the picture and a checkpoint are whole.
-  Stats converge(int frame, const Limits& limits, const Stats& before) {
+  render::Stats converge(int frame, const Limits& limits, const render::Stats& before) {
     const Stopwatch clock;
     while (true) {
-      Stats stats = picture_->stats();
+      render::Stats stats = picture_->stats();
       stats.rays += before.rays;
       stats.nonfinite_samples += before.nonfinite_samples;
       stats.render_ms += before.render_ms;
@@ -230,7 +231,7 @@ class Exporter {
   }
 
   void advance_to(int samples) {
-    for (Stats stats = picture_->stats(); stats.samples < samples && !stats.converged;
+    for (render::Stats stats = picture_->stats(); stats.samples < samples && !stats.converged;
          stats = picture_->stats()) {
       if (progress_.cancelled() && !resumable()) throw Cancelled();
       picture_->advance(kStepMs, samples);
@@ -239,10 +240,11 @@ class Exporter {
 
   /// Nothing unless an EXR will hold the samples as they were traced.
   std::optional<SampleRecord> sample_record(const Params& params, int samples) const {
-    const bool untouched = sampling_params(params)[&Settings::Render::denoise] == Denoise::kOff &&
-                           params[&Settings::View::pass] == Aov::kColor;
+    const bool untouched =
+        sampling_params(params)[&render::Settings::Render::denoise] == render::Denoise::kOff &&
+        params[&render::Settings::View::pass] == render::Aov::kColor;
     if (!untouched || !path_traced() || std::ranges::none_of(job_.outputs, is_exr)) return std::nullopt;
-    const int first = params[&Settings::Render::first_sample];
+    const int first = params[&render::Settings::Render::first_sample];
     return SampleRecord{fingerprinter_->of(params, Invalidates::kAccumulation),
                         {{first, first + samples}},
                         scene_values(params)};
@@ -251,24 +253,24 @@ class Exporter {
   void export_frame(int frame) {
     tell(Stage::kLoading, frame, 0);
     const Params params = frame_params_ ? frame_params_->at(frame) : base_.params;
-    const Stats before = start(frame, params);
+    const render::Stats before = start(frame, params);
     result_.resumed_samples += before.samples;
     const Limits limits(*picture_, params);
     if (before.samples > limits.samples)
       warn(
           formatted("the checkpoint already has {} samples, and the picture keeps them all", before.samples));
-    const Stats stats = converge(frame, limits, before);
+    const render::Stats stats = converge(frame, limits, before);
     // Samples that the noise threshold made needless leave no gap.
     const std::optional<SampleRecord> record =
         sample_record(params, stats.converged ? limits.samples : stats.samples);
 
     tell(Stage::kFinishing, frame, stats.samples);
-    Capture capture{picture_->final_picture(step_progress()), params.get<Settings::View>(),
+    Capture capture{picture_->final_picture(step_progress()), params.get<render::Settings::View>(),
                     [&](const fs::path& folder) { return settings_text(params, folder); }, Layers::kOff,
                     record};
     if (!capture.picture.aovs.empty()) {
-      const bool to_merge = record && (job_.part || params[&Settings::Render::noise_threshold] > 0);
-      if (params[&Settings::Render::layers]) capture.layers = Layers::kSurface;
+      const bool to_merge = record && (job_.part || params[&render::Settings::Render::noise_threshold] > 0);
+      if (params[&render::Settings::Render::layers]) capture.layers = Layers::kSurface;
       if (to_merge) capture.layers = Layers::kAll;
     }
     progress_.report(static_cast<float>(frame + 1 - frames_.begin) / static_cast<float>(frames_.size()));
@@ -288,7 +290,7 @@ class Exporter {
     result_.finished_early |= asked_to_finish() && frame + 1 < frames_.end;
   }
 
-  void add_to_result(Stats stats) {
+  void add_to_result(render::Stats stats) {
     stats.rays += result_.stats.rays;
     stats.nonfinite_samples += result_.stats.nonfinite_samples;
     stats.render_ms += result_.stats.render_ms;
@@ -300,20 +302,20 @@ class Exporter {
   const ExportJob& job_;
   Progress& progress_;
   Progress unshown_{&progress_};
-  const DemoInfo* demo_;
+  const lab::DemoInfo* demo_;
   ExportResult result_;
   /// The job's document, with a size and, once loaded, the scene's defaults.
-  Document base_;
+  project::Document base_;
   std::optional<FrameParams> frame_params_;
   /// As a project of `base_` holds them.
   Params portable_;
-  Overrides described_;
+  project::Overrides described_;
   std::optional<Fingerprinter> fingerprinter_;
   Range frames_;
   std::optional<Checkpointer> checkpointer_;
-  std::unique_ptr<Progressive> picture_;
+  std::unique_ptr<render::Progressive> picture_;
   /// `picture_`, unless that is a demo's.
-  Renderer* renderer_ = nullptr;
+  render::Renderer* renderer_ = nullptr;
 };
 
 }  // namespace
@@ -322,4 +324,4 @@ ExportResult export_document(const Device& device, const ExportJob& job, Progres
   return Exporter(device, job, progress).run();
 }
 
-}  // namespace lucida
+}  // namespace lucida::batch

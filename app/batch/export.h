@@ -6,7 +6,7 @@
 
 #include "app/batch/sequence.h"
 
-namespace lucida {
+namespace lucida::batch {
 
 /// For a document that has no size.
 constexpr ivec2 kDefaultExportSize{1280, 720};
@@ -23,7 +23,7 @@ struct ExportStatus {
 
 struct ExportJob {
   /// Its models are read once, unless it is loaded already.
-  Document document;
+  project::Document document;
   /// .png, .jpg, .exr or .pfm. For a sequence they are patterns: see frame_path().
   std::vector<std::filesystem::path> outputs;
   Sequence sequence;
@@ -52,7 +52,7 @@ struct ExportResult {
   u64 triangles = 0;
   /// Of the picture, which a demo may choose for itself.
   ivec2 size{0};
-  Stats stats;
+  render::Stats stats;
   double load_ms = 0;
   /// Linear RGB.
   vec3 mean{0};
@@ -69,4 +69,4 @@ struct ExportResult {
 /// is cancelled, and an Error for a failure: frames that were finished stay, and no other output changes.
 ExportResult export_document(const Device& device, const ExportJob& job, Progress& progress);
 
-}  // namespace lucida
+}  // namespace lucida::batch

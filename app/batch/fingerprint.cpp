@@ -9,7 +9,7 @@
 #include "app/project/project_file.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::batch {
 namespace {
 
 constexpr std::string_view kDigestPrefix = "crc32:";
@@ -22,7 +22,7 @@ constexpr const char* kSharp = "0";
 
 std::string digest(u32 sum) { return formatted("{}{:08x}", kDigestPrefix, sum); }
 
-std::string model_entry(const Model& model) {
+std::string model_entry(const scene::Model& model) {
   u32 sum = 0;
   for (const std::string& file : model.files) sum = checksum(read_file(file), sum);
   return model.files.empty() ? model.source : digest(sum);
@@ -41,7 +41,7 @@ const std::string* find_entry(const Fingerprint& fingerprint, std::string_view k
 
 std::string entry_or_default(const Fingerprint& fingerprint, std::string_view key) {
   if (const std::string* value = find_entry(fingerprint, key)) return *value;
-  for (const Param param : all_params()) {
+  for (const Param param : lab::all_params()) {
     if (param->key == key) return to_text(param->default_value);
   }
   return key == kExposureKey ? kSharp : "";
@@ -54,14 +54,14 @@ std::optional<vec3> entry_numbers(const std::string& text) {
 
 /// How far apart two versions may put a value that comes from the scene's bounds or cameras; 0 for others.
 float rounding_of(std::string_view key, const Fingerprint& fingerprint) {
-  using C = Settings::Camera;
+  using C = render::Settings::Camera;
   constexpr float kRelative = 1e-5F;
   const auto is = [key](Param param) { return param->key == key; };
   const auto size_of = [&fingerprint](std::string_view name) {
     return length(entry_numbers(entry_or_default(fingerprint, name)).value_or(vec3(0)));
   };
   if (is(&C::up) || is(&C::fov)) return kRelative * size_of(key);
-  if (!is(&C::eye) && !is(&C::target) && !is(&Settings::Ground::height)) return 0;
+  if (!is(&C::eye) && !is(&C::target) && !is(&render::Settings::Ground::height)) return 0;
   return kRelative * std::max({size_of(Param(&C::eye)->key), size_of(Param(&C::target)->key), size_of(key)});
 }
 
@@ -73,14 +73,14 @@ bool nearly_equal(const std::string& a, const std::string& b, float tolerance) {
 
 }  // namespace
 
-Fingerprinter::Fingerprinter(const Document& document)
-    : demo_(find_demo(document.demo)),
+Fingerprinter::Fingerprinter(const project::Document& document)
+    : demo_(lab::find_demo(document.demo)),
       animated_(demo_ == nullptr && has_clips(document.scene)),
       head_{{kVersionKey, LUCIDA_VERSION},
             {"the demo", document.demo},
             {"the size", formatted("{}x{}", document.size.x, document.size.y)}} {
   Params params = document.params;
-  change_paths(params, [this](const std::string& path) {
+  project::change_paths(params, [this](const std::string& path) {
     // A file that only another demo would read may be missing.
     if (std::filesystem::is_regular_file(path)) digests_[path] = digest(checksum(read_file(path)));
     return path;
@@ -89,8 +89,9 @@ Fingerprinter::Fingerprinter(const Document& document)
 
   std::string opened;
   std::string added;
-  document.scene.models.for_each(
-      [&](Id<Model> id, const Model& model) { (id.index == 0 ? opened : added) += model_entry(model); });
+  document.scene.models.for_each([&](Id<scene::Model> id, const scene::Model& model) {
+    (id.index == 0 ? opened : added) += model_entry(model);
+  });
   head_.emplace_back("the scene", opened);
   if (!added.empty()) head_.emplace_back(kAddedModelsKey, digest(checksum(as_bytes(added))));
   head_.emplace_back("the list of edits", digest(checksum(as_bytes(edits_text(document)))));
@@ -98,19 +99,20 @@ Fingerprinter::Fingerprinter(const Document& document)
 
 Fingerprint Fingerprinter::of(const Params& params, Invalidates least) const {
   Fingerprint fingerprint = head_;
-  for (const std::vector<Param>* list : {&common_params(), &own_params(demo_)}) {
+  for (const std::vector<Param>* list : {&lab::common_params(), &own_params(demo_)}) {
     for (const Param param : *list) {
-      const bool apart =
-          param == Param(&Settings::Render::first_sample) || param == Param(&Settings::Scene::fps);
+      const bool apart = param == Param(&render::Settings::Render::first_sample) ||
+                         param == Param(&render::Settings::Scene::fps);
       if (param->invalidates < least || apart) continue;
       const std::string text = to_text(params.value(param));
       const auto file = param->is_path != nullptr ? digests_.find(text) : digests_.end();
       fingerprint.emplace_back(param->key, file != digests_.end() ? file->second : plain_or_digest(text));
     }
   }
-  if (const double shutter = params[&Settings::Camera::shutter]; animated_)
+  if (const double shutter = params[&render::Settings::Camera::shutter]; animated_)
     fingerprint.emplace_back(
-        kExposureKey, shutter > 0 ? formatted("{}/{}", shutter, params[&Settings::Scene::fps]) : kSharp);
+        kExposureKey,
+        shutter > 0 ? formatted("{}/{}", shutter, params[&render::Settings::Scene::fps]) : kSharp);
   return fingerprint;
 }
 
@@ -120,7 +122,7 @@ std::string difference(const Fingerprint& found, const Fingerprint& expected) {
       find_entry(found, kExposureKey) != nullptr || find_entry(expected, kExposureKey) != nullptr;
   for (const Fingerprint* side : {&found, &expected}) {
     for (const auto& [key, ignored] : *side) {
-      if (key == kVersionKey || (animated && key == Param(&Settings::Camera::shutter)->key)) continue;
+      if (key == kVersionKey || (animated && key == Param(&render::Settings::Camera::shutter)->key)) continue;
       const std::string a = entry_or_default(found, key);
       const std::string b = entry_or_default(expected, key);
       if (a == b || (!same_version && nearly_equal(a, b, rounding_of(key, expected)))) continue;
@@ -137,4 +139,4 @@ u32 checksum(std::span<const u8> bytes, u32 earlier) {
   return bytes.empty() ? earlier : static_cast<u32>(crc32_z(earlier, bytes.data(), bytes.size()));
 }
 
-}  // namespace lucida
+}  // namespace lucida::batch

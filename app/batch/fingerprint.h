@@ -7,7 +7,7 @@
 
 #include "app/project/document.h"
 
-namespace lucida {
+namespace lucida::batch {
 
 /// Names and values, the weightiest first. Files count by their content, so they may move.
 using Fingerprint = std::vector<std::pair<std::string, std::string>>;
@@ -16,14 +16,14 @@ using Fingerprint = std::vector<std::pair<std::string, std::string>>;
 class Fingerprinter {
  public:
   /// Reads the files of a loaded document, for the only time.
-  explicit Fingerprinter(const Document& document);
+  explicit Fingerprinter(const project::Document& document);
 
   /// `params` name the document's files, and have had the scene's defaults. Of them it holds those that make
   /// at least `least` stale, but for render.first_sample.
   Fingerprint of(const Params& params, Invalidates least) const;
 
  private:
-  const DemoInfo* demo_;
+  const lab::DemoInfo* demo_;
   bool animated_;
   Fingerprint head_;
   /// By path, for the files that parameters name.
@@ -41,4 +41,4 @@ std::string version_of(const Fingerprint& fingerprint);
 /// CRC-32, continued from `earlier`.
 u32 checksum(std::span<const u8> bytes, u32 earlier = 0);
 
-}  // namespace lucida
+}  // namespace lucida::batch

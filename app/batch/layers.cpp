@@ -4,14 +4,14 @@
 
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::batch {
 
-std::vector<ExrChannel> film_channels(const ImageF& film, bool transparent, std::span<const Aovs> aovs,
-                                      Layers layers) {
-  std::vector<ExrChannel> channels = color_channels(film, transparent);
+std::vector<io::ExrChannel> film_channels(const ImageF& film, bool transparent,
+                                          std::span<const kernels::Aovs> aovs, Layers layers) {
+  std::vector<io::ExrChannel> channels = io::color_channels(film, transparent);
   const auto add = [&channels](std::string_view layer, std::string_view letters, const float* first) {
     for (const char letter : letters)
-      channels.push_back({formatted("{}.{}", layer, letter), first++, sizeof(Aovs)});
+      channels.push_back({formatted("{}.{}", layer, letter), first++, sizeof(kernels::Aovs)});
   };
   if (layers >= Layers::kSurface) {
     add("albedo", "RGB", &aovs[0].albedo.x);
@@ -28,11 +28,11 @@ std::vector<ExrChannel> film_channels(const ImageF& film, bool transparent, std:
   return channels;
 }
 
-Layers layers_in(const ExrHeader& header) {
+Layers layers_in(const io::ExrHeader& header) {
   const ImageF film({1, 1});
-  const Aovs guide;
+  const kernels::Aovs guide;
   const bool transparent = header.channels.contains("A");
-  const auto present = [&header](const ExrChannel& channel) {
+  const auto present = [&header](const io::ExrChannel& channel) {
     return header.channels.contains(channel.name);
   };
   for (const Layers layers : {Layers::kAll, Layers::kSurface}) {
@@ -41,4 +41,4 @@ Layers layers_in(const ExrHeader& header) {
   return Layers::kOff;
 }
 
-}  // namespace lucida
+}  // namespace lucida::batch

@@ -4,7 +4,7 @@
 #include "app/io/image/exr.h"
 #include "kernels/film/aovs.h"
 
-namespace lucida {
+namespace lucida::batch {
 
 /// Each level includes the ones before it.
 enum class Layers {
@@ -16,10 +16,10 @@ enum class Layers {
 };
 
 /// `aovs` is not empty, unless no layers are asked for.
-std::vector<ExrChannel> film_channels(const ImageF& film, bool transparent, std::span<const Aovs> aovs,
-                                      Layers layers);
+std::vector<io::ExrChannel> film_channels(const ImageF& film, bool transparent,
+                                          std::span<const kernels::Aovs> aovs, Layers layers);
 
 /// The highest level that the file has every channel of.
-Layers layers_in(const ExrHeader& header);
+Layers layers_in(const io::ExrHeader& header);
 
-}  // namespace lucida
+}  // namespace lucida::batch

@@ -14,23 +14,23 @@
 #include "kernels/denoise/open_image_denoise.h"
 #include "kernels/exec/parallel.h"
 
-namespace lucida {
+namespace lucida::batch {
 namespace {
 
 namespace fs = std::filesystem;
 
 struct Part {
   fs::path path;
-  ExrHeader header;
+  io::ExrHeader header;
   SampleRecord record;
 };
 
 Part open_part(const fs::path& path) {
   const Bytes bytes = read_file(path);
   return naming(path.string(), [&]() -> Part {
-    if (!as_text(bytes).starts_with(kExrSignature)) throw Error("only EXR files can be merged");
-    const ExrHeader header = decode_exr_header(bytes);
-    if (!header.texts.contains(kSampleRecordKey) || !header.texts.contains(kSettingsKey))
+    if (!as_text(bytes).starts_with(io::kExrSignature)) throw Error("only EXR files can be merged");
+    const io::ExrHeader header = io::decode_exr_header(bytes);
+    if (!header.texts.contains(kSampleRecordKey) || !header.texts.contains(io::kSettingsKey))
       throw Error("it was denoised, or is not from `lucida render`: make the parts with --samples A:B");
     for (const char* name : {"R", "G", "B"}) {
       if (!header.channels.contains(name)) throw Error(formatted("it has no channel {}", name));
@@ -98,38 +98,38 @@ void join_ranges(const std::vector<Part>& parts, bool allow_gaps, MergeResult& r
 }
 
 /// The first part's document, as one run over all the samples would have it.
-Document merged_document(const Part& first, const Params& overrides, MergeResult& result) {
-  Document document = naming(first.path.string(), [&] {
-    OpenedDocument opened =
-        parse_project(first.header.texts.at(kSettingsKey), real_path(first.path).parent_path());
+project::Document merged_document(const Part& first, const Params& overrides, MergeResult& result) {
+  project::Document document = naming(first.path.string(), [&] {
+    project::OpenedDocument opened =
+        project::parse_project(first.header.texts.at(io::kSettingsKey), real_path(first.path).parent_path());
     result.warnings.insert(result.warnings.end(), opened.warnings.begin(), opened.warnings.end());
     for (const auto& [key, text] : first.record.scene_values) {
-      const Param param = find_param(key);
+      const Param param = lab::find_param(key);
       opened.document.params.set_value(param, parse_value(*param, text), Params::kFile);
     }
-    opened.document.params.reset(&Settings::Render::first_sample);
+    opened.document.params.reset(&render::Settings::Render::first_sample);
     if (const int begin = result.ranges.front().begin; begin > 0)
-      opened.document.params.set(&Settings::Render::first_sample, begin);
+      opened.document.params.set(&render::Settings::Render::first_sample, begin);
     return opened.document;
   });
   Params& params = document.params;
   for (const auto& [param, value] : overrides.values()) params.set_value(param, value);
-  params.reset(&Settings::Render::seconds);
-  params.set(&Settings::Render::spp,
-             static_cast<int>(std::min<double>(result.samples, Param(&Settings::Render::spp)->max)));
+  params.reset(&render::Settings::Render::seconds);
+  params.set(&render::Settings::Render::spp,
+             static_cast<int>(std::min<double>(result.samples, Param(&render::Settings::Render::spp)->max)));
   return document;
 }
 
 /// Means by pixel. Each guide has the pixel's number of samples.
 struct Samples {
   ImageF film;
-  std::vector<Aovs> aovs;
+  std::vector<kernels::Aovs> aovs;
 
   explicit Samples(ivec2 size) : film(size), aovs(film.pixels.size()) {}
 
   void read(const Part& part) {
     const Layers layers = layers_in(part.header);
-    const std::vector<ExrChannel> channels =
+    const std::vector<io::ExrChannel> channels =
         film_channels(film, part.header.channels.contains("A"), aovs, layers);
     const Bytes bytes = read_file(part.path);
     naming(part.path.string(), [&] {
@@ -138,12 +138,12 @@ struct Samples {
     });
     if (layers == Layers::kAll) {
       const auto is_count = [](float samples) { return samples >= 1 && is_finite(samples); };
-      if (std::ranges::all_of(aovs, is_count, &Aovs::samples)) return;
+      if (std::ranges::all_of(aovs, is_count, &kernels::Aovs::samples)) return;
       throw Error(part.path.string() + ": its layer of sample counts is damaged");
     }
     int count = 0;
     for (const Range range : part.record.ranges) count += range.size();
-    for (Aovs& pixel : aovs) pixel.samples = static_cast<float>(count);
+    for (kernels::Aovs& pixel : aovs) pixel.samples = static_cast<float>(count);
   }
 
   void add(const Samples& other) {
@@ -176,14 +176,14 @@ void check_job(const MergeJob& job) {
     if (!merge_can_change(param))
       throw UsageError(formatted("a merge cannot change {}: set it when rendering the parts", param->key));
   }
-  for (const fs::path& path : job.outputs) is_float_output(path);
+  for (const fs::path& path : job.outputs) io::is_float_output(path);
   check_destinations(job.outputs, job.parts);
 }
 
 }  // namespace
 
 bool merge_can_change(Param param) {
-  return param->invalidates == Invalidates::kDisplay || param == Param(&Settings::Render::denoise);
+  return param->invalidates == Invalidates::kDisplay || param == Param(&render::Settings::Render::denoise);
 }
 
 MergeResult merge_parts(const Device& device, const MergeJob& job) {
@@ -196,40 +196,41 @@ MergeResult merge_parts(const Device& device, const MergeJob& job) {
   MergeResult result{.size = parts.front().header.size, .warnings = check_alike(parts)};
   join_ranges(parts, job.allow_gaps, result);
 
-  const Document document = merged_document(parts.front(), job.params, result);
+  const project::Document document = merged_document(parts.front(), job.params, result);
   const Params& params = document.params;
-  Capture capture{.view = params.get<Settings::View>(),
+  Capture capture{.view = params.get<render::Settings::View>(),
                   .settings = [&document](const fs::path& folder) { return project_text(document, folder); }};
   check_destinations(job.outputs, input_files(document));
   const Part& poorest =
       *std::ranges::min_element(parts, {}, [](const Part& part) { return layers_in(part.header); });
   capture.layers = layers_in(poorest.header);
-  const bool denoise = params[&Settings::Render::denoise] != Denoise::kOff;
+  const bool denoise = params[&render::Settings::Render::denoise] != render::Denoise::kOff;
   if (denoise && capture.layers != Layers::kAll) {
     throw Error(poorest.path.string() +
                 " lacks the layers that denoising needs: render the parts with --samples and --denoise");
   }
-  if (params[&Settings::Render::noise_threshold] > 0 && parts.size() > 1)
+  if (params[&render::Settings::Render::noise_threshold] > 0 && parts.size() > 1)
     result.warnings.emplace_back(
         "each part met the noise threshold by itself, so the picture has more samples than one run would "
         "give it");
 
   const Samples total = sum_of(parts);
   const Buffer<vec4> film(device, total.film.pixels);
-  const Buffer<Aovs> aovs =
-      capture.layers == Layers::kOff ? Buffer<Aovs>() : Buffer<Aovs>(device, total.aovs);
-  capture.picture = {film.view(), result.size, true, params[&Settings::Render::transparent], aovs.view()};
-  Denoiser denoiser;
+  const Buffer<kernels::Aovs> aovs =
+      capture.layers == Layers::kOff ? Buffer<kernels::Aovs>() : Buffer<kernels::Aovs>(device, total.aovs);
+  capture.picture = {film.view(), result.size, true, params[&render::Settings::Render::transparent],
+                     aovs.view()};
+  kernels::Denoiser denoiser;
   Buffer<vec4> polished;
   if (denoise) {
-    const FilmView noisy{film.view(), aovs.view(), result.size, capture.picture.transparent};
-    if (params[&Settings::Render::denoise] == Denoise::kOidn) {
-      polished = OpenImageDenoise().run(device, noisy, nullptr);
+    const kernels::FilmView noisy{film.view(), aovs.view(), result.size, capture.picture.transparent};
+    if (params[&render::Settings::Render::denoise] == render::Denoise::kOidn) {
+      polished = kernels::OpenImageDenoise().run(device, noisy, nullptr);
       capture.picture.pixels = polished.view();
     } else {
       capture.picture.pixels = denoiser.run(device, noisy);
     }
-    capture.layers = params[&Settings::Render::layers] ? Layers::kSurface : Layers::kOff;
+    capture.layers = params[&render::Settings::Render::layers] ? Layers::kSurface : Layers::kOff;
   } else {
     capture.record = parts.front().record;
     capture.record->ranges = result.ranges;
@@ -238,4 +239,4 @@ MergeResult merge_parts(const Device& device, const MergeJob& job) {
   return result;
 }
 
-}  // namespace lucida
+}  // namespace lucida::batch

@@ -3,7 +3,7 @@
 
 #include "app/batch/sequence.h"
 
-namespace lucida {
+namespace lucida::batch {
 
 struct MergeJob {
   std::vector<std::filesystem::path> parts;
@@ -30,4 +30,4 @@ bool merge_can_change(Param param);
 /// Loads no scene. Throws an Error that names the files for an overlap, a gap or settings that differ.
 MergeResult merge_parts(const Device& device, const MergeJob& job);
 
-}  // namespace lucida
+}  // namespace lucida::batch

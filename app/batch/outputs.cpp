@@ -14,28 +14,28 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::batch {
 namespace {
 
 namespace fs = std::filesystem;
 
 Bytes encode(const Device& device, const Capture& capture, const ImageF& linear, const ImageF& excess,
              const fs::path& path) {
-  const Picture& picture = capture.picture;
+  const render::Picture& picture = capture.picture;
   const std::string kind = extension_of(path);
-  if (kind == ".pfm") return encode_pfm(linear);
+  if (kind == ".pfm") return io::encode_pfm(linear);
   if (kind != ".png" && kind != ".exr")
-    return encode_jpeg(developed_picture(device, picture, capture.view, Backdrop::kWhite));
+    return io::encode_jpeg(developed_picture(device, picture, capture.view, kernels::Backdrop::kWhite));
   const std::string settings = capture.settings(real_path(path).parent_path());
-  if (kind == ".png") return encode_png(developed_picture(device, picture, capture.view), settings);
+  if (kind == ".png") return io::encode_png(developed_picture(device, picture, capture.view), settings);
 
-  const std::vector<Aovs> guides =
-      capture.layers == Layers::kOff ? std::vector<Aovs>() : download(device, picture.aovs);
-  std::vector<ExrChannel> channels = film_channels(linear, picture.transparent, guides, capture.layers);
+  const std::vector<kernels::Aovs> guides =
+      capture.layers == Layers::kOff ? std::vector<kernels::Aovs>() : download(device, picture.aovs);
+  std::vector<io::ExrChannel> channels = film_channels(linear, picture.transparent, guides, capture.layers);
   if (capture.record) std::ranges::move(excess_channels(excess), std::back_inserter(channels));
   return encode_exr(
       picture.size, channels,
-      {{kSettingsKey, settings}, {kSampleRecordKey, capture.record ? record_text(*capture.record) : ""}});
+      {{io::kSettingsKey, settings}, {kSampleRecordKey, capture.record ? record_text(*capture.record) : ""}});
 }
 
 vec3 mean_color(const ImageF& image) {
@@ -78,10 +78,10 @@ vec3 write_outputs(const Device& device, const Capture& capture, std::span<const
   return mean_color(linear);
 }
 
-void save_capture(const fs::path& path, const Image8& picture, Document document) {
+void save_capture(const fs::path& path, const Image8& picture, project::Document document) {
   check_destinations({&path, 1}, input_files(document));
   document.size = picture.size;
-  write_image(path, picture, project_text(document, real_path(path).parent_path()));
+  io::write_image(path, picture, project_text(document, real_path(path).parent_path()));
 }
 
-}  // namespace lucida
+}  // namespace lucida::batch

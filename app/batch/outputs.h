@@ -5,7 +5,7 @@
 #include "app/batch/sample_record.h"
 #include "kernels/core/pixels.h"
 
-namespace lucida {
+namespace lucida::batch {
 
 /// Where a write to `path` lands: absolute, and past any links.
 std::filesystem::path real_path(const std::filesystem::path& path);
@@ -16,9 +16,9 @@ void check_destinations(std::span<const std::filesystem::path> files,
                         std::span<const std::filesystem::path> inputs);
 
 struct Capture {
-  Picture picture;
+  render::Picture picture;
   /// How PNG and JPEG show the picture.
-  Settings::View view;
+  render::Settings::View view;
   /// The project_text() that PNG and EXR files in a folder carry.
   std::function<std::string(const std::filesystem::path& folder)> settings;
   /// For EXR files.
@@ -32,6 +32,6 @@ vec3 write_outputs(const Device& device, const Capture& capture,
 
 /// Writes a picture that was rendered already, such as a screenshot, as .png or .jpg. A PNG carries the
 /// document.
-void save_capture(const std::filesystem::path& path, const Image8& picture, Document document);
+void save_capture(const std::filesystem::path& path, const Image8& picture, project::Document document);
 
-}  // namespace lucida
+}  // namespace lucida::batch

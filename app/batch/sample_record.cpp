@@ -6,7 +6,7 @@
 
 #include "kernels/core/error.h"
 
-namespace lucida {
+namespace lucida::batch {
 
 std::string record_text(const SampleRecord& record) {
   nlohmann::json ranges = nlohmann::json::array();
@@ -38,4 +38,4 @@ SampleRecord parse_record(std::string_view text) {
   return record;
 }
 
-}  // namespace lucida
+}  // namespace lucida::batch

@@ -6,7 +6,7 @@
 #include "app/batch/fingerprint.h"
 #include "app/batch/sequence.h"
 
-namespace lucida {
+namespace lucida::batch {
 
 /// The EXR attribute that holds it, as JSON.
 constexpr const char* kSampleRecordKey = "lucida.samples";
@@ -23,4 +23,4 @@ std::string record_text(const SampleRecord& record);
 /// Throws an Error that gives the cause alone.
 SampleRecord parse_record(std::string_view text);
 
-}  // namespace lucida
+}  // namespace lucida::batch

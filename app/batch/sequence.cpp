@@ -9,18 +9,18 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::batch {
 namespace {
 
 /// Steps back from a view that frames the model from one side, until it does from all sides.
 void frame_all_sides(const Bounds& bounds, ivec2 size, Params& params) {
   if (bounds.empty()) return;
-  const Camera camera = camera_from(params);
+  const kernels::Camera camera = render::camera_from(params);
   const float narrowness = std::min(static_cast<float>(size.x) / static_cast<float>(size.y), 1.0F);
   constexpr float kFill = 0.9F;
   const float half_angle = std::atan(std::tan(camera.fov * kPi / 360) * narrowness * kFill);
   const vec3 back = camera.eye - camera.target;
-  params.set(&Settings::Camera::eye,
+  params.set(&render::Settings::Camera::eye,
              camera.target + back * std::max(bounds.radius() / std::sin(half_angle) / length(back), 1.0F));
 }
 
@@ -32,52 +32,54 @@ glm::dvec3 turned(glm::dvec3 v, double degrees) {
 
 /// Turning the camera and the environment one way shows the scene turned the other, with no new BVH.
 void turn_scene(Params& params, double degrees) {
-  const glm::dvec3 target = params[&Settings::Camera::target];
-  const glm::dvec3 eye = params[&Settings::Camera::eye];
-  params.set(&Settings::Camera::eye, vec3(target + turned(eye - target, -degrees)));
-  params.set(&Settings::Camera::up, vec3(turned(params[&Settings::Camera::up], -degrees)));
-  params.set(&Settings::Env::rotation, std::remainder(params[&Settings::Env::rotation] - degrees, 360));
+  const glm::dvec3 target = params[&render::Settings::Camera::target];
+  const glm::dvec3 eye = params[&render::Settings::Camera::eye];
+  params.set(&render::Settings::Camera::eye, vec3(target + turned(eye - target, -degrees)));
+  params.set(&render::Settings::Camera::up, vec3(turned(params[&render::Settings::Camera::up], -degrees)));
+  params.set(&render::Settings::Env::rotation,
+             std::remainder(params[&render::Settings::Env::rotation] - degrees, 360));
 }
 
 }  // namespace
 
-int frame_count(const Sequence& sequence, const Scene& scene, const Params& params) {
-  const double seconds = duration_seconds(scene, params[&Settings::Scene::animation]);
+int frame_count(const Sequence& sequence, const scene::Scene& scene, const Params& params) {
+  const double seconds = duration_seconds(scene, params[&render::Settings::Scene::animation]);
   if (sequence.kind == Sequence::Kind::kStill) return 1;
   double frames = sequence.turntable_frames;
   if (sequence.kind == Sequence::Kind::kAnimation) {
-    const Model* only = scene.models.size() == 1 ? scene.models.find({0}) : nullptr;
+    const scene::Model* only = scene.models.size() == 1 ? scene.models.find({0}) : nullptr;
     if (!has_clips(scene))
       throw UsageError((only != nullptr ? only->source : "the scene") + " has no animation");
     // Key times are floats, so a whole number of frames can come out a little over.
-    frames = std::max(1.0, std::ceil(seconds * params[&Settings::Scene::fps] - 1e-3));
+    frames = std::max(1.0, std::ceil(seconds * params[&render::Settings::Scene::fps] - 1e-3));
   }
   if (!(frames >= 1 && frames <= Sequence::kMaxFrames))
     throw UsageError(formatted("a sequence has from 1 to {} frames, not {}", Sequence::kMaxFrames, frames));
   return static_cast<int>(frames);
 }
 
-FrameParams::FrameParams(const Sequence& sequence, const Document& document)
+FrameParams::FrameParams(const Sequence& sequence, const project::Document& document)
     : sequence_(sequence),
-      posed_(defaults_scene(document), time_from(document.params)),
+      posed_(defaults_scene(document), render::time_from(document.params)),
       still_(document.params) {
-  apply_scene_defaults(posed_, static_cast<float>(document.size.x) / static_cast<float>(document.size.y),
-                       still_);
+  render::apply_scene_defaults(
+      posed_, static_cast<float>(document.size.x) / static_cast<float>(document.size.y), still_);
   common_ = still_;
   if (sequence.kind == Sequence::Kind::kStill) return;
-  const bool in_file = file_camera(posed_, still_).has_value();
-  const bool by_user = still_.is_set(&Settings::Camera::eye) || still_.is_set(&Settings::Camera::target);
+  const bool in_file = render::file_camera(posed_, still_).has_value();
+  const bool by_user =
+      still_.is_set(&render::Settings::Camera::eye) || still_.is_set(&render::Settings::Camera::target);
   if (sequence.kind == Sequence::Kind::kTurntable) {
     if (!in_file && !by_user) frame_all_sides(posed_.bounds(), document.size, common_);
   } else {
-    common_.pin(&Settings::Ground::height);
-    common_.pin(&Settings::Env::source);
-    common_.pin(&Settings::View::auto_exposure);
-    common_.pin(&Settings::View::tone_map);
+    common_.pin(&render::Settings::Ground::height);
+    common_.pin(&render::Settings::Env::source);
+    common_.pin(&render::Settings::View::auto_exposure);
+    common_.pin(&render::Settings::View::tone_map);
     follows_camera_ = in_file && !by_user;
   }
   if (follows_camera_) return;
-  for (const Param param : params_of<Settings::Camera>()) common_.pin(param);
+  for (const Param param : params_of<render::Settings::Camera>()) common_.pin(param);
 }
 
 Params FrameParams::at(int frame) {
@@ -85,11 +87,11 @@ Params FrameParams::at(int frame) {
   if (sequence_.kind == Sequence::Kind::kTurntable)
     turn_scene(params, 360.0 * frame / sequence_.turntable_frames);
   if (sequence_.kind == Sequence::Kind::kAnimation)
-    params.set(&Settings::Scene::time, frame / params[&Settings::Scene::fps]);
+    params.set(&render::Settings::Scene::time, frame / params[&render::Settings::Scene::fps]);
   if (!follows_camera_) return params;
-  posed_.update(posed_.scene(), time_from(params));
-  if (const std::optional<Camera> camera = file_camera(posed_, params))
-    apply_camera_defaults(posed_.scene(), *camera, params);
+  posed_.update(posed_.scene(), render::time_from(params));
+  if (const std::optional<kernels::Camera> camera = render::file_camera(posed_, params))
+    render::apply_camera_defaults(posed_.scene(), *camera, params);
   return params;
 }
 
@@ -102,4 +104,4 @@ std::filesystem::path frame_path(const std::filesystem::path& pattern, int frame
   return pattern.parent_path() / (stem + pattern.extension().string());
 }
 
-}  // namespace lucida
+}  // namespace lucida::batch

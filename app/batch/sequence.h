@@ -7,7 +7,7 @@
 #include "app/project/document.h"
 #include "app/scene/posed_scene.h"
 
-namespace lucida {
+namespace lucida::batch {
 
 /// Of frames or samples, which count from 0: `begin` is in it and `end` is not.
 struct Range {
@@ -37,13 +37,13 @@ struct Sequence {
 };
 
 /// Of the whole sequence. Throws a UsageError if the scene lacks the animation that it or `params` ask for.
-int frame_count(const Sequence& sequence, const Scene& scene, const Params& params);
+int frame_count(const Sequence& sequence, const scene::Scene& scene, const Params& params);
 
 /// The parameters that give each frame of a sequence as a still.
 class FrameParams {
  public:
   /// The document is loaded and has a size. It takes time in proportion to the scene.
-  FrameParams(const Sequence& sequence, const Document& document);
+  FrameParams(const Sequence& sequence, const project::Document& document);
 
   /// The document's, with its scene's defaults.
   const Params& still() const { return still_; }
@@ -52,7 +52,7 @@ class FrameParams {
 
  private:
   Sequence sequence_;
-  PosedScene posed_;
+  scene::PosedScene posed_;
   Params still_;
   /// With all that the frames have in common made the user's own.
   Params common_;
@@ -63,4 +63,4 @@ class FrameParams {
 /// Without one, "a.png" gives "a_0007.png".
 std::filesystem::path frame_path(const std::filesystem::path& pattern, int frame);
 
-}  // namespace lucida
+}  // namespace lucida::batch

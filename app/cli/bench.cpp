@@ -12,31 +12,33 @@ namespace {
 
 constexpr ivec2 kDefaultSize{1920, 1080};
 
-void run_bench(const Device& device, Document document, const DemoInfo* demo, const ResultSink& sink) {
+void run_bench(const Device& device, project::Document document, const lab::DemoInfo* demo,
+               const render::ResultSink& sink) {
   document.demo = demo_name(demo);
   if (document.size == ivec2(0)) document.size = kDefaultSize;
   if (demo != nullptr) return demo->bench(device, {document.params, document.size}, sink);
   load_document(document);
-  duration_seconds(document.scene, document.params[&Settings::Scene::animation]);  // refuses an unknown one
+  duration_seconds(document.scene,
+                   document.params[&render::Settings::Scene::animation]);  // refuses an unknown one
   for (const std::string& warning : scene_warnings(document)) print_warning(warning);
   apply_document_defaults(document,
                           static_cast<float>(document.size.x) / static_cast<float>(document.size.y));
-  bench_renderer(device, document.scene, settings_from(document.params), document.size,
-                 document.params[&BenchSettings::runs], sink);
+  bench_renderer(device, document.scene, render::settings_from(document.params), document.size,
+                 document.params[&lab::BenchSettings::runs], sink);
 }
 
 }  // namespace
 
 void bench(const Options& options) {
-  const Document document = open_scene(options).document;
+  const project::Document document = open_scene(options).document;
   const Device device = open_device(options);
   std::vector<DemoResults> all;
   std::string wrong;
-  for (const DemoInfo* demo : options.demos) {
+  for (const lab::DemoInfo* demo : options.demos) {
     DemoResults& results = all.emplace_back(demo_name(demo));
-    run_bench(device, document, demo, [&](const VariantResult& result) {
+    run_bench(device, document, demo, [&](const render::VariantResult& result) {
       results.variants.push_back(result);
-      if (result.status == VariantResult::Status::kWrong) {
+      if (result.status == render::VariantResult::Status::kWrong) {
         wrong += (wrong.empty() ? "" : "; ") + results.demo + ", " + result.variant;
       }
       return true;

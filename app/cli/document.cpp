@@ -11,29 +11,30 @@
 namespace lucida::cli {
 namespace {
 
-OpenedDocument open_named(const Options& options) {
-  OpenedDocument opened{.document = {.source = kDefaultScene}};
+project::OpenedDocument open_named(const Options& options) {
+  project::OpenedDocument opened{.document = {.source = io::kDefaultScene}};
   if (options.scene.empty()) return opened;
-  if (options.command == Command::kInfo || !is_environment_file(options.scene))
-    return open_document(options.scene);
-  opened.document.params.set(&Settings::Env::source, options.scene);
+  if (options.command == Command::kInfo || !project::is_environment_file(options.scene))
+    return project::open_document(options.scene);
+  opened.document.params.set(&render::Settings::Env::source, options.scene);
   return opened;
 }
 
 /// Also drops the file's values that would defeat the given ones.
 void lay_over(Params& params, const Params& given) {
-  if (given.is_set(&Settings::Render::spp) || given.is_set(&Settings::Render::seconds)) {
-    params.reset(&Settings::Render::spp);
-    params.reset(&Settings::Render::seconds);
+  if (given.is_set(&render::Settings::Render::spp) || given.is_set(&render::Settings::Render::seconds)) {
+    params.reset(&render::Settings::Render::spp);
+    params.reset(&render::Settings::Render::seconds);
   }
-  if (given.is_set(&Settings::Scene::camera)) params.reset<Settings::Camera>();
+  if (given.is_set(&render::Settings::Scene::camera)) params.reset<render::Settings::Camera>();
   for (const auto& [param, value] : given.values()) params.set_value(param, value);
 }
 
-void lay_models_over(Document& document, const Options& options) {
+void lay_models_over(project::Document& document, const Options& options) {
   if (options.up) set_source_up(document, *options.up);
   for (const std::string& source : options.added) {
-    if (is_project(source) || is_capture_file(source) || is_environment_file(source))
+    if (project::is_project(source) || project::is_capture_file(source) ||
+        project::is_environment_file(source))
       throw UsageError(formatted("--add takes a model, not the project or picture '{}'", source));
     add_source(document, source);
   }
@@ -41,9 +42,9 @@ void lay_models_over(Document& document, const Options& options) {
 
 }  // namespace
 
-OpenedDocument open_scene(const Options& options) {
-  OpenedDocument opened = open_named(options);
-  Document& document = opened.document;
+project::OpenedDocument open_scene(const Options& options) {
+  project::OpenedDocument opened = open_named(options);
+  project::Document& document = opened.document;
   lay_over(document.params, options.params);
   if (!options.demos.empty()) document.demo = demo_name(options.demos.back());
   // The viewer's --size is that of its window.

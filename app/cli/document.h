@@ -7,6 +7,6 @@
 namespace lucida::cli {
 
 /// Reads a project or a captured picture, but loads no model. Prints the warnings that it returns.
-OpenedDocument open_scene(const Options& options);
+project::OpenedDocument open_scene(const Options& options);
 
 }  // namespace lucida::cli

@@ -7,13 +7,14 @@
 namespace lucida::cli {
 
 void info(const Options& options) {
-  const OpenedDocument opened = open_scene(options);
-  Document document = opened.document;
+  const project::OpenedDocument opened = open_scene(options);
+  project::Document document = opened.document;
   if (document.source.empty() && !document.pending)
     throw Error(options.scene + ": it holds the demo '" + document.demo + "', and no scene");
-  document.demo = kPathTracer;
+  document.demo = lab::kPathTracer;
   load_document(document);
-  duration_seconds(document.scene, document.params[&Settings::Scene::animation]);  // refuses an unknown one
+  duration_seconds(document.scene,
+                   document.params[&render::Settings::Scene::animation]);  // refuses an unknown one
   SceneReport scene = scene_report(document);
   scene.warnings.insert(scene.warnings.begin(), opened.warnings.begin(), opened.warnings.end());
   options.format == Format::kJson ? json::print_info(scene) : text::print_info(scene);

@@ -42,7 +42,7 @@ Json alternative(const std::variant<Ts...>& value) {
 }
 
 /// Every field, null where it does not apply.
-Json result_json(const std::string& demo, const VariantResult& result) {
+Json result_json(const std::string& demo, const render::VariantResult& result) {
   return {{"demo", demo},
           {"variant", result.variant},
           {"device", result.device},
@@ -57,8 +57,8 @@ Json result_json(const std::string& demo, const VariantResult& result) {
           {"note", result.note}};
 }
 
-Json camera_json(const NamedCamera& named) {
-  const Camera& camera = named.camera;
+Json camera_json(const scene::NamedCamera& named) {
+  const kernels::Camera& camera = named.camera;
   return {{"name", named.name},
           {"eye", value_json(camera.eye)},
           {"target", value_json(camera.target)},
@@ -86,7 +86,7 @@ void print_csv_row(const Json& cells) {
 }  // namespace
 
 void print_render(const RenderReport& report) {
-  const ExportResult& result = report.result;
+  const batch::ExportResult& result = report.result;
   print({{"demo", report.demo},
          {"scene", result.source.empty() ? Json() : Json(result.source)},
          {"device", report.device.id()},
@@ -109,9 +109,9 @@ void print_render(const RenderReport& report) {
          {"warnings", result.warnings}});
 }
 
-void print_merge(const MergeJob& job, const MergeResult& result) {
+void print_merge(const batch::MergeJob& job, const batch::MergeResult& result) {
   Json ranges = Json::array();
-  for (const Range range : result.ranges) ranges.push_back({range.begin, range.end});
+  for (const batch::Range range : result.ranges) ranges.push_back({range.begin, range.end});
   print({{"width", result.size.x},
          {"height", result.size.y},
          {"spp", result.samples},
@@ -125,7 +125,7 @@ void print_merge(const MergeJob& job, const MergeResult& result) {
 void print_bench(const Device& device, std::span<const DemoResults> results) {
   Json list = Json::array();
   for (const auto& [demo, variants] : results) {
-    for (const VariantResult& variant : variants) list.push_back(result_json(demo, variant));
+    for (const render::VariantResult& variant : variants) list.push_back(result_json(demo, variant));
   }
   print({{"device", device.id()}, {"device_name", device_name(device)}, {"results", list}});
 }
@@ -136,7 +136,7 @@ void print_bench_csv(std::span<const DemoResults> results) {
   for (const auto& field : fields.items()) header.push_back(field.key());
   print_csv_row(header);
   for (const auto& [demo, variants] : results) {
-    for (const VariantResult& variant : variants) print_csv_row(result_json(demo, variant));
+    for (const render::VariantResult& variant : variants) print_csv_row(result_json(demo, variant));
   }
 }
 
@@ -144,7 +144,7 @@ void print_info(const SceneReport& scene) {
   const Bounds& bounds = scene.bounds;
   Json animations = Json::array();
   Json seconds = Json::array();
-  for (const Clip& clip : scene.clips) {
+  for (const scene::Clip& clip : scene.clips) {
     animations.push_back(clip.name);
     seconds.push_back(clip.seconds);
   }
@@ -152,7 +152,7 @@ void print_info(const SceneReport& scene) {
   for (const NodeReport& node : scene.nodes)
     nodes.push_back({{"path", node.path}, {"triangles", node.triangles}, {"hidden", node.hidden}});
   Json cameras = Json::array();
-  for (const NamedCamera& camera : scene.cameras) cameras.push_back(camera_json(camera));
+  for (const scene::NamedCamera& camera : scene.cameras) cameras.push_back(camera_json(camera));
   print({{"scene", scene.source},
          {"triangles", scene.triangles},
          {"meshes", scene.meshes},
@@ -187,18 +187,18 @@ void print_devices() {
 void print_list() {
   Json demo_list = Json::array();
   Json parameters = Json::array();
-  for (const Param param : common_params()) parameters.push_back(spec_json(*param));
-  for (const DemoInfo* demo : demo_choices()) {
+  for (const Param param : lab::common_params()) parameters.push_back(spec_json(*param));
+  for (const lab::DemoInfo* demo : lab::demo_choices()) {
     demo_list.push_back({{"name", demo_name(demo)},
                          {"title", demo_title(demo)},
-                         {"explanation", demo != nullptr ? demo->explanation : kPathTracerExplanation},
+                         {"explanation", demo != nullptr ? demo->explanation : lab::kPathTracerExplanation},
                          {"picture", has_picture(demo)},
                          {"uses_scene", demo == nullptr}});
     for (const Param param : own_params(demo))
       parameters.emplace_back(spec_json(*param))["demo"] = demo_name(demo);
   }
   Json scenes = Json::array();
-  for (const std::string& name : builtin_scene_names()) scenes.push_back("builtin:" + name);
+  for (const std::string& name : io::builtin_scene_names()) scenes.push_back("builtin:" + name);
   print({{"demos", demo_list}, {"scenes", scenes}, {"parameters", parameters}});
 }
 

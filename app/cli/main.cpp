@@ -2,7 +2,6 @@
 #include <csignal>
 #include <iostream>
 
-#include "app/base/heap.h"
 #include "app/cli/commands.h"
 #include "app/cli/document.h"
 #include "app/cli/interruption.h"
@@ -10,6 +9,7 @@
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
 #include "app/project/file_kinds.h"
+#include "app/viewer/engine/heap.h"
 #include "app/viewer/workspace/viewer.h"
 #include "kernels/core/format.h"
 #include "kernels/exec/check.h"
@@ -18,16 +18,17 @@ namespace lucida::cli {
 namespace {
 
 void view(const Options& options) {
-  return_freed_memory_promptly();
-  OpenedDocument opened = open_scene(options);
-  const bool from_file = is_project(options.scene) || is_capture_file(options.scene);
-  run_viewer({.document = std::move(opened.document),
-              .project = is_project(options.scene) ? std::filesystem::absolute(options.scene) : "",
-              .command_line = from_file ? std::optional(options.params) : std::nullopt,
-              .warnings = std::move(opened.warnings),
-              .device = options.device,
-              .size = options.size,
-              .json = options.format == Format::kJson});
+  viewer::return_freed_memory_promptly();
+  project::OpenedDocument opened = open_scene(options);
+  const bool from_file = project::is_project(options.scene) || project::is_capture_file(options.scene);
+  viewer::run_viewer(
+      {.document = std::move(opened.document),
+       .project = project::is_project(options.scene) ? std::filesystem::absolute(options.scene) : "",
+       .command_line = from_file ? std::optional(options.params) : std::nullopt,
+       .warnings = std::move(opened.warnings),
+       .device = options.device,
+       .size = options.size,
+       .json = options.format == Format::kJson});
 }
 
 void run(const Options& options) {

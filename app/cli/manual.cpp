@@ -44,8 +44,8 @@ void print_reference() {
     std::cout << formatted("| {} | {} | {} |\n", code(option.usage), commands, prose(option.help));
   }
   std::cout << "\n## Parameters\n\nGive any of them as `--set KEY=VALUE`; some have a flag too.\n";
-  print_parameter_table("Every demo", common_params());
-  for (const DemoInfo* demo : demo_choices())
+  print_parameter_table("Every demo", lab::common_params());
+  for (const lab::DemoInfo* demo : lab::demo_choices())
     print_parameter_table(code("--demo " + demo_name(demo)), own_params(demo));
 }
 

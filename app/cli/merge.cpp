@@ -7,8 +7,8 @@ namespace lucida::cli {
 
 void merge(const Options& options) {
   quit_cleanly_on_signals();
-  const MergeJob job{options.parts, options.outputs, options.params, options.allow_gaps};
-  const MergeResult result = merge_parts(open_device(options), job);
+  const batch::MergeJob job{options.parts, options.outputs, options.params, options.allow_gaps};
+  const batch::MergeResult result = merge_parts(open_device(options), job);
   for (const std::string& warning : result.warnings) print_warning(warning);
   options.format == Format::kJson ? json::print_merge(job, result) : text::print_merge(job, result);
 }

@@ -43,7 +43,7 @@ CLI::Option* add_number(CLI::App& app, const std::string& name, const std::strin
   });
 }
 
-Range parse_range(std::string_view option, std::string_view text, int longest, int last_begin) {
+batch::Range parse_range(std::string_view option, std::string_view text, int longest, int last_begin) {
   if (const std::size_t colon = text.find(':'); colon != std::string_view::npos) {
     const std::optional<int> begin = number_in(text.substr(0, colon), 0, last_begin);
     const std::optional<int> end =
@@ -79,7 +79,7 @@ const char* placeholder(ParamType type) {
 bool names_a_scene(const std::string& word) { return word.find_first_of(".:/") != std::string::npos; }
 
 void add_demo(Options& options, const std::string& name) {
-  options.demos.push_back(find_demo(CLI::detail::to_lower(name)));
+  options.demos.push_back(lab::find_demo(CLI::detail::to_lower(name)));
 }
 
 void set_scene(Options& options, const std::string& scene) {
@@ -122,27 +122,28 @@ void add_models(CLI::App& app, Options& options) {
   add_value(app, "--up", "x|y|z", "The axis that is up in SCENE's file.",
             [&options](const std::string& text) {
               const std::string name = CLI::detail::to_lower(std::string(stripped(text)));
-              const auto found = std::ranges::find(axis_names(), name);
-              if (found == axis_names().end())
+              const auto found = std::ranges::find(project::axis_names(), name);
+              if (found == project::axis_names().end())
                 throw UsageError(formatted("--up takes one of x, y, z, not '{}'", text));
-              options.up = static_cast<Axis>(found - axis_names().begin());
+              options.up = static_cast<scene::Axis>(found - project::axis_names().begin());
             });
 }
 
 void add_parameters(CLI::App& app, Options& options, bool for_merge = false) {
-  for (const Param param : all_params()) {
+  for (const Param param : lab::all_params()) {
     const ParamSpec& spec = *param;
-    if (spec.flag.empty() || (for_merge && !merge_can_change(param))) continue;
+    if (spec.flag.empty() || (for_merge && !batch::merge_can_change(param))) continue;
     add_value(app, spec.flag, placeholder(spec.type), spec.help, [&options, param](const std::string& text) {
       options.params.set_value(param, parse_value(*param, text));
     })->group(kParameterGroup);
   }
   add_value(app, "--set", "KEY=VALUE", "Any parameter that `lucida list` shows; may repeat.",
-            [&options](const std::string& text) { assign(options.params, text); });
+            [&options](const std::string& text) { lab::assign(options.params, text); });
 }
 
 /// A flag that turns a parameter on, or with "=off" off.
-void add_switch(CLI::App& app, Options& options, const std::string& name, bool Settings::Render::* member) {
+void add_switch(CLI::App& app, Options& options, const std::string& name,
+                bool render::Settings::Render::* member) {
   const Param param = member;
   app.add_flag_function(
          name, [&options, member](std::int64_t count) { options.params.set(member, count > 0); },
@@ -171,8 +172,8 @@ void add_run_options(CLI::App& app, Options& options) {
             [&options](const std::string& text) { options.size = parse_size(text); });
   add_json(app, options);
   add_parameters(app, options);
-  add_switch(app, options, "--transparent", &Settings::Render::transparent);
-  add_switch(app, options, "--layers", &Settings::Render::layers);
+  add_switch(app, options, "--transparent", &render::Settings::Render::transparent);
+  add_switch(app, options, "--layers", &render::Settings::Render::layers);
 }
 
 CLI::App& add_command(CLI::App& app, Options& options, Command command, const std::string& name,
@@ -181,30 +182,33 @@ CLI::App& add_command(CLI::App& app, Options& options, Command command, const st
 }
 
 void add_sequence(CLI::App& app, Options& options) {
-  Sequence& sequence = options.sequence;
+  batch::Sequence& sequence = options.sequence;
   CLI::Option* turntable = add_number(app, "--turntable", "Render one turn of the scene in this many frames.",
-                                      1, Sequence::kMaxFrames, [&sequence](int frames) {
-                                        sequence.kind = Sequence::Kind::kTurntable;
+                                      1, batch::Sequence::kMaxFrames, [&sequence](int frames) {
+                                        sequence.kind = batch::Sequence::Kind::kTurntable;
                                         sequence.turntable_frames = frames;
                                       });
-  CLI::Option* animate = app.add_flag_callback(
-                                "--animate", [&sequence] { sequence.kind = Sequence::Kind::kAnimation; },
-                                "Render the scene's animation as frames.")
-                             ->excludes(turntable);
-  const Param fps = &Settings::Scene::fps;
+  CLI::Option* animate =
+      app.add_flag_callback(
+             "--animate", [&sequence] { sequence.kind = batch::Sequence::Kind::kAnimation; },
+             "Render the scene's animation as frames.")
+          ->excludes(turntable);
+  const Param fps = &render::Settings::Scene::fps;
   add_number(app, "--fps", "An animation's frames a second; 24 by default.", fps->min, fps->max,
-             [&options](double value) { options.params.set(&Settings::Scene::fps, value); })
+             [&options](double value) { options.params.set(&render::Settings::Scene::fps, value); })
       ->needs(animate);
   add_value(app, "--frames", "A:B", "Only the frames from A up to, but not including, B.",
             [&sequence](const std::string& text) {
-              sequence.range = parse_range("--frames", text, Sequence::kMaxFrames, Sequence::kMaxFrames);
+              sequence.range =
+                  parse_range("--frames", text, batch::Sequence::kMaxFrames, batch::Sequence::kMaxFrames);
             });
 }
 
 void add_long_runs(CLI::App& app, Options& options) {
   const auto take_samples = [&options](const std::string& text) {
-    options.samples = parse_range("--samples", text, static_cast<int>(Param(&Settings::Render::spp)->max),
-                                  static_cast<int>(Param(&Settings::Render::first_sample)->max));
+    options.samples =
+        parse_range("--samples", text, static_cast<int>(Param(&render::Settings::Render::spp)->max),
+                    static_cast<int>(Param(&render::Settings::Render::first_sample)->max));
   };
   add_value(app, "--samples", "A:B",
             "Only the samples from A up to, but not including, B, for `lucida merge`.", take_samples)
@@ -289,7 +293,7 @@ void declare(CLI::App& app, Options& options) {
   app.description(
       formatted("Lucida, a real-time CUDA path tracer and kernel lab. With no subcommand it opens "
                 "the viewer, on {} if no scene is given.",
-                kDefaultScene));
+                io::kDefaultScene));
   app.set_version_flag("--version", "lucida " LUCIDA_VERSION, "Print the version.");
   app.set_help_flag("-h,--help", "Print a command's options.");
   app.require_subcommand(0, 1);
@@ -341,10 +345,10 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
       message.remove_prefix(kName.size());
     throw UsageError(formatted("{} (see --help)", message));
   }
-  if (options.command == Command::kBench && options.demos.empty()) options.demos = demo_choices();
+  if (options.command == Command::kBench && options.demos.empty()) options.demos = lab::demo_choices();
   if (options.samples) {
-    options.params.set(&Settings::Render::first_sample, options.samples->begin);
-    options.params.set(&Settings::Render::spp, options.samples->size());
+    options.params.set(&render::Settings::Render::first_sample, options.samples->begin);
+    options.params.set(&render::Settings::Render::spp, options.samples->size());
   }
   return options;
 }

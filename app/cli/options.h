@@ -19,19 +19,19 @@ struct Options {
   /// Empty if none was given.
   std::string scene;
   std::vector<std::string> added;
-  std::optional<Axis> up;
+  std::optional<scene::Axis> up;
   /// Null is the path tracer. For `bench` those to run. Otherwise the last one counts, and with none the
   /// scene decides.
-  std::vector<const DemoInfo*> demos;
+  std::vector<const lab::DemoInfo*> demos;
   std::string device = "auto";
   std::optional<ivec2> size;
   std::vector<std::filesystem::path> outputs;
   Format format = Format::kText;
   Params params;
 
-  Sequence sequence;
+  batch::Sequence sequence;
   /// It is in `params` too.
-  std::optional<Range> samples;
+  std::optional<batch::Range> samples;
   std::filesystem::path checkpoint;
   double checkpoint_seconds = 60;
 

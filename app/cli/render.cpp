@@ -11,16 +11,16 @@
 namespace lucida::cli {
 namespace {
 
-std::string describe(const ExportStatus& status) {
+std::string describe(const batch::ExportStatus& status) {
   const std::string samples = formatted("{} spp", status.samples);
   return status.frames == 1 ? samples
                             : formatted("frame {} of {}, {}", status.frame + 1, status.frames, samples);
 }
 
-ExportResult export_with_bar(const Device& device, ExportJob job) {
+batch::ExportResult export_with_bar(const Device& device, batch::ExportJob job) {
   ProgressBar bar;
-  job.on_status = [&](const ExportStatus& status) {
-    if (status.stage != ExportStatus::Stage::kRendering) return;
+  job.on_status = [&](const batch::ExportStatus& status) {
+    if (status.stage != batch::ExportStatus::Stage::kRendering) return;
     defer_first_signal(!job.checkpoint.empty());
     bar.update(signal_progress().share(), describe(status));
   };
@@ -35,15 +35,15 @@ ExportResult export_with_bar(const Device& device, ExportJob job) {
 
 void render(const Options& options) {
   quit_cleanly_on_signals();
-  const OpenedDocument opened = open_scene(options);
-  const ExportJob job{.document = opened.document,
-                      .outputs = options.outputs,
-                      .sequence = options.sequence,
-                      .inputs = {options.scene},
-                      .part = options.samples && std::ranges::any_of(options.outputs, is_exr),
-                      .checkpoint = options.checkpoint,
-                      .checkpoint_seconds = options.checkpoint_seconds,
-                      .finish_early = &finish_flag()};
+  const project::OpenedDocument opened = open_scene(options);
+  const batch::ExportJob job{.document = opened.document,
+                             .outputs = options.outputs,
+                             .sequence = options.sequence,
+                             .inputs = {options.scene},
+                             .part = options.samples && std::ranges::any_of(options.outputs, batch::is_exr),
+                             .checkpoint = options.checkpoint,
+                             .checkpoint_seconds = options.checkpoint_seconds,
+                             .finish_early = &finish_flag()};
   RenderReport report{.demo = job.document.demo, .device = open_device(options)};
   report.result = export_with_bar(report.device, job);
   std::vector<std::string>& warnings = report.result.warnings;

@@ -2,8 +2,8 @@
 
 namespace lucida::cli {
 
-const char* status_name(VariantResult::Status status) {
-  using enum VariantResult::Status;
+const char* status_name(render::VariantResult::Status status) {
+  using enum render::VariantResult::Status;
   return status == kOk ? "ok" : status == kWrong ? "wrong" : "skipped";
 }
 

@@ -14,20 +14,20 @@ namespace lucida::cli {
 struct RenderReport {
   std::string demo;
   Device device;
-  ExportResult result;
+  batch::ExportResult result;
 };
 
 struct DemoResults {
   std::string demo;
-  std::vector<VariantResult> variants;
+  std::vector<render::VariantResult> variants;
 };
 
 /// "ok", "wrong" or "skipped".
-const char* status_name(VariantResult::Status status);
+const char* status_name(render::VariantResult::Status status);
 
 namespace text {
 void print_render(const RenderReport& report);
-void print_merge(const MergeJob& job, const MergeResult& result);
+void print_merge(const batch::MergeJob& job, const batch::MergeResult& result);
 void print_bench(const Device& device, const DemoResults& results);
 void print_info(const SceneReport& scene);
 void print_devices();
@@ -36,7 +36,7 @@ void print_list();
 
 namespace json {
 void print_render(const RenderReport& report);
-void print_merge(const MergeJob& job, const MergeResult& result);
+void print_merge(const batch::MergeJob& job, const batch::MergeResult& result);
 void print_bench(const Device& device, std::span<const DemoResults> results);
 /// The JSON's `results` as CSV, a column for each field.
 void print_bench_csv(std::span<const DemoResults> results);

@@ -15,26 +15,26 @@ std::string child_path(const std::string& parent, const std::string& name) {
   return "..." + (slash == std::string::npos ? "" : parent.substr(slash)) + "/" + name;
 }
 
-u64 own_triangles(const PosedScene& posed, Id<Node> id) {
-  const auto* instance = std::get_if<MeshInstance>(&posed.scene().nodes[id].content);
+u64 own_triangles(const scene::PosedScene& posed, Id<scene::Node> id) {
+  const auto* instance = std::get_if<scene::MeshInstance>(&posed.scene().nodes[id].content);
   return instance != nullptr && posed.visible(id) ? posed.scene().meshes[instance->mesh].triangles.size() : 0;
 }
 
-std::vector<NodeReport> node_reports(const PosedScene& posed) {
-  const Scene& scene = posed.scene();
-  const Model* opened = scene.models.find({0});
+std::vector<NodeReport> node_reports(const scene::PosedScene& posed) {
+  const scene::Scene& scene = posed.scene();
+  const scene::Model* opened = scene.models.find({0});
   std::vector<NodeReport> rows;
   // Each node to come, with the row of its parent, or kNone.
-  std::vector<std::pair<Id<Node>, u32>> stack;
-  const auto push_children = [&](Id<Node> id, u32 row) {
-    const std::span<const Id<Node>> children = posed.children(id);
+  std::vector<std::pair<Id<scene::Node>, u32>> stack;
+  const auto push_children = [&](Id<scene::Node> id, u32 row) {
+    const std::span<const Id<scene::Node>> children = posed.children(id);
     for (auto child = children.rbegin(); child != children.rend(); ++child) stack.emplace_back(*child, row);
   };
   push_children({}, kNone);
   while (!stack.empty()) {
     auto [id, row] = stack.back();
     stack.pop_back();
-    const Node& node = scene.nodes[id];
+    const scene::Node& node = scene.nodes[id];
     const bool unlisted = row == kNone ? opened != nullptr && id == opened->root : node.part;
     if (!unlisted) {
       rows.push_back({.name = node.name,
@@ -49,11 +49,11 @@ std::vector<NodeReport> node_reports(const PosedScene& posed) {
   return rows;
 }
 
-void count_lights(const PosedScene& posed, SceneReport& report) {
-  for (const Id<Node> id : posed.lights()) {
-    const Light light = world_light(posed, id);
+void count_lights(const scene::PosedScene& posed, SceneReport& report) {
+  for (const Id<scene::Node> id : posed.lights()) {
+    const scene::Light light = world_light(posed, id);
     if (!posed.visible(id) || light.color * light.intensity == vec3(0)) continue;
-    if (light.kind != Light::Kind::kSoft) {
+    if (light.kind != scene::Light::Kind::kSoft) {
       ++report.punctual_lights;
       continue;
     }
@@ -67,32 +67,33 @@ void count_lights(const PosedScene& posed, SceneReport& report) {
 
 }  // namespace
 
-SceneReport scene_report(const Document& document) {
-  const Scene& scene = document.scene;
-  const Time time = time_from(document.params);
-  const PosedScene posed(scene, time);
-  const Scene viewed = defaults_scene(document);
+SceneReport scene_report(const project::Document& document) {
+  const scene::Scene& scene = document.scene;
+  const scene::Time time = render::time_from(document.params);
+  const scene::PosedScene posed(scene, time);
+  const scene::Scene viewed = defaults_scene(document);
   SceneReport report{
       .source = document.source,
       .triangles = posed.triangles(),
       .meshes = scene.meshes.size(),
       .materials = scene.materials.size(),
       .images = scene.images.size(),
-      .cameras = viewed == scene ? scene_cameras(posed) : scene_cameras(PosedScene(viewed, time)),
+      .cameras = viewed == scene ? scene_cameras(posed) : scene_cameras(scene::PosedScene(viewed, time)),
       .bounds = posed.bounds(),
       .nodes = node_reports(posed),
       .warnings = scene_warnings(document)};
-  scene.file_materials.for_each([&report](Id<NamedMaterial> /*id*/, const NamedMaterial& named) {
-    report.material_names.push_back(named.name);
-  });
-  scene.models.for_each([&report](Id<Model> id, const Model& model) {
+  scene.file_materials.for_each(
+      [&report](Id<scene::NamedMaterial> /*id*/, const scene::NamedMaterial& named) {
+        report.material_names.push_back(named.name);
+      });
+  scene.models.for_each([&report](Id<scene::Model> id, const scene::Model& model) {
     if (id.index == 0) report.variants = model.variants;
     report.clips.insert(report.clips.end(), model.clips.begin(), model.clips.end());
   });
-  scene.nodes.for_each([&](Id<Node> id, const Node& node) {
-    const Id<NamedMaterial> material = material_of(node);
+  scene.nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
+    const Id<scene::NamedMaterial> material = material_of(node);
     if (!material || !posed.visible(id)) return;
-    ++(std::holds_alternative<MeshInstance>(node.content) ? report.instances : report.spheres);
+    ++(std::holds_alternative<scene::MeshInstance>(node.content) ? report.instances : report.spheres);
     if (max_component(scene.materials[material].material.emission) > 0) ++report.emitters;
   });
   count_lights(posed, report);

@@ -33,11 +33,11 @@ struct SceneReport {
   std::size_t punctual_lights = 0;
   /// Instances and spheres whose material emits light.
   std::size_t emitters = 0;
-  std::vector<NamedCamera> cameras;
+  std::vector<scene::NamedCamera> cameras;
   /// Of the opened model.
   std::vector<std::string> variants;
   /// Of every model.
-  std::vector<Clip> clips;
+  std::vector<scene::Clip> clips;
   Bounds bounds;
   /// Each is followed by those under it.
   std::vector<NodeReport> nodes;
@@ -45,6 +45,6 @@ struct SceneReport {
 };
 
 /// Of a loaded document, at its scene.time.
-SceneReport scene_report(const Document& document);
+SceneReport scene_report(const project::Document& document);
 
 }  // namespace lucida::cli

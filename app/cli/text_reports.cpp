@@ -18,7 +18,7 @@ std::string fixed(std::optional<double> x, int decimals) {
 
 std::string percent(std::optional<double> share) { return share ? fixed(100 * *share, 0) + "%" : ""; }
 
-std::string answer(const VariantResult& result) {
+std::string answer(const render::VariantResult& result) {
   if (const auto* whole = std::get_if<u64>(&result.value)) return std::to_string(*whole);
   if (const auto* number = std::get_if<double>(&result.value)) return formatted("{:.7g}", *number);
   return "";
@@ -74,8 +74,8 @@ void print_saved(const std::vector<std::filesystem::path>& files, int frames) {
 }  // namespace
 
 void print_render(const RenderReport& report) {
-  const ExportResult& result = report.result;
-  const Stats& stats = result.stats;
+  const batch::ExportResult& result = report.result;
+  const render::Stats& stats = result.stats;
   if (result.frames == 0) {
     std::cout << "The checkpoint's frames are all there already\n";
     return;
@@ -91,7 +91,7 @@ void print_render(const RenderReport& report) {
   print_saved(result.outputs, result.frames);
 }
 
-void print_merge(const MergeJob& job, const MergeResult& result) {
+void print_merge(const batch::MergeJob& job, const batch::MergeResult& result) {
   std::cout << formatted("{}x{} at {} spp from {}\n", result.size.x, result.size.y, result.samples,
                          counted(job.parts.size(), "part"));
   print_saved(job.outputs, 1);
@@ -100,7 +100,7 @@ void print_merge(const MergeJob& job, const MergeResult& result) {
 void print_bench(const Device& device, const DemoResults& results) {
   std::vector<Row> rows = {{"Variant", "Device", "Status", "Value", "Median ms", "GB/s", "Mrays/s",
                             "Of limit", "Registers", "Occupancy", "Note"}};
-  for (const VariantResult& r : results.variants) {
+  for (const render::VariantResult& r : results.variants) {
     rows.push_back({r.variant, r.device, status_name(r.status), answer(r), fixed(r.median_ms, 3),
                     fixed(r.gb_per_s, 1), fixed(r.mrays_per_s, 1), percent(r.share_of_limit),
                     fixed(r.registers, 0), percent(r.occupancy), r.note});
@@ -134,7 +134,7 @@ void print_info(const SceneReport& scene) {
                                               to_text(camera.target), camera.fov)});
   }
   for (const std::string& name : scene.variants) rows.push_back({"Variant", name});
-  for (const Clip& clip : scene.clips)
+  for (const scene::Clip& clip : scene.clips)
     rows.push_back({"Animation", formatted("{} ({:.3g} s)", clip.name, clip.seconds)});
   for (const std::string& warning : scene.warnings) rows.push_back({"Warning", warning});
   std::cout << scene.source << '\n';
@@ -155,13 +155,13 @@ void print_devices() {
 
 void print_list() {
   std::vector<Row> rows;
-  for (const DemoInfo* demo : demo_choices()) rows.push_back({demo_name(demo), demo_title(demo)});
+  for (const lab::DemoInfo* demo : lab::demo_choices()) rows.push_back({demo_name(demo), demo_title(demo)});
   std::cout << "Demos\n";
   print_table(rows);
   std::cout << "\nBuilt-in scenes\n";
-  for (const std::string& name : builtin_scene_names()) std::cout << "  builtin:" << name << '\n';
-  print_parameters("every demo", common_params());
-  for (const DemoInfo* demo : demo_choices()) print_parameters(demo_name(demo), own_params(demo));
+  for (const std::string& name : io::builtin_scene_names()) std::cout << "  builtin:" << name << '\n';
+  print_parameters("every demo", lab::common_params());
+  for (const lab::DemoInfo* demo : lab::demo_choices()) print_parameters(demo_name(demo), own_params(demo));
 }
 
 }  // namespace lucida::cli::text

@@ -6,7 +6,7 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::lab {
 
 const Fields<WindowSettings>& WindowSettings::fields() {
   static const Fields<WindowSettings> fields = [] {
@@ -34,7 +34,7 @@ const Fields<BenchSettings>& BenchSettings::fields() {
 }
 
 const std::vector<Param>& common_params() {
-  using S = Settings;
+  using S = render::Settings;
   static const std::vector<Param> list = {
       &S::Render::spp,        &S::Render::seconds,     &S::Render::seed,
       &S::View::exposure,     &S::View::auto_exposure, &S::View::temperature,
@@ -45,7 +45,7 @@ const std::vector<Param>& common_params() {
 
 const std::vector<Param>& path_tracer_params() {
   static const std::vector<Param> list = [] {
-    using S = Settings;
+    using S = render::Settings;
     std::vector<Param> rest = params_of<S::View, S::Camera, S::Env, S::Ground, S::Render, S::Fog, S::Scene>();
     for (const Param common : common_params()) std::erase(rest, common);
     return rest;
@@ -78,4 +78,4 @@ void assign(Params& params, std::string_view assignment) {
   params.set_value(param, parse_value(*param, assignment.substr(equals + 1)));
 }
 
-}  // namespace lucida
+}  // namespace lucida::lab

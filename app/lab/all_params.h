@@ -6,7 +6,7 @@
 
 #include "app/base/params.h"
 
-namespace lucida {
+namespace lucida::lab {
 
 struct WindowSettings {
   bool host_copy = false;
@@ -33,4 +33,4 @@ Param find_param(std::string_view key);
 /// Reads "KEY=VALUE", as --set takes it.
 void assign(Params& params, std::string_view assignment);
 
-}  // namespace lucida
+}  // namespace lucida::lab

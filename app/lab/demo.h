@@ -11,7 +11,7 @@
 #include "app/render/variant_result.h"
 #include "kernels/exec/device.h"
 
-namespace lucida {
+namespace lucida::lab {
 
 struct DemoInput {
   Params params;
@@ -19,7 +19,7 @@ struct DemoInput {
 };
 
 /// A demo's picture.
-class Demo : public Progressive {
+class Demo : public render::Progressive {
  public:
   void configure(const Params& params, ivec2 size) override {
     const bool stale =
@@ -47,7 +47,7 @@ struct DemoInfo {
   /// Empty for a demo with no picture.
   std::function<std::unique_ptr<Demo>(const Device&)> create;
   /// Checks and times every variant.
-  std::function<void(const Device&, const DemoInput&, const ResultSink&)> bench;
+  std::function<void(const Device&, const DemoInput&, const render::ResultSink&)> bench;
 };
 
-}  // namespace lucida
+}  // namespace lucida::lab

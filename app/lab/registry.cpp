@@ -3,7 +3,7 @@
 #include "app/lab/demos/lab_demos.h"
 #include "kernels/core/error.h"
 
-namespace lucida {
+namespace lucida::lab {
 
 const std::vector<DemoInfo>& demos() {
   static const std::vector<DemoInfo> list = {
@@ -30,4 +30,4 @@ const DemoInfo* find_demo(std::string_view name) {
   throw UsageError("unknown demo '" + std::string(name) + "': use one of " + names);
 }
 
-}  // namespace lucida
+}  // namespace lucida::lab

@@ -7,7 +7,7 @@
 #include "app/lab/all_params.h"
 #include "app/lab/demo.h"
 
-namespace lucida {
+namespace lucida::lab {
 
 const std::vector<DemoInfo>& demos();
 
@@ -33,4 +33,4 @@ inline const std::vector<Param>& own_params(const DemoInfo* demo) {
 /// Null, for the path tracer, and then every demo.
 std::vector<const DemoInfo*> demo_choices();
 
-}  // namespace lucida
+}  // namespace lucida::lab

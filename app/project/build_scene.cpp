@@ -11,13 +11,13 @@
 #include "app/scene/pose_edits.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::project {
 namespace {
 
 /// Finds what references stand for, and warns once of each that is not there.
 class Matcher {
  public:
-  Matcher(const Scene& scene, const Overrides& overrides, std::vector<std::string>& warnings)
+  Matcher(const scene::Scene& scene, const Overrides& overrides, std::vector<std::string>& warnings)
       : index_(scene), warnings_(warnings) {
     // What an edit finds by name is no other edit's heir.
     for (const MaterialEdit& edit : overrides.materials)
@@ -27,8 +27,8 @@ class Matcher {
 
   const FileIndex& index() const { return index_; }
 
-  Id<Node> node(const Reference& reference) {
-    Id<Node> id = index_.node(reference);
+  Id<scene::Node> node(const Reference& reference) {
+    Id<scene::Node> id = index_.node(reference);
     if (!id) id = heir("node", reference, "the model", index_.node_heirs(reference), taken_nodes_);
     if (!id || reference.part == kNone) return id;
     id = index_.part(id, reference.part);
@@ -36,8 +36,8 @@ class Matcher {
     return id;
   }
 
-  Id<NamedMaterial> material(const Reference& reference) {
-    if (const Id<NamedMaterial> id = index_.material(reference)) return id;
+  Id<scene::NamedMaterial> material(const Reference& reference) {
+    if (const Id<scene::NamedMaterial> id = index_.material(reference)) return id;
     return heir("material", reference, index_.varies(reference) ? "this variant" : "the model",
                 index_.material_heirs(reference), taken_materials_);
   }
@@ -66,15 +66,16 @@ class Matcher {
 
   FileIndex index_;
   std::vector<std::string>& warnings_;
-  std::set<Id<Node>> taken_nodes_;
-  std::set<Id<NamedMaterial>> taken_materials_;
+  std::set<Id<scene::Node>> taken_nodes_;
+  std::set<Id<scene::NamedMaterial>> taken_materials_;
   std::map<std::tuple<std::string_view, std::string, std::string, u32>, u32> heirs_;
 };
 
 class Overrider {
  public:
   /// The scene has an empty node for each added one: `added` gives it by its number.
-  Overrider(Scene& scene, const Overrides& overrides, std::map<u32, Id<Node>> added, Overrides& misfits)
+  Overrider(scene::Scene& scene, const Overrides& overrides, std::map<u32, Id<scene::Node>> added,
+            Overrides& misfits)
       : scene_(scene),
         overrides_(overrides),
         added_(std::move(added)),
@@ -85,7 +86,7 @@ class Overrider {
     for (const MaterialEdit& edit : overrides_.materials) change_material(edit);
     for (const NodeEdit& edit : overrides_.added) create(edit);
     for (const NodeEdit& edit : overrides_.nodes) {
-      const Id<Node> id = matcher_.node(*edit.node.file);
+      const Id<scene::Node> id = matcher_.node(*edit.node.file);
       id ? void(targets_.emplace_back(id, &edit)) : keep(edit);
     }
     for (const auto& [id, edit] : targets_) change(id, *edit);
@@ -103,7 +104,7 @@ class Overrider {
   }
 
   void change_material(const MaterialEdit& edit) {
-    const Id<NamedMaterial> id = matcher_.material(edit.material);
+    const Id<scene::NamedMaterial> id = matcher_.material(edit.material);
     if (!id) return misfits_.materials.push_back(edit);
     Changes changes = edit.changes;
     changes.merge(material_changes(scene_, id));
@@ -112,17 +113,18 @@ class Overrider {
 
   /// A copy of a node that is gone stays empty, and so goes on holding its children.
   void create(const NodeEdit& edit) {
-    const Id<Node> id = added_.at(edit.node.added);
+    const Id<scene::Node> id = added_.at(edit.node.added);
     targets_.emplace_back(id, &edit);
     if (edit.copy) {
-      if (const Id<Node> original = matcher_.node(*edit.copy))
+      if (const Id<scene::Node> original = matcher_.node(*edit.copy))
         scene_.nodes.set(id, scene_.file_nodes[original]);
     } else {
-      scene_.nodes.set(id, edit.light ? Node{.name = "light", .content = Light()} : Node{.name = "group"});
+      scene_.nodes.set(id, edit.light ? scene::Node{.name = "light", .content = scene::Light()}
+                                      : scene::Node{.name = "group"});
     }
   }
 
-  void change(Id<Node> id, const NodeEdit& edit) {
+  void change(Id<scene::Node> id, const NodeEdit& edit) {
     NodeEdit rest{.node = edit.node};
     if (edit.name) rename_node(scene_, id, *edit.name);
     if (!change_parent(id, edit)) {
@@ -135,8 +137,9 @@ class Overrider {
       return keep(std::move(whole));
     }
     if (edit.material || edit.own) change_material(id, edit, rest);
-    if (const auto* light = std::get_if<Light>(&scene_.nodes[id].content); light != nullptr && edit.light) {
-      set_light(scene_, id, changed(*light, light_fields(), *edit.light));
+    if (const auto* light = std::get_if<scene::Light>(&scene_.nodes[id].content);
+        light != nullptr && edit.light) {
+      set_light(scene_, id, changed(*light, scene::light_fields(), *edit.light));
     } else if (edit.light) {
       rest.light = edit.light;
       matcher_.warn(name_of(id, edit), "is no light");
@@ -145,16 +148,16 @@ class Overrider {
     if (rest.parent || rest.material || rest.own || rest.light) keep(std::move(rest));
   }
 
-  Reference name_of(Id<Node> id, const NodeEdit& edit) const {
+  Reference name_of(Id<scene::Node> id, const NodeEdit& edit) const {
     return edit.node.file.value_or(Reference{scene_.nodes[id].name});
   }
 
-  bool change_parent(Id<Node> id, const NodeEdit& edit) {
+  bool change_parent(Id<scene::Node> id, const NodeEdit& edit) {
     if (edit.parent) {
       const NodeLink& link = *edit.parent;
-      const Id<Node> parent = link.file             ? matcher_.node(*link.file)
-                              : link.added != kNone ? added_.at(link.added)
-                                                    : Id<Node>();
+      const Id<scene::Node> parent = link.file             ? matcher_.node(*link.file)
+                                     : link.added != kNone ? added_.at(link.added)
+                                                           : Id<scene::Node>();
       if (link.file && !parent) return false;
       scene_.nodes.edit(id).parent = parent;
     }
@@ -162,7 +165,7 @@ class Overrider {
     return true;
   }
 
-  void change_material(Id<Node> id, const NodeEdit& edit, NodeEdit& rest) {
+  void change_material(Id<scene::Node> id, const NodeEdit& edit, NodeEdit& rest) {
     // A node that gains a child in its file hands its mesh to a part.
     if (!material_of(scene_.nodes[id])) id = matcher_.index().part(id, 0);
     if (!material_of(scene_.nodes[id])) {
@@ -171,7 +174,7 @@ class Overrider {
       return matcher_.warn(name_of(id, edit), "has no material");
     }
     if (edit.material) {
-      const Id<NamedMaterial> material = matcher_.material(*edit.material);
+      const Id<scene::NamedMaterial> material = matcher_.material(*edit.material);
       material ? assign_material(scene_, {&id, 1}, material) : void(rest.material = edit.material);
     }
     if (!edit.own) return;
@@ -179,17 +182,17 @@ class Overrider {
     set_material_changes(scene_, material_of(scene_.nodes[id]), *edit.own);
   }
 
-  void follow_joints(Id<Node> id, const std::vector<u32>& joints) {
-    auto* mesh = std::get_if<MeshInstance>(&scene_.nodes.edit(id).content);
+  void follow_joints(Id<scene::Node> id, const std::vector<u32>& joints) {
+    auto* mesh = std::get_if<scene::MeshInstance>(&scene_.nodes.edit(id).content);
     if (mesh == nullptr || !mesh->skin) return;
     const auto [entry, is_new] = skins_.try_emplace({mesh->skin, joints});
     if (is_new) {
-      std::map<Id<Node>, Id<Node>> copies;
+      std::map<Id<scene::Node>, Id<scene::Node>> copies;
       for (const u32 number : joints) copies[scene_.nodes[added_.at(number)].origin] = added_.at(number);
-      const auto replace = [&copies](Id<Node>& joint) {
+      const auto replace = [&copies](Id<scene::Node>& joint) {
         joint = copies.try_emplace(joint, joint).first->second;
       };
-      Skin skin = scene_.skins[mesh->skin];
+      scene::Skin skin = scene_.skins[mesh->skin];
       replace(skin.root);
       std::ranges::for_each(skin.joints, replace);
       entry->second = scene_.skins.add(std::move(skin));
@@ -203,7 +206,7 @@ class Overrider {
     u32 walk = 0;
     for (const auto& target : targets_) {
       ++walk;
-      Id<Node> id = target.first;
+      Id<scene::Node> id = target.first;
       for (; id && walks[id.index] == 0; id = scene_.nodes[id].parent) walks[id.index] = walk;
       if (!id || walks[id.index] != walk) continue;
       scene_.nodes.edit(id).parent = {};
@@ -213,10 +216,10 @@ class Overrider {
   }
 
   void place() {
-    PosedScene unposed;
+    scene::PosedScene unposed;
     if (std::ranges::any_of(targets_, [](const auto& target) { return target.second->centred; }))
       unposed.update(scene_, {});
-    NodeList deleted;
+    scene::NodeList deleted;
     for (const auto& [id, edit] : targets_) {
       if (edit->pose) scene_.nodes.edit(id).pose = *edit->pose;
       if (edit->centred) scene_.nodes.edit(id).pose.pivot = centre_pivot(unposed, id);
@@ -228,21 +231,21 @@ class Overrider {
     erase_subtrees(scene_, unposed, deleted);
   }
 
-  Scene& scene_;
+  scene::Scene& scene_;
   const Overrides& overrides_;
-  const std::map<u32, Id<Node>> added_;
+  const std::map<u32, Id<scene::Node>> added_;
   Overrides& misfits_;
   Matcher matcher_;
-  std::vector<std::pair<Id<Node>, const NodeEdit*>> targets_;
-  std::map<std::pair<Id<Skin>, std::vector<u32>>, Id<Skin>> skins_;
+  std::vector<std::pair<Id<scene::Node>, const NodeEdit*>> targets_;
+  std::map<std::pair<Id<scene::Skin>, std::vector<u32>>, Id<scene::Skin>> skins_;
 };
 
-void name_model(Scene& scene, Id<Model> model, const std::string& wanted) {
+void name_model(scene::Scene& scene, Id<scene::Model> model, const std::string& wanted) {
   std::set<std::string> taken;
-  scene.models.for_each([&](Id<Model> id, const Model& other) {
+  scene.models.for_each([&](Id<scene::Model> id, const scene::Model& other) {
     if (id != model) taken.insert(scene.file_nodes[other.root].name);
   });
-  const Id<Node> root = scene.models[model].root;
+  const Id<scene::Node> root = scene.models[model].root;
   const std::string stem = wanted.empty() ? scene.nodes[root].name : wanted;
   std::string name = stem;
   for (int number = 2; taken.contains(name); ++number) name = formatted("{} {}", stem, number);
@@ -253,9 +256,9 @@ void name_model(Scene& scene, Id<Model> model, const std::string& wanted) {
 
 }  // namespace
 
-Id<Model> add_model(Scene& scene, const Scene& loaded, const std::string& name) {
-  Id<Model> id{0};
-  if (scene == Scene()) {
+Id<scene::Model> add_model(scene::Scene& scene, const scene::Scene& loaded, const std::string& name) {
+  Id<scene::Model> id{0};
+  if (scene == scene::Scene()) {
     scene = loaded;
   } else {
     id = append(scene, loaded);
@@ -264,9 +267,10 @@ Id<Model> add_model(Scene& scene, const Scene& loaded, const std::string& name) 
   return id;
 }
 
-Scene build_scene(const Overrides& overrides, std::span<const Scene> loaded, Overrides& misfits) {
-  Scene scene;
-  std::map<u32, Id<Node>> added;
+scene::Scene build_scene(const Overrides& overrides, std::span<const scene::Scene> loaded,
+                         Overrides& misfits) {
+  scene::Scene scene;
+  std::map<u32, Id<scene::Node>> added;
   std::size_t reserved = 0;
   const auto reserve_nodes = [&](std::size_t count) {
     for (; reserved < std::min(count, overrides.added.size()); ++reserved)
@@ -283,7 +287,7 @@ Scene build_scene(const Overrides& overrides, std::span<const Scene> loaded, Ove
   for (const ModelEntry& entry : overrides.models) {
     if (entry.deleted) continue;
     if (!scene.models.empty()) reserve_nodes(entry.after);
-    const Id<Model> id = add_model(scene, *next++, entry.name);
+    const Id<scene::Model> id = add_model(scene, *next++, entry.name);
     if (entry.up) set_up_axis(scene, id, *entry.up);
     set_clip(scene, id, entry.clip);
   }
@@ -298,4 +302,4 @@ Scene build_scene(const Overrides& overrides, std::span<const Scene> loaded, Ove
   return scene;
 }
 
-}  // namespace lucida
+}  // namespace lucida::project

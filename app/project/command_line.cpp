@@ -8,7 +8,7 @@
 #include "app/project/portable.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::project {
 namespace {
 
 bool options_suffice(const Overrides& overrides) {
@@ -68,8 +68,8 @@ CommandLine command_line(const Document& document, const std::filesystem::path& 
   command.text += " -o render.png";
   if (document.size != ivec2(0)) command.text += formatted(" --size {}x{}", document.size.x, document.size.y);
 
-  const std::vector<Param> of_the_window = params_of<WindowSettings>();
-  for (const Param param : all_params()) {
+  const std::vector<Param> of_the_window = params_of<lab::WindowSettings>();
+  for (const Param param : lab::all_params()) {
     if (!params.is_set(param) || std::ranges::count(of_the_window, param) > 0) continue;
     const std::string value = to_text(params.value(param));
     if (param->flag.empty() || value.empty()) {
@@ -85,4 +85,4 @@ CommandLine command_line(const Document& document, const std::filesystem::path& 
   return command;
 }
 
-}  // namespace lucida
+}  // namespace lucida::project

@@ -7,7 +7,7 @@
 
 #include "app/project/document.h"
 
-namespace lucida {
+namespace lucida::project {
 
 struct CommandLine {
   /// For a POSIX shell, in any folder.
@@ -23,4 +23,4 @@ CommandLine command_line(const Document& document, const std::filesystem::path& 
 /// One word to a POSIX shell.
 std::string shell_quoted(std::string_view word);
 
-}  // namespace lucida
+}  // namespace lucida::project

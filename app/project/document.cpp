@@ -2,7 +2,7 @@
 
 #include "app/project/overrides.h"
 
-namespace lucida {
+namespace lucida::project {
 namespace {
 
 void change_models(Document& document, const std::function<void(std::vector<ModelEntry>&)>& change) {
@@ -21,7 +21,7 @@ void add_source(Document& document, const std::string& source) {
   });
 }
 
-void set_source_up(Document& document, Axis up) {
+void set_source_up(Document& document, scene::Axis up) {
   change_models(document, [up](std::vector<ModelEntry>& models) { models.front().up = up; });
 }
 
@@ -34,4 +34,4 @@ void forget_misfits(Document& document) {
   if (document.loaded) document.pending.reset();
 }
 
-}  // namespace lucida
+}  // namespace lucida::project

@@ -8,7 +8,7 @@
 #include "app/lab/registry.h"
 #include "app/scene/scene.h"
 
-namespace lucida {
+namespace lucida::project {
 
 struct Overrides;
 
@@ -16,18 +16,18 @@ struct Overrides;
 struct Document {
   /// The model that was opened: a path or "builtin:NAME".
   std::string source;
-  std::string demo = kPathTracer;
+  std::string demo = lab::kPathTracer;
   Params params;
   /// The size to export at; 0 if unset.
   ivec2 size{0};
   /// The models with all their edits, once it is `loaded`: see load_document().
-  Scene scene;
+  scene::Scene scene;
   bool loaded = false;
   /// What the scene lacks. Until it is loaded, that is the added models and every edit; after that, the edits
   /// that fit nothing. Null is nothing.
   std::shared_ptr<const Overrides> pending;
 
-  bool uses_scene() const { return demo == kPathTracer; }
+  bool uses_scene() const { return demo == lab::kPathTracer; }
   bool same_scene(const Document& other) const { return scene == other.scene && pending == other.pending; }
   /// Of the parameters only the user's values count, since the rest follow from the scene.
   bool operator==(const Document&) const = default;
@@ -37,11 +37,11 @@ struct Document {
 
 void add_source(Document& document, const std::string& source);
 /// Of the model that was opened.
-void set_source_up(Document& document, Axis up);
+void set_source_up(Document& document, scene::Axis up);
 
 /// A line for each edit that fits nothing in the loaded scene, or went to another name.
 const std::vector<std::string>& edit_warnings(const Document& document);
 /// Drops the former and accepts the latter, so that no warning is left.
 void forget_misfits(Document& document);
 
-}  // namespace lucida
+}  // namespace lucida::project

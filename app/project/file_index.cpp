@@ -6,7 +6,7 @@
 #include "app/base/wording.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::project {
 namespace {
 
 /// FNV-1a, which can go on from the hash of a parent's path.
@@ -37,22 +37,22 @@ std::string misfit_warning(std::string_view kind, const Reference& reference, st
                                    : "went to " + in_quotes(*heir) + ", which is in its place");
 }
 
-FileIndex::FileIndex(const Scene& scene)
+FileIndex::FileIndex(const scene::Scene& scene)
     : nodes_(scene.file_nodes),
       materials_(scene.file_materials),
       node_entries_(nodes_.end_index()),
       material_entries_(materials_.end_index()),
       models_(scene.models.end_index()) {
-  scene.models.for_each([this](Id<Model> id, const Model& model) {
+  scene.models.for_each([this](Id<scene::Model> id, const scene::Model& model) {
     models_[id.index] = {.name = nodes_[model.root].name, .varies = !model.variants.empty()};
   });
   paths_.reserve(nodes_.size());
   std::vector<u32> parts;
-  nodes_.for_each([&](Id<Node> id, const Node& node) {
+  nodes_.for_each([&](Id<scene::Node> id, const scene::Node& node) {
     hash_path(id);
     Entry& entry = node_entries_[id.index];
     Contents& model = models_[node.model.index];
-    std::vector<Id<Node>>& list = node.part ? parts_[node.parent.index] : model.nodes;
+    std::vector<Id<scene::Node>>& list = node.part ? parts_[node.parent.index] : model.nodes;
     entry.position = static_cast<u32>(list.size());
     list.push_back(id);
     if (node.part) return parts.push_back(id.index);
@@ -65,7 +65,7 @@ FileIndex::FileIndex(const Scene& scene)
   // A path that `lucida info` shows for a part finds it too.
   for (const u32 index : parts) paths_[node_entries_[index].hash].push_back(index);
 
-  materials_.for_each([this](Id<NamedMaterial> id, const NamedMaterial& material) {
+  materials_.for_each([this](Id<scene::NamedMaterial> id, const scene::NamedMaterial& material) {
     Contents& model = models_[material.model.index];
     std::vector<u32>& namesakes = model.material_names[name_hash(material.name)];
     material_entries_[id.index] = {.occurrence = static_cast<u32>(namesakes.size()),
@@ -75,10 +75,10 @@ FileIndex::FileIndex(const Scene& scene)
   });
 }
 
-void FileIndex::hash_path(Id<Node> id) {
-  std::vector<Id<Node>> chain;
+void FileIndex::hash_path(Id<scene::Node> id) {
+  std::vector<Id<scene::Node>> chain;
   for (; id && node_entries_[id.index].hash == 0; id = nodes_[id].parent) chain.push_back(id);
-  for (const Id<Node> below : chain | std::views::reverse) {
+  for (const Id<scene::Node> below : chain | std::views::reverse) {
     const std::string& name = nodes_[below].name;
     node_entries_[below.index].hash =
         id ? name_hash(name, name_hash("/", node_entries_[id.index].hash)) : name_hash(name);
@@ -86,9 +86,9 @@ void FileIndex::hash_path(Id<Node> id) {
   }
 }
 
-Reference FileIndex::reference(Id<Node> id) const {
-  const Node& node = nodes_[id];
-  const Id<Node> whole = node.part ? node.parent : id;
+Reference FileIndex::reference(Id<scene::Node> id) const {
+  const scene::Node& node = nodes_[id];
+  const Id<scene::Node> whole = node.part ? node.parent : id;
   const Entry& entry = node_entries_[whole.index];
   const Contents& model = models_[node.model.index];
   Reference result{.occurrence = entry.occurrence,
@@ -96,14 +96,14 @@ Reference FileIndex::reference(Id<Node> id) const {
                    .among = static_cast<u32>(model.nodes.size()),
                    .part = node.part ? node_entries_[id.index].position : kNone,
                    .ambiguous = model.last_names.at(name_hash(last_name(nodes_[whole].name))) == 0};
-  std::vector<Id<Node>> chain;
-  for (Id<Node> above = whole; above; above = nodes_[above].parent) chain.push_back(above);
-  for (const Id<Node> step : chain | std::views::reverse) (result.name += nodes_[step].name) += '/';
+  std::vector<Id<scene::Node>> chain;
+  for (Id<scene::Node> above = whole; above; above = nodes_[above].parent) chain.push_back(above);
+  for (const Id<scene::Node> step : chain | std::views::reverse) (result.name += nodes_[step].name) += '/';
   result.name.pop_back();
   return result;
 }
 
-Reference FileIndex::reference(Id<NamedMaterial> id) const {
+Reference FileIndex::reference(Id<scene::NamedMaterial> id) const {
   const Entry& entry = material_entries_[id.index];
   const Contents& model = models_[materials_[id].model.index];
   return {materials_[id].name, entry.occurrence, entry.position, static_cast<u32>(model.materials.size()),
@@ -117,16 +117,16 @@ const FileIndex::Contents* FileIndex::model_named(std::string_view name) const {
   return found == models_.end() ? nullptr : &*found;
 }
 
-Id<Node> FileIndex::bearer(u64 path, u32 occurrence) const {
+Id<scene::Node> FileIndex::bearer(u64 path, u32 occurrence) const {
   const auto found = paths_.find(path);
   return {found != paths_.end() && occurrence < found->second.size() ? found->second[occurrence] : kNone};
 }
 
-Id<Node> FileIndex::node(const Reference& reference) const {
+Id<scene::Node> FileIndex::node(const Reference& reference) const {
   return bearer(name_hash(reference.name), reference.occurrence);
 }
 
-Id<NamedMaterial> FileIndex::material(const Reference& reference) const {
+Id<scene::NamedMaterial> FileIndex::material(const Reference& reference) const {
   const Contents* model = model_named(reference.model);
   if (model == nullptr) return {};
   const auto found = model->material_names.find(name_hash(reference.name));
@@ -134,29 +134,29 @@ Id<NamedMaterial> FileIndex::material(const Reference& reference) const {
   return {found->second[reference.occurrence]};
 }
 
-std::vector<Id<Node>> FileIndex::node_heirs(const Reference& reference) const {
+std::vector<Id<scene::Node>> FileIndex::node_heirs(const Reference& reference) const {
   const std::string_view path = reference.name;
   const Contents* model = model_named(path.substr(0, path.find('/')));
   if (model == nullptr) return {};
-  std::vector<Id<Node>> heirs{{}, in_place_of(reference, model->nodes)};
+  std::vector<Id<scene::Node>> heirs{{}, in_place_of(reference, model->nodes)};
   const auto found = model->last_names.find(name_hash(last_name(path)));
   if (found != model->last_names.end() && !reference.ambiguous)
     heirs[0] = bearer(found->second, reference.occurrence);
-  std::erase_if(heirs, [this](Id<Node> id) { return !id || !nodes_[id].parent; });
+  std::erase_if(heirs, [this](Id<scene::Node> id) { return !id || !nodes_[id].parent; });
   return heirs;
 }
 
-std::vector<Id<NamedMaterial>> FileIndex::material_heirs(const Reference& reference) const {
+std::vector<Id<scene::NamedMaterial>> FileIndex::material_heirs(const Reference& reference) const {
   const Contents* model = model_named(reference.model);
   if (model == nullptr || model->varies) return {};
-  const Id<NamedMaterial> heir = in_place_of(reference, model->materials);
-  return heir ? std::vector{heir} : std::vector<Id<NamedMaterial>>();
+  const Id<scene::NamedMaterial> heir = in_place_of(reference, model->materials);
+  return heir ? std::vector{heir} : std::vector<Id<scene::NamedMaterial>>();
 }
 
-Id<Node> FileIndex::part(Id<Node> node, u32 number) const {
+Id<scene::Node> FileIndex::part(Id<scene::Node> node, u32 number) const {
   const auto found = parts_.find(node.index);
-  if (found == parts_.end()) return number == 0 ? node : Id<Node>();
-  return number < found->second.size() ? found->second[number] : Id<Node>();
+  if (found == parts_.end()) return number == 0 ? node : Id<scene::Node>();
+  return number < found->second.size() ? found->second[number] : Id<scene::Node>();
 }
 
 bool FileIndex::varies(const Reference& material) const {
@@ -164,4 +164,4 @@ bool FileIndex::varies(const Reference& material) const {
   return model != nullptr && model->varies;
 }
 
-}  // namespace lucida
+}  // namespace lucida::project

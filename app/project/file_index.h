@@ -8,7 +8,7 @@
 
 #include "app/scene/scene.h"
 
-namespace lucida {
+namespace lucida::project {
 
 struct Reference {
   /// A material's name, or a node's path: the names from its model's root down, joined by '/'.
@@ -37,19 +37,19 @@ std::string misfit_warning(std::string_view kind, const Reference& reference, st
 /// It is made in time proportional to the files' nodes, however deep they lie.
 class FileIndex {
  public:
-  explicit FileIndex(const Scene& scene);
+  explicit FileIndex(const scene::Scene& scene);
 
-  Reference reference(Id<Node> node) const;
-  Reference reference(Id<NamedMaterial> material) const;
+  Reference reference(Id<scene::Node> node) const;
+  Reference reference(Id<scene::NamedMaterial> material) const;
 
   /// By name and occurrence, and leaving the part aside; none if there is no such thing.
-  Id<Node> node(const Reference& reference) const;
-  Id<NamedMaterial> material(const Reference& reference) const;
+  Id<scene::Node> node(const Reference& reference) const;
+  Id<scene::NamedMaterial> material(const Reference& reference) const;
   /// What it may have become, the likeliest first, if it was renamed or moved in the hierarchy.
-  std::vector<Id<Node>> node_heirs(const Reference& reference) const;
-  std::vector<Id<NamedMaterial>> material_heirs(const Reference& reference) const;
+  std::vector<Id<scene::Node>> node_heirs(const Reference& reference) const;
+  std::vector<Id<scene::NamedMaterial>> material_heirs(const Reference& reference) const;
   /// A node that has no parts is its own first. None if there is no such part.
-  Id<Node> part(Id<Node> node, u32 number) const;
+  Id<scene::Node> part(Id<scene::Node> node, u32 number) const;
   /// The material's model has variants, each of which puts other materials in the same places.
   bool varies(const Reference& material) const;
 
@@ -65,25 +65,25 @@ class FileIndex {
     std::string name;
     bool varies = false;
     /// Without the parts.
-    std::vector<Id<Node>> nodes;
-    std::vector<Id<NamedMaterial>> materials;
+    std::vector<Id<scene::Node>> nodes;
+    std::vector<Id<scene::NamedMaterial>> materials;
     Bearers material_names;
     /// The hash of the one path that ends in a name; 0 if several do.
     std::unordered_map<u64, u64> last_names;
   };
 
-  void hash_path(Id<Node> id);
+  void hash_path(Id<scene::Node> id);
   const Contents* model_named(std::string_view name) const;
-  Id<Node> bearer(u64 path, u32 occurrence) const;
+  Id<scene::Node> bearer(u64 path, u32 occurrence) const;
 
-  Table<Node> nodes_;
-  Table<NamedMaterial> materials_;
+  Table<scene::Node> nodes_;
+  Table<scene::NamedMaterial> materials_;
   std::vector<Entry> node_entries_;
   std::vector<Entry> material_entries_;
   /// By model. One that is gone has no nodes.
   std::vector<Contents> models_;
   Bearers paths_;
-  std::unordered_map<u32, std::vector<Id<Node>>> parts_;
+  std::unordered_map<u32, std::vector<Id<scene::Node>>> parts_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::project

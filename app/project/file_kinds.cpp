@@ -5,7 +5,7 @@
 #include "app/base/file_bytes.h"
 #include "app/io/image/image_io.h"
 
-namespace lucida {
+namespace lucida::project {
 
 namespace fs = std::filesystem;
 
@@ -34,10 +34,10 @@ bool is_project(const fs::path& path) { return has_extension(path, {std::string(
 
 bool is_capture_name(const fs::path& path) { return has_extension(path, {".png", ".exr"}); }
 
-bool is_capture_file(const fs::path& path) { return is_capture_name(path) && read_settings(path); }
+bool is_capture_file(const fs::path& path) { return is_capture_name(path) && io::read_settings(path); }
 
 bool is_environment_file(const fs::path& path) {
   return has_extension(path, environment_extensions()) && !is_capture_file(path);
 }
 
-}  // namespace lucida
+}  // namespace lucida::project

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace lucida {
+namespace lucida::project {
 
 constexpr std::string_view kProjectExtension = ".lucida";
 
@@ -31,4 +31,4 @@ bool is_capture_name(const std::filesystem::path& path);
 bool is_capture_file(const std::filesystem::path& path);
 bool is_environment_file(const std::filesystem::path& path);
 
-}  // namespace lucida
+}  // namespace lucida::project

@@ -2,11 +2,11 @@
 
 #include <utility>
 
-namespace lucida {
+namespace lucida::project {
 namespace {
 
 void copy_time(const Params& from, Params& to) {
-  const Param time = &Settings::Scene::time;
+  const Param time = &render::Settings::Scene::time;
   from.is_set(time) ? to.set_value(time, from.value(time)) : to.reset(time);
 }
 
@@ -41,4 +41,4 @@ void History::for_each(const std::function<void(Document&)>& change) {
   for (Document& document : future_) change(document);
 }
 
-}  // namespace lucida
+}  // namespace lucida::project

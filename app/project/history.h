@@ -6,7 +6,7 @@
 
 #include "app/project/document.h"
 
-namespace lucida {
+namespace lucida::project {
 
 /// scene.time is no part of a step, so that an animation can play while the user edits.
 class History {
@@ -37,4 +37,4 @@ class History {
   std::deque<Document> future_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::project

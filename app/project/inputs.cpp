@@ -7,27 +7,27 @@
 #include "app/project/version1.h"
 #include "app/render/scene_defaults.h"
 
-namespace lucida {
+namespace lucida::project {
 
 std::vector<ModelLibrary::key_type> needed_models(const Document& document) {
   std::vector<ModelLibrary::key_type> keys;
-  std::string variant = document.params[&Settings::Scene::variant];
+  std::string variant = document.params[&render::Settings::Scene::variant];
   for (const ModelEntry& entry : model_entries(document)) {
-    if (!entry.deleted) keys.emplace_back(entry.source.empty() ? kDefaultScene : entry.source, variant);
+    if (!entry.deleted) keys.emplace_back(entry.source.empty() ? io::kDefaultScene : entry.source, variant);
     variant.clear();
   }
   return keys;
 }
 
 void rebuild_document(Document& document, ModelLibrary& library, Progress* progress) {
-  std::vector<Scene> models;
+  std::vector<scene::Scene> models;
   for (const ModelLibrary::key_type& key : needed_models(document)) {
-    if (!library.contains(key)) library.emplace(key, load_scene(key.first, {key.second}, progress));
+    if (!library.contains(key)) library.emplace(key, io::load_scene(key.first, {key.second}, progress));
     models.push_back(library.at(key));
   }
   const Overrides overrides = describe(document);
   Overrides misfits;
-  Scene scene = build_scene(overrides, models, misfits);
+  scene::Scene scene = build_scene(overrides, models, misfits);
   if (overrides.version1) migrate(*overrides.version1, scene, document.params, misfits);
   if (overrides.version1 && overrides.has_edits()) misfits.version1 = overrides.version1;
   document.scene = std::move(scene);
@@ -49,8 +49,8 @@ void unload_document(Document& document) {
   document.scene.animations = {};
 }
 
-Scene defaults_scene(const Document& document) {
-  Scene scene = document.scene;
+scene::Scene defaults_scene(const Document& document) {
+  scene::Scene scene = document.scene;
   if (version1_edits(document) != nullptr) {
     scene.nodes = scene.file_nodes;
     scene.materials = scene.file_materials;
@@ -60,13 +60,14 @@ Scene defaults_scene(const Document& document) {
 
 void apply_document_defaults(Document& document, float aspect) {
   if (document.loaded)
-    apply_scene_defaults(PosedScene(defaults_scene(document), time_from(document.params)), aspect,
-                         document.params);
+    render::apply_scene_defaults(
+        scene::PosedScene(defaults_scene(document), render::time_from(document.params)), aspect,
+        document.params);
 }
 
 std::vector<std::string> scene_warnings(const Document& document) {
   std::vector<std::string> warnings;
-  document.scene.models.for_each([&warnings](Id<Model> id, const Model& model) {
+  document.scene.models.for_each([&warnings](Id<scene::Model> id, const scene::Model& model) {
     const std::string prefix =
         id.index == 0 ? "" : std::filesystem::path(model.source).filename().string() + ": ";
     for (const std::string& warning : model.warnings) warnings.push_back(prefix + warning);
@@ -79,10 +80,10 @@ std::vector<std::filesystem::path> input_files(const Document& document) {
   std::vector<std::filesystem::path> files;
   Document copy = document;
   change_paths(copy, [&files](const std::string& path) { return files.emplace_back(path).string(); });
-  document.scene.models.for_each([&files](Id<Model> /*id*/, const Model& model) {
+  document.scene.models.for_each([&files](Id<scene::Model> /*id*/, const scene::Model& model) {
     files.insert(files.end(), model.files.begin(), model.files.end());
   });
   return files;
 }
 
-}  // namespace lucida
+}  // namespace lucida::project

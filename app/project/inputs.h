@@ -8,10 +8,10 @@
 #include "app/scene/posed_scene.h"
 #include "kernels/core/progress.h"
 
-namespace lucida {
+namespace lucida::project {
 
 /// Models as load_scene() gave them. The key is a source, and the variant that was asked for.
-using ModelLibrary = std::map<std::pair<std::string, std::string>, Scene>;
+using ModelLibrary = std::map<std::pair<std::string, std::string>, scene::Scene>;
 
 /// Reads the models and applies the edits, unless the document is loaded or its demo uses no scene. Only the
 /// opened model takes scene.variant. If it throws, the document stays as it was.
@@ -25,7 +25,7 @@ void unload_document(Document& document);
 std::vector<ModelLibrary::key_type> needed_models(const Document& document);
 
 /// What apply_scene_defaults() is to be given: the scene, but without its edits if those are of version 1.
-Scene defaults_scene(const Document& document);
+scene::Scene defaults_scene(const Document& document);
 /// Gives a loaded document's parameters the camera, light and ground that its scene sets, at scene.time.
 void apply_document_defaults(Document& document, float aspect);
 
@@ -35,4 +35,4 @@ std::vector<std::string> scene_warnings(const Document& document);
 /// The models, the files that parameters name and, if it is loaded, every file that was read for the scene.
 std::vector<std::filesystem::path> input_files(const Document& document);
 
-}  // namespace lucida
+}  // namespace lucida::project

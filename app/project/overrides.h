@@ -8,7 +8,7 @@
 #include "app/project/file_index.h"
 #include "app/scene/node_edits.h"
 
-namespace lucida {
+namespace lucida::project {
 
 struct Version1;
 
@@ -19,7 +19,7 @@ struct ModelEntry {
   std::string source;
   /// Of its root, with which its paths begin. Empty takes the file's.
   std::string name;
-  std::optional<Axis> up;
+  std::optional<scene::Axis> up;
   std::string clip;
   /// How many of the added nodes are older. Siblings are in the order of their age.
   u32 after = 0;
@@ -42,7 +42,7 @@ struct NodeEdit {
   std::optional<std::string> name;
   std::optional<NodeLink> parent;
   std::shared_ptr<const glm::dmat4> parent_inverse;
-  std::optional<Pose> pose;
+  std::optional<scene::Pose> pose;
   /// The pose gives no pivot, so that is the centre of the bounds.
   bool centred = false;
   std::optional<bool> hidden;
@@ -82,12 +82,13 @@ std::vector<ModelEntry> model_entries(const Document& document);
 Overrides describe(const Document& document);
 
 /// As append(), and under a name that no other model has. An empty `name` takes the file's.
-Id<Model> add_model(Scene& scene, const Scene& loaded, const std::string& name = {});
+Id<scene::Model> add_model(scene::Scene& scene, const scene::Scene& loaded, const std::string& name = {});
 /// `loaded` has what load_scene() gave for each model that is not deleted. The edits that fit nothing go to
 /// `misfits`, and those of version 1 are left to migrate(). It takes time in proportion to nodes plus edits.
-Scene build_scene(const Overrides& overrides, std::span<const Scene> loaded, Overrides& misfits);
+scene::Scene build_scene(const Overrides& overrides, std::span<const scene::Scene> loaded,
+                         Overrides& misfits);
 
 /// The nodes of `after` that these of `before` have become, where both were built with the same edits.
-NodeList same_nodes(const Scene& before, const Scene& after, NodeSpan nodes);
+scene::NodeList same_nodes(const scene::Scene& before, const scene::Scene& after, scene::NodeSpan nodes);
 
-}  // namespace lucida
+}  // namespace lucida::project

@@ -4,7 +4,7 @@
 #include "app/project/overrides.h"
 #include "app/render/environment_source.h"
 
-namespace lucida {
+namespace lucida::project {
 namespace {
 
 namespace fs = std::filesystem;
@@ -45,7 +45,7 @@ fs::path full_path(const fs::path& path) {
 
 std::string relative_path(const fs::path& path, const fs::path& folder) {
   const std::string relative = full_path(path).lexically_relative(full_path(folder / "_").parent_path());
-  return is_model_path(relative) && is_environment_path(relative) ? relative : "./" + relative;
+  return is_model_path(relative) && render::is_environment_path(relative) ? relative : "./" + relative;
 }
 
-}  // namespace lucida
+}  // namespace lucida::project

@@ -7,7 +7,7 @@
 
 #include "app/project/document.h"
 
-namespace lucida {
+namespace lucida::project {
 
 struct ModelEntry;
 
@@ -25,4 +25,4 @@ std::filesystem::path full_path(const std::filesystem::path& path);
 /// Never one that could be taken for anything but a path, as "sky" would be.
 std::string relative_path(const std::filesystem::path& path, const std::filesystem::path& folder);
 
-}  // namespace lucida
+}  // namespace lucida::project

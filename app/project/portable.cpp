@@ -5,15 +5,15 @@
 #include "app/project/version1.h"
 #include "app/render/scene_defaults.h"
 
-namespace lucida {
+namespace lucida::project {
 namespace {
 
 bool view_is_set(const Params& params) {
-  return params.is_set(&Settings::Camera::eye) || params.is_set(&Settings::Camera::target);
+  return params.is_set(&render::Settings::Camera::eye) || params.is_set(&render::Settings::Camera::target);
 }
 
-bool follows_camera(const PosedScene& posed, const Params& params) {
-  const std::optional<NamedCamera> camera = followed_camera(posed, params);
+bool follows_camera(const scene::PosedScene& posed, const Params& params) {
+  const std::optional<scene::NamedCamera> camera = followed_camera(posed, params);
   return camera && looks_through(params, camera->camera);
 }
 
@@ -26,57 +26,59 @@ Params pinned(const Params& params, bool follows) {
 
   // Once the eye is the user's, a file's camera gives only its field of view, so all the rest must be kept
   // too.
-  for (const Param param : params_of<Settings::Camera>()) {
+  for (const Param param : params_of<render::Settings::Camera>()) {
     if (params.is_set(param) || params.value(param) == param->default_value) continue;
     portable.pin(param);
-    portable.pin(&Settings::Camera::eye);
-    portable.pin(&Settings::Camera::target);
+    portable.pin(&render::Settings::Camera::eye);
+    portable.pin(&render::Settings::Camera::target);
   }
   return portable;
 }
 
 /// Edits move the point that a file's camera is aimed at, which shows only in what is in focus.
 void keep_focus(Params& params, const Params& afresh) {
-  const Settings::Camera camera = params.get<Settings::Camera>();
-  if (camera.target == afresh[&Settings::Camera::target]) return;
+  const render::Settings::Camera camera = params.get<render::Settings::Camera>();
+  if (camera.target == afresh[&render::Settings::Camera::target]) return;
   if (camera.aperture > 0 && camera.focus_distance == 0)
-    params.set_value(&Settings::Camera::focus_distance,
+    params.set_value(&render::Settings::Camera::focus_distance,
                      shortest_decimal(distance(camera.eye, camera.target)));
-  for (const Param param : params_of<Settings::Camera>()) {
-    if (param != Param(&Settings::Camera::shutter))
+  for (const Param param : params_of<render::Settings::Camera>()) {
+    if (param != Param(&render::Settings::Camera::shutter))
       params.set_value(param, afresh.value(param, Params::kFile), Params::kFile);
   }
 }
 
 }  // namespace
 
-std::optional<NamedCamera> followed_camera(const PosedScene& posed, const Params& params) {
-  const int index = params[&Settings::Scene::camera];
+std::optional<scene::NamedCamera> followed_camera(const scene::PosedScene& posed, const Params& params) {
+  const int index = params[&render::Settings::Scene::camera];
   if (index < 0 || view_is_set(params)) return std::nullopt;
-  const std::vector<NamedCamera> cameras = unaimed_cameras(posed);
+  const std::vector<scene::NamedCamera> cameras = unaimed_cameras(posed);
   return index < std::ssize(cameras) ? std::optional(cameras[index]) : std::nullopt;
 }
 
-bool looks_through(const Params& params, const Camera& camera) {
-  const Camera view = camera_from(params);
+bool looks_through(const Params& params, const kernels::Camera& camera) {
+  const kernels::Camera view = render::camera_from(params);
   // A near target, far from the origin, rounds the direction.
   const float tolerance = 1e-6F * (1 + length(view.eye) / distance(view.eye, view.target));
   return view.eye == camera.eye &&
-         params.value(&Settings::Camera::up, Params::kFile) == ParamValue(camera.up) &&
+         params.value(&render::Settings::Camera::up, Params::kFile) == ParamValue(camera.up) &&
          distance(normalize(view.target - view.eye), normalize(camera.target - camera.eye)) <= tolerance;
 }
 
-Params with_scene_defaults(const PosedScene& posed, float aspect, Params params) {
-  const int index = params[&Settings::Scene::camera];
-  if (index > 0 && index >= std::ssize(unaimed_cameras(posed))) params.set(&Settings::Scene::camera, -1);
-  apply_scene_defaults(posed, aspect, params);
+Params with_scene_defaults(const scene::PosedScene& posed, float aspect, Params params) {
+  const int index = params[&render::Settings::Scene::camera];
+  if (index > 0 && index >= std::ssize(unaimed_cameras(posed)))
+    params.set(&render::Settings::Scene::camera, -1);
+  render::apply_scene_defaults(posed, aspect, params);
   return params;
 }
 
 Params portable_params(const Document& document) {
   const Params& params = document.params;
-  return pinned(params, document.loaded && !view_is_set(params) &&
-                            follows_camera(PosedScene(document.scene, time_from(params)), params));
+  return pinned(params,
+                document.loaded && !view_is_set(params) &&
+                    follows_camera(scene::PosedScene(document.scene, render::time_from(params)), params));
 }
 
 void leave_version1(Document& document) {
@@ -98,17 +100,17 @@ Document portable_document(Document document) {
     apply_document_defaults(document, size.x / size.y);
   }
   leave_version1(document);
-  const PosedScene posed(document.scene, time_from(params));
+  const scene::PosedScene posed(document.scene, render::time_from(params));
   const bool follows = follows_camera(posed, params);
   params = pinned(params, follows);
   // Setting the eye changes what the file gives the other camera parameters, so a second round follows.
   for (int round = 0; round < 2; ++round) {
     const Params afresh = with_scene_defaults(posed, 1, params);
     if (follows) keep_focus(params, afresh);
-    if (afresh[&Settings::Scene::camera] < 0) params.set(&Settings::Scene::camera, -1);
+    if (afresh[&render::Settings::Scene::camera] < 0) params.set(&render::Settings::Scene::camera, -1);
     for (const Param param : afresh.changed_since(params)) params.pin(param);
   }
   return document;
 }
 
-}  // namespace lucida
+}  // namespace lucida::project

@@ -6,16 +6,16 @@
 #include "app/project/document.h"
 #include "app/scene/posed_scene.h"
 
-namespace lucida {
+namespace lucida::project {
 
 /// The one of scene_cameras() that the parameters look through, unless the user has moved the view. It is not
 /// aimed into the scene, so it costs nothing.
-std::optional<NamedCamera> followed_camera(const PosedScene& posed, const Params& params);
+std::optional<scene::NamedCamera> followed_camera(const scene::PosedScene& posed, const Params& params);
 /// The parameters' eye, direction and up are the camera's.
-bool looks_through(const Params& params, const Camera& camera);
+bool looks_through(const Params& params, const kernels::Camera& camera);
 /// The parameters after apply_scene_defaults(). If their scene.camera has been deleted or hidden, it is given
 /// up for a view that frames the scene.
-Params with_scene_defaults(const PosedScene& posed, float aspect, Params params);
+Params with_scene_defaults(const scene::PosedScene& posed, float aspect, Params params);
 
 /// The parameters, with those made the user's own that would be different in another window or in `lucida
 /// render`: a view that framed the model, and the viewer's denoiser. A view from one of the scene's cameras
@@ -29,4 +29,4 @@ Document portable_document(Document document);
 /// edits.
 void leave_version1(Document& document);
 
-}  // namespace lucida
+}  // namespace lucida::project

@@ -12,7 +12,7 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::project {
 namespace {
 
 namespace fs = std::filesystem;
@@ -31,7 +31,7 @@ void check_references(OpenedDocument& opened, const fs::path& folder) {
     const fs::file_status status = fs::status(path, error);
     if (fs::is_regular_file(status)) return path;
     if (fs::exists(status)) throw Error(in_quotes(path) + " is not a regular file");
-    if (const std::optional<fs::path> found = find_reference(folder, path)) {
+    if (const std::optional<fs::path> found = io::find_reference(folder, path)) {
       opened.warnings.push_back(
           formatted("{} was not found, so {} is used", in_quotes(path), in_quotes(found->string())));
       return found->string();
@@ -79,9 +79,9 @@ OpenedDocument open_document(const std::string& source) {
   if (is_builtin(source) || !(is_project(source) || is_capture_name(source)))
     return {.document = {.source = source}};
   if (is_project(source)) return load_project(source);
-  const std::optional<std::string> settings = read_settings(source);
+  const std::optional<std::string> settings = io::read_settings(source);
   if (!settings) throw Error(source + ": this picture holds no scene; only those that Lucida made do");
   return read_document(*settings, source);
 }
 
-}  // namespace lucida
+}  // namespace lucida::project

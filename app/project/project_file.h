@@ -8,7 +8,7 @@
 
 #include "app/project/overrides.h"
 
-namespace lucida {
+namespace lucida::project {
 
 constexpr int kProjectVersion = 2;
 constexpr std::size_t kMaxProjectBytes = std::size_t{64} << 20U;
@@ -42,4 +42,4 @@ OpenedDocument load_project(const std::filesystem::path& path);
 /// read.
 OpenedDocument open_document(const std::string& source);
 
-}  // namespace lucida
+}  // namespace lucida::project

@@ -8,7 +8,7 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::project {
 namespace {
 
 using Json = nlohmann::json;
@@ -247,4 +247,4 @@ OrderedJson reference_json(const char* key, const Reference& reference) {
   return json;
 }
 
-}  // namespace lucida
+}  // namespace lucida::project

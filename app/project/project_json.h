@@ -9,7 +9,7 @@
 #include "app/base/field.h"
 #include "app/project/file_index.h"
 
-namespace lucida {
+namespace lucida::project {
 
 using OrderedJson = nlohmann::ordered_json;
 
@@ -78,4 +78,4 @@ OrderedJson changes_json(const Changes& changes, OrderedJson json = OrderedJson:
 /// As JsonValue::take_reference() reads it.
 OrderedJson reference_json(const char* key, const Reference& reference);
 
-}  // namespace lucida
+}  // namespace lucida::project

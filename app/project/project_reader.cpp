@@ -12,7 +12,7 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::project {
 namespace {
 
 class ProjectReader {
@@ -25,7 +25,7 @@ class ProjectReader {
       document_.source = std::exchange(overrides_.models.front().source, {});
     } else {
       const std::optional<JsonValue> source = root.take("source");
-      document_.source = source ? source->text() : kDefaultScene;
+      document_.source = source ? source->text() : io::kDefaultScene;
     }
     if (const std::optional<JsonValue> demo = root.take("demo")) document_.demo = read_demo(*demo);
     if (const std::optional<JsonValue> size = root.take("size")) document_.size = picture_size(*size);
@@ -57,8 +57,8 @@ class ProjectReader {
   }
 
   static std::string read_demo(const JsonValue& value) {
-    std::vector<std::string> names = {kPathTracer};
-    for (const DemoInfo& demo : demos()) names.push_back(demo.name);
+    std::vector<std::string> names = {lab::kPathTracer};
+    for (const lab::DemoInfo& demo : lab::demos()) names.push_back(demo.name);
     return names[value.choice(names)];
   }
 
@@ -72,7 +72,7 @@ class ProjectReader {
   }
 
   void read_params(JsonValue& value) {
-    for (const Param param : all_params()) {
+    for (const Param param : lab::all_params()) {
       if (const std::optional<JsonValue> member = value.take(param->key))
         document_.params.set_value(param, member->value(*param));
     }
@@ -93,7 +93,7 @@ class ProjectReader {
         if (entry.name.find('/') != std::string::npos) name->fail("a name without \"/\"");
       }
       if (const std::optional<JsonValue> up = value.take("up"))
-        entry.up = static_cast<Axis>(up->choice(axis_names()));
+        entry.up = static_cast<scene::Axis>(up->choice(axis_names()));
       entry.clip = value.take_text("clip");
       entry.after = value.take_index("after");
     }
@@ -122,7 +122,7 @@ class ProjectReader {
       overrides_.nodes.push_back(std::move(edit));
     });
     root.each("materials", [this](JsonValue& value) {
-      overrides_.materials.push_back({take_material(value), value.take_changes(material_fields())});
+      overrides_.materials.push_back({take_material(value), value.take_changes(scene::material_fields())});
       unknown_.note(value);
     });
     for (const JsonValue& link : links_) {
@@ -148,17 +148,17 @@ class ProjectReader {
       edit.material = material->json.is_object() ? take_material(*material) : Reference{material->text()};
       if (material->json.is_object()) unknown_.note(*material);
     }
-    edit.own = take_fields(value, "own", material_fields());
-    edit.light = take_fields(value, "light", light_fields());
+    edit.own = take_fields(value, "own", scene::material_fields());
+    edit.light = take_fields(value, "light", scene::light_fields());
     unknown_.note(value);
   }
 
   static void read_pose(JsonValue& value, NodeEdit& edit) {
-    const Changes changes = value.take_changes(pose_fields());
+    const Changes changes = value.take_changes(scene::pose_fields());
     const std::optional<JsonValue> pivot = value.take("pivot");
-    Pose pose =
-        changed(Pose{.pivot = pivot ? pivot->point() : vec3(0), .world_axes = value.take_flag("world_axes")},
-                pose_fields(), changes);
+    scene::Pose pose = changed(
+        scene::Pose{.pivot = pivot ? pivot->point() : vec3(0), .world_axes = value.take_flag("world_axes")},
+        scene::pose_fields(), changes);
     if (changes.empty()) return;
     edit.pose = pose;
     edit.centred = !pivot && needs_pivot(pose);
@@ -243,4 +243,4 @@ OpenedDocument parse_project(std::string_view text, const std::filesystem::path&
   return opened;
 }
 
-}  // namespace lucida
+}  // namespace lucida::project

@@ -10,7 +10,7 @@
 #include "app/scene/fields.h"
 #include "app/scene/pose_edits.h"
 
-namespace lucida {
+namespace lucida::project {
 namespace {
 
 OrderedJson model_json(const ModelEntry& entry) {
@@ -57,7 +57,7 @@ OrderedJson edit_json(const NodeEdit& edit, const std::map<u32, u32>& ids) {
   for (int i = 0; edit.parent_inverse && i < 12; ++i)
     json["parent_inverse"].push_back((*edit.parent_inverse)[i / 3][i % 3]);
   if (edit.pose && !edit.pose->is_identity()) {
-    json = changes_json(differences(*edit.pose, Pose(), pose_fields()), std::move(json));
+    json = changes_json(differences(*edit.pose, scene::Pose(), scene::pose_fields()), std::move(json));
     if (needs_pivot(*edit.pose) && !edit.centred) json["pivot"] = exact_json(edit.pose->pivot);
     if (edit.pose->world_axes) json["world_axes"] = true;
   }
@@ -132,7 +132,7 @@ std::string project_text(const Document& document, Params params, Overrides over
   }
   json["demo"] = document.demo;
   if (document.size != ivec2(0)) json["size"] = {document.size.x, document.size.y};
-  for (const Param param : all_params()) {
+  for (const Param param : lab::all_params()) {
     if (params.is_set(param)) json["params"][param->key] = exact_json(params.value(param));
   }
   unconverted ? write_version1(*overrides.version1, json) : add_edits(json, overrides);
@@ -157,4 +157,4 @@ std::string edits_text(const Document& document) {
   return text + laid_out(json);
 }
 
-}  // namespace lucida
+}  // namespace lucida::project

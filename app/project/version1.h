@@ -8,7 +8,7 @@
 
 #include "app/project/overrides.h"
 
-namespace lucida {
+namespace lucida::project {
 
 struct JsonValue;
 class UnknownKeys;
@@ -22,7 +22,7 @@ struct Version1 {
   /// acts along the world's axes, and on no other object.
   struct Object {
     Reference reference;
-    Pose pose;
+    scene::Pose pose;
     /// In its meshes' coordinates, which are the world's for skinned ones. Unset, it is their centre.
     std::optional<vec3> pivot;
     bool hidden = false;
@@ -58,6 +58,6 @@ const Version1* version1_edits(const Document& document);
 
 /// Edits the opened model, which is as it was read, to give the same picture. What fits nothing goes to
 /// `misfits`.
-void migrate(const Version1& edits, Scene& scene, Params& params, Overrides& misfits);
+void migrate(const Version1& edits, scene::Scene& scene, Params& params, Overrides& misfits);
 
-}  // namespace lucida
+}  // namespace lucida::project

@@ -6,7 +6,7 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::project {
 namespace {
 
 void read_part(JsonValue& value, UnknownKeys& unknown, Version1::Object& object) {
@@ -17,16 +17,17 @@ void read_part(JsonValue& value, UnknownKeys& unknown, Version1::Object& object)
     unknown.note(*material);
   }
   if (std::optional<JsonValue> own = value.take("own")) {
-    entry->second.own = own->take_changes(material_fields());
+    entry->second.own = own->take_changes(scene::material_fields());
     unknown.note(*own);
   }
   unknown.note(value);
 }
 
 Version1::Object read_object(JsonValue& value, UnknownKeys& unknown) {
-  Version1::Object object{.reference = value.take_reference("name"),
-                          .pose = changed(Pose(), pose_fields(), value.take_changes(pose_fields())),
-                          .hidden = value.take_flag("hidden")};
+  Version1::Object object{
+      .reference = value.take_reference("name"),
+      .pose = changed(scene::Pose(), scene::pose_fields(), value.take_changes(scene::pose_fields())),
+      .hidden = value.take_flag("hidden")};
   if (const std::optional<JsonValue> pivot = value.take("pivot")) object.pivot = pivot->point();
   value.each("parts", [&](JsonValue& part) { read_part(part, unknown, object); });
   unknown.note(value);
@@ -34,14 +35,14 @@ Version1::Object read_object(JsonValue& value, UnknownKeys& unknown) {
 }
 
 Changes take_lamp_changes(JsonValue& value) {
-  Changes changes = value.take_changes(light_fields());
+  Changes changes = value.take_changes(scene::light_fields());
   if (const std::optional<JsonValue> hidden = value.take("hidden")) changes["hidden"] = hidden->boolean();
   return changes;
 }
 
 OrderedJson object_json(const Version1::Object& object) {
-  OrderedJson json =
-      changes_json(differences(object.pose, Pose(), pose_fields()), reference_json("name", object.reference));
+  OrderedJson json = changes_json(differences(object.pose, scene::Pose(), scene::pose_fields()),
+                                  reference_json("name", object.reference));
   if (object.pivot) json["pivot"] = exact_json(*object.pivot);
   if (object.hidden) json["hidden"] = true;
   for (const auto& [number, part] : object.parts) {
@@ -54,11 +55,11 @@ OrderedJson object_json(const Version1::Object& object) {
 
 OrderedJson added_lamp_json(const Version1::Lamp& lamp) {
   OrderedJson json = reference_json("name", lamp.reference);
-  const Light light = changed(Light(), light_fields(), lamp.changes);
+  const scene::Light light = changed(scene::Light(), scene::light_fields(), lamp.changes);
   for (const char* key : {"kind", "hidden", "color", "intensity", "radius", "outer_angle", "inner_angle",
                           "range", "position", "direction"})
     json[key] = false;
-  for (const Field<Light>& field : light_fields()) {
+  for (const Field<scene::Light>& field : scene::light_fields()) {
     if (json.contains(field.spec.key)) json[field.spec.key] = exact_json(field.get(light));
   }
   if (lamp.changes.contains("hidden")) json["hidden"] = exact_json(lamp.changes.at("hidden"));
@@ -71,7 +72,7 @@ std::shared_ptr<const Version1> read_version1(JsonValue& root, UnknownKeys& unkn
   Version1 edits;
   root.each("objects", [&](JsonValue& value) { edits.objects.push_back(read_object(value, unknown)); });
   root.each("materials", [&](JsonValue& value) {
-    edits.materials.push_back({value.take_reference("name"), value.take_changes(material_fields())});
+    edits.materials.push_back({value.take_reference("name"), value.take_changes(scene::material_fields())});
     unknown.note(value);
   });
   root.each("lights", [&](JsonValue& value) {
@@ -85,9 +86,9 @@ std::shared_ptr<const Version1> read_version1(JsonValue& root, UnknownKeys& unkn
     unknown.note(value);
   });
   const bool from_file = !document.source.empty() && !is_builtin(document.source);
-  if (from_file && document.params.is_set(&Settings::Camera::shutter)) {
-    edits.shutter = document.params[&Settings::Camera::shutter];
-    document.params.reset(&Settings::Camera::shutter);
+  if (from_file && document.params.is_set(&render::Settings::Camera::shutter)) {
+    edits.shutter = document.params[&render::Settings::Camera::shutter];
+    document.params.reset(&render::Settings::Camera::shutter);
   }
   return edits.empty() && !edits.shutter ? nullptr : std::make_shared<const Version1>(std::move(edits));
 }
@@ -105,7 +106,7 @@ void write_version1(const Version1& edits, OrderedJson& root) {
 }
 
 std::string version1_text(const Version1& edits) {
-  OrderedJson root = {{"lucida", 1}, {"source", ""}, {"demo", kPathTracer}};
+  OrderedJson root = {{"lucida", 1}, {"source", ""}, {"demo", lab::kPathTracer}};
   write_version1(edits, root);
   return root.dump(2) + "\n";
 }
@@ -115,4 +116,4 @@ const Version1* version1_edits(const Document& document) {
   return edits != nullptr && !edits->empty() ? edits : nullptr;
 }
 
-}  // namespace lucida
+}  // namespace lucida::project

@@ -10,7 +10,7 @@
 #include "app/scene/pose_edits.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::project {
 namespace {
 
 /// The names of version 1's objects, materials or lights, in its order.
@@ -63,7 +63,7 @@ class NameList {
 
 class Migration {
  public:
-  Migration(Scene& scene, const Time& time, Overrides& misfits)
+  Migration(scene::Scene& scene, const scene::Time& time, Overrides& misfits)
       : scene_(scene), file_(scene, time), misfits_(misfits), model_(scene.models[{0}]) {
     list_things();
   }
@@ -85,27 +85,29 @@ class Migration {
     for (std::size_t i = 0; i < lights.size(); ++i) edit_light(edits.lights[i], lights[i]);
     for (const Version1::Lamp& lamp : edits.added_lights) {
       scene_.nodes.add({.name = lamp.reference.name,
-                        .content = changed(Light(), light_fields(), lamp.changes),
+                        .content = changed(scene::Light(), scene::light_fields(), lamp.changes),
                         .hidden = is_off(lamp)});
     }
   }
 
  private:
-  const Node& read(Id<Node> id) const { return file_.scene().nodes[id]; }
-  const MeshInstance& mesh(Id<Node> id) const { return std::get<MeshInstance>(read(id).content); }
-  const std::string& object_name(Id<Node> id) const {
+  const scene::Node& read(Id<scene::Node> id) const { return file_.scene().nodes[id]; }
+  const scene::MeshInstance& mesh(Id<scene::Node> id) const {
+    return std::get<scene::MeshInstance>(read(id).content);
+  }
+  const std::string& object_name(Id<scene::Node> id) const {
     return read(read(id).part ? read(id).parent : id).name;
   }
   bool varies() const { return !model_.variants.empty(); }
 
   void list_things() {
-    NodeList leaves;
-    NodeList spheres;
-    file_.scene().nodes.for_each([&](Id<Node> id, const Node& node) {
+    scene::NodeList leaves;
+    scene::NodeList spheres;
+    file_.scene().nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
       if (node.model.index != 0 || !file_.visible(id)) return;
-      if (std::holds_alternative<MeshInstance>(node.content)) leaves.push_back(id);
-      if (std::holds_alternative<SphereInstance>(node.content)) spheres.push_back(id);
-      if (const auto* light = std::get_if<Light>(&node.content)) {
+      if (std::holds_alternative<scene::MeshInstance>(node.content)) leaves.push_back(id);
+      if (std::holds_alternative<scene::SphereInstance>(node.content)) spheres.push_back(id);
+      if (const auto* light = std::get_if<scene::Light>(&node.content)) {
         constexpr std::array kNames = {"point light", "spot light", "sun", "soft light"};
         lights_.push_back(id);
         light_names_.add(kNames.at(static_cast<std::size_t>(light->kind)));
@@ -115,24 +117,24 @@ class Migration {
       while (end < leaves.size() && object_name(leaves[end]) == object_name(leaves[begin])) ++end;
       group_namesakes(std::span(leaves).subspan(begin, end - begin));
     }
-    for (const NodeList& object : objects_) object_names_.add(object_name(object.front()));
-    for (const Id<Node> id : spheres) {
+    for (const scene::NodeList& object : objects_) object_names_.add(object_name(object.front()));
+    for (const Id<scene::Node> id : spheres) {
       objects_.push_back({id});
       object_names_.add(scene_.materials[material_of(read(id))].name);
     }
-    scene_.materials.for_each([this](Id<NamedMaterial> /*id*/, const NamedMaterial& material) {
+    scene_.materials.for_each([this](Id<scene::NamedMaterial> /*id*/, const scene::NamedMaterial& material) {
       if (material.model.index == 0) material_names_.add(material.name);
     });
   }
 
   /// A mesh that appears again in the same place belongs to another copy.
-  void group_namesakes(NodeSpan run) {
+  void group_namesakes(scene::NodeSpan run) {
     struct Place {
-      std::map<std::tuple<Id<Mesh>, Id<Skin>, std::vector<float>>, u32> uses;
+      std::map<std::tuple<Id<kernels::Mesh>, Id<scene::Skin>, std::vector<float>>, u32> uses;
       std::vector<std::size_t> objects;
     };
     std::unordered_map<std::string, Place> places;
-    for (const Id<Node> id : run) {
+    for (const Id<scene::Node> id : run) {
       // Adding zero makes -0 and 0 the same bytes.
       const glm::mat4 transform =
           glm::mat4(mesh(id).skin ? glm::dmat4(read(id).local) : file_.world(id)) + 0.0F;
@@ -176,8 +178,8 @@ class Migration {
       place(edit, objects_[index]);
     } else if (!edit.pose.is_identity() || edit.hidden) {
       misfits_.nodes.push_back({.node = missing(edit.reference),
-                                .pose = Pose{edit.pose.move, edit.pose.rotate, edit.pose.scale,
-                                             edit.pivot.value_or(vec3(0)), true},
+                                .pose = scene::Pose{edit.pose.move, edit.pose.rotate, edit.pose.scale,
+                                                    edit.pivot.value_or(vec3(0)), true},
                                 .centred = !edit.pivot && needs_pivot(edit.pose),
                                 .hidden = edit.hidden ? std::optional(true) : std::nullopt});
     }
@@ -197,7 +199,7 @@ class Migration {
     }
   }
 
-  void edit_part(const Version1::Part& part, Id<Node> id) {
+  void edit_part(const Version1::Part& part, Id<scene::Node> id) {
     if (part.material) {
       const u32 material = material_names_.find(*part.material, !varies());
       if (fits_material(*part.material, material)) {
@@ -213,29 +215,29 @@ class Migration {
   }
 
   /// The leaves' parent, if moving that is the same as moving them; else the leaves.
-  NodeList holders(const NodeList& leaves) const {
-    const Id<Node> parent = read(leaves.front()).parent;
-    const auto is_plain_part = [this](Id<Node> id) {
+  scene::NodeList holders(const scene::NodeList& leaves) const {
+    const Id<scene::Node> parent = read(leaves.front()).parent;
+    const auto is_plain_part = [this](Id<scene::Node> id) {
       return read(id).part && read(id).local == glm::dmat4x3(1) && !file_.skinned().contains(id);
     };
     const bool whole =
         std::ranges::equal(file_.children(parent), leaves) && std::ranges::all_of(leaves, is_plain_part);
-    return whole && !joints().contains(parent) ? NodeList{parent} : leaves;
+    return whole && !joints().contains(parent) ? scene::NodeList{parent} : leaves;
   }
 
-  const std::set<Id<Node>>& joints() const {
+  const std::set<Id<scene::Node>>& joints() const {
     if (joints_) return *joints_;
     joints_.emplace();
-    scene_.skins.for_each([this](Id<Skin> /*id*/, const Skin& skin) {
+    scene_.skins.for_each([this](Id<scene::Skin> /*id*/, const scene::Skin& skin) {
       joints_->insert(skin.joints.begin(), skin.joints.end());
     });
     return *joints_;
   }
 
-  vec3 centre(const NodeList& leaves) const {
+  vec3 centre(const scene::NodeList& leaves) const {
     Bounds box;
-    for (const Id<Node> id : leaves) {
-      const Mesh& rest = scene_.meshes[mesh(id).mesh];
+    for (const Id<scene::Node> id : leaves) {
+      const kernels::Mesh& rest = scene_.meshes[mesh(id).mesh];
       const glm::mat4 frame = mesh(id).skin ? glm::mat4(file_.world(id)) : glm::mat4(1);
       const std::vector<vec3> deformed =
           file_.deforms(id) ? deformed_positions(rest, file_.deformation(id)) : std::vector<vec3>();
@@ -245,28 +247,28 @@ class Migration {
     return box.empty() ? vec3(0) : box.centre();
   }
 
-  bool is_animated(Id<Node> id) const {
+  bool is_animated(Id<scene::Node> id) const {
     while (id && !read(id).animation) id = read(id).parent;
     return static_cast<bool>(id);
   }
 
   /// A pose that acts along the parent's axes would do the same, now and at any time.
-  bool has_world_axes(Id<Node> id) const {
+  bool has_world_axes(Id<scene::Node> id) const {
     return !file_.skinned().contains(id) && !is_animated(read(id).parent) &&
            glm::dmat3(file_.pose_frame(id)) == glm::dmat3(1);
   }
 
-  void place(const Version1::Object& edit, const NodeList& leaves) {
-    Pose pose = edit.pose;
-    if (std::holds_alternative<SphereInstance>(read(leaves.front()).content)) {
+  void place(const Version1::Object& edit, const scene::NodeList& leaves) {
+    scene::Pose pose = edit.pose;
+    if (std::holds_alternative<scene::SphereInstance>(read(leaves.front()).content)) {
       pose = {.move = pose.move, .scale = vec3(pose.scale.x)};
     } else if (needs_pivot(pose)) {
       pose.pivot = edit.pivot ? *edit.pivot : centre(leaves);
     }
-    const NodeList nodes = holders(leaves);
+    const scene::NodeList nodes = holders(leaves);
     if (edit.hidden) set_hidden(scene_, nodes, true);
     if (pose.is_identity()) return;
-    for (const Id<Node> id : nodes) {
+    for (const Id<scene::Node> id : nodes) {
       pose.world_axes = !has_world_axes(id);
       scene_.nodes.edit(id).pose = pose;
     }
@@ -283,18 +285,18 @@ class Migration {
       if (kept.light->erase("hidden") > 0) kept.hidden = is_off(lamp);
       return;
     }
-    Id<Node> id = lights_[index];
-    const Light light = changed(world_light(file_, id), light_fields(), lamp.changes);
+    Id<scene::Node> id = lights_[index];
+    const scene::Light light = changed(world_light(file_, id), scene::light_fields(), lamp.changes);
     const bool placed = lamp.changes.contains("position") || lamp.changes.contains("direction");
-    const bool aimed = light.kind == Light::Kind::kSpot || light.kind == Light::Kind::kSun;
+    const bool aimed = light.kind == scene::Light::Kind::kSpot || light.kind == scene::Light::Kind::kSun;
     // A light that was given its whole place in the world has stopped following its node.
-    const bool fixed = (lamp.changes.contains("position") || light.kind == Light::Kind::kSun) &&
+    const bool fixed = (lamp.changes.contains("position") || light.kind == scene::Light::Kind::kSun) &&
                        (lamp.changes.contains("direction") || !aimed);
     const bool flat = !std::isnormal(determinant(file_.world(id)));
     const bool holds_others = !file_.children(id).empty() || joints().contains(id);
     if (lamp.removed || (fixed && is_animated(id)) || (placed && flat) || (is_off(lamp) && holds_others)) {
       if (holds_others) {
-        std::get<Light>(scene_.nodes.edit(id).content).intensity = 0;
+        std::get<scene::Light>(scene_.nodes.edit(id).content).intensity = 0;
       } else {
         scene_.nodes.erase(id);
       }
@@ -306,26 +308,26 @@ class Migration {
     set_hidden(scene_, {&id, 1}, is_off(lamp));
   }
 
-  Scene& scene_;
+  scene::Scene& scene_;
   /// The scene as it was read.
-  const PosedScene file_;
+  const scene::PosedScene file_;
   Overrides& misfits_;
-  const Model model_;
-  std::vector<NodeList> objects_;
-  NodeList lights_;
+  const scene::Model model_;
+  std::vector<scene::NodeList> objects_;
+  scene::NodeList lights_;
   NameList object_names_;
   NameList material_names_;
   NameList light_names_;
   std::optional<FileIndex> index_;
-  mutable std::optional<std::set<Id<Node>>> joints_;
+  mutable std::optional<std::set<Id<scene::Node>>> joints_;
 };
 
 }  // namespace
 
-void migrate(const Version1& edits, Scene& scene, Params& params, Overrides& misfits) {
-  if (edits.shutter && !has_clips(scene) && !params.is_set(&Settings::Camera::shutter))
-    params.set(&Settings::Camera::shutter, *edits.shutter);
-  if (!edits.empty()) Migration(scene, time_from(params), misfits).run(edits);
+void migrate(const Version1& edits, scene::Scene& scene, Params& params, Overrides& misfits) {
+  if (edits.shutter && !has_clips(scene) && !params.is_set(&render::Settings::Camera::shutter))
+    params.set(&render::Settings::Camera::shutter, *edits.shutter);
+  if (!edits.empty()) Migration(scene, render::time_from(params), misfits).run(edits);
 }
 
-}  // namespace lucida
+}  // namespace lucida::project

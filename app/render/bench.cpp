@@ -16,7 +16,7 @@
 #include "kernels/integrator/path_tracer.h"
 #include "kernels/integrator/ray_benchmark.h"
 
-namespace lucida {
+namespace lucida::render {
 namespace {
 
 using Status = VariantResult::Status;
@@ -31,7 +31,7 @@ VariantResult timed(std::string name, const Device& device, double ms, std::stri
           .note = std::move(note)};
 }
 
-VariantResult ray_result(std::string name, const Device& device, const RayMeasurement& measured) {
+VariantResult ray_result(std::string name, const Device& device, const kernels::RayMeasurement& measured) {
   if (measured.rays == 0)
     return {.variant = std::move(name), .device = device.id(), .note = "no rays are left"};
   return {.variant = std::move(name),
@@ -44,18 +44,19 @@ VariantResult ray_result(std::string name, const Device& device, const RayMeasur
 }
 
 /// The rays of the final trees, and on a GPU also those of the first ones.
-bool bench_rays(const DeviceScene& scene, const Camera& camera, ivec2 size, int runs,
+bool bench_rays(const DeviceScene& scene, const kernels::Camera& camera, ivec2 size, int runs,
                 const ResultSink& sink) {
-  std::vector<RayMeasurement> first;
+  std::vector<kernels::RayMeasurement> first;
   if (scene.accelerator().expects_better_trees()) {
-    RayBenchmark benchmark(make_render_view(scene.view(), camera, size, {}, {}), scene.accelerator());
+    kernels::RayBenchmark benchmark(make_render_view(scene.view(), camera, size, {}, {}),
+                                    scene.accelerator());
     while (first.size() < kRaySets.size()) first.push_back(benchmark.measure(runs));
     scene.accelerator().adopt_better_trees(true);
   }
-  RayBenchmark benchmark(make_render_view(scene.view(), camera, size, {}, {}), scene.accelerator());
+  kernels::RayBenchmark benchmark(make_render_view(scene.view(), camera, size, {}, {}), scene.accelerator());
   std::vector<VariantResult> first_results;
   for (std::size_t set = 0; set < kRaySets.size(); ++set) {
-    const RayMeasurement measured = benchmark.measure(runs);
+    const kernels::RayMeasurement measured = benchmark.measure(runs);
     if (!sink(ray_result(kRaySets[set], scene.accelerator().device(), measured))) return false;
     if (first.empty()) continue;
     first_results.push_back(
@@ -68,13 +69,13 @@ bool bench_rays(const DeviceScene& scene, const Camera& camera, ivec2 size, int 
 }
 
 /// Grey clay under a white sky, by the materials' sampling alone.
-VariantResult measure_clay(const DeviceScene& scene, const Camera& camera, ivec2 size, int runs) {
+VariantResult measure_clay(const DeviceScene& scene, const kernels::Camera& camera, ivec2 size, int runs) {
   const Device& device = scene.accelerator().device();
   const int samples = device.is_cuda() ? 16 : 1;
-  const IntegratorSettings settings{
+  const kernels::IntegratorSettings settings{
       .max_bounces = 8, .light_sampling = false, .roulette = false, .clay = 0.7F};
-  PathTracer tracer(device);
-  BatchReport report;
+  kernels::PathTracer tracer(device);
+  kernels::BatchReport report;
   const double ms = median_ms(device, runs, [&] {
     tracer.start(make_render_view(scene.view(), camera, size, {.scale = vec3(1)}, settings),
                  scene.accelerator());
@@ -97,7 +98,7 @@ VariantResult measure_clay(const DeviceScene& scene, const Camera& camera, ivec2
 VariantResult measure_opening(const Device& device, const std::string& source, const Settings& settings,
                               ivec2 size) {
   const Stopwatch clock;
-  Scene scene;
+  scene::Scene scene;
   try {
     scene = load_scene(source, load_options(settings.scene));
   } catch (const Error& error) {
@@ -135,23 +136,23 @@ VariantResult measure_memory(const DeviceScene& scene) {
 /// use of the most shared mesh. A first move builds the object a tree, unless it has one already.
 bool bench_moves(DeviceScene& synced, int runs, const ResultSink& sink) {
   const Device& device = synced.accelerator().device();
-  Scene scene = synced.posed().scene();
-  std::pair<std::size_t, Id<Node>> largest;
-  std::pair<std::size_t, Id<Node>> most_shared;
+  scene::Scene scene = synced.posed().scene();
+  std::pair<std::size_t, Id<scene::Node>> largest;
+  std::pair<std::size_t, Id<scene::Node>> most_shared;
   std::vector<std::size_t> uses(scene.meshes.end_index());
-  scene.nodes.for_each([&](Id<Node> id, const Node& node) {
-    const auto* instance = std::get_if<MeshInstance>(&node.content);
+  scene.nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
+    const auto* instance = std::get_if<scene::MeshInstance>(&node.content);
     if (instance == nullptr || !synced.posed().visible(id)) return;
     if (const std::size_t count = scene.meshes[instance->mesh].triangles.size(); count > largest.first)
       largest = {count, id};
     most_shared = std::max(most_shared, {++uses[instance->mesh.index], id});
   });
   if (largest.first == 0) return true;
-  Id<Node> moved = largest.second;
+  Id<scene::Node> moved = largest.second;
   const auto move = [&] {
     const glm::dvec4 step(0, 0.01F * synced.view().scene.radius, 0, 0);
     scene.nodes.edit(moved).pose.move += vec3(inverse(synced.posed().pose_frame(moved)) * step);
-    synced.sync(scene, Time(synced.posed().time()));
+    synced.sync(scene, scene::Time(synced.posed().time()));
     device.synchronize();
   };
   const Stopwatch clock;
@@ -167,9 +168,9 @@ bool bench_moves(DeviceScene& synced, int runs, const ResultSink& sink) {
 /// Times the step to an animation's next frame: keyframes, skins, morphs and refits.
 VariantResult measure_pose(DeviceScene& synced, const Settings::Scene& settings, int runs) {
   const Device& device = synced.accelerator().device();
-  const Scene scene = synced.posed().scene();
+  const scene::Scene scene = synced.posed().scene();
   const double duration = duration_seconds(scene, settings.animation);
-  Time time{0, settings.animation};
+  scene::Time time{0, settings.animation};
   const double ms = median_ms(device, runs, [&] {
     time.seconds = duration > 0 ? std::fmod(time.seconds + 1 / settings.fps, duration) : 0;
     synced.sync(scene, time);
@@ -180,16 +181,16 @@ VariantResult measure_pose(DeviceScene& synced, const Settings::Scene& settings,
 
 }  // namespace
 
-void bench_renderer(const Device& device, const Scene& loaded, const Settings& settings, ivec2 size, int runs,
-                    const ResultSink& sink) {
-  const Model* opened = loaded.models.find({0});
+void bench_renderer(const Device& device, const scene::Scene& loaded, const Settings& settings, ivec2 size,
+                    int runs, const ResultSink& sink) {
+  const scene::Model* opened = loaded.models.find({0});
   const VariantResult opening =
       opened != nullptr
           ? measure_opening(device, opened->source, settings, size)
           : VariantResult{.variant = "open", .device = device.id(), .note = "the first model was deleted"};
   DeviceScene scene(device);
   scene.sync(loaded, time_from(settings.scene));
-  const Camera camera = camera_from(settings.camera);
+  const kernels::Camera camera = camera_from(settings.camera);
   if (!bench_rays(scene, camera, size, runs, sink)) return;
   if (!sink(measure_clay(scene, camera, size, runs)) || !sink(opening)) return;
   if (device.is_cuda()) {
@@ -200,4 +201,4 @@ void bench_renderer(const Device& device, const Scene& loaded, const Settings& s
   if (bench_moves(scene, runs, sink) && has_clips(loaded)) sink(measure_pose(scene, settings.scene, runs));
 }
 
-}  // namespace lucida
+}  // namespace lucida::render

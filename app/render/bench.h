@@ -6,11 +6,11 @@
 #include "app/scene/scene.h"
 #include "kernels/exec/device.h"
 
-namespace lucida {
+namespace lucida::render {
 
 /// Camera rays and two bounces, whole clay paths, then opening, building, memory, moving an object and
 /// posing.
-void bench_renderer(const Device& device, const Scene& scene, const Settings& settings, ivec2 size, int runs,
-                    const ResultSink& sink);
+void bench_renderer(const Device& device, const scene::Scene& scene, const Settings& settings, ivec2 size,
+                    int runs, const ResultSink& sink);
 
-}  // namespace lucida
+}  // namespace lucida::render

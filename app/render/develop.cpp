@@ -1,10 +1,11 @@
 #include "app/render/develop.h"
 
-namespace lucida {
+namespace lucida::render {
 
-DisplaySettings display_settings(const Settings::View& view, bool radiance, bool transparent) {
-  const Backdrop backdrop = transparent ? Backdrop::kCheckerboard : Backdrop::kOpaque;
-  if (!radiance) return {.tone_map = ToneMap::kLinear, .backdrop = backdrop};
+kernels::DisplaySettings display_settings(const Settings::View& view, bool radiance, bool transparent) {
+  const kernels::Backdrop backdrop =
+      transparent ? kernels::Backdrop::kCheckerboard : kernels::Backdrop::kOpaque;
+  if (!radiance) return {.tone_map = kernels::ToneMap::kLinear, .backdrop = backdrop};
   return {.exposure = static_cast<float>(view.exposure),
           .auto_exposure = view.auto_exposure,
           .tone_map = view.tone_map,
@@ -14,16 +15,16 @@ DisplaySettings display_settings(const Settings::View& view, bool radiance, bool
 }
 
 Image8 developed_picture(const Device& device, const Picture& picture, const Settings::View& view,
-                         Backdrop backdrop, std::optional<ivec2> size) {
-  DisplaySettings settings = display_settings(view, picture.radiance);
+                         kernels::Backdrop backdrop, std::optional<ivec2> size) {
+  kernels::DisplaySettings settings = display_settings(view, picture.radiance);
   if (picture.transparent) settings.backdrop = backdrop;
   Image8 image;
   image.size = size.value_or(picture.size);
   const Buffer<Rgba8> bytes(device, pixel_count(image.size));
-  Resolver resolver;
+  kernels::Resolver resolver;
   resolver.resolve(device, picture.pixels, picture.size, settings, bytes.view(), image.size);
   image.pixels = bytes.download();
   return image;
 }
 
-}  // namespace lucida
+}  // namespace lucida::render

@@ -6,15 +6,17 @@
 #include "app/render/progressive.h"
 #include "app/render/settings.h"
 
-namespace lucida {
+namespace lucida::render {
 
 /// Pictures that are not radiance get no exposure, white balance or tone mapping. A transparent one is shown
 /// over a checkerboard.
-DisplaySettings display_settings(const Settings::View& view, bool radiance, bool transparent = false);
+kernels::DisplaySettings display_settings(const Settings::View& view, bool radiance,
+                                          bool transparent = false);
 
 /// The picture as the viewer shows it, for PNG and JPEG files. A transparent one gets `backdrop`: straight
 /// alpha suits PNG, and Backdrop::kWhite suits JPEG. A preview is enlarged to `size`.
 Image8 developed_picture(const Device& device, const Picture& picture, const Settings::View& view,
-                         Backdrop backdrop = Backdrop::kClear, std::optional<ivec2> size = {});
+                         kernels::Backdrop backdrop = kernels::Backdrop::kClear,
+                         std::optional<ivec2> size = {});
 
-}  // namespace lucida
+}  // namespace lucida::render

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace lucida {
+namespace lucida::render {
 namespace {
 
 /// A shared mesh with more emissive faces than this over all its uses is found by chance alone.
@@ -10,63 +10,67 @@ constexpr std::size_t kMaxSharedLightFaces = 1 << 18;
 
 }  // namespace
 
-void DeviceLights::set_emitter(Id<Node> node, u32 material, bool deforms) {
+void DeviceLights::set_emitter(Id<scene::Node> node, u32 material, bool deforms) {
   emissive_[node] = {material, deforms};
   stale_ = true;
 }
 
-void DeviceLights::set_punctual(Id<Node> node, const PunctualLight& light) {
+void DeviceLights::set_punctual(Id<scene::Node> node, const kernels::PunctualLight& light) {
   punctual_[node] = light;
   stale_ = true;
 }
 
-void DeviceLights::erase(Id<Node> node) { stale_ |= emissive_.erase(node) + punctual_.erase(node) > 0; }
+void DeviceLights::erase(Id<scene::Node> node) {
+  stale_ |= emissive_.erase(node) + punctual_.erase(node) > 0;
+}
 
 void DeviceLights::forget_colors() {
   lister_ = {};
   stale_ = true;
 }
 
-void DeviceLights::list_emitters(const GeometryLayout& layout, const DeviceMaterials& materials,
-                                 LightSources& sources) const {
+void DeviceLights::list_emitters(const kernels::GeometryLayout& layout, const DeviceMaterials& materials,
+                                 kernels::LightSources& sources) const {
   std::unordered_map<u32, std::size_t> uses;
   for (const auto& [node, emissive] : emissive_) {
-    const std::optional<StoredObject> stored = layout.find(node.index);
+    const std::optional<kernels::StoredObject> stored = layout.find(node.index);
     if (!stored) continue;
-    const Material& material = materials[emissive.material];
+    const kernels::Material& material = materials[emissive.material];
     if (stored->sphere != kNone) {
-      const Sphere& sphere = layout.accelerator().geometry().host().spheres[stored->sphere];
+      const kernels::Sphere& sphere = layout.accelerator().geometry().host().spheres[stored->sphere];
       sources.spheres.push_back({stored->sphere, sphere, material.emission});
       continue;
     }
-    sources.meshes.push_back({stored->faces, stored->instance, material.emission,
-                              material.has_map(kEmissionMap) ? material.maps[kEmissionMap] : kNone,
-                              material.double_sided});
+    sources.meshes.push_back(
+        {stored->faces, stored->instance, material.emission,
+         material.has_map(kernels::kEmissionMap) ? material.maps[kernels::kEmissionMap] : kNone,
+         material.double_sided});
     ++uses[stored->faces.first];
   }
-  std::erase_if(sources.meshes, [&uses](const EmissiveMesh& mesh) {
+  std::erase_if(sources.meshes, [&uses](const kernels::EmissiveMesh& mesh) {
     const std::size_t count = uses[mesh.faces.first];
     return count > 1 && count * mesh.faces.count > kMaxSharedLightFaces;
   });
-  std::ranges::sort(sources.spheres, {}, &EmissiveSphere::index);
+  std::ranges::sort(sources.spheres, {}, &kernels::EmissiveSphere::index);
 }
 
-const LightsView& DeviceLights::update(GeometryLayout& layout, const DeviceMaterials& materials) {
+const kernels::LightsView& DeviceLights::update(kernels::GeometryLayout& layout,
+                                                const DeviceMaterials& materials) {
   if (!std::exchange(stale_, false)) return view_;
-  LightSources sources;
+  kernels::LightSources sources;
   list_emitters(layout, materials, sources);
-  std::vector<PunctualLight> distant;
+  std::vector<kernels::PunctualLight> distant;
   for (auto [node, light] : punctual_) {
     light.position -= layout.origin();
-    (light.kind == PunctualLight::Kind::kDirectional ? distant : sources.punctual).push_back(light);
+    (light.kind == kernels::PunctualLight::Kind::kDirectional ? distant : sources.punctual).push_back(light);
   }
   std::vector<u32> deformed;
   for (const auto& [node, emissive] : emissive_) {
     if (emissive.deforms && layout.find(node.index)) deformed.push_back(node.index);
   }
-  SceneView host = layout.host_view(deformed);
+  kernels::SceneView host = layout.host_view(deformed);
   host.textures = materials.host_textures();
-  LightList list = lister_.list(sources, host);
+  kernels::LightList list = lister_.list(sources, host);
 
   const auto upload = [this]<class T>(Mirrored<T>& array, std::vector<T>& values) {
     array.assign(std::move(values));
@@ -79,4 +83,4 @@ const LightsView& DeviceLights::update(GeometryLayout& layout, const DeviceMater
   return view_;
 }
 
-}  // namespace lucida
+}  // namespace lucida::render

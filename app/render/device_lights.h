@@ -7,7 +7,7 @@
 #include "kernels/light/light_list.h"
 #include "kernels/storage/geometry_layout.h"
 
-namespace lucida {
+namespace lucida::render {
 
 class DeviceLights {
  public:
@@ -15,10 +15,10 @@ class DeviceLights {
 
   // A node has one of these at most. Each call makes the tree stale only if the node has or had one.
   /// The node's object emits with this material.
-  void set_emitter(Id<Node> node, u32 material, bool deforms);
+  void set_emitter(Id<scene::Node> node, u32 material, bool deforms);
   /// In the world's coordinates.
-  void set_punctual(Id<Node> node, const PunctualLight& light);
-  void erase(Id<Node> node);
+  void set_punctual(Id<scene::Node> node, const kernels::PunctualLight& light);
+  void erase(Id<scene::Node> node);
 
   /// An emitter's material has changed.
   void invalidate() { stale_ = true; }
@@ -26,7 +26,7 @@ class DeviceLights {
   void forget_colors();
 
   /// Builds the tree again if it is stale.
-  const LightsView& update(GeometryLayout& layout, const DeviceMaterials& materials);
+  const kernels::LightsView& update(kernels::GeometryLayout& layout, const DeviceMaterials& materials);
   bool has_punctual() const { return !punctual_.empty(); }
 
  private:
@@ -35,20 +35,20 @@ class DeviceLights {
     bool deforms;
   };
 
-  void list_emitters(const GeometryLayout& layout, const DeviceMaterials& materials,
-                     LightSources& sources) const;
+  void list_emitters(const kernels::GeometryLayout& layout, const DeviceMaterials& materials,
+                     kernels::LightSources& sources) const;
 
   Device device_;
-  std::map<Id<Node>, Emissive> emissive_;
-  std::map<Id<Node>, PunctualLight> punctual_;
+  std::map<Id<scene::Node>, Emissive> emissive_;
+  std::map<Id<scene::Node>, kernels::PunctualLight> punctual_;
   bool stale_ = false;
-  LightLister lister_;
-  Mirrored<Emitter> emitters_;
-  Mirrored<LightNode> nodes_;
+  kernels::LightLister lister_;
+  Mirrored<kernels::Emitter> emitters_;
+  Mirrored<kernels::LightNode> nodes_;
   Mirrored<u32> trails_;
-  Mirrored<PunctualLight> local_;
-  Mirrored<PunctualLight> distant_;
-  LightsView view_{};
+  Mirrored<kernels::PunctualLight> local_;
+  Mirrored<kernels::PunctualLight> distant_;
+  kernels::LightsView view_{};
 };
 
-}  // namespace lucida
+}  // namespace lucida::render

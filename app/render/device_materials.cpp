@@ -2,19 +2,20 @@
 
 #include "kernels/geometry/face_filter.h"
 
-namespace lucida {
+namespace lucida::render {
 
-bool DeviceMaterials::sync_textures(const Scene& earlier, const Scene& scene) {
+bool DeviceMaterials::sync_textures(const scene::Scene& earlier, const scene::Scene& scene) {
   bool replaced = false;
-  const auto upload = [&](Id<Texture> id, const Texture* texture) {
-    textures_.set(id.index, texture == nullptr ? Texture{} : *texture,
+  const auto upload = [&](Id<kernels::Texture> id, const kernels::Texture* texture) {
+    textures_.set(id.index, texture == nullptr ? kernels::Texture{} : *texture,
                   texture == nullptr ? nullptr : scene.images.share({texture->image}));
     replaced |= earlier.textures.find(id) != nullptr;
   };
-  scene.textures.for_each_change(
-      earlier.textures, [&](Id<Texture> id, const Texture* /*was*/, const Texture* now) { upload(id, now); });
+  scene.textures.for_each_change(earlier.textures,
+                                 [&](Id<kernels::Texture> id, const kernels::Texture* /*was*/,
+                                     const kernels::Texture* now) { upload(id, now); });
   if (scene.images == earlier.images) return replaced;
-  scene.textures.for_each([&](Id<Texture> id, const Texture& texture) {
+  scene.textures.for_each([&](Id<kernels::Texture> id, const kernels::Texture& texture) {
     const Id<Image8> image{texture.image};
     if (earlier.textures.find(id) == &texture && scene.images.find(image) != earlier.images.find(image))
       upload(id, &texture);
@@ -22,30 +23,31 @@ bool DeviceMaterials::sync_textures(const Scene& earlier, const Scene& scene) {
   return replaced;
 }
 
-DeviceMaterials::Changes DeviceMaterials::sync(const Scene& earlier, const Scene& scene) {
+DeviceMaterials::Changes DeviceMaterials::sync(const scene::Scene& earlier, const scene::Scene& scene) {
   Changes changes{.textures = sync_textures(earlier, scene)};
   if (indices_.size() < scene.materials.end_index()) indices_.resize(scene.materials.end_index(), kNone);
-  scene.materials.for_each_change(
-      earlier.materials, [&](Id<NamedMaterial> id, const NamedMaterial* was, const NamedMaterial* now) {
-        set(indices_[id.index], now == nullptr ? Material{} : now->material);
-        if (was == nullptr || now == nullptr) return;
-        const Material& a = was->material;
-        const Material& b = now->material;
-        changes.kinds |= emits(a) != emits(b) || face_flags(a) != face_flags(b);
-        changes.emission |= emits(b) && (a.emission != b.emission || a.double_sided != b.double_sided ||
-                                         a.has_map(kEmissionMap) != b.has_map(kEmissionMap) ||
-                                         a.maps[kEmissionMap] != b.maps[kEmissionMap]);
-      });
+  scene.materials.for_each_change(earlier.materials, [&](Id<scene::NamedMaterial> id,
+                                                         const scene::NamedMaterial* was,
+                                                         const scene::NamedMaterial* now) {
+    set(indices_[id.index], now == nullptr ? kernels::Material{} : now->material);
+    if (was == nullptr || now == nullptr) return;
+    const kernels::Material& a = was->material;
+    const kernels::Material& b = now->material;
+    changes.kinds |= emits(a) != emits(b) || face_flags(a) != face_flags(b);
+    changes.emission |= emits(b) && (a.emission != b.emission || a.double_sided != b.double_sided ||
+                                     a.has_map(kernels::kEmissionMap) != b.has_map(kernels::kEmissionMap) ||
+                                     a.maps[kernels::kEmissionMap] != b.maps[kernels::kEmissionMap]);
+  });
   return changes;
 }
 
-u32 DeviceMaterials::set_own(Id<Node> node, const Material& material) {
+u32 DeviceMaterials::set_own(Id<scene::Node> node, const kernels::Material& material) {
   u32& index = own_indices_.try_emplace(node.index, kNone).first->second;
   set(index, material);
   return index;
 }
 
-void DeviceMaterials::set(u32& index, const Material& material) {
+void DeviceMaterials::set(u32& index, const kernels::Material& material) {
   if (index == kNone) {
     index = static_cast<u32>(materials_.host.size());
   } else if (needs_all_features(materials_.host[index])) {
@@ -56,13 +58,13 @@ void DeviceMaterials::set(u32& index, const Material& material) {
   materials_.set(index, material);
 }
 
-void DeviceMaterials::upload(RenderScene& view) {
+void DeviceMaterials::upload(kernels::RenderScene& view) {
   view.scene.materials = materials_.update(device_).data;
   view.scene.textures = textures_.view();
   view.layered = layered_ > 0;
   if (needs_tables_ && tables_view_.entries == nullptr)
-    tables_view_ = {mirror(device_, albedo_table_entries(), tables_).data};
+    tables_view_ = {mirror(device_, kernels::albedo_table_entries(), tables_).data};
   view.scene.tables = tables_view_;
 }
 
-}  // namespace lucida
+}  // namespace lucida::render

@@ -7,12 +7,12 @@
 
 #include "kernels/geometry/face_filter.h"
 
-namespace lucida {
+namespace lucida::render {
 namespace {
 
 /// Joints that mirror a mesh would turn it inside out, which an instance's transform does not. So the
 /// mirroring goes there.
-void move_mirroring_to_instance(Deformation& deformation, glm::mat4& transform) {
+void move_mirroring_to_instance(kernels::Deformation& deformation, glm::mat4& transform) {
   const auto mirrors = [](const glm::mat4& joint) { return determinant(glm::mat3(joint)) < 0; };
   if (2 * std::ranges::count_if(deformation.joints, mirrors) <= std::ssize(deformation.joints)) return;
   glm::mat4 mirror(1);
@@ -21,11 +21,11 @@ void move_mirroring_to_instance(Deformation& deformation, glm::mat4& transform) 
   transform *= mirror;
 }
 
-PunctualLight punctual_light(const Light& light) {
-  using enum Light::Kind;
-  return {.kind = light.kind == kPoint  ? PunctualLight::Kind::kPoint
-                  : light.kind == kSpot ? PunctualLight::Kind::kSpot
-                                        : PunctualLight::Kind::kDirectional,
+kernels::PunctualLight punctual_light(const scene::Light& light) {
+  using enum scene::Light::Kind;
+  return {.kind = light.kind == kPoint  ? kernels::PunctualLight::Kind::kPoint
+                  : light.kind == kSpot ? kernels::PunctualLight::Kind::kSpot
+                                        : kernels::PunctualLight::Kind::kDirectional,
           .position = light.position,
           .direction = light.direction,
           .intensity = light.color * light.intensity,
@@ -36,71 +36,72 @@ PunctualLight punctual_light(const Light& light) {
 
 }  // namespace
 
-void DeviceScene::sync(const Scene& scene, const Time& time) {
+void DeviceScene::sync(const scene::Scene& scene, const scene::Time& time) {
   if (std::exchange(synced_, true) && scene == posed_.scene() && time == posed_.time()) return;
   const DeviceMaterials::Changes materials = materials_.sync(posed_.scene(), scene);
-  const Table<NamedMaterial> earlier = posed_.scene().materials;
-  for (const Id<Node> id : posed_.update(scene, time)) sync_node(id);
+  const Table<scene::NamedMaterial> earlier = posed_.scene().materials;
+  for (const Id<scene::Node> id : posed_.update(scene, time)) sync_node(id);
   if (materials.kinds) {
-    scene.nodes.for_each([&](Id<Node> id, const Node& node) {
-      const Id<NamedMaterial> material = material_of(node);
+    scene.nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
+      const Id<scene::NamedMaterial> material = material_of(node);
       if (material && scene.materials.find(material) != earlier.find(material)) sync_node(id);
     });
   }
   if (materials.emission) lights_.invalidate();
   if (geometry_.commit() || materials.textures) lights_.forget_colors();
 
-  GeometryLayout& layout = geometry_.layout();
+  kernels::GeometryLayout& layout = geometry_.layout();
   const Bounds bounds = geometry_.bounds();
   view_ = {.scene = layout.view(),
            .lights = lights_.update(layout, materials_),
            .origin = layout.origin(),
-           .face_flags = geometry_.face_flags() & (lights_.has_punctual() ? kFaceFlags : ~kClearFace),
+           .face_flags =
+               geometry_.face_flags() & (lights_.has_punctual() ? kernels::kFaceFlags : ~kernels::kClearFace),
            .moving = geometry_.has_moving_spheres()};
   view_.scene.centre = Bounds{bounds.lo - view_.origin, bounds.hi - view_.origin}.centre();
   view_.scene.radius = bounds.radius();
   materials_.upload(view_);
 }
 
-void DeviceScene::sync_node(Id<Node> id) {
+void DeviceScene::sync_node(Id<scene::Node> id) {
   lights_.erase(id);
-  const Node* node = posed_.scene().nodes.find(id);
-  Object object;
+  const scene::Node* node = posed_.scene().nodes.find(id);
+  kernels::Object object;
   if (node == nullptr || !posed_.visible(id)) return geometry_.set(id.index, object);
 
-  if (const auto* mesh = std::get_if<MeshInstance>(&node->content)) {
+  if (const auto* mesh = std::get_if<scene::MeshInstance>(&node->content)) {
     object = mesh_object(id, *mesh);
-  } else if (const auto* sphere = std::get_if<SphereInstance>(&node->content)) {
+  } else if (const auto* sphere = std::get_if<scene::SphereInstance>(&node->content)) {
     const glm::mat4 world = posed_.world(id);
-    object = Sphere{world[3], sphere->radius * length(vec3(world[0])), sphere->motion,
-                    materials_.index_of(sphere->material)};
-  } else if (std::holds_alternative<Light>(node->content)) {
+    object = kernels::Sphere{world[3], sphere->radius * length(vec3(world[0])), sphere->motion,
+                             materials_.index_of(sphere->material)};
+  } else if (std::holds_alternative<scene::Light>(node->content)) {
     object = light_object(id);
   }
-  if (const Id<NamedMaterial> material = material_of(*node);
+  if (const Id<scene::NamedMaterial> material = material_of(*node);
       material && emits(materials_[materials_.index_of(material)]))
     lights_.set_emitter(id, materials_.index_of(material), posed_.deforms(id));
   geometry_.set(id.index, std::move(object));
 }
 
-Object DeviceScene::mesh_object(Id<Node> id, const MeshInstance& instance) const {
+kernels::Object DeviceScene::mesh_object(Id<scene::Node> id, const scene::MeshInstance& instance) const {
   const u32 material = materials_.index_of(instance.material);
-  MeshObject object{posed_.scene().meshes.share(instance.mesh), posed_.world(id), material,
-                    face_flags(materials_[material]), posed_.moving(id)};
+  kernels::MeshObject object{posed_.scene().meshes.share(instance.mesh), posed_.world(id), material,
+                             face_flags(materials_[material]), posed_.moving(id)};
   if (posed_.deforms(id)) {
-    Deformation deformation = posed_.deformation(id);
+    kernels::Deformation deformation = posed_.deformation(id);
     move_mirroring_to_instance(deformation, object.transform);
-    object.deformation = std::make_shared<const Deformation>(std::move(deformation));
+    object.deformation = std::make_shared<const kernels::Deformation>(std::move(deformation));
   }
   return object;
 }
 
 /// Only a soft light has one.
-Object DeviceScene::light_object(Id<Node> id) {
-  const Light light = world_light(posed_, id);
+kernels::Object DeviceScene::light_object(Id<scene::Node> id) {
+  const scene::Light light = world_light(posed_, id);
   const vec3 intensity = light.color * light.intensity;
   if (intensity == vec3(0)) return {};
-  if (light.kind != Light::Kind::kSoft) {
+  if (light.kind != scene::Light::Kind::kSoft) {
     if (is_finite(light.position)) lights_.set_punctual(id, punctual_light(light));
     return {};
   }
@@ -108,7 +109,7 @@ Object DeviceScene::light_object(Id<Node> id) {
   const u32 material = materials_.set_own(
       id, {.base_color = vec3(0), .emission = intensity / (kPi * sqr(light.radius)), .double_sided = false});
   lights_.set_emitter(id, material, false);
-  return Sphere{light.position, light.radius, vec3(0), material};
+  return kernels::Sphere{light.position, light.radius, vec3(0), material};
 }
 
-}  // namespace lucida
+}  // namespace lucida::render

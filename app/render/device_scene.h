@@ -5,7 +5,7 @@
 #include "app/scene/posed_scene.h"
 #include "kernels/storage/device_geometry.h"
 
-namespace lucida {
+namespace lucida::render {
 
 class DeviceScene {
  public:
@@ -13,26 +13,26 @@ class DeviceScene {
 
   /// Takes any scene, and uploads, deforms and refits what differs from the last one. Views are no longer
   /// valid then. If it throws, this is of no further use.
-  void sync(const Scene& scene, const Time& time);
+  void sync(const scene::Scene& scene, const scene::Time& time);
 
   // As of the last sync().
-  const PosedScene& posed() const { return posed_; }
-  const RenderScene& view() const { return view_; }
-  Accelerator& accelerator() const { return geometry_.layout().accelerator(); }
+  const scene::PosedScene& posed() const { return posed_; }
+  const kernels::RenderScene& view() const { return view_; }
+  kernels::Accelerator& accelerator() const { return geometry_.layout().accelerator(); }
   /// They are the indices of nodes.
-  ObjectIds ids() const { return geometry_.layout().ids(); }
+  kernels::ObjectIds ids() const { return geometry_.layout().ids(); }
 
  private:
-  void sync_node(Id<Node> id);
-  Object mesh_object(Id<Node> id, const MeshInstance& instance) const;
-  Object light_object(Id<Node> id);
+  void sync_node(Id<scene::Node> id);
+  kernels::Object mesh_object(Id<scene::Node> id, const scene::MeshInstance& instance) const;
+  kernels::Object light_object(Id<scene::Node> id);
 
-  PosedScene posed_;
-  DeviceGeometry geometry_;
+  scene::PosedScene posed_;
+  kernels::DeviceGeometry geometry_;
   DeviceMaterials materials_;
   DeviceLights lights_;
-  RenderScene view_;
+  kernels::RenderScene view_;
   bool synced_ = false;
 };
 
-}  // namespace lucida
+}  // namespace lucida::render

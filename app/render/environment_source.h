@@ -7,7 +7,7 @@
 #include "app/render/settings.h"
 #include "kernels/light/environment_map.h"
 
-namespace lucida {
+namespace lucida::render {
 
 /// True if this value of env.source names a file.
 bool is_environment_path(std::string_view source);
@@ -17,7 +17,7 @@ class EnvironmentSource {
  public:
   explicit EnvironmentSource(const Settings::Env& env);
 
-  EnvironmentMap load(const Device& device) const;
+  kernels::EnvironmentMap load(const Device& device) const;
   bool operator==(const EnvironmentSource&) const = default;
 
  private:
@@ -25,4 +25,4 @@ class EnvironmentSource {
   vec2 sun_{0};
 };
 
-}  // namespace lucida
+}  // namespace lucida::render

@@ -3,15 +3,15 @@
 #include "kernels/denoise/open_image_denoise.h"
 #include "kernels/integrator/traversal_cost.h"
 
-namespace lucida {
+namespace lucida::render {
 
 bool pictures_need_aovs(const Settings& settings) {
   return settings.render.denoise != Denoise::kOff || settings.render.layers ||
          (settings.view.pass != Aov::kColor && settings.view.pass != Aov::kCost);
 }
 
-void FilmPictures::start(const RenderView& scene, Accelerator& accelerator, const Camera& camera, ivec2 size,
-                         bool same_light) {
+void FilmPictures::start(const kernels::RenderView& scene, kernels::Accelerator& accelerator,
+                         const kernels::Camera& camera, ivec2 size, bool same_light) {
   scene_ = scene;
   accelerator_ = &accelerator;
   size_ = size;
@@ -28,18 +28,18 @@ Picture FilmPictures::finished(const Settings& settings, Progress* progress) {
       polished_samples_ != tracer_.samples()) {
     polished_samples_ = -1;
     polished_ = {};
-    polished_ = OpenImageDenoise().run(device_, film(settings), progress);
+    polished_ = kernels::OpenImageDenoise().run(device_, film(settings), progress);
     polished_samples_ = tracer_.samples();
   }
   return made(settings, false);
 }
 
-FilmView FilmPictures::film(const Settings& settings) const {
+kernels::FilmView FilmPictures::film(const Settings& settings) const {
   return {tracer_.film(), tracer_.aovs(), size_, settings.render.transparent};
 }
 
 Picture FilmPictures::made(const Settings& settings, bool live) {
-  const FilmView raw = film(settings);
+  const kernels::FilmView raw = film(settings);
   if (settings.view.pass != Aov::kColor) {
     return {.pixels = pass(settings.view.pass, raw), .size = size_, .radiance = false, .aovs = raw.aovs};
   }
@@ -53,7 +53,7 @@ Picture FilmPictures::made(const Settings& settings, bool live) {
   return {.pixels = pixels, .size = size_, .transparent = raw.transparent, .aovs = raw.aovs};
 }
 
-View<const vec4> FilmPictures::filtered(const FilmView& film, bool live) {
+View<const vec4> FilmPictures::filtered(const kernels::FilmView& film, bool live) {
   if (!live) {
     live_samples_ = 0;
     return denoiser_.run(device_, film);
@@ -66,7 +66,7 @@ View<const vec4> FilmPictures::filtered(const FilmView& film, bool live) {
   return live_;
 }
 
-View<const vec4> FilmPictures::pass(Aov aov, const FilmView& film) {
+View<const vec4> FilmPictures::pass(Aov aov, const kernels::FilmView& film) {
   if (aov == Aov::kAlbedo) return passes_.albedo(device_, film);
   if (aov == Aov::kNormal) return passes_.normal(device_, film);
   if (aov == Aov::kDepth) return passes_.depth(device_, film);
@@ -77,4 +77,4 @@ View<const vec4> FilmPictures::pass(Aov aov, const FilmView& film) {
   return passes_.cost(device_, costs);
 }
 
-}  // namespace lucida
+}  // namespace lucida::render

@@ -7,7 +7,7 @@
 #include "kernels/integrator/path_tracer.h"
 #include "kernels/post/pass_views.h"
 
-namespace lucida {
+namespace lucida::render {
 
 /// True if the pictures that `settings` ask for cannot be made from the film alone.
 bool pictures_need_aovs(const Settings& settings);
@@ -15,12 +15,13 @@ bool pictures_need_aovs(const Settings& settings);
 class FilmPictures {
  public:
   /// `tracer` outlives it.
-  FilmPictures(Device device, const PathTracer& tracer) : device_(std::move(device)), tracer_(tracer) {}
+  FilmPictures(Device device, const kernels::PathTracer& tracer)
+      : device_(std::move(device)), tracer_(tracer) {}
 
   /// Call when the tracer starts again. `same_light` says that nothing but the camera or the size has
   /// changed.
-  void start(const RenderView& scene, Accelerator& accelerator, const Camera& camera, ivec2 size,
-             bool same_light);
+  void start(const kernels::RenderView& scene, kernels::Accelerator& accelerator,
+             const kernels::Camera& camera, ivec2 size, bool same_light);
 
   /// Quick, and helped by earlier views. Its denoised copy may lack the last eighth of the samples.
   Picture live(const Settings& settings);
@@ -28,27 +29,27 @@ class FilmPictures {
   Picture finished(const Settings& settings, Progress* progress);
 
  private:
-  FilmView film(const Settings& settings) const;
+  kernels::FilmView film(const Settings& settings) const;
   Picture made(const Settings& settings, bool live);
-  View<const vec4> filtered(const FilmView& film, bool live);
-  View<const vec4> pass(Aov aov, const FilmView& film);
+  View<const vec4> filtered(const kernels::FilmView& film, bool live);
+  View<const vec4> pass(Aov aov, const kernels::FilmView& film);
 
   Device device_;
-  const PathTracer& tracer_;
-  RenderView scene_;
-  Accelerator* accelerator_ = nullptr;
+  const kernels::PathTracer& tracer_;
+  kernels::RenderView scene_;
+  kernels::Accelerator* accelerator_ = nullptr;
   ivec2 size_{0};
 
-  Denoiser denoiser_;
-  DenoiserHistory history_;
+  kernels::Denoiser denoiser_;
+  kernels::DenoiserHistory history_;
   /// The last live picture, if the denoiser still holds it, and its samples; otherwise 0.
   View<const vec4> live_;
   int live_samples_ = 0;
-  PassViews passes_;
+  kernels::PassViews passes_;
   Buffer<vec2> costs_;
   /// Open Image Denoise takes seconds, so its picture is kept for as long as the film has this many samples.
   Buffer<vec4> polished_;
   int polished_samples_ = -1;
 };
 
-}  // namespace lucida
+}  // namespace lucida::render

@@ -9,9 +9,11 @@
 #include "kernels/core/progress.h"
 #include "kernels/core/view.h"
 
-namespace lucida {
-
+namespace lucida::kernels {
 struct Aovs;
+}
+
+namespace lucida::render {
 
 /// Linear RGBA in its maker's Device's memory, rows from top to bottom. Valid until its maker's next call.
 struct Picture {
@@ -22,7 +24,7 @@ struct Picture {
   /// The colours are premultiplied by w, and the background is to show through. Otherwise w means nothing.
   bool transparent = false;
   /// Albedo, normal, depth and sample count by pixel, if they are kept.
-  View<const Aovs> aovs;
+  View<const kernels::Aovs> aovs;
 };
 
 struct StageTime {
@@ -71,4 +73,4 @@ class Progressive {
   virtual void resume(std::span<const std::byte> /*state*/) {}
 };
 
-}  // namespace lucida
+}  // namespace lucida::render

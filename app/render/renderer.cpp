@@ -11,7 +11,7 @@
 #include "kernels/integrator/object_query.h"
 #include "kernels/integrator/path_tracer.h"
 
-namespace lucida {
+namespace lucida::render {
 namespace {
 
 /// Adaptive sampling gives pixels different counts, which only the AOVs record.
@@ -27,7 +27,7 @@ bool same_light(Settings before, const Settings& after) {
   return invalidated(before, after) < Invalidates::kAccumulation;
 }
 
-IntegratorSettings integrator_settings(const Settings& settings) {
+kernels::IntegratorSettings integrator_settings(const Settings& settings) {
   const Settings::Render& render = settings.render;
   const auto clamp = static_cast<float>(render.clamp);
   const auto density = static_cast<float>(settings.fog.density);
@@ -50,16 +50,17 @@ IntegratorSettings integrator_settings(const Settings& settings) {
 }
 
 /// True if they differ in no more than the names of nodes.
-bool same_look(Scene before, const Scene& after) {
-  const Table<Node> nodes = std::exchange(before.nodes, after.nodes);
+bool same_look(scene::Scene before, const scene::Scene& after) {
+  const Table<scene::Node> nodes = std::exchange(before.nodes, after.nodes);
   bool same = before == after;
-  after.nodes.for_each_change(nodes, [&same](Id<Node> /*id*/, const Node* was, const Node* now) {
-    same = same && was != nullptr && now != nullptr;
-    if (!same) return;
-    Node renamed = *was;
-    renamed.name = now->name;
-    same = renamed == *now;
-  });
+  after.nodes.for_each_change(
+      nodes, [&same](Id<scene::Node> /*id*/, const scene::Node* was, const scene::Node* now) {
+        same = same && was != nullptr && now != nullptr;
+        if (!same) return;
+        scene::Node renamed = *was;
+        renamed.name = now->name;
+        same = renamed == *now;
+      });
   return same;
 }
 
@@ -73,11 +74,11 @@ struct Renderer::State {
     if (!stale) return;
     if (!device_scene || !environment_source) throw Error("the renderer needs a scene and settings first");
     device_scene->sync(scene, time);
-    const Camera camera = camera_from(settings.camera);
-    const RenderView opening = view(camera, size);
-    PathTracer::SampleHook blur;
+    const kernels::Camera camera = camera_from(settings.camera);
+    const kernels::RenderView opening = view(camera, size);
+    kernels::PathTracer::SampleHook blur;
     if (const Shutter shutter(device_scene->posed(), settings); shutter.blurs()) {
-      blur = [this, shutter, opening](u32 sample, RenderView& now) {
+      blur = [this, shutter, opening](u32 sample, kernels::RenderView& now) {
         device_scene->sync(scene, shutter.moment(sample));
         now = view(shutter.camera(device_scene->posed()), size);
         // The fog and the ground stay where they were.
@@ -93,7 +94,7 @@ struct Renderer::State {
     stale = relit = false;
   }
 
-  RenderView view(const Camera& camera, ivec2 pixels) const {
+  kernels::RenderView view(const kernels::Camera& camera, ivec2 pixels) const {
     return make_render_view(device_scene->view(), camera, pixels,
                             environment.view(static_cast<float>(settings.env.strength),
                                              static_cast<float>(settings.env.rotation)),
@@ -101,29 +102,29 @@ struct Renderer::State {
   }
 
   /// The scene as the shutter opens, which is what queries ask about.
-  RenderView opening_view(ivec2 pixels) {
+  kernels::RenderView opening_view(ivec2 pixels) {
     start();
     device_scene->sync(scene, time);
     return view(camera_from(settings.camera), pixels);
   }
 
-  std::optional<Pick> cast(const RenderView& at, const Ray& ray, bool cull) {
-    const std::optional<ObjectHit> hit =
+  std::optional<Pick> cast(const kernels::RenderView& at, const Ray& ray, bool cull) {
+    const std::optional<kernels::ObjectHit> hit =
         query.cast(at, device_scene->accelerator(), device_scene->ids(), ray, cull);
     if (!hit) return std::nullopt;
     return Pick{{hit->id}, hit->position + device_scene->view().origin, hit->normal, hit->distance};
   }
 
   Device device;
-  Scene scene;
-  Time time;
+  scene::Scene scene;
+  scene::Time time;
   std::unique_ptr<DeviceScene> device_scene;
-  ObjectQuery query;
+  kernels::ObjectQuery query;
   Settings settings;
   ivec2 size{0};
   std::optional<EnvironmentSource> environment_source;
-  EnvironmentMap environment;
-  PathTracer tracer;
+  kernels::EnvironmentMap environment;
+  kernels::PathTracer tracer;
   FilmPictures pictures;
   Stats stats;
   /// The film's samples are of another picture.
@@ -135,7 +136,7 @@ struct Renderer::State {
 Renderer::Renderer(const Device& device) : state_(std::make_unique<State>(device)) {}
 Renderer::~Renderer() = default;
 
-void Renderer::sync(const Scene& scene, const Time& time) {
+void Renderer::sync(const scene::Scene& scene, const scene::Time& time) {
   State& s = *state_;
   if (s.device_scene && time == s.time && same_look(s.scene, scene)) return;
   s.stale = s.relit = true;
@@ -170,7 +171,7 @@ Stats Renderer::advance(double budget_ms, int max_samples) {
   State& s = *state_;
   s.start();
   const Stopwatch clock;
-  const BatchReport report = s.tracer.advance(budget_ms, max_samples);
+  const kernels::BatchReport report = s.tracer.advance(budget_ms, max_samples);
   const double ms = clock.ms();
   s.stats.rays += report.rays;
   s.stats.nonfinite_samples += report.nonfinite_samples;
@@ -212,18 +213,18 @@ Picture Renderer::layer(Aov aov) {
 }
 
 std::optional<Renderer::Pick> Renderer::pick(vec2 pixel) {
-  const RenderView view = state_->opening_view(state_->size);
+  const kernels::RenderView view = state_->opening_view(state_->size);
   return state_->cast(view, view.lens.pinhole_ray(pixel), true);
 }
 
 std::optional<Renderer::Pick> Renderer::cast(vec3 origin, vec3 direction) {
-  const RenderView view = state_->opening_view(state_->size);
-  const Ray ray{origin - state_->device_scene->view().origin, kInfinity, unit_or_zero(direction), 0};
+  const kernels::RenderView view = state_->opening_view(state_->size);
+  const Ray ray{origin - state_->device_scene->view().origin, kInfinity, kernels::unit_or_zero(direction), 0};
   return is_finite(ray.origin) && ray.direction != vec3(0) ? state_->cast(view, ray, false) : std::nullopt;
 }
 
 View<const u32> Renderer::node_ids(ivec2 size) {
-  const RenderView view = state_->opening_view(size);
+  const kernels::RenderView view = state_->opening_view(size);
   return state_->query.id_layer(view, state_->device_scene->accelerator(), state_->device_scene->ids());
 }
 
@@ -237,4 +238,4 @@ void Renderer::resume(std::span<const std::byte> state) {
   state_->tracer.resume(state);
 }
 
-}  // namespace lucida
+}  // namespace lucida::render

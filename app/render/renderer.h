@@ -10,14 +10,14 @@
 #include "app/scene/scene.h"
 #include "kernels/exec/device.h"
 
-namespace lucida {
+namespace lucida::render {
 
 /// For one thread at a time. It renders once it has been given a scene and settings, in either order.
 class Renderer final : public Progressive {
  public:
   struct Pick {
     /// None for the ground.
-    Id<Node> node;
+    Id<scene::Node> node;
     vec3 position{0};
     vec3 normal{0};
     float distance = 0;
@@ -28,7 +28,7 @@ class Renderer final : public Progressive {
 
   /// Uploads, deforms and refits only what has changed, and starts the picture again if anything has. It
   /// returns once the device has finished.
-  void sync(const Scene& scene, const Time& time);
+  void sync(const scene::Scene& scene, const scene::Time& time);
   /// Starts the picture again, unless the samples so far still serve.
   void configure(const Settings& settings, ivec2 size);
   void configure(const Params& params, ivec2 size) override { configure(settings_from(params), size); }
@@ -56,4 +56,4 @@ class Renderer final : public Progressive {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::render

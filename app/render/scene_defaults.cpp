@@ -7,16 +7,16 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::render {
 
-std::optional<Camera> file_camera(const PosedScene& posed, const Params& params) {
+std::optional<kernels::Camera> file_camera(const scene::PosedScene& posed, const Params& params) {
   const int index = params[&Settings::Scene::camera];
   if (index < 0) return std::nullopt;
-  const std::vector<NamedCamera> cameras = scene_cameras(posed);
+  const std::vector<scene::NamedCamera> cameras = scene_cameras(posed);
   return index < std::ssize(cameras) ? std::optional(cameras[index].camera) : std::nullopt;
 }
 
-void apply_camera_defaults(const Scene& scene, Camera camera, Params& params) {
+void apply_camera_defaults(const scene::Scene& scene, kernels::Camera camera, Params& params) {
   if (params.is_set(&Settings::Camera::eye) || params.is_set(&Settings::Camera::target)) {
     camera = {.eye = camera.eye, .target = camera.target, .fov = camera.fov};  // the user's view is upright
   }
@@ -34,9 +34,9 @@ void apply_camera_defaults(const Scene& scene, Camera camera, Params& params) {
   set_number(&Settings::Camera::shutter, has_clips(scene) ? 0 : camera.shutter);
 }
 
-void apply_scene_defaults(const PosedScene& posed, float aspect, Params& params) {
+void apply_scene_defaults(const scene::PosedScene& posed, float aspect, Params& params) {
   params.clear(Params::kFile);
-  const Model* opened = posed.scene().models.find({0});
+  const scene::Model* opened = posed.scene().models.find({0});
   const std::string environment = opened != nullptr ? opened->environment : "";
   const Bounds bounds = posed.bounds();
   const bool lit = lights_itself(posed);
@@ -46,7 +46,7 @@ void apply_scene_defaults(const PosedScene& posed, float aspect, Params& params)
                                   : "studio",
              Params::kFile);
 
-  const std::optional<Camera> camera = file_camera(posed, params);
+  const std::optional<kernels::Camera> camera = file_camera(posed, params);
   if (const int index = params[&Settings::Scene::camera]; index > 0 && !camera) {
     throw UsageError(formatted("scene.camera is {}, but {} has {}", index,
                                opened != nullptr ? opened->source : "the scene",
@@ -62,7 +62,7 @@ void apply_scene_defaults(const PosedScene& posed, float aspect, Params& params)
   const bool indoors = camera && clamp(camera->eye, bounds.lo, bounds.hi) == camera->eye;
   params.set(&Settings::View::auto_exposure, (indoors && !lit) || has_lights(posed), Params::kFile);
   // PBR Neutral keeps a model's colours under even light, but crushes the shadows of a room.
-  if (indoors || lit) params.set(&Settings::View::tone_map, ToneMap::kAgx, Params::kFile);
+  if (indoors || lit) params.set(&Settings::View::tone_map, kernels::ToneMap::kAgx, Params::kFile);
 }
 
-}  // namespace lucida
+}  // namespace lucida::render

@@ -4,19 +4,19 @@
 #include <cmath>
 #include <vector>
 
-namespace lucida {
+namespace lucida::render {
 namespace {
 
-float mean_emission(const Scene& scene, const Material& material) {
+float mean_emission(const scene::Scene& scene, const kernels::Material& material) {
   const float factor = max_component(material.emission);
-  if (factor <= 0 || !material.has_map(kEmissionMap)) return factor;
-  const Image8& image = scene.images[{scene.textures[{material.maps[kEmissionMap]}].image}];
+  if (factor <= 0 || !material.has_map(kernels::kEmissionMap)) return factor;
+  const Image8& image = scene.images[{scene.textures[{material.maps[kernels::kEmissionMap]}].image}];
   double sum = 0;
   for (const Rgba8 pixel : image.pixels) sum += std::max({pixel.r, pixel.g, pixel.b}) / 255.0;
   return factor * static_cast<float>(sum / static_cast<double>(image.pixels.size()));
 }
 
-float surface_area(const PosedScene& posed, Id<Node> node, const Mesh& mesh) {
+float surface_area(const scene::PosedScene& posed, Id<scene::Node> node, const kernels::Mesh& mesh) {
   const std::vector<vec3> deformed =
       posed.deforms(node) ? deformed_positions(mesh, posed.deformation(node)) : std::vector<vec3>();
   const std::vector<vec3>& positions = deformed.empty() ? mesh.positions : deformed;
@@ -33,7 +33,7 @@ float surface_area(const PosedScene& posed, Id<Node> node, const Mesh& mesh) {
 
 }  // namespace
 
-Camera framing_camera(const Bounds& bounds, float fov, float aspect, bool straight_on) {
+kernels::Camera framing_camera(const Bounds& bounds, float fov, float aspect, bool straight_on) {
   if (bounds.empty()) return {};
   const vec3 extent = bounds.extent();
   const bool flat = extent.z < 0.2F * std::min(extent.x, extent.y);
@@ -51,21 +51,23 @@ Camera framing_camera(const Bounds& bounds, float fov, float aspect, bool straig
       .eye = bounds.centre() + back * (distance > 0 ? distance : 1), .target = bounds.centre(), .fov = fov};
 }
 
-bool has_lights(const PosedScene& posed) {
-  return std::ranges::any_of(posed.lights(), [&posed](Id<Node> light) { return posed.visible(light); });
+bool has_lights(const scene::PosedScene& posed) {
+  return std::ranges::any_of(posed.lights(),
+                             [&posed](Id<scene::Node> light) { return posed.visible(light); });
 }
 
-bool lights_itself(const PosedScene& posed) {
-  const Scene& scene = posed.scene();
+bool lights_itself(const scene::PosedScene& posed) {
+  const scene::Scene& scene = posed.scene();
   std::vector<bool> used(scene.materials.end_index());
   double glow = 0;
-  scene.nodes.for_each([&](Id<Node> id, const Node& node) {
-    const Id<NamedMaterial> worn = material_of(node);
+  scene.nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
+    const Id<scene::NamedMaterial> worn = material_of(node);
     if (!worn || !posed.visible(id)) return;
     used[worn.index] = true;
-    const Material& material = scene.materials[worn].material;
-    const auto* instance = std::get_if<MeshInstance>(&node.content);
-    if (instance == nullptr || max_component(material.emission) <= 0 || material.has_map(kEmissionMap))
+    const kernels::Material& material = scene.materials[worn].material;
+    const auto* instance = std::get_if<scene::MeshInstance>(&node.content);
+    if (instance == nullptr || max_component(material.emission) <= 0 ||
+        material.has_map(kernels::kEmissionMap))
       return;
     glow += max_component(material.emission) * surface_area(posed, id, scene.meshes[instance->mesh]);
   });
@@ -73,11 +75,11 @@ bool lights_itself(const PosedScene& posed) {
   bool shows_surroundings = false;
   for (u32 i = 0; i < used.size(); ++i) {
     if (!used[i]) continue;
-    const Material& material = scene.materials[{i}].material;
+    const kernels::Material& material = scene.materials[{i}].material;
     if (mean_emission(scene, material) > 1) return true;
     shows_surroundings |= material.metallic > 0 || material.transmission > 0;
   }
   return has_lights(posed) && !shows_surroundings;
 }
 
-}  // namespace lucida
+}  // namespace lucida::render

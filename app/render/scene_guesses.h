@@ -3,18 +3,18 @@
 
 #include "app/scene/posed_scene.h"
 
-namespace lucida {
+namespace lucida::render {
 
 /// From the front, a little to the right and above, as near as keeps every corner of the bounds in view. A
 /// scene with its own light is usually a room or a set, and is seen straight on.
-Camera framing_camera(const Bounds& bounds, float fov, float aspect, bool straight_on);
+kernels::Camera framing_camera(const Bounds& bounds, float fov, float aspect, bool straight_on);
 
 /// An emitter is a lamp if it is brighter than white, or plain and large. Others are labels, screens or
 /// indicators, which their author expects to see in a lit room. Punctual lights do not show in mirrors or
 /// through glass, so those would be black without surroundings.
-bool lights_itself(const PosedScene& posed);
+bool lights_itself(const scene::PosedScene& posed);
 
 /// Some light node is visible.
-bool has_lights(const PosedScene& posed);
+bool has_lights(const scene::PosedScene& posed);
 
-}  // namespace lucida
+}  // namespace lucida::render

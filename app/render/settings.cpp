@@ -4,7 +4,7 @@
 
 #include "app/render/environment_source.h"
 
-namespace lucida {
+namespace lucida::render {
 
 const Fields<Settings::Render>& Settings::Render::fields() {
   static const Fields<Render> fields = [] {
@@ -189,7 +189,7 @@ Settings settings_from(const Params& params) {
           params.get<Settings::Scene>()};
 }
 
-Camera camera_from(const Settings::Camera& camera) {
+kernels::Camera camera_from(const Settings::Camera& camera) {
   return {.eye = camera.eye,
           .target = camera.target,
           .up = camera.up,
@@ -208,4 +208,4 @@ Invalidates invalidated(const Settings& before, const Settings& after) {
                    in(&Settings::ground), in(&Settings::fog), in(&Settings::scene)});
 }
 
-}  // namespace lucida
+}  // namespace lucida::render

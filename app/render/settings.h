@@ -8,7 +8,7 @@
 #include "kernels/integrator/settings.h"
 #include "kernels/post/resolve.h"
 
-namespace lucida {
+namespace lucida::render {
 
 enum class Aov { kColor, kAlbedo, kNormal, kDepth, kSamples, kCost };
 enum class Denoise { kOff, kFast, kOidn };
@@ -25,7 +25,7 @@ struct Settings {
     double noise_threshold = 0;
     bool transparent = false;
     bool layers = false;
-    SamplerKind sampler = SamplerKind::kSobol;
+    kernels::SamplerKind sampler = kernels::SamplerKind::kSobol;
     int first_sample = 0;
     bool light_sampling = true;
     bool guiding = true;
@@ -41,7 +41,7 @@ struct Settings {
     bool auto_exposure = false;
     double temperature = 6500;
     double tint = 0;
-    ToneMap tone_map = ToneMap::kNeutral;
+    kernels::ToneMap tone_map = kernels::ToneMap::kNeutral;
     Aov pass = Aov::kColor;
 
     static const Fields<View>& fields();
@@ -71,7 +71,7 @@ struct Settings {
   } env;
 
   struct Ground {
-    lucida::Ground::Mode mode{};
+    kernels::Ground::Mode mode{};
     double height = 0;
     vec3 color{0.6F};
 
@@ -98,10 +98,12 @@ struct Settings {
 };
 
 Settings settings_from(const Params& params);
-Camera camera_from(const Settings::Camera& camera);
-inline Camera camera_from(const Params& params) { return camera_from(params.get<Settings::Camera>()); }
+kernels::Camera camera_from(const Settings::Camera& camera);
+inline kernels::Camera camera_from(const Params& params) {
+  return camera_from(params.get<Settings::Camera>());
+}
 
 /// The most that is stale after going from `before` to `after`.
 Invalidates invalidated(const Settings& before, const Settings& after);
 
-}  // namespace lucida
+}  // namespace lucida::render

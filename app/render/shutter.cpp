@@ -4,36 +4,36 @@
 
 #include "kernels/core/sobol.h"
 
-namespace lucida {
+namespace lucida::render {
 
-Shutter::Shutter(const PosedScene& opening, const Settings& settings)
+Shutter::Shutter(const scene::PosedScene& opening, const Settings& settings)
     : opening_(opening.time()),
       seconds_(opening.playing() ? settings.camera.shutter / settings.scene.fps : 0),
       seed_(hash32(settings.render.seed)),
       camera_(camera_from(settings.camera)) {
-  for (const Id<Node> node : opening.cameras()) {
+  for (const Id<scene::Node> node : opening.cameras()) {
     const glm::dmat4 world = opening.world(node);
     const bool same_view =
         vec3(world[3]) == camera_.eye &&
-        dot(unit_or_zero(-world[2]), unit_or_zero(camera_.target - camera_.eye)) > 0.99999F;
+        dot(kernels::unit_or_zero(-world[2]), kernels::unit_or_zero(camera_.target - camera_.eye)) > 0.99999F;
     if (!same_view || !opening.moving(node) || determinant(world) == 0) continue;
     mount_ = node;
     to_mount_ = inverse(world);
   }
 }
 
-Time Shutter::moment(u32 sample) const {
+scene::Time Shutter::moment(u32 sample) const {
   return {opening_.seconds + seconds_ * sobol2(sample, seed_).x, opening_.clip};
 }
 
-Camera Shutter::camera(const PosedScene& now) const {
+kernels::Camera Shutter::camera(const scene::PosedScene& now) const {
   if (!mount_) return camera_;
   const glm::dmat4 step = now.world(mount_) * to_mount_;
-  Camera moved = camera_;
+  kernels::Camera moved = camera_;
   moved.eye = step * glm::dvec4(camera_.eye, 1);
   moved.target = step * glm::dvec4(camera_.target, 1);
   moved.up = step * glm::dvec4(camera_.up, 0);
   return is_finite(moved.target) && moved.eye != moved.target ? moved : camera_;
 }
 
-}  // namespace lucida
+}  // namespace lucida::render

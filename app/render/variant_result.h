@@ -8,7 +8,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::render {
 
 /// One checked and timed variant.
 struct VariantResult {
@@ -34,4 +34,4 @@ struct VariantResult {
 /// Takes each result as it is ready; returns false to stop the run.
 using ResultSink = std::function<bool(const VariantResult&)>;
 
-}  // namespace lucida
+}  // namespace lucida::render

@@ -5,7 +5,7 @@
 
 #include <glm/gtc/quaternion.hpp>
 
-namespace lucida {
+namespace lucida::scene {
 namespace {
 
 glm::dquat quaternion(const glm::dvec4& v) { return normalize(glm::dquat(v.w, v.x, v.y, v.z)); }
@@ -77,4 +77,4 @@ bool Animation::weights_at(u32 clip, double seconds, std::vector<float>& weights
   return false;
 }
 
-}  // namespace lucida
+}  // namespace lucida::scene

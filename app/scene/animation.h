@@ -7,7 +7,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::scene {
 
 /// Scales, then rotates, then translates.
 struct Transform {
@@ -48,4 +48,4 @@ struct Animation {
   bool weights_at(u32 clip, double seconds, std::vector<float>& weights) const;
 };
 
-}  // namespace lucida
+}  // namespace lucida::scene

@@ -6,7 +6,7 @@
 
 #include "kernels/mesh/mesh.h"
 
-namespace lucida {
+namespace lucida::scene {
 namespace {
 
 float fov_spanning(double half_height, double distance) {
@@ -14,7 +14,7 @@ float fov_spanning(double half_height, double distance) {
 }
 
 /// False if its numbers have overflowed, or rounded away its direction or its field of view.
-bool is_usable(const Camera& camera) {
+bool is_usable(const kernels::Camera& camera) {
   const float reach = distance(camera.eye, camera.target);
   return reach > 0 && is_finite(reach) && camera.fov > 0 && camera.fov < 180;
 }
@@ -35,11 +35,11 @@ float orbit_distance(const Bounds& box, vec3 eye, vec3 forward) {
 
 }  // namespace
 
-std::optional<Camera> camera_at(const glm::dmat4& transform, double half_height, bool orthographic) {
-  Camera camera;
+std::optional<kernels::Camera> camera_at(const glm::dmat4& transform, double half_height, bool orthographic) {
+  kernels::Camera camera;
   camera.eye = transform[3];
-  camera.up = unit_or_zero(transform[1]);
-  const vec3 forward = unit_or_zero(-transform[2]);
+  camera.up = kernels::unit_or_zero(transform[1]);
+  const vec3 forward = kernels::unit_or_zero(-transform[2]);
   if (!is_finite(camera.eye) || cross(forward, camera.up) == vec3(0) || !(half_height > 0))
     return std::nullopt;
   // Far from the origin a near target would round the direction.
@@ -50,12 +50,12 @@ std::optional<Camera> camera_at(const glm::dmat4& transform, double half_height,
   return is_usable(camera) ? std::optional(camera) : std::nullopt;
 }
 
-void aim_into(const Bounds& model, Camera& camera) {
+void aim_into(const Bounds& model, kernels::Camera& camera) {
   const float reach = distance(camera.eye, camera.target);
   const vec3 forward = (camera.target - camera.eye) / reach;
   float orbit = orbit_distance(model, camera.eye, forward);
   if (!(orbit > 0) || !is_finite(orbit)) return;
-  Camera aimed = camera;
+  kernels::Camera aimed = camera;
   if (camera.orthographic) {
     // The view's height is kept as an angle at the target; these limits hold it between 2 and 127 degrees.
     const float half_height = reach * std::tan(glm::radians(camera.fov) / 2);
@@ -66,4 +66,4 @@ void aim_into(const Bounds& model, Camera& camera) {
   if (is_usable(aimed)) camera = aimed;
 }
 
-}  // namespace lucida
+}  // namespace lucida::scene

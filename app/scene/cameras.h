@@ -8,13 +8,13 @@
 #include "kernels/camera/camera.h"
 #include "kernels/core/bounds.h"
 
-namespace lucida {
+namespace lucida::scene {
 
 /// A camera that looks down the -Z axis of `transform`, or none if that has no direction. `half_height` is
 /// half the height of the view: at a distance of 1, or everywhere if it is orthographic.
-std::optional<Camera> camera_at(const glm::dmat4& transform, double half_height, bool orthographic);
+std::optional<kernels::Camera> camera_at(const glm::dmat4& transform, double half_height, bool orthographic);
 
 /// Slides the target along the view axis into the model. The picture stays the same.
-void aim_into(const Bounds& model, Camera& camera);
+void aim_into(const Bounds& model, kernels::Camera& camera);
 
-}  // namespace lucida
+}  // namespace lucida::scene

@@ -5,7 +5,7 @@
 
 #include <glm/trigonometric.hpp>
 
-namespace lucida {
+namespace lucida::scene {
 namespace {
 
 /// Far beyond any scene, yet its square is still a float.
@@ -78,7 +78,7 @@ void declare_coats(Declarations<M>& d) {
            "Film thickness", 0, 2000, "In nanometres; with a thickness texture, where that is white.");
   d.number([](auto& m) -> auto& { return m.iridescence_thickness.x; }, "iridescence_thickness_min",
            "Thinnest film", 0, 2000, "In nanometres, where the thickness texture is black.");
-  d.only_if([](const M& m) { return m.has_map(kIridescenceThicknessMap); });
+  d.only_if([](const M& m) { return m.has_map(kernels::kIridescenceThicknessMap); });
 }
 
 void declare_coverage(Declarations<M>& d) {
@@ -87,9 +87,9 @@ void declare_coverage(Declarations<M>& d) {
            "opaque ignores alpha, mask cuts out what is below the cutoff, and blend lets a share of rays "
            "through.");
   d.number(&M::alpha, "alpha", "Alpha", 0, 1, "The share of rays that the surface stops.");
-  d.only_if([](const M& m) { return m.alpha_mode != AlphaMode::kOpaque; });
+  d.only_if([](const M& m) { return m.alpha_mode != kernels::AlphaMode::kOpaque; });
   d.number(&M::alpha_cutoff, "alpha_cutoff", "Cutoff", 0, 1, "The least alpha that a mask keeps.");
-  d.only_if([](const M& m) { return m.alpha_mode == AlphaMode::kMask; });
+  d.only_if([](const M& m) { return m.alpha_mode == kernels::AlphaMode::kMask; });
   d.toggle(&M::double_sided, "double_sided", "Glow both ways", "Back faces give off light too.");
   d.toggle(&M::cull_back_faces, "cull_back_faces", "Cull backs",
            "The camera sees through back faces. They still block light.");
@@ -98,7 +98,7 @@ void declare_coverage(Declarations<M>& d) {
 
 void declare_textures(Declarations<M>& d) {
   // In the order of Map.
-  constexpr std::array<std::pair<const char*, const char*>, kMapCount> kSlots = {{
+  constexpr std::array<std::pair<const char*, const char*>, kernels::kMapCount> kSlots = {{
       {"base_color", "Colour"},
       {"roughness", "Roughness"},
       {"metallic", "Metallic"},
@@ -120,7 +120,7 @@ void declare_textures(Declarations<M>& d) {
       {"diffuse_transmission_color", "Translucent tint"},
   }};
   d.group("Textures");
-  for (u32 slot = 0; slot < kMapCount; ++slot) {
+  for (u32 slot = 0; slot < kernels::kMapCount; ++slot) {
     const u32 bit = 1U << slot;
     d.add(
         {.key = std::string(kSlots[slot].first) + "_texture",
@@ -135,16 +135,16 @@ void declare_textures(Declarations<M>& d) {
   }
   d.number(&M::normal_scale, "normal_scale", "Bumps", -10, 10,
            "Multiplies the slopes of the normal texture.");
-  d.only_if([](const M& m) { return m.has_map(kNormalMap); });
+  d.only_if([](const M& m) { return m.has_map(kernels::kNormalMap); });
   d.number(&M::clearcoat_normal_scale, "clearcoat_normal_scale", "Coat bumps", -10, 10,
            "Multiplies the slopes of the coat's normal texture.");
-  d.only_if([](const M& m) { return m.has_map(kClearcoatNormalMap); });
+  d.only_if([](const M& m) { return m.has_map(kernels::kClearcoatNormalMap); });
 }
 
 }  // namespace
 
-MaterialForm::MaterialForm(const Material& material)
-    : Material(material), emission_strength(max_component(emission)), file_maps(map_mask) {
+MaterialForm::MaterialForm(const kernels::Material& material)
+    : kernels::Material(material), emission_strength(max_component(emission)), file_maps(map_mask) {
   if (emission_strength > 0) emission_color = emission / emission_strength;
 }
 
@@ -207,12 +207,12 @@ const std::vector<Field<Light>>& light_fields() {
   return fields;
 }
 
-Material changed(const Material& material, const Changes& changes) {
+kernels::Material changed(const kernels::Material& material, const Changes& changes) {
   MaterialForm form = changed(MaterialForm(material), material_fields(), changes);
   if (changes.contains("emission_color") || changes.contains("emission_strength")) {
     form.emission = form.emission_color * form.emission_strength;
   }
-  return static_cast<const Material&>(form);
+  return static_cast<const kernels::Material&>(form);
 }
 
-}  // namespace lucida
+}  // namespace lucida::scene

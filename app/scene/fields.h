@@ -9,12 +9,12 @@
 #include "app/scene/pose.h"
 #include "kernels/material/material.h"
 
-namespace lucida {
+namespace lucida::scene {
 
 /// A material with its emission taken apart into a colour and a strength.
-struct MaterialForm : Material {
+struct MaterialForm : kernels::Material {
   MaterialForm() = default;
-  explicit MaterialForm(const Material& material);
+  explicit MaterialForm(const kernels::Material& material);
 
   vec3 emission_color{1};
   float emission_strength = 0;
@@ -26,7 +26,7 @@ const std::vector<Field<Pose>>& pose_fields();
 const std::vector<Field<MaterialForm>>& material_fields();
 const std::vector<Field<Light>>& light_fields();
 
-Material changed(const Material& material, const Changes& changes);
+kernels::Material changed(const kernels::Material& material, const Changes& changes);
 
 /// Each value in its field's range.
 template <class T>
@@ -38,4 +38,4 @@ Changes clamped_changes(Changes changes, const Fields<T>& fields) {
   return changes;
 }
 
-}  // namespace lucida
+}  // namespace lucida::scene

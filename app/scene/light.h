@@ -3,7 +3,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::scene {
 
 /// Its position and direction are in its node's coordinates. A node's scale changes neither its intensity,
 /// its range nor its radius.
@@ -29,4 +29,4 @@ struct Light {
   bool operator==(const Light&) const = default;
 };
 
-}  // namespace lucida
+}  // namespace lucida::scene

@@ -1,6 +1,6 @@
 #include "app/scene/material_edits.h"
 
-namespace lucida {
+namespace lucida::scene {
 namespace {
 
 /// An own material goes with its only user.
@@ -12,7 +12,7 @@ void replace_material(Scene& scene, Id<Node> node, Id<NamedMaterial> material) {
 
 }  // namespace
 
-const Material& file_material(const Scene& scene, Id<NamedMaterial> material) {
+const kernels::Material& file_material(const Scene& scene, Id<NamedMaterial> material) {
   return scene.file_materials[scene.materials[material].origin].material;
 }
 
@@ -50,10 +50,10 @@ Changes material_changes(const Scene& scene, Id<NamedMaterial> material) {
 void set_material_changes(Scene& scene, Id<NamedMaterial> material, Changes changes) {
   changes = clamped_changes(std::move(changes), material_fields());
   if (changes == material_changes(scene, material)) return;
-  const Material look = changed(file_material(scene, material), changes);
+  const kernels::Material look = changed(file_material(scene, material), changes);
   NamedMaterial& entry = scene.materials.edit(material);
   entry.material = look;
   entry.changes = changes.empty() ? nullptr : std::make_shared<const MaterialChanges>(std::move(changes));
 }
 
-}  // namespace lucida
+}  // namespace lucida::scene

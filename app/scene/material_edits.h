@@ -4,7 +4,7 @@
 #include "app/scene/fields.h"
 #include "app/scene/node_edits.h"
 
-namespace lucida {
+namespace lucida::scene {
 
 struct MaterialChanges {
   Changes fields;
@@ -15,7 +15,7 @@ inline bool is_own(const Scene& scene, Id<NamedMaterial> material) {
   return scene.file_materials.find(material) == nullptr;
 }
 /// What its changes start from.
-const Material& file_material(const Scene& scene, Id<NamedMaterial> material);
+const kernels::Material& file_material(const Scene& scene, Id<NamedMaterial> material);
 /// The material that the file gives the node, or the node that it is a copy of.
 Id<NamedMaterial> file_material_of(const Scene& scene, Id<Node> node);
 
@@ -33,4 +33,4 @@ Changes material_changes(const Scene& scene, Id<NamedMaterial> material);
 /// For all that have the material. The values are kept in range, and none resets it to the file's.
 void set_material_changes(Scene& scene, Id<NamedMaterial> material, Changes changes);
 
-}  // namespace lucida
+}  // namespace lucida::scene

@@ -2,20 +2,20 @@
 
 #include "app/scene/fields.h"
 
-namespace lucida {
+namespace lucida::scene {
 namespace {
 
 struct Preset {
   const char* name;
-  Material look;
+  kernels::Material look;
   bool keeps_color = false;
 };
 
-Material metal(vec3 color, float roughness) {
+kernels::Material metal(vec3 color, float roughness) {
   return {.base_color = color, .metallic = 1, .specular = 1, .roughness = roughness};
 }
 
-Material glass(float roughness) {
+kernels::Material glass(float roughness) {
   return {.base_color = vec3(1), .specular = 1, .roughness = roughness, .transmission = 1, .solid = true};
 }
 
@@ -48,14 +48,15 @@ const std::vector<std::string>& material_preset_names() {
   return names;
 }
 
-Changes material_preset(std::size_t preset, const Material& original, const Changes& current) {
+Changes material_preset(std::size_t preset, const kernels::Material& original, const Changes& current) {
   const Preset& chosen = presets()[preset];
-  const Material now = changed(original, current);
-  Material look = chosen.look;
-  u32 kept_maps = 1U << kNormalMap | 1U << kOpacityMap;
+  const kernels::Material now = changed(original, current);
+  kernels::Material look = chosen.look;
+  u32 kept_maps = 1U << kernels::kNormalMap | 1U << kernels::kOpacityMap;
   if (chosen.keeps_color) look.base_color = now.base_color;
   // A cut-out's shape is in the colour texture.
-  if (chosen.keeps_color || now.alpha_mode == AlphaMode::kMask) kept_maps |= 1U << kBaseColorMap;
+  if (chosen.keeps_color || now.alpha_mode == kernels::AlphaMode::kMask)
+    kept_maps |= 1U << kernels::kBaseColorMap;
   look.map_mask = now.map_mask & kept_maps;
   look.normal_scale = now.normal_scale;
   look.alpha = now.alpha;
@@ -66,4 +67,4 @@ Changes material_preset(std::size_t preset, const Material& original, const Chan
   return differences(MaterialForm(look), MaterialForm(original), material_fields());
 }
 
-}  // namespace lucida
+}  // namespace lucida::scene

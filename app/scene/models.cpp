@@ -5,7 +5,7 @@
 
 #include <glm/matrix.hpp>
 
-namespace lucida {
+namespace lucida::scene {
 namespace {
 
 /// Takes a loaded model's entries to the ids and the units of a scene.
@@ -48,9 +48,9 @@ class Rebase {
   void operator()(NamedMaterial& named) const {
     shift(named.origin, materials_);
     shift(named.model, models_);
-    Material& material = named.material;
-    for (u32 map = 0; map < kMapCount; ++map) {
-      if (material.has_map(static_cast<Map>(map))) material.maps[map] += textures_;
+    kernels::Material& material = named.material;
+    for (u32 map = 0; map < kernels::kMapCount; ++map) {
+      if (material.has_map(static_cast<kernels::Map>(map))) material.maps[map] += textures_;
     }
     for (int c = 0; c < 3; ++c) {
       multiply(material.medium.absorption[c], 1 / scale_);
@@ -58,7 +58,7 @@ class Rebase {
     }
   }
 
-  void operator()(Texture& texture) const { texture.image += images_; }
+  void operator()(kernels::Texture& texture) const { texture.image += images_; }
   void operator()(Model& model) const { shift(model.root, nodes_); }
 
   void operator()(Skin& skin) const {
@@ -170,4 +170,4 @@ void set_up_axis(Scene& scene, Id<Model> model, Axis up) {
   if (unedited) scene.nodes.set(root, scene.file_nodes.share(root));
 }
 
-}  // namespace lucida
+}  // namespace lucida::scene

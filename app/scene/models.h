@@ -3,7 +3,7 @@
 
 #include "app/scene/scene.h"
 
-namespace lucida {
+namespace lucida::scene {
 
 /// Of the scene's coordinates; 1 if none of its models has units.
 double metres_per_unit(const Scene& scene);
@@ -17,4 +17,4 @@ Id<Model> append(Scene& scene, const Scene& loaded);
 /// node: Scene::file_nodes follows.
 void set_up_axis(Scene& scene, Id<Model> model, Axis up);
 
-}  // namespace lucida
+}  // namespace lucida::scene

@@ -13,7 +13,7 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::scene {
 namespace {
 
 /// "chair" for "chair 12".
@@ -93,9 +93,9 @@ void erase_each(Table<T>& table, const std::set<u32>& indices) {
   for (const u32 index : indices) table.erase({index});
 }
 
-void add_textures(const Material& material, std::set<u32>& textures) {
-  for (u32 slot = 0; slot < kMapCount; ++slot) {
-    if (material.has_map(static_cast<Map>(slot))) textures.insert(material.maps[slot]);
+void add_textures(const kernels::Material& material, std::set<u32>& textures) {
+  for (u32 slot = 0; slot < kernels::kMapCount; ++slot) {
+    if (material.has_map(static_cast<kernels::Map>(slot))) textures.insert(material.maps[slot]);
   }
 }
 
@@ -316,4 +316,4 @@ void set_clip(Scene& scene, Id<Model> model, const std::string& clip) {
   if (scene.models[model].clip != clip) scene.models.edit(model).clip = clip;
 }
 
-}  // namespace lucida
+}  // namespace lucida::scene

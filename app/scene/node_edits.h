@@ -6,7 +6,7 @@
 
 #include "app/scene/posed_scene.h"
 
-namespace lucida {
+namespace lucida::scene {
 
 using NodeList = std::vector<Id<Node>>;
 using NodeSpan = std::span<const Id<Node>>;
@@ -52,4 +52,4 @@ void set_world_light(Scene& scene, const PosedScene& posed, Id<Node> node, Light
 /// By name or number. Empty leaves the choice to the Time.
 void set_clip(Scene& scene, Id<Model> model, const std::string& clip);
 
-}  // namespace lucida
+}  // namespace lucida::scene

@@ -3,7 +3,7 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/trigonometric.hpp>
 
-namespace lucida {
+namespace lucida::scene {
 
 glm::dmat3 rotation_about(glm::dvec3 axis, double degrees) {
   return glm::dmat3(glm::rotate(glm::dmat4(1), glm::radians(degrees), axis));
@@ -33,4 +33,4 @@ glm::dmat4 posed(const glm::dmat4& transform, const Pose& pose) {
   return result;
 }
 
-}  // namespace lucida
+}  // namespace lucida::scene

@@ -6,7 +6,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::scene {
 
 /// Scales along the node's own axes, rotates about its parent's, then moves along those.
 struct Pose {
@@ -32,4 +32,4 @@ glm::dmat3 rotation_about(glm::dvec3 axis, double degrees);
 
 glm::dmat4 posed(const glm::dmat4& transform, const Pose& pose);
 
-}  // namespace lucida
+}  // namespace lucida::scene

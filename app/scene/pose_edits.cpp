@@ -10,13 +10,13 @@
 
 #include "app/scene/fields.h"
 
-namespace lucida {
+namespace lucida::scene {
 namespace {
 
 /// From the coordinates that the node's pivot is in, to the world's.
 glm::dmat4 pivot_frame(const PosedScene& posed, Id<Node> id) {
   const Node& node = posed.scene().nodes[id];
-  return node.pose.world_axes && posed.skinned().contains(id) ? lucida::posed(glm::dmat4(1), node.pose)
+  return node.pose.world_axes && posed.skinned().contains(id) ? scene::posed(glm::dmat4(1), node.pose)
                                                               : posed.world(id);
 }
 
@@ -145,4 +145,4 @@ void drop_to_floor(Scene& scene, const PosedScene& posed, NodeSpan nodes, double
   }
 }
 
-}  // namespace lucida
+}  // namespace lucida::scene

@@ -3,7 +3,7 @@
 
 #include "app/scene/node_edits.h"
 
-namespace lucida {
+namespace lucida::scene {
 
 inline bool needs_pivot(const Pose& pose) { return pose.rotate != vec3(0) || pose.scale != vec3(1); }
 /// The centre of the subtree's bounds, as Pose::pivot takes it.
@@ -48,4 +48,4 @@ double floor_height(const PosedScene& posed, NodeSpan nodes);
 /// Moves each up or down, so that its lowest point is at that height.
 void drop_to_floor(Scene& scene, const PosedScene& posed, NodeSpan nodes, double height);
 
-}  // namespace lucida
+}  // namespace lucida::scene

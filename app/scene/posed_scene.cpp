@@ -10,7 +10,7 @@
 #include "app/scene/cameras.h"
 #include "kernels/exec/parallel.h"
 
-namespace lucida {
+namespace lucida::scene {
 namespace {
 
 /// Transforming every vertex keeps a box tight under rotation. Where instancing makes that too slow, the
@@ -42,9 +42,10 @@ std::vector<Id<Node>> PosedScene::update(const Scene& scene, const Time& time) {
   std::vector<Id<Node>> changed;
   relink(earlier.nodes, changed);
   bool meshes_replaced = false;
-  scene.meshes.for_each_change(earlier.meshes, [&](Id<Mesh> /*id*/, const Mesh* was, const Mesh* now) {
-    meshes_replaced |= was != nullptr && now != nullptr;
-  });
+  scene.meshes.for_each_change(
+      earlier.meshes, [&](Id<kernels::Mesh> /*id*/, const kernels::Mesh* was, const kernels::Mesh* now) {
+        meshes_replaced |= was != nullptr && now != nullptr;
+      });
   if (meshes_replaced) {
     scene.nodes.for_each([&](Id<Node> id, const Node& node) {
       const MeshInstance* instance = mesh_of(node);
@@ -249,10 +250,10 @@ bool PosedScene::deforms(Id<Node> id) const {
          (node.animation || std::ranges::any_of(instance->morph_weights, counts));
 }
 
-Deformation PosedScene::deformation(Id<Node> id) const {
+kernels::Deformation PosedScene::deformation(Id<Node> id) const {
   const Node& node = scene_.nodes[id];
   const auto& instance = std::get<MeshInstance>(node.content);
-  Deformation result{.morph_weights = instance.morph_weights};
+  kernels::Deformation result{.morph_weights = instance.morph_weights};
   if (const u32 clip = playing_clip(node); clip != kNone)
     scene_.animations[node.animation].weights_at(clip, time_.seconds, result.morph_weights);
   result.morph_weights.resize(
@@ -310,7 +311,7 @@ Bounds PosedScene::own_bounds(Id<Node> id, const Corners& corners) const {
   const auto grow = [&](const std::vector<vec3>& points) {
     for (const vec3 point : points) box.grow(vec3(transform * vec4(point, 1)));
   };
-  const Mesh& mesh = scene_.meshes[instance->mesh];
+  const kernels::Mesh& mesh = scene_.meshes[instance->mesh];
   if (deforms(id)) {
     grow(deformed_positions(mesh, deformation(id)));
   } else {
@@ -351,7 +352,7 @@ std::vector<NamedCamera> unaimed_cameras(const PosedScene& posed) {
   std::vector<NamedCamera> cameras = first == nullptr ? std::vector<NamedCamera>() : first->views;
   for (const Id<Node> id : posed.cameras()) {
     const auto& instance = std::get<CameraInstance>(posed.scene().nodes[id].content);
-    const std::optional<Camera> camera =
+    const std::optional<kernels::Camera> camera =
         camera_at(posed.world(id), instance.half_height, instance.orthographic);
     if (camera && posed.visible(id)) cameras.push_back({instance.name, *camera, id});
   }
@@ -370,9 +371,9 @@ Light world_light(const PosedScene& posed, Id<Node> node) {
   Light light = std::get<Light>(posed.scene().nodes[node].content);
   const glm::dmat4 world = posed.world(node);
   light.position = world * glm::dvec4(light.position, 1);
-  light.direction = unit_or_zero(glm::dmat3(world) * glm::dvec3(light.direction));
+  light.direction = kernels::unit_or_zero(glm::dmat3(world) * glm::dvec3(light.direction));
   if (light.direction == vec3(0)) light.direction = {0, -1, 0};
   return light;
 }
 
-}  // namespace lucida
+}  // namespace lucida::scene

@@ -10,7 +10,7 @@
 #include "app/scene/scene.h"
 #include "kernels/core/bounds.h"
 
-namespace lucida {
+namespace lucida::scene {
 
 /// Follows a scene from snapshot to snapshot, in time proportional to what has changed. For one thread.
 class PosedScene {
@@ -47,7 +47,7 @@ class PosedScene {
 
   /// True for a mesh that has a skin, or morph targets with weights or an animation.
   bool deforms(Id<Node> node) const;
-  Deformation deformation(Id<Node> node) const;
+  kernels::Deformation deformation(Id<Node> node) const;
 
   /// Of the visible meshes and spheres in the node's subtree, in the world. No node gives the whole scene's.
   /// It visits the vertices of the meshes that have changed since it was last asked.
@@ -126,4 +126,4 @@ std::vector<NamedCamera> unaimed_cameras(const PosedScene& posed);
 /// A light node's light, in the world's coordinates. Its direction is of unit length.
 Light world_light(const PosedScene& posed, Id<Node> node);
 
-}  // namespace lucida
+}  // namespace lucida::scene

@@ -6,7 +6,7 @@
 #include "app/base/wording.h"
 #include "kernels/core/error.h"
 
-namespace lucida {
+namespace lucida::scene {
 namespace {
 
 u32 find_clip(const Model& model, const std::string& wanted) {
@@ -69,4 +69,4 @@ Id<NamedMaterial> material_of(const Node& node) {
   return {};
 }
 
-}  // namespace lucida
+}  // namespace lucida::scene

@@ -5,17 +5,17 @@
 #include <variant>
 #include <vector>
 
+#include "app/base/table.h"
 #include "app/scene/animation.h"
 #include "app/scene/light.h"
 #include "app/scene/pose.h"
-#include "app/scene/table.h"
 #include "kernels/camera/camera.h"
 #include "kernels/core/pixels.h"
 #include "kernels/material/material.h"
 #include "kernels/mesh/mesh.h"
 #include "kernels/texture/texture_lookup.h"
 
-namespace lucida {
+namespace lucida::scene {
 
 struct MaterialChanges;
 struct Model;
@@ -24,7 +24,7 @@ struct Node;
 /// Its maps are indices of the scene's textures.
 struct NamedMaterial {
   std::string name;
-  Material material;
+  kernels::Material material;
   /// The entry of Scene::file_materials that it is, or is a copy of.
   Id<NamedMaterial> origin;
   /// Whose file it came from.
@@ -46,7 +46,7 @@ struct Skin {
 };
 
 struct MeshInstance {
-  Id<Mesh> mesh;
+  Id<kernels::Mesh> mesh;
   Id<NamedMaterial> material;
   /// If set, it has every joint that the mesh's influences name.
   Id<Skin> skin;
@@ -102,7 +102,7 @@ struct Node {
 
 struct NamedCamera {
   std::string name;
-  Camera camera;
+  kernels::Camera camera;
   /// None for a view of a built-in scene.
   Id<Node> node;
 };
@@ -144,10 +144,10 @@ struct Model {
 /// A copy is a snapshot, and costs nothing. Every id in it names an entry, and no node is its own ancestor.
 struct Scene {
   Table<Node> nodes;
-  Table<Mesh> meshes;
+  Table<kernels::Mesh> meshes;
   Table<NamedMaterial> materials;
   /// Texture::image is the index of an image.
-  Table<Texture> textures;
+  Table<kernels::Texture> textures;
   Table<Image8> images;
   Table<Skin> skins;
   Table<Animation> animations;
@@ -183,4 +183,4 @@ bool has_clips(const Scene& scene);
 /// Of a mesh or a sphere; none for other nodes.
 Id<NamedMaterial> material_of(const Node& node);
 
-}  // namespace lucida
+}  // namespace lucida::scene

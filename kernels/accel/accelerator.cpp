@@ -2,7 +2,7 @@
 
 #include "kernels/exec/parallel.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 void Accelerator::closest_hits(View<const Ray> rays, View<Hit> hits, View<u32> instances, RayOrder order,
                                const FaceFilter& filter) {
@@ -23,4 +23,4 @@ std::unique_ptr<Accelerator> make_accelerator(const MirroredGeometry& geometry) 
                                      : make_embree_accelerator(geometry);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -10,7 +10,7 @@
 #include "kernels/exec/buffer.h"
 #include "kernels/geometry/face_filter.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 class Accelerator {
  public:
@@ -68,4 +68,4 @@ std::unique_ptr<Accelerator> make_accelerator(const MirroredGeometry& geometry);
 std::unique_ptr<Accelerator> make_wide_bvh_accelerator(const MirroredGeometry& geometry);
 std::unique_ptr<Accelerator> make_embree_accelerator(const MirroredGeometry& geometry);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

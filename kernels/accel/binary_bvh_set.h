@@ -4,7 +4,7 @@
 
 #include "kernels/core/bounds.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 LUCIDA_HD float half_area(const Bounds& box) {
   const vec3 d = box.extent();
@@ -102,4 +102,4 @@ struct BinaryBvhSet {
   }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

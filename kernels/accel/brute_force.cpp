@@ -1,6 +1,6 @@
 #include "kernels/accel/brute_force.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 using glm::dvec3;
@@ -51,4 +51,4 @@ InstanceHit brute_force_hit(const Geometry& geometry, const Ray& ray) {
   return best;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

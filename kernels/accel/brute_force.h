@@ -5,8 +5,8 @@
 #include "kernels/core/ray.h"
 #include "kernels/geometry/geometry.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 InstanceHit brute_force_hit(const Geometry& geometry, const Ray& ray);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

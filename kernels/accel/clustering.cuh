@@ -7,7 +7,7 @@
 #include "kernels/core/atomics.h"
 #include "kernels/core/intrinsics.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 constexpr u32 kLanes = 32;
 
@@ -165,4 +165,4 @@ struct Clustering {
   static LUCIDA_HD u32 rank(u32 lanes, u32 lane) { return count_bits(lanes & ((1U << lane) - 1)); }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

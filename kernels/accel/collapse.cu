@@ -5,7 +5,7 @@
 #include "kernels/core/intrinsics.h"
 #include "kernels/exec/launch.cuh"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// The binary nodes that become one wide node's children, as their plans say.
@@ -165,4 +165,4 @@ void fill_leaves(const Device& device, const WideBvhSet& bvhs, MeshView mesh, u3
   launch(device, bvhs.primitives.size(), FillLeaf{bvhs.primitives.data(), mesh, mask});
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -7,7 +7,7 @@
 #include "kernels/accel/wide_bvh_set.h"
 #include "kernels/core/progress.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// A wide node whose children are chosen, but which is not yet written.
 struct NodeDraft {
@@ -25,4 +25,4 @@ struct NodeDraft {
 std::optional<WideBvhSet> collapse(const Device& device, const BinaryBvhSet& binary, u32 trees, u32 leaves,
                                    NodeDraft* drafts, const Progress* sbvh);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

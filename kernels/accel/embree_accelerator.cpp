@@ -6,7 +6,7 @@
 #include "kernels/accel/embree_scene.h"
 #include "kernels/accel/wide_bvh.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 EmbreeScene::Filter embree_filter(const FaceFilter& filter) {
@@ -71,4 +71,4 @@ std::unique_ptr<Accelerator> make_embree_accelerator(const MirroredGeometry& geo
   return std::make_unique<EmbreeAccelerator>(geometry);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -10,7 +10,7 @@
 #include "kernels/accel/intersect.h"
 #include "kernels/core/error.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 // Geometry ids in the scenes; instances follow.
@@ -334,4 +334,4 @@ bool EmbreeScene::any_hit(const Ray& ray, const Filter& filter) const {
          (recent_ && Query(geometry_, ray, filter, 0).among(recent_instances_).any(recent_.get()));
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

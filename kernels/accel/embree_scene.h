@@ -11,7 +11,7 @@
 struct RTCDeviceTy;
 struct RTCSceneTy;
 
-namespace lucida {
+namespace lucida::kernels {
 
 class EmbreeScene {
  public:
@@ -61,4 +61,4 @@ class EmbreeScene {
   std::vector<u32> recent_instances_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

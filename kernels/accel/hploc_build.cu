@@ -9,7 +9,7 @@
 #include "kernels/core/atomics.h"
 #include "kernels/exec/launch.cuh"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 constexpr u32 kClusterBlock = 128;
@@ -244,4 +244,4 @@ WideBvhSet build_hploc(const Device& device, std::span<const BinaryNode> leaves)
   return builder.build();
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -5,7 +5,7 @@
 #include "kernels/accel/binary_bvh_set.h"
 #include "kernels/accel/wide_bvh_set.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// A tree for each range, with its leaves filled as fill_leaves() does.
 WideBvhSet build_hploc(const Device& device, MeshView mesh, std::span<const FaceRange> ranges, u32 mask);
@@ -13,4 +13,4 @@ WideBvhSet build_hploc(const Device& device, MeshView mesh, std::span<const Face
 /// One tree over instances and spheres. `leaves` is in host memory.
 WideBvhSet build_hploc(const Device& device, std::span<const BinaryNode> leaves);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

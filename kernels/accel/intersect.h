@@ -5,7 +5,7 @@
 #include "kernels/core/intrinsics.h"
 #include "kernels/core/ray.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// A ray prepared for box tests.
 class BoxRay {
@@ -144,4 +144,4 @@ LUCIDA_HD float intersect_sphere(const Sphere& sphere, const Ray& ray) {
   return first > 0 ? first : second > 0 ? second : kInfinity;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -4,7 +4,7 @@
 #include "kernels/core/view.h"
 #include "kernels/geometry/geometry.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// No builder makes a deeper tree, so no mesh can overflow the traversal stack.
 constexpr int kMaxTreeDepth = 48;
@@ -60,4 +60,4 @@ struct BvhView {
   const Sphere* spheres;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

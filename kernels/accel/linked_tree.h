@@ -6,7 +6,7 @@
 
 #include "kernels/core/bounds.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Four lanes that the compiler keeps in one vector register. The last is unused.
 using Lanes = float __attribute__((vector_size(16)));
@@ -56,4 +56,4 @@ struct LinkedTree {
   u32 root = 0;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -3,7 +3,7 @@
 
 #include "kernels/accel/traversal.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct LoneWalk {
   InstanceHit found;
@@ -36,4 +36,4 @@ LUCIDA_HD LoneWalk walk_alone(const BvhView& bvh, const Ray& ray, const Filter& 
   return done;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

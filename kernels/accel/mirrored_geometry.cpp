@@ -4,7 +4,7 @@
 
 #include "kernels/exec/parallel.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 MirroredGeometry::MirroredGeometry(Device device, Geometry geometry)
     : device_(std::move(device)),
@@ -67,4 +67,4 @@ std::size_t MirroredGeometry::bytes() const {
          instances().size * sizeof(Instance) + spheres().size * sizeof(Sphere);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -6,7 +6,7 @@
 #include "kernels/exec/mirror.h"
 #include "kernels/geometry/geometry.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct GeometryChanges {
   /// Some face's tag differs.
@@ -64,4 +64,4 @@ class MirroredGeometry {
   u32 objects_ = 0;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

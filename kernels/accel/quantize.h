@@ -3,7 +3,7 @@
 
 #include "kernels/accel/layout.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 class NodeGrid {
  public:
@@ -52,4 +52,4 @@ class NodeGrid {
   glm::dvec3 cells_a_unit_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -3,7 +3,7 @@
 
 #include "kernels/core/ray.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// In device memory, so that the host need not wait to learn it.
 struct QueueLength {
@@ -64,4 +64,4 @@ struct ShadowPayloads {
   PathRadiance* radiance;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

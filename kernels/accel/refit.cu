@@ -3,7 +3,7 @@
 #include "kernels/accel/refit.h"
 #include "kernels/exec/launch.cuh"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 struct FaceBox {
@@ -83,4 +83,4 @@ void refit_objects(const Device& device, const WideBvhSet& tree, const Bounds* i
   refit(device, tree, boxes, ObjectBox{instances, spheres});
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

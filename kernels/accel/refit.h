@@ -3,7 +3,7 @@
 
 #include "kernels/accel/wide_bvh_set.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Queues the refit of trees over faces, whose leaves have been filled. `boxes` is working memory.
 void refit_faces(const Device& device, const WideBvhSet& trees, Buffer<Bounds>& boxes);
@@ -12,4 +12,4 @@ void refit_faces(const Device& device, const WideBvhSet& trees, Buffer<Bounds>& 
 void refit_objects(const Device& device, const WideBvhSet& tree, const Bounds* instances,
                    const Bounds* spheres, Buffer<Bounds>& boxes);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

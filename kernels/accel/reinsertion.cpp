@@ -6,7 +6,7 @@
 
 #include "kernels/exec/parallel.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 constexpr int kRounds = 8;
@@ -119,4 +119,4 @@ void reinsert_branches(LinkedTree& tree, const Progress& progress) {
   }
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -4,9 +4,9 @@
 #include "kernels/accel/linked_tree.h"
 #include "kernels/core/progress.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// The tree may grow deeper.
 void reinsert_branches(LinkedTree& tree, const Progress& progress);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -8,7 +8,7 @@
 #include "kernels/accel/split_build.h"
 #include "kernels/exec/parallel.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// Down to this depth, the two sides of a node are planned at the same time.
@@ -84,4 +84,4 @@ WideBvhSet build_sbvh(const Geometry& geometry, std::span<const FaceRange> range
   return std::move(*bvhs);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -8,7 +8,7 @@
 #include "kernels/core/intrinsics.h"
 #include "kernels/core/sampling.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Only inner children count, since leaves are tested at once whatever their slot.
 class SlotOrder {
@@ -106,4 +106,4 @@ class SlotOrder {
   u32 order_[8] = {0, 1, 2, 3, 4, 5, 6, 7};
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

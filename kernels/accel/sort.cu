@@ -7,7 +7,7 @@
 #include "kernels/accel/sort.h"
 #include "kernels/exec/check.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// Without `scratch`, it only sets `bytes`.
@@ -39,4 +39,4 @@ SortArrays sort_pairs(const Device& device, SortArrays arrays, std::uint32_t cou
   return arrays;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

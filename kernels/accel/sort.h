@@ -6,7 +6,7 @@
 
 #include "kernels/exec/device.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// The keys and values, and as much room again for each.
 struct SortArrays {
@@ -21,4 +21,4 @@ struct SortArrays {
 SortArrays sort_pairs(const Device& device, SortArrays arrays, std::uint32_t count, std::byte* scratch);
 std::size_t sort_scratch_bytes(const Device& device, std::uint32_t count);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

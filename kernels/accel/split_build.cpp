@@ -10,7 +10,7 @@
 #include "kernels/accel/layout.h"
 #include "kernels/exec/parallel.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 template <class First, class Second>
@@ -338,4 +338,4 @@ LinkedTree build_with_splits(const Geometry& geometry, FaceRange range, const Pr
   return tree;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

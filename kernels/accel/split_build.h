@@ -6,9 +6,9 @@
 #include "kernels/core/progress.h"
 #include "kernels/geometry/geometry.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// A leaf holds one face, or a part of one. No leaf is deeper than kMaxTreeDepth.
 LinkedTree build_with_splits(const Geometry& geometry, FaceRange range, const Progress& progress);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

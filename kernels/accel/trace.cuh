@@ -6,7 +6,7 @@
 #include "kernels/exec/check.h"
 #include "kernels/exec/device.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// How a warp trades idle lanes against the cost of putting them to work.
 struct TraceSchedule {
@@ -116,4 +116,4 @@ void launch_trace(const Device& device, const BvhView& bvh, const Job& job, Trac
   check_launch("trace");
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -3,7 +3,7 @@
 
 #include "kernels/accel/intersect.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// The children or primitives of one node that are still to be tested. For children, byte 0 of `bits` has the
 /// pending slots and byte 1 all inner ones; for primitives, the low half is pending and the high half all.
@@ -181,4 +181,4 @@ class Traversal {
   int instance_level_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

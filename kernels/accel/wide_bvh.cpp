@@ -9,7 +9,7 @@
 #include "kernels/accel/refit.h"
 #include "kernels/accel/sbvh_build.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 WideBvhSet build_in_background(const MirroredGeometry& geometry, std::span<const FaceRange> ranges,
@@ -129,4 +129,4 @@ std::size_t WideBvh::bytes() const {
   return sum;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -6,7 +6,7 @@
 #include "kernels/accel/wide_tlas.h"
 #include "kernels/core/progress.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// The faces whose trees are built at the start: the world's, then those of each rigid BLAS that is not among
 /// them.
@@ -54,4 +54,4 @@ class WideBvh {
   std::future<WideBvhSet> better_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -2,7 +2,7 @@
 #include "kernels/accel/trace.cuh"
 #include "kernels/accel/wide_bvh.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// The SBVH builder takes about 200 bytes of host memory a face, so larger scenes keep their first trees.
@@ -83,4 +83,4 @@ std::unique_ptr<Accelerator> make_wide_bvh_accelerator(const MirroredGeometry& g
   return std::make_unique<WideBvhAccelerator>(geometry);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

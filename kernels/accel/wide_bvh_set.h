@@ -4,7 +4,7 @@
 #include "kernels/accel/layout.h"
 #include "kernels/exec/buffer.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Faces and their corners in a Device's memory.
 struct MeshView {
@@ -27,4 +27,4 @@ struct WideBvhSet {
 /// face whose tag has a bit of `mask`.
 void fill_leaves(const Device& device, const WideBvhSet& bvhs, MeshView mesh, u32 mask);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

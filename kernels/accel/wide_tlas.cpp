@@ -4,7 +4,7 @@
 #include "kernels/accel/refit.h"
 #include "kernels/exec/parallel.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// A tree this small is two or three levels deep, and loses little to any refit.
@@ -58,4 +58,4 @@ void WideTlas::update(const GeometryChanges& changes) {
                 node_boxes_);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -4,7 +4,7 @@
 #include "kernels/accel/mirrored_geometry.h"
 #include "kernels/accel/wide_bvh_set.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 class WideTlas {
  public:
@@ -39,4 +39,4 @@ class WideTlas {
   Buffer<Bounds> node_boxes_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

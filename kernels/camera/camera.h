@@ -3,7 +3,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct Camera {
   vec3 eye{0, 0, 5};
@@ -21,4 +21,4 @@ struct Camera {
   float shutter = 1;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

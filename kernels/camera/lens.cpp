@@ -2,7 +2,7 @@
 
 #include "kernels/core/error.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 Lens::Lens(const Camera& camera, ivec2 size, vec3 origin)
     : eye_(camera.eye - origin),
@@ -21,4 +21,4 @@ Lens::Lens(const Camera& camera, ivec2 size, vec3 origin)
   focus_ = camera.focus_distance > 0 ? camera.focus_distance : distance;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

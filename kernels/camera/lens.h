@@ -6,7 +6,7 @@
 #include "kernels/core/ray.h"
 #include "kernels/core/sampling.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Pixels are numbered down the columns of strips four rows high, so that a warp covers an 8x4 tile.
 LUCIDA_HD ivec2 pixel_position(u32 pixel, ivec2 size) {
@@ -77,4 +77,4 @@ class Lens {
   bool orthographic_ = false;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -4,7 +4,7 @@
 #include "kernels/core/philox.h"
 #include "kernels/core/sobol.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 enum class SamplerKind : u32 { kSobol, kPhilox };
 
@@ -50,4 +50,4 @@ class Sampler {
   u32 sample_ = 0;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -5,7 +5,7 @@
 #include "kernels/denoise/reprojection.h"
 #include "kernels/exec/launch.cuh"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace denoising {
 namespace {
 
@@ -256,4 +256,4 @@ View<const vec4> Denoiser::run(const Device& device, const FilmView& film, Denoi
   return {picture, pixels};
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

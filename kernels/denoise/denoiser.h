@@ -7,7 +7,7 @@
 #include "kernels/exec/buffer.h"
 #include "kernels/film/film_view.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// What a Denoiser remembers of a scene from one view to the next. Views may differ in size.
 class DenoiserHistory {
@@ -44,4 +44,4 @@ class Denoiser {
   Buffer<float> planes_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

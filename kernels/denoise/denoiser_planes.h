@@ -5,7 +5,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida::denoising {
+namespace lucida::kernels::denoising {
 
 /// A picture with each of its N channels in an array of its own, so that a CPU loads several pixels at once.
 template <int N>
@@ -65,4 +65,4 @@ LUCIDA_HD float light_difference(vec4 light, vec4 other) {
   return squared / (light.w + other.w + 1e-4F * squared + 1e-30F);
 }
 
-}  // namespace lucida::denoising
+}  // namespace lucida::kernels::denoising

@@ -13,7 +13,7 @@
 /// One of the library's functions, with the type that its header declares.
 #define LUCIDA_OIDN(name) reinterpret_cast<decltype(&name)>(symbol(library_, #name))
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// Larger pictures are worked on in tiles.
@@ -128,4 +128,4 @@ Buffer<vec4> OpenImageDenoise::run(const Device& device, const FilmView& film, P
   return {device, pixels};
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -6,7 +6,7 @@
 #include "kernels/exec/buffer.h"
 #include "kernels/film/film_view.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 class OpenImageDenoise {
  public:
@@ -22,4 +22,4 @@ class OpenImageDenoise {
   void* library_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

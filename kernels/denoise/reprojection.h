@@ -5,7 +5,7 @@
 #include "kernels/denoise/denoiser.h"
 #include "kernels/denoise/denoiser_planes.h"
 
-namespace lucida::denoising {
+namespace lucida::kernels::denoising {
 
 /// What is kept of a view.
 struct Memory {
@@ -85,4 +85,4 @@ struct Reproject {
   }
 };
 
-}  // namespace lucida::denoising
+}  // namespace lucida::kernels::denoising

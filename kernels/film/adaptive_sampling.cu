@@ -5,7 +5,7 @@
 #include "kernels/exec/launch.cuh"
 #include "kernels/film/adaptive_sampling.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// This convergence check only takes the brightness that the next one compares with.
@@ -98,4 +98,4 @@ u32 AdaptiveSampling::pixels() const {
   return listed_ * kTilePixels - (noisy_.back() != 0 ? missing_from_last : 0);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -4,7 +4,7 @@
 #include "kernels/exec/buffer.h"
 #include "kernels/film/film.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Noise is judged by how far a pixel's mean has moved since the last convergence check. Unlike the samples'
 /// variance, that gives stratified samples the credit that they earn. A tile that has stopped never starts
@@ -50,4 +50,4 @@ class AdaptiveSampling {
   Buffer<vec2> readings_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

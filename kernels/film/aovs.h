@@ -3,7 +3,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Describes the first surface that is not a perfect mirror, as seen in those before it. A path that finds
 /// none has zeros.
@@ -26,4 +26,4 @@ struct alignas(16) Aovs {
   }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

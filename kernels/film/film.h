@@ -5,7 +5,7 @@
 #include "kernels/film/aovs.h"
 #include "kernels/guiding/path_records.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Adaptive sampling stops this many pixels at a time: a tile of 8x4.
 constexpr u32 kTilePixels = 32;
@@ -111,4 +111,4 @@ struct BatchReport {
   }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

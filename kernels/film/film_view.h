@@ -4,7 +4,7 @@
 #include "kernels/core/view.h"
 #include "kernels/film/aovs.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// In one Device's memory, rows from top to bottom.
 struct FilmView {
@@ -30,4 +30,4 @@ struct FilmView {
   }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -5,7 +5,7 @@
 #include "kernels/geometry/surface.h"
 #include "kernels/material/fresnel.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// No path can find a light without area through a window, so its shadow rays pass clear sheets instead. They
 /// are told apart by the last bit of t_max, which keeps a ray at 32 bytes.
@@ -53,4 +53,4 @@ struct FaceFilter {
   }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -1,6 +1,6 @@
 #include "kernels/geometry/geometry.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 Bounds padded(const Bounds& box) {
@@ -34,4 +34,4 @@ Bounds Geometry::world_bounds(const Sphere& sphere) {
   return sphere.enabled() ? swept_bounds(sphere) : Bounds{};
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -5,7 +5,7 @@
 
 #include "kernels/core/bounds.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct alignas(16) Vertex {
   vec3 position;
@@ -102,4 +102,4 @@ struct Geometry {
 Bounds swept_bounds(const Sphere& sphere);
 Bounds transformed_bounds(const Affine& transform, const Bounds& box);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

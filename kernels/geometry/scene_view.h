@@ -7,7 +7,7 @@
 #include "kernels/material/material.h"
 #include "kernels/texture/texture.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// In Face::tag: the face has vertex normals, and below that bit its material.
 constexpr u32 kSmoothFace = 1U << 27;
@@ -35,4 +35,4 @@ struct SceneView {
   float radius;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -4,7 +4,7 @@
 #include "kernels/geometry/surface.h"
 #include "kernels/material/bsdf.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Visible light as a number from 0 (red) to 1 (violet). The colours average to white.
 LUCIDA_HD vec3 spectrum_color(float x) {
@@ -85,4 +85,4 @@ LUCIDA_HD BsdfInputs bsdf_inputs(const SceneView& scene, const Surface& surface,
   return in;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

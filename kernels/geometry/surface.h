@@ -6,7 +6,7 @@
 #include "kernels/core/sampling.h"
 #include "kernels/geometry/scene_view.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 class Surface {
  public:
@@ -160,4 +160,4 @@ class Surface {
   bool smooth_ = false;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -4,7 +4,7 @@
 #include "kernels/exec/launch.cuh"
 #include "kernels/guiding/cache_builder.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// A cell needs this many visits for its bins to mean anything.
@@ -196,4 +196,4 @@ GuidingCache GuidingCacheBuilder::build(const Device& device, const PathRecords&
   return grid;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -5,7 +5,7 @@
 #include "kernels/guiding/guiding_cache.h"
 #include "kernels/guiding/path_records.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Sums are doubles, so that the order in which threads add to them is lost in the rounding to floats.
 struct CellSums {
@@ -30,4 +30,4 @@ class GuidingCacheBuilder {
   Buffer<GuidingCell> cells_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -8,7 +8,7 @@
 #include "kernels/core/intrinsics.h"
 #include "kernels/core/sampling.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Directions fall in 16x16 bins of an octahedral map.
 constexpr u32 kBinsPerSide = 16;
@@ -128,4 +128,4 @@ struct GuidingCache {
   }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -3,7 +3,7 @@
 
 #include "kernels/guiding/guiding_cache.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Colours are averaged to one number. Light is weighted as it counts for the pixel.
 struct alignas(16) PathVertex {
@@ -68,4 +68,4 @@ struct PathRecords {
   }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -3,7 +3,7 @@
 
 #include "kernels/guiding/guiding_cache.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// By default: unguided, and both rays are cast.
 struct SamplingStrategy {
@@ -33,4 +33,4 @@ struct SamplingStrategy {
   }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// Fewer paths than this teach too little to pay for the iteration.
@@ -61,4 +61,4 @@ GuidingCache Training::finish_iteration() {
   return cache;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -5,7 +5,7 @@
 #include "kernels/camera/lens.h"
 #include "kernels/guiding/cache_builder.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// A training iteration is a run of samples that ends at a power of two. The cache is made anew after each,
 /// from its records alone. Sample numbers here include the settings' first_sample.
@@ -39,4 +39,4 @@ class Training {
   GuidingCacheBuilder builder_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

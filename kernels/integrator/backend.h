@@ -6,7 +6,7 @@
 #include "kernels/accel/accelerator.h"
 #include "kernels/film/film.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct RenderView;
 
@@ -25,4 +25,4 @@ class Backend {
 std::unique_ptr<Backend> make_cpu_backend();
 std::unique_ptr<Backend> make_gpu_backend(const Device& device);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -7,7 +7,7 @@
 #include "kernels/integrator/prefetch.h"
 #include "kernels/integrator/wavefront.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// A wave has the fewest whole pixels that give this many paths.
@@ -87,4 +87,4 @@ class CpuBackend final : public Backend {
 
 std::unique_ptr<Backend> make_cpu_backend() { return std::make_unique<CpuBackend>(); }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

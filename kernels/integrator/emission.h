@@ -5,7 +5,7 @@
 #include "kernels/integrator/path_state.h"
 #include "kernels/integrator/render_view.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// `events` counts the scattering between the light and the camera: only indirect light is clamped.
 LUCIDA_HD vec3 clamp_indirect(const IntegratorSettings& settings, vec3 radiance, int events) {
@@ -42,4 +42,4 @@ LUCIDA_HD vec3 surface_emission(const RenderView& view, const PathState& path, c
                            density, path.bounce);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

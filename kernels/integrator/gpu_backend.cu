@@ -6,7 +6,7 @@
 #include "kernels/integrator/backend.h"
 #include "kernels/integrator/wavefront.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 template <class Stage>
@@ -131,4 +131,4 @@ std::unique_ptr<Backend> make_gpu_backend(const Device& device) {
   return std::make_unique<GpuBackend>(device);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -6,7 +6,7 @@
 #include "kernels/light/environment.h"
 #include "kernels/light/lights_view.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Infinity if the ray does not come down on it.
 LUCIDA_HD float ground_distance(const Ground& ground, const Ray& ray) {
@@ -31,4 +31,4 @@ LUCIDA_HD vec3 open_ground_radiance(const LightsView& lights, const EnvironmentV
   return sum;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -10,7 +10,7 @@
 #include "kernels/integrator/scatter_site.h"
 #include "kernels/integrator/shadow_catcher.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 LUCIDA_HD bool may_scatter(const IntegratorSettings& settings, const PathState& path) {
   return path.bounce < settings.max_bounces;
@@ -131,4 +131,4 @@ LUCIDA_HD void shade_vertex(const RenderView& view, PathState& path, const Insta
   if (out.record != nullptr) out.record->emitted = average(result.emitted);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

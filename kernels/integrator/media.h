@@ -5,7 +5,7 @@
 #include "kernels/integrator/render_view.h"
 #include "kernels/medium/medium.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// `inside` is as in PathHistory.
 LUCIDA_HD const Medium& medium_at(const RenderView& view, u32 inside) {
@@ -46,4 +46,4 @@ LUCIDA_HD MediumEvent cross_medium(const RenderView& view, PathState& path, floa
           {path.ray.direction, glm::clamp(medium.anisotropy, -0.99F, 0.99F)}};
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -8,7 +8,7 @@
 #include "kernels/integrator/ground.h"
 #include "kernels/integrator/media.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// `choice` is a random number that picks the light. `direct` starts dark, and stays so if the sample is
 /// worthless.
@@ -48,4 +48,4 @@ LUCIDA_HD void estimate_direct_light(const RenderView& view, const PathState& pa
   direct.unshadowed = clamp_indirect(view.settings, radiance, path.bounce + 1);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -5,7 +5,7 @@
 #include "kernels/integrator/ground.h"
 #include "kernels/integrator/object_query.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// The layer is traced in runs of this many pixels, so that its rays take little memory.
@@ -101,4 +101,4 @@ View<const u32> ObjectQuery::id_layer(const RenderView& view, Accelerator& accel
   return {layer_.data(), pixels};
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -7,7 +7,7 @@
 #include "kernels/integrator/render_view.h"
 #include "kernels/storage/object_ids.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// In the view's coordinates.
 struct ObjectHit {
@@ -39,4 +39,4 @@ class ObjectQuery {
   Buffer<u32> layer_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -5,7 +5,7 @@
 #include "kernels/guiding/path_records.h"
 #include "kernels/integrator/path_state.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Each is null if the path keeps none.
 struct PathOutputs {
@@ -28,4 +28,4 @@ LUCIDA_HD vec3 note_emission(Aovs* aovs, const PathState& path, vec3 light) {
   return light;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -7,7 +7,7 @@
 #include "kernels/integrator/path_state.h"
 #include "kernels/integrator/settings.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// The material's index for this path. The first solid that disperses it narrows it to one wavelength.
 LUCIDA_HD float disperse(PathState& path, const Material& m) {
@@ -90,4 +90,4 @@ LUCIDA_HD float roulette_weight(const PathState& path) {
   return (path.history.expected > 0 ? 4 : 2) * max_component(path.throughput);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

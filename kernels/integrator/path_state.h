@@ -5,7 +5,7 @@
 #include "kernels/core/ray.h"
 #include "kernels/material/scattering.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// What a path remembers of its last vertex.
 struct alignas(16) PathHistory {
@@ -54,4 +54,4 @@ struct VertexResult {
   float alpha = 1;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -5,7 +5,7 @@
 #include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// A GPU's queues take about 200 bytes a path. This many a multiprocessor make the last, nearly empty bounces
@@ -172,4 +172,4 @@ BatchReport PathTracer::advance(double budget_ms, int max_samples) {
   return total;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -9,7 +9,7 @@
 #include "kernels/integrator/backend.h"
 #include "kernels/integrator/render_view.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 class PathTracer {
  public:
@@ -76,4 +76,4 @@ class PathTracer {
   mutable std::optional<AdaptiveSampling> adaptive_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -6,7 +6,7 @@
 
 #include "kernels/integrator/render_view.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Each step reads what the one before asked for, so call it for many hits before going on to the next.
 class HitPrefetch {
@@ -57,4 +57,4 @@ class HitPrefetch {
   std::optional<GuidingCache::Slots> slots_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -10,7 +10,7 @@
 #include "kernels/exec/timer.h"
 #include "kernels/material/scattering.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 constexpr u32 kRaysPerPixel = 4;
@@ -95,4 +95,4 @@ double measure_hploc_build(const Accelerator& accelerator, int runs) {
       [&] { bvhs = build_hploc(accelerator.device(), mesh, ranges, kMaskedFace); }, [&] { bvhs = {}; });
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

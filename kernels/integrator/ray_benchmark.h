@@ -5,7 +5,7 @@
 #include "kernels/accel/accelerator.h"
 #include "kernels/integrator/render_view.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct RayMeasurement {
   std::size_t rays;
@@ -38,4 +38,4 @@ class RayBenchmark {
 /// The median time of the H-PLOC builder, with its allocations, for the world's tree and every rigid BLAS.
 double measure_hploc_build(const Accelerator& accelerator, int runs);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -1,6 +1,6 @@
 #include "kernels/integrator/render_view.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 bool needs_all_features(const Material& m) {
   return m.clearcoat > 0 || max_component(m.sheen_color) > 0 || m.anisotropy > 0 || m.iridescence > 0 ||
@@ -40,4 +40,4 @@ RenderView make_render_view(const RenderScene& scene, const Camera& camera, ivec
           .shadow_flags = flags & (kCutoutFace | kClearFace)};
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -6,7 +6,7 @@
 #include "kernels/integrator/settings.h"
 #include "kernels/light/lights.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// How much of the material model a render needs. Each has its own kernel, so simple scenes stay fast.
 enum class Features {
@@ -58,4 +58,4 @@ bool needs_tables(const Material& m);
 RenderView make_render_view(const RenderScene& scene, const Camera& camera, ivec2 size,
                             const EnvironmentView& environment, const IntegratorSettings& settings);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -3,7 +3,7 @@
 
 #include "kernels/geometry/surface.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct SurfaceSite {
   const Surface& surface;
@@ -33,4 +33,4 @@ struct PointSite {
   LUCIDA_HD u32 inside(vec3 /*direction*/) const { return solid; }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -4,7 +4,7 @@
 #include "kernels/camera/sampler.h"
 #include "kernels/material/material.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// An endless level plane, seen only from above.
 struct Ground {
@@ -53,4 +53,4 @@ struct IntegratorSettings {
   LUCIDA_HD SamplerSettings sampling() const { return {sampler, seed, first_sample}; }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -6,7 +6,7 @@
 #include "kernels/integrator/emission.h"
 #include "kernels/integrator/ground.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// The camera is to see no environment along this ray.
 LUCIDA_HD bool sees_through(const IntegratorSettings& settings, const PathState& path) {
@@ -33,4 +33,4 @@ LUCIDA_HD void subtract_open_light(const RenderView& view, const PathState& path
   if (result.continues) result.emitted -= environment_emission(view, path, path.bounce + 1);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -4,7 +4,7 @@
 #include "kernels/geometry/face_filter.h"
 #include "kernels/integrator/traversal_cost.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 struct CountTests {
@@ -26,4 +26,4 @@ void measure_traversal_cost(const RenderView& view, Accelerator& accelerator, Vi
          CountTests{accelerator.bvh_for_costs(), view.lens, {view.camera_flags, view.scene}, costs.data});
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

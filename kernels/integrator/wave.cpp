@@ -2,7 +2,7 @@
 
 #include <bit>
 
-namespace lucida {
+namespace lucida::kernels {
 
 Wave WaveBuffers::prepare(const Device& device, const RenderView& view, const Batch& batch) {
   // In powers of two, so that batches of changing size seldom allocate.
@@ -36,4 +36,4 @@ BatchReport WaveBuffers::report() const {
   return report;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -9,7 +9,7 @@
 #include "kernels/integrator/path_state.h"
 #include "kernels/integrator/render_view.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct PathQueue {
   Ray* rays;
@@ -66,4 +66,4 @@ class WaveBuffers {
   Buffer<u32> dropped_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

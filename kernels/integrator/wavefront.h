@@ -7,7 +7,7 @@
 #include "kernels/accel/accelerator.h"
 #include "kernels/integrator/wavefront_stages.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Where a stage's time is reported.
 using StageTime = double BatchReport::*;
@@ -59,4 +59,4 @@ void render_wave(Launcher& launcher, const RenderView& view, const Accelerator& 
   launcher.finish(&BatchReport::film_ms);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

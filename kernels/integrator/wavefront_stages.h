@@ -5,7 +5,7 @@
 #include "kernels/integrator/integrator.h"
 #include "kernels/integrator/wave.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Threads a block on a GPU.
 constexpr int kStageBlock = 256;
@@ -139,4 +139,4 @@ struct FilmStage {
   }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -3,7 +3,7 @@
 
 #include "kernels/core/sampling.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct alignas(16) EnvironmentTexel {
   vec3 radiance;
@@ -71,4 +71,4 @@ struct EnvironmentView {
   }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -4,7 +4,7 @@
 
 #include "kernels/exec/parallel.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// Vose's method. The weights average 1.
@@ -70,4 +70,4 @@ EnvironmentMap::EnvironmentMap(const Device& device, const ImageF& image) : tint
   aliases_ = {device, build_alias_table(std::move(weights))};
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

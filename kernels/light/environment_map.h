@@ -5,7 +5,7 @@
 #include "kernels/exec/buffer.h"
 #include "kernels/light/environment.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 class EnvironmentMap {
  public:
@@ -26,4 +26,4 @@ class EnvironmentMap {
   Buffer<AliasEntry> aliases_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -5,7 +5,7 @@
 #include "kernels/exec/parallel.h"
 #include "kernels/geometry/surface.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// A textured face that looks dark at all these points is left to the materials' sampling, which still finds
@@ -81,4 +81,4 @@ LightList LightLister::list(const LightSources& sources, const SceneView& host) 
   return list;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -6,7 +6,7 @@
 #include "kernels/geometry/scene_view.h"
 #include "kernels/light/lights_view.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct EmissiveMesh {
   FaceRange faces;
@@ -48,4 +48,4 @@ class LightLister {
   std::map<std::pair<u32, u32>, std::vector<vec3>> mean_colors_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -6,7 +6,7 @@
 
 #include "kernels/exec/parallel.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// What a trail's 32 bits can hold.
@@ -79,4 +79,4 @@ LightTree build_light_tree(std::vector<LightExtent> lights) {
   return tree;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

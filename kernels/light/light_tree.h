@@ -6,7 +6,7 @@
 #include "kernels/core/bounds.h"
 #include "kernels/core/sampling.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct alignas(16) LightNode {
   vec3 centre;
@@ -103,4 +103,4 @@ struct LightTree {
 /// Lights are numbered below their count. Dark ones are left out.
 LightTree build_light_tree(std::vector<LightExtent> lights);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

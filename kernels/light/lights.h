@@ -6,7 +6,7 @@
 #include "kernels/light/lights_view.h"
 #include "kernels/material/scattering.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct LightSample {
   vec3 direction{0, 0, 1};
@@ -134,4 +134,4 @@ LUCIDA_HD float light_pdf(const SceneView& scene, const LightsView& lights,
   return probability > 0 ? probability * emitter_pdf(scene, primitive, surface, ray.origin, ray.time) : 0;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -5,7 +5,7 @@
 #include "kernels/light/light_tree.h"
 #include "kernels/light/punctual_light.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// A face or a sphere that is sampled as a light, named as a hit names it.
 struct alignas(8) Emitter {
@@ -24,4 +24,4 @@ struct LightsView {
   View<const PunctualLight> distant;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -3,7 +3,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct PunctualLight {
   enum class Kind : u32 { kPoint, kSpot, kDirectional };
@@ -23,4 +23,4 @@ struct PunctualLight {
   bool operator==(const PunctualLight&) const = default;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

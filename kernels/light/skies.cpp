@@ -3,7 +3,7 @@
 #include "kernels/core/sampling.h"
 #include "kernels/exec/parallel.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 constexpr float kDegree = kPi / 180;
@@ -86,4 +86,4 @@ ImageF studio() {
   });
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

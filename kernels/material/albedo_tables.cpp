@@ -3,7 +3,7 @@
 #include "kernels/exec/parallel.h"
 #include "kernels/material/microfacet.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 FacetAlbedo integrate_interface(vec3 wo, float roughness, float eta) {
@@ -53,4 +53,4 @@ const std::vector<FacetAlbedo>& albedo_table_entries() {
   return entries;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

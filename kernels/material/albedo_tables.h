@@ -6,7 +6,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Single-scattering albedos of a GGX interface, split so that any Fresnel ends can be applied afterwards.
 struct alignas(16) FacetAlbedo {
@@ -74,4 +74,4 @@ struct AlbedoTables {
 /// Integrated on first use.
 const std::vector<FacetAlbedo>& albedo_table_entries();
 
-}  // namespace lucida
+}  // namespace lucida::kernels

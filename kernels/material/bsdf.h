@@ -6,7 +6,7 @@
 #include "kernels/material/microfacet.h"
 #include "kernels/material/scattering.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// A Material with its textures applied. Normals are unit vectors on the viewer's side.
 struct BsdfInputs {
@@ -323,4 +323,4 @@ class Bsdf {
   float translucent_probability_ = 0;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

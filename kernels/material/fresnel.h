@@ -3,7 +3,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// The cosine of the refracted ray, or 0 past the critical angle. eta is the far side's index over the
 /// near's.
@@ -72,4 +72,4 @@ LUCIDA_HD vec3 fresnel_thin_film(float cosine, float film_ior, float thickness, 
   return glm::clamp(sum, 0.0F, 1.0F);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -3,7 +3,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Texture slots. Each multiplies its factor in Material, and reads the channels that glTF gives it.
 enum Map : u32 {
@@ -101,4 +101,4 @@ struct alignas(16) Material {
   }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

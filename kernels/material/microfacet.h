@@ -4,7 +4,7 @@
 #include "kernels/core/sampling.h"
 #include "kernels/material/fresnel.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 LUCIDA_HD vec3 mirrored(vec3 wo, vec3 normal) { return 2 * dot(wo, normal) * normal - wo; }
 
@@ -72,4 +72,4 @@ LUCIDA_HD float sheen_lobe(float roughness, vec3 wo, vec3 wi) {
   return density * wi.z / (4 * (wo.z + wi.z - wo.z * wi.z));
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

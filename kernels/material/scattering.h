@@ -3,7 +3,7 @@
 
 #include "kernels/core/sampling.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// The scattering function times the cosine, and the density with which that direction is sampled.
 struct Scattering {
@@ -41,4 +41,4 @@ struct Lambertian {
   }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -5,7 +5,7 @@
 #include "kernels/material/material.h"
 #include "kernels/material/scattering.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 LUCIDA_HD vec3 transmittance(const Medium& medium, float distance) {
   return glm::exp(-(medium.absorption + medium.scattering) * glm::min(distance, 1e30F));
@@ -55,4 +55,4 @@ struct Phase {
   }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace lucida {
+namespace lucida::kernels {
 
 std::vector<vec3> deformed_positions(const Mesh& mesh, const Deformation& deformation) {
   std::vector<vec3> positions = mesh.positions;
@@ -28,4 +28,4 @@ vec3 unit_or_zero(const glm::dvec3& v) {
   return size > 0 && std::isfinite(size) ? vec3(v / size) : vec3(0);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

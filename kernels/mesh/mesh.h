@@ -7,7 +7,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct JointWeight {
   u32 joint = 0;
@@ -57,4 +57,4 @@ std::vector<vec3> deformed_positions(const Mesh& mesh, const Deformation& deform
 /// The unit vector along `v` at any magnitude, or zero if it has no direction.
 vec3 unit_or_zero(const glm::dvec3& v);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -4,7 +4,7 @@
 #include "kernels/exec/launch.cuh"
 #include "kernels/post/pass_views.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 LUCIDA_HD vec3 decoded(vec3 srgb) {
@@ -136,4 +136,4 @@ View<const vec4> PassViews::cost(const Device& device, View<const vec2> tests) {
   return paint(device, tests.size, CostColor{tests.data, kHeat});
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

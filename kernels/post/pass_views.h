@@ -4,7 +4,7 @@
 #include "kernels/exec/buffer.h"
 #include "kernels/film/film_view.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Each call queues its kernel, and its result is valid until the next call.
 class PassViews {
@@ -30,4 +30,4 @@ class PassViews {
   Buffer<float> probes_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -3,7 +3,7 @@
 #include "kernels/post/resolve.h"
 #include "kernels/post/tone_map.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 constexpr int kZonesAcross = 16;
@@ -172,4 +172,4 @@ void Resolver::resolve(const Device& device, View<const vec4> from, ivec2 from_s
           {from, from_size, transparent}, to, to_size, grade, metered, settings.tone_map, settings.backdrop});
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -6,7 +6,7 @@
 #include "kernels/exec/buffer.h"
 #include "kernels/post/white_balance.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// In the order of the view.tone_map parameter.
 enum class ToneMap { kNeutral, kAgx, kAces, kLinear };
@@ -53,4 +53,4 @@ class Resolver {
   Buffer<float> scale_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -3,7 +3,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// Khronos PBR Neutral: base colours stay as they are, and only highlights are compressed.
 LUCIDA_HD vec3 tone_map_neutral(vec3 c) {
@@ -46,4 +46,4 @@ LUCIDA_HD vec3 tone_map_aces(vec3 c) {
           dot(v, vec3(-0.00327F, -0.07276F, 1.07602F))};
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -4,7 +4,7 @@
 
 #include <glm/matrix.hpp>
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 using glm::dmat3;
@@ -57,4 +57,4 @@ glm::mat3 white_balance(float temperature, float tint) {
   return inverse(cones_from_rgb) * dmat3(gain.x, 0, 0, 0, gain.y, 0, 0, 0, gain.z) * cones_from_rgb;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

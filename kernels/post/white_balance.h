@@ -5,7 +5,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// D65, the white of Rec. 709 and sRGB.
 constexpr float kNeutralTemperature = 6500;
@@ -17,4 +17,4 @@ vec2 white_point(float temperature, float tint);
 /// The Bradford adaptation from that white to D65, for linear Rec. 709. That white keeps its luminance.
 glm::mat3 white_balance(float temperature, float tint);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

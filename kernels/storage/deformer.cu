@@ -7,7 +7,7 @@
 #include "kernels/exec/mirror.h"
 #include "kernels/storage/deformer.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// A mesh's attributes, or a morph target's offsets to them. Each may be null.
@@ -209,4 +209,4 @@ std::vector<Bounds> Deformer::deform(std::span<const DeformJob> jobs, const Vert
   return bounds;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -9,7 +9,7 @@
 #include "kernels/geometry/geometry.h"
 #include "kernels/mesh/mesh.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// In a Device's memory. An attribute is null if no mesh has it.
 struct VertexArrays {
@@ -46,4 +46,4 @@ class Deformer {
   Buffer<std::byte> arguments_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -4,7 +4,7 @@
 
 #include "kernels/exec/parallel.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 constexpr std::size_t kBoundsBlock = 256;
@@ -111,4 +111,4 @@ Bounds DeviceGeometry::bounds() const {
   return box.empty() ? Bounds{origin - 1.0F, origin + 1.0F} : box;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

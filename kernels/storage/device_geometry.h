@@ -5,7 +5,7 @@
 
 #include "kernels/storage/geometry_layout.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 class DeviceGeometry {
  public:
@@ -43,4 +43,4 @@ class DeviceGeometry {
   std::unique_ptr<GeometryLayout> layout_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

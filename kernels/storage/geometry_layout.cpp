@@ -4,7 +4,7 @@
 
 #include <glm/matrix.hpp>
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 /// The thickness, as a share of its width, that a mesh keeps when a scale of zero squashes it.
@@ -285,4 +285,4 @@ std::optional<StoredObject> GeometryLayout::find(u32 id) const {
                                                  : std::nullopt;
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -11,7 +11,7 @@
 #include "kernels/storage/object_ids.h"
 #include "kernels/storage/objects.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// It starts by baking each mesh that is used once and stands still: moving it into world space, where one
 /// tree over all of them traces fastest. A baked mesh that is later moved or erased is masked in that tree,
@@ -101,4 +101,4 @@ class GeometryLayout {
   std::unique_ptr<Accelerator> accelerator_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -8,7 +8,7 @@
 #include "kernels/exec/parallel.h"
 #include "kernels/geometry/scene_view.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 void write_mesh(const MeshCopy& copy, Blas& blas, Geometry& geometry, VertexAttributes& attributes) {
@@ -76,4 +76,4 @@ void store_meshes(std::span<const MeshCopy> copies, Geometry& geometry, VertexAt
   });
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

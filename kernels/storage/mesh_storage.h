@@ -4,7 +4,7 @@
 #include "kernels/accel/mirrored_geometry.h"
 #include "kernels/mesh/mesh.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 /// By vertex. Each is empty if no mesh has it.
 struct VertexAttributes {
@@ -27,4 +27,4 @@ struct MeshCopy {
 /// become too many to number.
 void store_meshes(std::span<const MeshCopy> copies, Geometry& geometry, VertexAttributes& attributes);
 
-}  // namespace lucida
+}  // namespace lucida::kernels

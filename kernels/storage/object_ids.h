@@ -4,7 +4,7 @@
 #include "kernels/core/ray.h"
 #include "kernels/core/view.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct BakedObject {
   u32 first_face;
@@ -32,4 +32,4 @@ struct ObjectIds {
   }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

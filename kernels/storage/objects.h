@@ -8,7 +8,7 @@
 #include "kernels/geometry/geometry.h"
 #include "kernels/mesh/mesh.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct MeshObject {
   /// Objects with the same pointer share their triangles, unless they deform.
@@ -59,4 +59,4 @@ inline Affine top_rows(const glm::dmat4& m) {
   return {{row(0), row(1), row(2)}};
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -5,7 +5,7 @@
 #include "kernels/core/pixels.h"
 #include "kernels/texture/texture_lookup.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 struct TextureView {
   Texture lookup;
@@ -66,4 +66,4 @@ struct TextureView {
   }
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

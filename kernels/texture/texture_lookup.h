@@ -5,7 +5,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 enum class Wrap : u8 { kRepeat, kClamp, kMirror };
 
@@ -23,4 +23,4 @@ struct Texture {
   glm::mat3x2 transform{1};
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

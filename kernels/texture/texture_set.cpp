@@ -4,7 +4,7 @@
 
 #include "kernels/exec/check.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 const float* decode_table(bool srgb) {
@@ -75,4 +75,4 @@ void TextureSet::set(u32 index, const Texture& texture, const std::shared_ptr<co
   views_.set(index, view);
 }
 
-}  // namespace lucida
+}  // namespace lucida::kernels

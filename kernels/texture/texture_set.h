@@ -8,7 +8,7 @@
 #include "kernels/exec/mirror.h"
 #include "kernels/texture/texture.h"
 
-namespace lucida {
+namespace lucida::kernels {
 
 class TextureSet {
  public:
@@ -39,4 +39,4 @@ class TextureSet {
   Mirrored<TextureView> views_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::kernels

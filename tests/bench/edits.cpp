@@ -59,30 +59,32 @@ void report(const char* what, int runs, const std::function<void(int)>& work) {
 
 void run(u32 instances, u32 reassigned) {
   const test::TempFolder folder;
-  const auto node = [instances](int i) { return Id<Node>{2 + static_cast<u32>(i) * 7919 % (instances - 1)}; };
-  Document document{.source = folder.write("forest.glb", grid_model(instances))};
-  document.params.set(&Settings::Render::spp, 1);
-  ModelLibrary library;
+  const auto node = [instances](int i) {
+    return Id<scene::Node>{2 + static_cast<u32>(i) * 7919 % (instances - 1)};
+  };
+  project::Document document{.source = folder.write("forest.glb", grid_model(instances))};
+  document.params.set(&render::Settings::Render::spp, 1);
+  project::ModelLibrary library;
   report("read the model", 1, [&](int) { rebuild_document(document, library); });
-  NodeList chosen;
+  scene::NodeList chosen;
   for (u32 i = 0; i < reassigned; ++i) chosen.push_back({2 + i * ((instances - 1) / reassigned)});
   assign_material(document.scene, chosen, material_of(document.scene.nodes[{1}]));
   const std::filesystem::path project = folder.path() / "forest.lucida";
   report("save the project", 5, [&](int) { save_project(project, document); });
   report("open it, but for the model", 5, [&](int) {
-    Document opened = load_project(project).document;
+    project::Document opened = project::load_project(project).document;
     rebuild_document(opened, library);
   });
 
-  History history(document);
+  project::History history(document);
   const std::size_t before = mallinfo2().uordblks;
   for (int i = 0; i < kEdits; ++i) {
-    set_hidden(document.scene, NodeList{node(i)}, true);
+    set_hidden(document.scene, scene::NodeList{node(i)}, true);
     history.record(document);
   }
   std::printf("%-28s %9zu bytes\n", "an undo step", (mallinfo2().uordblks - before) / kEdits);
 
-  Session session(load_project(project).document, project, "cpu", [] {});
+  viewer::Session session(project::load_project(project).document, project, "cpu", [] {});
   do {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
     session.update(kSize);
@@ -99,16 +101,16 @@ void run(u32 instances, u32 reassigned) {
       frame();
     });
   };
-  Scene& scene = session.scene();
+  scene::Scene& scene = session.scene();
   time_edit("a frame with no edit", [](int) {});
   time_edit("assign a material", [&](int i) { set_own_material(scene, node(i), true); });
   time_edit("change a shared material",
             [&](int i) { set_material_changes(scene, {0}, {{"roughness", 0.001 * i}}); });
   time_edit("move", [&](int i) { set_pose(scene, session.posed(), node(i), {{0, 1, 0}, {0, 30, 0}}); });
-  time_edit("hide", [&](int i) { set_hidden(scene, NodeList{node(i)}, true); });
+  time_edit("hide", [&](int i) { set_hidden(scene, scene::NodeList{node(i)}, true); });
   time_edit("undo", [&](int) { session.undo(); });
-  time_edit("duplicate", [&](int i) { duplicate_nodes(scene, session.posed(), NodeList{node(i)}); });
-  time_edit("delete", [&](int i) { delete_nodes(scene, session.posed(), NodeList{node(i)}); });
+  time_edit("duplicate", [&](int i) { duplicate_nodes(scene, session.posed(), scene::NodeList{node(i)}); });
+  time_edit("delete", [&](int i) { delete_nodes(scene, session.posed(), scene::NodeList{node(i)}); });
 }
 
 }  // namespace

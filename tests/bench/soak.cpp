@@ -10,11 +10,11 @@
 #include <malloc.h>
 #include <unistd.h>
 
-#include "app/base/heap.h"
 #include "app/render/scene_defaults.h"
 #include "app/scene/material_edits.h"
 #include "app/scene/pose_edits.h"
 #include "app/viewer/display/window.h"
+#include "app/viewer/engine/heap.h"
 #include "app/viewer/session/lighting_presets.h"
 #include "app/viewer/session/navigation.h"
 #include "app/viewer/session/session.h"
@@ -42,7 +42,7 @@ class Soak {
       : device_(device),
         models_(std::move(models)),
         largest_(device.is_cuda() ? ivec2(1280, 720) : ivec2(64, 36)),
-        session_({.source = models_.front()}, {}, device.id(), Window::wake) {
+        session_({.source = models_.front()}, {}, device.id(), viewer::Window::wake) {
     window_.set_vsync(false);
   }
 
@@ -64,11 +64,11 @@ class Soak {
   /// The path tracer is closed for it, since its queues keep the largest size that they have needed.
   Reading read() {
     open(models_.front());
-    session_.set_demo(find_demo("bitmap"));
+    session_.set_demo(lab::find_demo("bitmap"));
     size_ = largest_;
     do {
       show();
-    } while (session_.engine().status().activity != Activity::kIdle);
+    } while (session_.engine().status().activity != viewer::Activity::kIdle);
     double pages = 0;
     std::ifstream("/proc/self/statm") >> pages >> pages;
     const struct mallinfo2 heap = mallinfo2();
@@ -81,9 +81,9 @@ class Soak {
 
   void switch_demo() {
     // Timing a demo with no picture takes long, so those come less often.
-    const DemoInfo* demo = demo_choices()[pick(static_cast<int>(demo_choices().size()))];
+    const lab::DemoInfo* demo = lab::demo_choices()[pick(static_cast<int>(lab::demo_choices().size()))];
     if (!has_picture(demo) && (pick(8) > 0 || !device_.is_cuda())) demo = nullptr;
-    session_.params().set(&BenchSettings::runs, 1);
+    session_.params().set(&lab::BenchSettings::runs, 1);
     session_.set_demo(demo);
   }
 
@@ -97,40 +97,46 @@ class Soak {
     session_.set_demo(nullptr);
     Params& params = session_.params();
     if (!session_.loaded()) return;
-    Scene& scene = session_.scene();
-    const PosedScene& posed = session_.posed();
-    NodeList objects = posed.subtree({});
-    std::erase_if(objects, [&scene](Id<Node> id) { return !material_of(scene.nodes[id]); });
-    const NodeList object = {objects[pick(static_cast<int>(objects.size()))]};
-    Pose moved = scene.nodes[object[0]].pose;
+    scene::Scene& scene = session_.scene();
+    const scene::PosedScene& posed = session_.posed();
+    scene::NodeList objects = posed.subtree({});
+    std::erase_if(objects, [&scene](Id<scene::Node> id) { return !material_of(scene.nodes[id]); });
+    const scene::NodeList object = {objects[pick(static_cast<int>(objects.size()))]};
+    scene::Pose moved = scene.nodes[object[0]].pose;
     moved.move.x += 0.01F;
-    Camera camera = camera_from(params);
-    orbit(camera, {0.02F, 0});
-    const auto& passes = Param(&Settings::View::pass)->choices;
+    kernels::Camera camera = render::camera_from(params);
+    viewer::orbit(camera, {0.02F, 0});
+    const auto& passes = Param(&render::Settings::View::pass)->choices;
     const std::vector<std::function<void()>> edits = {
         [&] { set_pose(scene, posed, object[0], moved); },
         [&] {
           set_material_changes(scene, material_of(scene.nodes[object[0]]),
                                {{"roughness", pick(100) / 100.0}});
         },
-        [&] { add_light(scene, posed, {.kind = static_cast<Light::Kind>(pick(4)), .position = camera.eye}); },
+        [&] {
+          add_light(scene, posed, {.kind = static_cast<scene::Light::Kind>(pick(4)), .position = camera.eye});
+        },
         [&] { duplicate_nodes(scene, posed, object); },
         [&] { group_nodes(scene, posed, object); },
         [&] { objects.size() > 1 ? void(delete_nodes(scene, posed, object)) : void(); },
         [&] { session_.add({models_[pick(static_cast<int>(models_.size()))]}); },
-        [&] { params.set(&Settings::Scene::time, pick(100) / 100.0); },
+        [&] { params.set(&render::Settings::Scene::time, pick(100) / 100.0); },
         [&] { session_.engine().show_nodes(pick(2) == 0); },
         [&] { session_.set_camera(camera); },
-        [&] { params.set(&Settings::View::exposure, pick(5) - 2.0); },
-        [&] { params.set_value(&Settings::View::pass, passes[pick(static_cast<int>(passes.size()))]); },
-        [&] { lighting_presets()[pick(static_cast<int>(lighting_presets().size()))].apply(params); }};
+        [&] { params.set(&render::Settings::View::exposure, pick(5) - 2.0); },
+        [&] {
+          params.set_value(&render::Settings::View::pass, passes[pick(static_cast<int>(passes.size()))]);
+        },
+        [&] {
+          viewer::lighting_presets()[pick(static_cast<int>(viewer::lighting_presets().size()))].apply(params);
+        }};
     if (pick(8) == 0) return session_.undo();
     edits[pick(static_cast<int>(edits.size()))]();
   }
 
   void frame() {
     window_.wait_events(0.001);
-    if (const std::optional<Edit> sent = session_.update(size_)) {
+    if (const std::optional<viewer::Edit> sent = session_.update(size_)) {
       edit_ = sent->number;
       if (sent->invalidates > Invalidates::kDisplay) picture_edit_ = edit_;
     }
@@ -144,7 +150,7 @@ class Soak {
   /// Until the last change is on the screen.
   void show() {
     const auto shown = [this] {
-      const EngineStatus status = session_.engine().status();
+      const viewer::EngineStatus status = session_.engine().status();
       if (session_.busy() || status.edit != edit_) return false;
       return !has_picture(session_.demo()) || (screen_.frame() && screen_.frame()->edit >= picture_edit_);
     };
@@ -159,9 +165,9 @@ class Soak {
   std::vector<std::string> models_;
   ivec2 largest_;
   std::mt19937 random_{1};
-  Window window_{ivec2(320, 180)};
-  Session session_;
-  Screen screen_;
+  viewer::Window window_{ivec2(320, 180)};
+  viewer::Session session_;
+  viewer::Screen screen_;
   ivec2 size_{1};
   u64 edit_ = 0;
   u64 picture_edit_ = 0;
@@ -171,7 +177,7 @@ bool run(const std::vector<std::string>& words) {
   if (words.size() < 2) throw UsageError("usage: bench_soak DEVICE STEPS [MODEL...]");
   std::vector<std::string> models = {"builtin:cornell", "builtin:spheres"};
   models.insert(models.end(), words.begin() + 2, words.end());
-  return_freed_memory_promptly();
+  viewer::return_freed_memory_promptly();
   Soak soak(Device::open(words[0]), models);
   const int steps = std::stoi(words[1]) / kReadings;
   const Stopwatch clock;

@@ -11,15 +11,15 @@ namespace lucida::fuzz {
 using Files = std::map<std::filesystem::path, std::span<const u8>>;
 
 /// Whatever a mutated reference names, no real file is read.
-class MemoryLoading : public Loading {
+class MemoryLoading : public io::Loading {
  public:
-  MemoryLoading(const std::filesystem::path& path, const LoadOptions& options, Files files)
-      : Loading(path, options, nullptr,
-                {.triangles = 20'000,
-                 .instances = 2000,
-                 .texels = 1 << 18,
-                 .depth = 64,
-                 .unpacked_bytes = 1 << 22}),
+  MemoryLoading(const std::filesystem::path& path, const io::LoadOptions& options, Files files)
+      : io::Loading(path, options, nullptr,
+                    {.triangles = 20'000,
+                     .instances = 2000,
+                     .texels = 1 << 18,
+                     .depth = 64,
+                     .unpacked_bytes = 1 << 22}),
         files_(std::move(files)) {}
 
  private:
@@ -33,14 +33,14 @@ class MemoryLoading : public Loading {
 };
 
 /// Returns whether the model has variants to try.
-inline bool try_model(const std::filesystem::path& path, const LoadOptions& options, const Files& files) {
+inline bool try_model(const std::filesystem::path& path, const io::LoadOptions& options, const Files& files) {
   using test::require;
   MemoryLoading loading(path, options, files);
   try {
-    const Scene scene = read_model(loading);
+    const scene::Scene scene = read_model(loading);
     test::check_scene(scene);
-    const Model& model = scene.models[{0}];
-    PosedScene posed(scene);
+    const scene::Model& model = scene.models[{0}];
+    scene::PosedScene posed(scene);
     const u64 triangles = posed.triangles();
     for (std::size_t clip = 0; clip < std::min<std::size_t>(model.clips.size(), 4); ++clip) {
       for (const double seconds : {0.0, 0.5, 1.5}) {

@@ -19,10 +19,10 @@ void attempt(Decode decode, std::span<const lucida::u8> bytes) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  attempt(lucida::decode_settings, {data, size});
+  attempt(lucida::io::decode_settings, {data, size});
   // A small file can rightly hold a large plain picture, which would only slow the search.
-  if (lucida::declared_pixels({data, size}) > 1U << 22) return 0;
+  if (lucida::io::declared_pixels({data, size}) > 1U << 22) return 0;
   // Takes every format that a texture can have, too.
-  attempt(lucida::decode_float_image, {data, size});
+  attempt(lucida::io::decode_float_image, {data, size});
   return 0;
 }

@@ -11,8 +11,9 @@ int main() try {
        {std::string(), std::string(R"({"version":1})"), std::string(2000, 'x')}) {
     const std::string name = std::to_string(settings.size());
     for (const char* kind : {".png", ".jpg"})
-      write_image(name + kind, Image8({3, 2}, {9, 99, 199, 128}), settings);
-    for (const char* kind : {".exr", ".pfm"}) write_image(name + kind, ImageF({3, 2}, vec4(0.5F)), settings);
+      io::write_image(name + kind, Image8({3, 2}, {9, 99, 199, 128}), settings);
+    for (const char* kind : {".exr", ".pfm"})
+      io::write_image(name + kind, ImageF({3, 2}, vec4(0.5F)), settings);
   }
   write_file("a.hdr",
              as_bytes("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n\2\2\0\10\210a\210b\210c\210\200"sv));

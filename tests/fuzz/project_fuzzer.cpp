@@ -15,33 +15,33 @@ namespace lucida {
 namespace {
 
 /// With the names that the seeds in tests/app/project/fixtures use.
-Scene small_model() {
+scene::Scene small_model() {
   test::ModelBuilder builder;
   builder.scene().materials.edit({0}).name = "wood";
   builder.scene().materials.edit({1}).name = "red cloth";
-  const Id<Node> chair = builder.group("chair");
+  const Id<scene::Node> chair = builder.group("chair");
   for (int i = 0; i < 2; ++i) builder.scene().nodes.edit(builder.square("wood", chair)).part = true;
-  const Id<Node> joint = builder.group("joint", chair);
+  const Id<scene::Node> joint = builder.group("joint", chair);
   builder.slide(joint, {1, 0, 0});
   builder.square("panel");
   builder.skinned("panel", test::ModelBuilder::kRoot, chair, joint);
-  builder.add({.name = "ball", .parent = joint, .content = SphereInstance{.material = {0}}});
-  builder.add({.name = "nodes[3]", .parent = test::ModelBuilder::kRoot, .content = Light()});
+  builder.add({.name = "ball", .parent = joint, .content = scene::SphereInstance{.material = {0}}});
+  builder.add({.name = "nodes[3]", .parent = test::ModelBuilder::kRoot, .content = scene::Light()});
   return builder.finish();
 }
 
 /// Every model that the document names is the small one, so that no file is read.
-Document applied(Document document) {
-  static const Scene model = small_model();
-  ModelLibrary library;
-  for (const ModelLibrary::key_type& key : needed_models(document)) library[key] = model;
+project::Document applied(project::Document document) {
+  static const scene::Scene model = small_model();
+  project::ModelLibrary library;
+  for (const project::ModelLibrary::key_type& key : needed_models(document)) library[key] = model;
   rebuild_document(document, library);
   return document;
 }
 
-std::optional<Document> parsed(std::string_view text) {
+std::optional<project::Document> parsed(std::string_view text) {
   try {
-    return parse_project(text, "").document;
+    return project::parse_project(text, "").document;
   } catch (const Error&) {
     return std::nullopt;  // a refusal is a right answer
   }
@@ -52,15 +52,16 @@ std::optional<Document> parsed(std::string_view text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace lucida;
-  const std::optional<Document> document = parsed(as_text({data, size}));
+  const std::optional<project::Document> document = parsed(as_text({data, size}));
   if (!document) return 0;
-  const Document first = applied(*document);
-  const PosedScene posed(first.scene, {0.5});
+  const project::Document first = applied(*document);
+  const scene::PosedScene posed(first.scene, {0.5});
   posed.bounds();
   if (posed.subtree({}).size() != first.scene.nodes.size()) std::abort();
-  Overrides overrides = describe(first);
-  for (ModelEntry& entry : overrides.models) entry.source = "model.glb";
-  const Document second = applied(parse_project(project_text({}, {}, overrides, ""), "").document);
+  project::Overrides overrides = describe(first);
+  for (project::ModelEntry& entry : overrides.models) entry.source = "model.glb";
+  const project::Document second =
+      applied(project::parse_project(project_text({}, {}, overrides, ""), "").document);
   if (second.scene.nodes.size() != first.scene.nodes.size() && edit_warnings(first).empty()) std::abort();
   return 0;
 }

@@ -8,7 +8,7 @@ namespace lucida::test {
 /// It starts with the root, "model", and the materials "grey" and "red".
 class ModelBuilder {
  public:
-  static constexpr Id<Node> kRoot{0};
+  static constexpr Id<scene::Node> kRoot{0};
 
   ModelBuilder() {
     scene_.meshes.add(
@@ -18,57 +18,58 @@ class ModelBuilder {
     scene_.models.add({.source = "model.glb", .root = add({.name = "model"})});
   }
 
-  Scene& scene() { return scene_; }
+  scene::Scene& scene() { return scene_; }
 
-  Id<NamedMaterial> material(const std::string& name, const Material& look) {
+  Id<scene::NamedMaterial> material(const std::string& name, const kernels::Material& look) {
     return scene_.materials.add({name, look, {scene_.materials.end_index()}});
   }
 
-  Id<Node> add(Node node) {
+  Id<scene::Node> add(scene::Node node) {
     node.model = {0};
     node.origin = {scene_.nodes.end_index()};
     return scene_.nodes.add(std::move(node));
   }
 
-  Id<Node> group(const std::string& name, Id<Node> parent = kRoot, glm::dvec3 place = {}) {
-    Node node{.name = name, .parent = parent};
+  Id<scene::Node> group(const std::string& name, Id<scene::Node> parent = kRoot, glm::dvec3 place = {}) {
+    scene::Node node{.name = name, .parent = parent};
     node.local[3] = place;
     return add(std::move(node));
   }
 
   /// A grey square from (0, 0, 0) to (2, 2, 0).
-  Id<Node> square(const std::string& name, Id<Node> parent = kRoot, glm::dvec3 place = {}) {
-    const Id<Node> id = group(name, parent, place);
-    scene_.nodes.edit(id).content = MeshInstance{{0}, {0}};
+  Id<scene::Node> square(const std::string& name, Id<scene::Node> parent = kRoot, glm::dvec3 place = {}) {
+    const Id<scene::Node> id = group(name, parent, place);
+    scene_.nodes.edit(id).content = scene::MeshInstance{{0}, {0}};
     return id;
   }
 
   /// A child of `root`, and a square whose lower edge follows the first joint, and its upper edge the second.
   /// The joints are bound at the origin.
-  Id<Node> skinned(const std::string& name, Id<Node> root, Id<Node> lower, Id<Node> upper) {
-    Mesh mesh = scene_.meshes[{0}];
+  Id<scene::Node> skinned(const std::string& name, Id<scene::Node> root, Id<scene::Node> lower,
+                          Id<scene::Node> upper) {
+    kernels::Mesh mesh = scene_.meshes[{0}];
     mesh.influences = {{0, 1}, {0, 1}, {1, 1}, {1, 1}};
-    const Id<Skin> skin = scene_.skins.add({root, {lower, upper}, {glm::mat4(1), glm::mat4(1)}});
+    const Id<scene::Skin> skin = scene_.skins.add({root, {lower, upper}, {glm::mat4(1), glm::mat4(1)}});
     return add({.name = name,
                 .parent = root,
-                .content = MeshInstance{scene_.meshes.add(std::move(mesh)), {0}, skin}});
+                .content = scene::MeshInstance{scene_.meshes.add(std::move(mesh)), {0}, skin}});
   }
 
   /// The model's one clip takes the node from its parent's origin to this place in a second.
-  void slide(Id<Node> node, vec3 to) {
+  void slide(Id<scene::Node> node, vec3 to) {
     scene_.models.edit({0}).clips = {{"slide", 1}};
     scene_.nodes.edit(node).animation =
         scene_.animations.add({.channels = {{.times = {0, 1}, .values = {0, 0, 0, to.x, to.y, to.z}}}});
   }
 
-  Scene finish() {
+  scene::Scene finish() {
     scene_.file_nodes = scene_.nodes;
     scene_.file_materials = scene_.materials;
     return scene_;
   }
 
  private:
-  Scene scene_;
+  scene::Scene scene_;
 };
 
 }  // namespace lucida::test

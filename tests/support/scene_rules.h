@@ -20,7 +20,7 @@ bool all_finite(const T* values, std::size_t count = 1) {
                      [](float x) { return is_finite(x); });
 }
 
-inline void check_mesh(const Mesh& mesh) {
+inline void check_mesh(const kernels::Mesh& mesh) {
   const auto check = [&mesh](const auto& values, bool allowed = true) {
     require(values.empty() || (allowed && values.size() == mesh.positions.size()),
             "an attribute has one value a vertex");
@@ -34,47 +34,49 @@ inline void check_mesh(const Mesh& mesh) {
     check(attributes.colors, !mesh.colors.empty());
   };
   check_all(mesh);
-  for (const MorphTarget& target : mesh.targets) check_all(target);
+  for (const kernels::MorphTarget& target : mesh.targets) check_all(target);
   require(!mesh.triangles.empty(), "a mesh has triangles");
   for (const uvec3 t : mesh.triangles)
     require(std::max({t.x, t.y, t.z}) < mesh.positions.size(), "corners exist");
   require(mesh.influences.size() % mesh.positions.size() == 0, "each vertex has as many influences");
 }
 
-inline void check_mesh_node(const PosedScene& rest, Id<Node> id, const MeshInstance& instance) {
-  const Scene& scene = rest.scene();
-  const Mesh* mesh = scene.meshes.find(instance.mesh);
+inline void check_mesh_node(const scene::PosedScene& rest, Id<scene::Node> id,
+                            const scene::MeshInstance& instance) {
+  const scene::Scene& scene = rest.scene();
+  const kernels::Mesh* mesh = scene.meshes.find(instance.mesh);
   require(mesh != nullptr, "an instance's mesh exists");
   const glm::mat4 world(rest.world(id));
   require(all_finite(&world), "transforms are finite");
   require(instance.morph_weights.size() <= mesh->targets.size(), "each weight has a target");
   require(static_cast<bool>(instance.skin) != mesh->influences.empty(), "a skin goes with influences");
   if (!instance.skin) return;
-  const Skin& skin = scene.skins[instance.skin];
+  const scene::Skin& skin = scene.skins[instance.skin];
   require(scene.nodes[id].parent == skin.root, "a skinned mesh is a child of its skin's root");
   require(skin.inverse_binds.size() == skin.joints.size(), "each joint has a bind matrix");
-  for (Id<Node> joint : skin.joints) {
+  for (Id<scene::Node> joint : skin.joints) {
     while (joint && joint != skin.root) joint = scene.nodes[joint].parent;
     require(static_cast<bool>(joint), "the joints are under the skin's root");
   }
-  for (const JointWeight& influence : mesh->influences)
+  for (const kernels::JointWeight& influence : mesh->influences)
     require(influence.joint < skin.joints.size() && is_finite(influence.weight), "influences name joints");
 }
 
-inline void check_nodes(const PosedScene& rest) {
-  const Scene& scene = rest.scene();
+inline void check_nodes(const scene::PosedScene& rest) {
+  const scene::Scene& scene = rest.scene();
   require(rest.subtree({}).size() == scene.nodes.size(), "the nodes form trees");
-  scene.nodes.for_each([&](Id<Node> id, const Node& node) {
+  scene.nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
     require(node.origin == id && node == scene.file_nodes[id], "a node is as its file has it");
     require(node.parent ? scene.nodes[node.parent].model == node.model : scene.models[node.model].root == id,
             "a node descends from its model's root");
-    if (const Id<NamedMaterial> material = material_of(node)) {
+    if (const Id<scene::NamedMaterial> material = material_of(node)) {
       require(scene.materials.find(material) != nullptr, "an instance's material exists");
       require(rest.children(id).empty(), "meshes and spheres are leaves");
     }
-    if (const auto* instance = std::get_if<MeshInstance>(&node.content)) check_mesh_node(rest, id, *instance);
+    if (const auto* instance = std::get_if<scene::MeshInstance>(&node.content))
+      check_mesh_node(rest, id, *instance);
     if (!node.animation) return;
-    for (const Channel& channel : scene.animations[node.animation].channels) {
+    for (const scene::Channel& channel : scene.animations[node.animation].channels) {
       require(channel.clip < scene.models[node.model].clips.size(), "a channel's clip exists");
       require(!channel.times.empty() && all_finite(channel.values.data(), channel.values.size()),
               "keys are finite");
@@ -83,30 +85,31 @@ inline void check_nodes(const PosedScene& rest) {
 }
 
 /// Throws a std::logic_error that names the first promise broken.
-inline void check_scene(const Scene& scene) {
-  const PosedScene rest(scene);
-  scene.meshes.for_each([](Id<Mesh> /*id*/, const Mesh& mesh) { check_mesh(mesh); });
+inline void check_scene(const scene::Scene& scene) {
+  const scene::PosedScene rest(scene);
+  scene.meshes.for_each([](Id<kernels::Mesh> /*id*/, const kernels::Mesh& mesh) { check_mesh(mesh); });
   check_nodes(rest);
-  scene.materials.for_each([&](Id<NamedMaterial> id, const NamedMaterial& named) {
+  scene.materials.for_each([&](Id<scene::NamedMaterial> id, const scene::NamedMaterial& named) {
     require(named.origin == id && named == scene.file_materials[id], "a material is as its file has it");
-    const Material& m = named.material;
+    const kernels::Material& m = named.material;
     require(all_finite(&m.base_color) && all_finite(&m.emission) && all_finite(&m.specular_color) &&
                 all_finite(&m.medium) && is_finite(vec3(m.roughness, m.metallic, m.ior)),
             "materials are finite");
-    for (u32 map = 0; map < kMapCount; ++map)
-      require(!m.has_map(static_cast<Map>(map)) || m.maps[map] < scene.textures.size(), "maps exist");
+    for (u32 map = 0; map < kernels::kMapCount; ++map)
+      require(!m.has_map(static_cast<kernels::Map>(map)) || m.maps[map] < scene.textures.size(),
+              "maps exist");
   });
-  scene.textures.for_each([&](Id<Texture> /*id*/, const Texture& t) {
+  scene.textures.for_each([&](Id<kernels::Texture> /*id*/, const kernels::Texture& t) {
     require(t.image < scene.images.size() && !scene.images[{t.image}].pixels.empty(), "images exist");
     require(t.uv_set < 2 && all_finite(&t.transform), "texture lookups are sound");
   });
-  for (const NamedCamera& named : scene_cameras(rest)) {
-    const Camera& c = named.camera;
+  for (const scene::NamedCamera& named : scene_cameras(rest)) {
+    const kernels::Camera& c = named.camera;
     require(is_finite(c.eye) && is_finite(c.target) && is_finite(c.up) && c.eye != c.target, "cameras aim");
     require(c.fov > 0 && c.fov < 180, "cameras have a field of view");
   }
-  for (const Id<Node> id : rest.lights()) {
-    const Light l = world_light(rest, id);
+  for (const Id<scene::Node> id : rest.lights()) {
+    const scene::Light l = world_light(rest, id);
     require(is_finite(l.position) && is_finite(l.direction) && is_finite(l.color * l.intensity),
             "lights are finite");
   }

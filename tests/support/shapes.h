@@ -6,16 +6,17 @@
 namespace lucida::test {
 
 /// A parallelogram whose front is towards cross(right, up), with UV (0, 0) at its top left.
-inline Mesh quad(vec3 centre, vec3 right, vec3 up) {
-  Mesh mesh{.positions = {centre - right - up, centre + right - up, centre + right + up, centre - right + up},
-            .triangles = {{0, 1, 2}, {0, 2, 3}}};
+inline kernels::Mesh quad(vec3 centre, vec3 right, vec3 up) {
+  kernels::Mesh mesh{
+      .positions = {centre - right - up, centre + right - up, centre + right + up, centre - right + up},
+      .triangles = {{0, 1, 2}, {0, 2, 3}}};
   mesh.uvs[0] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
   return mesh;
 }
 
 /// A closed unit sphere with smooth normals. The triangles at its poles are degenerate.
-inline Mesh globe(u32 rings) {
-  Mesh mesh;
+inline kernels::Mesh globe(u32 rings) {
+  kernels::Mesh mesh;
   const u32 columns = 2 * rings;
   for (u32 ring = 0; ring <= rings; ++ring) {
     const float polar = kPi * static_cast<float>(ring) / static_cast<float>(rings);

@@ -7,7 +7,7 @@
 #include "app/io/reading/text.h"
 #include "kernels/core/error.h"
 
-namespace lucida::assimp {
+namespace lucida::io::assimp {
 namespace {
 
 constexpr u64 kMaxNodes = u64{1} << 22U;
@@ -96,4 +96,4 @@ void check_collada_nodes(std::string_view xml, const Loading& loading) {
   measure(graph, 0, 0, loading);
 }
 
-}  // namespace lucida::assimp
+}  // namespace lucida::io::assimp

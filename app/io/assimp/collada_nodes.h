@@ -3,9 +3,9 @@
 
 #include "app/io/reading/loading.h"
 
-namespace lucida::assimp {
+namespace lucida::io::assimp {
 
 /// Throws if nodes instance themselves, nest too deeply, or multiply beyond reason.
 void check_collada_nodes(std::string_view xml, const Loading& loading);
 
-}  // namespace lucida::assimp
+}  // namespace lucida::io::assimp

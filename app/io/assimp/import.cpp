@@ -2,7 +2,7 @@
 
 #include "app/base/byte_reader.h"
 
-namespace lucida::assimp {
+namespace lucida::io::assimp {
 namespace {
 
 struct Writer {
@@ -53,16 +53,16 @@ class Transfer {
   }
 
   void field(std::pair<std::string, Bytes>& file) { (*this)(file.first, file.second); }
-  void field(Clip& c) { (*this)(c.name, c.seconds); }
-  void field(Model& m) { (*this)(m.metres_per_unit, m.file_up, m.up, m.clips, m.warnings); }
+  void field(scene::Clip& c) { (*this)(c.name, c.seconds); }
+  void field(scene::Model& m) { (*this)(m.metres_per_unit, m.file_up, m.up, m.clips, m.warnings); }
   void field(Asset::FileNode& n) { (*this)(n.name, n.parent, n.local, n.animation); }
   void field(Asset::Primitive& p) { (*this)(p.node, p.mesh, p.material, p.skin); }
-  void field(Mesh& m) {
+  void field(kernels::Mesh& m) {
     (*this)(m.positions, m.triangles, m.normals, m.uvs[0], m.uvs[1], m.colors, m.influences);
   }
-  void field(Skin& s) { (*this)(s.joints, s.inverse_binds); }
-  void field(Channel& c) { (*this)(c.clip, c.target, c.interpolation, c.times, c.values); }
-  void field(Animation& a) { (*this)(a.rest, a.channels); }
+  void field(scene::Skin& s) { (*this)(s.joints, s.inverse_binds); }
+  void field(scene::Channel& c) { (*this)(c.clip, c.target, c.interpolation, c.times, c.values); }
+  void field(scene::Animation& a) { (*this)(a.rest, a.channels); }
   void field(Asset& a) { (*this)(a.model, a.nodes, a.primitives, a.meshes, a.skins, a.animations); }
 
   void field(Import::MaterialSource& source) {
@@ -104,4 +104,4 @@ Import unpack(std::span<const u8> bytes) {
   return import;
 }
 
-}  // namespace lucida::assimp
+}  // namespace lucida::io::assimp

@@ -6,7 +6,7 @@
 
 #include "app/io/phong/material.h"
 
-namespace lucida::assimp {
+namespace lucida::io::assimp {
 
 struct Import {
   struct MaterialSource {
@@ -28,4 +28,4 @@ std::array<PhongMap*, 7> maps_of(PhongMaterial& material);
 Bytes pack(Import import);
 Import unpack(std::span<const u8> bytes);
 
-}  // namespace lucida::assimp
+}  // namespace lucida::io::assimp

@@ -12,7 +12,7 @@
 #include "app/io/assimp/materials.h"
 #include "app/io/assimp/rig.h"
 
-namespace lucida::assimp {
+namespace lucida::io::assimp {
 namespace {
 
 /// Textures are found later, by find_reference. Nothing else that a file names is opened.
@@ -55,7 +55,7 @@ const aiScene& parse(Assimp::Importer& importer, std::span<const u8> file, const
   throw Error("not a readable ." + format + " file: " + short_name(cause));
 }
 
-Mesh copy_mesh(const aiMesh& source, bool with_colors) {
+kernels::Mesh copy_mesh(const aiMesh& source, bool with_colors) {
   const auto copy = [&source]<class From, class To>(const From* from, std::vector<To>& to,
                                                     const auto& convert) {
     if (from == nullptr) return;
@@ -63,7 +63,7 @@ Mesh copy_mesh(const aiMesh& source, bool with_colors) {
     std::transform(from, from + source.mNumVertices, to.begin(), convert);
   };
   const auto xyz = [](const aiVector3D& v) { return vec3(v.x, v.y, v.z); };
-  Mesh mesh;
+  kernels::Mesh mesh;
   copy(source.mVertices, mesh.positions, xyz);
   copy(source.mNormals, mesh.normals, xyz);
   for (int set = 0; set < 2; ++set) {
@@ -80,9 +80,11 @@ Mesh copy_mesh(const aiMesh& source, bool with_colors) {
 }
 
 /// assimp's root node turns this axis of the file to +Y.
-Axis up_axis(const aiMatrix4x4& root) {
+scene::Axis up_axis(const aiMatrix4x4& root) {
   const vec3 rise = abs(vec3(root.b1, root.b2, root.b3));
-  return rise.x > std::max(rise.y, rise.z) ? Axis::kX : rise.z > rise.y ? Axis::kZ : Axis::kY;
+  return rise.x > std::max(rise.y, rise.z) ? scene::Axis::kX
+         : rise.z > rise.y                 ? scene::Axis::kZ
+                                           : scene::Axis::kY;
 }
 
 /// The file gives its unit in centimetres. Some versions of assimp scale their root node by that.
@@ -134,7 +136,7 @@ class Converter {
     const bool with_colors = source.HasVertexColors(0) && !material.diffuse_map;
 
     loading_.add_triangles(source.mNumFaces);
-    Mesh& mesh = asset_.meshes.emplace_back(copy_mesh(source, with_colors));
+    kernels::Mesh& mesh = asset_.meshes.emplace_back(copy_mesh(source, with_colors));
     return {.mesh = static_cast<u32>(asset_.meshes.size() - 1),
             .material = add_material_source(material, index, with_colors),
             .skin = source.HasBones() ? rig_.add_skin(source, node, mesh) : kNone};
@@ -167,4 +169,4 @@ Import import_file(std::span<const u8> file, const std::string& format, Loading&
   return import;
 }
 
-}  // namespace lucida::assimp
+}  // namespace lucida::io::assimp

@@ -3,9 +3,9 @@
 
 #include "app/io/assimp/import.h"
 
-namespace lucida::assimp {
+namespace lucida::io::assimp {
 
 /// `format` is the extension that picks assimp's parser. The meshes are not yet welded or smoothed.
 Import import_file(std::span<const u8> file, const std::string& format, Loading& loading);
 
-}  // namespace lucida::assimp
+}  // namespace lucida::io::assimp

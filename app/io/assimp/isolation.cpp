@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-namespace lucida::assimp {
+namespace lucida::io::assimp {
 namespace {
 
 /// The child's exit status.
@@ -116,4 +116,4 @@ Bytes run_isolated(const std::function<Bytes()>& work, const Caps& caps, const L
   }
 }
 
-}  // namespace lucida::assimp
+}  // namespace lucida::io::assimp

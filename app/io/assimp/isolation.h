@@ -6,7 +6,7 @@
 
 #include "app/io/reading/loading.h"
 
-namespace lucida::assimp {
+namespace lucida::io::assimp {
 
 struct Caps {
   /// On top of what the process has already.
@@ -18,4 +18,4 @@ struct Caps {
 /// lost. The child has one thread, and must use neither the thread pool nor CUDA. Cancelling kills it.
 Bytes run_isolated(const std::function<Bytes()>& work, const Caps& caps, const Loading& loading);
 
-}  // namespace lucida::assimp
+}  // namespace lucida::io::assimp

@@ -2,7 +2,7 @@
 
 #include <assimp/scene.h>
 
-namespace lucida::assimp {
+namespace lucida::io::assimp {
 namespace {
 
 std::optional<float> number(const aiMaterial& material, const char* key, unsigned type, unsigned index) {
@@ -17,10 +17,10 @@ std::optional<vec3> color(const aiMaterial& material, const char* key, unsigned 
   return vec3(c.r, c.g, c.b);
 }
 
-Wrap wrap_mode(aiTextureMapMode mode) {
-  return mode == aiTextureMapMode_Clamp    ? Wrap::kClamp
-         : mode == aiTextureMapMode_Mirror ? Wrap::kMirror
-                                           : Wrap::kRepeat;
+kernels::Wrap wrap_mode(aiTextureMapMode mode) {
+  return mode == aiTextureMapMode_Clamp    ? kernels::Wrap::kClamp
+         : mode == aiTextureMapMode_Mirror ? kernels::Wrap::kMirror
+                                           : kernels::Wrap::kRepeat;
 }
 
 /// The first of these kinds of map that the material has.
@@ -81,4 +81,4 @@ PhongMaterial material_from(const aiScene& source, const aiMaterial& material) {
   return m;
 }
 
-}  // namespace lucida::assimp
+}  // namespace lucida::io::assimp

@@ -6,9 +6,9 @@
 struct aiMaterial;
 struct aiScene;
 
-namespace lucida::assimp {
+namespace lucida::io::assimp {
 
 /// The maps' folders are left empty.
 PhongMaterial material_from(const aiScene& source, const aiMaterial& material);
 
-}  // namespace lucida::assimp
+}  // namespace lucida::io::assimp

@@ -6,7 +6,7 @@
 #include "app/io/prepare/mesh_ops.h"
 #include "app/io/reading/text.h"
 
-namespace lucida::assimp {
+namespace lucida::io::assimp {
 
 Asset read(Bytes file, Loading& loading) {
   const std::string format = extension_of(loading.path()).substr(1);
@@ -31,8 +31,9 @@ Asset read(Bytes file, Loading& loading) {
     }
     add_material(source.material, source.vertex_colors, images, asset);
   }
-  images.decode_into(asset, [&](std::size_t, Mesh& mesh) { smooth_and_weld(mesh, kDefaultCrease, loading); });
+  images.decode_into(
+      asset, [&](std::size_t, kernels::Mesh& mesh) { smooth_and_weld(mesh, kDefaultCrease, loading); });
   return std::move(asset);
 }
 
-}  // namespace lucida::assimp
+}  // namespace lucida::io::assimp

@@ -3,9 +3,9 @@
 
 #include "app/io/reading/loading.h"
 
-namespace lucida::assimp {
+namespace lucida::io::assimp {
 
 /// Errors give the cause, but not the file's name.
 Asset read(Bytes file, Loading& loading);
 
-}  // namespace lucida::assimp
+}  // namespace lucida::io::assimp

@@ -8,7 +8,7 @@
 #include "app/base/wording.h"
 #include "app/io/prepare/mesh_ops.h"
 
-namespace lucida::assimp {
+namespace lucida::io::assimp {
 namespace {
 
 glm::mat4 to_glm(const aiMatrix4x4& rows) { return transpose(glm::make_mat4(&rows.a1)); }
@@ -16,30 +16,31 @@ vec3 to_glm(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 vec4 to_glm(const aiQuaternion& q) { return {q.x, q.y, q.z, q.w}; }
 std::string_view text_of(const aiString& name) { return {name.data, name.length}; }
 
-Transform decomposed(const aiMatrix4x4& matrix) {
+scene::Transform decomposed(const aiMatrix4x4& matrix) {
   aiVector3D scale;
   aiQuaternion rotation;
   aiVector3D position;
   matrix.Decompose(scale, rotation, position);
-  const Transform rest{to_glm(position), to_glm(rotation), to_glm(scale)};
-  return std::isfinite(length(rest.translation) + length(rest.rotation) + length(rest.scale)) ? rest
-                                                                                              : Transform();
+  const scene::Transform rest{to_glm(position), to_glm(rotation), to_glm(scale)};
+  return std::isfinite(length(rest.translation) + length(rest.rotation) + length(rest.scale))
+             ? rest
+             : scene::Transform();
 }
 
-std::vector<Channel> read_track(const aiNodeAnim& track, u32 clip, double ticks_per_second) {
-  std::vector<Channel> channels;
-  const auto add = [&](Channel::Target target, const auto* keys, unsigned count) {
+std::vector<scene::Channel> read_track(const aiNodeAnim& track, u32 clip, double ticks_per_second) {
+  std::vector<scene::Channel> channels;
+  const auto add = [&](scene::Channel::Target target, const auto* keys, unsigned count) {
     if (count == 0) return;
-    Channel& channel = channels.emplace_back(Channel{clip, target});
+    scene::Channel& channel = channels.emplace_back(scene::Channel{clip, target});
     for (const auto& key : std::span(keys, count)) {
       channel.times.push_back(static_cast<float>(key.mTime / ticks_per_second));
       const auto value = to_glm(key.mValue);
       for (int c = 0; c < value.length(); ++c) channel.values.push_back(value[c]);
     }
   };
-  add(Channel::Target::kTranslation, track.mPositionKeys, track.mNumPositionKeys);
-  add(Channel::Target::kRotation, track.mRotationKeys, track.mNumRotationKeys);
-  add(Channel::Target::kScale, track.mScalingKeys, track.mNumScalingKeys);
+  add(scene::Channel::Target::kTranslation, track.mPositionKeys, track.mNumPositionKeys);
+  add(scene::Channel::Target::kRotation, track.mRotationKeys, track.mNumRotationKeys);
+  add(scene::Channel::Target::kScale, track.mScalingKeys, track.mNumScalingKeys);
   return channels;
 }
 
@@ -74,10 +75,10 @@ void Rig::add_clip(const aiAnimation& source) {
   const double seconds = source.mDuration / ticks_per_second;
   asset_.model.clips.push_back({name, seconds > 0 && std::isfinite(seconds) ? seconds : 0});
 
-  std::map<std::string_view, std::vector<Channel>> tracks;
+  std::map<std::string_view, std::vector<scene::Channel>> tracks;
   for (const aiNodeAnim* track : std::span(source.mChannels, source.mNumChannels)) {
-    std::vector<Channel> channels = read_track(*track, index, ticks_per_second);
-    for (const Channel& channel : channels) {
+    std::vector<scene::Channel> channels = read_track(*track, index, ticks_per_second);
+    for (const scene::Channel& channel : channels) {
       if (const char* fault = channel_fault(channel))
         return warn(asset_, "the animation " + in_quotes(name) + " " + fault);
     }
@@ -93,8 +94,8 @@ void Rig::add_clip(const aiAnimation& source) {
         animation = static_cast<u32>(asset_.animations.size());
         asset_.animations.push_back({decomposed(nodes_[node]->mTransformation)});
       }
-      for (const Channel& channel : channels) {
-        loading_.add_unpacked(sizeof(Channel) +
+      for (const scene::Channel& channel : channels) {
+        loading_.add_unpacked(sizeof(scene::Channel) +
                               sizeof(float) * (channel.times.size() + channel.values.size()));
         asset_.animations[animation].channels.push_back(channel);
       }
@@ -102,8 +103,8 @@ void Rig::add_clip(const aiAnimation& source) {
   }
 }
 
-u32 Rig::add_skin(const aiMesh& source, u32 node, Mesh& mesh) {
-  Skin skin;
+u32 Rig::add_skin(const aiMesh& source, u32 node, kernels::Mesh& mesh) {
+  scene::Skin skin;
   std::vector<std::span<const aiVertexWeight>> weights;
   std::vector<u32> counts(mesh.positions.size());
   std::size_t width = 1;
@@ -119,7 +120,7 @@ u32 Rig::add_skin(const aiMesh& source, u32 node, Mesh& mesh) {
     }
   }
 
-  loading_.add_unpacked(counts.size() * width * sizeof(JointWeight));
+  loading_.add_unpacked(counts.size() * width * sizeof(kernels::JointWeight));
   mesh.influences.resize(counts.size() * width);
   std::ranges::fill(counts, 0);
   const auto bones = static_cast<u32>(weights.size());
@@ -139,4 +140,4 @@ u32 Rig::add_skin(const aiMesh& source, u32 node, Mesh& mesh) {
   return static_cast<u32>(asset_.skins.size() - 1);
 }
 
-}  // namespace lucida::assimp
+}  // namespace lucida::io::assimp

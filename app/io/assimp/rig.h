@@ -10,7 +10,7 @@ struct aiMesh;
 struct aiNode;
 struct aiScene;
 
-namespace lucida::assimp {
+namespace lucida::io::assimp {
 
 class Rig {
  public:
@@ -22,7 +22,7 @@ class Rig {
 
   /// Fills the mesh's influences, and returns its skin's index. `node` places the vertices that no bone
   /// moves.
-  u32 add_skin(const aiMesh& source, u32 node, Mesh& mesh);
+  u32 add_skin(const aiMesh& source, u32 node, kernels::Mesh& mesh);
 
  private:
   void add_nodes(const aiNode& root);
@@ -35,4 +35,4 @@ class Rig {
   std::map<std::string_view, std::vector<u32>> by_name_;
 };
 
-}  // namespace lucida::assimp
+}  // namespace lucida::io::assimp

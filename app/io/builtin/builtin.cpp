@@ -6,12 +6,12 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 struct Entry {
   std::string_view name;
-  Scene (*make)();
+  scene::Scene (*make)();
 };
 
 constexpr Entry kEntries[] = {
@@ -24,7 +24,7 @@ struct SizedEntry {
   std::string_view example;
   std::string_view unit;
   u32 most;
-  Scene (*make)(u32);
+  scene::Scene (*make)(u32);
 };
 
 constexpr SizedEntry kSizedEntries[] = {{"terrain-", "500k", "triangles", 200'000'000, builtin::terrain},
@@ -46,7 +46,7 @@ u32 parse_size(const SizedEntry& entry, std::string_view text) {
   return static_cast<u32>(std::round(count));
 }
 
-Scene make_scene(std::string_view name) {
+scene::Scene make_scene(std::string_view name) {
   for (const Entry& entry : kEntries) {
     if (entry.name == name) return entry.make();
   }
@@ -73,9 +73,9 @@ const std::vector<std::string>& builtin_scene_names() {
   return names;
 }
 
-Scene builtin_scene(std::string_view name) {
-  Scene scene = make_scene(name);
-  Model& model = scene.models.edit({0});
+scene::Scene builtin_scene(std::string_view name) {
+  scene::Scene scene = make_scene(name);
+  scene::Model& model = scene.models.edit({0});
   model.source = "builtin:" + std::string(name);
   scene.nodes.edit(model.root).name = name;
   scene.file_nodes = scene.nodes;
@@ -83,4 +83,4 @@ Scene builtin_scene(std::string_view name) {
   return scene;
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -7,7 +7,7 @@
 
 #include "app/scene/scene.h"
 
-namespace lucida {
+namespace lucida::io {
 
 /// What the viewer and `render` open if no scene is given.
 constexpr const char* kDefaultScene = "builtin:showcase";
@@ -15,6 +15,6 @@ constexpr const char* kDefaultScene = "builtin:showcase";
 /// Without the "builtin:" prefix. Those that end in a size, such as terrain-500k, take any other too.
 const std::vector<std::string>& builtin_scene_names();
 /// Throws an Error that lists the names if there is no such scene.
-Scene builtin_scene(std::string_view name);
+scene::Scene builtin_scene(std::string_view name);
 
-}  // namespace lucida
+}  // namespace lucida::io

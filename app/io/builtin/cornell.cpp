@@ -3,7 +3,7 @@
 #include "app/io/builtin/parts.h"
 #include "app/io/builtin/scenes.h"
 
-namespace lucida::builtin {
+namespace lucida::io::builtin {
 namespace {
 
 /// Lays the square at `position`, tipped from facing up by `degrees` about `axis`.
@@ -13,15 +13,15 @@ glm::mat4 tipped(vec3 position, float degrees, vec3 axis) {
 
 }  // namespace
 
-Scene cornell() {
-  Scene scene = empty_scene("none", {"front", {.eye = {0, 1, 3.8F}, .target = {0, 1, 0}, .fov = 39}});
-  const Id<NamedMaterial> white = add_material(scene, "white", matte(vec3(0.73F)));
-  const Id<NamedMaterial> red = add_material(scene, "red", matte({0.62F, 0.06F, 0.05F}));
-  const Id<NamedMaterial> green = add_material(scene, "green", matte({0.13F, 0.45F, 0.1F}));
-  const Id<NamedMaterial> lamp = add_material(
+scene::Scene cornell() {
+  scene::Scene scene = empty_scene("none", {"front", {.eye = {0, 1, 3.8F}, .target = {0, 1, 0}, .fov = 39}});
+  const Id<scene::NamedMaterial> white = add_material(scene, "white", matte(vec3(0.73F)));
+  const Id<scene::NamedMaterial> red = add_material(scene, "red", matte({0.62F, 0.06F, 0.05F}));
+  const Id<scene::NamedMaterial> green = add_material(scene, "green", matte({0.13F, 0.45F, 0.1F}));
+  const Id<scene::NamedMaterial> lamp = add_material(
       scene, "lamp", {.base_color = vec3(0), .emission = {22, 19.5F, 16}, .double_sided = false});
-  const Id<Mesh> panel = scene.meshes.add(square());
-  const Id<Mesh> box = scene.meshes.add(block());
+  const Id<kernels::Mesh> panel = scene.meshes.add(square());
+  const Id<kernels::Mesh> box = scene.meshes.add(block());
   const vec3 x{1, 0, 0};
   const vec3 z{0, 0, 1};
   add_instance(scene, "floor", panel, white);
@@ -35,4 +35,4 @@ Scene cornell() {
   return scene;
 }
 
-}  // namespace lucida::builtin
+}  // namespace lucida::io::builtin

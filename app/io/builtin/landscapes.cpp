@@ -6,7 +6,7 @@
 #include "kernels/core/hash.h"
 #include "kernels/exec/parallel.h"
 
-namespace lucida::builtin {
+namespace lucida::io::builtin {
 namespace {
 
 /// Smooth, from -1 to 1, with features about a unit apart.
@@ -33,9 +33,9 @@ float island_height(vec2 p, int octaves) {
 }
 
 /// Twice the square of `cells` triangles, flat-shaded.
-Mesh island(u32 cells, int octaves, float steepness) {
+kernels::Mesh island(u32 cells, int octaves, float steepness) {
   const std::size_t side = cells + 1;
-  Mesh mesh;
+  kernels::Mesh mesh;
   mesh.positions.resize(side * side);
   mesh.triangles.resize(std::size_t{2} * cells * cells);
   parallel_for(side, [&](std::size_t row) {
@@ -51,8 +51,8 @@ Mesh island(u32 cells, int octaves, float steepness) {
   return mesh;
 }
 
-Scene seascape(Mesh land, vec3 color, const Camera& view) {
-  Scene scene = empty_scene("sky", {"shore", view});
+scene::Scene seascape(kernels::Mesh land, vec3 color, const kernels::Camera& view) {
+  scene::Scene scene = empty_scene("sky", {"shore", view});
   add_instance(scene, "island", scene.meshes.add(std::move(land)), add_material(scene, "land", matte(color)));
   add_instance(scene, "sea", scene.meshes.add(square()),
                add_material(scene, "water", lacquer({0.01F, 0.07F, 0.1F}, 0.15F)), placed(vec3(0), vec3(8)));
@@ -61,17 +61,17 @@ Scene seascape(Mesh land, vec3 color, const Camera& view) {
 
 }  // namespace
 
-Scene terrain(u32 triangles) {
+scene::Scene terrain(u32 triangles) {
   const auto cells = static_cast<u32>(std::ceil(std::sqrt(triangles / 2.0)));
   return seascape(island(cells, 11, 1), {0.36F, 0.28F, 0.2F},
                   {.eye = {0.3F, 0.75F, 1.75F}, .target = {0, 0.03F, 0.1F}, .fov = 32});
 }
 
-Scene forest(u32 trees) {
+scene::Scene forest(u32 trees) {
   constexpr int kOctaves = 3;
   constexpr float kSteepness = 0.45F;
-  Scene scene = seascape(island(256, kOctaves, kSteepness), {0.25F, 0.2F, 0.1F},
-                         {.eye = {0.3F, 0.55F, 1.55F}, .target = {0, -0.02F, 0.15F}, .fov = 32});
+  scene::Scene scene = seascape(island(256, kOctaves, kSteepness), {0.25F, 0.2F, 0.1F},
+                                {.eye = {0.3F, 0.55F, 1.55F}, .target = {0, -0.02F, 0.15F}, .fov = 32});
   constexpr std::array<vec2, 9> kFir{{{0.06F, -0.3F},
                                       {0.06F, 0.15F},
                                       {0.36F, 0.12F},
@@ -81,7 +81,7 @@ Scene forest(u32 trees) {
                                       {0.17F, 0.7F},
                                       {0.02F, 1},
                                       {0, 1.05F}}};
-  const Id<Mesh> fir = scene.meshes.add(lathe(kFir, 9));
+  const Id<kernels::Mesh> fir = scene.meshes.add(lathe(kFir, 9));
   const std::array needles{add_material(scene, "fir", matte({0.03F, 0.12F, 0.04F})),
                            add_material(scene, "spruce", matte({0.08F, 0.2F, 0.05F})),
                            add_material(scene, "larch", matte({0.5F, 0.3F, 0.04F}))};
@@ -99,4 +99,4 @@ Scene forest(u32 trees) {
   return scene;
 }
 
-}  // namespace lucida::builtin
+}  // namespace lucida::io::builtin

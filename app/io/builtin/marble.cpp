@@ -4,7 +4,7 @@
 #include "kernels/core/hash.h"
 #include "kernels/exec/parallel.h"
 
-namespace lucida::builtin {
+namespace lucida::io::builtin {
 namespace {
 
 constexpr int kTiles = 4;
@@ -54,4 +54,4 @@ Image8 marble_tiles() {
   return image;
 }
 
-}  // namespace lucida::builtin
+}  // namespace lucida::io::builtin

@@ -3,9 +3,9 @@
 
 #include "kernels/core/pixels.h"
 
-namespace lucida::builtin {
+namespace lucida::io::builtin {
 
 /// Four by four tiles, dark and pale in turn, that repeat without a seam. sRGB.
 Image8 marble_tiles();
 
-}  // namespace lucida::builtin
+}  // namespace lucida::io::builtin

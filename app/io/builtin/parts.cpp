@@ -2,20 +2,20 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
-namespace lucida::builtin {
+namespace lucida::io::builtin {
 namespace {
 
-constexpr Id<Model> kModel{0};
-constexpr Id<Node> kRoot{0};
+constexpr Id<scene::Model> kModel{0};
+constexpr Id<scene::Node> kRoot{0};
 
-void add_leaf(Scene& scene, Node&& node) {
+void add_leaf(scene::Scene& scene, scene::Node&& node) {
   node.parent = kRoot;
   node.model = kModel;
   node.origin = {scene.nodes.end_index()};
   scene.nodes.add(std::move(node));
 }
 
-void add_quad(Mesh& mesh, u32 a, u32 b, u32 c, u32 d) {
+void add_quad(kernels::Mesh& mesh, u32 a, u32 b, u32 c, u32 d) {
   mesh.triangles.emplace_back(a, b, c);
   mesh.triangles.emplace_back(a, c, d);
 }
@@ -24,16 +24,16 @@ float angle(u32 step, u32 steps) { return 2 * kPi * static_cast<float>(step) / s
 
 }  // namespace
 
-Mesh square(float repeats) {
-  Mesh mesh;
+kernels::Mesh square(float repeats) {
+  kernels::Mesh mesh;
   mesh.positions = {{-1, 0, -1}, {-1, 0, 1}, {1, 0, 1}, {1, 0, -1}};
   mesh.uvs[0] = {{0, 0}, {0, repeats}, {repeats, repeats}, {repeats, 0}};
   add_quad(mesh, 0, 1, 2, 3);
   return mesh;
 }
 
-Mesh block() {
-  Mesh mesh;
+kernels::Mesh block() {
+  kernels::Mesh mesh;
   mesh.positions = {{-1, 0, -1}, {-1, 0, 1}, {1, 0, 1}, {1, 0, -1},
                     {-1, 2, -1}, {-1, 2, 1}, {1, 2, 1}, {1, 2, -1}};
   add_quad(mesh, 3, 2, 1, 0);
@@ -42,11 +42,11 @@ Mesh block() {
   return mesh;
 }
 
-Mesh closed_surface(ivec2 steps, const std::function<vec3(float, float)>& point) {
+kernels::Mesh closed_surface(ivec2 steps, const std::function<vec3(float, float)>& point) {
   const u32 rings = steps.x;
   const u32 sides = steps.y;
   const auto index = [=](u32 i, u32 j) { return i % rings * sides + j % sides; };
-  Mesh mesh;
+  kernels::Mesh mesh;
   for (u32 i = 0; i < rings; ++i) {
     for (u32 j = 0; j < sides; ++j) mesh.positions.push_back(point(angle(i, rings), angle(j, sides)));
   }
@@ -61,8 +61,8 @@ Mesh closed_surface(ivec2 steps, const std::function<vec3(float, float)>& point)
   return mesh;
 }
 
-Mesh lathe(std::span<const vec2> profile, u32 sides) {
-  Mesh mesh;
+kernels::Mesh lathe(std::span<const vec2> profile, u32 sides) {
+  kernels::Mesh mesh;
   for (const vec2 p : profile) {
     for (u32 j = 0; j < sides; ++j) {
       mesh.positions.emplace_back(p.x * std::sin(angle(j, sides)), p.y, p.x * std::cos(angle(j, sides)));
@@ -80,17 +80,17 @@ Mesh lathe(std::span<const vec2> profile, u32 sides) {
   return mesh;
 }
 
-Material matte(vec3 color) { return {.base_color = color}; }
+kernels::Material matte(vec3 color) { return {.base_color = color}; }
 
-Material lacquer(vec3 color, float roughness) {
+kernels::Material lacquer(vec3 color, float roughness) {
   return {.base_color = color, .specular = 1, .roughness = roughness};
 }
 
-Material metal(vec3 color, float roughness) {
+kernels::Material metal(vec3 color, float roughness) {
   return {.base_color = color, .metallic = 1, .specular = 1, .roughness = roughness};
 }
 
-Material glass(vec3 absorption, float roughness) {
+kernels::Material glass(vec3 absorption, float roughness) {
   return {.base_color = vec3(1),
           .specular = 1,
           .roughness = roughness,
@@ -104,32 +104,33 @@ glm::mat4 placed(vec3 position, vec3 scale, float degrees) {
   return glm::scale(glm::rotate(moved, glm::radians(degrees), vec3(0, 1, 0)), scale);
 }
 
-Scene empty_scene(std::string environment, NamedCamera view) {
-  Scene scene;
+scene::Scene empty_scene(std::string environment, scene::NamedCamera view) {
+  scene::Scene scene;
   scene.models.add({.root = kRoot, .views = {std::move(view)}, .environment = std::move(environment)});
   scene.nodes.add({.model = kModel, .origin = kRoot});
   return scene;
 }
 
-Id<NamedMaterial> add_material(Scene& scene, std::string name, const Material& material) {
+Id<scene::NamedMaterial> add_material(scene::Scene& scene, std::string name,
+                                      const kernels::Material& material) {
   return scene.materials.add({std::move(name), material, {scene.materials.end_index()}});
 }
 
-u32 add_texture(Scene& scene, Image8 image, bool srgb) {
+u32 add_texture(scene::Scene& scene, Image8 image, bool srgb) {
   return scene.textures.add({.image = scene.images.add(std::move(image)).index, .srgb = srgb}).index;
 }
 
-void add_instance(Scene& scene, std::string name, Id<Mesh> mesh, Id<NamedMaterial> material,
-                  const glm::mat4& transform) {
-  add_leaf(
-      scene,
-      {.name = std::move(name), .local = glm::dmat4(transform), .content = MeshInstance{mesh, material}});
+void add_instance(scene::Scene& scene, std::string name, Id<kernels::Mesh> mesh,
+                  Id<scene::NamedMaterial> material, const glm::mat4& transform) {
+  add_leaf(scene, {.name = std::move(name),
+                   .local = glm::dmat4(transform),
+                   .content = scene::MeshInstance{mesh, material}});
 }
 
-void add_sphere(Scene& scene, vec3 centre, const SphereInstance& sphere) {
+void add_sphere(scene::Scene& scene, vec3 centre, const scene::SphereInstance& sphere) {
   add_leaf(scene, {.name = scene.materials[sphere.material].name,
                    .local = glm::translate(glm::dmat4(1), glm::dvec3(centre)),
                    .content = sphere});
 }
 
-}  // namespace lucida::builtin
+}  // namespace lucida::io::builtin

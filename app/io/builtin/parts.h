@@ -7,35 +7,36 @@
 
 #include "app/scene/scene.h"
 
-namespace lucida::builtin {
+namespace lucida::io::builtin {
 
 /// The square from (-1, 0, -1) to (1, 0, 1), facing up, with UVs from 0 to `repeats`.
-Mesh square(float repeats = 1);
+kernels::Mesh square(float repeats = 1);
 /// The cube from (-1, 0, -1) to (1, 2, 1).
-Mesh block();
+kernels::Mesh block();
 /// A smooth surface that closes on itself both ways, like a torus. `point` has period 2 pi in each angle, and
 /// the cross product of its derivatives by the first and the second points outwards.
-Mesh closed_surface(ivec2 steps, const std::function<vec3(float, float)>& point);
+kernels::Mesh closed_surface(ivec2 steps, const std::function<vec3(float, float)>& point);
 /// A flat-shaded solid of revolution about +Y. `profile` holds (radius, height) from bottom to top.
-Mesh lathe(std::span<const vec2> profile, u32 sides);
+kernels::Mesh lathe(std::span<const vec2> profile, u32 sides);
 
-Material matte(vec3 color);
-Material lacquer(vec3 color, float roughness);
-Material metal(vec3 color, float roughness);
-Material glass(vec3 absorption = vec3(0), float roughness = 0);
+kernels::Material matte(vec3 color);
+kernels::Material lacquer(vec3 color, float roughness);
+kernels::Material metal(vec3 color, float roughness);
+kernels::Material glass(vec3 absorption = vec3(0), float roughness = 0);
 
 /// Scales, turns about +Y by `degrees`, then moves to `position`.
 glm::mat4 placed(vec3 position, vec3 scale = vec3(1), float degrees = 0);
 
 /// A model whose root has no name yet, and nothing under it.
-Scene empty_scene(std::string environment, NamedCamera view);
+scene::Scene empty_scene(std::string environment, scene::NamedCamera view);
 
-Id<NamedMaterial> add_material(Scene& scene, std::string name, const Material& material);
+Id<scene::NamedMaterial> add_material(scene::Scene& scene, std::string name,
+                                      const kernels::Material& material);
 /// Returns the texture's index.
-u32 add_texture(Scene& scene, Image8 image, bool srgb);
+u32 add_texture(scene::Scene& scene, Image8 image, bool srgb);
 /// Each adds a child of the root. A sphere is named after its material.
-void add_instance(Scene& scene, std::string name, Id<Mesh> mesh, Id<NamedMaterial> material,
-                  const glm::mat4& transform = glm::mat4(1));
-void add_sphere(Scene& scene, vec3 centre, const SphereInstance& sphere);
+void add_instance(scene::Scene& scene, std::string name, Id<kernels::Mesh> mesh,
+                  Id<scene::NamedMaterial> material, const glm::mat4& transform = glm::mat4(1));
+void add_sphere(scene::Scene& scene, vec3 centre, const scene::SphereInstance& sphere);
 
-}  // namespace lucida::builtin
+}  // namespace lucida::io::builtin

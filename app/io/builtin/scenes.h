@@ -3,17 +3,17 @@
 
 #include "app/scene/scene.h"
 
-namespace lucida::builtin {
+namespace lucida::io::builtin {
 
 /// A gold knot of 200,000 triangles among glass and metal, on a tiled floor.
-Scene showcase();
+scene::Scene showcase();
 /// A room with a red and a green wall, two blocks and one area light.
-Scene cornell();
+scene::Scene cornell();
 /// A field of random spheres, some of them moving, seen through a wide lens.
-Scene spheres();
+scene::Scene spheres();
 /// A rocky island that is one mesh of at least so many triangles.
-Scene terrain(u32 triangles);
+scene::Scene terrain(u32 triangles);
 /// An island with so many instances of one tree.
-Scene forest(u32 trees);
+scene::Scene forest(u32 trees);
 
-}  // namespace lucida::builtin
+}  // namespace lucida::io::builtin

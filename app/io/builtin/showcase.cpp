@@ -6,13 +6,13 @@
 #include "kernels/core/bounds.h"
 #include "kernels/core/format.h"
 
-namespace lucida::builtin {
+namespace lucida::io::builtin {
 namespace {
 
 constexpr float kPlinthHeight = 0.22F;
 
 /// A trefoil in the XY plane, two lobes down, made of twisted rope.
-Mesh knot() {
+kernels::Mesh knot() {
   const auto core = [](float t) {
     const float radius = 0.8F + 0.38F * std::cos(3 * t);
     return vec3(radius * std::sin(2 * t), radius * std::cos(2 * t), 0.42F * std::sin(3 * t));
@@ -26,21 +26,21 @@ Mesh knot() {
   });
 }
 
-void add_floor(Scene& scene) {
+void add_floor(scene::Scene& scene) {
   constexpr float kHalfWidth = 200;
   constexpr float kTextureWidth = 5;
-  Material marble = lacquer(vec3(1), 0.14F);
-  marble.set_map(kBaseColorMap, add_texture(scene, marble_tiles(), true));
+  kernels::Material marble = lacquer(vec3(1), 0.14F);
+  marble.set_map(kernels::kBaseColorMap, add_texture(scene, marble_tiles(), true));
   add_instance(scene, "floor", scene.meshes.add(square(2 * kHalfWidth / kTextureWidth)),
                add_material(scene, "marble", marble), placed(vec3(0), vec3(kHalfWidth), 45));
 }
 
-void add_sculpture(Scene& scene) {
+void add_sculpture(scene::Scene& scene) {
   const vec2 profile[] = {
       {0, 0}, {1.4F, 0}, {1.4F, kPlinthHeight - 0.02F}, {1.38F, kPlinthHeight}, {0, kPlinthHeight}};
   add_instance(scene, "plinth", scene.meshes.add(lathe(profile, 720)),
                add_material(scene, "slate", lacquer({0.015F, 0.017F, 0.02F}, 0.25F)));
-  Mesh mesh = knot();
+  kernels::Mesh mesh = knot();
   Bounds bounds;
   for (const vec3 p : mesh.positions) bounds.grow(p);
   add_instance(scene, "knot", scene.meshes.add(std::move(mesh)),
@@ -49,9 +49,10 @@ void add_sculpture(Scene& scene) {
 }
 
 /// A curved screen of slats behind the sculpture, all instances of one block.
-void add_screen(Scene& scene) {
-  const Id<Mesh> slat = scene.meshes.add(block());
-  const Id<NamedMaterial> paint = add_material(scene, "teal paint", lacquer({0.008F, 0.075F, 0.105F}, 0.3F));
+void add_screen(scene::Scene& scene) {
+  const Id<kernels::Mesh> slat = scene.meshes.add(block());
+  const Id<scene::NamedMaterial> paint =
+      add_material(scene, "teal paint", lacquer({0.008F, 0.075F, 0.105F}, 0.3F));
   for (int i = -30; i <= 30; ++i) {
     const float turn = 0.05F * static_cast<float>(i);
     const float height = 4.4F + 0.6F * std::sin(3.5F * turn + 1);
@@ -61,8 +62,8 @@ void add_screen(Scene& scene) {
   }
 }
 
-void add_spheres(Scene& scene) {
-  const auto add = [&scene](const char* name, vec2 at, float radius, const Material& material) {
+void add_spheres(scene::Scene& scene) {
+  const auto add = [&scene](const char* name, vec2 at, float radius, const kernels::Material& material) {
     add_sphere(scene, {at.x, radius, at.y}, {radius, add_material(scene, name, material)});
   };
   add("clear glass", {-2.15F, 0.9F}, 0.72F, glass({0.05F, 0.01F, 0.02F}));
@@ -75,9 +76,9 @@ void add_spheres(Scene& scene) {
 
 }  // namespace
 
-Scene showcase() {
+scene::Scene showcase() {
   // The studio's wide lamps give caustics that converge; a sun would leave speckles.
-  Scene scene = empty_scene(
+  scene::Scene scene = empty_scene(
       "studio",
       {"front", {.eye = {0.6F, 2.0F, 8.0F}, .target = {0, 1.12F, 0.4F}, .fov = 29, .aperture = 0.06F}});
   add_floor(scene);
@@ -87,4 +88,4 @@ Scene showcase() {
   return scene;
 }
 
-}  // namespace lucida::builtin
+}  // namespace lucida::io::builtin

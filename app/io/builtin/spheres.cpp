@@ -5,7 +5,7 @@
 #include "kernels/core/format.h"
 #include "kernels/core/hash.h"
 
-namespace lucida::builtin {
+namespace lucida::io::builtin {
 namespace {
 
 /// The same sequence with every compiler, which <random>'s distributions do not promise.
@@ -27,13 +27,14 @@ struct Footprint {
   float radius;
 };
 
-void add_resting_sphere(Scene& scene, vec2 at, const SphereInstance& sphere, std::vector<Footprint>& taken) {
+void add_resting_sphere(scene::Scene& scene, vec2 at, const scene::SphereInstance& sphere,
+                        std::vector<Footprint>& taken) {
   add_sphere(scene, {at.x, sphere.radius, at.y}, sphere);
   taken.push_back({at, sphere.radius});
 }
 
-void add_small_sphere(Scene& scene, vec2 cell, Random& random, std::vector<Footprint>& taken) {
-  SphereInstance sphere{.radius = random(0.13F, 0.24F)};
+void add_small_sphere(scene::Scene& scene, vec2 cell, Random& random, std::vector<Footprint>& taken) {
+  scene::SphereInstance sphere{.radius = random(0.13F, 0.24F)};
   const vec2 at{cell.x + random(0.1F, 0.7F), cell.y + random(0.1F, 0.7F)};
   const auto crowds = [&](const Footprint& other) {
     return length(other.centre - at) < other.radius + sphere.radius;
@@ -42,7 +43,7 @@ void add_small_sphere(Scene& scene, vec2 cell, Random& random, std::vector<Footp
 
   const float kind = random();
   const vec3 color = kPalette[static_cast<std::size_t>(random(0, std::size(kPalette)))];
-  Material material = lacquer(color, 0.15F);
+  kernels::Material material = lacquer(color, 0.15F);
   if (kind < 0.3F) {
     material = matte(color);
     sphere.motion.y = random(0.1F, 0.35F);
@@ -57,13 +58,13 @@ void add_small_sphere(Scene& scene, vec2 cell, Random& random, std::vector<Footp
 
 }  // namespace
 
-Scene spheres() {
-  Scene scene = empty_scene(
+scene::Scene spheres() {
+  scene::Scene scene = empty_scene(
       "sky", {"low", {.eye = {1.5F, 2.3F, 11}, .target = {0.1F, 0.65F, 0}, .fov = 24, .aperture = 0.08F}});
   add_instance(scene, "ground", scene.meshes.add(square()),
                add_material(scene, "ground", matte({0.36F, 0.33F, 0.29F})), placed(vec3(0), vec3(300)));
   std::vector<Footprint> taken;
-  const auto add_large = [&](const char* name, vec2 at, const Material& material) {
+  const auto add_large = [&](const char* name, vec2 at, const kernels::Material& material) {
     add_resting_sphere(scene, at, {.material = add_material(scene, name, material)}, taken);
   };
   add_large("lacquer", {-2.3F, -1.6F}, lacquer({0.55F, 0.06F, 0.03F}, 0.1F));
@@ -76,4 +77,4 @@ Scene spheres() {
   return scene;
 }
 
-}  // namespace lucida::builtin
+}  // namespace lucida::io::builtin

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 namespace {
 
 /// An accessor without a buffer view is all zeros, so no file size limits it.
@@ -144,4 +144,4 @@ std::vector<u32> read_indices(const Document& document, const Json& index) {
   return read_values<u32>(document, accessor, {});
 }
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

@@ -6,7 +6,7 @@
 #include "app/base/wording.h"
 #include "app/io/gltf/document.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 
 struct Elements {
   /// Numbers in each element.
@@ -39,4 +39,4 @@ std::vector<T> read_accessor(const Document& document, const Json& index) {
   return read_elements(document, index).as<T>(index);
 }
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

@@ -5,7 +5,7 @@
 
 #include "app/io/gltf/accessors.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 namespace {
 
 /// In the order of Channel::Target.
@@ -26,28 +26,29 @@ double clip_seconds(const Document& document, const Json& animation) {
   return seconds;
 }
 
-Channel read_channel(const Document& document, const Json& sampler, u32 clip, Channel::Target target) {
-  using enum Channel::Interpolation;
+scene::Channel read_channel(const Document& document, const Json& sampler, u32 clip,
+                            scene::Channel::Target target) {
+  using enum scene::Channel::Interpolation;
   const std::string interpolation = sampler["interpolation"].text();
-  document.loading().add_unpacked(sizeof(Animation) + sizeof(Channel));
-  Channel channel{.clip = clip,
-                  .target = target,
-                  .interpolation = interpolation == "CUBICSPLINE" ? kCubicSpline
-                                   : interpolation == "STEP"      ? kStep
-                                                                  : kLinear,
-                  .times = read_accessor<float>(document, sampler["input"]),
-                  .values = read_elements(document, sampler["output"]).values};
+  document.loading().add_unpacked(sizeof(scene::Animation) + sizeof(scene::Channel));
+  scene::Channel channel{.clip = clip,
+                         .target = target,
+                         .interpolation = interpolation == "CUBICSPLINE" ? kCubicSpline
+                                          : interpolation == "STEP"      ? kStep
+                                                                         : kLinear,
+                         .times = read_accessor<float>(document, sampler["input"]),
+                         .values = read_elements(document, sampler["output"]).values};
   if (const char* fault = channel_fault(channel)) sampler.fail(fault);
   return channel;
 }
 
 void read_clip(const Document& document, const Json& animation, u32 clip, Channels& channels) {
-  std::map<std::pair<u32, Channel::Target>, Channel> found;
+  std::map<std::pair<u32, scene::Channel::Target>, scene::Channel> found;
   for (const Json& channel : animation["channels"].elements()) {
     const Json node = channel["target"]["node"];
     const auto* path = std::ranges::find(kPaths, channel["target"]["path"].text());
     if (!node || path == kPaths.end()) continue;
-    const auto target = static_cast<Channel::Target>(path - kPaths.begin());
+    const auto target = static_cast<scene::Channel::Target>(path - kPaths.begin());
     found[{node.index_in(document["nodes"]), target}] =
         read_channel(document, channel["sampler"].element_of(animation["samplers"]), clip, target);
   }
@@ -60,7 +61,8 @@ Channels read_animations(const Document& document, Asset& asset) {
   Channels channels;
   for (const Json& animation : document["animations"].elements()) {
     const auto index = static_cast<u32>(asset.model.clips.size());
-    Clip& clip = asset.model.clips.emplace_back(Clip{animation["name"].name(std::to_string(index))});
+    scene::Clip& clip =
+        asset.model.clips.emplace_back(scene::Clip{animation["name"].name(std::to_string(index))});
     try {
       clip.seconds = clip_seconds(document, animation);
       read_clip(document, animation, index, channels);
@@ -73,4 +75,4 @@ Channels read_animations(const Document& document, Asset& asset) {
   return channels;
 }
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

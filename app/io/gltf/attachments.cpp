@@ -4,10 +4,10 @@
 
 #include <glm/trigonometric.hpp>
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 namespace {
 
-CameraInstance read_camera(const Json& source, const Json& node) {
+scene::CameraInstance read_camera(const Json& source, const Json& node) {
   const bool orthographic = source["type"].text() == "orthographic";
   return {.name = source["name"].name(node["name"].name(source.place())),
           .half_height = orthographic ? std::abs(source["orthographic"]["ymag"].number(0))
@@ -15,17 +15,17 @@ CameraInstance read_camera(const Json& source, const Json& node) {
           .orthographic = orthographic};
 }
 
-Light read_light(const Json& source) {
+scene::Light read_light(const Json& source) {
   const std::string type = source["type"].text();
-  Light light{.direction = {0, 0, -1}, .inner_angle = 0, .outer_angle = 45};
+  scene::Light light{.direction = {0, 0, -1}, .inner_angle = 0, .outer_angle = 45};
   if (type == "spot") {
-    light.kind = Light::Kind::kSpot;
+    light.kind = scene::Light::Kind::kSpot;
     const double outer = std::clamp(source["spot"]["outerConeAngle"].number(kPi / 4), 0.0, kPi / 2.0);
     light.outer_angle = static_cast<float>(glm::degrees(outer));
     light.inner_angle =
         static_cast<float>(glm::degrees(std::clamp(source["spot"]["innerConeAngle"].number(0), 0.0, outer)));
   } else if (type == "directional") {
-    light.kind = Light::Kind::kSun;
+    light.kind = scene::Light::Kind::kSun;
   } else if (type != "point") {
     source["type"].fail("should be point, spot or directional");
   }
@@ -47,9 +47,9 @@ void add_attachments(const Document& document, const Json& node, u32 owner, Asse
   }
   if (const Json index = node.extension("KHR_lights_punctual")["light"]) {
     const Json source = index.element_of(document["extensions"]["KHR_lights_punctual"]["lights"]);
-    if (const Light light = read_light(source); light.intensity > 0)
+    if (const scene::Light light = read_light(source); light.intensity > 0)
       asset.attachments.push_back({owner, light, source.place()});
   }
 }
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

@@ -3,9 +3,9 @@
 
 #include "app/io/gltf/document.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 
 /// Attaches them to the asset's node `owner`. A light that gives none is left out.
 void add_attachments(const Document& document, const Json& node, u32 owner, Asset& asset);
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

@@ -8,7 +8,7 @@ namespace draco {
 class Mesh;
 }
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 
 /// `extension` is a buffer view's EXT_meshopt_compression object.
 u64 meshopt_size(const Json& extension, std::span<const u8> packed);
@@ -28,4 +28,4 @@ class DracoMesh {
   std::shared_ptr<draco::Mesh> mesh_;
 };
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

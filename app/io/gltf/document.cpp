@@ -8,7 +8,7 @@
 #include "app/io/reading/references.h"
 #include "kernels/exec/parallel.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 namespace {
 
 constexpr auto kExtensions = std::to_array<std::string_view>({
@@ -174,4 +174,4 @@ std::span<const u8> Document::slice(const Json& range) const {
   return buffer.subspan(offset, length);
 }
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

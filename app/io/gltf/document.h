@@ -4,7 +4,7 @@
 #include "app/io/gltf/json.h"
 #include "app/io/reading/loading.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 
 /// What Loading is charged, in unpacked bytes, each time that a JSON value is read again for another node.
 constexpr u64 kJsonValueCost = 64;
@@ -40,4 +40,4 @@ class Document {
   std::vector<Bytes> decoded_views_;
 };
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

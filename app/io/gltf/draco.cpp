@@ -6,7 +6,7 @@
 
 #include "app/io/gltf/compression.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 namespace {
 
 /// Draco allocates by the counts that open its stream, so they are read first and held to the limits.
@@ -71,4 +71,4 @@ Elements DracoMesh::attribute(const Json& id, bool normalized) const {
   return elements;
 }
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

@@ -5,7 +5,7 @@
 #include "app/base/wording.h"
 #include "kernels/core/error.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 
 Json::Json(const nlohmann::json* value, std::string place)
     : value_(value != nullptr && !value->is_null() ? value : nullptr), place_(std::move(place)) {}
@@ -126,4 +126,4 @@ u64 nesting_depth(std::string_view text) {
   return deepest;
 }
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

@@ -10,7 +10,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 
 /// A value, or the absence of one: a missing member has no members or elements, and reads as its fallback.
 class Json {
@@ -70,4 +70,4 @@ class Json {
 /// How deeply the text's arrays and objects nest.
 u64 nesting_depth(std::string_view text);
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

@@ -4,7 +4,7 @@
 
 #include "app/base/wording.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 namespace {
 
 float bounded(const Json& value, double fallback, double lo, double hi) {
@@ -13,9 +13,11 @@ float bounded(const Json& value, double fallback, double lo, double hi) {
 float fraction(const Json& value, double fallback) { return bounded(value, fallback, 0, 1); }
 vec3 color(const Json& value, float fallback) { return clamp(value.vector(vec3(fallback)), 0.0F, 1.0F); }
 
-Wrap wrap_mode(const Json& mode) {
+kernels::Wrap wrap_mode(const Json& mode) {
   const u64 code = mode.integer(10497);
-  return code == 33071 ? Wrap::kClamp : code == 33648 ? Wrap::kMirror : Wrap::kRepeat;
+  return code == 33071   ? kernels::Wrap::kClamp
+         : code == 33648 ? kernels::Wrap::kMirror
+                         : kernels::Wrap::kRepeat;
 }
 
 glm::mat3x2 uv_transform(const Json& transform) {
@@ -90,7 +92,7 @@ class MaterialReader {
     return 0;
   }
 
-  void map(Map slot, const Json& info) {
+  void map(kernels::Map slot, const Json& info) {
     if (!info) return;
     const Json source = info["index"].element_of(document_["textures"]);
     const Json webp = source.extension("EXT_texture_webp")["source"];
@@ -102,7 +104,7 @@ class MaterialReader {
     const Json sampler = source["sampler"] ? source["sampler"].element_of(document_["samplers"]) : Json();
     const Json transform = info.extension("KHR_texture_transform");
 
-    Texture texture;
+    kernels::Texture texture;
     texture.image = request_image(document_, image, images_);
     texture.nearest = sampler["magFilter"].integer(0) == 9728;
     texture.wrap_u = wrap_mode(sampler["wrapS"]);
@@ -116,8 +118,8 @@ class MaterialReader {
     const vec4 rgba = clamp(factor.vector(vec4(1)), 0.0F, 1.0F);
     m_.base_color = rgba;
     m_.alpha = rgba.w;
-    map(kBaseColorMap, texture);
-    map(kNormalMap, source_["normalTexture"]);
+    map(kernels::kBaseColorMap, texture);
+    map(kernels::kNormalMap, source_["normalTexture"]);
     m_.normal_scale = bounded(source_["normalTexture"]["scale"], 1, -1e6, 1e6);
   }
 
@@ -125,18 +127,18 @@ class MaterialReader {
     read_base_color(pbr["baseColorFactor"], pbr["baseColorTexture"]);
     m_.metallic = fraction(pbr["metallicFactor"], 1);
     m_.roughness = fraction(pbr["roughnessFactor"], 1);
-    map(kRoughnessMap, pbr["metallicRoughnessTexture"]);
-    if (m_.metallic > 0) map(kMetallicMap, pbr["metallicRoughnessTexture"]);
+    map(kernels::kRoughnessMap, pbr["metallicRoughnessTexture"]);
+    if (m_.metallic > 0) map(kernels::kMetallicMap, pbr["metallicRoughnessTexture"]);
 
     const Json specular = extension("specular");
     m_.specular = fraction(specular["specularFactor"], 1);
     m_.specular_color = clamp(specular["specularColorFactor"].vector(vec3(1)), 0.0F, 1e6F);
-    map(kSpecularMap, specular["specularTexture"]);
-    map(kSpecularColorMap, specular["specularColorTexture"]);
+    map(kernels::kSpecularMap, specular["specularTexture"]);
+    map(kernels::kSpecularColorMap, specular["specularColorTexture"]);
 
     // An index of 0 stands for infinity, which makes the specular colour the reflectance itself.
     const Json ior = extension("ior")["ior"];
-    m_.specular_glossiness = ior.number(1.5) == 0 && !m_.has_map(kRoughnessMap);
+    m_.specular_glossiness = ior.number(1.5) == 0 && !m_.has_map(kernels::kRoughnessMap);
     m_.ior = m_.specular_glossiness ? m_.ior : ior.number(1.5) == 0 ? 1000 : bounded(ior, 1.5, 1, 1000);
     if (m_.specular_glossiness) m_.specular_color = min(m_.specular_color, 1.0F);
   }
@@ -147,14 +149,14 @@ class MaterialReader {
     m_.specular = 1;
     m_.specular_color = color(pbr["specularFactor"], 1);
     m_.roughness = 1 - fraction(pbr["glossinessFactor"], 1);
-    map(kSpecularColorMap, pbr["specularGlossinessTexture"]);
-    map(kRoughnessMap, pbr["specularGlossinessTexture"]);
+    map(kernels::kSpecularColorMap, pbr["specularGlossinessTexture"]);
+    map(kernels::kRoughnessMap, pbr["specularGlossinessTexture"]);
   }
 
   void read_emission() {
     const float strength = bounded(extension("emissive_strength")["emissiveStrength"], 1, 0, 1e15);
     m_.emission = strength * clamp(source_["emissiveFactor"].vector(vec3(0)), 0.0F, 1e15F);
-    if (m_.emission != vec3(0)) map(kEmissionMap, source_["emissiveTexture"]);
+    if (m_.emission != vec3(0)) map(kernels::kEmissionMap, source_["emissiveTexture"]);
   }
 
   void read_coats() {
@@ -162,42 +164,42 @@ class MaterialReader {
     m_.clearcoat = fraction(coat["clearcoatFactor"], 0);
     m_.clearcoat_roughness = fraction(coat["clearcoatRoughnessFactor"], 0);
     m_.clearcoat_normal_scale = bounded(coat["clearcoatNormalTexture"]["scale"], 1, -1e6, 1e6);
-    map(kClearcoatMap, coat["clearcoatTexture"]);
-    map(kClearcoatRoughnessMap, coat["clearcoatRoughnessTexture"]);
-    map(kClearcoatNormalMap, coat["clearcoatNormalTexture"]);
+    map(kernels::kClearcoatMap, coat["clearcoatTexture"]);
+    map(kernels::kClearcoatRoughnessMap, coat["clearcoatRoughnessTexture"]);
+    map(kernels::kClearcoatNormalMap, coat["clearcoatNormalTexture"]);
 
     const Json sheen = extension("sheen");
     m_.sheen_color = color(sheen["sheenColorFactor"], 0);
     m_.sheen_roughness = fraction(sheen["sheenRoughnessFactor"], 0);
-    map(kSheenColorMap, sheen["sheenColorTexture"]);
-    map(kSheenRoughnessMap, sheen["sheenRoughnessTexture"]);
+    map(kernels::kSheenColorMap, sheen["sheenColorTexture"]);
+    map(kernels::kSheenRoughnessMap, sheen["sheenRoughnessTexture"]);
   }
 
   void read_anisotropy_and_film() {
     const Json anisotropy = extension("anisotropy");
     m_.anisotropy = fraction(anisotropy["anisotropyStrength"], 0);
     m_.anisotropy_rotation = static_cast<float>(anisotropy["anisotropyRotation"].number(0));
-    map(kAnisotropyMap, anisotropy["anisotropyTexture"]);
+    map(kernels::kAnisotropyMap, anisotropy["anisotropyTexture"]);
 
     const Json film = extension("iridescence");
     m_.iridescence = fraction(film["iridescenceFactor"], 0);
     m_.iridescence_ior = bounded(film["iridescenceIor"], 1.3, 1, 1000);
     m_.iridescence_thickness = {bounded(film["iridescenceThicknessMinimum"], 100, 0, 1e6),
                                 bounded(film["iridescenceThicknessMaximum"], 400, 0, 1e6)};
-    map(kIridescenceMap, film["iridescenceTexture"]);
-    map(kIridescenceThicknessMap, film["iridescenceThicknessTexture"]);
+    map(kernels::kIridescenceMap, film["iridescenceTexture"]);
+    map(kernels::kIridescenceThicknessMap, film["iridescenceThicknessTexture"]);
   }
 
   void read_transmission() {
     const Json clear = extension("transmission");
     m_.transmission = fraction(clear["transmissionFactor"], 0);
-    map(kTransmissionMap, clear["transmissionTexture"]);
+    map(kernels::kTransmissionMap, clear["transmissionTexture"]);
 
     const Json diffuse = extension("diffuse_transmission");
     m_.diffuse_transmission = fraction(diffuse["diffuseTransmissionFactor"], 0);
     m_.diffuse_transmission_color = color(diffuse["diffuseTransmissionColorFactor"], 1);
-    map(kDiffuseTransmissionMap, diffuse["diffuseTransmissionTexture"]);
-    map(kDiffuseTransmissionColorMap, diffuse["diffuseTransmissionColorTexture"]);
+    map(kernels::kDiffuseTransmissionMap, diffuse["diffuseTransmissionTexture"]);
+    map(kernels::kDiffuseTransmissionColorMap, diffuse["diffuseTransmissionColorTexture"]);
   }
 
   void read_volume() {
@@ -232,10 +234,10 @@ class MaterialReader {
     if (mode != "OPAQUE" && mode != "MASK" && mode != "BLEND") {
       source_["alphaMode"].fail("should be OPAQUE, MASK or BLEND");
     }
-    m_.alpha_mode = mode == "MASK"    ? AlphaMode::kMask
-                    : mode == "BLEND" ? AlphaMode::kBlend
-                                      : AlphaMode::kOpaque;
-    if (m_.alpha_mode == AlphaMode::kOpaque) m_.alpha = 1;
+    m_.alpha_mode = mode == "MASK"    ? kernels::AlphaMode::kMask
+                    : mode == "BLEND" ? kernels::AlphaMode::kBlend
+                                      : kernels::AlphaMode::kOpaque;
+    if (m_.alpha_mode == kernels::AlphaMode::kOpaque) m_.alpha = 1;
     m_.alpha_cutoff = bounded(source_["alphaCutoff"], 0.5, 0, 2);
     m_.double_sided = source_["doubleSided"].boolean(false);
     m_.cull_back_faces = !m_.double_sided && !m_.solid;
@@ -245,7 +247,7 @@ class MaterialReader {
   const Json& source_;
   ImageQueue& images_;
   Asset& asset_;
-  Material m_;
+  kernels::Material m_;
   UvSets uv_sets_{0, 1};
   std::array<bool, 2> slot_taken_{};
 };
@@ -256,4 +258,4 @@ UvSets add_material(const Document& document, const Json& source, ImageQueue& im
   return MaterialReader(document, source, images, asset).add();
 }
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

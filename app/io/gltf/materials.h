@@ -4,10 +4,10 @@
 #include "app/io/gltf/primitives.h"
 #include "app/io/reading/image_queue.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 
 /// Appends the material and its textures to the asset; an absent `source` is glTF's default material.
 /// Returns the UV sets that its meshes must carry.
 UvSets add_material(const Document& document, const Json& source, ImageQueue& images, Asset& asset);
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

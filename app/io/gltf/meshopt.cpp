@@ -3,7 +3,7 @@
 
 #include "app/io/gltf/compression.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 namespace {
 
 void apply_filter(const Json& filter, Bytes& bytes, u64 count, u64 stride) {
@@ -57,4 +57,4 @@ Bytes decode_meshopt(const Json& extension, std::span<const u8> packed) {
   return bytes;
 }
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

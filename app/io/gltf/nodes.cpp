@@ -1,6 +1,6 @@
 #include "app/io/gltf/nodes.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 namespace {
 
 void find_parents(const Json& nodes, const Loading& loading, std::vector<NodeUse>& uses) {
@@ -74,4 +74,4 @@ std::vector<NodeUse> survey_nodes(const Document& document) {
   return uses;
 }
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

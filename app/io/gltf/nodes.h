@@ -3,7 +3,7 @@
 
 #include "app/io/gltf/document.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 
 struct NodeUse {
   u32 parent = kNone;
@@ -17,4 +17,4 @@ struct NodeUse {
 /// nodes form trees.
 std::vector<NodeUse> survey_nodes(const Document& document);
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

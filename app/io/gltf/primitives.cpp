@@ -7,7 +7,7 @@
 #include "app/io/gltf/compression.h"
 #include "app/io/prepare/mesh_ops.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 namespace {
 
 constexpr u64 kTriangles = 4;
@@ -41,7 +41,7 @@ class MeshBuilder {
       draco_.emplace(compression_, document.view(compression_["bufferView"]), document.loading());
   }
 
-  Mesh build(std::string& warning) {
+  kernels::Mesh build(std::string& warning) {
     const Json position = attributes_["POSITION"];
     if (draco_) mesh_.positions = elements("POSITION").as<vec3>(position);
     vertex_count_ = draco_ ? mesh_.positions.size() : element_count(document_, position);
@@ -125,7 +125,7 @@ class MeshBuilder {
     }
   }
 
-  MorphTarget read_target(const Json& target) const {
+  kernels::MorphTarget read_target(const Json& target) const {
     return {.positions = offsets<vec3>(mesh_.positions, target["POSITION"]),
             .normals = offsets<vec3>(mesh_.normals, target["NORMAL"]),
             .tangents = offsets<vec3>(mesh_.tangents, target["TANGENT"]),
@@ -137,8 +137,8 @@ class MeshBuilder {
   void read_targets(std::string& warning) {
     const Json targets = plan_.primitive["targets"];
     for (std::size_t i = 0; i < targets.size(); ++i) {
-      document_.loading().add_unpacked(kJsonValueCost + sizeof(MorphTarget));
-      MorphTarget& target = mesh_.targets.emplace_back();
+      document_.loading().add_unpacked(kJsonValueCost + sizeof(kernels::MorphTarget));
+      kernels::MorphTarget& target = mesh_.targets.emplace_back();
       try {
         target = read_target(targets.at(i));
       } catch (const Cancelled&) {
@@ -154,7 +154,7 @@ class MeshBuilder {
     while (attributes_["JOINTS_" + std::to_string(sets)]) ++sets;
     const std::size_t vertices = mesh_.positions.size();
     const std::size_t width = 4 * sets;
-    document_.loading().add_unpacked(vertices * width * sizeof(JointWeight));
+    document_.loading().add_unpacked(vertices * width * sizeof(kernels::JointWeight));
     mesh_.influences.resize(vertices * width);
     for (std::size_t set = 0; set < sets; ++set) {
       const std::string joints_name = "JOINTS_" + std::to_string(set);
@@ -183,7 +183,7 @@ class MeshBuilder {
   /// Of the accessors. Without Draco, only the vertices in `used_` are read.
   u64 vertex_count_ = 0;
   std::vector<u32> used_;
-  Mesh mesh_;
+  kernels::Mesh mesh_;
 };
 
 }  // namespace
@@ -201,8 +201,8 @@ u64 declared_triangles(const Document& document, const Json& primitive) {
   return primitive["mode"].integer(kTriangles) == kTriangles ? corners / 3 : std::max<u64>(corners, 2) - 2;
 }
 
-Mesh build_mesh(const Document& document, const MeshPlan& plan, std::string& warning) {
+kernels::Mesh build_mesh(const Document& document, const MeshPlan& plan, std::string& warning) {
   return MeshBuilder(document, plan).build(warning);
 }
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

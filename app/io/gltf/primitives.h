@@ -6,7 +6,7 @@
 #include "app/io/gltf/document.h"
 #include "kernels/mesh/mesh.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 
 /// The TEXCOORD_n attributes that fill Mesh::uvs.
 using UvSets = std::array<u64, 2>;
@@ -28,6 +28,6 @@ bool has_triangles(const Json& primitive);
 u64 declared_triangles(const Document& document, const Json& primitive);
 
 /// A broken morph target moves nothing, and `warning` then says why.
-Mesh build_mesh(const Document& document, const MeshPlan& plan, std::string& warning);
+kernels::Mesh build_mesh(const Document& document, const MeshPlan& plan, std::string& warning);
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

@@ -9,7 +9,7 @@
 #include "app/io/gltf/materials.h"
 #include "app/io/gltf/nodes.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 namespace {
 
 /// In unpacked bytes: what even an empty mesh takes to plan and build.
@@ -21,8 +21,8 @@ std::vector<std::string> names_of(const Json& list) {
   return names;
 }
 
-Transform rest_transform(const Json& node) {
-  const Transform identity;
+scene::Transform rest_transform(const Json& node) {
+  const scene::Transform identity;
   return {node["translation"].vector(identity.translation), node["rotation"].vector(identity.rotation),
           node["scale"].vector(identity.scale)};
 }
@@ -35,7 +35,7 @@ class Reader {
     for (const std::string& name : document.ignored_extensions()) {
       warn(asset_, "the extension " + name + " is not supported, and was ignored");
     }
-    Model& model = asset_.model;
+    scene::Model& model = asset_.model;
     model.metres_per_unit = 1;
     model.variants = names_of(document["extensions"]["KHR_materials_variants"]["variants"]);
     variant_ = loading_.chosen_variant(model.variants);
@@ -56,8 +56,9 @@ class Reader {
     }
     asset_.meshes.resize(plans_.size());
     std::vector<std::string> warnings(plans_.size());
-    images_.decode_into(
-        asset_, [&](std::size_t i, Mesh& mesh) { mesh = build_mesh(document_, plans_[i], warnings[i]); });
+    images_.decode_into(asset_, [&](std::size_t i, kernels::Mesh& mesh) {
+      mesh = build_mesh(document_, plans_[i], warnings[i]);
+    });
     for (const std::string& warning : warnings) {
       if (!warning.empty()) warn(asset_, warning);
     }
@@ -99,12 +100,12 @@ class Reader {
   }
 
   /// Takes either the node's weight channels or its others. Returns kNone if it has none.
-  u32 add_animation(u32 node, bool weights, const Transform& rest = {}) {
+  u32 add_animation(u32 node, bool weights, const scene::Transform& rest = {}) {
     const auto found = channels_.find(node);
     if (found == channels_.end()) return kNone;
-    Animation animation{rest};
-    for (Channel& channel : found->second) {
-      if ((channel.target == Channel::Target::kWeights) == weights)
+    scene::Animation animation{rest};
+    for (scene::Channel& channel : found->second) {
+      if ((channel.target == scene::Channel::Target::kWeights) == weights)
         animation.channels.push_back(std::move(channel));
     }
     if (animation.channels.empty()) return kNone;
@@ -114,7 +115,7 @@ class Reader {
 
   void add_node(const Json& node, u32 index, u32 parent) {
     const Json mesh = node["mesh"] ? node["mesh"].element_of(document_["meshes"]) : Json();
-    const Transform rest = rest_transform(node);
+    const scene::Transform rest = rest_transform(node);
     asset_.nodes.push_back({.name = node["name"].name(mesh["name"].name(node.place())),
                             .parent = parent == kNone ? kNone : numbers_[parent],
                             .local = node["matrix"].vector(rest.matrix()),
@@ -142,7 +143,7 @@ class Reader {
     const auto [entry, is_new] = skins_.try_emplace(index.index_in(document_["skins"]), kNone);
     const Json source = index.element_of(document_["skins"]);
     if (!is_new || source["joints"].size() == 0) return entry->second;
-    Skin skin;
+    scene::Skin skin;
     for (const Json& joint : source["joints"].elements())
       skin.joints.push_back({numbers_[joint.index_in(nodes_)]});
     const Json accessor = source["inverseBindMatrices"];
@@ -183,7 +184,7 @@ class Reader {
     const std::string name = asset_.nodes[owner].name;
     loading_.add_unpacked(count * name.size());
     for (std::size_t i = 0; i < count; ++i) {
-      Transform copy;
+      scene::Transform copy;
       if (!translations.empty()) copy.translation = translations[i];
       if (!rotations.empty()) copy.rotation = rotations[i];
       if (!scales.empty()) copy.scale = scales[i];
@@ -269,4 +270,4 @@ Asset read(Bytes file, Loading& loading) {
   return Reader(document).read();
 }
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

@@ -3,9 +3,9 @@
 
 #include "app/io/reading/loading.h"
 
-namespace lucida::gltf {
+namespace lucida::io::gltf {
 
 /// Errors give the place in the file, but not the file's name.
 Asset read(Bytes file, Loading& loading);
 
-}  // namespace lucida::gltf
+}  // namespace lucida::io::gltf

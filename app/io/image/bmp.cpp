@@ -4,7 +4,7 @@
 #include "app/base/byte_reader.h"
 #include "app/io/image/codecs.h"
 
-namespace lucida {
+namespace lucida::io {
 
 ivec2 bmp_size(std::span<const u8> bytes) {
   ByteReader in(bytes);
@@ -54,4 +54,4 @@ Image8 decode_bmp(std::span<const u8> bytes) {
   return image;
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

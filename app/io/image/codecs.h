@@ -6,7 +6,7 @@
 #include "app/base/file_bytes.h"
 #include "kernels/core/pixels.h"
 
-namespace lucida {
+namespace lucida::io {
 
 constexpr std::string_view kPngSignature = "\x89PNG";
 constexpr std::string_view kExrSignature = "v/1\x01";
@@ -46,4 +46,4 @@ Bytes encode_png(const Image8& image, const std::string& settings = {});
 Bytes encode_jpeg(const Image8& image);
 Bytes encode_pfm(const ImageF& image);
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -18,7 +18,7 @@
 #include "app/io/image/codecs.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 constexpr std::array kRgba = {"R", "G", "B", "A"};
@@ -201,4 +201,4 @@ Bytes encode_exr(ivec2 size, std::span<const ExrChannel> channels, const ExrText
   return bytes;
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

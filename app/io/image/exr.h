@@ -8,7 +8,7 @@
 #include "app/base/file_bytes.h"
 #include "kernels/core/pixels.h"
 
-namespace lucida {
+namespace lucida::io {
 
 /// Where one channel's values are in memory, rows from top to bottom.
 struct ExrChannel {
@@ -36,4 +36,4 @@ void decode_exr_channels(std::span<const u8> bytes, ivec2 size, std::span<const 
 /// Without loss, tagged Rec. 709. Empty texts are left out.
 Bytes encode_exr(ivec2 size, std::span<const ExrChannel> channels, const ExrTexts& texts = {});
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -10,7 +10,7 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 struct TextureFormat {
@@ -130,4 +130,4 @@ void write_image(const std::filesystem::path& path, const ImageF& image, const s
              }));
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -8,7 +8,7 @@
 
 #include "kernels/core/pixels.h"
 
-namespace lucida {
+namespace lucida::io {
 
 /// Decodes a texture by its content, whatever it is called. `name` is for messages.
 Image8 decode_image(std::span<const u8> bytes, const std::string& name);
@@ -32,4 +32,4 @@ bool is_float_output(const std::filesystem::path& path);
 void write_image(const std::filesystem::path& path, const Image8& image, const std::string& settings = {});
 void write_image(const std::filesystem::path& path, const ImageF& image, const std::string& settings = {});
 
-}  // namespace lucida
+}  // namespace lucida::io

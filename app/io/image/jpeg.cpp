@@ -9,7 +9,7 @@
 #include "app/io/image/codecs.h"
 #include "kernels/core/error.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 using Codec = std::unique_ptr<void, decltype(&tj3Destroy)>;
@@ -94,4 +94,4 @@ Bytes encode_jpeg(const Image8& image) {
   return bytes;
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -6,7 +6,7 @@
 #include "app/base/byte_reader.h"
 #include "app/io/image/codecs.h"
 
-namespace lucida {
+namespace lucida::io {
 
 ImageF decode_pfm(std::span<const u8> bytes) {
   std::istringstream header{std::string(as_text(bytes).substr(0, 128))};
@@ -50,4 +50,4 @@ Bytes encode_pfm(const ImageF& image) {
   return bytes;
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -9,7 +9,7 @@
 #include "app/base/byte_reader.h"
 #include "app/io/image/codecs.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 void keep_error(png_structp png, const char* message) {
@@ -174,4 +174,4 @@ Bytes encode_png(const Image8& image, const std::string& settings) {
   return bytes;
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -4,7 +4,7 @@
 #include "app/base/byte_reader.h"
 #include "app/io/image/codecs.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 using Rgbe = glm::vec<4, u8>;
@@ -67,4 +67,4 @@ ImageF decode_radiance(std::span<const u8> bytes) {
   return image;
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -2,7 +2,7 @@
 #include "app/base/byte_reader.h"
 #include "app/io/image/codecs.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 constexpr int kPalette = 1;
@@ -90,4 +90,4 @@ Image8 decode_tga(std::span<const u8> bytes) {
   return image;
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -8,7 +8,7 @@
 #include "app/io/image/codecs.h"
 #include "kernels/core/error.h"
 
-namespace lucida {
+namespace lucida::io {
 
 ivec2 webp_size(std::span<const u8> bytes) {
   ByteReader riff(bytes);
@@ -32,4 +32,4 @@ Image8 decode_webp(std::span<const u8> bytes) {
   return image;
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -5,7 +5,7 @@
 
 #include "app/io/prepare/mesh_ops.h"
 
-namespace lucida::obj {
+namespace lucida::io::obj {
 namespace {
 
 /// One value a corner; zero where there is none.
@@ -36,9 +36,9 @@ bool Faces::has_colors(const Vertices& vertices) const {
          std::ranges::any_of(indices_[0], [&](uvec3 t) { return vertices.colors[t.x].w > 0; });
 }
 
-Mesh Faces::take_mesh(const Vertices& vertices, bool with_colors) {
+kernels::Mesh Faces::take_mesh(const Vertices& vertices, bool with_colors) {
   auto [triangles, uvs, normals] = std::exchange(indices_, {});
-  Mesh mesh;
+  kernels::Mesh mesh;
   mesh.triangles = std::move(triangles);
   const std::vector<u32> used = compact_indices(mesh.triangles);
   mesh.positions = gather(vertices.positions, used);
@@ -53,4 +53,4 @@ Mesh Faces::take_mesh(const Vertices& vertices, bool with_colors) {
   return mesh;
 }
 
-}  // namespace lucida::obj
+}  // namespace lucida::io::obj

@@ -5,7 +5,7 @@
 
 #include "kernels/mesh/mesh.h"
 
-namespace lucida::obj {
+namespace lucida::io::obj {
 
 struct Vertices {
   std::vector<vec3> positions;
@@ -24,11 +24,11 @@ class Faces {
 
   bool has_colors(const Vertices& vertices) const;
   /// Leaves this empty.
-  Mesh take_mesh(const Vertices& vertices, bool with_colors);
+  kernels::Mesh take_mesh(const Vertices& vertices, bool with_colors);
 
  private:
   /// The lists of UVs and normals end at the last triangle that has any.
   std::array<std::vector<uvec3>, 3> indices_;
 };
 
-}  // namespace lucida::obj
+}  // namespace lucida::io::obj

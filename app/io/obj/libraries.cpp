@@ -4,7 +4,7 @@
 #include "app/io/obj/mtl.h"
 #include "app/io/reading/references.h"
 
-namespace lucida::obj {
+namespace lucida::io::obj {
 namespace {
 
 bool is_whole_name(std::string_view name) {
@@ -61,4 +61,4 @@ PhongMaterial Libraries::find(const std::string& name) {
   return {name};
 }
 
-}  // namespace lucida::obj
+}  // namespace lucida::io::obj

@@ -6,7 +6,7 @@
 
 #include "app/io/phong/material.h"
 
-namespace lucida::obj {
+namespace lucida::io::obj {
 
 /// What is missing becomes a warning in the asset.
 class Libraries {
@@ -29,4 +29,4 @@ class Libraries {
   std::map<std::string, std::string> names_by_lower_case_;
 };
 
-}  // namespace lucida::obj
+}  // namespace lucida::io::obj

@@ -5,7 +5,7 @@
 #include "app/base/naming.h"
 #include "app/io/reading/text.h"
 
-namespace lucida::obj {
+namespace lucida::io::obj {
 namespace {
 
 struct Entry {
@@ -49,7 +49,7 @@ PhongMap parse_map(std::string_view text, const std::filesystem::path& folder) {
     const std::vector<float> numbers = take_numbers(text, 3);
     if (numbers.empty()) {
       const std::string word = lower_case(take_word(text));
-      if (option == "-clamp" && word == "on") map.wrap_u = map.wrap_v = Wrap::kClamp;
+      if (option == "-clamp" && word == "on") map.wrap_u = map.wrap_v = kernels::Wrap::kClamp;
     } else if (option == "-bm") {
       map.strength = numbers[0];
     } else if (option == "-s" || option == "-o") {
@@ -141,4 +141,4 @@ std::vector<PhongMaterial> read_mtl(const std::filesystem::path& path, Loading& 
   return naming(path.filename().string(), [&] { return parse_mtl(text, path.parent_path(), loading); });
 }
 
-}  // namespace lucida::obj
+}  // namespace lucida::io::obj

@@ -10,7 +10,7 @@
 #include "app/io/prepare/mesh_ops.h"
 #include "app/io/reading/text.h"
 
-namespace lucida::obj {
+namespace lucida::io::obj {
 namespace {
 
 /// For a file that asks for smoothing with "s": groups are not told apart, so sharp corners must stay sharp.
@@ -63,7 +63,7 @@ class Reader {
       asset_.primitives.push_back({part.node, static_cast<u32>(asset_.primitives.size()), entry->second});
     }
     asset_.meshes.resize(parts_.size());
-    images.decode_into(asset_, [&](std::size_t i, Mesh& mesh) {
+    images.decode_into(asset_, [&](std::size_t i, kernels::Mesh& mesh) {
       mesh = parts_[i].faces.take_mesh(vertices_, parts_[i].with_colors);
       smooth_and_weld(mesh, crease_, loading_);
     });
@@ -209,4 +209,4 @@ Asset read(Bytes file, Loading& loading) {
   return reader.build();
 }
 
-}  // namespace lucida::obj
+}  // namespace lucida::io::obj

@@ -3,9 +3,9 @@
 
 #include "app/io/reading/loading.h"
 
-namespace lucida::obj {
+namespace lucida::io::obj {
 
 /// Errors give the cause, but not the file's name.
 Asset read(Bytes file, Loading& loading);
 
-}  // namespace lucida::obj
+}  // namespace lucida::io::obj

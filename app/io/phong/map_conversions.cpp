@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 constexpr float kBumpHeight = 0.005F;
@@ -50,4 +50,4 @@ Image8 grey_to_alpha(Image8 image) {
   return image;
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -3,7 +3,7 @@
 
 #include "kernels/core/pixels.h"
 
-namespace lucida {
+namespace lucida::io {
 
 /// A height map becomes a normal map, with white half a percent of the image's width above black. Many
 /// exporters put a normal map in the bump slot: that is recognised by its colour, and kept.
@@ -12,4 +12,4 @@ Image8 bump_to_normals(Image8 image);
 Image8 opacity_to_red(Image8 image);
 Image8 grey_to_alpha(Image8 image);
 
-}  // namespace lucida
+}  // namespace lucida::io

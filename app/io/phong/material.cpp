@@ -6,7 +6,7 @@
 #include "app/io/phong/map_conversions.h"
 #include "app/io/reading/references.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 constexpr float kMaxUvTransform = 1e9F;
@@ -21,7 +21,7 @@ class Mapper {
   Mapper(const PhongMaterial& source, ImageQueue& images, Asset& asset)
       : source_(source), images_(images), asset_(asset) {}
 
-  Material build(bool vertex_colors) {
+  kernels::Material build(bool vertex_colors) {
     if (is_glass()) {
       read_glass();
     } else {
@@ -35,11 +35,11 @@ class Mapper {
   }
 
  private:
-  void map(Map slot, const PhongMap& source, Image8 (*convert)(Image8) = nullptr) {
+  void map(kernels::Map slot, const PhongMap& source, Image8 (*convert)(Image8) = nullptr) {
     if (!source) return;
     const std::string key =
         (source.folder / source.reference).string() + (convert ? ":" + std::to_string(slot) : "");
-    Texture texture;
+    kernels::Texture texture;
     const auto fetch = [source, &loading = images_.loading()] {
       return source.embedded.empty() ? loading.read(require_reference(source.folder, source.reference))
                                      : Bytes(source.embedded.begin(), source.embedded.end());
@@ -73,7 +73,7 @@ class Mapper {
     m_.solid = source_.ior || source_.illumination == 6 || source_.illumination == 7;
     m_.ior = std::min(source_.ior.value_or(1.5F), 1000.0F);
     m_.roughness = clamp01(source_.roughness.value_or(source_.roughness_map ? 1 : 0));
-    map(kRoughnessMap, source_.roughness_map);
+    map(kernels::kRoughnessMap, source_.roughness_map);
   }
 
   void read_diffuse(bool vertex_colors) {
@@ -81,7 +81,7 @@ class Mapper {
     const bool replaced = source_.diffuse_map && source_.diffuse == vec3(0);
     const vec3 fallback = source_.diffuse_map || vertex_colors ? vec3(1) : m_.base_color;
     m_.base_color = replaced ? vec3(1) : unit_color(source_.diffuse.value_or(fallback));
-    map(kBaseColorMap, source_.diffuse_map);
+    map(kernels::kBaseColorMap, source_.diffuse_map);
   }
 
   void read_reflection() {
@@ -93,8 +93,8 @@ class Mapper {
       m_.roughness = source_.roughness_map ? 1 : clamp01(source_.roughness.value_or(phong));
       m_.metallic = source_.metallic_map ? 1 : clamp01(source_.metallic.value_or(0));
       if (source_.ior > 1.0F) m_.ior = std::min(*source_.ior, 1000.0F);
-      map(kRoughnessMap, source_.roughness_map);
-      map(kMetallicMap, source_.metallic_map);
+      map(kernels::kRoughnessMap, source_.roughness_map);
+      map(kernels::kMetallicMap, source_.metallic_map);
       return;
     }
     if (source_.illumination < 2 || (source_.specular == vec3(0) && !source_.specular_map)) return;
@@ -105,18 +105,18 @@ class Mapper {
     // In the ray-traced models Ns shapes only the highlight of point lights: the reflection itself is sharp.
     const bool mirror = source_.illumination == 3 || source_.illumination == 5 || source_.illumination == 8;
     m_.roughness = mirror || (source_.shininess_map && !source_.shininess) ? 0 : phong;
-    map(kSpecularColorMap, source_.specular_map);
-    map(kRoughnessMap, source_.shininess_map, grey_to_alpha);
+    map(kernels::kSpecularColorMap, source_.specular_map);
+    map(kernels::kRoughnessMap, source_.shininess_map, grey_to_alpha);
   }
 
   void read_opacity() {
     m_.alpha = source_.opacity_map && source_.opacity == 0 ? 1 : clamp01(source_.opacity);
-    if (m_.alpha < 1 || source_.opacity_map) m_.alpha_mode = AlphaMode::kBlend;
+    if (m_.alpha < 1 || source_.opacity_map) m_.alpha_mode = kernels::AlphaMode::kBlend;
     if (m_.alpha == 0)
       warn(asset_, "the material " + in_quotes(source_.name) + " is fully transparent (d 0 or Tr 1)");
     // The colour map's own alpha already counts.
     if (source_.opacity_map.reference != source_.diffuse_map.reference) {
-      map(kOpacityMap, source_.opacity_map, opacity_to_red);
+      map(kernels::kOpacityMap, source_.opacity_map, opacity_to_red);
     }
   }
 
@@ -124,13 +124,13 @@ class Mapper {
     m_.emission = clamp(source_.emission.value_or(vec3(0)), 0.0F, 1e30F);
     if (source_.emission_map && m_.emission == vec3(0)) m_.emission = vec3(1);
     m_.double_sided = m_.emission == vec3(0);
-    map(kEmissionMap, source_.emission_map);
+    map(kernels::kEmissionMap, source_.emission_map);
   }
 
   void read_layers() {
     m_.sheen_color = source_.sheen_map ? vec3(1) : unit_color(source_.sheen);
     m_.sheen_roughness = m_.sheen_color == vec3(0) ? 0 : 0.5F;
-    map(kSheenColorMap, source_.sheen_map);
+    map(kernels::kSheenColorMap, source_.sheen_map);
     m_.clearcoat = clamp01(source_.clearcoat);
     m_.clearcoat_roughness = clamp01(source_.clearcoat_roughness);
     m_.anisotropy = clamp01(source_.anisotropy);
@@ -138,13 +138,13 @@ class Mapper {
 
     const PhongMap& relief = source_.normal_map ? source_.normal_map : source_.bump_map;
     m_.normal_scale = std::clamp(relief.strength, -1e6F, 1e6F);
-    map(kNormalMap, relief, source_.normal_map ? nullptr : bump_to_normals);
+    map(kernels::kNormalMap, relief, source_.normal_map ? nullptr : bump_to_normals);
   }
 
   const PhongMaterial& source_;
   ImageQueue& images_;
   Asset& asset_;
-  Material m_;
+  kernels::Material m_;
 };
 
 }  // namespace
@@ -155,4 +155,4 @@ u32 add_material(const PhongMaterial& source, bool vertex_colors, ImageQueue& im
   return static_cast<u32>(asset.materials.size() - 1);
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -7,7 +7,7 @@
 #include "app/base/file_bytes.h"
 #include "app/io/reading/image_queue.h"
 
-namespace lucida {
+namespace lucida::io {
 
 struct PhongMap {
   /// A file relative to `folder`, or the name of the embedded image.
@@ -17,8 +17,8 @@ struct PhongMap {
   /// Applied to UVs whose V runs up.
   vec2 scale{1};
   vec2 offset{0};
-  Wrap wrap_u = Wrap::kRepeat;
-  Wrap wrap_v = Wrap::kRepeat;
+  kernels::Wrap wrap_u = kernels::Wrap::kRepeat;
+  kernels::Wrap wrap_v = kernels::Wrap::kRepeat;
   u32 uv_set = 0;
   /// Of a bump or normal map.
   float strength = 1;
@@ -55,4 +55,4 @@ struct PhongMaterial {
 /// meshes bring their own colour.
 u32 add_material(const PhongMaterial& source, bool vertex_colors, ImageQueue& images, Asset& asset);
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -7,7 +7,7 @@
 #include "app/base/wording.h"
 #include "app/io/reading/text.h"
 
-namespace lucida::ply {
+namespace lucida::io::ply {
 namespace {
 
 constexpr double kMaxCount = 0x1p31;
@@ -156,4 +156,4 @@ File parse(Bytes bytes, Loading& loading) {
   return file;
 }
 
-}  // namespace lucida::ply
+}  // namespace lucida::io::ply

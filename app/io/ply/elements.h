@@ -7,7 +7,7 @@
 
 #include "app/io/reading/loading.h"
 
-namespace lucida::ply {
+namespace lucida::io::ply {
 
 enum class Type : u8 { kInt8, kUint8, kInt16, kUint16, kInt32, kUint32, kFloat32, kFloat64 };
 
@@ -42,4 +42,4 @@ struct File {
 
 File parse(Bytes bytes, Loading& loading);
 
-}  // namespace lucida::ply
+}  // namespace lucida::io::ply

@@ -8,7 +8,7 @@
 #include "app/io/reading/text.h"
 #include "kernels/core/error.h"
 
-namespace lucida::ply {
+namespace lucida::io::ply {
 namespace {
 
 /// One vector a row from these columns; empty if any is missing.
@@ -34,8 +34,8 @@ std::vector<vec4> read_colors(const Element& element) {
   return colors;
 }
 
-Mesh read_vertices(const Element& rows) {
-  Mesh mesh;
+kernels::Mesh read_vertices(const Element& rows) {
+  kernels::Mesh mesh;
   mesh.positions = interleave<vec3>({rows.find({"x"}), rows.find({"y"}), rows.find({"z"})});
   if (mesh.positions.empty()) throw Error("the vertices have no x, y and z");
   mesh.normals = interleave<vec3>(
@@ -46,7 +46,7 @@ Mesh read_vertices(const Element& rows) {
   return mesh;
 }
 
-u32 checked_vertex(double index, const Mesh& mesh) {
+u32 checked_vertex(double index, const kernels::Mesh& mesh) {
   if (index >= 0 && index < static_cast<double>(mesh.positions.size()) && index == std::floor(index)) {
     return static_cast<u32>(index);
   }
@@ -55,7 +55,7 @@ u32 checked_vertex(double index, const Mesh& mesh) {
 }
 
 /// Returns the texture number of each triangle.
-std::vector<double> read_faces(const Element& faces, Mesh& mesh, Loading& loading) {
+std::vector<double> read_faces(const Element& faces, kernels::Mesh& mesh, Loading& loading) {
   const Property* indices = faces.find({"vertex_indices", "vertex_index"}, true);
   if (indices == nullptr) throw Error("the faces have no vertex_indices");
   const Property* corner_uvs = faces.find({"texcoord"}, true);
@@ -107,7 +107,7 @@ Asset read(Bytes bytes, Loading& loading) {
   if (vertices == nullptr || faces == nullptr) {
     throw Error("the PLY has no faces (point clouds and triangle strips are not drawn)");
   }
-  Mesh mesh = read_vertices(*vertices);
+  kernels::Mesh mesh = read_vertices(*vertices);
   const std::vector<double> texture_of = read_faces(*faces, mesh, loading);
   file.elements.clear();
   for (vec2& uv : mesh.uvs[0]) uv.y = 1 - uv.y;
@@ -120,7 +120,7 @@ Asset read(Bytes bytes, Loading& loading) {
   Asset asset;
   asset.nodes.push_back({loading.path().stem().string()});
   ImageQueue images(loading);
-  const auto add_part = [&](Mesh part, const std::string& texture) {
+  const auto add_part = [&](kernels::Mesh part, const std::string& texture) {
     PhongMaterial material{texture};
     material.diffuse_map = {texture, loading.folder()};
     const u32 index = add_material(material, !part.colors.empty(), images, asset);
@@ -137,13 +137,13 @@ Asset read(Bytes bytes, Loading& loading) {
     }
     for (std::size_t i = 0; i < groups.size(); ++i) {
       if (groups[i].empty()) continue;
-      Mesh part = gather(mesh, compact_indices(groups[i]));
+      kernels::Mesh part = gather(mesh, compact_indices(groups[i]));
       part.triangles = std::move(groups[i]);
       add_part(std::move(part), file.textures[i]);
     }
   }
-  images.decode_into(asset, [](std::size_t, Mesh&) {});
+  images.decode_into(asset, [](std::size_t, kernels::Mesh&) {});
   return asset;
 }
 
-}  // namespace lucida::ply
+}  // namespace lucida::io::ply

@@ -4,9 +4,9 @@
 
 #include "app/io/reading/loading.h"
 
-namespace lucida::ply {
+namespace lucida::io::ply {
 
 /// Errors give the cause, but not the file's name.
 Asset read(Bytes bytes, Loading& loading);
 
-}  // namespace lucida::ply
+}  // namespace lucida::io::ply

@@ -11,21 +11,21 @@
 #include "kernels/core/error.h"
 #include "kernels/exec/parallel.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 /// Returns how many triangles it removed.
-std::size_t drop_nonfinite_triangles(Mesh& mesh) {
+std::size_t drop_nonfinite_triangles(kernels::Mesh& mesh) {
   if (std::ranges::all_of(mesh.positions, [](vec3 p) { return is_finite(p); })) return 0;
   return std::erase_if(mesh.triangles, [&p = mesh.positions](uvec3 triangle) {
     return !is_finite(p[triangle.x]) || !is_finite(p[triangle.y]) || !is_finite(p[triangle.z]);
   });
 }
 
-void repair_normals(Mesh& mesh) {
+void repair_normals(kernels::Mesh& mesh) {
   bool broken = false;
   for (vec3& normal : mesh.normals) {
-    normal = unit_or_zero(normal);
+    normal = kernels::unit_or_zero(normal);
     broken = broken || normal == vec3(0);
   }
   if (!broken) return;
@@ -39,7 +39,7 @@ void repair_normals(Mesh& mesh) {
   }
   for (std::size_t i = 0; i < faces.size(); ++i) {
     if (mesh.normals[i] == vec3(0))
-      mesh.normals[i] = faces[i] == vec3(0) ? vec3(0, 1, 0) : unit_or_zero(faces[i]);
+      mesh.normals[i] = faces[i] == vec3(0) ? vec3(0, 1, 0) : kernels::unit_or_zero(faces[i]);
   }
 }
 
@@ -52,16 +52,16 @@ void zero_nonfinite(std::vector<Vector>& values) {
   }
 }
 
-void repair_attributes(Mesh& mesh) {
+void repair_attributes(kernels::Mesh& mesh) {
   repair_normals(mesh);
   if (mesh.normals.empty()) clear_tangents(mesh);
   for (std::size_t i = 0; i < mesh.tangents.size(); ++i) {
-    vec3 tangent = unit_or_zero(vec3(mesh.tangents[i]));
+    vec3 tangent = kernels::unit_or_zero(vec3(mesh.tangents[i]));
     if (length_squared(cross(tangent, mesh.normals[i])) < 1e-8F) tangent = any_tangent(mesh.normals[i]);
     mesh.tangents[i] = vec4(tangent, mesh.tangents[i].w < 0 ? -1 : 1);
   }
   for (std::vector<vec2>& uvs : mesh.uvs) zero_nonfinite(uvs);
-  for (MorphTarget& target : mesh.targets) {
+  for (kernels::MorphTarget& target : mesh.targets) {
     zero_nonfinite(target.positions);
     zero_nonfinite(target.normals);
     zero_nonfinite(target.tangents);
@@ -74,14 +74,15 @@ void repair_attributes(Mesh& mesh) {
 }
 
 /// The UV set that the material's tangents follow, or kNone if it needs none.
-u32 tangent_uv_set(const Asset& asset, const Material& material) {
-  for (const Map map : {kNormalMap, kClearcoatNormalMap, kAnisotropyMap}) {
+u32 tangent_uv_set(const Asset& asset, const kernels::Material& material) {
+  for (const kernels::Map map :
+       {kernels::kNormalMap, kernels::kClearcoatNormalMap, kernels::kAnisotropyMap}) {
     if (material.has_map(map)) return asset.textures[material.maps[map]].uv_set;
   }
   return material.anisotropy > 0 ? 0 : kNone;
 }
 
-void add_tangents(Mesh& mesh, u32 uv_set, const Loading& loading) {
+void add_tangents(kernels::Mesh& mesh, u32 uv_set, const Loading& loading) {
   if (uv_set == kNone || !mesh.tangents.empty() || mesh.uvs[uv_set].empty()) return;
   if (mesh.normals.empty()) generate_normals(mesh, 0.01F, loading);
   loading.check_cancelled();
@@ -98,7 +99,7 @@ void finish_meshes(Asset& asset, Loading& loading) {
   std::atomic<u64> done = 0;
   std::vector<std::size_t> dropped(asset.meshes.size());
   parallel_for(asset.meshes.size(), [&](std::size_t i) {
-    Mesh& mesh = asset.meshes[i];
+    kernels::Mesh& mesh = asset.meshes[i];
     dropped[i] = drop_nonfinite_triangles(mesh);
     drop_unused_vertices(mesh);
     repair_attributes(mesh);
@@ -111,15 +112,16 @@ void finish_meshes(Asset& asset, Loading& loading) {
 }
 
 /// Moves the meshes that primitives use into the scene, and drops the primitives that have no triangles.
-void move_meshes(Asset& asset, Loading& loading, Scene& scene) {
+void move_meshes(Asset& asset, Loading& loading, scene::Scene& scene) {
   std::erase_if(asset.primitives,
                 [&asset](const Asset::Primitive& p) { return asset.meshes[p.mesh].triangles.empty(); });
-  std::vector<Id<Mesh>> ids(asset.meshes.size());
+  std::vector<Id<kernels::Mesh>> ids(asset.meshes.size());
   for (Asset::Primitive& primitive : asset.primitives) {
-    Id<Mesh>& id = ids[primitive.mesh];
+    Id<kernels::Mesh>& id = ids[primitive.mesh];
     if (!id) {
       id = scene.meshes.add(std::move(asset.meshes[primitive.mesh]));
-    } else if (const Mesh& mesh = scene.meshes[id]; primitive.skin != kNone || !mesh.targets.empty()) {
+    } else if (const kernels::Mesh& mesh = scene.meshes[id];
+               primitive.skin != kNone || !mesh.targets.empty()) {
       // Each instance that deforms is rendered from vertices of its own.
       loading.add_triangles(mesh.triangles.size());
     }
@@ -137,7 +139,7 @@ bool is_finite_transform(const glm::mat4& m) {
 }
 
 void repair_inverse_binds(Asset& asset) {
-  for (Skin& skin : asset.skins) {
+  for (scene::Skin& skin : asset.skins) {
     for (glm::mat4& matrix : skin.inverse_binds) {
       for (int column = 0; column < 4; ++column) matrix[column].w = column == 3 ? 1 : 0;
       if (is_finite_transform(matrix)) continue;
@@ -148,9 +150,9 @@ void repair_inverse_binds(Asset& asset) {
 }
 
 /// Throws for a mesh that is placed by numbers that are not finite. Other nodes with such numbers lose them.
-void check_transforms(const PosedScene& rest, Scene& scene) {
-  rest.scene().nodes.for_each([&](Id<Node> id, const Node& node) {
-    const auto* instance = std::get_if<MeshInstance>(&node.content);
+void check_transforms(const scene::PosedScene& rest, scene::Scene& scene) {
+  rest.scene().nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
+    const auto* instance = std::get_if<scene::MeshInstance>(&node.content);
     if (instance == nullptr) {
       if (!is_finite_transform(glm::dmat4(node.local))) scene.nodes.edit(id).local = glm::dmat4x3(1);
     } else if (!is_finite_transform(rest.world(id)) ||
@@ -161,12 +163,12 @@ void check_transforms(const PosedScene& rest, Scene& scene) {
   });
 }
 
-void check_attachments(const PosedScene& rest, Asset& asset) {
+void check_attachments(const scene::PosedScene& rest, Asset& asset) {
   auto light = rest.lights().begin();
   auto camera = rest.cameras().begin();
   for (const Asset::Attachment& attachment : asset.attachments) {
-    if (const auto* lens = std::get_if<CameraInstance>(&attachment.content)) {
-      if (!camera_at(rest.world(*camera++), lens->half_height, lens->orthographic))
+    if (const auto* lens = std::get_if<scene::CameraInstance>(&attachment.content)) {
+      if (!scene::camera_at(rest.world(*camera++), lens->half_height, lens->orthographic))
         warn(asset, attachment.place + " has no field of view or no direction, and was left out");
     } else if (!is_finite(world_light(rest, *light++).position)) {
       throw Error(attachment.place + " is too far away or too bright");
@@ -176,8 +178,8 @@ void check_attachments(const PosedScene& rest, Asset& asset) {
 
 }  // namespace
 
-Scene finish_scene(Asset asset, Loading& loading) {
-  Scene scene;
+scene::Scene finish_scene(Asset asset, Loading& loading) {
+  scene::Scene scene;
   finish_meshes(asset, loading);
   move_meshes(asset, loading, scene);
   if (asset.primitives.empty()) throw Error("the model has no triangles (points and lines are not drawn)");
@@ -189,13 +191,13 @@ Scene finish_scene(Asset asset, Loading& loading) {
   move_entries(asset.images, scene.images);
 
   scene.models.add({});
-  const PosedScene rest(scene);
+  const scene::PosedScene rest(scene);
   check_attachments(rest, asset);
   check_transforms(rest, scene);
   if (!is_finite(rest.bounds().radius()))
     throw Error("the model's coordinates are too large for 32-bit floats");
 
-  Model& model = asset.model;
+  scene::Model& model = asset.model;
   model.source = loading.path().string();
   model.files = loading.files();
   model.root = {0};
@@ -206,4 +208,4 @@ Scene finish_scene(Asset asset, Loading& loading) {
   return scene;
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -3,10 +3,10 @@
 
 #include "app/io/reading/loading.h"
 
-namespace lucida {
+namespace lucida::io {
 
 /// Repairs non-finite and zero-length attributes, adds the tangents that materials need, and builds the scene
 /// graph. Throws if there is nothing to render.
-Scene finish_scene(Asset asset, Loading& loading);
+scene::Scene finish_scene(Asset asset, Loading& loading);
 
-}  // namespace lucida
+}  // namespace lucida::io

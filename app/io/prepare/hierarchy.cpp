@@ -2,19 +2,19 @@
 
 #include <map>
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
-constexpr Id<Node> kRoot{0};
+constexpr Id<scene::Node> kRoot{0};
 
 std::string attachment_name(const Asset::Attachment& attachment) {
-  const auto* camera = std::get_if<CameraInstance>(&attachment.content);
+  const auto* camera = std::get_if<scene::CameraInstance>(&attachment.content);
   return camera != nullptr ? camera->name : "light";
 }
 
 class HierarchyBuilder {
  public:
-  HierarchyBuilder(Asset& asset, Loading& loading, Scene& scene)
+  HierarchyBuilder(Asset& asset, Loading& loading, scene::Scene& scene)
       : asset_(asset),
         loading_(loading),
         scene_(scene),
@@ -38,7 +38,7 @@ class HierarchyBuilder {
   /// What becomes of one of the file's nodes.
   struct Plan {
     /// None if all that it had were skinned meshes, which have gone to their skeletons.
-    Id<Node> id;
+    Id<scene::Node> id;
     u32 rigid = 0;
     u32 skinned = 0;
     u32 attachments = 0;
@@ -57,9 +57,9 @@ class HierarchyBuilder {
     for (const Asset::Primitive& primitive : asset_.primitives)
       ++(primitive.skin == kNone ? plans_[primitive.node].rigid : plans_[primitive.node].skinned);
     for (const Asset::Attachment& attachment : asset_.attachments) ++plans_[attachment.node].attachments;
-    for (const Skin& skin : asset_.skins) {
+    for (const scene::Skin& skin : asset_.skins) {
       u32 top = skin.joints.front().index;
-      for (const Id<Node> joint : skin.joints) {
+      for (const Id<scene::Node> joint : skin.joints) {
         plans_[joint.index].places_others = true;
         top = common_ancestor(top, joint.index);
       }
@@ -77,14 +77,14 @@ class HierarchyBuilder {
         Plan& plan = plans_[next_node];
         if (!plan.vanishes()) plan.id = {next_id++};
         for (u32 i = 0; i < plan.attachments; ++i)
-          attached_.push_back(plan.holds_attachment() ? plan.id : Id<Node>{next_id++});
+          attached_.push_back(plan.holds_attachment() ? plan.id : Id<scene::Node>{next_id++});
       }
     };
     leaves_.reserve(asset_.primitives.size());
     for (const Asset::Primitive& primitive : asset_.primitives) {
       number_nodes_before(primitive.node + 1);
       const Plan& plan = plans_[primitive.node];
-      leaves_.push_back(plan.holds_mesh() ? plan.id : Id<Node>{next_id++});
+      leaves_.push_back(plan.holds_mesh() ? plan.id : Id<scene::Node>{next_id++});
     }
     number_nodes_before(plans_.size());
   }
@@ -110,25 +110,25 @@ class HierarchyBuilder {
     return a;
   }
 
-  Id<Node> id_of(u32 node) const { return node == kNone ? kRoot : plans_[node].id; }
+  Id<scene::Node> id_of(u32 node) const { return node == kNone ? kRoot : plans_[node].id; }
 
-  Id<Animation> animation_of(u32 index) {
+  Id<scene::Animation> animation_of(u32 index) {
     if (index == kNone) return {};
     if (!animations_[index]) animations_[index] = scene_.animations.add(std::move(asset_.animations[index]));
     return animations_[index];
   }
 
-  Id<Skin> skin_of(u32 index, Id<Node> root) {
+  Id<scene::Skin> skin_of(u32 index, Id<scene::Node> root) {
     const auto [entry, is_new] = skins_.try_emplace({index, root});
     if (!is_new) return entry->second;
-    loading_.add_unpacked(asset_.skins[index].joints.size() * (sizeof(Id<Node>) + sizeof(glm::mat4)));
-    Skin skin = asset_.skins[index];
+    loading_.add_unpacked(asset_.skins[index].joints.size() * (sizeof(Id<scene::Node>) + sizeof(glm::mat4)));
+    scene::Skin skin = asset_.skins[index];
     skin.root = root;
-    for (Id<Node>& joint : skin.joints) joint = id_of(joint.index);
+    for (Id<scene::Node>& joint : skin.joints) joint = id_of(joint.index);
     return entry->second = scene_.skins.add(std::move(skin));
   }
 
-  Node file_node(u32 index) {
+  scene::Node file_node(u32 index) {
     const Asset::FileNode& source = asset_.nodes[index];
     return {.name = source.name,
             .parent = id_of(source.parent),
@@ -136,16 +136,16 @@ class HierarchyBuilder {
             .animation = animation_of(source.animation)};
   }
 
-  void add_primitive(Asset::Primitive& primitive, Id<Node> id) {
+  void add_primitive(Asset::Primitive& primitive, Id<scene::Node> id) {
     const Asset::FileNode& owner = asset_.nodes[primitive.node];
-    const Id<Node> owner_id = id_of(primitive.node);
-    MeshInstance instance{.mesh = {primitive.mesh},
-                          .material = {primitive.material},
-                          .morph_weights = std::move(primitive.morph_weights)};
-    Node leaf =
-        id == owner_id
-            ? file_node(primitive.node)
-            : Node{.name = asset_.materials[primitive.material].name, .parent = owner_id, .part = true};
+    const Id<scene::Node> owner_id = id_of(primitive.node);
+    scene::MeshInstance instance{.mesh = {primitive.mesh},
+                                 .material = {primitive.material},
+                                 .morph_weights = std::move(primitive.morph_weights)};
+    scene::Node leaf = id == owner_id ? file_node(primitive.node)
+                                      : scene::Node{.name = asset_.materials[primitive.material].name,
+                                                    .parent = owner_id,
+                                                    .part = true};
     if (primitive.skin != kNone) {
       leaf.parent =
           owner.moves_skin ? kRoot : id_of(common_ancestor(skeletons_[primitive.skin], primitive.node));
@@ -164,15 +164,16 @@ class HierarchyBuilder {
     put(id, std::move(leaf));
   }
 
-  void add_attachment(const Asset::Attachment& attachment, Id<Node> id) {
-    const Id<Node> owner = id_of(attachment.node);
-    Node node = id == owner ? file_node(attachment.node)
-                            : Node{.name = attachment_name(attachment), .parent = owner, .part = true};
+  void add_attachment(const Asset::Attachment& attachment, Id<scene::Node> id) {
+    const Id<scene::Node> owner = id_of(attachment.node);
+    scene::Node node = id == owner
+                           ? file_node(attachment.node)
+                           : scene::Node{.name = attachment_name(attachment), .parent = owner, .part = true};
     std::visit([&node](const auto& content) { node.content = content; }, attachment.content);
     put(id, std::move(node));
   }
 
-  void put(Id<Node> id, Node node) {
+  void put(Id<scene::Node> id, scene::Node node) {
     loading_.check_cancelled();
     node.model = {0};
     node.origin = id;
@@ -181,24 +182,24 @@ class HierarchyBuilder {
 
   Asset& asset_;
   Loading& loading_;
-  Scene& scene_;
+  scene::Scene& scene_;
   /// By file node.
   std::vector<Plan> plans_;
   /// By primitive, and by attachment: the node that holds it.
-  std::vector<Id<Node>> leaves_;
-  std::vector<Id<Node>> attached_;
+  std::vector<Id<scene::Node>> leaves_;
+  std::vector<Id<scene::Node>> attached_;
   /// By the asset's skin: the lowest file node that has all its joints under it.
   std::vector<u32> skeletons_;
   /// By the asset's skin and a root.
-  std::map<std::pair<u32, Id<Node>>, Id<Skin>> skins_;
+  std::map<std::pair<u32, Id<scene::Node>>, Id<scene::Skin>> skins_;
   /// By the asset's animation; none until a node needs it.
-  std::vector<Id<Animation>> animations_;
+  std::vector<Id<scene::Animation>> animations_;
 };
 
 }  // namespace
 
-void build_hierarchy(Asset& asset, Loading& loading, Scene& scene) {
+void build_hierarchy(Asset& asset, Loading& loading, scene::Scene& scene) {
   HierarchyBuilder(asset, loading, scene).build();
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

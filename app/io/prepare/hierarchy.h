@@ -3,10 +3,10 @@
 
 #include "app/io/reading/loading.h"
 
-namespace lucida {
+namespace lucida::io {
 
 /// Fills the scene's nodes, skins and animations, taking them from the asset. The root gets id 0 and the
 /// file's name. Primitives and attachments keep their order in the ids.
-void build_hierarchy(Asset& asset, Loading& loading, Scene& scene);
+void build_hierarchy(Asset& asset, Loading& loading, scene::Scene& scene);
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -7,12 +7,12 @@
 
 #include "kernels/core/color.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 /// Calls visit(from's, to's, values a vertex) for each attribute that `from` has. The two may be one mesh.
 template <class Visit>
-void for_each_attribute(const Mesh& from, Mesh& to, const Visit& visit) {
+void for_each_attribute(const kernels::Mesh& from, kernels::Mesh& to, const Visit& visit) {
   const std::size_t vertices = from.positions.size();
   const auto one = [&](const auto& source, auto& result) {
     if (!source.empty()) visit(source, result, source.size() / vertices);
@@ -31,7 +31,7 @@ void for_each_attribute(const Mesh& from, Mesh& to, const Visit& visit) {
   for (std::size_t i = 0; i < from.targets.size(); ++i) all(from.targets[i], to.targets[i]);
 }
 
-void gather_into(const Mesh& from, std::span<const u32> rows, Mesh& to) {
+void gather_into(const kernels::Mesh& from, std::span<const u32> rows, kernels::Mesh& to) {
   for_each_attribute(from, to, [rows](const auto& source, auto& result, std::size_t width) {
     result = gather(source, rows, width);
   });
@@ -68,7 +68,7 @@ std::vector<u32> merge_rows(std::vector<meshopt_Stream> streams, std::size_t cou
 
 }  // namespace
 
-void weld(Mesh& mesh) {
+void weld(kernels::Mesh& mesh) {
   if (mesh.triangles.empty()) return drop_unused_vertices(mesh);
   std::vector<meshopt_Stream> streams;
   for_each_attribute(mesh, mesh,
@@ -104,26 +104,26 @@ std::vector<u32> compact_indices(std::vector<uvec3>& triangles) {
   return used;
 }
 
-Mesh gather(const Mesh& mesh, std::span<const u32> rows) {
-  Mesh result;
+kernels::Mesh gather(const kernels::Mesh& mesh, std::span<const u32> rows) {
+  kernels::Mesh result;
   gather_into(mesh, rows, result);
   return result;
 }
 
-void keep_vertices(Mesh& mesh, std::span<const u32> rows) { gather_into(mesh, rows, mesh); }
+void keep_vertices(kernels::Mesh& mesh, std::span<const u32> rows) { gather_into(mesh, rows, mesh); }
 
-void drop_unused_vertices(Mesh& mesh) {
+void drop_unused_vertices(kernels::Mesh& mesh) {
   const std::vector<u32> used = compact_indices(mesh.triangles);
   if (used.size() < mesh.positions.size()) keep_vertices(mesh, used);
 }
 
-void unweld(Mesh& mesh) {
+void unweld(kernels::Mesh& mesh) {
   const std::span<u32> indices = corners(mesh.triangles);
   keep_vertices(mesh, indices);
   std::iota(indices.begin(), indices.end(), 0);
 }
 
-void set_corner_tangents(Mesh& mesh, const std::vector<vec4>& tangents) {
+void set_corner_tangents(kernels::Mesh& mesh, const std::vector<vec4>& tangents) {
   if (mesh.triangles.empty()) return;
   const std::span<u32> indices = corners(mesh.triangles);
   const std::vector<u32> vertices(indices.begin(), indices.end());
@@ -135,26 +135,26 @@ void set_corner_tangents(Mesh& mesh, const std::vector<vec4>& tangents) {
   mesh.tangents = gather(tangents, kept);
 }
 
-void clear_normals(Mesh& mesh) {
+void clear_normals(kernels::Mesh& mesh) {
   mesh.normals.clear();
-  for (MorphTarget& target : mesh.targets) target.normals.clear();
+  for (kernels::MorphTarget& target : mesh.targets) target.normals.clear();
 }
 
-void clear_tangents(Mesh& mesh) {
+void clear_tangents(kernels::Mesh& mesh) {
   mesh.tangents.clear();
-  for (MorphTarget& target : mesh.targets) target.tangents.clear();
+  for (kernels::MorphTarget& target : mesh.targets) target.tangents.clear();
 }
 
-bool normalize_weights(std::span<JointWeight> influences, u32 fallback) {
+bool normalize_weights(std::span<kernels::JointWeight> influences, u32 fallback) {
   float sum = 0;
-  for (const JointWeight& influence : influences) sum += influence.weight;
+  for (const kernels::JointWeight& influence : influences) sum += influence.weight;
   bool sound = sum > 0 && is_finite(sum);
-  for (JointWeight& influence : influences) {
+  for (kernels::JointWeight& influence : influences) {
     influence.weight /= sum;
     sound = sound && is_finite(influence.weight);
   }
   if (sound) return true;
-  std::ranges::fill(influences, JointWeight{});
+  std::ranges::fill(influences, kernels::JointWeight{});
   influences.front() = {fallback, 1};
   return false;
 }
@@ -173,17 +173,18 @@ vec3 any_tangent(vec3 normal) {
   return normalize(cross(std::abs(normal.y) < 0.9F ? vec3(0, 1, 0) : vec3(0, 0, -1), normal));
 }
 
-vec3 face_normal(const Mesh& mesh, uvec3 triangle) {
+vec3 face_normal(const kernels::Mesh& mesh, uvec3 triangle) {
   const glm::dvec3 origin = mesh.positions[triangle.x];
-  return unit_or_zero(cross(glm::dvec3(mesh.positions[triangle.y]) - origin,
-                            glm::dvec3(mesh.positions[triangle.z]) - origin));
+  return kernels::unit_or_zero(cross(glm::dvec3(mesh.positions[triangle.y]) - origin,
+                                     glm::dvec3(mesh.positions[triangle.z]) - origin));
 }
 
-float corner_angle(const Mesh& mesh, uvec3 triangle, int corner) {
+float corner_angle(const kernels::Mesh& mesh, uvec3 triangle, int corner) {
   const auto edge = [&](int step) {
-    return unit_or_zero(mesh.positions[triangle[(corner + step) % 3]] - mesh.positions[triangle[corner]]);
+    return kernels::unit_or_zero(mesh.positions[triangle[(corner + step) % 3]] -
+                                 mesh.positions[triangle[corner]]);
   };
   return std::acos(std::clamp(dot(edge(1), edge(2)), -1.0F, 1.0F));
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -8,7 +8,7 @@
 #include "app/io/prepare/mesh_ops.h"
 #include "kernels/exec/parallel.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 /// The corners that lie at one point are corners[first[p]] up to corners[first[p + 1]].
@@ -17,11 +17,11 @@ struct Fans {
   std::vector<u32> corners;
 };
 
-u32 vertex_at(const Mesh& mesh, u32 corner) {
+u32 vertex_at(const kernels::Mesh& mesh, u32 corner) {
   return mesh.triangles[corner / 3][static_cast<int>(corner % 3)];
 }
 
-Fans group_by_position(const Mesh& mesh) {
+Fans group_by_position(const kernels::Mesh& mesh) {
   std::vector<vec3> positions = mesh.positions;
   for (vec3& position : positions) position += 0.0F;  // -0 and 0 are the same place, but not the same bits
   std::vector<u32> point(positions.size());
@@ -35,7 +35,7 @@ Fans group_by_position(const Mesh& mesh) {
   return fans;
 }
 
-std::vector<vec3> corner_normals(const Mesh& mesh, float crease_degrees, const Loading& loading) {
+std::vector<vec3> corner_normals(const kernels::Mesh& mesh, float crease_degrees, const Loading& loading) {
   const Fans fans = group_by_position(mesh);
   const float min_cosine = std::cos(crease_degrees * kPi / 180);
   std::vector<vec3> normals(fans.corners.size());
@@ -60,14 +60,16 @@ std::vector<vec3> corner_normals(const Mesh& mesh, float crease_degrees, const L
         for (std::size_t i = 0; i < fan.size(); i += step) {
           if (dot(face, vec3(faces[i])) >= min_cosine) sum += faces[i].w * vec3(faces[i]);
         }
-        normals[fan[own]] = sum != vec3(0) ? unit_or_zero(sum) : face != vec3(0) ? face : vec3(0, 1, 0);
+        normals[fan[own]] = sum != vec3(0)    ? kernels::unit_or_zero(sum)
+                            : face != vec3(0) ? face
+                                              : vec3(0, 1, 0);
       }
     }
   });
   return normals;
 }
 
-bool is_faceted(const Mesh& mesh) {
+bool is_faceted(const kernels::Mesh& mesh) {
   return std::ranges::all_of(mesh.triangles, [&mesh](uvec3 triangle) {
     const vec3 face = face_normal(mesh, triangle);
     const auto agrees = [&](u32 vertex) { return dot(face, mesh.normals[vertex]) > 0.99999F; };
@@ -77,7 +79,7 @@ bool is_faceted(const Mesh& mesh) {
 
 }  // namespace
 
-void generate_normals(Mesh& mesh, float crease_degrees, const Loading& loading) {
+void generate_normals(kernels::Mesh& mesh, float crease_degrees, const Loading& loading) {
   clear_normals(mesh);
   if (mesh.triangles.empty()) return;
   const std::vector<vec3> wanted = corner_normals(mesh, crease_degrees, loading);
@@ -106,7 +108,7 @@ void generate_normals(Mesh& mesh, float crease_degrees, const Loading& loading) 
   mesh.normals = std::move(normals);
 }
 
-void smooth_and_weld(Mesh& mesh, float crease_degrees, const Loading& loading) {
+void smooth_and_weld(kernels::Mesh& mesh, float crease_degrees, const Loading& loading) {
   if (std::ranges::all_of(mesh.normals, [](vec3 normal) { return normal == vec3(0); })) clear_normals(mesh);
   loading.check_cancelled();
   weld(mesh);
@@ -118,4 +120,4 @@ void smooth_and_weld(Mesh& mesh, float crease_degrees, const Loading& loading) {
   weld(mesh);
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

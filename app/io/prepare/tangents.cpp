@@ -3,7 +3,7 @@
 
 #include "app/io/prepare/mesh_ops.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 struct FaceTangent {
@@ -12,7 +12,7 @@ struct FaceTangent {
   bool mirrored = false;
 };
 
-FaceTangent face_tangent(const Mesh& mesh, const std::vector<vec2>& uvs, uvec3 triangle) {
+FaceTangent face_tangent(const kernels::Mesh& mesh, const std::vector<vec2>& uvs, uvec3 triangle) {
   const glm::dvec3 e1 = mesh.positions[triangle.y] - mesh.positions[triangle.x];
   const glm::dvec3 e2 = mesh.positions[triangle.z] - mesh.positions[triangle.x];
   const glm::dvec2 d1 = uvs[triangle.y] - uvs[triangle.x];
@@ -20,12 +20,12 @@ FaceTangent face_tangent(const Mesh& mesh, const std::vector<vec2>& uvs, uvec3 t
   const double area = d1.x * d2.y - d2.x * d1.y;
   const glm::dvec3 normal = mesh.normals[triangle.x] + mesh.normals[triangle.y] + mesh.normals[triangle.z];
   // V runs down the image, so an unmirrored triangle has a negative area in UV.
-  return {unit_or_zero((e1 * d2.y - e2 * d1.y) * area), area * dot(cross(e1, e2), normal) > 0};
+  return {kernels::unit_or_zero((e1 * d2.y - e2 * d1.y) * area), area * dot(cross(e1, e2), normal) > 0};
 }
 
 }  // namespace
 
-void generate_tangents(Mesh& mesh, u32 uv_set) {
+void generate_tangents(kernels::Mesh& mesh, u32 uv_set) {
   clear_tangents(mesh);
   weld(mesh);
 
@@ -37,8 +37,9 @@ void generate_tangents(Mesh& mesh, u32 uv_set) {
     const FaceTangent& face = faces.emplace_back(face_tangent(mesh, mesh.uvs[uv_set], triangle));
     for (int c = 0; c < 3; ++c) {
       const vec3 normal = mesh.normals[triangle[c]];
-      sums[triangle[c]][face.mirrored] += corner_angle(mesh, triangle, c) *
-                                          unit_or_zero(face.direction - dot(face.direction, normal) * normal);
+      sums[triangle[c]][face.mirrored] +=
+          corner_angle(mesh, triangle, c) *
+          kernels::unit_or_zero(face.direction - dot(face.direction, normal) * normal);
     }
   }
 
@@ -52,11 +53,11 @@ void generate_tangents(Mesh& mesh, u32 uv_set) {
                                 ? faces[t].mirrored
                                 : sums[vertex][0] == vec3(0) && sums[vertex][1] != vec3(0);
       const vec3 sum = sums[vertex][mirrored];
-      tangents.emplace_back(sum != vec3(0) ? unit_or_zero(sum) : any_tangent(mesh.normals[vertex]),
+      tangents.emplace_back(sum != vec3(0) ? kernels::unit_or_zero(sum) : any_tangent(mesh.normals[vertex]),
                             mirrored ? -1 : 1);
     }
   }
   set_corner_tangents(mesh, tangents);
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -4,7 +4,7 @@
 
 #include "app/io/prepare/mesh_ops.h"
 
-namespace lucida {
+namespace lucida::io {
 
 void triangulate(std::span<const vec3> positions, std::span<const u32> polygon,
                  std::vector<uvec3>& triangles) {
@@ -58,4 +58,4 @@ void triangulate(std::span<const vec3> positions, std::span<const u32> polygon,
   for (std::size_t i = 2; i < ring.size(); ++i) triangles.emplace_back(ring[0], ring[i - 1], ring[i]);
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

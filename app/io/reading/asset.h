@@ -3,7 +3,7 @@
 
 #include "app/scene/scene.h"
 
-namespace lucida {
+namespace lucida::io {
 
 /// Its indices are into its own lists. finish_scene() makes a Scene of it.
 struct Asset {
@@ -33,25 +33,25 @@ struct Asset {
   /// A light or a camera of a node.
   struct Attachment {
     u32 node = 0;
-    std::variant<Light, CameraInstance> content;
+    std::variant<scene::Light, scene::CameraInstance> content;
     /// Where the file defines it, for messages.
     std::string place;
   };
 
-  Model model;
+  scene::Model model;
   /// They form trees.
   std::vector<FileNode> nodes;
   /// The scene keeps their order. Each node's first primitive comes before that of any later node.
   std::vector<Primitive> primitives;
   /// In the order of their nodes.
   std::vector<Attachment> attachments;
-  std::vector<Mesh> meshes;
-  std::vector<NamedMaterial> materials;
-  std::vector<Texture> textures;
+  std::vector<kernels::Mesh> meshes;
+  std::vector<scene::NamedMaterial> materials;
+  std::vector<kernels::Texture> textures;
   std::vector<Image8> images;
   /// Their joints index `nodes`, and their roots are not set.
-  std::vector<Skin> skins;
-  std::vector<Animation> animations;
+  std::vector<scene::Skin> skins;
+  std::vector<scene::Animation> animations;
 };
 
 /// Notes each warning once, and after the first hundred only that there are more.
@@ -59,6 +59,6 @@ void warn(Asset& asset, const std::string& warning);
 
 /// Whether the channel has keys in order of time, finite numbers, and as many of them as its target needs.
 /// Returns what is wrong, or null.
-const char* channel_fault(const Channel& channel);
+const char* channel_fault(const scene::Channel& channel);
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -3,7 +3,7 @@
 #include "app/io/image/image_io.h"
 #include "kernels/exec/parallel.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 /// Notes an Error as the failure, and does nothing if there is one already.
@@ -24,14 +24,14 @@ void leave_out_failures(const std::vector<std::string>& failures, Asset& asset) 
     warn(asset, "texture left out: " + failures[i]);
     asset.images[i] = Image8({1, 1}, {255, 255, 255, 255});
   }
-  for (NamedMaterial& named : asset.materials) {
-    Material& material = named.material;
-    for (u32 map = 0; map < kMapCount; ++map) {
-      if (!material.has_map(static_cast<Map>(map))) continue;
+  for (scene::NamedMaterial& named : asset.materials) {
+    kernels::Material& material = named.material;
+    for (u32 map = 0; map < kernels::kMapCount; ++map) {
+      if (!material.has_map(static_cast<kernels::Map>(map))) continue;
       if (failures[asset.textures[material.maps[map]].image].empty()) continue;
       material.map_mask &= ~(1U << map);
       // Emission maps are mostly black: without one the whole surface would glow.
-      if (map == kEmissionMap) material.emission = vec3(0);
+      if (map == kernels::kEmissionMap) material.emission = vec3(0);
     }
   }
 }
@@ -44,7 +44,8 @@ u32 ImageQueue::request(const std::string& key, ImageSource source) {
   return entry->second;
 }
 
-void ImageQueue::decode_into(Asset& asset, const std::function<void(std::size_t, Mesh&)>& build_mesh) const {
+void ImageQueue::decode_into(Asset& asset,
+                             const std::function<void(std::size_t, kernels::Mesh&)>& build_mesh) const {
   std::vector<std::string> failures(sources_.size());
   parallel_for(failures.size(), [&](std::size_t i) {
     Bytes bytes;
@@ -72,11 +73,12 @@ void ImageQueue::decode_into(Asset& asset, const std::function<void(std::size_t,
   leave_out_failures(failures, asset);
 }
 
-void add_map(Asset& asset, Material& material, Map map, Texture texture) {
-  texture.srgb = map == kBaseColorMap || map == kEmissionMap || map == kSpecularColorMap ||
-                 map == kSheenColorMap || map == kDiffuseTransmissionColorMap;
+void add_map(Asset& asset, kernels::Material& material, kernels::Map map, kernels::Texture texture) {
+  texture.srgb = map == kernels::kBaseColorMap || map == kernels::kEmissionMap ||
+                 map == kernels::kSpecularColorMap || map == kernels::kSheenColorMap ||
+                 map == kernels::kDiffuseTransmissionColorMap;
   material.set_map(map, static_cast<u32>(asset.textures.size()));
   asset.textures.push_back(texture);
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -6,7 +6,7 @@
 
 #include "app/io/reading/loading.h"
 
-namespace lucida {
+namespace lucida::io {
 
 struct ImageSource {
   /// For messages.
@@ -28,7 +28,7 @@ class ImageQueue {
 
   /// Fills asset.images, and beside that calls build_mesh for each of asset.meshes. An image that fails
   /// becomes a warning, and materials do without it.
-  void decode_into(Asset& asset, const std::function<void(std::size_t, Mesh&)>& build_mesh) const;
+  void decode_into(Asset& asset, const std::function<void(std::size_t, kernels::Mesh&)>& build_mesh) const;
 
  private:
   Loading& loading_;
@@ -37,6 +37,6 @@ class ImageQueue {
 };
 
 /// Appends the texture to the asset and puts it in a slot of the material, which decides whether it is sRGB.
-void add_map(Asset& asset, Material& material, Map map, Texture texture);
+void add_map(Asset& asset, kernels::Material& material, kernels::Map map, kernels::Texture texture);
 
-}  // namespace lucida
+}  // namespace lucida::io

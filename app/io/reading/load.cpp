@@ -3,16 +3,17 @@
 #include "app/io/builtin/builtin.h"
 #include "app/io/reading/model.h"
 
-namespace lucida {
+namespace lucida::io {
 
-Scene load_scene(const std::string& source, const LoadOptions& options, Progress* progress) {
+scene::Scene load_scene(const std::string& source, const LoadOptions& options, Progress* progress) {
   constexpr std::string_view kBuiltinPrefix = "builtin:";
   if (progress != nullptr) progress->report(0);
   Loading loading(source, options, progress);
-  Scene scene = source.starts_with(kBuiltinPrefix) ? builtin_scene(source.substr(kBuiltinPrefix.size()))
-                                                   : read_model(loading);
+  scene::Scene scene = source.starts_with(kBuiltinPrefix)
+                           ? builtin_scene(source.substr(kBuiltinPrefix.size()))
+                           : read_model(loading);
   if (progress != nullptr) progress->report(1);
   return scene;
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

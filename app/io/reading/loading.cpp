@@ -5,7 +5,7 @@
 
 #include "app/base/wording.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 namespace fs = std::filesystem;
@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 constexpr std::array kStageStarts = {0.0F, 0.35F, 0.9F, 1.0F};
 
 /// While loading, a node is in the asset and in the scene. Its table and a PosedScene take the rest.
-constexpr u64 kBytesPerNode = sizeof(Asset::FileNode) + sizeof(Asset::Primitive) + sizeof(Node) + 224;
+constexpr u64 kBytesPerNode = sizeof(Asset::FileNode) + sizeof(Asset::Primitive) + sizeof(scene::Node) + 224;
 
 void add_within(std::atomic<u64>& total, u64 count, u64 limit, const char* what) {
   if (count > limit || total.fetch_add(count) + count > limit)
@@ -30,7 +30,7 @@ Loading::Loading(fs::path path, LoadOptions options, Progress* progress, const L
 
 u32 Loading::chosen_variant(const std::vector<std::string>& names) const {
   if (options_.variant.empty()) return kNone;
-  if (const u32 found = find_choice(names, options_.variant); found != kNone) return found;
+  if (const u32 found = scene::find_choice(names, options_.variant); found != kNone) return found;
   std::string list;
   for (const std::string& name : names) list += (list.empty() ? "" : ", ") + in_quotes(name);
   throw UsageError("no material variant " + in_quotes(options_.variant) + "; the file has " +
@@ -99,4 +99,4 @@ void Loading::check_cancelled() const {
   if (progress_ != nullptr && progress_->cancelled()) throw Cancelled();
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -10,7 +10,7 @@
 #include "app/io/reading/load.h"
 #include "app/io/reading/size_limits.h"
 
-namespace lucida {
+namespace lucida::io {
 
 /// Any thread may call any member.
 class Loading {
@@ -67,4 +67,4 @@ class Loading {
   float share_ = 0;
 };
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -8,7 +8,7 @@
 #include "app/io/prepare/finish.h"
 #include "app/io/stl/reader.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 using Reader = Asset (*)(Bytes, Loading&);
@@ -23,7 +23,7 @@ Reader reader_for(const std::filesystem::path& path) {
   return nullptr;
 }
 
-Scene read_and_finish(Loading& loading) {
+scene::Scene read_and_finish(Loading& loading) {
   const Reader reader = reader_for(loading.path());
   if (reader == nullptr && std::filesystem::is_regular_file(loading.path()))
     throw Error("not a model that Lucida reads (.gltf, .glb, .obj, .ply, .stl, .fbx or .dae)");
@@ -34,7 +34,7 @@ Scene read_and_finish(Loading& loading) {
 
 }  // namespace
 
-Scene read_model(Loading& loading) {
+scene::Scene read_model(Loading& loading) {
   const std::string name = loading.path().string() + ": ";
   const auto named = [&name](const std::string& cause) {
     return without_controls(cause.starts_with(name) ? cause : name + cause);
@@ -52,4 +52,4 @@ Scene read_model(Loading& loading) {
   }
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

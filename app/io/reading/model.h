@@ -3,9 +3,9 @@
 
 #include "app/io/reading/loading.h"
 
-namespace lucida {
+namespace lucida::io {
 
 /// As load_scene, for the file and under the limits that `loading` holds.
-Scene read_model(Loading& loading);
+scene::Scene read_model(Loading& loading);
 
-}  // namespace lucida
+}  // namespace lucida::io

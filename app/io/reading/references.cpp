@@ -8,7 +8,7 @@
 #include "app/base/wording.h"
 #include "kernels/core/error.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 namespace fs = std::filesystem;
@@ -82,4 +82,4 @@ fs::path require_reference(const fs::path& folder, const std::string& reference)
                                                         : " was not found"));
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-namespace lucida {
+namespace lucida::io {
 
 /// The regular local file that `reference` names, relative to `folder`. Backslashes, percent escapes and
 /// another letter case are accepted. Failing that, it looks for the file's name alone in `folder` and in a
@@ -16,4 +16,4 @@ std::optional<std::filesystem::path> find_reference(const std::filesystem::path&
 /// As find_reference, but throws an Error that quotes the reference.
 std::filesystem::path require_reference(const std::filesystem::path& folder, const std::string& reference);
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -3,7 +3,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::io {
 
 struct Limits {
   u64 file_bytes = u64{32} << 30U;
@@ -20,4 +20,4 @@ struct Limits {
   u64 expansion = 256;
 };
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -8,7 +8,7 @@
 #include "app/base/wording.h"
 #include "kernels/core/error.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 bool is_space(char c) { return static_cast<u8>(c) <= ' '; }
@@ -88,4 +88,4 @@ double Lines::number(std::string_view word) const {
   return *value;
 }
 
-}  // namespace lucida
+}  // namespace lucida::io

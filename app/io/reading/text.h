@@ -8,7 +8,7 @@
 
 #include "app/io/reading/loading.h"
 
-namespace lucida {
+namespace lucida::io {
 
 /// How many lines or rows a reader takes between two reports of progress.
 constexpr u64 kRowsPerReport = 4096;
@@ -47,4 +47,4 @@ class Lines {
   std::size_t number_ = 0;
 };
 
-}  // namespace lucida
+}  // namespace lucida::io

@@ -8,7 +8,7 @@
 #include "app/io/prepare/mesh_ops.h"
 #include "app/io/reading/text.h"
 
-namespace lucida::stl {
+namespace lucida::io::stl {
 namespace {
 
 constexpr u64 kCommentSize = 80;
@@ -27,8 +27,8 @@ bool is_text(std::span<const u8> file) {
   return start.starts_with("solid") && start.find("facet") != std::string::npos;
 }
 
-Mesh read_text(std::string_view text, Loading& loading, Asset& asset) {
-  Mesh mesh;
+kernels::Mesh read_text(std::string_view text, Loading& loading, Asset& asset) {
+  kernels::Mesh mesh;
   Lines lines(text, &loading);
   int corners = 0;
   bool ended = false;
@@ -63,7 +63,7 @@ std::optional<vec4> facet_color(u16 word, bool materialise) {
   return materialise ? vec4(c, 1) : vec4(c.z, c.y, c.x, 1);
 }
 
-Mesh read_binary(ByteReader in, Loading& loading) {
+kernels::Mesh read_binary(ByteReader in, Loading& loading) {
   const bool materialise = as_text(in.take(kCommentSize)).find("COLOR=") != std::string_view::npos;
   const u64 count = in.read<u32>();
   if (count * kFacetSize > in.rest().size()) {
@@ -71,7 +71,7 @@ Mesh read_binary(ByteReader in, Loading& loading) {
                 counted(count, "triangle"));
   }
   loading.add_triangles(count);
-  Mesh mesh;
+  kernels::Mesh mesh;
   mesh.positions.resize(3 * count);
   for (u64 facet = 0; facet < count; ++facet) {
     if (facet % kRowsPerReport == 0) loading.report(Loading::Stage::kParse, facet, count);
@@ -90,7 +90,7 @@ Mesh read_binary(ByteReader in, Loading& loading) {
 
 Asset read(Bytes file, Loading& loading) {
   Asset asset;
-  Mesh soup =
+  kernels::Mesh soup =
       is_text(file) ? read_text(as_utf8(file), loading, asset) : read_binary(ByteReader(file), loading);
   file = Bytes();
   soup.triangles.resize(soup.positions.size() / 3);
@@ -101,8 +101,8 @@ Asset read(Bytes file, Loading& loading) {
   asset.nodes.push_back({loading.path().stem().string()});
   asset.primitives.emplace_back();
   asset.meshes.push_back(std::move(soup));
-  images.decode_into(asset, [](std::size_t, Mesh& mesh) { weld(mesh); });
+  images.decode_into(asset, [](std::size_t, kernels::Mesh& mesh) { weld(mesh); });
   return asset;
 }
 
-}  // namespace lucida::stl
+}  // namespace lucida::io::stl

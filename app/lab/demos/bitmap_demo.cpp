@@ -26,7 +26,7 @@ vec4 expected_colour(ivec2 pixel, int period) {
   return bitmap_colour(static_cast<float>(wave(pixel.x) * wave(pixel.y)));
 }
 
-void bench_bitmap(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_bitmap(const Device& device, const DemoInput& input, const render::ResultSink& sink) {
   const double bytes = 16.0 * pixel_count(input.size);
   Table table(device, input.params, sink);
   const std::vector<Device> devices = table.devices(bytes);

@@ -57,7 +57,7 @@ void measure_integers(Table& table, const Device& on, std::size_t n, LaunchShape
                 {.bytes = 12.0 * n, .spoil = [&] { result = ~u128{0}; }, .check = check});
 }
 
-void bench_dot(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_dot(const Device& device, const DemoInput& input, const render::ResultSink& sink) {
   const auto settings = input.params.get<DotSettings>();
   const std::size_t n = settings.length;
   const LaunchShape shape{settings.block, settings.blocks};

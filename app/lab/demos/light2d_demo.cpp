@@ -21,7 +21,7 @@ using light2d::Tracer;
 
 light2d::Settings settings_of(const Params& params, ivec2 size) {
   const auto asked = params.get<Light2dSettings>();
-  return {.sampling = {size, asked.supersample, params[&Settings::Render::seed]},
+  return {.sampling = {size, asked.supersample, params[&render::Settings::Render::seed]},
           .depth = asked.depth,
           .split = asked.split,
           .queue_bytes = asked.queue_mb * 1'000'000};
@@ -42,7 +42,7 @@ class Light2d final : public Demo {
     stats_ = {};
   }
 
-  Stats advance(double budget_ms, int max_samples) override {
+  render::Stats advance(double budget_ms, int max_samples) override {
     const Stopwatch watch;
     while (tracer_.samples() < max_samples) {
       // At most doubling, since the first estimates of a sample's cost are poor.
@@ -60,8 +60,8 @@ class Light2d final : public Demo {
     return stats_;
   }
 
-  Picture picture() override { return {tracer_.picture(), size_}; }
-  Stats stats() const override { return stats_; }
+  render::Picture picture() override { return {tracer_.picture(), size_}; }
+  render::Stats stats() const override { return stats_; }
 
  private:
   /// A batch is summed in floats.
@@ -71,7 +71,7 @@ class Light2d final : public Demo {
   Tracer tracer_;
   double checked_bytes_ = 0;
   ivec2 size_{0};
-  Stats stats_;
+  render::Stats stats_;
 };
 
 struct Probe {
@@ -110,7 +110,7 @@ Verdict judge(const std::vector<vec4>& picture, const std::vector<Probe>& probes
   return {right, mean, formatted("probes differ by {:.2g}%", 100 * absolute / total)};
 }
 
-void bench_light2d(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_light2d(const Device& device, const DemoInput& input, const render::ResultSink& sink) {
   const auto asked = input.params[&Light2dSettings::bench_size];
   const int side = asked > 0 ? asked : device.is_cuda() ? 1024 : 32;
   const auto samples = input.params[&Light2dSettings::bench_samples];

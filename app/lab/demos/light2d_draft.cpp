@@ -3,7 +3,7 @@
 #include "app/lab/demos/demo_settings.h"
 #include "kernels/core/error.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 
 void Draft::follow(Params& params) {
   const bool new_preset = params[&lab::Light2dSettings::preset] != preset_;
@@ -81,4 +81,4 @@ std::pair<int, int> Draft::object_of(int shape) const {
   return {first, end};
 }
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

@@ -5,7 +5,7 @@
 
 #include "app/lab/demos/light2d_file.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 
 class Draft {
  public:
@@ -35,4 +35,4 @@ class Draft {
   std::string preset_, file_, text_;
 };
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

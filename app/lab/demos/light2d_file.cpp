@@ -11,7 +11,7 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -193,4 +193,4 @@ Scene scene_of(const Params& params) {
   return std::ranges::find(presets(), params[&lab::Light2dSettings::preset], &Preset::name)->scene;
 }
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

@@ -7,7 +7,7 @@
 #include "app/base/params.h"
 #include "kernels/lab/light2d/scene.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 
 // The words for Form, Join and Kind, in their order.
 constexpr std::array kFormNames = {"circle", "box", "polygon", "capsule"};
@@ -39,4 +39,4 @@ void save_scene(const Scene& scene, const std::filesystem::path& path);
 /// light2d.scene if it is set, else light2d.file, else light2d.preset.
 Scene scene_of(const Params& params);
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

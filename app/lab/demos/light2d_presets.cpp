@@ -1,6 +1,6 @@
 #include "app/lab/demos/light2d_presets.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 namespace {
 
 Material lamp(vec3 color, float strength, float spread = 180) {
@@ -101,4 +101,4 @@ const std::vector<Preset>& presets() {
   return list;
 }
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

@@ -5,7 +5,7 @@
 
 #include "kernels/lab/light2d/scene.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 
 struct Preset {
   std::string name;
@@ -14,4 +14,4 @@ struct Preset {
 
 const std::vector<Preset>& presets();
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

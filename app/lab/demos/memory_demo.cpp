@@ -58,7 +58,7 @@ void measure_lookups(Table& table, const Device& device, std::size_t threads) {
   }
 }
 
-void bench_memory(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_memory(const Device& device, const DemoInput& input, const render::ResultSink& sink) {
   const Params& params = input.params;
   const std::size_t width = params[&MemorySettings::width];
   const std::size_t height = params[&MemorySettings::height];

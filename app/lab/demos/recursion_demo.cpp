@@ -64,7 +64,7 @@ void measure_levels(Table& table, const Device& device, Recursion r, u32 expecte
       [&] { return tree.run_as_graph(); }, trial);
 }
 
-void bench_recursion(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_recursion(const Device& device, const DemoInput& input, const render::ResultSink& sink) {
   const Recursion r{input.params[&RecursionSettings::input], input.params[&RecursionSettings::levels]};
   Table table(device, input.params, sink);
   const u32 expected = f(r.input, r.levels - 1);

@@ -20,7 +20,7 @@ std::int64_t sum_of_integers(std::size_t n) {
   return total;
 }
 
-void bench_reduction(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_reduction(const Device& device, const DemoInput& input, const render::ResultSink& sink) {
   const auto settings = input.params.get<ReductionSettings>();
   const std::size_t n = settings.length;
   const LaunchShape shape{settings.block, settings.blocks};

@@ -9,7 +9,7 @@ namespace lucida::lab {
 namespace {
 
 std::vector<Sphere> balls_of(const Params& params) {
-  return random_balls(params[&SpheresSettings::count], params[&Settings::Render::seed]);
+  return random_balls(params[&SpheresSettings::count], params[&render::Settings::Render::seed]);
 }
 
 void paint_spheres(const Device& device, const DemoInput& input, vec4* pixels) {
@@ -39,7 +39,7 @@ vec4 expected_spheres_colour(const std::vector<Sphere>& balls, ivec2 size, ivec2
   return {colour, 1};
 }
 
-void bench_spheres(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_spheres(const Device& device, const DemoInput& input, const render::ResultSink& sink) {
   const std::vector<Sphere> balls = balls_of(input.params);
   const auto colour = [&](ivec2 pixel) { return expected_spheres_colour(balls, input.size, pixel); };
   Table table(device, input.params, sink);

@@ -18,7 +18,7 @@ class StillPicture final : public Demo {
     stats_ = {};
   }
 
-  Stats advance(double /*budget_ms*/, int /*max_samples*/) override {
+  render::Stats advance(double /*budget_ms*/, int /*max_samples*/) override {
     if (stats_.samples > 0) return stats_;
     const Stopwatch watch;
     painter_(device_, input(), pixels_.data());
@@ -29,14 +29,16 @@ class StillPicture final : public Demo {
   }
 
   bool refines() const override { return false; }
-  Picture picture() override { return {{pixels_.data(), pixel_count(input().size)}, input().size, false}; }
-  Stats stats() const override { return stats_; }
+  render::Picture picture() override {
+    return {{pixels_.data(), pixel_count(input().size)}, input().size, false};
+  }
+  render::Stats stats() const override { return stats_; }
 
  private:
   Device device_;
   Painter painter_;
   Buffer<vec4> pixels_;
-  Stats stats_;
+  render::Stats stats_;
 };
 
 }  // namespace

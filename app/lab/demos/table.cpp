@@ -38,14 +38,14 @@ Launched copy_words(const Device& device, View<u32> to, View<const u32> from) {
 
 }  // namespace
 
-Table::Table(Device device, const Params& params, ResultSink sink)
+Table::Table(Device device, const Params& params, render::ResultSink sink)
     : device_(std::move(device)), runs_(params[&BenchSettings::runs]), sink_(std::move(sink)) {
   device_.activate();
 }
 
 void Table::measure_limit() {
   struct Measured {
-    VariantResult row;
+    render::VariantResult row;
     Stopwatch age;
   };
   thread_local std::optional<Measured> last;
@@ -54,7 +54,7 @@ void Table::measure_limit() {
   add(last->row);
 }
 
-VariantResult Table::time_copy() const {
+render::VariantResult Table::time_copy() const {
   // Far more than the last cache holds.
   const std::size_t bytes =
       std::min(std::size_t{1} << (device_.is_cuda() ? 30 : 27), free_memory(device_) / 4);
@@ -71,7 +71,8 @@ VariantResult Table::time_copy() const {
                           return compare(device_, tail,
                                          [skipped](std::size_t i) { return random_word(skipped + i, 1); });
                         }};
-  VariantResult row = run_trial(device_, [&] { return copy_words(device_, to.view(), from.view()); }, trial);
+  render::VariantResult row =
+      run_trial(device_, [&] { return copy_words(device_, to.view(), from.view()); }, trial);
   row.variant = formatted("copy {} MiB", bytes >> 20);
   row.value = {};
   row.share_of_limit = 1;
@@ -95,14 +96,14 @@ void Table::measure(const Device& on, const std::string& name, RunsOn runs_on, c
   if (runs_on == RunsOn::kCuda && !device_.is_cuda()) return skip(on, name, "needs a CUDA GPU");
   if (runs_on == RunsOn::kCpu && on.is_cuda() && cpu_left_out_) return skip(Device(), name, *cpu_left_out_);
   if (!can_run(runs_on, on) || (runs_on == RunsOn::kEither && on.id() != device_.id())) return;
-  VariantResult row = run_trial(on, run, trial);
+  render::VariantResult row = run_trial(on, run, trial);
   row.variant = name;
   append(row.note, idea);
   add(row);
 }
 
-VariantResult Table::run_trial(const Device& on, const std::function<Launched()>& run,
-                               const Trial& trial) const {
+render::VariantResult Table::run_trial(const Device& on, const std::function<Launched()>& run,
+                                       const Trial& trial) const {
   if (trial.spoil) trial.spoil();
   on.synchronize();
   const Stopwatch first_run;
@@ -111,10 +112,11 @@ VariantResult Table::run_trial(const Device& on, const std::function<Launched()>
   const double first_ms = first_run.ms();
   Verdict verdict = trial.check();
 
-  VariantResult row{.device = on.id(),
-                    .status = verdict.right ? VariantResult::Status::kOk : VariantResult::Status::kWrong,
-                    .value = verdict.value,
-                    .note = std::move(verdict.note)};
+  render::VariantResult row{
+      .device = on.id(),
+      .status = verdict.right ? render::VariantResult::Status::kOk : render::VariantResult::Status::kWrong,
+      .value = verdict.value,
+      .note = std::move(verdict.note)};
   const int runs = static_cast<int>(std::min<double>(runs_, kPatienceMs / first_ms));
   const double ms = runs > 0 ? median_ms(on, runs, [&run] { run(); }) : first_ms;
   if (runs < runs_) append(row.note, runs > 1 ? formatted("timed {} times", runs) : "timed once");
@@ -135,6 +137,6 @@ void Table::skip(const Device& on, const std::string& name, const std::string& r
   add({.variant = name, .device = on.id(), .note = reason});
 }
 
-void Table::add(const VariantResult& row) { stopped_ = stopped_ || !sink_(row); }
+void Table::add(const render::VariantResult& row) { stopped_ = stopped_ || !sink_(row); }
 
 }  // namespace lucida::lab

@@ -21,7 +21,7 @@ struct Trial {
 
 class Table {
  public:
-  Table(Device device, const Params& params, ResultSink sink);
+  Table(Device device, const Params& params, render::ResultSink sink);
 
   /// Adds the row of a large copy, which later rows on the chosen device are held against.
   void measure_limit();
@@ -46,13 +46,14 @@ class Table {
   void skip(const Device& on, const std::string& name, const std::string& reason);
 
  private:
-  void add(const VariantResult& row);
-  VariantResult time_copy() const;
-  VariantResult run_trial(const Device& on, const std::function<Launched()>& run, const Trial& trial) const;
+  void add(const render::VariantResult& row);
+  render::VariantResult time_copy() const;
+  render::VariantResult run_trial(const Device& on, const std::function<Launched()>& run,
+                                  const Trial& trial) const;
 
   Device device_;
   int runs_;
-  ResultSink sink_;
+  render::ResultSink sink_;
   /// The sink wants no more rows.
   bool stopped_ = false;
   /// Why the last problem is not compared with the CPU.

@@ -8,7 +8,7 @@
 namespace lucida::lab {
 namespace {
 
-void bench_unroll(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_unroll(const Device& device, const DemoInput& input, const render::ResultSink& sink) {
   const std::size_t n = input.params[&UnrollSettings::length];
   const float alpha = input.params[&UnrollSettings::alpha];
   const float beta = input.params[&UnrollSettings::beta];

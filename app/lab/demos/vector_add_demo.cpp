@@ -45,7 +45,7 @@ void measure_transfers(Table& table, const Device& device, std::size_t length) {
   transfer("download pinned", "the GPU writes host memory itself", pinned.view(), false);
 }
 
-void bench_vector_add(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_vector_add(const Device& device, const DemoInput& input, const render::ResultSink& sink) {
   const auto settings = input.params.get<VectorAddSettings>();
   const std::size_t n = settings.length;
   Table table(device, input.params, sink);

@@ -61,8 +61,8 @@ Verdict compare_pieces(const Device& device, View<const T> found, const Expected
 template Verdict compare_pieces(const Device&, View<const float>, const Expected<float>&, double);
 template Verdict compare_pieces(const Device&, View<const u32>, const Expected<u32>&, double);
 
-Verdict compare_picture(const Device& device, const Picture& found, const std::function<vec4(ivec2)>& colour,
-                        double tolerance) {
+Verdict compare_picture(const Device& device, const render::Picture& found,
+                        const std::function<vec4(ivec2)>& colour, double tolerance) {
   std::atomic<u64> wrong = 0;
   std::atomic<u32> checksum = 0;
   for_each_piece(device, found.pixels, [&](std::size_t i, std::span<const vec4> piece) {

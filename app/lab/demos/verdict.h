@@ -10,7 +10,7 @@ namespace lucida::lab {
 
 struct Verdict {
   bool right = false;
-  decltype(VariantResult::value) value;
+  decltype(render::VariantResult::value) value;
   std::string note;
 };
 
@@ -34,7 +34,7 @@ Verdict compare(const Device& device, View<T> found, Element element, double tol
 }
 
 /// The same for a picture, given a function from a pixel to its colour. The value is a checksum of its bits.
-Verdict compare_picture(const Device& device, const Picture& found, const std::function<vec4(ivec2)>& colour,
-                        double tolerance);
+Verdict compare_picture(const Device& device, const render::Picture& found,
+                        const std::function<vec4(ivec2)>& colour, double tolerance);
 
 }  // namespace lucida::lab

@@ -59,7 +59,7 @@ auto closed_form(u32 paths, u32 rounds) {
   return [=](u64 i) { return random_word(i, 1) * scale[i % paths] + shift[i % paths]; };
 }
 
-void bench_warp(const Device& device, const DemoInput& input, const ResultSink& sink) {
+void bench_warp(const Device& device, const DemoInput& input, const render::ResultSink& sink) {
   const std::size_t n = input.params[&WarpSettings::length];
   const u32 paths = input.params[&WarpSettings::paths];
   const u32 rounds = input.params[&WarpSettings::rounds];

@@ -8,7 +8,10 @@
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/format.h"
 
-namespace lucida::lab {
+namespace lucida::viewer::diagrams {
+
+using namespace lab;
+
 namespace {
 
 constexpr int kLanes = 32;
@@ -194,4 +197,4 @@ void draw_unroll(const Params& /*params*/) {
       "enough other warps to fill the waits, the whole GPU gains little.");
 }
 
-}  // namespace lucida::lab
+}  // namespace lucida::viewer::diagrams

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace lucida::lab {
+namespace lucida::viewer::diagrams {
 
 ImU32 group_color(std::size_t group) {
   static constexpr ImU32 kColors[] = {IM_COL32(56, 112, 178, 255), IM_COL32(184, 118, 44, 255),
@@ -60,4 +60,4 @@ int pick(const char* name, std::initializer_list<const char*> choices) {
   return remembered(name, 0) = chosen;
 }
 
-}  // namespace lucida::lab
+}  // namespace lucida::viewer::diagrams

@@ -8,7 +8,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida::lab {
+namespace lucida::viewer::diagrams {
 
 constexpr ImU32 kIdle = IM_COL32(48, 51, 58, 255);
 constexpr ImU32 kFaint = IM_COL32(125, 131, 145, 255);
@@ -54,4 +54,4 @@ int& remembered(const char* name, int first_value);
 /// A row of radio buttons; returns the position of the chosen one.
 int pick(const char* name, std::initializer_list<const char*> choices);
 
-}  // namespace lucida::lab
+}  // namespace lucida::viewer::diagrams

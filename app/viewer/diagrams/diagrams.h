@@ -4,7 +4,7 @@
 #include "app/lab/demos/demo_settings.h"
 #include "app/render/settings.h"
 
-namespace lucida::lab {
+namespace lucida::viewer::diagrams {
 
 // array_diagrams.cpp
 void draw_vector_add(const Params& params);
@@ -22,4 +22,4 @@ void draw_bitmap_tile(const Params& params);
 void draw_spheres(const Params& params);
 void draw_ray_tree(const Params& params);
 
-}  // namespace lucida::lab
+}  // namespace lucida::viewer::diagrams

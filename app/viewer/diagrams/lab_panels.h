@@ -7,11 +7,11 @@
 
 #include "app/base/params.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// Draws the demo's diagram, and light2d's shape editor, in the current window.
 void draw_lab_panel(std::string_view demo, Params& params);
 /// Lets the mouse edit light2d's shapes. The current window is the one that lies over the picture.
 void edit_lab_picture(std::string_view demo, Params& params, ImVec2 picture_min, ImVec2 picture_max);
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -5,12 +5,12 @@
 
 #include "app/lab/demos/light2d_draft.h"
 
-namespace lucida::light2d {
+namespace lucida::viewer::shape_editor {
 
-void draw_editor(Draft& draft, Params& params);
-void edit_on_picture(Draft& draft, Params& params, ImVec2 picture_min, ImVec2 picture_max);
+void draw_editor(lab::light2d::Draft& draft, Params& params);
+void edit_on_picture(lab::light2d::Draft& draft, Params& params, ImVec2 picture_min, ImVec2 picture_max);
 
 /// Menu items that add a shape at `position`.
-void draw_add_menu(Draft& draft, Params& params, vec2 position);
+void draw_add_menu(lab::light2d::Draft& draft, Params& params, vec2 position);
 
-}  // namespace lucida::light2d
+}  // namespace lucida::viewer::shape_editor

@@ -9,7 +9,11 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida::light2d {
+namespace lucida::viewer::shape_editor {
+
+using namespace lab::light2d;
+using lab::light2d::Form;
+
 namespace {
 
 constexpr ImGuiSliderFlags kClamped = ImGuiSliderFlags_AlwaysClamp;
@@ -181,4 +185,4 @@ void draw_editor(Draft& draft, Params& params) {
   if (!draft.problem.empty()) paragraph(draft.problem, kBadColor);
 }
 
-}  // namespace lucida::light2d
+}  // namespace lucida::viewer::shape_editor

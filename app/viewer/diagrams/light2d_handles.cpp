@@ -3,7 +3,11 @@
 #include "app/viewer/diagrams/light2d_editor.h"
 #include "kernels/lab/light2d/reference.h"
 
-namespace lucida::light2d {
+namespace lucida::viewer::shape_editor {
+
+using namespace lab::light2d;
+using lab::light2d::Form;
+
 namespace {
 
 constexpr ImU32 kSelected = IM_COL32(245, 176, 74, 255);
@@ -154,4 +158,4 @@ void edit_on_picture(Draft& draft, Params& params, ImVec2 picture_min, ImVec2 pi
   ImGui::PopClipRect();
 }
 
-}  // namespace lucida::light2d
+}  // namespace lucida::viewer::shape_editor

@@ -8,7 +8,9 @@
 #include "kernels/lab/bitmap.h"
 #include "kernels/lab/spheres.h"
 
-namespace lucida::lab {
+namespace lucida::viewer::diagrams {
+
+using namespace lab;
 
 void draw_bitmap_tile(const Params& params) {
   constexpr float kSide = 9.6F;
@@ -44,7 +46,8 @@ void draw_spheres(const Params& params) {
   const auto place = [&](float z, float y) {
     return vec2(canvas.width() / 2 - z * kScale, (1 - y) * kScale);
   };
-  std::vector<Sphere> balls = random_balls(params[&SpheresSettings::count], params[&Settings::Render::seed]);
+  std::vector<Sphere> balls =
+      random_balls(params[&SpheresSettings::count], params[&render::Settings::Render::seed]);
   for (Sphere& ball : balls) ball.radius = safe_sqrt(sqr(ball.radius) - sqr(ball.centre.x));
   std::erase_if(balls, [](const Sphere& ball) { return ball.radius == 0; });
   const auto color_of = [](const Sphere& ball) -> ImU32 {
@@ -72,7 +75,7 @@ void draw_spheres(const Params& params) {
 }
 
 void draw_ray_tree(const Params& params) {
-  const bool tree = params[&Light2dSettings::split] != light2d::Split::kRandom;
+  const bool tree = params[&Light2dSettings::split] != lab::light2d::Split::kRandom;
   const int levels = std::min(params[&Light2dSettings::depth], 3) + 1;
   constexpr float kGap = 1.7F;
   const Canvas canvas(levels * kGap - 0.5F);
@@ -96,4 +99,4 @@ void draw_ray_tree(const Params& params) {
            : "A thread follows a whole path, and at each split takes one branch by chance.");
 }
 
-}  // namespace lucida::lab
+}  // namespace lucida::viewer::diagrams

@@ -6,7 +6,10 @@
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/format.h"
 
-namespace lucida::lab {
+namespace lucida::viewer::diagrams {
+
+using namespace lab;
+
 namespace {
 
 constexpr float kCell = 1.4F;
@@ -133,4 +136,4 @@ void draw_recursion(const Params& /*params*/) {
                  "values up. Every node lies in global memory. A graph submits the same launches as one.");
 }
 
-}  // namespace lucida::lab
+}  // namespace lucida::viewer::diagrams

@@ -3,8 +3,8 @@
 
 struct GLFWwindow;
 
-namespace lucida {
+namespace lucida::viewer {
 
 bool is_shift_down(GLFWwindow* window);
 
-}  // namespace lucida
+}  // namespace lucida::viewer

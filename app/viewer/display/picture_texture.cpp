@@ -8,7 +8,7 @@
 #include "kernels/core/error.h"
 #include "shaders.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 void attach_shader(GLuint program, GLenum stage, const char* source) {
@@ -70,4 +70,4 @@ void PictureTexture::draw(const PixelRect& where, ivec2 framebuffer_size) const 
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -3,7 +3,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// In framebuffer pixels, from the top left corner.
 struct PixelRect {
@@ -29,4 +29,4 @@ class PictureTexture {
   ivec2 size_{0};
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -11,7 +11,7 @@
 #include "kernels/core/format.h"
 #include "kernels/exec/check.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 PixelBuffer::PixelBuffer(ivec2 size) : size_(size) {
   glGenBuffers(1, &buffer_);
@@ -76,4 +76,4 @@ void PixelBuffer::unmap() {
   }
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -7,7 +7,7 @@
 
 struct cudaGraphicsResource;
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// Of a fixed size: a registration does not survive a change of storage. Used on the window's thread.
 class PixelBuffer {
@@ -38,4 +38,4 @@ class PixelBuffer {
   bool mapped_ = false;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

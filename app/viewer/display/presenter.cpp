@@ -5,7 +5,7 @@
 #include "app/viewer/display/window.h"
 #include "kernels/exec/check.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 const char* display_path_name(DisplayPath path) {
   return path == DisplayPath::kInterop ? "interop" : path == DisplayPath::kHostCopy ? "host copy" : "CPU";
@@ -89,4 +89,4 @@ bool Presenter::finish(double patience_ms) {
   return true;
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -11,7 +11,7 @@
 #include "app/viewer/display/pixel_buffer.h"
 #include "kernels/post/resolve.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 enum class DisplayPath { kInterop, kHostCopy, kCpu };
 
@@ -25,7 +25,7 @@ struct Presentation {
   ivec2 size{0};
   /// The size that it will be drawn at.
   ivec2 full_size{0};
-  DisplaySettings settings;
+  kernels::DisplaySettings settings;
   bool force_host_copy = false;
 };
 
@@ -58,7 +58,7 @@ class Presenter {
   DisplayPath path_ = DisplayPath::kCpu;
   bool forced_ = false;
   std::string interop_failure_;
-  Resolver resolver_;
+  kernels::Resolver resolver_;
   PictureTexture texture_;
   std::optional<PixelBuffer> buffer_;
   Buffer<Rgba8> staging_;
@@ -71,4 +71,4 @@ class Presenter {
   std::jthread filler_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -12,7 +12,7 @@
 #include "app/viewer/display/modifiers.h"
 #include "kernels/core/error.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 [[noreturn]] void fail(const std::string& what) {
@@ -182,4 +182,4 @@ void Window::restore() { glfwRestoreWindow(window_); }
 
 void Window::hide() { glfwHideWindow(window_); }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -11,7 +11,7 @@
 
 struct GLFWwindow;
 
-namespace lucida {
+namespace lucida::viewer {
 
 struct Drop {
   std::vector<std::string> files;
@@ -81,4 +81,4 @@ class Window {
   Drop drop_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

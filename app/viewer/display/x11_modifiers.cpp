@@ -6,7 +6,7 @@
 // Its header would need Xrandr's.
 extern "C" Display* glfwGetX11Display();
 
-namespace lucida {
+namespace lucida::viewer {
 
 bool is_shift_down(GLFWwindow* window) {
   // During a drag the file manager has the keyboard, so GLFW has seen no key.
@@ -18,4 +18,4 @@ bool is_shift_down(GLFWwindow* window) {
          glfwGetKey(window, GLFW_KEY_RIGHT_SHIFT) == GLFW_PRESS;
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

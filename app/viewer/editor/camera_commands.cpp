@@ -3,14 +3,14 @@
 #include "app/scene/pose_edits.h"
 #include "app/viewer/editor/geometry/placing.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 void frame_selection(EditorContext& context) {
-  const PosedScene& posed = context.posed();
-  Camera camera = camera_from(context.params());
+  const scene::PosedScene& posed = context.posed();
+  kernels::Camera camera = render::camera_from(context.params());
   Bounds box;
   bool solid = false;
-  for (const Id<Node> node : context.selection.nodes()) {
+  for (const Id<scene::Node> node : context.selection.nodes()) {
     const Bounds own = posed.bounds(node);
     solid = solid || !own.empty();
     own.empty() ? box.grow(vec3(pivot_point(posed, node))) : box.grow(own);
@@ -22,20 +22,20 @@ void frame_selection(EditorContext& context) {
     box = {box.lo - margin, box.hi + margin};
   }
   camera = framing(camera, context.picture_size, box);
-  context.set_param(&Settings::Camera::eye, camera.eye);
-  context.set_param(&Settings::Camera::target, camera.target);
-  context.set_param(&Settings::Camera::up, camera.up);
-  if (camera.focus_distance > 0) context.set_param(&Settings::Camera::focus_distance, 0.0);
+  context.set_param(&render::Settings::Camera::eye, camera.eye);
+  context.set_param(&render::Settings::Camera::target, camera.target);
+  context.set_param(&render::Settings::Camera::up, camera.up);
+  if (camera.focus_distance > 0) context.set_param(&render::Settings::Camera::focus_distance, 0.0);
 }
 
 void focus_on(EditorContext& context, dvec3 point) {
   const Projection view = context.view();
   const double depth = view.depth(point);
-  context.set_param(&Settings::Camera::focus_distance, shortest_decimal(static_cast<float>(depth)));
-  if (context.params()[&Settings::Camera::aperture] == 0) {
-    context.set_param(&Settings::Camera::aperture,
+  context.set_param(&render::Settings::Camera::focus_distance, shortest_decimal(static_cast<float>(depth)));
+  if (context.params()[&render::Settings::Camera::aperture] == 0) {
+    context.set_param(&render::Settings::Camera::aperture,
                       shortest_decimal(static_cast<float>(visible_aperture(view, depth))));
   }
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

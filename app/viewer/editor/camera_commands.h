@@ -3,10 +3,10 @@
 
 #include "app/viewer/editor/context.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 void frame_selection(EditorContext& context);
 /// An aperture of 0 is opened.
 void focus_on(EditorContext& context, dvec3 point);
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

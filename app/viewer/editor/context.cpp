@@ -1,12 +1,12 @@
 #include "app/viewer/editor/context.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
-std::string_view display_name(const Node& node) {
+std::string_view display_name(const scene::Node& node) {
   constexpr std::array kKinds = {"group", "mesh", "sphere", "light", "camera"};
   static_assert(kKinds.size() == std::variant_size_v<decltype(node.content)>);
   return node.name.empty() ? kKinds[node.content.index()]
                            : std::string_view(node.name).substr(0, node.name.find('\n'));
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -6,22 +6,22 @@
 #include "app/viewer/editor/selection.h"
 #include "app/viewer/session/session.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 struct EditorContext {
   explicit EditorContext(Session& open)
       : session(open), selection(open.selection()), queries(open.engine()) {}
 
-  Scene& scene() const { return session.scene(); }
-  const PosedScene& posed() const { return session.posed(); }
-  const Node& node(Id<Node> id) const { return scene().nodes[id]; }
+  scene::Scene& scene() const { return session.scene(); }
+  const scene::PosedScene& posed() const { return session.posed(); }
+  const scene::Node& node(Id<scene::Node> id) const { return scene().nodes[id]; }
   Params& params() const { return session.params(); }
   /// Brings the value into the parameter's range.
   void set_param(Param param, const ParamValue& value) const {
     params().set_value(param, clamped(*param, value));
   }
 
-  Projection view() const { return {camera_from(params()), picture_size}; }
+  Projection view() const { return {render::camera_from(params()), picture_size}; }
   /// In scene units: what a pixel spans where the camera looks.
   double length_step() const {
     const Projection now = view();
@@ -34,10 +34,10 @@ struct EditorContext {
   /// In the pointer's units.
   dvec2 picture_size{1280, 720};
   /// The node whose name the outliner is to offer for typing.
-  Id<Node> renaming;
+  Id<scene::Node> renaming;
 };
 
 /// For a node that has none, what it is.
-std::string_view display_name(const Node& node);
+std::string_view display_name(const scene::Node& node);
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -11,7 +11,7 @@
 #include "app/viewer/editor/timeline.h"
 #include "app/viewer/widgets/param_widgets.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 /// A renderer that takes longer than this to answer is preparing a scene, and keys must not wait for that.
@@ -91,14 +91,15 @@ void Editor::draw_inspector() {
 void Editor::draw_add_light() {
   if (!ready()) return;
   ButtonRow row(4);
-  const auto button = [&](const char* label, Light::Kind kind, const char* help) {
+  const auto button = [&](const char* label, scene::Light::Kind kind, const char* help) {
     if (row.button(label, false, help)) edit::add_suggested_light(state_->context, kind);
   };
   ImGui::PushID("add light");
-  button("Soft", Light::Kind::kSoft, "A glowing sphere, for soft shadows and broad highlights.");
-  button("Point", Light::Kind::kPoint, "A bare bulb, with sharp shadows.");
-  button("Spot", Light::Kind::kSpot, "A cone of light on the middle of the picture.");
-  button("Sun", Light::Kind::kSun, "Parallel light from far away. It does not reach into closed rooms.");
+  button("Soft", scene::Light::Kind::kSoft, "A glowing sphere, for soft shadows and broad highlights.");
+  button("Point", scene::Light::Kind::kPoint, "A bare bulb, with sharp shadows.");
+  button("Spot", scene::Light::Kind::kSpot, "A cone of light on the middle of the picture.");
+  button("Sun", scene::Light::Kind::kSun,
+         "Parallel light from far away. It does not reach into closed rooms.");
   ImGui::PopID();
 }
 
@@ -106,11 +107,11 @@ void Editor::draw_ground() {
   if (!ready()) return;
   Params& params = session_.params();
   if (const Form form("ground"); form) {
-    draw_param_row(params, &Settings::Ground::mode);
-    const Ground::Mode mode = params[&Settings::Ground::mode];
-    if (mode != Ground::Mode::kOff)
-      draw_param_row(params, &Settings::Ground::height, state_->context.length_step());
-    if (mode == Ground::Mode::kMatte) draw_param_row(params, &Settings::Ground::color);
+    draw_param_row(params, &render::Settings::Ground::mode);
+    const kernels::Ground::Mode mode = params[&render::Settings::Ground::mode];
+    if (mode != kernels::Ground::Mode::kOff)
+      draw_param_row(params, &render::Settings::Ground::height, state_->context.length_step());
+    if (mode == kernels::Ground::Mode::kMatte) draw_param_row(params, &render::Settings::Ground::color);
   }
 }
 
@@ -126,8 +127,8 @@ void Editor::draw_camera() {
     if (ImGui::Button(tool.focusing() ? "Now click in the picture" : "Click to focus", {-FLT_MIN, 0}))
       tool.choose(edit::Tool::kFocus);
     tooltip(kHelp);
-    draw_param_row(context.params(), &Settings::Camera::aperture, 0.2 * context.length_step());
-    draw_param_row(context.params(), &Settings::Camera::focus_distance, 4 * context.length_step());
+    draw_param_row(context.params(), &render::Settings::Camera::aperture, 0.2 * context.length_step());
+    draw_param_row(context.params(), &render::Settings::Camera::focus_distance, 4 * context.length_step());
   }
 }
 
@@ -175,4 +176,4 @@ bool Editor::unfinished() const { return state_->context.queries.pending(); }
 
 bool Editor::animating() const { return state_->timeline.playing() || state_->overlay.animating(); }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

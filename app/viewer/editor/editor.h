@@ -8,7 +8,7 @@
 #include "app/viewer/widgets/command.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// While the session has no scene to edit, the calls that draw do nothing.
 class Editor {
@@ -72,4 +72,4 @@ class Editor {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -3,7 +3,7 @@
 #include "app/viewer/widgets/param_widgets.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 std::optional<ParamValue> field_row(const ParamSpec& spec, const ParamValue& value, const ParamValue& base,
                                     double step) {
@@ -19,4 +19,4 @@ std::optional<ParamValue> field_row(const ParamSpec& spec, const ParamValue& val
   return edited;
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

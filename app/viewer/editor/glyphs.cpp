@@ -6,7 +6,7 @@
 #include "app/viewer/editor/painter.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
 /// Points are in font heights from the centre.
@@ -46,7 +46,7 @@ void draw_eye(const Pen& pen, bool open) {
 
 }  // namespace
 
-Glyph light_glyph(Light::Kind kind) {
+Glyph light_glyph(scene::Light::Kind kind) {
   using enum Glyph;
   return std::array{kPointLight, kSpotLight, kSunLight, kSoftLight}[static_cast<std::size_t>(kind)];
 }
@@ -105,4 +105,4 @@ void draw_glyph(Glyph glyph, ImVec2 centre, ImU32 color) {
   }
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

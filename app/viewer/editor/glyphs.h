@@ -5,7 +5,7 @@
 
 #include "app/scene/light.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 enum class Glyph {
   kModel,
@@ -26,8 +26,8 @@ enum class Glyph {
   kPause
 };
 
-Glyph light_glyph(Light::Kind kind);
+Glyph light_glyph(scene::Light::Kind kind);
 /// Into the current window.
 void draw_glyph(Glyph glyph, ImVec2 centre, ImU32 color);
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

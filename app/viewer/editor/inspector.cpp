@@ -10,10 +10,10 @@
 #include "app/viewer/editor/scene_commands.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
-void draw_misfits(Document& document) {
+void draw_misfits(project::Document& document) {
   const std::vector<std::string>& warnings = edit_warnings(document);
   if (warnings.empty() || !ImGui::TreeNodeEx("misfits", ImGuiTreeNodeFlags_NoTreePushOnOpen,
                                              "Edits that do not fit: %zu", warnings.size()))
@@ -31,7 +31,7 @@ void draw_title(EditorContext& context) {
   ImGui::TableSetupColumn("buttons", ImGuiTableColumnFlags_WidthFixed);
   ImGui::TableNextColumn();
   ImGui::AlignTextToFramePadding();
-  const Node active = context.node(context.selection.active());
+  const scene::Node active = context.node(context.selection.active());
   std::string name(display_name(active).substr(0, 200));
   if (context.selection.size() > 1) name += " and " + with_commas(context.selection.size() - 1) + " more";
   paragraph(name, ImGui::GetStyleColorVec4(ImGuiCol_CheckMark));
@@ -58,11 +58,11 @@ ParamSpec radius_spec(ParamSpec scale) {
 }
 
 /// Gives each of the selection the components of this field that the user changed, or all if it was reset.
-void set_pose_field(EditorContext& context, const Field<Pose>& field, vec3 was, vec3 now) {
-  const bool reset = ParamValue(now) == field.get(Pose{});
-  const PosedScene& posed = context.posed();
-  for (const Id<Node> node : context.selection.nodes()) {
-    Pose pose = context.node(node).pose;
+void set_pose_field(EditorContext& context, const Field<scene::Pose>& field, vec3 was, vec3 now) {
+  const bool reset = ParamValue(now) == field.get(scene::Pose{});
+  const scene::PosedScene& posed = context.posed();
+  for (const Id<scene::Node> node : context.selection.nodes()) {
+    scene::Pose pose = context.node(node).pose;
     field.set(pose, reset ? now : mix(std::get<vec3>(field.get(pose)), now, notEqual(was, now)));
     set_pose(context.scene(), posed, node, pose);
   }
@@ -71,12 +71,12 @@ void set_pose_field(EditorContext& context, const Field<Pose>& field, vec3 was, 
 void draw_pose(EditorContext& context) {
   const Form form("pose");
   if (!form) return;
-  const Id<Node> active = context.selection.active();
-  const Pose pose = context.node(active).pose;
-  const bool sphere = std::holds_alternative<SphereInstance>(context.node(active).content);
+  const Id<scene::Node> active = context.selection.active();
+  const scene::Pose pose = context.node(active).pose;
+  const bool sphere = std::holds_alternative<scene::SphereInstance>(context.node(active).content);
   // A move is in the units of the node's parent.
   const double unit = length(dvec3(context.posed().pose_frame(active)[0]));
-  for (const Field<Pose>& field : pose_fields()) {
+  for (const Field<scene::Pose>& field : scene::pose_fields()) {
     const std::string& key = field.spec.key;
     const vec3 was = std::get<vec3>(field.get(pose));
     if (sphere && key == "scale") {
@@ -85,33 +85,34 @@ void draw_pose(EditorContext& context) {
       continue;
     }
     const double step = key == "move" && unit > 0 ? context.length_step() / unit : key == "rotate" ? 0.5 : 0;
-    if (const auto value = field_row(field.spec, was, field.get(Pose{}), step))
+    if (const auto value = field_row(field.spec, was, field.get(scene::Pose{}), step))
       set_pose_field(context, field, was, std::get<vec3>(*value));
   }
 }
 
 /// In the world, as the node's file has it, or as `added` if it has no file.
-Light base_light(const EditorContext& context, Id<Node> node, const Light& added) {
-  const Node* original = context.scene().file_nodes.find(context.node(node).origin);
-  const Light* own = original != nullptr ? std::get_if<Light>(&original->content) : nullptr;
-  Light light = own != nullptr ? *own : added;
+scene::Light base_light(const EditorContext& context, Id<scene::Node> node, const scene::Light& added) {
+  const scene::Node* original = context.scene().file_nodes.find(context.node(node).origin);
+  const scene::Light* own = original != nullptr ? std::get_if<scene::Light>(&original->content) : nullptr;
+  scene::Light light = own != nullptr ? *own : added;
   const glm::dmat4 world = context.posed().world(node);
   light.position = world * glm::dvec4(light.position, 1);
-  light.direction = unit_or_zero(glm::dmat3(world) * dvec3(light.direction));
+  light.direction = kernels::unit_or_zero(glm::dmat3(world) * dvec3(light.direction));
   return light;
 }
 
-void set_light_field(EditorContext& context, const Field<Light>& field, const ParamValue& value) {
-  const PosedScene& posed = context.posed();
+void set_light_field(EditorContext& context, const Field<scene::Light>& field, const ParamValue& value) {
+  const scene::PosedScene& posed = context.posed();
   const Selection& selection = context.selection;
-  for (const Id<Node> node : field.spec.key == "position" ? selection.nodes().last(1) : selection.nodes()) {
+  for (const Id<scene::Node> node :
+       field.spec.key == "position" ? selection.nodes().last(1) : selection.nodes()) {
     if (!posed.lights().contains(node)) continue;
-    Light light = world_light(posed, node);
-    const bool was_sun = light.kind == Light::Kind::kSun;
+    scene::Light light = world_light(posed, node);
+    const bool was_sun = light.kind == scene::Light::Kind::kSun;
     field.set(light, value);
     // A sun does not fade with distance, so this keeps what the camera looks at as bright as it was.
     const float falloff = length_squared(light.position - vec3(context.view().target()));
-    if ((light.kind == Light::Kind::kSun) != was_sun && falloff > 0)
+    if ((light.kind == scene::Light::Kind::kSun) != was_sun && falloff > 0)
       light.intensity *= was_sun ? falloff : 1 / falloff;
     set_world_light(context.scene(), posed, node, light);
   }
@@ -119,13 +120,14 @@ void set_light_field(EditorContext& context, const Field<Light>& field, const Pa
 
 }  // namespace
 
-void Inspector::draw_light(EditorContext& context, Id<Node> node) {
-  if (std::exchange(light_node_, node) != node) first_light_ = std::get<Light>(context.node(node).content);
+void Inspector::draw_light(EditorContext& context, Id<scene::Node> node) {
+  if (std::exchange(light_node_, node) != node)
+    first_light_ = std::get<scene::Light>(context.node(node).content);
   const Form form("light");
   if (!form) return;
-  const Light light = world_light(context.posed(), node);
-  const Light base = base_light(context, node, first_light_);
-  for (const Field<Light>& field : light_fields()) {
+  const scene::Light light = world_light(context.posed(), node);
+  const scene::Light base = base_light(context, node, first_light_);
+  for (const Field<scene::Light>& field : scene::light_fields()) {
     if (!field.applies(light)) continue;
     const double step = field.spec.key == "position" ? context.length_step() : 0;
     if (const auto value = field_row(field.spec, field.get(light), field.get(base), step))
@@ -136,11 +138,11 @@ void Inspector::draw_light(EditorContext& context, Id<Node> node) {
 void Inspector::draw(EditorContext& context) {
   draw_misfits(context.session.document());
   if (!context.selection.empty()) draw_title(context);
-  const Id<Node> active = context.selection.active();
+  const Id<scene::Node> active = context.selection.active();
   if (active != light_node_) light_node_ = {};
   if (!active) {
     dim_paragraph("Click an object or a light, here or in the picture, to move it or change how it looks.");
-    if (const Id<Model> model = current_model(context)) draw_model(context, model);
+    if (const Id<scene::Model> model = current_model(context)) draw_model(context, model);
     return;
   }
   const bool light = context.posed().lights().contains(active);
@@ -152,4 +154,4 @@ void Inspector::draw(EditorContext& context) {
   materials_.draw(context);
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -5,7 +5,7 @@
 #include "app/viewer/editor/glyphs.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
 /// Any more would bury the picture. The list still has them all.
@@ -15,24 +15,24 @@ constexpr std::size_t kMaxTried = 2000;
 /// Beyond this many lights, only the selected one is shown on the edge.
 constexpr std::size_t kMaxEdgeIcons = 12;
 
-bool is_in_picture(const Projection& view, const Light& light) {
+bool is_in_picture(const Projection& view, const scene::Light& light) {
   const std::optional<dvec2> pixel = view.project(light.position);
   return pixel && *pixel == clamp(*pixel, dvec2(0), view.size());
 }
 
 struct Icon {
-  Id<Node> node;
-  Light light;
+  Id<scene::Node> node;
+  scene::Light light;
 };
 
 std::vector<Icon> light_icons(const EditorContext& context, const Projection& view) {
-  const PosedScene& posed = context.posed();
-  const Id<Node> active = context.selection.active();
+  const scene::PosedScene& posed = context.posed();
+  const Id<scene::Node> active = context.selection.active();
   std::vector<Icon> icons;
   std::size_t tried = 0;
-  for (const Id<Node> node : posed.lights()) {
+  for (const Id<scene::Node> node : posed.lights()) {
     if (icons.size() == kMaxIcons || ++tried > kMaxTried) break;
-    const Light light = world_light(posed, node);
+    const scene::Light light = world_light(posed, node);
     if (node != active && (posed.lights().size() <= kMaxEdgeIcons || is_in_picture(view, light)))
       icons.push_back({node, light});
   }
@@ -42,7 +42,7 @@ std::vector<Icon> light_icons(const EditorContext& context, const Projection& vi
 
 }  // namespace
 
-dvec2 icon_position(const Projection& view, const Light& light) {
+dvec2 icon_position(const Projection& view, const scene::Light& light) {
   const dvec2 middle = 0.5 * view.size();
   const std::optional<dvec2> pixel = view.project(light.position);
   if (is_in_picture(view, light)) return *pixel;
@@ -53,8 +53,8 @@ dvec2 icon_position(const Projection& view, const Light& light) {
   return middle + offset / std::max(std::abs(offset.x) / room.x, std::abs(offset.y) / room.y);
 }
 
-Id<Node> light_at(const EditorContext& context, const Projection& view, dvec2 pointer) {
-  Id<Node> nearest;
+Id<scene::Node> light_at(const EditorContext& context, const Projection& view, dvec2 pointer) {
+  Id<scene::Node> nearest;
   double least = em(kIconRadius + 0.15F);
   for (const auto& [node, light] : light_icons(context, view)) {
     const double gap = distance(icon_position(view, light), pointer);
@@ -66,7 +66,7 @@ Id<Node> light_at(const EditorContext& context, const Projection& view, dvec2 po
 }
 
 void draw_light_icons(const EditorContext& context, const Projection& view, const Painter& painter,
-                      Id<Node> hovered) {
+                      Id<scene::Node> hovered) {
   for (const auto& [node, light] : light_icons(context, view)) {
     const dvec2 at = icon_position(view, light);
     const bool selected = context.selection.covers(context.scene(), node);
@@ -84,18 +84,18 @@ void draw_light_icons(const EditorContext& context, const Projection& view, cons
   }
 }
 
-void draw_light_shape(const Projection& view, const Painter& painter, const Light& light,
+void draw_light_shape(const Projection& view, const Painter& painter, const scene::Light& light,
                       std::optional<dvec3> aim) {
   const ImU32 color = faded(kSelectedColor, 0.75F);
   const dvec3 position = light.position;
-  if (light.kind == Light::Kind::kSoft) {
+  if (light.kind == scene::Light::Kind::kSoft) {
     const dvec3 sight = view.sight(position);
     painter.arc(view, position, sight, static_cast<double>(light.radius) * perpendiculars(sight)[0], 360,
                 color);
   }
   if (!aim) return;
   painter.line(view, position, *aim, color);
-  if (light.kind != Light::Kind::kSpot) return;
+  if (light.kind != scene::Light::Kind::kSpot) return;
   const dvec3 axis = light.direction;
   const double angle = glm::radians(light.outer_angle);
   const double reach = distance(position, *aim);
@@ -108,4 +108,4 @@ void draw_light_shape(const Projection& view, const Painter& painter, const Ligh
   painter.arc(view, centre, axis, reach * std::sin(angle) * perpendiculars(axis)[0], 360, color);
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

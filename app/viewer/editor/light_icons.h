@@ -4,7 +4,7 @@
 #include "app/viewer/editor/context.h"
 #include "app/viewer/editor/painter.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 /// In font heights.
 constexpr float kIconRadius = 0.85F;
@@ -12,12 +12,12 @@ constexpr float kIconRadius = 0.85F;
 // Each Light is as world_light() gives it.
 
 /// That of a light outside the picture is on the edge nearest to it.
-dvec2 icon_position(const Projection& view, const Light& light);
+dvec2 icon_position(const Projection& view, const scene::Light& light);
 
-Id<Node> light_at(const EditorContext& context, const Projection& view, dvec2 pointer);
+Id<scene::Node> light_at(const EditorContext& context, const Projection& view, dvec2 pointer);
 void draw_light_icons(const EditorContext& context, const Projection& view, const Painter& painter,
-                      Id<Node> hovered);
-void draw_light_shape(const Projection& view, const Painter& painter, const Light& light,
+                      Id<scene::Node> hovered);
+void draw_light_shape(const Projection& view, const Painter& painter, const scene::Light& light,
                       std::optional<dvec3> aim);
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -9,15 +9,15 @@
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/format.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
 /// In font heights: the length of a handle, and how near to one is on it.
 constexpr float kHandleSize = 6;
 constexpr float kReach = 0.6F;
 
-bool is_aimed(const Light& light) {
-  return light.kind == Light::Kind::kSpot || light.kind == Light::Kind::kSun;
+bool is_aimed(const scene::Light& light) {
+  return light.kind == scene::Light::Kind::kSpot || light.kind == scene::Light::Kind::kSun;
 }
 
 /// One node is scaled along its own axes, and several along the world's.
@@ -32,7 +32,7 @@ glm::dmat3 scaling_axes(const EditorContext& context) {
 glm::dmat4 change_of(const Drag& drag, const glm::dmat3& axes) {
   const Handle& handle = drag.handle();
   glm::dmat3 linear(1);
-  if (drag.degrees() != 0) linear = rotation_about(handle.direction, drag.degrees());
+  if (drag.degrees() != 0) linear = scene::rotation_about(handle.direction, drag.degrees());
   if (handle.kind == Handle::Kind::kGrow) linear *= drag.factor();
   if (handle.kind == Handle::Kind::kStretch) {
     glm::dmat3 stretched = axes;
@@ -44,15 +44,15 @@ glm::dmat4 change_of(const Drag& drag, const glm::dmat3& axes) {
   return change;
 }
 
-Light dragged(Light light, const Drag& drag, dvec3 aim) {
+scene::Light dragged(scene::Light light, const Drag& drag, dvec3 aim) {
   const auto factor = static_cast<float>(drag.factor());
   light.position += drag.offset();
-  if (light.kind == Light::Kind::kSun && drag.offset() != dvec3(0))
+  if (light.kind == scene::Light::Kind::kSun && drag.offset() != dvec3(0))
     light.direction = normalize(aim - dvec3(light.position));
   if (drag.degrees() != 0)
-    light.direction = rotation_about(drag.handle().direction, drag.degrees()) * dvec3(light.direction);
-  if (light.kind == Light::Kind::kSoft) light.radius *= factor;
-  if (light.kind == Light::Kind::kSpot) {
+    light.direction = scene::rotation_about(drag.handle().direction, drag.degrees()) * dvec3(light.direction);
+  if (light.kind == scene::Light::Kind::kSoft) light.radius *= factor;
+  if (light.kind == scene::Light::Kind::kSpot) {
     light.inner_angle *= factor;
     light.outer_angle *= factor;
   }
@@ -75,7 +75,7 @@ bool same_handle(const Handle& a, const Handle& b) { return a.kind == b.kind && 
 }  // namespace
 
 const Manipulator::Subject& Manipulator::subject(EditorContext& context) {
-  const PosedScene& posed = context.posed();
+  const scene::PosedScene& posed = context.posed();
   const Selection& selection = context.selection;
   const bool reselected = selection.version() != subject_.selection;
   const bool edited = reselected || posed.scene() != subject_.scene;
@@ -84,8 +84,8 @@ const Manipulator::Subject& Manipulator::subject(EditorContext& context) {
   reach_stale_ = reach_stale_ || edited;
   subject_ = {posed.scene(), posed.time(), selection.version()};
   subject_.visible =
-      std::ranges::any_of(selection.nodes(), [&posed](Id<Node> node) { return posed.visible(node); });
-  const Id<Node> active = selection.active();
+      std::ranges::any_of(selection.nodes(), [&posed](Id<scene::Node> node) { return posed.visible(node); });
+  const Id<scene::Node> active = selection.active();
   if (selection.size() == 1 && posed.lights().contains(active) && posed.children(active).empty()) {
     subject_.light = world_light(posed, active);
     subject_.centre = subject_.light->position;
@@ -99,7 +99,7 @@ const Manipulator::Subject& Manipulator::subject(EditorContext& context) {
 }
 
 std::optional<dvec3> Manipulator::aim(EditorContext& context) {
-  const std::optional<Light>& light = subject(context).light;
+  const std::optional<scene::Light>& light = subject(context).light;
   if (!light || !is_aimed(*light)) return std::nullopt;
   const Line axis{light->position, light->direction};
   if (!context.queries.pending() && std::exchange(reach_stale_, false)) {
@@ -124,12 +124,12 @@ std::vector<Handle> Manipulator::handles(EditorContext& context, Tool tool) {
   if (tool == Tool::kScale && !now.light) {
     const glm::dmat3 axes = scaling_axes(context);
     const std::array list = {axes[0], axes[1], axes[2]};
-    const bool round = context.selection.size() == 1 && std::holds_alternative<SphereInstance>(
+    const bool round = context.selection.size() == 1 && std::holds_alternative<scene::SphereInstance>(
                                                             context.node(context.selection.active()).content);
     return scale_handles(view, now.centre, size, std::span(list).first(round ? 0 : 3));
   }
   if (tool == Tool::kScale &&
-      (now.light->kind == Light::Kind::kSpot || now.light->kind == Light::Kind::kSoft))
+      (now.light->kind == scene::Light::Kind::kSpot || now.light->kind == scene::Light::Kind::kSoft))
     return scale_handles(view, now.centre, size, {});
   return move_handles(view, now.centre, size);
 }
@@ -138,7 +138,7 @@ Manipulator::Hover Manipulator::hover_at(EditorContext& context, Tool tool, dvec
   if (tool == Tool::kFocus) return {};
   const std::vector<Handle> offered = handles(context, tool);
   const Projection view = context.view();
-  const Id<Node> light = light_at(context, view, pointer);
+  const Id<scene::Node> light = light_at(context, view, pointer);
   const std::optional<std::size_t> found = handle_at(offered, pointer, em(kReach));
   // A light's icon is its own handle.
   if (found && !(light && subject_.light && offered[*found].kind == Handle::Kind::kFree))
@@ -172,9 +172,9 @@ void Manipulator::aim_at_pointer(EditorContext& context) const {
   context.queries.ask([point](const RayCaster& rays) { return rays.pick(point); },
                       [&context, in_the_air, node = context.selection.active()](const RayCaster::Hit& hit) {
                         if (!context.posed().lights().contains(node)) return;
-                        Light light = world_light(context.posed(), node);
-                        light.direction =
-                            unit_or_zero((hit ? dvec3(hit->position) : in_the_air) - dvec3(light.position));
+                        scene::Light light = world_light(context.posed(), node);
+                        light.direction = kernels::unit_or_zero((hit ? dvec3(hit->position) : in_the_air) -
+                                                                dvec3(light.position));
                         set_world_light(context.scene(), context.posed(), node, light);
                       });
 }
@@ -235,4 +235,4 @@ void Manipulator::paint(EditorContext& context, Tool tool, const Painter& painte
   if (hover.aim) painter.label(beside, "Drag to aim the light");
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

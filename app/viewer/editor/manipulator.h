@@ -6,14 +6,14 @@
 #include "app/viewer/editor/painter.h"
 #include "app/viewer/editor/tool.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 class Manipulator {
  public:
   /// What the pointer would grab. At most one is set.
   struct Hover {
     std::optional<Handle> handle;
-    Id<Node> light;
+    Id<scene::Node> light;
     /// The ring that aims a spot or a sun.
     bool aim = false;
 
@@ -35,19 +35,19 @@ class Manipulator {
  private:
   /// What follows from the selection, and the state that it was worked out for.
   struct Subject {
-    Scene scene;
-    Time time;
+    scene::Scene scene;
+    scene::Time time;
     u64 selection = 0;
     bool visible = false;
     dvec3 centre{0};
     /// In the world, if all that is selected is one light with no children. It is then edited as a light.
-    std::optional<Light> light;
+    std::optional<scene::Light> light;
   };
 
   struct Grab {
-    Scene before;
+    scene::Scene before;
     Subject subject;
-    std::optional<Gesture> gesture;
+    std::optional<scene::Gesture> gesture;
     /// None for the ring that aims a light.
     std::optional<Drag> drag;
     /// The columns are the axes that it scales along.
@@ -74,4 +74,4 @@ class Manipulator {
   std::optional<Grab> grab_;
 };
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

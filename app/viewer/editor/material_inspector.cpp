@@ -10,25 +10,25 @@
 #include "app/viewer/editor/field_row.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 void MaterialInspector::refresh(const EditorContext& context) {
-  const Scene& scene = context.scene();
-  const PosedScene& posed = context.posed();
+  const scene::Scene& scene = context.scene();
+  const scene::PosedScene& posed = context.posed();
   const Selection& selection = context.selection;
   const NodeWatch::Changed changed = watch_.update(scene);
   const bool reselected = std::exchange(selection_version_, selection.version()) != selection.version();
   if (reselected || changed.structure || changed.materials) {
-    const Id<Node> chosen = only_ && !reselected ? slots_[*only_].nodes.front() : Id<Node>();
+    const Id<scene::Node> chosen = only_ && !reselected ? slots_[*only_].nodes.front() : Id<scene::Node>();
     only_.reset();
     slots_.clear();
     slot_names_ = {""};
-    NodeList roots = topmost(scene, selection.nodes());
-    std::ranges::stable_partition(roots, [&](Id<Node> root) { return root == selection.active(); });
+    scene::NodeList roots = topmost(scene, selection.nodes());
+    std::ranges::stable_partition(roots, [&](Id<scene::Node> root) { return root == selection.active(); });
     std::unordered_map<u32, std::size_t> places;
-    for (const Id<Node> root : roots) {
-      for (const Id<Node> node : posed.subtree(root)) {
-        const Id<NamedMaterial> material = material_of(scene.nodes[node]);
+    for (const Id<scene::Node> root : roots) {
+      for (const Id<scene::Node> node : posed.subtree(root)) {
+        const Id<scene::NamedMaterial> material = material_of(scene.nodes[node]);
         if (!material) continue;
         const auto [place, fresh] = places.try_emplace(material.index, slots_.size());
         if (fresh) slots_.push_back({material});
@@ -47,8 +47,8 @@ void MaterialInspector::refresh(const EditorContext& context) {
   own_ = std::ranges::all_of(targets(), [&scene](const Slot& slot) { return is_own(scene, slot.material); });
 }
 
-NodeList MaterialInspector::target_nodes() const {
-  NodeList nodes;
+scene::NodeList MaterialInspector::target_nodes() const {
+  scene::NodeList nodes;
   for (const Slot& slot : targets()) nodes.insert(nodes.end(), slot.nodes.begin(), slot.nodes.end());
   return nodes;
 }
@@ -65,23 +65,23 @@ void MaterialInspector::draw_slot_choice() {
 }
 
 void MaterialInspector::draw_assignment(EditorContext& context) {
-  Scene& scene = context.scene();
+  scene::Scene& scene = context.scene();
   if (std::exchange(listed_, scene.file_materials) != scene.file_materials) {
     offered_.clear();
     offered_names_.clear();
-    listed_.for_each([this](Id<NamedMaterial> id, const NamedMaterial& material) {
+    listed_.for_each([this](Id<scene::NamedMaterial> id, const scene::NamedMaterial& material) {
       offered_.push_back(id);
       offered_names_.push_back(material.name);
     });
   }
   const Slot& first = targets().front();
-  const NamedMaterial shown = scene.materials[first.material];
+  const scene::NamedMaterial shown = scene.materials[first.material];
   form_label("Material", "Any material of the scene's models can be given to the selection.");
   const auto picked = choose("##material", targets().size() > 1 ? "Several" : shown.name, offered_names_);
   if (picked) assign_material(scene, target_nodes(), offered_[*picked]);
   ImGui::TableNextColumn();
   if (shown.origin == file_material_of(scene, first.nodes.front()) || !reset_button()) return;
-  for (const Id<Node> node : target_nodes())
+  for (const Id<scene::Node> node : target_nodes())
     assign_material(scene, {&node, 1}, file_material_of(scene, node));
 }
 
@@ -91,7 +91,7 @@ void MaterialInspector::draw_sharing(EditorContext& context) const {
       "Gives it a copy of the material, so that changes leave the others as they are.";
   form_label("Make it its own", kHelp);
   if (bool own = own_; ImGui::Checkbox("##own", &own)) {
-    for (const Id<Node> node : target_nodes()) set_own_material(context.scene(), node, own);
+    for (const Id<scene::Node> node : target_nodes()) set_own_material(context.scene(), node, own);
   }
   tooltip(kHelp);
   if (own_) return;
@@ -99,13 +99,13 @@ void MaterialInspector::draw_sharing(EditorContext& context) const {
   dim_paragraph("shared with " + with_commas(others_) + " more");
 }
 
-void MaterialInspector::draw_look(Scene& scene) const {
-  const auto look_of = [&scene](std::size_t preset, Id<NamedMaterial> material) {
-    return material_preset(preset, file_material(scene, material), material_changes(scene, material));
+void MaterialInspector::draw_look(scene::Scene& scene) const {
+  const auto look_of = [&scene](std::size_t preset, Id<scene::NamedMaterial> material) {
+    return scene::material_preset(preset, file_material(scene, material), material_changes(scene, material));
   };
-  const Id<NamedMaterial> first = targets().front().material;
+  const Id<scene::NamedMaterial> first = targets().front().material;
   const Changes changes = material_changes(scene, first);
-  const std::vector<std::string>& names = material_preset_names();
+  const std::vector<std::string>& names = scene::material_preset_names();
   std::string_view current = changes.empty() ? "As in the file" : "Custom";
   for (std::size_t i = 0; i < names.size() && !changes.empty(); ++i) {
     if (look_of(i, first) == changes) current = names[i];
@@ -121,12 +121,12 @@ void MaterialInspector::draw_look(Scene& scene) const {
     set_material_changes(scene, slot.material, picked ? look_of(*picked, slot.material) : Changes());
 }
 
-void MaterialInspector::draw_fields(Scene& scene, std::string_view group) const {
-  const Id<NamedMaterial> first = targets().front().material;
-  const MaterialForm base(file_material(scene, first));
+void MaterialInspector::draw_fields(scene::Scene& scene, std::string_view group) const {
+  const Id<scene::NamedMaterial> first = targets().front().material;
+  const scene::MaterialForm base(file_material(scene, first));
   const Changes shown = material_changes(scene, first);
-  const MaterialForm now = changed(base, material_fields(), shown);
-  for (const Field<MaterialForm>& field : material_fields()) {
+  const scene::MaterialForm now = changed(base, scene::material_fields(), shown);
+  for (const Field<scene::MaterialForm>& field : scene::material_fields()) {
     const std::string& key = field.spec.key;
     const auto change = shown.find(key);
     if (field.group != group || (!field.applies(now) && change == shown.end())) continue;
@@ -154,14 +154,14 @@ void MaterialInspector::draw(EditorContext& context) {
     draw_sharing(context);
     refresh(context);
   }
-  Scene& scene = context.scene();
+  scene::Scene& scene = context.scene();
   if (const Form form("material"); form) {
     draw_look(scene);
     draw_fields(scene, "");
   }
-  const MaterialForm base(file_material(scene, targets().front().material));
+  const scene::MaterialForm base(file_material(scene, targets().front().material));
   std::string group;
-  for (const Field<MaterialForm>& field : material_fields()) {
+  for (const Field<scene::MaterialForm>& field : scene::material_fields()) {
     if (field.group == group || !field.applies(base)) continue;
     group = field.group;
     if (!section(group.c_str(), false)) continue;
@@ -169,4 +169,4 @@ void MaterialInspector::draw(EditorContext& context) {
   }
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -4,7 +4,7 @@
 #include "app/viewer/editor/context.h"
 #include "app/viewer/editor/node_watch.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 class MaterialInspector {
  public:
@@ -14,19 +14,19 @@ class MaterialInspector {
  private:
   /// The selected nodes that have one material.
   struct Slot {
-    Id<NamedMaterial> material;
-    NodeList nodes;
+    Id<scene::NamedMaterial> material;
+    scene::NodeList nodes;
   };
 
   void refresh(const EditorContext& context);
   /// Those that a change goes to. The fields show the first.
   std::span<const Slot> targets() const { return only_ ? std::span(slots_).subspan(*only_, 1) : slots_; }
-  NodeList target_nodes() const;
+  scene::NodeList target_nodes() const;
   void draw_slot_choice();
   void draw_assignment(EditorContext& context);
   void draw_sharing(EditorContext& context) const;
-  void draw_look(Scene& scene) const;
-  void draw_fields(Scene& scene, std::string_view group) const;
+  void draw_look(scene::Scene& scene) const;
+  void draw_fields(scene::Scene& scene, std::string_view group) const;
 
   NodeWatch watch_;
   u64 selection_version_ = 0;
@@ -40,9 +40,9 @@ class MaterialInspector {
   bool recount_ = false;
 
   /// What can be assigned, and the table that it was listed from.
-  Table<NamedMaterial> listed_;
-  std::vector<Id<NamedMaterial>> offered_;
+  Table<scene::NamedMaterial> listed_;
+  std::vector<Id<scene::NamedMaterial>> offered_;
   std::vector<std::string> offered_names_;
 };
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -6,14 +6,14 @@
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/format.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
-void draw_clip_choice(Scene& scene, Id<Model> id) {
-  const Model& model = scene.models[id];
+void draw_clip_choice(scene::Scene& scene, Id<scene::Model> id) {
+  const scene::Model& model = scene.models[id];
   std::vector<std::string> clips;
   clips.reserve(model.clips.size());
-  for (const Clip& clip : model.clips) clips.push_back(clip.name);
+  for (const scene::Clip& clip : model.clips) clips.push_back(clip.name);
   std::vector<std::string> names = {"As on the timeline"};
   for (std::size_t i = 0; i < clips.size(); ++i) names.push_back(clip_label(choice_text(clips, i)));
   form_label("Clip", "The animation that this model plays.");
@@ -24,15 +24,15 @@ void draw_clip_choice(Scene& scene, Id<Model> id) {
 }  // namespace
 
 std::string choice_text(const std::vector<std::string>& names, std::size_t index) {
-  return !names[index].empty() && find_choice(names, names[index]) == index ? names[index]
-                                                                            : std::to_string(index);
+  return !names[index].empty() && scene::find_choice(names, names[index]) == index ? names[index]
+                                                                                   : std::to_string(index);
 }
 
 std::string clip_label(const std::string& choice) {
   return choice.find_first_not_of("0123456789") == std::string::npos ? "Clip " + choice : choice;
 }
 
-void draw_model(EditorContext& context, Id<Model> id) {
+void draw_model(EditorContext& context, Id<scene::Model> id) {
   ImGui::Separator();
   const Form form("model");
   if (!form) return;
@@ -55,28 +55,29 @@ void draw_model(EditorContext& context, Id<Model> id) {
 void draw_camera_choice(EditorContext& context) {
   Params& params = context.params();
   std::vector<std::string> names = {"Frame the model"};
-  for (const NamedCamera& camera : unaimed_cameras(context.posed()))
+  for (const scene::NamedCamera& camera : unaimed_cameras(context.posed()))
     names.push_back(formatted("{}  {}", names.size(), camera.name));
   if (names.size() == 1) return;
-  const Param choice = &Settings::Scene::camera;
-  const std::size_t index = params[&Settings::Scene::camera] + 1;
-  const bool moved = params.is_set(&Settings::Camera::eye) || params.is_set(&Settings::Camera::target);
+  const Param choice = &render::Settings::Scene::camera;
+  const std::size_t index = params[&render::Settings::Scene::camera] + 1;
+  const bool moved =
+      params.is_set(&render::Settings::Camera::eye) || params.is_set(&render::Settings::Camera::target);
   form_label("Camera", "Looks through one of the file's cameras.");
   const auto picked =
       choose("##camera", moved ? "Your own view" : names[index < names.size() ? index : 0], names);
   if (!picked || static_cast<double>(*picked) - 1 > choice->max) return;
-  params.reset<Settings::Camera>();
+  params.reset<render::Settings::Camera>();
   params.set_value(choice, static_cast<std::int64_t>(*picked) - 1);
   context.session.reset_camera();
 }
 
 void draw_variant_choice(EditorContext& context) {
-  const Model* opened = context.scene().models.find({0});
+  const scene::Model* opened = context.scene().models.find({0});
   if (opened == nullptr || opened->variants.empty()) return;
   const Form form("variants");
   if (!form) return;
   Params& params = context.params();
-  constexpr auto kVariant = &Settings::Scene::variant;
+  constexpr auto kVariant = &render::Settings::Scene::variant;
   std::vector<std::string> names = {"Default"};
   names.insert(names.end(), opened->variants.begin(), opened->variants.end());
   const std::string current = params[kVariant];
@@ -87,4 +88,4 @@ void draw_variant_choice(EditorContext& context) {
   if (picked == 0U || (params.is_set(kVariant) && reset_button())) params.reset(kVariant);
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -3,15 +3,15 @@
 
 #include "app/viewer/editor/context.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
-constexpr std::array<std::pair<const char*, Axis>, 3> kUpAxes = {
-    {{"X", Axis::kX}, {"Y", Axis::kY}, {"Z", Axis::kZ}}};
+constexpr std::array<std::pair<const char*, scene::Axis>, 3> kUpAxes = {
+    {{"X", scene::Axis::kX}, {"Y", scene::Axis::kY}, {"Z", scene::Axis::kZ}}};
 constexpr const char* kUpAxisHelp = "The axis that points up in the model's file.";
 constexpr const char* kDropHelp =
     "Moves the selection, or the only model, up or down until it stands on the floor. (End)";
 
-void draw_model(EditorContext& context, Id<Model> id);
+void draw_model(EditorContext& context, Id<scene::Model> id);
 
 // Each draws nothing if there is no such choice.
 
@@ -24,4 +24,4 @@ std::string choice_text(const std::vector<std::string>& names, std::size_t index
 /// How a list shows a choice_text() of a clip, which may be a bare number.
 std::string clip_label(const std::string& choice);
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -3,7 +3,7 @@
 
 #include "app/scene/scene.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 class NodeWatch {
  public:
@@ -16,20 +16,21 @@ class NodeWatch {
   };
 
   /// Since the last call.
-  Changed update(const Scene& scene) {
+  Changed update(const scene::Scene& scene) {
     Changed changed;
-    scene.nodes.for_each_change(nodes_, [&changed](Id<Node> /*id*/, const Node* was, const Node* now) {
-      changed.structure |= was == nullptr || now == nullptr || was->parent != now->parent;
-      if (was == nullptr || now == nullptr) return;
-      changed.names |= was->name != now->name;
-      changed.materials |= material_of(*was) != material_of(*now);
-    });
+    scene.nodes.for_each_change(
+        nodes_, [&changed](Id<scene::Node> /*id*/, const scene::Node* was, const scene::Node* now) {
+          changed.structure |= was == nullptr || now == nullptr || was->parent != now->parent;
+          if (was == nullptr || now == nullptr) return;
+          changed.names |= was->name != now->name;
+          changed.materials |= material_of(*was) != material_of(*now);
+        });
     nodes_ = scene.nodes;
     return changed;
   }
 
  private:
-  Table<Node> nodes_;
+  Table<scene::Node> nodes_;
 };
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

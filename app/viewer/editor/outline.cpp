@@ -5,13 +5,13 @@
 
 #include "app/viewer/editor/painter.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
 /// With more pieces than this it is foliage or fur, which an outline would only bury.
 constexpr std::size_t kMaxSegments = 40000;
 
-bool coincide(const PosedScene& posed, Id<Node> a, Id<Node> b) {
+bool coincide(const scene::PosedScene& posed, Id<scene::Node> a, Id<scene::Node> b) {
   if (posed.world(a) != posed.world(b) || !posed.visible(b)) return false;
   return !posed.deforms(a) || !posed.deforms(b) || posed.deformation(a) == posed.deformation(b);
 }
@@ -21,23 +21,23 @@ bool coincide(const PosedScene& posed, Id<Node> a, Id<Node> b) {
 void Outline::index_selection(const EditorContext& context) {
   covered_.clear();
   by_origin_.clear();
-  for (const Id<Node> top : topmost(context.scene(), context.selection.nodes())) {
-    for (const Id<Node> id : context.posed().subtree(top)) {
-      if (const Node& node = context.node(id); node.origin && material_of(node))
+  for (const Id<scene::Node> top : topmost(context.scene(), context.selection.nodes())) {
+    for (const Id<scene::Node> id : context.posed().subtree(top)) {
+      if (const scene::Node& node = context.node(id); node.origin && material_of(node))
         by_origin_.emplace(node.origin.index, id);
     }
   }
 }
 
 void Outline::trace(const EditorContext& context) {
-  const PosedScene& posed = context.posed();
-  const Scene& scene = posed.scene();
+  const scene::PosedScene& posed = context.posed();
+  const scene::Scene& scene = posed.scene();
   std::unordered_map<u32, bool> twins;
   segments_ = contour(*layer_, [&](u32 index) {
     if (index >= covered_.size()) covered_.resize(index + 1);
     Covered& known = covered_[index];
     if (known == Covered::kUnknown) {
-      const Node* node = scene.nodes.find({index});
+      const scene::Node* node = scene.nodes.find({index});
       known = context.selection.covers(scene, {index})                     ? Covered::kYes
               : node != nullptr && by_origin_.contains(node->origin.index) ? Covered::kIfTwin
                                                                            : Covered::kNo;
@@ -57,7 +57,7 @@ void Outline::draw(const EditorContext& context, const Region& picture,
                    const std::shared_ptr<const NodeLayer>& layer) {
   const Selection& selection = context.selection;
   if (!layer || selection.empty()) return;
-  const PosedScene& posed = context.posed();
+  const scene::PosedScene& posed = context.posed();
   const bool reselected = std::exchange(selection_version_, selection.version()) != selection.version();
   const bool stale = watch_.update(posed.scene()).structure || reselected;
   if (stale) index_selection(context);
@@ -74,4 +74,4 @@ void Outline::draw(const EditorContext& context, const Region& picture,
   canvas->PopClipRect();
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

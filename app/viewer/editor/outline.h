@@ -9,7 +9,7 @@
 #include "app/viewer/editor/node_watch.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 class Outline {
  public:
@@ -30,9 +30,9 @@ class Outline {
   std::vector<Covered> covered_;
   /// The covered nodes by their origin. A fresh duplicate lies just where its twin does, and the layer names
   /// either of them.
-  std::unordered_multimap<u32, Id<Node>> by_origin_;
+  std::unordered_multimap<u32, Id<scene::Node>> by_origin_;
   std::shared_ptr<const NodeLayer> layer_;
   std::vector<Segment> segments_;
 };
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -11,7 +11,7 @@
 #include "app/viewer/widgets/fonts.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
 /// Its payload is the selection.
@@ -32,27 +32,28 @@ float draw_clipped(std::string_view words, ImVec2 at, float right, ImU32 color) 
   return at.x + ImGui::CalcTextSize(words.data(), end).x;
 }
 
-Glyph glyph_of(const PosedScene& posed, Id<Node> id) {
-  const Node& node = posed.scene().nodes[id];
-  if (const auto* light = std::get_if<Light>(&node.content)) return light_glyph(light->kind);
-  if (std::holds_alternative<MeshInstance>(node.content)) return node.part ? Glyph::kPart : Glyph::kMesh;
-  if (std::holds_alternative<SphereInstance>(node.content)) return Glyph::kSphere;
-  if (std::holds_alternative<CameraInstance>(node.content)) return Glyph::kCamera;
+Glyph glyph_of(const scene::PosedScene& posed, Id<scene::Node> id) {
+  const scene::Node& node = posed.scene().nodes[id];
+  if (const auto* light = std::get_if<scene::Light>(&node.content)) return light_glyph(light->kind);
+  if (std::holds_alternative<scene::MeshInstance>(node.content))
+    return node.part ? Glyph::kPart : Glyph::kMesh;
+  if (std::holds_alternative<scene::SphereInstance>(node.content)) return Glyph::kSphere;
+  if (std::holds_alternative<scene::CameraInstance>(node.content)) return Glyph::kCamera;
   if (is_model_root(posed.scene(), id)) return Glyph::kModel;
-  const NodeSpan children = posed.children(id);
+  const scene::NodeSpan children = posed.children(id);
   return !children.empty() && posed.scene().nodes[children[0]].part ? Glyph::kMesh : Glyph::kGroup;
 }
 
 /// What follows a node's name, in dim letters.
-std::string_view remark_on(const Scene& scene, const Node& node) {
-  const Id<NamedMaterial> material = material_of(node);
+std::string_view remark_on(const scene::Scene& scene, const scene::Node& node) {
+  const Id<scene::NamedMaterial> material = material_of(node);
   if (!material) return "";
   const std::string_view name = scene.materials[material].name;
   return name == node.name ? "" : name.substr(0, name.find('\n'));
 }
 
 /// For the last item. True once the selection has been dropped on it.
-bool takes_drop(const EditorContext& context, Id<Node> parent) {
+bool takes_drop(const EditorContext& context, Id<scene::Node> parent) {
   if (!ImGui::BeginDragDropTarget()) return false;
   const bool dropped = can_reparent(context.posed(), context.selection.nodes(), parent) &&
                        ImGui::AcceptDragDropPayload(kDraggedNodes) != nullptr;
@@ -74,9 +75,10 @@ void scroll_under_a_drag() {
 
 void Outliner::select_row(Selection& selection, std::size_t index) {
   const ImGuiIO& io = ImGui::GetIO();
-  const Id<Node> node = rows_.rows()[index].node;
+  const Id<scene::Node> node = rows_.rows()[index].node;
   if (const std::optional<std::size_t> from = io.KeyShift ? rows_.find(anchor_) : std::nullopt) {
-    NodeList nodes = io.KeyCtrl ? NodeList(selection.nodes().begin(), selection.nodes().end()) : NodeList();
+    scene::NodeList nodes =
+        io.KeyCtrl ? scene::NodeList(selection.nodes().begin(), selection.nodes().end()) : scene::NodeList();
     for (std::size_t i = *from; i != index; i < index ? ++i : --i) nodes.push_back(rows_.rows()[i].node);
     nodes.push_back(node);
     selection.set(std::move(nodes));
@@ -88,7 +90,7 @@ void Outliner::select_row(Selection& selection, std::size_t index) {
 }
 
 void Outliner::take_pointer(EditorContext& context, std::size_t index, bool clicked, Requests& requests) {
-  const Id<Node> node = rows_.rows()[index].node;
+  const Id<scene::Node> node = rows_.rows()[index].node;
   Selection& selection = context.selection;
   const ImGuiIO& io = ImGui::GetIO();
   if (clicked) select_row(selection, index);
@@ -122,7 +124,7 @@ void Outliner::draw_name_box(EditorContext& context, float width) {
 
 void Outliner::draw_row(EditorContext& context, std::size_t index, Requests& requests) {
   const auto [id, depth] = rows_.rows()[index];
-  const PosedScene& posed = context.posed();
+  const scene::PosedScene& posed = context.posed();
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float height = row_height();
   const float middle = corner.y + height / 2;
@@ -161,7 +163,7 @@ void Outliner::draw_row(EditorContext& context, std::size_t index, Requests& req
   const bool hidden = context.node(id).hidden;
   ImGui::SetCursorScreenPos({corner.x + width, corner.y});
   if (ImGui::InvisibleButton("eye", {em(kEyeWidth), height}))
-    set_hidden(context.scene(), selected ? context.selection.nodes() : NodeSpan(&id, 1), !hidden);
+    set_hidden(context.scene(), selected ? context.selection.nodes() : scene::NodeSpan(&id, 1), !hidden);
   draw_glyph(hidden ? Glyph::kEyeShut : Glyph::kEyeOpen, {corner.x + width + em(0.8F), middle},
              ImGui::IsItemHovered() ? bright : faded(dim, hidden || posed.visible(id) ? 1 : 0.45F));
   tooltip(hidden ? "Show (H)" : "Hide (H)");
@@ -171,7 +173,7 @@ void Outliner::follow(EditorContext& context) {
   const Selection& selection = context.selection;
   if (std::exchange(selection_version_, selection.version()) != selection.version())
     revealed_ = anchor_ = selection.active();
-  if (const Id<Node> node = std::exchange(context.renaming, {}); node && selection.contains(node)) {
+  if (const Id<scene::Node> node = std::exchange(context.renaming, {}); node && selection.contains(node)) {
     rename_ = Rename{node, context.node(node).name};
     revealed_ = node;
   }
@@ -215,7 +217,7 @@ void Outliner::draw_rows(EditorContext& context, Requests& requests) {
   const float rest = std::max(ImGui::GetWindowHeight() - ImGui::GetCursorPosY(), row_height());
   if (ImGui::InvisibleButton("top", {std::max(ImGui::GetContentRegionAvail().x, 1.0F), rest}))
     context.selection.set({});
-  if (takes_drop(context, {})) requests.new_parent = Id<Node>();
+  if (takes_drop(context, {})) requests.new_parent = Id<scene::Node>();
   ImGui::PopStyleVar();
 }
 
@@ -251,4 +253,4 @@ void Outliner::draw(EditorContext& context, float height) {
   ImGui::EndPopup();
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

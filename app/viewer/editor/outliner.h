@@ -4,7 +4,7 @@
 #include "app/viewer/editor/context.h"
 #include "app/viewer/editor/outliner_rows.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 class Outliner {
  public:
@@ -13,7 +13,7 @@ class Outliner {
 
  private:
   struct Rename {
-    Id<Node> node;
+    Id<scene::Node> node;
     std::string text;
     /// Its box has yet to take the keyboard.
     bool starting = true;
@@ -21,7 +21,7 @@ class Outliner {
 
   /// What the rows asked for. It waits until they are drawn, since it may change them.
   struct Requests {
-    std::optional<Id<Node>> new_parent;
+    std::optional<Id<scene::Node>> new_parent;
     bool menu = false;
   };
 
@@ -37,10 +37,10 @@ class Outliner {
   std::string filter_;
   /// That of the last selection which was made here or revealed.
   u64 selection_version_ = 0;
-  Id<Node> revealed_;
+  Id<scene::Node> revealed_;
   /// Where a range that is selected with Shift starts.
-  Id<Node> anchor_;
+  Id<scene::Node> anchor_;
   std::optional<Rename> rename_;
 };
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

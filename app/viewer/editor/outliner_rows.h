@@ -8,21 +8,21 @@
 #include "app/scene/posed_scene.h"
 #include "app/viewer/editor/node_watch.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 class OutlinerRows {
  public:
   struct Row {
-    Id<Node> node;
+    Id<scene::Node> node;
     u32 depth = 0;
   };
 
   /// Lists the rows again only if the structure, the expansion or what the filter finds may have changed.
   /// A filter keeps the nodes that have it in their name or their material's, and their ancestors.
-  void update(const PosedScene& posed, std::string_view filter);
+  void update(const scene::PosedScene& posed, std::string_view filter);
 
   std::span<const Row> rows() const { return rows_; }
-  std::optional<std::size_t> find(Id<Node> node) const;
+  std::optional<std::size_t> find(Id<scene::Node> node) const;
   u32 deepest() const { return deepest_; }
   bool filtered() const { return !filter_.empty(); }
   /// How often the rows have been listed.
@@ -30,22 +30,22 @@ class OutlinerRows {
 
   // These take effect at the next update().
 
-  bool expanded(Id<Node> node) const { return filtered() || expanded_.contains(node); }
-  void set_expanded(Id<Node> node, bool open);
+  bool expanded(Id<scene::Node> node) const { return filtered() || expanded_.contains(node); }
+  void set_expanded(Id<scene::Node> node, bool open);
   /// Expands its ancestors.
-  void reveal(const Scene& scene, Id<Node> node);
+  void reveal(const scene::Scene& scene, Id<scene::Node> node);
 
  private:
-  void list(const PosedScene& posed);
-  std::vector<bool> passing_nodes(const Scene& scene) const;
+  void list(const scene::PosedScene& posed);
+  std::vector<bool> passing_nodes(const scene::Scene& scene) const;
 
   NodeWatch watch_;
   std::string filter_;
-  std::set<Id<Node>> expanded_;
+  std::set<Id<scene::Node>> expanded_;
   bool stale_ = true;
   std::vector<Row> rows_;
   u32 deepest_ = 0;
   u64 listings_ = 0;
 };
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

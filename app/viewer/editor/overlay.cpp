@@ -5,7 +5,7 @@
 #include "app/viewer/editor/camera_commands.h"
 #include "app/viewer/editor/toolbar.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
 constexpr double kFocusMarkSeconds = 0.7;
@@ -37,10 +37,10 @@ void Overlay::select_at(EditorContext& context, dvec2 pointer, Press press, bool
       if (!press.extend && !on_handle) selection.set({});
       return;
     }
-    const Id<Node> node = clicked_node(context.scene(), selection, hit->node, press.deep);
+    const Id<scene::Node> node = clicked_node(context.scene(), selection, hit->node, press.deep);
     if (!press.extend) return selection.select(node);
     // With Shift, a click on a selected object takes it away rather than going on to its part.
-    const Node& part = context.node(node);
+    const scene::Node& part = context.node(node);
     selection.toggle(part.part && !press.deep && selection.contains(part.parent) ? part.parent : node);
   });
 }
@@ -114,4 +114,4 @@ bool Overlay::draw(EditorContext& context, const Region& picture) {
   return taken;
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

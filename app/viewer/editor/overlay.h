@@ -5,7 +5,7 @@
 #include "app/viewer/editor/manipulator.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 class Overlay {
  public:
@@ -35,4 +35,4 @@ class Overlay {
   double focus_time_ = -1e9;
 };
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

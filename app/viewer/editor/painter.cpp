@@ -7,7 +7,7 @@
 #include "app/viewer/widgets/fonts.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
 constexpr ImU32 kOutlineRimColor = IM_COL32(40, 24, 0, 70);
@@ -54,7 +54,7 @@ void Painter::arc(const Projection& view, dvec3 centre, dvec3 axis, dvec3 spoke,
   std::vector<dvec2> points;
   for (int step = 0; step <= kSteps; ++step) {
     const std::optional<dvec2> point =
-        view.project(centre + rotation_about(axis, degrees * step / kSteps) * spoke);
+        view.project(centre + scene::rotation_about(axis, degrees * step / kSteps) * spoke);
     if (point) {
       points.push_back(*point);
     } else {
@@ -154,7 +154,7 @@ void Painter::guide(const Projection& view, const Drag& drag) const {
   constexpr int kSteps = 48;
   const double degrees = std::fmod(drag.degrees(), 360);
   const auto rim = [&](int step) {
-    return centre + rotation_about(handle.direction, degrees * step / kSteps) * drag.spoke();
+    return centre + scene::rotation_about(handle.direction, degrees * step / kSteps) * drag.spoke();
   };
   // Smoothed edges would show between the slices.
   const ImDrawListFlags flags =
@@ -200,4 +200,4 @@ void Painter::outline(std::span<const Segment> segments, vec2 scale, vec2 size) 
   }
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -10,7 +10,7 @@
 #include "app/viewer/editor/geometry/handles.h"
 #include "kernels/core/bounds.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 constexpr ImU32 kSelectedColor = IM_COL32(255, 170, 56, 255);
 constexpr ImU32 kPlainColor = IM_COL32(240, 242, 246, 255);
@@ -52,4 +52,4 @@ class Painter {
   ImVec2 corner_;
 };
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 void Playback::play(double now, double time, double duration) {
   run_ = Run{now - (time > 0 && time < duration ? time : 0), time};
@@ -23,4 +23,4 @@ double Playback::advance(double now, double time, double duration) {
   return run_->shown;
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 /// All is in seconds, and `now` is on any steady clock.
 class Playback {
@@ -27,4 +27,4 @@ class Playback {
   std::optional<Run> run_;
 };
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

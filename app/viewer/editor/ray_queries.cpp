@@ -1,6 +1,6 @@
 #include "app/viewer/editor/ray_queries.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 void RayQueries::poll() {
   while (pending() &&
@@ -11,4 +11,4 @@ void RayQueries::poll() {
   }
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

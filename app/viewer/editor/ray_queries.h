@@ -5,7 +5,7 @@
 
 #include "app/viewer/engine/engine.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 class RayQueries {
  public:
@@ -39,4 +39,4 @@ class RayQueries {
   std::deque<Pending> pending_;
 };
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -8,17 +8,17 @@
 #include "app/viewer/editor/camera_commands.h"
 #include "app/viewer/editor/geometry/placing.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
 void select_all(EditorContext& context) {
-  const NodeSpan top = context.posed().children({});
+  const scene::NodeSpan top = context.posed().children({});
   context.selection.set({top.begin(), top.end()});
 }
 
 void show_all(EditorContext& context) {
-  NodeList hidden;
-  context.scene().nodes.for_each([&hidden](Id<Node> id, const Node& node) {
+  scene::NodeList hidden;
+  context.scene().nodes.for_each([&hidden](Id<scene::Node> id, const scene::Node& node) {
     if (node.hidden) hidden.push_back(id);
   });
   set_hidden(context.scene(), hidden, false);
@@ -41,16 +41,17 @@ void parent_to_active(EditorContext& context) {
 void keep_framed(EditorContext& context) {
   const Params& params = context.params();
   const auto is_set = [&params](Param param) { return params.is_set(param); };
-  if (context.scene().models.size() == 1 && std::ranges::none_of(params_of<Settings::Camera>(), is_set))
+  if (context.scene().models.size() == 1 &&
+      std::ranges::none_of(params_of<render::Settings::Camera>(), is_set))
     context.session.reset_camera();
 }
 
 }  // namespace
 
 void select_parent(EditorContext& context) {
-  NodeList parents;
-  for (const Id<Node> node : context.selection.nodes()) {
-    const Id<Node> parent = context.node(node).parent;
+  scene::NodeList parents;
+  for (const Id<scene::Node> node : context.selection.nodes()) {
+    const Id<scene::Node> parent = context.node(node).parent;
     parents.push_back(parent ? parent : node);
   }
   context.selection.set(std::move(parents));
@@ -67,7 +68,7 @@ void delete_selection(EditorContext& context) {
     context.session.warnings() = {"Kept " + counted(kept, "node") + " that a skinned mesh still needs."};
 }
 
-void reparent(EditorContext& context, NodeSpan nodes, Id<Node> parent) {
+void reparent(EditorContext& context, scene::NodeSpan nodes, Id<scene::Node> parent) {
   try {
     reparent_nodes(context.scene(), context.posed(), nodes, parent);
     context.selection.set({nodes.begin(), nodes.end()});
@@ -76,42 +77,44 @@ void reparent(EditorContext& context, NodeSpan nodes, Id<Node> parent) {
   }
 }
 
-Id<Model> current_model(const EditorContext& context) {
+Id<scene::Model> current_model(const EditorContext& context) {
   if (!context.selection.empty()) return context.node(context.selection.active()).model;
-  Id<Model> only;
+  Id<scene::Model> only;
   if (context.scene().models.size() == 1)
-    context.scene().models.for_each([&only](Id<Model> id, const Model& /*model*/) { only = id; });
+    context.scene().models.for_each(
+        [&only](Id<scene::Model> id, const scene::Model& /*model*/) { only = id; });
   return only;
 }
 
-bool is_model_root(const Scene& scene, Id<Node> id) {
-  const Node& node = scene.nodes[id];
+bool is_model_root(const scene::Scene& scene, Id<scene::Node> id) {
+  const scene::Node& node = scene.nodes[id];
   return node.model && node.origin == scene.models[node.model].root;
 }
 
-void turn_up(EditorContext& context, Id<Model> model, Axis up) {
+void turn_up(EditorContext& context, Id<scene::Model> model, scene::Axis up) {
   if (context.scene().models[model].up == up) return;
   set_up_axis(context.scene(), model, up);
   keep_framed(context);
 }
 
 void drop_selection_to_floor(EditorContext& context) {
-  NodeList nodes(context.selection.nodes().begin(), context.selection.nodes().end());
-  if (const Id<Model> model = current_model(context); model && nodes.empty())
+  scene::NodeList nodes(context.selection.nodes().begin(), context.selection.nodes().end());
+  if (const Id<scene::Model> model = current_model(context); model && nodes.empty())
     nodes = topmost(context.scene(), {&context.scene().models[model].root, 1});
   const Params& params = context.params();
-  const double height = params.is_set(&Settings::Ground::height) ? params[&Settings::Ground::height]
-                                                                 : floor_height(context.posed(), nodes);
+  const double height = params.is_set(&render::Settings::Ground::height)
+                            ? params[&render::Settings::Ground::height]
+                            : floor_height(context.posed(), nodes);
   drop_to_floor(context.scene(), context.posed(), nodes, height);
   if (context.selection.empty() || is_model_root(context.scene(), context.selection.active()))
     keep_framed(context);
 }
 
-void add_suggested_light(EditorContext& context, Light::Kind kind) {
+void add_suggested_light(EditorContext& context, scene::Light::Kind kind) {
   std::size_t added = 0;
-  std::vector<Light> file_lights;
-  const PosedScene& posed = context.posed();
-  for (const Id<Node> light : posed.lights()) {
+  std::vector<scene::Light> file_lights;
+  const scene::PosedScene& posed = context.posed();
+  for (const Id<scene::Node> light : posed.lights()) {
     is_added(context.scene(), light) ? void(++added) : file_lights.push_back(world_light(posed, light));
   }
   context.queries.ask(
@@ -124,7 +127,7 @@ void add_suggested_light(EditorContext& context, Light::Kind kind) {
           return hit ? hit->distance : kInfinity;
         });
       },
-      [&context](const Light& light) {
+      [&context](const scene::Light& light) {
         context.selection.select(add_light(context.scene(), context.posed(), light));
       });
 }
@@ -156,4 +159,4 @@ std::vector<Command> selection_commands(EditorContext& context) {
   };
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -4,7 +4,7 @@
 #include "app/viewer/editor/context.h"
 #include "app/viewer/widgets/command.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 /// Those of the Edit menu that select or change nodes, with their keys.
 std::vector<Command> selection_commands(EditorContext& context);
@@ -14,16 +14,16 @@ void select_parent(EditorContext& context);
 void toggle_hidden(EditorContext& context);
 void delete_selection(EditorContext& context);
 /// No parent is the top of the scene. One that cannot take them is reported.
-void reparent(EditorContext& context, NodeSpan nodes, Id<Node> parent);
+void reparent(EditorContext& context, scene::NodeSpan nodes, Id<scene::Node> parent);
 
 /// That of the active node, or the only one if nothing is selected; else none.
-Id<Model> current_model(const EditorContext& context);
+Id<scene::Model> current_model(const EditorContext& context);
 /// The node is a model's root, or a copy of it.
-bool is_model_root(const Scene& scene, Id<Node> node);
-void turn_up(EditorContext& context, Id<Model> model, Axis up);
+bool is_model_root(const scene::Scene& scene, Id<scene::Node> node);
+void turn_up(EditorContext& context, Id<scene::Model> model, scene::Axis up);
 /// The selection, or the only model if nothing is selected.
 void drop_selection_to_floor(EditorContext& context);
 /// Placed for the view, and selected, once the renderer has said what is there.
-void add_suggested_light(EditorContext& context, Light::Kind kind);
+void add_suggested_light(EditorContext& context, scene::Light::Kind kind);
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

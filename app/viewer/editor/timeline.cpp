@@ -9,11 +9,11 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
-constexpr auto kTimeParam = &Settings::Scene::time;
-constexpr auto kClipParam = &Settings::Scene::animation;
+constexpr auto kTimeParam = &render::Settings::Scene::time;
+constexpr auto kClipParam = &render::Settings::Scene::animation;
 
 /// In font heights.
 constexpr float kTrackHeight = 1.35F;
@@ -22,7 +22,7 @@ constexpr float kBarPadding = 0.4F;
 /// The parameters, as they apply to the scene.
 struct Clock {
   explicit Clock(const EditorContext& context)
-      : time(context.params()[kTimeParam]), fps(context.params()[&Settings::Scene::fps]) {
+      : time(context.params()[kTimeParam]), fps(context.params()[&render::Settings::Scene::fps]) {
     try {
       duration = duration_seconds(context.scene(), context.params()[kClipParam]);
     } catch (const UsageError&) {
@@ -76,13 +76,13 @@ void paint_track(const Clock& clock, const Region& track) {
 }
 
 /// Each name once, of the models that leave their clip to the timeline.
-std::vector<std::string> clip_names(const Scene& scene) {
+std::vector<std::string> clip_names(const scene::Scene& scene) {
   std::vector<std::string> names;
-  scene.models.for_each([&names](Id<Model> /*id*/, const Model& model) {
+  scene.models.for_each([&names](Id<scene::Model> /*id*/, const scene::Model& model) {
     if (!model.clip.empty()) return;
     std::vector<std::string> own;
     own.reserve(model.clips.size());
-    for (const Clip& clip : model.clips) own.push_back(clip.name);
+    for (const scene::Clip& clip : model.clips) own.push_back(clip.name);
     for (std::size_t i = 0; i < own.size(); ++i) {
       if (std::string name = choice_text(own, i); std::ranges::count(names, name) == 0)
         names.push_back(std::move(name));
@@ -100,7 +100,7 @@ bool has_room(float width) {
 void draw_clip_list(EditorContext& context, float width) {
   const std::vector<std::string> names = clip_names(context.scene());
   if (names.empty()) return ImGui::Dummy({width, 0});
-  const u32 current = find_choice(names, context.params()[kClipParam]);
+  const u32 current = scene::find_choice(names, context.params()[kClipParam]);
   std::vector<std::string> labels(names.size());
   std::ranges::transform(names, labels.begin(), clip_label);
   ImGui::SetNextItemWidth(width);
@@ -112,8 +112,8 @@ void draw_clip_list(EditorContext& context, float width) {
 }
 
 void draw_shutter(EditorContext& context) {
-  const Param shutter = &Settings::Camera::shutter;
-  double open = context.params()[&Settings::Camera::shutter];
+  const Param shutter = &render::Settings::Camera::shutter;
+  double open = context.params()[&render::Settings::Camera::shutter];
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (ImGui::SliderScalar("##shutter", ImGuiDataType_Double, &open, &shutter->min, &shutter->max,
                           "Shutter %.2f", ImGuiSliderFlags_AlwaysClamp))
@@ -209,4 +209,4 @@ void Timeline::draw(EditorContext& context, const Region& where) {
   ImGui::End();
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -5,7 +5,7 @@
 #include "app/viewer/editor/playback.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 class Timeline {
  public:
@@ -32,4 +32,4 @@ class Timeline {
   bool scrubbing_ = false;
 };
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

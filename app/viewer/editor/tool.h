@@ -1,7 +1,7 @@
 // What the pointer does in the picture.
 #pragma once
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 enum class Tool {
   kMove,
@@ -28,4 +28,4 @@ class ToolChoice {
   bool focusing_ = false;
 };
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -4,7 +4,7 @@
 #include "app/viewer/editor/scene_commands.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
 /// In font heights.
@@ -46,10 +46,10 @@ void draw_tool_buttons(EditorContext& context, ToolChoice& tool) {
   button("Scale", Tool::kScale, "Click an object, then drag a square. The middle one keeps its shape. (3)");
   button("Focus", Tool::kFocus, "Click what should be sharp; the rest is blurred as by a real lens. (4)");
   if (plate_button("+ Light", false, "Adds a soft light that suits the view."))
-    add_suggested_light(context, Light::Kind::kSoft);
+    add_suggested_light(context, scene::Light::Kind::kSoft);
 }
 
-void draw_model_buttons(EditorContext& context, Id<Model> model) {
+void draw_model_buttons(EditorContext& context, Id<scene::Model> model) {
   ImGui::AlignTextToFramePadding();
   ImGui::TextDisabled("  Up");
   ImGui::SameLine();
@@ -66,7 +66,7 @@ bool draw_toolbar(EditorContext& context, ToolChoice& tool) {
   const ImVec2 window = ImGui::GetWindowPos();
   const Region tools =
       draw_plate({window.x + em(0.6F), window.y + em(0.6F)}, [&] { draw_tool_buttons(context, tool); });
-  if (const Id<Model> model = current_model(context);
+  if (const Id<scene::Model> model = current_model(context);
       model && tools.max.x + em(kModelPlateWidth) < window.x + ImGui::GetWindowWidth()) {
     const Region more =
         draw_plate({tools.max.x + em(0.5F), tools.min.y}, [&] { draw_model_buttons(context, model); });
@@ -75,4 +75,4 @@ bool draw_toolbar(EditorContext& context, ToolChoice& tool) {
   return ImGui::IsMouseHoveringRect(tools.min, tools.max);
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

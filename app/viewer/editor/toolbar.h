@@ -6,9 +6,9 @@
 #include "app/viewer/editor/context.h"
 #include "app/viewer/editor/tool.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 /// Into the current window. Returns whether the pointer is on it.
 bool draw_toolbar(EditorContext& context, ToolChoice& tool);
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/base/heap.h"
 #include "app/render/bench.h"
+#include "app/viewer/engine/heap.h"
 #include "kernels/exec/check.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 bool still_works(const Device& device) {
@@ -272,7 +272,7 @@ void Engine::publish_frame() {
   const bool nodes_wanted = nodes_wanted_;
   lock.unlock();
   if (nodes_wanted && progression_->nodes_due()) progression_->trace_nodes();
-  const Picture& picture = progression_->picture();
+  const render::Picture& picture = progression_->picture();
   const ivec2 full_size = progression_->full_size(picture);
   // Room for the full size at once, so that leaving a preview allocates nothing.
   std::shared_ptr<Frame> frame = pool_.acquire(device_, pixel_count(full_size));
@@ -340,8 +340,8 @@ void Engine::read_probe() {
   const std::size_t index = static_cast<std::size_t>(at.y) * frame->size.x + at.x;
   Probe found{.pixel = ivec2(point * vec2(frame->full_size)),
               .value = download(device_, View<const vec4>{frame->pixels().data + index, 1}).front()};
-  if (const View<const Aovs> aovs = progression_->picture().aovs; index < aovs.size) {
-    found.aovs = download(device_, View<const Aovs>{aovs.data + index, 1}).front();
+  if (const View<const kernels::Aovs> aovs = progression_->picture().aovs; index < aovs.size) {
+    found.aovs = download(device_, View<const kernels::Aovs>{aovs.data + index, 1}).front();
   }
   lock.lock();
   if (probe_point_) status_.probe = found;
@@ -386,7 +386,7 @@ void Engine::bench() {
   }
   wake_();
   bool stopped = false;
-  const ResultSink sink = [&](const VariantResult& result) {
+  const render::ResultSink sink = [&](const render::VariantResult& result) {
     {
       const std::scoped_lock lock(mutex_);
       // Rows are replaced one by one, so the table does not blink while a slider is dragged.
@@ -404,8 +404,8 @@ void Engine::bench() {
     if (job_.demo != nullptr) {
       job_.demo->bench(device_, job_.input, sink);
     } else {
-      bench_renderer(device_, job_.scene, settings_from(params), job_.input.size,
-                     params[&BenchSettings::runs], sink);
+      bench_renderer(device_, job_.scene, render::settings_from(params), job_.input.size,
+                     params[&lab::BenchSettings::runs], sink);
     }
   } catch (const std::exception& error) {
     const Fault fault = fault_of(error, device_);
@@ -426,4 +426,4 @@ void Engine::fail(const std::exception& error) {
   status_.fault = fault;
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

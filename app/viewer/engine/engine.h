@@ -14,7 +14,7 @@
 #include "app/viewer/engine/job.h"
 #include "app/viewer/engine/progression.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 class Engine {
  public:
@@ -122,4 +122,4 @@ class Engine {
   std::thread thread_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -1,6 +1,6 @@
 #include "app/viewer/engine/frame.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 namespace {
 
@@ -39,4 +39,4 @@ std::shared_ptr<Frame> FramePool::acquire(const Device& device, std::size_t pixe
           }};
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -9,7 +9,7 @@
 #include "app/viewer/engine/node_layer.h"
 #include "kernels/exec/buffer.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// Never changes once published, and the device has finished writing it.
 struct Frame {
@@ -48,4 +48,4 @@ class FramePool {
   std::size_t capacity_ = 0;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -9,19 +9,19 @@
 #include "app/scene/scene.h"
 #include "kernels/film/aovs.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// The whole state, not a difference, so any job can replace an unread one.
 struct Job {
   /// Outlives the engine. Null for the path tracer, which renders `scene`.
-  const DemoInfo* demo = nullptr;
+  const lab::DemoInfo* demo = nullptr;
   /// As Device::open() takes it.
   std::string device;
-  DemoInput input;
+  lab::DemoInput input;
   /// A new number starts the same work again, as after a failure.
   int attempt = 0;
-  Scene scene;
-  Time time;
+  scene::Scene scene;
+  scene::Time time;
 };
 
 /// A change that went to the engine.
@@ -46,16 +46,16 @@ enum class Fault { kNoFault, kOutOfMemory, kGpuError, kGpuLost };
 struct Probe {
   ivec2 pixel{0};
   vec4 value{0};
-  std::optional<Aovs> aovs;
+  std::optional<kernels::Aovs> aovs;
 };
 
 struct EngineStatus {
   /// The edit, the demo and the device that the rest speaks of.
   u64 edit = 0;
-  const DemoInfo* demo = nullptr;
+  const lab::DemoInfo* demo = nullptr;
   Device device;
   Activity activity = Activity::kIdle;
-  Stats stats;
+  render::Stats stats;
   bool progressive = true;
   int divider = 1;
   /// How far Progressive::final_picture() has come, from 0 to 1.
@@ -66,11 +66,11 @@ struct EngineStatus {
   /// Of the last sync that posed or edited the scene, rather than loading meshes.
   std::optional<double> pose_ms;
   /// The first `fresh_results` belong to the latest run and the current parameters; the rest are older.
-  std::vector<VariantResult> results;
+  std::vector<render::VariantResult> results;
   std::size_t fresh_results = 0;
   /// Why the work stopped. An edit that restarts it clears this.
   std::string error;
   Fault fault = Fault::kNoFault;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -1,6 +1,6 @@
 #include "app/viewer/engine/node_layer.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 NodeLayer::NodeLayer(ivec2 size, std::span<const u32> ids) : size_(size) {
   for (int y = 0; y < size.y; ++y) {
@@ -12,4 +12,4 @@ NodeLayer::NodeLayer(ivec2 size, std::span<const u32> ids) : size_(size) {
   }
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -6,7 +6,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 class NodeLayer {
  public:
@@ -29,4 +29,4 @@ class NodeLayer {
   std::vector<std::size_t> starts_{0};
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

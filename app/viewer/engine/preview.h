@@ -3,7 +3,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 constexpr int kMaxDivider = 16;
 
@@ -22,4 +22,4 @@ inline int next_divider(int divider, double sample_ms, double target_ms) {
 /// The next step from a preview towards full resolution.
 inline int finer_divider(int divider) { return divider > 3 ? divider / 2 : 1; }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -5,7 +5,7 @@
 #include "app/viewer/engine/preview.h"
 #include "kernels/exec/buffer.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 /// Short enough for edits to feel immediate, and far from any display watchdog.
@@ -19,12 +19,12 @@ constexpr double kSettleMs = 100;
 
 }  // namespace
 
-Progression::Progression(const DemoInfo* demo, const Device& device)
+Progression::Progression(const lab::DemoInfo* demo, const Device& device)
     : device_(device), target_ms_(device.is_cuda() ? kGpuPreviewMs : kCpuPreviewMs) {
   if (demo != nullptr) {
     source_ = demo->create(device);
   } else {
-    auto renderer = std::make_unique<Renderer>(device);
+    auto renderer = std::make_unique<render::Renderer>(device);
     renderer_ = renderer.get();
     source_ = std::move(renderer);
   }
@@ -48,7 +48,7 @@ void Progression::restart(const Job& job) {
   since_edit_ = {};
 }
 
-void Progression::retarget(const DemoInput& input) {
+void Progression::retarget(const lab::DemoInput& input) {
   input_ = input;
   configure();
   ++version_;
@@ -61,7 +61,7 @@ void Progression::finish(Progress& progress) {
   ++version_;
 }
 
-const Picture& Progression::picture() {
+const render::Picture& Progression::picture() {
   if (!picture_) picture_ = source_->picture();
   return *picture_;
 }
@@ -86,7 +86,7 @@ void Progression::configure() {
   Params params = input_.params;
   // A preview is thrown away, so it may trace new paths, which the denoiser then adds to the last view's.
   if (divider_ > 1 && renderer_ != nullptr)
-    params.set(&Settings::Render::seed, params[&Settings::Render::seed] + previews_);
+    params.set(&render::Settings::Render::seed, params[&render::Settings::Render::seed] + previews_);
   source_->configure(params, divided_size(input_.size, divider_));
   stats_ = source_->stats();
 }
@@ -127,7 +127,7 @@ void Progression::step() {
   if (previewing_) return step_preview();
   if (divider_ > 1 && settled() && stats_.samples > 0) reset(finer_divider(divider_));
   if (at_limit()) return;
-  const int limit = divider_ > 1 && settled() ? 1 : input_.params[&Settings::Render::spp];
+  const int limit = divider_ > 1 && settled() ? 1 : input_.params[&render::Settings::Render::spp];
   advance(settled() ? kBatchMs : std::clamp(time_left_ms(), 1.0, kBatchMs), limit);
 }
 
@@ -141,13 +141,14 @@ bool Progression::settled() const { return since_edit_.ms() >= kSettleMs; }
 
 bool Progression::at_limit() const {
   if (previewing_ || stats_.samples == 0) return false;
-  const double seconds = input_.params[&Settings::Render::seconds];
-  return !source_->refines() || stats_.converged || stats_.samples >= input_.params[&Settings::Render::spp] ||
+  const double seconds = input_.params[&render::Settings::Render::seconds];
+  return !source_->refines() || stats_.converged ||
+         stats_.samples >= input_.params[&render::Settings::Render::spp] ||
          (seconds > 0 && stats_.render_ms >= 1000 * seconds);
 }
 
-ivec2 Progression::full_size(const Picture& picture) const {
+ivec2 Progression::full_size(const render::Picture& picture) const {
   return picture.size == divided_size(input_.size, divider_) ? input_.size : picture.size;
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

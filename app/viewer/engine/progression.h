@@ -10,17 +10,17 @@
 #include "app/viewer/engine/ray_caster.h"
 #include "kernels/exec/timer.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 class Progression {
  public:
   /// `demo` is null for the path tracer.
-  Progression(const DemoInfo* demo, const Device& device);
+  Progression(const lab::DemoInfo* demo, const Device& device);
 
   /// Starts again, at the resolution that its speed allows.
   void restart(const Job& job);
   /// Takes new limits and picture settings, and keeps the samples.
-  void retarget(const DemoInput& input);
+  void retarget(const lab::DemoInput& input);
   void step();
   /// Once done(), replaces the picture with the final one. Throws Cancelled if `progress` is.
   void finish(Progress& progress);
@@ -35,14 +35,14 @@ class Progression {
   bool finished() const { return finished_; }
 
   bool refines() const { return source_->refines(); }
-  const Stats& stats() const { return stats_; }
+  const render::Stats& stats() const { return stats_; }
   int divider() const { return divider_; }
   /// Valid until the next call that is not const.
-  const Picture& picture();
+  const render::Picture& picture();
   /// True if picture() has been called since the last work, and so costs nothing.
   bool holds_picture() const { return picture_.has_value(); }
   /// What `picture` stands for on the screen.
-  ivec2 full_size(const Picture& picture) const;
+  ivec2 full_size(const render::Picture& picture) const;
   /// Changes whenever there is a better whole picture.
   u64 version() const { return version_; }
   /// What the last restart's Renderer::sync() took.
@@ -67,18 +67,18 @@ class Progression {
   double time_left_ms() const { return target_ms_ - since_edit_.ms(); }
 
   Device device_;
-  std::unique_ptr<Progressive> source_;
+  std::unique_ptr<render::Progressive> source_;
   /// `source_`, unless that is a demo's.
-  Renderer* renderer_ = nullptr;
+  render::Renderer* renderer_ = nullptr;
   double target_ms_;
-  DemoInput input_;
-  Stats stats_;
+  lab::DemoInput input_;
+  render::Stats stats_;
   int divider_ = 1;
   int preview_divider_ = 1;
   u32 previews_ = 0;
   bool previewing_ = false;
   bool finished_ = false;
-  std::optional<Picture> picture_;
+  std::optional<render::Picture> picture_;
   std::shared_ptr<const NodeLayer> nodes_;
   double sync_ms_ = 0;
   double first_sample_ms_ = 0;
@@ -86,4 +86,4 @@ class Progression {
   u64 version_ = 0;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -11,7 +11,7 @@
 #include "kernels/core/format.h"
 #include "kernels/denoise/open_image_denoise.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 namespace fs = std::filesystem;
@@ -20,8 +20,9 @@ constexpr ivec2 k4k{3840, 2160};
 constexpr int kMostTurntableFrames = 10000;
 
 std::vector<Param> form_params() {
-  return {&Settings::Render::spp,         &Settings::Render::seconds, &Settings::Render::denoise,
-          &Settings::Render::transparent, &Settings::Render::layers,  &Settings::Scene::fps};
+  return {&render::Settings::Render::spp,     &render::Settings::Render::seconds,
+          &render::Settings::Render::denoise, &render::Settings::Render::transparent,
+          &render::Settings::Render::layers,  &render::Settings::Scene::fps};
 }
 
 struct Quality {
@@ -55,24 +56,24 @@ std::string with_format(const std::string& path, const char* extension) {
   return format_of(path).empty() ? path + extension : fs::path(path).replace_extension(extension).string();
 }
 
-Denoise best_denoiser() {
+render::Denoise best_denoiser() {
   try {
-    const OpenImageDenoise installed;
-    return Denoise::kOidn;
+    const kernels::OpenImageDenoise installed;
+    return render::Denoise::kOidn;
   } catch (const Error&) {
-    return Denoise::kFast;
+    return render::Denoise::kFast;
   }
 }
 
-std::string progress_text(const ExportStatus& status) {
+std::string progress_text(const batch::ExportStatus& status) {
   const std::string frame =
       status.frames > 1 ? formatted("Frame {} of {}: ", status.frame + 1, status.frames) : "";
-  if (status.stage == ExportStatus::Stage::kLoading) return frame + "Preparing";
-  if (status.stage == ExportStatus::Stage::kFinishing) return frame + "Finishing and writing";
+  if (status.stage == batch::ExportStatus::Stage::kLoading) return frame + "Preparing";
+  if (status.stage == batch::ExportStatus::Stage::kFinishing) return frame + "Finishing and writing";
   return frame + counted(status.samples, "sample") + " a pixel";
 }
 
-std::string summary(const ExportResult& result, double seconds) {
+std::string summary(const batch::ExportResult& result, double seconds) {
   const std::string what = result.frames > 1 ? formatted("{} frames, from ", result.frames) : "";
   std::string news =
       formatted("Saved {}{}\n{} x {}, {} a pixel, in {} s", what,
@@ -91,15 +92,15 @@ void ExportDialog::show(ivec2 window_size) {
   shown_ = focus_path_ = true;
   window_size_ = window_size;
   problem_.clear();
-  const Document& document = session_.document();
+  const project::Document& document = session_.document();
   size_ = document.size.x > 0 ? document.size : k4k;
   if (std::exchange(generation_, session_.generation()) != session_.generation()) {
     path_ = files_.suggested_path(".png").string();
     sequence_ = {};
     settings_ = {};
-    settings_.set(&Settings::Render::spp, kUsualQuality.samples, Params::kDefault);
-    settings_.set(&Settings::Render::seconds, kUsualQuality.seconds, Params::kDefault);
-    settings_.set(&Settings::Render::denoise, best_denoiser(), Params::kDefault);
+    settings_.set(&render::Settings::Render::spp, kUsualQuality.samples, Params::kDefault);
+    settings_.set(&render::Settings::Render::seconds, kUsualQuality.seconds, Params::kDefault);
+    settings_.set(&render::Settings::Render::denoise, best_denoiser(), Params::kDefault);
   }
   for (const Param param : form_params()) {
     // A saved project names the fast denoiser even if its author never chose it.
@@ -152,16 +153,16 @@ void ExportDialog::draw_quality_row() {
   form_label("Quality", "Each picture ends at the sample limit or the time limit, whichever comes first.");
   ButtonRow row(kQualities.size());
   for (const Quality& quality : kQualities) {
-    const bool chosen = settings_[&Settings::Render::spp] == quality.samples &&
-                        settings_[&Settings::Render::seconds] == quality.seconds;
+    const bool chosen = settings_[&render::Settings::Render::spp] == quality.samples &&
+                        settings_[&render::Settings::Render::seconds] == quality.seconds;
     if (!row.button(quality.name, chosen, "")) continue;
-    settings_.set(&Settings::Render::spp, quality.samples);
-    settings_.set(&Settings::Render::seconds, quality.seconds);
+    settings_.set(&render::Settings::Render::spp, quality.samples);
+    settings_.set(&render::Settings::Render::seconds, quality.seconds);
   }
 }
 
 void ExportDialog::draw_sequence_rows() {
-  using enum Sequence::Kind;
+  using enum batch::Sequence::Kind;
   const bool animated = has_clips(session_.scene());
   if (!animated && sequence_.kind == kAnimation) sequence_.kind = kStill;
   form_label("Render", "One picture, or numbered frames.");
@@ -176,7 +177,7 @@ void ExportDialog::draw_sequence_rows() {
     ImGui::InputInt("##frames", &sequence_.turntable_frames, 0);
     sequence_.turntable_frames = std::clamp(sequence_.turntable_frames, 1, kMostTurntableFrames);
   } else if (sequence_.kind == kAnimation) {
-    draw_param_row(settings_, &Settings::Scene::fps, 0.1);
+    draw_param_row(settings_, &render::Settings::Scene::fps, 0.1);
   }
 }
 
@@ -189,11 +190,11 @@ void ExportDialog::draw_form() {
     draw_size_row();
     if (scene) draw_sequence_rows();
     draw_quality_row();
-    draw_param_row(settings_, &Settings::Render::spp);
-    draw_param_row(settings_, &Settings::Render::seconds);
-    if (scene) draw_param_row(settings_, &Settings::Render::denoise);
-    if (scene && format != ".jpg") draw_param_row(settings_, &Settings::Render::transparent);
-    if (scene && format == ".exr") draw_param_row(settings_, &Settings::Render::layers);
+    draw_param_row(settings_, &render::Settings::Render::spp);
+    draw_param_row(settings_, &render::Settings::Render::seconds);
+    if (scene) draw_param_row(settings_, &render::Settings::Render::denoise);
+    if (scene && format != ".jpg") draw_param_row(settings_, &render::Settings::Render::transparent);
+    if (scene && format == ".exr") draw_param_row(settings_, &render::Settings::Render::layers);
   }
   if (!problem_.empty()) paragraph(problem_, kBadColor);
   const std::optional<int> answer = dialog_buttons({"Export", "Cancel"});
@@ -201,29 +202,31 @@ void ExportDialog::draw_form() {
   if (answer == 1) shown_ = false;
 }
 
-ExportJob ExportDialog::job() const {
+batch::ExportJob ExportDialog::job() const {
   const std::string typed = bare_path(path_);
   if (fs::path(typed).filename().empty()) throw UsageError("Give the file a name.");
   const std::string format = format_of(typed);
-  ExportJob job{.document = portable_document(session_.document()),
-                .outputs = {fs::absolute(format.empty() ? typed + ".png" : typed)},
-                .sequence = sequence_};
+  batch::ExportJob job{.document = portable_document(session_.document()),
+                       .outputs = {fs::absolute(format.empty() ? typed + ".png" : typed)},
+                       .sequence = sequence_};
   job.document.size = size_;
   for (const Param param : form_params()) job.document.params.set_value(param, settings_.value(param));
-  if (!settings_.is_set(&Settings::Scene::fps)) job.document.params.reset(&Settings::Scene::fps);
-  if (format == ".jpg") job.document.params.reset(&Settings::Render::transparent);
-  if (format != ".exr") job.document.params.reset(&Settings::Render::layers);
+  if (!settings_.is_set(&render::Settings::Scene::fps))
+    job.document.params.reset(&render::Settings::Scene::fps);
+  if (format == ".jpg") job.document.params.reset(&render::Settings::Render::transparent);
+  if (format != ".exr") job.document.params.reset(&render::Settings::Render::layers);
   return job;
 }
 
 void ExportDialog::check_and_start() {
   try {
-    ExportJob checked = job();
+    batch::ExportJob checked = job();
     std::vector<fs::path> existing;
-    const bool still = sequence_.kind == Sequence::Kind::kStill;
+    const bool still = sequence_.kind == batch::Sequence::Kind::kStill;
     const int frames = still ? 1 : frame_count(sequence_, session_.scene(), checked.document.params);
     for (int frame = 0; frame < frames; ++frame) {
-      const fs::path path = still ? checked.outputs.front() : frame_path(checked.outputs.front(), frame);
+      const fs::path path =
+          still ? checked.outputs.front() : batch::frame_path(checked.outputs.front(), frame);
       if (std::error_code unknown; fs::exists(path, unknown)) existing.push_back(path);
     }
     files_.confirm_replacing(existing, [this, checked] { start(checked); });
@@ -232,12 +235,12 @@ void ExportDialog::check_and_start() {
   }
 }
 
-void ExportDialog::start(ExportJob job) {
+void ExportDialog::start(batch::ExportJob job) {
   problem_.clear();
   session_.document().size = size_;
   run_ = std::make_shared<Run>();
   job.finish_early = &run_->finish_early;
-  job.on_status = [run = run_](const ExportStatus& status) {
+  job.on_status = [run = run_](const batch::ExportStatus& status) {
     const std::scoped_lock lock(run->mutex);
     run->status = status;
   };
@@ -267,7 +270,7 @@ void ExportDialog::update() {
 
 void ExportDialog::draw_progress() {
   std::unique_lock lock(run_->mutex);
-  const ExportStatus status = run_->status;
+  const batch::ExportStatus status = run_->status;
   lock.unlock();
   dim_paragraph(bare_path(path_));
   ImGui::ProgressBar(run_->progress.share(), {-FLT_MIN, em(0.5F)}, "");
@@ -283,4 +286,4 @@ void ExportDialog::draw() {
   run_ ? draw_progress() : draw_form();
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -7,7 +7,7 @@
 #include "app/batch/export.h"
 #include "app/viewer/files/file_actions.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 class ExportDialog {
  public:
@@ -35,8 +35,8 @@ class ExportDialog {
     std::atomic<bool> finish_early = false;
     Stopwatch clock;
     std::mutex mutex;
-    ExportStatus status;
-    ExportResult result;
+    batch::ExportStatus status;
+    batch::ExportResult result;
   };
 
   void draw_file_rows();
@@ -45,9 +45,9 @@ class ExportDialog {
   void draw_sequence_rows();
   void draw_form();
   void draw_progress();
-  ExportJob job() const;
+  batch::ExportJob job() const;
   void check_and_start();
-  void start(ExportJob job);
+  void start(batch::ExportJob job);
 
   Session& session_;
   FileActions& files_;
@@ -62,11 +62,11 @@ class ExportDialog {
   ivec2 window_size_{0};
   /// Only the keys that the form shows are read.
   Params settings_;
-  Sequence sequence_;
+  batch::Sequence sequence_;
   std::string problem_;
 
   std::shared_ptr<Run> run_;
   std::future<void> outcome_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -12,7 +12,7 @@
 #include "app/viewer/session/user_folders.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 namespace fs = std::filesystem;
@@ -49,35 +49,37 @@ fs::path FileActions::last_folder() const {
 fs::path FileActions::suggested_path(std::string_view extension) const {
   if (!session_.project().empty()) return fs::path(session_.project()).replace_extension(extension);
   const std::string& source = session_.document().source;
-  const std::string stem = session_.demo() != nullptr ? demo_name(session_.demo())
-                           : is_builtin(source)       ? source.substr(source.find(':') + 1)
-                                                      : fs::path(source).stem().string();
+  const std::string stem = session_.demo() != nullptr    ? demo_name(session_.demo())
+                           : project::is_builtin(source) ? source.substr(source.find(':') + 1)
+                                                         : fs::path(source).stem().string();
   return fs::absolute(stem + std::string(extension));
 }
 
 void FileActions::browse_to_open() {
-  std::vector<std::string> extensions = model_extensions();
-  extensions.insert(extensions.end(), environment_extensions().begin(), environment_extensions().end());
-  extensions.insert(extensions.end(), {std::string(kProjectExtension), ".png"});
+  std::vector<std::string> extensions = project::model_extensions();
+  extensions.insert(extensions.end(), project::environment_extensions().begin(),
+                    project::environment_extensions().end());
+  extensions.insert(extensions.end(), {std::string(project::kProjectExtension), ".png"});
   browse({"Open a model, environment, project or captured picture", "Open", extensions, last_folder(),
           [this](const std::string& path) { session_.open({path}); }});
 }
 
 void FileActions::browse_to_add() {
-  browse({"Add a model to the scene", "Add", model_extensions(), last_folder(),
+  browse({"Add a model to the scene", "Add", project::model_extensions(), last_folder(),
           [this](const std::string& path) { session_.add({path}); }});
 }
 
 void FileActions::take_drop(std::vector<std::string> files, bool shift) {
-  const auto models = static_cast<u64>(std::ranges::count_if(files, is_model));
-  const bool addable = models > 0 && std::ranges::none_of(files, is_project) && session_.loaded() &&
+  const auto models = static_cast<u64>(std::ranges::count_if(files, project::is_model));
+  const bool addable = models > 0 && std::ranges::none_of(files, project::is_project) && session_.loaded() &&
                        session_.demo() == nullptr;
   if (addable && shift) return session_.add(files);
   if (!addable ||
-      (session_.document().source == kDefaultScene && session_.project().empty() && !session_.unsaved()))
+      (session_.document().source == io::kDefaultScene && session_.project().empty() && !session_.unsaved()))
     return session_.open(std::move(files));
-  const std::string what = models == 1 ? fs::path(*std::ranges::find_if(files, is_model)).filename().string()
-                                       : counted(models, "model");
+  const std::string what = models == 1
+                               ? fs::path(*std::ranges::find_if(files, project::is_model)).filename().string()
+                               : counted(models, "model");
   ask({"Add to the scene?",
        formatted("{} can join {}, or be opened in its place. Hold Shift as you drop to add at once.", what,
                  session_.name()),
@@ -87,8 +89,8 @@ void FileActions::take_drop(std::vector<std::string> files, bool shift) {
 }
 
 void FileActions::browse_for_environment() {
-  const fs::path current = session_.params()[&Settings::Env::source];
-  browse({"Light the scene with a picture", "Open", environment_extensions(),
+  const fs::path current = session_.params()[&render::Settings::Env::source];
+  browse({"Light the scene with a picture", "Open", project::environment_extensions(),
           current.is_absolute() ? current : last_folder(),
           [this](const std::string& path) { session_.open_environment(path); }});
 }
@@ -112,15 +114,15 @@ void FileActions::save(const std::function<void()>& then) {
 
 void FileActions::save_as(const std::function<void()>& then) {
   const auto accept = [this, then](const std::string& name) {
-    const fs::path path = is_project(name) ? name : name + std::string(kProjectExtension);
+    const fs::path path = project::is_project(name) ? name : name + std::string(project::kProjectExtension);
     std::error_code unknown;
     const bool taken = fs::exists(path, unknown) && path != session_.project();
     confirm_replacing(std::vector<fs::path>(taken ? 1 : 0, path), [=, this] { write_project(path, then); });
   };
   browse({"Save the project",
           "Save",
-          {std::string(kProjectExtension)},
-          suggested_path(kProjectExtension),
+          {std::string(project::kProjectExtension)},
+          suggested_path(project::kProjectExtension),
           accept});
 }
 
@@ -134,8 +136,8 @@ void FileActions::confirm_replacing(const std::vector<fs::path>& existing, std::
 }
 
 void FileActions::copy_command_line() {
-  const CommandLine line = command_line(portable_document(session_.document()),
-                                        session_.unsaved() ? fs::path() : session_.project());
+  const project::CommandLine line = command_line(portable_document(session_.document()),
+                                                 session_.unsaved() ? fs::path() : session_.project());
   ImGui::SetClipboardText(line.text.c_str());
   announce_(line.caveat.empty() ? "Copied the command line." : "Copied the command line. " + line.caveat);
 }
@@ -184,4 +186,4 @@ void FileActions::draw_dialog() {
   browser_.draw(recent_.paths());
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -7,7 +7,7 @@
 #include "app/viewer/widgets/dialog.h"
 #include "app/viewer/widgets/file_browser.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 class FileActions {
  public:
@@ -62,4 +62,4 @@ class FileActions {
   bool closed_ = false;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -9,7 +9,7 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 /// Creating the file is what claims its name, even against another viewer in the same folder.
@@ -32,7 +32,7 @@ void Screenshots::write(std::function<Image8()> develop, const Session& session)
   writing_.push_back(std::async(
       std::launch::async, [develop = std::move(develop), path = claim_name(), document = session.document()] {
         try {
-          save_capture(path, develop(), portable_document(document));
+          batch::save_capture(path, develop(), portable_document(document));
         } catch (const std::exception&) {
           std::error_code ignored;
           std::filesystem::remove(path, ignored);
@@ -44,11 +44,11 @@ void Screenshots::write(std::function<Image8()> develop, const Session& session)
 
 void Screenshots::save(std::shared_ptr<const Frame> frame, const Session& session) {
   write(
-      [frame = std::move(frame), view = session.document().params.get<Settings::View>()] {
+      [frame = std::move(frame), view = session.document().params.get<render::Settings::View>()] {
         frame->device().activate();
         return developed_picture(frame->device(),
                                  {frame->pixels(), frame->size, frame->radiance, frame->transparent}, view,
-                                 Backdrop::kClear, frame->full_size);
+                                 kernels::Backdrop::kClear, frame->full_size);
       },
       session);
 }
@@ -65,4 +65,4 @@ std::optional<std::filesystem::path> Screenshots::poll() {
   return written.get();
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -9,7 +9,7 @@
 
 #include "app/viewer/session/session.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// The destructor waits until every screenshot is written.
 class Screenshots {
@@ -28,4 +28,4 @@ class Screenshots {
   std::list<std::future<std::filesystem::path>> writing_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -3,7 +3,7 @@
 #include "app/viewer/widgets/param_widgets.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 std::string describe(const Presenter& presenter) {
@@ -50,8 +50,8 @@ void DevicePage::draw(Session& session, const Screen& screen) {
   }
   ImGui::SeparatorText("Display");
   if (const Form form("display"); form) {
-    if (no_gpu_reason_.empty()) draw_param_row(session.params(), &WindowSettings::host_copy);
-    draw_param_row(session.params(), &WindowSettings::vsync);
+    if (no_gpu_reason_.empty()) draw_param_row(session.params(), &lab::WindowSettings::host_copy);
+    draw_param_row(session.params(), &lab::WindowSettings::vsync);
   }
   if (screen.frame()) paragraph(describe(screen.presenter()));
   dim_paragraph("OpenGL runs on " + gl_renderer_ + ".");
@@ -65,4 +65,4 @@ void DevicePage::draw(Session& session, const Screen& screen) {
   }
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -5,7 +5,7 @@
 #include "app/viewer/workspace/screen.h"
 #include "kernels/exec/properties.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 class DevicePage {
  public:
@@ -22,4 +22,4 @@ class DevicePage {
   std::vector<DeviceProperties> devices_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -6,7 +6,7 @@
 #include "app/viewer/pages/settings_page.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 using Tab = std::pair<const char*, Page>;
@@ -20,7 +20,7 @@ constexpr std::array<Tab, 6> kSceneTabs = {{{"Light", Page::kLight},
 constexpr std::array<Tab, 3> kLabTabs = {
     {{"Settings", Page::kSettings}, {"Timings", Page::kTimings}, {"Device", Page::kDevice}}};
 
-std::span<const Tab> tabs_of(const DemoInfo* demo) {
+std::span<const Tab> tabs_of(const lab::DemoInfo* demo) {
   return demo == nullptr ? std::span<const Tab>(kSceneTabs) : std::span<const Tab>(kLabTabs);
 }
 
@@ -37,10 +37,10 @@ void Panel::follow_the_user() {
 
 bool Panel::draw_lab_header() {
   std::vector<std::string> titles;
-  for (const DemoInfo* demo : demo_choices()) titles.push_back(demo_title(demo));
+  for (const lab::DemoInfo* demo : lab::demo_choices()) titles.push_back(demo_title(demo));
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (const auto picked = choose("##demo", demo_title(session_.demo()), titles))
-    session_.set_demo(demo_choices()[*picked]);
+    session_.set_demo(lab::demo_choices()[*picked]);
   ImGui::SetNextItemWidth(-FLT_MIN);
   device_.draw_picker(session_);
   const bool pressed =
@@ -118,4 +118,4 @@ bool Panel::draw(const Region& where, const EngineStatus& status, const Screen& 
   return bench;
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

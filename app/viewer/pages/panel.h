@@ -6,7 +6,7 @@
 #include "app/viewer/pages/timings_page.h"
 #include "app/viewer/workspace/main_area.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 enum class Page { kLight, kObjects, kCamera, kPicture, kSettings, kTimings, kDevice };
 
@@ -37,4 +37,4 @@ class Panel {
   DevicePage device_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -8,7 +8,7 @@
 #include "app/viewer/widgets/param_widgets.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 void draw_presets(Params& params) {
@@ -21,11 +21,11 @@ void draw_presets(Params& params) {
 }  // namespace
 
 void draw_scene_summary(const Session& session) {
-  const Scene& scene = session.scene();
+  const scene::Scene& scene = session.scene();
   std::string source = session.document().source;
   std::size_t warnings = 0;
   bool first = true;
-  scene.models.for_each([&](Id<Model> /*id*/, const Model& model) {
+  scene.models.for_each([&](Id<scene::Model> /*id*/, const scene::Model& model) {
     if (std::exchange(first, false)) source = model.source;
     warnings += model.warnings.size();
   });
@@ -46,7 +46,7 @@ void draw_scene_summary(const Session& session) {
   if (!open) return;
   ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, em(10)});
   ImGui::BeginChild("warning list", {0, 0}, ImGuiChildFlags_AutoResizeY);
-  scene.models.for_each([](Id<Model> /*id*/, const Model& model) {
+  scene.models.for_each([](Id<scene::Model> /*id*/, const scene::Model& model) {
     for (const std::string& warning : model.warnings) paragraph(warning);
   });
   ImGui::EndChild();
@@ -56,14 +56,14 @@ void draw_light_page(Session& session, Editor& editor, FileActions& files) {
   Params& params = session.params();
   draw_presets(params);
   if (section("Environment")) {
-    const std::vector<Param> rows = params_of<Settings::Env>();
-    draw_params(params, std::span(rows).first(params[&Settings::Env::source] == "sky" ? 5 : 3));
+    const std::vector<Param> rows = params_of<render::Settings::Env>();
+    draw_params(params, std::span(rows).first(params[&render::Settings::Env::source] == "sky" ? 5 : 3));
     if (ImGui::Button("Use an HDR picture...", {-FLT_MIN, 0})) files.browse_for_environment();
     tooltip("An equirectangular .hdr or .exr file. Dropping one on the window does the same.");
   }
   if (section("Add a light")) editor.draw_add_light();
   if (section("Ground")) editor.draw_ground();
-  if (section("Fog", false)) draw_params(params, params_of<Settings::Fog>());
+  if (section("Fog", false)) draw_params(params, params_of<render::Settings::Fog>());
 }
 
 void draw_objects_page(Editor& editor) {
@@ -77,27 +77,29 @@ void draw_camera_page(Session& session, Editor& editor) {
   Params& params = session.params();
   editor.draw_camera();
   if (section("View")) {
-    draw_params(params, {&Settings::Camera::fov, &Settings::Camera::orthographic, &Settings::Camera::shutter,
-                         &Settings::Camera::eye, &Settings::Camera::target, &Settings::Camera::up});
+    draw_params(params, {&render::Settings::Camera::fov, &render::Settings::Camera::orthographic,
+                         &render::Settings::Camera::shutter, &render::Settings::Camera::eye,
+                         &render::Settings::Camera::target, &render::Settings::Camera::up});
   }
 }
 
 void draw_picture_page(Params& params) {
-  const std::vector<Param> look = {&Settings::View::exposure,     &Settings::View::auto_exposure,
-                                   &Settings::View::temperature,  &Settings::View::tint,
-                                   &Settings::View::tone_map,     &Settings::View::pass,
-                                   &Settings::Render::transparent};
-  const std::vector<Param> quality = {&Settings::Render::denoise, &Settings::Render::spp,
-                                      &Settings::Render::seconds, &Settings::Render::noise_threshold,
-                                      &Settings::Render::max_bounces};
+  const std::vector<Param> look = {
+      &render::Settings::View::exposure,     &render::Settings::View::auto_exposure,
+      &render::Settings::View::temperature,  &render::Settings::View::tint,
+      &render::Settings::View::tone_map,     &render::Settings::View::pass,
+      &render::Settings::Render::transparent};
+  const std::vector<Param> quality = {
+      &render::Settings::Render::denoise, &render::Settings::Render::spp, &render::Settings::Render::seconds,
+      &render::Settings::Render::noise_threshold, &render::Settings::Render::max_bounces};
   if (section("Look")) draw_params(params, look);
   if (section("Quality")) draw_params(params, quality);
   if (!section("Advanced", false)) return;
-  std::vector<Param> rest = params_of<Settings::Render, Settings::View>();
+  std::vector<Param> rest = params_of<render::Settings::Render, render::Settings::View>();
   std::erase_if(rest, [&](Param param) {
     return std::ranges::count(look, param) + std::ranges::count(quality, param) > 0;
   });
   draw_params(params, rest);
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -4,7 +4,7 @@
 #include "app/viewer/editor/editor.h"
 #include "app/viewer/files/file_actions.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// The scene's name and size, and its models' warnings.
 void draw_scene_summary(const Session& session);
@@ -14,4 +14,4 @@ void draw_objects_page(Editor& editor);
 void draw_camera_page(Session& session, Editor& editor);
 void draw_picture_page(Params& params);
 
-}  // namespace lucida
+}  // namespace lucida::viewer

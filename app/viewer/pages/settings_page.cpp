@@ -4,7 +4,7 @@
 #include "app/viewer/widgets/param_widgets.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 void draw_group(const char* title, const std::vector<Param>& list, Params& params) {
@@ -15,21 +15,21 @@ void draw_group(const char* title, const std::vector<Param>& list, Params& param
 template <class Group>
 std::vector<Param> common_of() {
   std::vector<Param> list = params_of<Group>();
-  std::erase_if(list, [](Param param) { return std::ranges::count(common_params(), param) == 0; });
+  std::erase_if(list, [](Param param) { return std::ranges::count(lab::common_params(), param) == 0; });
   return list;
 }
 
 }  // namespace
 
 void draw_settings_page(Session& session, const EngineStatus& status, bool radiance) {
-  const DemoInfo& demo = *session.demo();
+  const lab::DemoInfo& demo = *session.demo();
   Params& params = session.params();
   if (demo.create) dim_paragraph(demo.explanation);
   draw_group("Parameters", demo.params, params);
-  if (!demo.create) return draw_group("Timing", params_of<BenchSettings>(), params);
+  if (!demo.create) return draw_group("Timing", params_of<lab::BenchSettings>(), params);
   draw_lab_panel(demo.name, params);
-  if (status.progressive) draw_group("Render", common_of<Settings::Render>(), params);
-  if (radiance) draw_group("Look", common_of<Settings::View>(), params);
+  if (status.progressive) draw_group("Render", common_of<render::Settings::Render>(), params);
+  if (radiance) draw_group("Look", common_of<render::Settings::View>(), params);
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

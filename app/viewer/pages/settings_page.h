@@ -3,9 +3,9 @@
 
 #include "app/viewer/session/session.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// `radiance` is whether the picture is one that exposure and tone mapping apply to.
 void draw_settings_page(Session& session, const EngineStatus& status, bool radiance);
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -7,7 +7,7 @@
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 constexpr double kHistorySeconds = 6;
@@ -15,7 +15,7 @@ constexpr double kHistorySeconds = 6;
 std::string in_ms(double ms) { return rounded(ms) + " ms"; }
 
 void draw_renderer_facts(const EngineStatus& status, const Frame* frame) {
-  const Stats& stats = status.stats;
+  const render::Stats& stats = status.stats;
   const Facts facts("renderer");
   if (frame != nullptr) {
     facts.row("Resolution", formatted("{} x {}{}", frame->size.x, frame->size.y,
@@ -31,7 +31,7 @@ void draw_renderer_facts(const EngineStatus& status, const Frame* frame) {
     if (stats.build_ms > 0) facts.row("Scene build", in_ms(stats.build_ms));
     if (status.pose_ms) facts.row("Pose (scene sync)", in_ms(*status.pose_ms));
     facts.row("Last batch", in_ms(status.batch_ms));
-    for (const StageTime& stage : stats.stages) facts.row("    " + stage.name, in_ms(stage.ms));
+    for (const render::StageTime& stage : stats.stages) facts.row("    " + stage.name, in_ms(stage.ms));
   }
   facts.row("Memory in buffers",
             rounded(static_cast<double>(allocated_bytes(status.device)) / (1 << 20)) + " MiB");
@@ -56,7 +56,7 @@ void TimingsPage::record(double seconds, double window_ms, const EngineStatus& s
   }
   if (status.activity != Activity::kRendering) return;
   batch_.add(seconds, status.batch_ms);
-  for (const StageTime& stage : status.stats.stages) stages_[stage.name].add(seconds, stage.ms);
+  for (const render::StageTime& stage : status.stats.stages) stages_[stage.name].add(seconds, stage.ms);
 }
 
 std::size_t TimingsPage::frames_per_second() const {
@@ -97,4 +97,4 @@ void TimingsPage::draw(const EngineStatus& status, const Screen& screen,
   draw_renderer_facts(status, screen.frame().get());
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

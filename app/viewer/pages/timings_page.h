@@ -8,7 +8,7 @@
 #include "app/viewer/session/responsiveness.h"
 #include "app/viewer/workspace/screen.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 class TimingsPage {
  public:
@@ -29,10 +29,10 @@ class TimingsPage {
   void draw_plot() const;
 
   double now_ = 0;
-  const DemoInfo* demo_ = nullptr;
+  const lab::DemoInfo* demo_ = nullptr;
   Series window_;
   Series batch_;
   std::map<std::string, Series> stages_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

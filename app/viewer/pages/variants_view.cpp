@@ -10,7 +10,7 @@
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 using Reading = std::optional<double>;
@@ -19,39 +19,39 @@ using Reading = std::optional<double>;
 struct Measure {
   const char* name;
   const char* unit;
-  Reading (*read)(const VariantResult&);
+  Reading (*read)(const render::VariantResult&);
   bool whole = false;
 };
 
 Reading percent(Reading share) { return share ? Reading(100 * *share) : std::nullopt; }
 
 constexpr std::array kMeasures = {
-    Measure{"Time", " ms", [](const VariantResult& r) { return r.median_ms; }},
-    Measure{"Bandwidth", " GB/s", [](const VariantResult& r) { return r.gb_per_s; }},
-    Measure{"Rays", " M/s", [](const VariantResult& r) { return r.mrays_per_s; }},
-    Measure{"Of limit", "%", [](const VariantResult& r) { return percent(r.share_of_limit); }, true},
-    Measure{"Registers", "", [](const VariantResult& r) { return Reading(r.registers); }, true},
-    Measure{"Occupancy", "%", [](const VariantResult& r) { return percent(r.occupancy); }, true},
+    Measure{"Time", " ms", [](const render::VariantResult& r) { return r.median_ms; }},
+    Measure{"Bandwidth", " GB/s", [](const render::VariantResult& r) { return r.gb_per_s; }},
+    Measure{"Rays", " M/s", [](const render::VariantResult& r) { return r.mrays_per_s; }},
+    Measure{"Of limit", "%", [](const render::VariantResult& r) { return percent(r.share_of_limit); }, true},
+    Measure{"Registers", "", [](const render::VariantResult& r) { return Reading(r.registers); }, true},
+    Measure{"Occupancy", "%", [](const render::VariantResult& r) { return percent(r.occupancy); }, true},
 };
 
 std::string reading_text(const Measure& measure, double value) {
   return (measure.whole ? formatted("{:.0f}", value) : rounded(value)) + measure.unit;
 }
 
-bool is_used(const Measure& measure, const std::vector<VariantResult>& results) {
-  return std::ranges::any_of(results,
-                             [&](const VariantResult& result) { return measure.read(result).has_value(); });
+bool is_used(const Measure& measure, const std::vector<render::VariantResult>& results) {
+  return std::ranges::any_of(
+      results, [&](const render::VariantResult& result) { return measure.read(result).has_value(); });
 }
 
-void draw_check(const VariantResult& result) {
-  if (result.status == VariantResult::Status::kOk) ImGui::TextColored(kGoodColor, "ok");
-  if (result.status == VariantResult::Status::kWrong) ImGui::TextColored(kBadColor, "wrong");
-  if (result.status == VariantResult::Status::kSkipped) ImGui::TextDisabled("skipped");
+void draw_check(const render::VariantResult& result) {
+  if (result.status == render::VariantResult::Status::kOk) ImGui::TextColored(kGoodColor, "ok");
+  if (result.status == render::VariantResult::Status::kWrong) ImGui::TextColored(kBadColor, "wrong");
+  if (result.status == render::VariantResult::Status::kSkipped) ImGui::TextDisabled("skipped");
   if (const auto* whole = std::get_if<u64>(&result.value)) tooltip(formatted("Answer: {}", *whole));
   if (const auto* number = std::get_if<double>(&result.value)) tooltip(formatted("Answer: {}", *number));
 }
 
-void draw_row(const VariantResult& result, std::span<const Measure* const> measures) {
+void draw_row(const render::VariantResult& result, std::span<const Measure* const> measures) {
   ImGui::TableNextColumn();
   text(result.variant);
   ImGui::TableNextColumn();
@@ -94,12 +94,12 @@ void draw_bars(const EngineStatus& status, const Measure& measure) {
   std::vector<double> values;
   std::vector<bool> trusted;
   for (std::size_t i = 0; i < status.results.size(); ++i) {
-    const VariantResult& result = status.results[i];
+    const render::VariantResult& result = status.results[i];
     const Reading value = measure.read(result);
     if (!value) continue;
     names.push_back(result.variant.c_str());
     values.push_back(*value);
-    trusted.push_back(i < status.fresh_results && result.status == VariantResult::Status::kOk);
+    trusted.push_back(i < status.fresh_results && result.status == render::VariantResult::Status::kOk);
   }
   const int count = static_cast<int>(values.size());
   if (!ImPlot::BeginPlot("##bars", {-1, em(1.7F * static_cast<float>(count) + 2.5F)},
@@ -148,4 +148,4 @@ void VariantsView::draw(const EngineStatus& status) {
   draw_chart(status);
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

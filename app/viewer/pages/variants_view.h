@@ -3,7 +3,7 @@
 
 #include "app/viewer/engine/job.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 class VariantsView {
  public:
@@ -15,4 +15,4 @@ class VariantsView {
   std::size_t measure_ = 0;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -9,7 +9,7 @@
 
 #include "kernels/core/progress.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// Used from one thread. The destructor cancels the piece in progress and waits for it.
 template <class Result>
@@ -60,4 +60,4 @@ class Background {
   std::future<Result> running_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -5,7 +5,7 @@
 
 #include <sys/stat.h>
 
-namespace lucida {
+namespace lucida::viewer {
 
 FileStamp stamp_of(const std::string& path) {
   struct stat file{};
@@ -53,4 +53,4 @@ void FileWatch::run(const std::stop_token& stop) {
   }
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

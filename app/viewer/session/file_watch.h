@@ -10,7 +10,7 @@
 #include <string>
 #include <thread>
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// Inode, size and time of the last change; zeros for a file that is missing.
 using FileStamp = std::array<std::int64_t, 4>;
@@ -40,4 +40,4 @@ class FileWatch {
   std::jthread thread_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -5,24 +5,24 @@
 
 #include "app/scene/posed_scene.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// It holds the scene at one time, so that the ground does not bob with an animation.
 class GroundLevel {
  public:
   GroundLevel() = default;
-  explicit GroundLevel(PosedScene posed);
+  explicit GroundLevel(scene::PosedScene posed);
 
   /// None for a scene with nothing to see. It looks only at what has changed since the last call, unless that
   /// has lifted the lowest point.
-  std::optional<float> under(const Scene& scene);
+  std::optional<float> under(const scene::Scene& scene);
 
  private:
-  void consider(Id<Node> top);
+  void consider(Id<scene::Node> top);
 
-  PosedScene posed_;
-  Id<Node> lowest_;
+  scene::PosedScene posed_;
+  Id<scene::Node> lowest_;
   float height_ = kInfinity;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

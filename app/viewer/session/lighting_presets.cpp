@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace lucida {
+namespace lucida::viewer {
 
 const std::vector<LightingPreset>& lighting_presets() {
   using std::string;
@@ -10,34 +10,36 @@ const std::vector<LightingPreset>& lighting_presets() {
       {"As loaded", "The file's own lights, or the studio if it has none.", {}},
       {"Studio",
        "Soft boxes, and a ground that shows only the shadow.",
-       {{&Settings::Env::source, string("studio")}, {&Settings::Ground::mode, string("shadows")}}},
+       {{&render::Settings::Env::source, string("studio")},
+        {&render::Settings::Ground::mode, string("shadows")}}},
       {"Soft",
        "Even white light, as in a light tent.",
-       {{&Settings::Env::source, string("1,1,1")}, {&Settings::Ground::mode, string("shadows")}}},
+       {{&render::Settings::Env::source, string("1,1,1")},
+        {&render::Settings::Ground::mode, string("shadows")}}},
       {"Daylight",
        "A high sun in a clear sky, over a matte floor.",
-       {{&Settings::Env::source, string("sky")},
-        {&Settings::Env::sun_elevation, 50.0},
-        {&Settings::Env::sun_azimuth, -40.0},
-        {&Settings::Ground::mode, string("matte")}}},
+       {{&render::Settings::Env::source, string("sky")},
+        {&render::Settings::Env::sun_elevation, 50.0},
+        {&render::Settings::Env::sun_azimuth, -40.0},
+        {&render::Settings::Ground::mode, string("matte")}}},
       {"Evening",
        "A low, warm sun and long shadows.",
-       {{&Settings::Env::source, string("sky")},
-        {&Settings::Env::sun_elevation, 12.0},
-        {&Settings::Env::sun_azimuth, 75.0},
-        {&Settings::Env::strength, 1.6},
-        {&Settings::Ground::mode, string("matte")}}},
+       {{&render::Settings::Env::source, string("sky")},
+        {&render::Settings::Env::sun_elevation, 12.0},
+        {&render::Settings::Env::sun_azimuth, 75.0},
+        {&render::Settings::Env::strength, 1.6},
+        {&render::Settings::Ground::mode, string("matte")}}},
       {"Dark",
        "Almost no surroundings, for lights that you add.",
-       {{&Settings::Env::source, string("studio")},
-        {&Settings::Env::strength, 0.08},
-        {&Settings::Ground::mode, string("matte")}}},
+       {{&render::Settings::Env::source, string("studio")},
+        {&render::Settings::Env::strength, 0.08},
+        {&render::Settings::Ground::mode, string("matte")}}},
   };
   return presets;
 }
 
 void LightingPreset::apply(Params& params) const {
-  params.reset(&Settings::Env::rotation);
+  params.reset(&render::Settings::Env::rotation);
   for (const LightingPreset& other : lighting_presets()) {
     for (const auto& [key, value] : other.values) params.reset(key);
   }
@@ -50,4 +52,4 @@ bool LightingPreset::in_use(const Params& params) const {
   return applied == params;
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -6,7 +6,7 @@
 
 #include "app/render/settings.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 struct LightingPreset {
   std::string name;
@@ -20,4 +20,4 @@ struct LightingPreset {
 
 const std::vector<LightingPreset>& lighting_presets();
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -2,31 +2,31 @@
 
 #include <set>
 
-namespace lucida {
+namespace lucida::viewer {
 
-void ModelStore::reset(const Document& document, LoadedModels models) {
+void ModelStore::reset(const project::Document& document, LoadedModels models) {
   reader_.cancel();
   adder_.cancel();
   models_ = std::move(models);
-  variant_ = document.params[&Settings::Scene::variant];
+  variant_ = document.params[&render::Settings::Scene::variant];
   asked_variant_ = document.loaded ? std::optional(variant_) : std::nullopt;
   watched_.reset();
 }
 
-std::vector<ModelKey> ModelStore::keys_of(Document document) const {
-  document.params.set(&Settings::Scene::variant, variant_);
+std::vector<ModelKey> ModelStore::keys_of(project::Document document) const {
+  document.params.set(&render::Settings::Scene::variant, variant_);
   return needed_models(document);
 }
 
-Document ModelStore::rebuilt(Document document) {
-  document.params.set(&Settings::Scene::variant, variant_);
+project::Document ModelStore::rebuilt(project::Document document) {
+  document.params.set(&render::Settings::Scene::variant, variant_);
   rebuild_document(document, models_.scenes);
   return document;
 }
 
-void ModelStore::keep_only(const std::vector<const Document*>& documents) {
+void ModelStore::keep_only(const std::vector<const project::Document*>& documents) {
   std::set<ModelKey> used;
-  for (const Document* document : documents) {
+  for (const project::Document* document : documents) {
     for (ModelKey& key : keys_of(*document)) used.insert(std::move(key));
   }
   const auto is_unused = [&used](const auto& entry) { return !used.contains(entry.first); };
@@ -34,12 +34,12 @@ void ModelStore::keep_only(const std::vector<const Document*>& documents) {
   std::erase_if(models_.stamps, is_unused);
 }
 
-bool ModelStore::settled(const Document& document) const {
-  return document.loaded && (variant_ == document.params[&Settings::Scene::variant] ||
+bool ModelStore::settled(const project::Document& document) const {
+  return document.loaded && (variant_ == document.params[&render::Settings::Scene::variant] ||
                              document.scene.models.find({0}) == nullptr);
 }
 
-void ModelStore::follow(const Document& document) {
+void ModelStore::follow(const project::Document& document) {
   if (!document.uses_scene() || reader_.busy()) return;
   if (document.loaded && watched_ != document.scene.models) {
     watched_ = document.scene.models;
@@ -50,7 +50,7 @@ void ModelStore::follow(const Document& document) {
     }
     watch_.watch(std::move(stamps));
   }
-  const std::string variant = document.params[&Settings::Scene::variant];
+  const std::string variant = document.params[&render::Settings::Scene::variant];
   const bool saved_again = watch_.take_change() && document.loaded;
   if (!saved_again && (settled(document) || asked_variant_ == variant)) {
     // A save may have gone unread while a variant that does not exist was asked for.
@@ -78,11 +78,11 @@ bool ModelStore::take(const LoadedModels& models) {
   return replaced;
 }
 
-std::optional<ModelStore::Arrival> ModelStore::poll(const Document& document) {
+std::optional<ModelStore::Arrival> ModelStore::poll(const project::Document& document) {
   const std::optional<LoadedModels> models = reader_.poll();
   const std::string variant = asked_variant_.value_or(variant_);
   // A first scene is made in the variant that is wanted by then.
-  if (!models || (!document.loaded && variant != document.params[&Settings::Scene::variant]))
+  if (!models || (!document.loaded && variant != document.params[&render::Settings::Scene::variant]))
     return std::nullopt;
   Arrival arrival{.replaced = take(*models), .problem = models->problem};
   if (models->scenes.contains({document.source, variant}))
@@ -115,4 +115,4 @@ void ModelStore::cancel() {
   adder_.busy() ? adder_.cancel() : reader_.cancel();
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -8,7 +8,7 @@
 #include "app/viewer/session/background.h"
 #include "app/viewer/session/opening.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// Used from one thread. The `document` among the arguments is the one that is shown.
 class ModelStore {
@@ -25,19 +25,19 @@ class ModelStore {
   explicit ModelStore(const std::function<void()>& wake) : watch_(wake) {}
 
   /// For another document, which is made of these models or not yet loaded.
-  void reset(const Document& document, LoadedModels models);
-  ModelLibrary& library() { return models_.scenes; }
+  void reset(const project::Document& document, LoadedModels models);
+  project::ModelLibrary& library() { return models_.scenes; }
   /// The document, with its scene made anew from the models as they were last read.
-  Document rebuilt(Document document);
+  project::Document rebuilt(project::Document document);
   /// Lets go of the models that none of these documents has.
-  void keep_only(const std::vector<const Document*>& documents);
+  void keep_only(const std::vector<const project::Document*>& documents);
 
   /// False while the scene is not in the variant that its parameters ask for.
-  bool settled(const Document& document) const;
+  bool settled(const project::Document& document) const;
   /// Starts reading whatever the document lacks, or has changed on disk.
-  void follow(const Document& document);
+  void follow(const project::Document& document);
   /// What follow() has read. Throws what the reading threw.
-  std::optional<Arrival> poll(const Document& document);
+  std::optional<Arrival> poll(const project::Document& document);
 
   /// Files wait their turn until start_adding().
   void add(std::vector<std::string> sources) { to_add_.push_back(std::move(sources)); }
@@ -53,7 +53,7 @@ class ModelStore {
   void cancel();
 
  private:
-  std::vector<ModelKey> keys_of(Document document) const;
+  std::vector<ModelKey> keys_of(project::Document document) const;
   bool take(const LoadedModels& models);
 
   /// The opened model is in `variant_`.
@@ -63,11 +63,11 @@ class ModelStore {
   std::optional<std::string> asked_variant_;
   FileWatch watch_;
   /// Whose files are watched.
-  std::optional<Table<Model>> watched_;
+  std::optional<Table<scene::Model>> watched_;
   std::string name_;
   Background<LoadedModels> reader_;
   std::deque<std::vector<std::string>> to_add_;
   Background<Additions> adder_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

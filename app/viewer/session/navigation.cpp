@@ -1,6 +1,6 @@
 #include "app/viewer/session/navigation.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 constexpr float kRadiansPerHeight = kPi;
@@ -13,7 +13,7 @@ struct Axes {
   float distance;
 };
 
-Axes axes_of(const Camera& camera) {
+Axes axes_of(const kernels::Camera& camera) {
   const float distance = length(camera.target - camera.eye);
   const vec3 forward = distance > 0 ? (camera.target - camera.eye) / distance : vec3(0, 0, -1);
   const vec3 up = length(camera.up) > 0 ? normalize(camera.up) : vec3(0, 1, 0);
@@ -35,32 +35,32 @@ vec3 turned_forward(const Axes& axes, vec2 angles) {
   return std::cos(pitch) * heading + std::sin(pitch) * axes.vertical;
 }
 
-void shift(Camera& camera, vec3 by) {
+void shift(kernels::Camera& camera, vec3 by) {
   camera.eye += by;
   camera.target += by;
 }
 
 }  // namespace
 
-void orbit(Camera& camera, vec2 offset) {
+void orbit(kernels::Camera& camera, vec2 offset) {
   const Axes axes = axes_of(camera);
   camera.eye = camera.target - axes.distance * turned_forward(axes, kRadiansPerHeight * offset);
   camera.up = axes.vertical;
 }
 
-void look(Camera& camera, vec2 offset) {
+void look(kernels::Camera& camera, vec2 offset) {
   const Axes axes = axes_of(camera);
   camera.target = camera.eye + axes.distance * turned_forward(axes, 0.5F * kRadiansPerHeight * offset);
   camera.up = axes.vertical;
 }
 
-void pan(Camera& camera, vec2 offset) {
+void pan(kernels::Camera& camera, vec2 offset) {
   const Axes axes = axes_of(camera);
   const float height = 2 * axes.distance * std::tan(camera.fov * kPi / 360);
   shift(camera, height * (offset.y * cross(axes.right, axes.forward) - offset.x * axes.right));
 }
 
-void zoom(Camera& camera, float steps) {
+void zoom(kernels::Camera& camera, float steps) {
   const Axes axes = axes_of(camera);
   // Any closer, and rounding would lose the direction from the eye to the target.
   const float nearest = glm::max(1e-4F * length(camera.target), 1e-9F);
@@ -68,9 +68,9 @@ void zoom(Camera& camera, float steps) {
       camera.target - glm::clamp(axes.distance * std::pow(0.88F, steps), nearest, 1e12F) * axes.forward;
 }
 
-void fly(Camera& camera, vec3 amount) {
+void fly(kernels::Camera& camera, vec3 amount) {
   const Axes axes = axes_of(camera);
   shift(camera, axes.distance * (amount.x * axes.right + amount.y * axes.vertical + amount.z * axes.forward));
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

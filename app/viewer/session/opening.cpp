@@ -10,7 +10,7 @@
 #include "app/project/project_file.h"
 #include "app/render/scene_defaults.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 namespace fs = std::filesystem;
@@ -21,12 +21,12 @@ void read_model_into(const ModelKey& key, const LoadedModels& known, Progress& p
   const bool is_known = known.scenes.contains(key);
   // Stamped before it is read, so that a save in the meantime counts as a change.
   FileStamps stamps = is_known ? known.stamps.at(key) : FileStamps();
-  if (!is_builtin(source)) stamps.try_emplace(source);
+  if (!project::is_builtin(source)) stamps.try_emplace(source);
   for (auto& [file, stamp] : stamps) stamp = stamp_of(file);
 
-  Scene scene = is_known ? known.scenes.at(key) : Scene();
+  scene::Scene scene = is_known ? known.scenes.at(key) : scene::Scene();
   try {
-    if (!is_known || stamps != known.stamps.at(key)) scene = load_scene(source, {variant}, &progress);
+    if (!is_known || stamps != known.stamps.at(key)) scene = io::load_scene(source, {variant}, &progress);
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& error) {
@@ -51,16 +51,16 @@ LoadedModels read_models(const std::vector<ModelKey>& keys, const LoadedModels& 
 Additions read_additions(const std::vector<std::string>& sources, const LoadedModels& known,
                          Progress& progress) {
   Additions additions;
-  const bool any_model = std::ranges::any_of(sources, is_model);
+  const bool any_model = std::ranges::any_of(sources, project::is_model);
   for (const std::string& source : sources) {
     try {
-      if (is_model(source)) {
-        const ModelKey key{is_builtin(source) ? source : fs::absolute(source).string(), ""};
+      if (project::is_model(source)) {
+        const ModelKey key{project::is_builtin(source) ? source : fs::absolute(source).string(), ""};
         if (!additions.models.scenes.contains(key)) read_model_into(key, known, progress, additions.models);
         additions.keys.push_back(key);
-      } else if (is_environment_file(source)) {
+      } else if (project::is_environment_file(source)) {
         additions.environment = open_environment(source).environment;
-      } else if (!any_model || is_project(source)) {
+      } else if (!any_model || project::is_project(source)) {
         throw Error(source + ": only a model can be added to a scene");
       }
     } catch (const Cancelled&) {
@@ -82,26 +82,27 @@ std::string name_of_files(const std::vector<std::string>& sources) {
                              : std::to_string(sources.size()) + " files";
 }
 
-void fill_in_source(Document& document) {
-  if (document.source.empty() && !model_entries(document).front().deleted) document.source = kDefaultScene;
+void fill_in_source(project::Document& document) {
+  if (document.source.empty() && !model_entries(document).front().deleted)
+    document.source = io::kDefaultScene;
 }
 
-PosedScene start_document(Document& document, ModelLibrary& library, float aspect) {
+scene::PosedScene start_document(project::Document& document, project::ModelLibrary& library, float aspect) {
   rebuild_document(document, library);
   Params& params = document.params;
-  PosedScene posed(defaults_scene(document), time_from(params));
+  scene::PosedScene posed(defaults_scene(document), render::time_from(params));
   // It throws for a clip that no model has.
   duration_seconds(document.scene, posed.time().clip);
-  apply_scene_defaults(posed, aspect, params);
+  render::apply_scene_defaults(posed, aspect, params);
   // The ground of version 1 lay under the unedited scene, and is to stay there.
   const float height = posed.bounds().lo.y;
   posed.update(document.scene, posed.time());
-  if (posed.bounds().lo.y != height) params.pin(&Settings::Ground::height);
+  if (posed.bounds().lo.y != height) params.pin(&render::Settings::Ground::height);
   leave_version1(document);
   return posed;
 }
 
-Opening open_from(Document document, float aspect, Progress& progress) {
+Opening open_from(project::Document document, float aspect, Progress& progress) {
   Opening opening;
   fill_in_source(document);
   if (document.uses_scene()) {
@@ -116,35 +117,36 @@ Opening open_from(Document document, float aspect, Progress& progress) {
 }
 
 Opening open_environment(const std::string& path) {
-  read_float_image(path);
+  io::read_float_image(path);
   const std::string absolute = fs::absolute(path).string();
   return {.environment = absolute, .files = {absolute}};
 }
 
 Opening open_files(const std::vector<std::string>& sources, const Params& params, float aspect,
                    Progress& progress) {
-  const auto light = std::ranges::find_if(sources, is_environment_file);
+  const auto light = std::ranges::find_if(sources, project::is_environment_file);
   Opening lighting = light != sources.end() ? open_environment(*light) : Opening();
-  auto main = std::ranges::find_if(sources, is_project);
-  if (main == sources.end()) main = std::ranges::find_if(sources, is_model);
-  if (main == sources.end()) main = std::ranges::find_if(sources, is_capture_file);
+  auto main = std::ranges::find_if(sources, project::is_project);
+  if (main == sources.end()) main = std::ranges::find_if(sources, project::is_model);
+  if (main == sources.end()) main = std::ranges::find_if(sources, project::is_capture_file);
   if (main == sources.end() && light != sources.end()) return lighting;
   const std::string& source = main != sources.end() ? *main : sources.front();
 
-  OpenedDocument opened = open_document(source);
-  if (is_model(source)) {
+  project::OpenedDocument opened = project::open_document(source);
+  if (project::is_model(source)) {
     opened.document.params = params;
     for (const std::string& other : sources) {
-      if (is_model(other) && &other != &source) add_source(opened.document, other);
+      if (project::is_model(other) && &other != &source) add_source(opened.document, other);
     }
   }
-  if (!lighting.environment.empty()) opened.document.params.set(&Settings::Env::source, lighting.environment);
+  if (!lighting.environment.empty())
+    opened.document.params.set(&render::Settings::Env::source, lighting.environment);
   Opening opening = open_from(std::move(opened.document), aspect, progress);
   opening.warnings.insert(opening.warnings.begin(), opened.warnings.begin(), opened.warnings.end());
-  if (is_project(source)) opening.project = fs::absolute(source);
+  if (project::is_project(source)) opening.project = fs::absolute(source);
   opening.files = lighting.files;
-  if (!is_builtin(source)) opening.files.push_back(source);
+  if (!project::is_builtin(source)) opening.files.push_back(source);
   return opening;
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -9,12 +9,12 @@
 #include "app/project/inputs.h"
 #include "app/viewer/session/file_watch.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
-using ModelKey = ModelLibrary::key_type;
+using ModelKey = project::ModelLibrary::key_type;
 
 struct LoadedModels {
-  ModelLibrary scenes;
+  project::ModelLibrary scenes;
   /// Of each one's files, from before they were read.
   std::map<ModelKey, FileStamps> stamps;
   /// Why one that was saved again could not be read, and is here as it was.
@@ -46,11 +46,11 @@ std::string name_of_files(const std::vector<std::string>& sources);
 
 struct Opening {
   /// Unset if there was only an environment.
-  std::optional<Document> document;
+  std::optional<project::Document> document;
   /// Where Save writes; empty if the document came from no project.
   std::filesystem::path project;
   LoadedModels models;
-  PosedScene posed;
+  scene::PosedScene posed;
   std::string environment;
   std::vector<std::string> warnings;
   /// What the list of recent files is to gain.
@@ -58,9 +58,9 @@ struct Opening {
 };
 
 /// A document that names no model shows the default scene, unless its model was deleted.
-void fill_in_source(Document& document);
+void fill_in_source(project::Document& document);
 /// Makes the scene of a document that was never loaded, and gives its parameters the scene's defaults.
-PosedScene start_document(Document& document, ModelLibrary& library, float aspect);
+scene::PosedScene start_document(project::Document& document, project::ModelLibrary& library, float aspect);
 
 /// Reads files that were dropped together: a model, project or captured picture, an environment, or one of
 /// each. Further models are added, and their textures and other companions passed over. A bare model starts
@@ -68,8 +68,8 @@ PosedScene start_document(Document& document, ModelLibrary& library, float aspec
 Opening open_files(const std::vector<std::string>& sources, const Params& params, float aspect,
                    Progress& progress);
 /// Reads the models that the document names.
-Opening open_from(Document document, float aspect, Progress& progress);
+Opening open_from(project::Document document, float aspect, Progress& progress);
 /// Takes any picture as the environment.
 Opening open_environment(const std::string& path);
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -6,7 +6,7 @@
 #include "app/base/file_bytes.h"
 #include "kernels/core/error.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 namespace fs = std::filesystem;
 
@@ -36,4 +36,4 @@ void RecentFiles::add(const fs::path& file) {
   }
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

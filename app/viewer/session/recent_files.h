@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <vector>
 
-namespace lucida {
+namespace lucida::viewer {
 
 class RecentFiles {
  public:
@@ -24,4 +24,4 @@ class RecentFiles {
   std::vector<std::filesystem::path> paths_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

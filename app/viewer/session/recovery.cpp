@@ -16,7 +16,7 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 namespace fs = std::filesystem;
 
@@ -39,7 +39,7 @@ Recovery::Recovery(fs::path folder) : folder_(std::move(folder)) {
   std::error_code error;
   std::multimap<fs::file_time_type, fs::path, std::greater<>> copies;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_, error)) {
-    if (is_project(entry.path())) copies.emplace(entry.last_write_time(error), entry.path());
+    if (project::is_project(entry.path())) copies.emplace(entry.last_write_time(error), entry.path());
   }
   for (const auto& [time, file] : copies) {
     orphan_slot_ = Slot::claim(fs::path(file).replace_extension().string());
@@ -80,11 +80,11 @@ void Recovery::write(const std::string& text, const std::string& owner) {
   write_file(slot_.stem + ".lucida", as_bytes(text));
 }
 
-void Recovery::keep(const Document& document, const fs::path& project, const std::string& name) {
+void Recovery::keep(const project::Document& document, const fs::path& project, const std::string& name) {
   if (writing_.valid()) {
     if (writing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
     // Forgotten meanwhile, so that a write that failed is tried again.
-    std::optional<Document> written = std::exchange(kept_, std::nullopt);
+    std::optional<project::Document> written = std::exchange(kept_, std::nullopt);
     writing_.get();
     kept_ = std::move(written);
   }
@@ -101,4 +101,4 @@ void Recovery::clear() {
   slot_.remove();
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

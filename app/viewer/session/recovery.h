@@ -10,7 +10,7 @@
 
 #include "app/project/document.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// Each viewer holds a lock on its own copy, which the system frees when the process ends in any way.
 class Recovery {
@@ -33,7 +33,7 @@ class Recovery {
 
   /// Starts writing the copy, unless it is up to date or the last write is still under way. Throws an Error
   /// if that write failed.
-  void keep(const Document& document, const std::filesystem::path& project, const std::string& name);
+  void keep(const project::Document& document, const std::filesystem::path& project, const std::string& name);
   /// Removes the copy. The destructor does not, since it also runs when an exception ends the program.
   void clear();
 
@@ -56,10 +56,10 @@ class Recovery {
   const std::filesystem::path folder_;
   std::optional<Orphan> orphan_;
   Slot orphan_slot_;
-  std::optional<Document> kept_;
+  std::optional<project::Document> kept_;
   /// The writing thread's while writing_ is valid.
   Slot slot_;
   std::future<void> writing_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 /// Edits further apart than this are separate movements.
@@ -73,4 +73,4 @@ void Responsiveness::swapped(u64 picture_edit, u64 display_edit, int divider, do
   last_picture_edit_ = picture_edit;
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

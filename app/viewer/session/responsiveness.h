@@ -7,7 +7,7 @@
 
 #include "app/viewer/engine/job.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 struct Spread {
   std::size_t count = 0;
@@ -94,4 +94,4 @@ class Responsiveness {
   u64 last_picture_edit_ = 0;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

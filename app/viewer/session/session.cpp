@@ -6,23 +6,23 @@
 #include "app/project/project_file.h"
 #include "app/render/scene_defaults.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 /// A project or a capture keeps the default of `lucida render`, so that both give the same picture.
 Params with_viewer_defaults(Params params) {
-  params.set(&Settings::Render::denoise, Denoise::kFast, Params::kDefault);
+  params.set(&render::Settings::Render::denoise, render::Denoise::kFast, Params::kDefault);
   return params;
 }
 
-bool follows_animation(const Scene& scene, Id<Node> id) {
+bool follows_animation(const scene::Scene& scene, Id<scene::Node> id) {
   while (id && !scene.nodes[id].animation) id = scene.nodes[id].parent;
   return static_cast<bool>(id);
 }
 
 }  // namespace
 
-Session::Session(Document document, std::filesystem::path project, std::string device,
+Session::Session(project::Document document, std::filesystem::path project, std::string device,
                  const std::function<void()>& wake, const std::optional<Params>& command_line)
     : document_(std::move(document)),
       project_(std::move(project)),
@@ -37,31 +37,32 @@ Session::Session(Document document, std::filesystem::path project, std::string d
   begin_history();
 }
 
-const PosedScene& Session::posed() const {
-  posed_.update(document_.scene, time_from(document_.params));
+const scene::PosedScene& Session::posed() const {
+  posed_.update(document_.scene, render::time_from(document_.params));
   return posed_;
 }
 
-void Session::set_camera(const Camera& camera) {
-  params().set(&Settings::Camera::eye, camera.eye);
-  params().set(&Settings::Camera::target, camera.target);
-  params().set(&Settings::Camera::up, camera.up);
+void Session::set_camera(const kernels::Camera& camera) {
+  params().set(&render::Settings::Camera::eye, camera.eye);
+  params().set(&render::Settings::Camera::target, camera.target);
+  params().set(&render::Settings::Camera::up, camera.up);
 }
 
 void Session::reset_camera() {
-  for (const Param param : std::vector<Param>{&Settings::Camera::eye, &Settings::Camera::target,
-                                              &Settings::Camera::up, &Settings::Camera::fov})
+  for (const Param param :
+       std::vector<Param>{&render::Settings::Camera::eye, &render::Settings::Camera::target,
+                          &render::Settings::Camera::up, &render::Settings::Camera::fov})
     params().reset(param);
   if (!loaded()) return;
-  const Params afresh = with_scene_defaults(posed(), aspect(), params());
-  for (const Param param : params_of<Settings::Camera>())
+  const Params afresh = project::with_scene_defaults(posed(), aspect(), params());
+  for (const Param param : params_of<render::Settings::Camera>())
     params().set_value(param, afresh.value(param, Params::kFile), Params::kFile);
 }
 
 void Session::begin_history() {
-  history_ = History(document_);
+  history_ = project::History(document_);
   ground_ = GroundLevel(posed());
-  camera_choice_ = params()[&Settings::Scene::camera];
+  camera_choice_ = params()[&render::Settings::Scene::camera];
   selection_.clear();
 }
 
@@ -75,16 +76,16 @@ std::string Session::name() const {
 bool Session::unsaved() const {
   if (!saved_) return true;
   if (document_ == *saved_) return false;
-  Document loose = document_;
-  copy_values(saved_->params, params_of<WindowSettings>(), loose.params);
+  project::Document loose = document_;
+  copy_values(saved_->params, params_of<lab::WindowSettings>(), loose.params);
   if (project_.empty()) {
     loose.demo = saved_->demo;
     loose.size = saved_->size;
-    copy_values(
-        saved_->params,
-        {&Settings::Camera::eye, &Settings::Camera::target, &Settings::Camera::up, &Settings::View::pass},
-        loose.params);
-    copy_values(saved_->params, params_of<Settings::Scene, BenchSettings>(), loose.params);
+    copy_values(saved_->params,
+                {&render::Settings::Camera::eye, &render::Settings::Camera::target,
+                 &render::Settings::Camera::up, &render::Settings::View::pass},
+                loose.params);
+    copy_values(saved_->params, params_of<render::Settings::Scene, lab::BenchSettings>(), loose.params);
   }
   return loose != *saved_;
 }
@@ -98,36 +99,39 @@ void Session::save(const std::filesystem::path& project) {
   used_files_.push_back(project_.string());
 }
 
-void Session::undo() { take_step(&History::undo); }
+void Session::undo() { take_step(&project::History::undo); }
 
-void Session::redo() { take_step(&History::redo); }
+void Session::redo() { take_step(&project::History::redo); }
 
-void Session::take_step(bool (History::*step)(Document&)) {
-  const Document before = document_;
+void Session::take_step(bool (project::History::*step)(project::Document&)) {
+  const project::Document before = document_;
   if (!(history_.*step)(document_)) return;
-  camera_choice_ = params()[&Settings::Scene::camera];
+  camera_choice_ = params()[&render::Settings::Scene::camera];
   if (before.loaded && !loaded()) rebuild(before.scene);
-  std::erase_if(selection_, [this](Id<Node> id) { return scene().nodes.find(id) == nullptr; });
+  std::erase_if(selection_, [this](Id<scene::Node> id) { return scene().nodes.find(id) == nullptr; });
 }
 
 /// It keeps its distance from the target, since aiming it anew would visit every vertex that moves.
 void Session::follow_camera() {
-  if (std::exchange(camera_choice_, params()[&Settings::Scene::camera]) != params()[&Settings::Scene::camera])
+  if (std::exchange(camera_choice_, params()[&render::Settings::Scene::camera]) !=
+      params()[&render::Settings::Scene::camera])
     return reset_camera();
   if (scene().animations.empty()) return;
-  const std::optional<NamedCamera> followed = followed_camera(posed(), params());
-  if (!followed || !follows_animation(scene(), followed->node) || looks_through(params(), followed->camera))
+  const std::optional<scene::NamedCamera> followed = project::followed_camera(posed(), params());
+  if (!followed || !follows_animation(scene(), followed->node) ||
+      project::looks_through(params(), followed->camera))
     return;
-  const Camera& camera = followed->camera;
-  const float reach = distance(params()[&Settings::Camera::eye], params()[&Settings::Camera::target]);
-  params().set(&Settings::Camera::eye, camera.eye, Params::kFile);
-  params().set(&Settings::Camera::target, camera.eye + reach * normalize(camera.target - camera.eye),
+  const kernels::Camera& camera = followed->camera;
+  const float reach =
+      distance(params()[&render::Settings::Camera::eye], params()[&render::Settings::Camera::target]);
+  params().set(&render::Settings::Camera::eye, camera.eye, Params::kFile);
+  params().set(&render::Settings::Camera::target, camera.eye + reach * normalize(camera.target - camera.eye),
                Params::kFile);
-  params().set(&Settings::Camera::up, camera.up, Params::kFile);
+  params().set(&render::Settings::Camera::up, camera.up, Params::kFile);
 }
 
 void Session::follow_ground() {
-  const Param height = &Settings::Ground::height;
+  const Param height = &render::Settings::Ground::height;
   if (const std::optional<float> lowest = ground_.under(scene()))
     params().set_value(height, clamped(*height, static_cast<double>(*lowest)), Params::kFile);
 }
@@ -137,7 +141,7 @@ std::optional<Edit> Session::submit_changes() {
   Job job{.demo = demo(), .device = device_, .input = {params(), size_}, .attempt = attempt_};
   if (document_.uses_scene()) {
     job.scene = scene();
-    job.time = time_from(params());
+    job.time = render::time_from(params());
   }
   const bool same_setting = std::exchange(submitted_generation_, generation_) == generation_ &&
                             job.demo == submitted_.demo && job.device == submitted_.device &&
@@ -164,7 +168,7 @@ std::optional<Edit> Session::update(ivec2 picture_size, bool unfinished) {
     if (loaded()) follow_camera();
     if (loaded() && !unfinished) follow_ground();
     if (scene().nodes != submitted_.scene.nodes)
-      std::erase_if(selection_, [this](Id<Node> id) { return scene().nodes.find(id) == nullptr; });
+      std::erase_if(selection_, [this](Id<scene::Node> id) { return scene().nodes.find(id) == nullptr; });
     history_.record(document_, unfinished);
     return submit_changes();
   } catch (const std::exception& error) {
@@ -173,4 +177,4 @@ std::optional<Edit> Session::update(ivec2 picture_size, bool unfinished) {
   }
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -9,7 +9,7 @@
 #include "app/viewer/session/ground_level.h"
 #include "app/viewer/session/model_store.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// Used from one thread. Nothing here but save() waits for a file or for the renderer.
 class Session {
@@ -18,15 +18,15 @@ class Session {
   /// from, if any. `wake` is called on other threads when there is something for update() to do. If the
   /// document was read from a project or a capture, `command_line` is what the user gave beside it, which
   /// later models start from.
-  Session(Document document, std::filesystem::path project, std::string device,
+  Session(project::Document document, std::filesystem::path project, std::string device,
           const std::function<void()>& wake, const std::optional<Params>& command_line = {});
 
-  Document& document() { return document_; }
-  const Document& document() const { return document_; }
+  project::Document& document() { return document_; }
+  const project::Document& document() const { return document_; }
   Params& params() { return document_.params; }
   /// Null for the path tracer.
-  const DemoInfo* demo() const { return find_demo(document_.demo); }
-  void set_demo(const DemoInfo* demo) { document_.demo = demo_name(demo); }
+  const lab::DemoInfo* demo() const { return lab::find_demo(document_.demo); }
+  void set_demo(const lab::DemoInfo* demo) { document_.demo = demo_name(demo); }
   const std::string& device() const { return device_; }
   void set_device(std::string device) { device_ = std::move(device); }
   Engine& engine() { return engine_; }
@@ -35,18 +35,18 @@ class Session {
 
   bool loaded() const { return document_.loaded; }
   /// Empty until it is loaded. Edit it in place: update() makes the undo step.
-  Scene& scene() { return document_.scene; }
-  const Scene& scene() const { return document_.scene; }
+  scene::Scene& scene() { return document_.scene; }
+  const scene::Scene& scene() const { return document_.scene; }
   /// The scene as it is now, at scene.time. Each call brings the same object up to date.
-  const PosedScene& posed() const;
+  const scene::PosedScene& posed() const;
   /// The session keeps these on the same nodes through reloads, drops those that are gone, and puts the roots
   /// of added models here as they arrive.
-  NodeList& selection() { return selection_; }
+  scene::NodeList& selection() { return selection_; }
   /// False while the scene is not yet in the variant that the parameters ask for.
   bool settled() const { return models_.settled(document_); }
   bool first_load_failed() const { return first_load_failed_; }
   u64 triangles() const { return posed().triangles(); }
-  void set_camera(const Camera& camera);
+  void set_camera(const kernels::Camera& camera);
   /// Back to the file's camera, or a view that frames the scene as it is now.
   void reset_camera();
 
@@ -86,7 +86,7 @@ class Session {
   /// Throws an Error that names the file.
   void save(const std::filesystem::path& project);
 
-  const History& history() const { return history_; }
+  const project::History& history() const { return history_; }
   void undo();
   void redo();
 
@@ -108,7 +108,7 @@ class Session {
 
   float aspect() const { return static_cast<float>(size_.x) / static_cast<float>(size_.y); }
   void begin_history();
-  void take_step(bool (History::*step)(Document&));
+  void take_step(bool (project::History::*step)(project::Document&));
   void follow_camera();
   void follow_ground();
   std::optional<Edit> submit_changes();
@@ -117,8 +117,8 @@ class Session {
   Params params_for_a_model() const;
   void start_opening(std::string name, Background<Arrival>::Work work);
   void replace_document(Arrival arrival);
-  void for_each_document(const std::function<void(Document&)>& change);
-  void rebuild(const Scene& shown);
+  void for_each_document(const std::function<void(project::Document&)>& change);
+  void rebuild(const scene::Scene& shown);
   void take_first_models();
   void take_new_files();
   void take_additions(const ModelStore::Arrival& arrival);
@@ -126,13 +126,13 @@ class Session {
   void poll_opener();
   void request_loads();
 
-  Document document_;
+  project::Document document_;
   /// Unset if no file holds it.
-  std::optional<Document> saved_;
-  History history_;
-  mutable PosedScene posed_;
+  std::optional<project::Document> saved_;
+  project::History history_;
+  mutable scene::PosedScene posed_;
   GroundLevel ground_;
-  NodeList selection_;
+  scene::NodeList selection_;
   std::filesystem::path project_;
   int generation_ = 0;
   int rebuilds_ = 0;
@@ -160,4 +160,4 @@ class Session {
   Engine engine_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

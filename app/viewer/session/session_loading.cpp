@@ -7,16 +7,16 @@
 #include "app/project/project_file.h"
 #include "app/viewer/session/session.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 Params Session::params_for_a_model() const {
   Params params = first_params_;
-  params.reset<Settings::Camera>();
-  params.reset<Settings::Scene>();
-  params.reset(&Settings::Ground::height);
+  params.reset<render::Settings::Camera>();
+  params.reset<render::Settings::Scene>();
+  params.reset(&render::Settings::Ground::height);
   // Someone who has picked an environment wants to see the next model in it.
-  const bool picked = std::filesystem::path(document_.params[&Settings::Env::source]).is_absolute();
-  if (picked) copy_values(document_.params, params_of<Settings::Env>(), params);
+  const bool picked = std::filesystem::path(document_.params[&render::Settings::Env::source]).is_absolute();
+  if (picked) copy_values(document_.params, params_of<render::Settings::Env>(), params);
   return params;
 }
 
@@ -31,7 +31,8 @@ void Session::start_opening(std::string name, Background<Arrival>::Work work) {
 void Session::open(std::vector<std::string> sources) {
   if (sources.empty()) return;
   // An environment that is dropped while a model loads is meant to light it.
-  if (opener_.busy() && sources.size() == 1 && has_extension(sources.front(), environment_extensions()))
+  if (opener_.busy() && sources.size() == 1 &&
+      project::has_extension(sources.front(), project::environment_extensions()))
     sources.insert(sources.end(), opening_sources_.begin(), opening_sources_.end());
   start_opening(name_of_files(sources),
                 [sources, params = params_for_a_model(), shape = aspect()](Progress& progress) {
@@ -50,13 +51,13 @@ void Session::add(const std::vector<std::string>& sources) {
 void Session::open_environment(std::string path) {
   std::string name = name_of_files({path});
   start_opening(std::move(name),
-                [path = std::move(path)](Progress&) { return Arrival{lucida::open_environment(path)}; });
+                [path = std::move(path)](Progress&) { return Arrival{viewer::open_environment(path)}; });
 }
 
 void Session::recover(std::filesystem::path file, std::filesystem::path project) {
   start_opening("unsaved edits",
                 [file = std::move(file), project = std::move(project), shape = aspect()](Progress& progress) {
-                  Arrival arrival{open_from(load_project(file).document, shape, progress), true};
+                  Arrival arrival{open_from(project::load_project(file).document, shape, progress), true};
                   arrival.opening.project = project;
                   return arrival;
                 });
@@ -69,7 +70,7 @@ void Session::consent(bool replace) {
 
 void Session::replace_document(Arrival arrival) {
   Opening& opening = arrival.opening;
-  copy_values(params(), params_of<WindowSettings>(), opening.document->params);
+  copy_values(params(), params_of<lab::WindowSettings>(), opening.document->params);
   document_ = std::move(*opening.document);
   saved_ = arrival.recovered ? std::nullopt : std::optional(document_);
   project_ = std::move(opening.project);
@@ -82,7 +83,7 @@ void Session::replace_document(Arrival arrival) {
   begin_history();
 }
 
-void Session::for_each_document(const std::function<void(Document&)>& change) {
+void Session::for_each_document(const std::function<void(project::Document&)>& change) {
   change(document_);
   history_.for_each(change);
   if (saved_) change(*saved_);
@@ -90,21 +91,21 @@ void Session::for_each_document(const std::function<void(Document&)>& change) {
 
 /// Brings an unloaded document_ up to the models as last read, with every step that has the same scene.
 /// `shown` is the scene that the selection is of.
-void Session::rebuild(const Scene& shown) {
-  const Document before = document_;
-  const Document after = models_.rebuilt(document_);
-  for_each_document([&](Document& document) {
+void Session::rebuild(const scene::Scene& shown) {
+  const project::Document before = document_;
+  const project::Document after = models_.rebuilt(document_);
+  for_each_document([&](project::Document& document) {
     if (!document.same_scene(before)) return;
     document.scene = after.scene;
     document.pending = after.pending;
     document.loaded = true;
   });
-  selection_ = same_nodes(shown, scene(), selection_);
+  selection_ = project::same_nodes(shown, scene(), selection_);
   ++rebuilds_;
 }
 
 void Session::take_first_models() {
-  Document document = document_;
+  project::Document document = document_;
   posed_ = start_document(document, models_.library(), aspect());
   const bool edited = unsaved();
   document_ = std::move(document);
@@ -112,25 +113,26 @@ void Session::take_first_models() {
   begin_history();  // earlier steps lack what the files give
   ++rebuilds_;
   warnings_.insert(warnings_.end(), edit_warnings(document_).begin(), edit_warnings(document_).end());
-  if (project_.empty() && !document_.source.empty() && !is_builtin(document_.source))
+  if (project_.empty() && !document_.source.empty() && !project::is_builtin(document_.source))
     used_files_.push_back(document_.source);
 }
 
 /// Old steps keep only their edits, and are rebuilt if they are ever stepped to.
 void Session::take_new_files() {
-  const Params was = with_scene_defaults(posed(), aspect(), params());
-  for_each_document(unload_document);
-  rebuild(Scene(scene()));
+  const Params was = project::with_scene_defaults(posed(), aspect(), params());
+  for_each_document(project::unload_document);
+  rebuild(scene::Scene(scene()));
   warnings_ = edit_warnings(document_);
   // The view holds still, and what else the new files say is no step that undo takes back.
-  const Params now = with_scene_defaults(posed(), aspect(), params());
-  const std::vector<Param> view = params_of<Settings::Camera>();
-  for (const Param param : all_params()) {
+  const Params now = project::with_scene_defaults(posed(), aspect(), params());
+  const std::vector<Param> view = params_of<render::Settings::Camera>();
+  for (const Param param : lab::all_params()) {
     const ParamValue& value = now.value(param, Params::kFile);
     if (value == was.value(param, Params::kFile) ||
-        (param != Param(&Settings::Camera::shutter) && std::ranges::count(view, param) > 0))
+        (param != Param(&render::Settings::Camera::shutter) && std::ranges::count(view, param) > 0))
       continue;
-    for_each_document([&](Document& document) { document.params.set_value(param, value, Params::kFile); });
+    for_each_document(
+        [&](project::Document& document) { document.params.set_value(param, value, Params::kFile); });
   }
 }
 
@@ -138,17 +140,17 @@ void Session::take_additions(const ModelStore::Arrival& arrival) {
   history_.record(document_);
   if (arrival.replaced) take_new_files();
   if (!arrival.problem.empty()) problem_ = arrival.problem;
-  if (!arrival.environment.empty()) params().set(&Settings::Env::source, arrival.environment);
+  if (!arrival.environment.empty()) params().set(&render::Settings::Env::source, arrival.environment);
   if (arrival.added.empty()) return;
   selection_.clear();
   for (const ModelKey& key : arrival.added) {
-    const Id<Model> id = add_model(scene(), models_.library().at(key));
-    const Model& model = scene().models[id];
+    const Id<scene::Model> id = project::add_model(scene(), models_.library().at(key));
+    const scene::Model& model = scene().models[id];
     selection_.push_back(model.root);
     for (const std::string& warning : model.warnings)
       warnings_.push_back(name_of_files({key.first}) + ": " + warning);
-    if (!is_builtin(key.first)) used_files_.push_back(key.first);
-    if (!model.clips.empty()) params().set(&Settings::Camera::shutter, 0.0, Params::kFile);
+    if (!project::is_builtin(key.first)) used_files_.push_back(key.first);
+    if (!model.clips.empty()) params().set(&render::Settings::Camera::shutter, 0.0, Params::kFile);
   }
   ++additions_;
   history_.record(document_);
@@ -168,8 +170,8 @@ void Session::poll_models() {
   const std::optional<ModelStore::Arrival> added = models_.poll_additions();
   if (added) take_additions(*added);
   if (!read && !added) return;
-  std::vector<const Document*> documents;
-  for_each_document([&documents](const Document& document) { documents.push_back(&document); });
+  std::vector<const project::Document*> documents;
+  for_each_document([&documents](const project::Document& document) { documents.push_back(&document); });
   models_.keep_only(documents);
 }
 
@@ -177,7 +179,7 @@ void Session::poll_opener() {
   std::optional<Arrival> arrival = opener_.poll();
   if (!arrival) return;
   if (!arrival->opening.document) {
-    params().set(&Settings::Env::source, arrival->opening.environment);
+    params().set(&render::Settings::Env::source, arrival->opening.environment);
     used_files_.push_back(arrival->opening.environment);
     set_demo(nullptr);
   } else if (unsaved()) {
@@ -196,4 +198,4 @@ void Session::request_loads() {
   loaded() ? models_.start_adding(std::move(sources)) : open(std::move(sources));
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

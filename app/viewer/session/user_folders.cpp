@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 namespace fs = std::filesystem;
@@ -23,4 +23,4 @@ fs::path state_folder() {
   return from_environment("XDG_STATE_HOME", home_folder() / ".local/state") / "lucida";
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-namespace lucida {
+namespace lucida::viewer {
 
 std::filesystem::path home_folder();
 /// Preferences. Neither folder need exist yet.
@@ -11,4 +11,4 @@ std::filesystem::path config_folder();
 /// Recent files and unsaved edits.
 std::filesystem::path state_folder();
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -2,7 +2,7 @@
 
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 /// Their labels may be names of files, and so are not given to ImGui as labels.
@@ -25,4 +25,4 @@ void draw_menu_item(const Command& command) {
   if (ImGui::MenuItem(command.label.c_str(), key, command.checked, command.enabled)) command.run();
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

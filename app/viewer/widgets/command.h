@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace lucida {
+namespace lucida::viewer {
 
 struct Command {
   /// "File".
@@ -30,4 +30,4 @@ inline Command grouped(Command command) {
 /// Into the open menu. Runs it if it is picked.
 void draw_menu_item(const Command& command);
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -4,7 +4,7 @@
 
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 void draw_dialog(float width, const std::function<void()>& contents, bool aside) {
   constexpr const char* kName = "dialog";
@@ -72,4 +72,4 @@ void draw_question(std::optional<Question>& question) {
   if (action) action();
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -10,7 +10,7 @@
 
 #include <imgui.h>
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// Call once a frame. `contents` is empty while no dialog is wanted. `width` is in font heights.
 /// One that is `aside` lies over the panel, and leaves the picture to be seen.
@@ -39,4 +39,4 @@ struct Question {
 /// Draws it, and once it is answered clears it and runs that answer's action.
 void draw_question(std::optional<Question>& question);
 
-}  // namespace lucida
+}  // namespace lucida::viewer

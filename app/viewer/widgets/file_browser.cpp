@@ -11,7 +11,7 @@
 #include "app/viewer/widgets/gui.h"
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 namespace fs = std::filesystem;
@@ -61,7 +61,7 @@ std::vector<FileBrowser::Entry> FileBrowser::list(const fs::path& folder,
     if (name.starts_with('.')) continue;
     if (item.is_directory(error)) {
       entries.push_back({name, true});
-    } else if (has_extension(item.path(), extensions)) {
+    } else if (project::has_extension(item.path(), extensions)) {
       const std::uintmax_t bytes = item.file_size(error);
       entries.push_back({name, false, error ? 0 : bytes});
     }
@@ -142,7 +142,7 @@ void FileBrowser::accept() {
     return enter(folder_ / name);
   }
   const FileRequest request = *std::exchange(request_, std::nullopt);
-  request.accept(is_builtin(name) && !listed ? name : (folder_ / name).string());
+  request.accept(project::is_builtin(name) && !listed ? name : (folder_ / name).string());
 }
 
 void FileBrowser::draw(std::span<const fs::path> recent) {
@@ -175,4 +175,4 @@ void FileBrowser::draw(std::span<const fs::path> recent) {
   if (answer == 1) request_.reset();
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -10,7 +10,7 @@
 
 #include "app/viewer/session/background.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 struct FileRequest {
   std::string title;
@@ -58,4 +58,4 @@ class FileBrowser {
   Background<std::vector<Entry>> listing_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -13,7 +13,7 @@
 #include "app/viewer/session/background.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 constexpr float kFontSize = 15;
@@ -97,4 +97,4 @@ bool add_wanted_font() {
   return state.match.busy();
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace lucida {
+namespace lucida::viewer {
 
 void load_font();
 /// Notes the characters of this UTF-8 text that no loaded font has.
@@ -11,4 +11,4 @@ void want_glyphs(std::string_view words);
 /// Asks fontconfig for a font that has one of them. Call between frames; true if there may be more to do.
 bool add_wanted_font();
 
-}  // namespace lucida
+}  // namespace lucida::viewer

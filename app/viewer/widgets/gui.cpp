@@ -12,7 +12,7 @@
 #include "app/viewer/session/user_folders.h"
 #include "app/viewer/widgets/fonts.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 constexpr int kMostZoom = 8;
@@ -120,4 +120,4 @@ void Gui::draw() {
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

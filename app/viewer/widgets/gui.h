@@ -5,7 +5,7 @@
 
 #include "app/viewer/display/window.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 constexpr ImVec4 kBackdropColor(0.075F, 0.08F, 0.092F, 1);
 constexpr ImVec4 kAccentColor(0.96F, 0.69F, 0.29F, 1);
@@ -35,4 +35,4 @@ class Gui {
   bool finding_font_ = false;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -9,7 +9,7 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 using Edited = std::optional<ParamValue>;
@@ -150,4 +150,4 @@ void draw_params(Params& params, std::span<const Param> list) {
   }
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

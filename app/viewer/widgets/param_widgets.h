@@ -6,7 +6,7 @@
 
 #include "app/base/params.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// The widget alone; returns a new value. Given a `step`, a number is dragged by that much a pixel.
 std::optional<ParamValue> edit_value(const ParamSpec& spec, const ParamValue& value, double step = 0);
@@ -19,4 +19,4 @@ inline void draw_params(Params& params, std::initializer_list<Param> list) {
   draw_params(params, std::span(list));
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -10,7 +10,7 @@
 #include "app/viewer/widgets/gui.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 float width_of(std::string_view line) {
@@ -230,4 +230,4 @@ std::string rounded(double value) {
   return formatted("{:.{}f}", value, std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 6));
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

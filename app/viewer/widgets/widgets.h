@@ -10,7 +10,7 @@
 
 #include "app/base/wording.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// A length in font heights, so that it follows the screen's scale.
 inline float em(float count) { return count * ImGui::GetFontSize(); }
@@ -98,4 +98,4 @@ class Facts {
 /// Three significant digits, and never an exponent.
 std::string rounded(double value);
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -5,10 +5,10 @@
 #include "app/viewer/session/navigation.h"
 #include "kernels/core/error.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
-void drag(Camera& camera, vec2 offset) {
+void drag(kernels::Camera& camera, vec2 offset) {
   const auto held = [](ImGuiMouseButton button) {
     return ImGui::IsMouseDown(button) || ImGui::IsMouseReleased(button);
   };
@@ -56,7 +56,7 @@ bool CameraInput::steer(Session& session, bool has_mouse) {
   const vec3 direction = held_direction();
   if (!session.loaded() || (offset == vec2(0) && wheel == 0 && direction == vec3(0))) return false;
   try {
-    Camera camera = camera_from(session.params());
+    kernels::Camera camera = render::camera_from(session.params());
     if (offset != vec2(0)) drag(camera, offset);
     if (wheel != 0) zoom(camera, wheel);
     // The first frame of a flight may follow a long sleep.
@@ -69,4 +69,4 @@ bool CameraInput::steer(Session& session, bool has_mouse) {
   return true;
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -3,7 +3,7 @@
 
 #include "app/viewer/session/session.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 class CameraInput {
  public:
@@ -20,4 +20,4 @@ class CameraInput {
   bool in_shortcut_ = false;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -4,7 +4,7 @@
 
 #include "app/viewer/widgets/widgets.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 void draw_buttons(const std::vector<Command>& commands) {
@@ -86,4 +86,4 @@ void draw_shortcuts(const std::vector<Command>& commands) {
   ImGui::EndTable();
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

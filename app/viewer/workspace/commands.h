@@ -3,7 +3,7 @@
 
 #include "app/viewer/widgets/command.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// Runs the first enabled command that has this key; false if there is none.
 bool run_key(const std::vector<Command>& commands, const std::string& key);
@@ -12,4 +12,4 @@ void draw_menu_bar(const std::vector<Command>& commands);
 /// The mouse's controls and every command that has a key.
 void draw_shortcuts(const std::vector<Command>& commands);
 
-}  // namespace lucida
+}  // namespace lucida::viewer

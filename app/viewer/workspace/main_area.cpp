@@ -4,7 +4,7 @@
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 constexpr ImGuiWindowFlags kFixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
@@ -24,7 +24,7 @@ std::string triple(vec3 v) { return formatted("{:.4g}   {:.4g}   {:.4g}", v.x, v
 }  // namespace
 
 void MainArea::draw_lesson(Session& session, const EngineStatus& status) {
-  const DemoInfo* demo = session.demo();
+  const lab::DemoInfo* demo = session.demo();
   heading(demo->title);
   dim_paragraph(demo->explanation);
   draw_lab_panel(demo->name, session.params());
@@ -73,7 +73,7 @@ void MainArea::draw_probe(Engine& engine, const EngineStatus& status, const Regi
 
 bool MainArea::draw(Session& session, Editor* editor, const EngineStatus& status, const Region& area,
                     const Region& picture) {
-  const DemoInfo* demo = session.demo();
+  const lab::DemoInfo* demo = session.demo();
   bool moving = false;
   if (!has_picture(demo)) {
     begin_backdrop(demo->name.c_str(), area, {em(1.6F), em(1.2F)}, 0);
@@ -95,4 +95,4 @@ bool MainArea::draw(Session& session, Editor* editor, const EngineStatus& status
   return moving;
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -6,7 +6,7 @@
 #include "app/viewer/widgets/widgets.h"
 #include "app/viewer/workspace/camera_input.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 class MainArea {
  public:
@@ -15,7 +15,7 @@ class MainArea {
   bool draw(Session& session, Editor* editor, const EngineStatus& status, const Region& area,
             const Region& picture);
   /// Opens the variants over the picture, for a demo that has one.
-  void show_variants(const DemoInfo* demo) { variants_of_ = demo; }
+  void show_variants(const lab::DemoInfo* demo) { variants_of_ = demo; }
 
   bool probing = false;
 
@@ -26,7 +26,7 @@ class MainArea {
 
   CameraInput camera_;
   VariantsView variants_;
-  std::optional<const DemoInfo*> variants_of_;
+  std::optional<const lab::DemoInfo*> variants_of_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -5,7 +5,7 @@
 #include "app/viewer/widgets/gui.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 constexpr double kNewsMs = 6000;
@@ -92,4 +92,4 @@ void Notices::draw(Session& session, const EngineStatus& status, const Screen& s
   ImGui::End();
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

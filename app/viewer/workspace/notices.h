@@ -5,7 +5,7 @@
 #include "app/viewer/widgets/widgets.h"
 #include "app/viewer/workspace/screen.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 class Notices {
  public:
@@ -20,4 +20,4 @@ class Notices {
   Stopwatch news_age_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -37,10 +37,10 @@ std::string closing_report(Session& session, const Screen& screen, const Respons
   report["while_rendering"] = {{"frames_per_s", responsiveness.loaded_frames_per_second()},
                                {"frame_ms", json_of(responsiveness.loaded_frame_ms())}};
   Json& changed = report["params"] = Json::object();
-  for (const Param param : all_params()) {
+  for (const Param param : lab::all_params()) {
     if (session.params().is_set(param)) changed[param->key] = to_text(session.params().value(param));
   }
   return report.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -7,8 +7,8 @@
 #include "app/viewer/session/session.h"
 #include "app/viewer/workspace/screen.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 std::string closing_report(Session& session, const Screen& screen, const Responsiveness& responsiveness);
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -3,7 +3,7 @@
 #include "app/lab/all_params.h"
 #include "app/render/develop.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 /// Long enough for a GPU's resolve to make this frame, short enough never to cost one.
@@ -34,9 +34,9 @@ void Screen::present(const std::shared_ptr<const Frame>& newest, const Params& p
     failure_.clear();
     return;
   }
-  const Request wanted{newest,
-                       display_settings(params.get<Settings::View>(), newest->radiance, newest->transparent),
-                       params[&WindowSettings::host_copy], edit};
+  const Request wanted{
+      newest, display_settings(params.get<render::Settings::View>(), newest->radiance, newest->transparent),
+      params[&lab::WindowSettings::host_copy], edit};
   if (wanted.frame == started_.frame && wanted.settings == started_.settings &&
       wanted.host_copy == started_.host_copy) {
     shown_.edit = edit;
@@ -62,4 +62,4 @@ void Screen::draw(const PixelRect& area, ivec2 framebuffer_size) const {
   if (shown_.frame) presenter_.draw(placement(area), framebuffer_size);
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -5,7 +5,7 @@
 #include "app/viewer/display/presenter.h"
 #include "app/viewer/engine/frame.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// The largest rectangle of this shape in the middle of `area`.
 PixelRect fitted(ivec2 shape, const PixelRect& area);
@@ -29,7 +29,7 @@ class Screen {
  private:
   struct Request {
     std::shared_ptr<const Frame> frame;
-    DisplaySettings settings;
+    kernels::DisplaySettings settings;
     bool host_copy = false;
     u64 edit = 0;
   };
@@ -44,4 +44,4 @@ class Screen {
   Presenter presenter_;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

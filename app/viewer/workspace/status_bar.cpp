@@ -5,7 +5,7 @@
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/format.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 struct Phase {
@@ -29,10 +29,10 @@ Phase phase_of(const Session& session, const EngineStatus& status) {
             1};
   }
   const Params& params = session.document().params;
-  const double seconds = params[&Settings::Render::seconds];
+  const double seconds = params[&render::Settings::Render::seconds];
   return {formatted("{} / {}", with_commas(status.stats.samples),
-                    counted(params[&Settings::Render::spp], "sample")),
-          std::max(status.stats.samples / static_cast<double>(params[&Settings::Render::spp]),
+                    counted(params[&render::Settings::Render::spp], "sample")),
+          std::max(status.stats.samples / static_cast<double>(params[&render::Settings::Render::spp]),
                    seconds > 0 ? status.stats.render_ms / 1000 / seconds : 0)};
 }
 
@@ -67,4 +67,4 @@ void draw_status_bar(const Session& session, const EngineStatus& status, const S
   ImGui::End();
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -4,10 +4,10 @@
 #include "app/viewer/session/session.h"
 #include "app/viewer/workspace/screen.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 /// In the pointer's units.
 float status_bar_height();
 void draw_status_bar(const Session& session, const EngineStatus& status, const Screen& screen);
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -7,7 +7,7 @@
 #include "app/viewer/workspace/workspace.h"
 #include "kernels/core/error.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 /// The window's loop: input, panels, an edit to the engine, the newest frame to the screen.
@@ -74,7 +74,7 @@ void Viewer::send_changes() {
   }
   if (last_edit_ == 0 && session_.first_load_failed()) throw Error(session_.problem());
   window_.set_title(session_.name() + (session_.unsaved() ? "*" : "") + " - Lucida");
-  window_.set_vsync(session_.params()[&WindowSettings::vsync]);
+  window_.set_vsync(session_.params()[&lab::WindowSettings::vsync]);
 }
 
 void Viewer::frame() {
@@ -112,4 +112,4 @@ void run_viewer(const ViewerOptions& options) {
   if (options.json) std::cout << viewer.report() << '\n' << std::flush;
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

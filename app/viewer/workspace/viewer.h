@@ -8,11 +8,11 @@
 
 #include "app/project/document.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 struct ViewerOptions {
   /// With no source it opens the showcase.
-  Document document;
+  project::Document document;
   /// The .lucida file that the document came from, if any.
   std::filesystem::path project;
   /// Set if the document came from a project or a captured picture: the parameters without that file's.
@@ -31,4 +31,4 @@ struct ViewerOptions {
 /// cannot be opened.
 void run_viewer(const ViewerOptions& options);
 
-}  // namespace lucida
+}  // namespace lucida::viewer

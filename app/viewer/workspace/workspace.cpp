@@ -2,7 +2,7 @@
 
 #include "app/viewer/workspace/status_bar.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 /// Turns of the wheel that are closer than this are one gesture.
@@ -135,4 +135,4 @@ void Workspace::end_frame() {
   }
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

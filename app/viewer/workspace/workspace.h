@@ -11,7 +11,7 @@
 #include "app/viewer/workspace/commands.h"
 #include "app/viewer/workspace/notices.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 class Workspace {
  public:
@@ -75,4 +75,4 @@ class Workspace {
   bool capture_window_ = false;
 };
 
-}  // namespace lucida
+}  // namespace lucida::viewer

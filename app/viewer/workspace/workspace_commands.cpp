@@ -4,7 +4,7 @@
 #include "app/io/builtin/builtin.h"
 #include "app/viewer/workspace/workspace.h"
 
-namespace lucida {
+namespace lucida::viewer {
 
 void Workspace::add_file_commands(std::vector<Command>& list) {
   const auto opener = [this](const std::string& source) {
@@ -13,7 +13,8 @@ void Workspace::add_file_commands(std::vector<Command>& list) {
   Command recent{"File", "Open recent"};
   for (const std::filesystem::path& path : files_.recent()) recent.items.push_back(opener(path.string()));
   Command builtin{"File", "Open a built-in scene"};
-  for (const std::string& name : builtin_scene_names()) builtin.items.push_back(opener("builtin:" + name));
+  for (const std::string& name : io::builtin_scene_names())
+    builtin.items.push_back(opener("builtin:" + name));
   const bool picture = has_picture(session_.demo()) && (session_.loaded() || session_.demo() != nullptr);
   const Command open{"File", "Open...", {"Ctrl+O"}, [this] { files_.browse_to_open(); }};
   const Command screenshot{"File", "Screenshot", {"F12"}, [this] {
@@ -66,11 +67,12 @@ void Workspace::add_edit_commands(std::vector<Command>& list) {
 void Workspace::add_view_commands(std::vector<Command>& list) {
   const bool scene = session_.demo() == nullptr && session_.loaded();
   Command passes{"View", "Show"};
-  for (const std::string& pass : Param(&Settings::View::pass)->choices) {
+  for (const std::string& pass : Param(&render::Settings::View::pass)->choices) {
     if (!scene) break;
-    passes.items.push_back({.label = pass,
-                            .run = [this, pass] { session_.params().set_value(&Settings::View::pass, pass); },
-                            .checked = session_.params().value(&Settings::View::pass) == ParamValue(pass)});
+    passes.items.push_back(
+        {.label = pass,
+         .run = [this, pass] { session_.params().set_value(&render::Settings::View::pass, pass); },
+         .checked = session_.params().value(&render::Settings::View::pass) == ParamValue(pass)});
   }
   list.insert(
       list.end(),
@@ -95,7 +97,7 @@ void Workspace::add_view_commands(std::vector<Command>& list) {
 }
 
 void Workspace::add_demo_commands(std::vector<Command>& list) {
-  for (const DemoInfo* demo : demo_choices()) {
+  for (const lab::DemoInfo* demo : lab::demo_choices()) {
     list.push_back({"Demo",
                     demo_title(demo),
                     {},
@@ -104,7 +106,7 @@ void Workspace::add_demo_commands(std::vector<Command>& list) {
                     demo == session_.demo()});
   }
   const auto step = [this](int by) {
-    const std::vector<const DemoInfo*> choices = demo_choices();
+    const std::vector<const lab::DemoInfo*> choices = lab::demo_choices();
     const auto count = std::ssize(choices);
     session_.set_demo(
         choices[(std::ranges::find(choices, session_.demo()) - choices.begin() + by + count) % count]);
@@ -123,4 +125,4 @@ std::vector<Command> Workspace::commands() {
   return list;
 }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -2,7 +2,7 @@
 
 #include <glm/exponential.hpp>
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 namespace {
 
 Object object_of(const Shape& shape, u32 first_part) {
@@ -60,4 +60,4 @@ void DeviceScene::upload(const Device& device, const Scene& scene) {
            scene.ambient};
 }
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

@@ -4,7 +4,7 @@
 #include "kernels/exec/buffer.h"
 #include "kernels/lab/light2d/geometry.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 
 class DeviceScene {
  public:
@@ -18,4 +18,4 @@ class DeviceScene {
   SceneView view_{};
 };
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

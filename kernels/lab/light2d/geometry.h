@@ -4,7 +4,7 @@
 #include "kernels/core/view.h"
 #include "kernels/lab/light2d/scene.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 
 /// Inside is where dot(normal, point - the part's centre) < distance.
 struct alignas(16) Edge {
@@ -178,4 +178,4 @@ LUCIDA_HD Hit nearest_hit(const SceneView& scene, Line line) {
   return hit;
 }
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

@@ -4,7 +4,7 @@
 #include "kernels/core/atomics.h"
 #include "kernels/lab/light2d/transport.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 
 constexpr int kDeepest = 16;
 
@@ -35,4 +35,4 @@ LUCIDA_HD void store_children(Step step, Ray* places) {
   if (child_count(step) > 1) places[1] = step.refracted;
 }
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

@@ -5,7 +5,7 @@
 
 #include <glm/exponential.hpp>
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 namespace {
 
 using glm::dvec2;
@@ -146,4 +146,4 @@ vec3 Reference::pixel(const Sampling& sampling, u32 pixel, int samples, int dept
   return sum / static_cast<double>(samples);
 }
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

@@ -3,7 +3,7 @@
 
 #include "kernels/lab/light2d/transport.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 
 class Reference {
  public:
@@ -39,4 +39,4 @@ class Reference {
   std::vector<Outline> outlines_;
 };
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

@@ -3,7 +3,7 @@
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 
 void check_structure(const Scene& scene) {
   if (scene.shapes.size() > kMostShapes)
@@ -51,4 +51,4 @@ float rounding_of(const Shape& shape) {
   return shape.form == Form::kCircle ? shape.size.x : shape.form == Form::kCapsule ? shape.size.y : 0;
 }
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

@@ -5,7 +5,7 @@
 
 #include "kernels/core/vec.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 
 constexpr int kMostShapes = 256;
 /// Shapes that one object may be joined from.
@@ -81,4 +81,4 @@ LUCIDA_HD bool joined(Join join, bool before, bool shape) {
   return shape;
 }
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

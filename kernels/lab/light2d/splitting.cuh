@@ -4,7 +4,7 @@
 #include "kernels/lab/grid.cuh"
 #include "kernels/lab/light2d/job.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 
 using lab::kWarp;
 
@@ -122,4 +122,4 @@ struct RandomPaths {
   }
 };
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

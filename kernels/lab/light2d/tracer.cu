@@ -3,7 +3,7 @@
 #include "kernels/lab/light2d/splitting.cuh"
 #include "kernels/lab/light2d/tracer.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 namespace {
 
 /// A level runs only while the next holds less than a batch, and adds two batches to it at most.
@@ -124,4 +124,4 @@ lab::Launched Tracer::add_samples(int count) {
   return launched;
 }
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

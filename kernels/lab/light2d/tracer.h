@@ -6,7 +6,7 @@
 #include "kernels/lab/pinned.h"
 #include "kernels/lab/variant.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 
 enum class Split {
   /// Follow both the reflected and the refracted ray, with a queue in main memory for each level of the tree.
@@ -63,4 +63,4 @@ class Tracer {
   lab::Pinned<u64> counted_;
 };
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

@@ -4,7 +4,7 @@
 #include "kernels/core/sobol.h"
 #include "kernels/lab/light2d/geometry.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 
 struct alignas(8) Ray {
   Line line;
@@ -131,4 +131,4 @@ LUCIDA_HD Step follow(const SceneView& scene, Ray ray, int depth) {
   return step;
 }
 
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

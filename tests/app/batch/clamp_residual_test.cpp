@@ -10,15 +10,15 @@
 #include "kernels/core/format.h"
 #include "tests/support/files.h"
 
-namespace lucida {
+namespace lucida::batch {
 namespace {
 
 namespace fs = std::filesystem;
 
 std::vector<vec4> pixels_of(const fs::path& path) {
   const Bytes bytes = read_file(path);
-  ImageF image(decode_exr_header(bytes).size);
-  decode_exr_channels(bytes, image.size, color_channels(image, true));
+  ImageF image(io::decode_exr_header(bytes).size);
+  io::decode_exr_channels(bytes, image.size, io::color_channels(image, true));
   return image.pixels;
 }
 
@@ -34,15 +34,15 @@ TEST(Excess, NoisyShadowsAreClippedInEachPartAndMergeAsInOneRun) {
       ExportJob job{.document = {.source = model.string(), .size = {32, 32}},
                     .outputs = {folder.path() / formatted("{}+{}.exr", first, count)}};
       for (const char* assignment : {background, "ground.mode=shadows", "env.source=studio"})
-        assign(job.document.params, assignment);
-      assign(job.document.params, formatted("render.first_sample={}", first));
-      assign(job.document.params, formatted("render.spp={}", count));
+        lab::assign(job.document.params, assignment);
+      lab::assign(job.document.params, formatted("render.first_sample={}", first));
+      lab::assign(job.document.params, formatted("render.spp={}", count));
       Progress progress;
       export_document(Device(), job, progress);
       return job.outputs[0];
     };
     const MergeJob job{.parts = {render(0, 1), render(1, 3)}, .outputs = {folder.path() / "all.exr"}};
-    EXPECT_TRUE(decode_exr_header(read_file(job.parts[0])).channels.contains("excess.A"));
+    EXPECT_TRUE(io::decode_exr_header(read_file(job.parts[0])).channels.contains("excess.A"));
     EXPECT_TRUE(std::ranges::all_of(pixels_of(job.parts[0]), in_range));
 
     merge_parts(Device(), job);
@@ -52,4 +52,4 @@ TEST(Excess, NoisyShadowsAreClippedInEachPartAndMergeAsInOneRun) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::batch

@@ -11,7 +11,7 @@
 #include "app/io/image/image_io.h"
 #include "tests/support/files.h"
 
-namespace lucida {
+namespace lucida::batch {
 namespace {
 
 std::string with_one_mark_changed(std::string json, std::mt19937& random) {
@@ -24,7 +24,8 @@ std::string with_one_mark_changed(std::string json, std::mt19937& random) {
 class SavedWork : public testing::Test {
  protected:
   SavedWork() {
-    for (const char* value : {"render.spp=2", "render.denoise=fast"}) assign(job_.document.params, value);
+    for (const char* value : {"render.spp=2", "render.denoise=fast"})
+      lab::assign(job_.document.params, value);
     render();
     checkpoint_ = as_text(read_file(job_.checkpoint));
     part_ = as_text(read_file(job_.outputs[0]));
@@ -67,9 +68,9 @@ class SavedWork : public testing::Test {
   }
 
   /// A whole EXR with this header, and `value` in every channel.
-  static std::string exr_of(const ExrHeader& header, float value = 2) {
+  static std::string exr_of(const io::ExrHeader& header, float value = 2) {
     const Image<float> values(header.size, value);
-    std::vector<ExrChannel> channels;
+    std::vector<io::ExrChannel> channels;
     channels.reserve(header.channels.size());
     for (const std::string& name : header.channels)
       channels.push_back({name, values.pixels.data(), sizeof(float)});
@@ -144,24 +145,24 @@ TEST_F(SavedWork, APartThatIsCutIsRefusedAndADamagedOneIsRefusedOrWhole) {
     std::string damaged = part_;
     damaged[random() % damaged.size()] = static_cast<char>(random());
     if (!merge(damaged).empty()) continue;
-    EXPECT_EQ(read_float_image(folder_.path() / "all.pfm").size, job_.document.size) << trial;
+    EXPECT_EQ(io::read_float_image(folder_.path() / "all.pfm").size, job_.document.size) << trial;
   }
 }
 
 TEST_F(SavedWork, AWholePartWithUntrueSamplesIsRefused) {
-  const ExrHeader sound = decode_exr_header(as_bytes(part_));
+  const io::ExrHeader sound = io::decode_exr_header(as_bytes(part_));
   ASSERT_EQ(merge(exr_of(sound)), "");
   for (const char* ranges :
        {"[]", "[[2,2]]", "[[-1,2]]", "[[0.5,2]]", "[[0]]", "[[0,1e10]]", "[[0,4294967298]]", "[[4,6],[0,2]]",
         "[[0,2],[1,3]]", "[[2000000000,2000000002]]"}) {
-    ExrHeader untrue = sound;
+    io::ExrHeader untrue = sound;
     std::string& record = untrue.texts.at(kSampleRecordKey);
     record.replace(record.find("[[0,2]]"), 7, ranges);
     EXPECT_NE(merge(exr_of(untrue)), "") << ranges;
   }
   for (const float samples : {0.0F, -1.0F, std::numeric_limits<float>::quiet_NaN()})
     EXPECT_NE(merge(exr_of(sound, samples)), "") << samples;
-  ExrHeader no_green = sound;
+  io::ExrHeader no_green = sound;
   no_green.channels.erase("G");
   EXPECT_NE(merge(exr_of(no_green)), "");
 }
@@ -181,4 +182,4 @@ TEST(SampleRecord, DamageGivesSoundRangesOrAnError) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::batch

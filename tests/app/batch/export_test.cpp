@@ -11,7 +11,7 @@
 #include "tests/support/files.h"
 #include "tests/support/gltf.h"
 
-namespace lucida {
+namespace lucida::batch {
 namespace {
 
 LUCIDA_DEVICE_SUITE(Export);
@@ -19,7 +19,7 @@ LUCIDA_DEVICE_SUITE(Export);
 ExportJob small_job(const test::TempFolder& folder) {
   ExportJob job{.document = {.source = "builtin:cornell", .size = {12, 8}},
                 .outputs = {folder.path() / "a.png"}};
-  assign(job.document.params, "render.spp=3");
+  lab::assign(job.document.params, "render.spp=3");
   return job;
 }
 
@@ -36,7 +36,7 @@ TEST_P(Export, ProgressRisesToOneAcrossFramesOfALoadedScene) {
   EXPECT_EQ(result.frames, 3);
   EXPECT_TRUE(std::ranges::is_sorted(shares));
   EXPECT_EQ(progress.share(), 1);
-  EXPECT_EQ(read_image(folder.path() / "a_0002.png").size, ivec2(12, 8));
+  EXPECT_EQ(io::read_image(folder.path() / "a_0002.png").size, ivec2(12, 8));
 }
 
 TEST_P(Export, CancellingAtAnyStageWritesNothing) {
@@ -57,9 +57,9 @@ TEST_P(Export, SavingTheModelOrTheSkyAgainInMidSequenceChangesNothing) {
   const test::TempFolder folder;
   ExportJob job = small_job(folder);
   job.document.source = folder.write("arm.glb", test::bending_strip().glb());
-  write_image(folder.path() / "sky.exr", ImageF({2, 1}, {1, 2, 3, 1}));
-  job.document.params.set(&Settings::Env::source, folder.path() / "sky.exr");
-  job.document.params.set(&Settings::Scene::fps, 3);
+  io::write_image(folder.path() / "sky.exr", ImageF({2, 1}, {1, 2, 3, 1}));
+  job.document.params.set(&render::Settings::Env::source, folder.path() / "sky.exr");
+  job.document.params.set(&render::Settings::Scene::fps, 3);
   job.sequence.kind = Sequence::Kind::kAnimation;
   Progress progress;
   job.outputs = {folder.path() / "a#.exr"};
@@ -72,9 +72,11 @@ TEST_P(Export, SavingTheModelOrTheSkyAgainInMidSequenceChangesNothing) {
     folder.write("sky.exr", "half written");
   };
   EXPECT_EQ(export_document(device, job, progress).frames, 3);
-  const auto pixels = [&folder](const char* name) { return read_float_image(folder.path() / name).pixels; };
+  const auto pixels = [&folder](const char* name) {
+    return io::read_float_image(folder.path() / name).pixels;
+  };
   const auto texts = [&folder](const char* name) {
-    return decode_exr_header(read_file(folder.path() / name)).texts;
+    return io::decode_exr_header(read_file(folder.path() / name)).texts;
   };
   const auto close = [](vec4 a, vec4 b) { return distance(a, b) < 1e-4F; };
   EXPECT_TRUE(std::ranges::equal(pixels("b2.exr"), pixels("a2.exr"), close));
@@ -98,10 +100,10 @@ TEST_P(Export, FinishingEarlyKeepsTheFrameInProgressAndStartsNoOther) {
 
 TEST(SaveCapture, AScreenshotOpensAsItsDocument) {
   const test::TempFolder folder;
-  Document document{.source = folder.write("models/a.obj", "v 0 0 0").string()};
-  assign(document.params, "view.exposure=2");
+  project::Document document{.source = folder.write("models/a.obj", "v 0 0 0").string()};
+  lab::assign(document.params, "view.exposure=2");
   save_capture(folder.path() / "shot.png", Image8({3, 2}), document);
-  const Document opened = open_document(folder.path() / "shot.png").document;
+  const project::Document opened = project::open_document(folder.path() / "shot.png").document;
   EXPECT_EQ(opened.source, document.source);
   EXPECT_EQ(opened.params, document.params);
   EXPECT_EQ(opened.size, ivec2(3, 2));
@@ -115,4 +117,4 @@ TEST(FramePath, NumbersTheNameAndNotTheFolder) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::batch

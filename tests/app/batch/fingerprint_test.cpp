@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace lucida {
+namespace lucida::batch {
 namespace {
 
 Fingerprint made_by(const char* version, Fingerprint entries) {
@@ -38,4 +38,4 @@ TEST(Fingerprint, TheShutterOfASceneWithNoAnimationCountsAcrossVersions) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::batch

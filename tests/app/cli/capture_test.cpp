@@ -11,11 +11,11 @@ class Capture : public Program {
 
   float channel(const std::string& file, const std::string& name, ivec2 pixel) const {
     const std::string bytes = read(file);
-    const ExrHeader header = decode_exr_header(as_bytes(bytes));
+    const io::ExrHeader header = io::decode_exr_header(as_bytes(bytes));
     EXPECT_TRUE(header.channels.contains(name)) << name;
     Image<float> values(header.size);
-    const ExrChannel wanted{name, values.pixels.data(), sizeof(float)};
-    decode_exr_channels(as_bytes(bytes), header.size, {&wanted, 1});
+    const io::ExrChannel wanted{name, values.pixels.data(), sizeof(float)};
+    io::decode_exr_channels(as_bytes(bytes), header.size, {&wanted, 1});
     return values.at(pixel.x, pixel.y);
   }
 
@@ -48,7 +48,7 @@ constexpr float kSlidingBuffer[] = {-0.5, -0.5, 0, 0.5, -0.5, 0, 0, 1, 0, 0, 1, 
 
 TEST_F(Capture, APictureBringsItsSceneBackAfterItsFolderHasMoved) {
   folder.write("old/caf\xc3\xa9/square.obj", kSquareObj);
-  write_image(folder.path() / "old/sky.exr", ImageF({2, 1}, {1, 2, 3, 1}));
+  io::write_image(folder.path() / "old/sky.exr", ImageF({2, 1}, {1, 2, 3, 1}));
   report(
       "render old/*/square.obj --env old/sky.exr --size 12x8 --spp 3 --seed 7 --exposure -1 -o old/a.png -o "
       "old/a.exr");
@@ -72,7 +72,7 @@ TEST_F(Capture, TheCommandLineOutranksTheFile) {
 
 TEST_F(Capture, AnUnknownKeyIsAWarningOnStderrAndInTheJson) {
   report("render square.obj -o a.png --size 2x2 --spp 1");
-  auto project = nlohmann::json::parse(read_settings(folder.path() / "a.png").value());
+  auto project = nlohmann::json::parse(io::read_settings(folder.path() / "a.png").value());
   project["mystery"] = 1;
   folder.write("a.lucida", project.dump());
   for (const char* command : {"render a.lucida -o b.png", "info a.lucida"}) {
@@ -82,10 +82,10 @@ TEST_F(Capture, AnUnknownKeyIsAWarningOnStderrAndInTheJson) {
 }
 
 TEST_F(Capture, AnExrWithoutSettingsIsAnEnvironment) {
-  write_image(folder.path() / "sky.exr", ImageF({2, 1}, {1, 2, 3, 1}));
+  io::write_image(folder.path() / "sky.exr", ImageF({2, 1}, {1, 2, 3, 1}));
   report("render sky.exr -o a.exr --size 1x1 --spp 1 --eye 0,100,0 --target 0,200,1");
   EXPECT_LT(distance(picture("a.exr").at(0, 0), vec4(1, 2, 3, 1)), 1e-5);
-  write_image(folder.path() / "photo.png", Image8({1, 1}));
+  io::write_image(folder.path() / "photo.png", Image8({1, 1}));
   expect_failure("render photo.png -o a.exr", 1, "photo.png");
 }
 
@@ -102,7 +102,7 @@ TEST_F(Capture, ATransparentBackgroundAndLayers) {
     EXPECT_NEAR(channel("a.exr", name, {8, 8}), value, 1e-4) << name;
 
   report("render a.exr --transparent=off --layers=off -o b.exr");
-  EXPECT_EQ(decode_exr_header(as_bytes(read("b.exr"))).channels, (std::set<std::string>{"R", "G", "B"}));
+  EXPECT_EQ(io::decode_exr_header(as_bytes(read("b.exr"))).channels, (std::set<std::string>{"R", "G", "B"}));
 }
 
 TEST_F(Capture, TheNoiseThresholdEndsARender) {

@@ -83,7 +83,7 @@ TEST_F(LongRender, PathGuidingGoesOnAsIfNeverStopped) {
 
 TEST_F(LongRender, ACheckpointRefusesAnotherPictureAndStaysAsItWas) {
   folder.write("square.obj", kSquareObj);
-  write_image(folder.path() / "sky.exr", ImageF({2, 1}, vec4(1)));
+  io::write_image(folder.path() / "sky.exr", ImageF({2, 1}, vec4(1)));
   const std::string command =
       "render square.obj --env sky.exr --size 4x4 --spp 2 -o a.png --checkpoint state ";
   report(command);
@@ -94,7 +94,7 @@ TEST_F(LongRender, ACheckpointRefusesAnotherPictureAndStaysAsItWas) {
   expect_failure(command + "--set render.first_sample=1", 1, "first sample");
   expect_failure(command + "--turntable 2", 1, "the sequence");
   EXPECT_EQ(report(command + "--exposure 1").at("resumed_spp"), 2);
-  write_image(folder.path() / "sky.exr", ImageF({2, 1}, vec4(2)));
+  io::write_image(folder.path() / "sky.exr", ImageF({2, 1}, vec4(2)));
   expect_failure(command, 1, "env.source is not the same");
   folder.write("square.obj", std::string(kSquareObj) + "f 1 2 3\n");
   expect_failure(command, 1, "the scene is not the same");
@@ -173,9 +173,9 @@ TEST_F(Merge, LayersMergeAndAMergeMergesAgain) {
   report("merge ends.exr 2-3.exr -o all.exr");
   const auto layers = [this](const std::string& name) {
     ImageF image({16, 16});
-    std::vector<ExrChannel> channels = color_channels(image, true);
+    std::vector<io::ExrChannel> channels = io::color_channels(image, true);
     for (int i = 0; const char* layer : {"R", "albedo.G", "normal.X", "depth.Z"}) channels[i++].name = layer;
-    decode_exr_channels(as_bytes(read(name)), image.size, channels);
+    io::decode_exr_channels(as_bytes(read(name)), image.size, channels);
     return image;
   };
   EXPECT_TRUE(same_but_for_rounding(layers("all.exr"), layers("one.exr")));
@@ -189,8 +189,8 @@ TEST_F(Merge, AdaptivePartsAreWeighedByEachPixelsSamples) {
   const auto json = report("merge a.exr b.exr -o all.exr");
   EXPECT_NE(json.at("warnings").dump().find("noise threshold"), std::string::npos);
   Image<float> counts({16, 16});
-  const ExrChannel channel{"samples.Y", counts.pixels.data(), sizeof(float)};
-  decode_exr_channels(as_bytes(read("a.exr")), counts.size, {&channel, 1});
+  const io::ExrChannel channel{"samples.Y", counts.pixels.data(), sizeof(float)};
+  io::decode_exr_channels(as_bytes(read("a.exr")), counts.size, {&channel, 1});
   EXPECT_EQ(std::ranges::max(counts.pixels), first);
   ImageF expected = picture("a.exr");
   const ImageF last = picture("b.exr");

@@ -70,7 +70,7 @@ class Program : public testing::Test {
     return bytes.str();
   }
 
-  ImageF picture(const std::string& name) const { return read_float_image(folder.path() / name); }
+  ImageF picture(const std::string& name) const { return io::read_float_image(folder.path() / name); }
 
   /// The folder's files, hidden ones too, but for the two that hold the program's output.
   std::set<std::string> files() const {

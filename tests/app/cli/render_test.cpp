@@ -33,19 +33,19 @@ TEST_F(RenderCommand, FloatFilesHoldRadianceAndTheOthersWhatTheViewerShows) {
       "render -o a.exr -o a.PFM -o a.png -o a.jpg square.obj --size 8x4 --spp 1 --eye 0,0,1 --target 0,0,2 "
       "--env 0.25,0.25,0.25 --set view.exposure=1 --set view.tone_map=linear");
   for (const char* name : {"a.exr", "a.PFM"}) {
-    const ImageF image = read_float_image(folder.path() / name);
+    const ImageF image = io::read_float_image(folder.path() / name);
     ASSERT_EQ(image.size, ivec2(8, 4));
     EXPECT_FLOAT_EQ(image.at(3, 2).y, 0.25F) << name;
   }
   for (const char* name : {"a.png", "a.jpg"}) {
-    EXPECT_NEAR(read_image(folder.path() / name).at(3, 2).g, 255 * linear_to_srgb(0.5F), 2) << name;
+    EXPECT_NEAR(io::read_image(folder.path() / name).at(3, 2).g, 255 * linear_to_srgb(0.5F), 2) << name;
   }
 }
 
 TEST_F(RenderCommand, TheSeedDecidesThePicture) {
   const auto seeded = [this](const std::string& options) {
     report("render builtin:cornell -o a.pfm --size 16x16 --spp 4 --device cpu " + options);
-    return read_float_image(folder.path() / "a.pfm");
+    return io::read_float_image(folder.path() / "a.pfm");
   };
   EXPECT_TRUE(same_but_for_rounding(seeded("--seed 1"), seeded("--seed 2 --set render.seed=1")));
   EXPECT_FALSE(same_but_for_rounding(seeded("--seed 1"), seeded("--set render.seed=1 --seed 2")));
@@ -55,8 +55,8 @@ TEST_F(RenderCommand, ATimeLimitEndsOnAWholeSample) {
   const std::string command = "render builtin:cornell --size 48x48 --device cpu ";
   const int spp = report(command + "-o timed.pfm --seconds 0.05").at("spp");
   report(command + "-o counted.pfm --spp " + std::to_string(spp));
-  EXPECT_TRUE(same_but_for_rounding(read_float_image(folder.path() / "timed.pfm"),
-                                    read_float_image(folder.path() / "counted.pfm")));
+  EXPECT_TRUE(same_but_for_rounding(io::read_float_image(folder.path() / "timed.pfm"),
+                                    io::read_float_image(folder.path() / "counted.pfm")));
 }
 
 TEST_F(RenderCommand, StopsAtTheFirstOfTheLimitsThatWereGiven) {
@@ -90,7 +90,7 @@ TEST_F(RenderCommand, EveryBuiltInSceneAndPictureDemoGivesAPicture) {
     SCOPED_TRACE(subject);
     EXPECT_EQ(report("render -o a.pfm --size 64x48 --spp 2 " + subject).at("nonfinite_samples"), 0);
     std::set<float> shades;
-    const ImageF image = read_float_image(folder.path() / "a.pfm");
+    const ImageF image = io::read_float_image(folder.path() / "a.pfm");
     for (const vec4& pixel : image.pixels) shades.insert(luminance(pixel));
     EXPECT_GT(shades.size(), 1U);
   }
@@ -150,8 +150,8 @@ TEST_F(RenderCommand, RunningOutOfMemorySaysWhatToDo) {
 TEST_F(RenderCommand, OverwritesNoInputByAnyName) {
   folder.write("square.obj", std::string("mtllib square.mtl\nusemtl paper\nvt 0 0\n") + kSquareObj);
   folder.write("square.mtl", "newmtl paper\nmap_Kd paper.png\n");
-  write_image(folder.path() / "paper.png", Image8({1, 1}, {1, 2, 3, 255}));
-  write_image(folder.path() / "sky_1.exr", ImageF({2, 1}, vec4(1)));
+  io::write_image(folder.path() / "paper.png", Image8({1, 1}, {1, 2, 3, 255}));
+  io::write_image(folder.path() / "sky_1.exr", ImageF({2, 1}, vec4(1)));
   std::filesystem::create_symlink("paper.png", folder.path() / "link.png");
   report("render square.obj --env sky_1.exr --size 2x2 --spp 1 -o shot.png");
   const auto contents = [this] {

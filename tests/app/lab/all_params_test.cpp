@@ -7,7 +7,7 @@
 #include "app/render/settings.h"
 #include "kernels/core/error.h"
 
-namespace lucida {
+namespace lucida::lab {
 namespace {
 
 TEST(AllParams, EachHasAKeyOfItsOwnAndADefaultThatItAccepts) {
@@ -24,13 +24,13 @@ TEST(AllParams, AnAssignmentReachesTheTypedField) {
   assign(params, " camera.fov = 33.123456789");
   assign(params, "env.source=My Sky=2.HDR");
   assign(params, "ground.mode=Matte");
-  const Settings settings = settings_from(params);
+  const render::Settings settings = render::settings_from(params);
   EXPECT_EQ(settings.camera.fov, 33.123456789);
   EXPECT_EQ(settings.env.source, "My Sky=2.HDR");
-  EXPECT_EQ(settings.ground.mode, Ground::Mode::kMatte);
+  EXPECT_EQ(settings.ground.mode, kernels::Ground::Mode::kMatte);
   for (const char* text : {"camera.fvo=4", "camera.fov", "camera.fov=180"})
     EXPECT_THROW(assign(params, text), UsageError) << text;
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::lab

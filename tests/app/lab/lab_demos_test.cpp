@@ -17,8 +17,8 @@
 namespace lucida::lab {
 namespace {
 
-using Status = VariantResult::Status;
-using Rows = std::vector<VariantResult>;
+using Status = render::VariantResult::Status;
+using Rows = std::vector<render::VariantResult>;
 using Overrides = std::vector<std::pair<std::string, std::int64_t>>;
 
 LUCIDA_DEVICE_SUITE(LabDemos);
@@ -33,7 +33,7 @@ DemoInput input_for(const DemoInfo& demo, const Overrides& settings, ivec2 size 
 
 Rows bench(const Device& device, const DemoInfo& demo, const DemoInput& input) {
   Rows rows;
-  demo.bench(device, input, [&rows](const VariantResult& row) {
+  demo.bench(device, input, [&rows](const render::VariantResult& row) {
     rows.push_back(row);
     return true;
   });
@@ -47,7 +47,7 @@ Rows expect_right(const Device& device, const DemoInfo& demo, const Overrides& s
   SCOPED_TRACE(trace);
   const Rows rows = bench(device, demo, input_for(demo, settings));
   std::set<std::string> names;
-  for (const VariantResult& row : rows) {
+  for (const render::VariantResult& row : rows) {
     EXPECT_TRUE(names.insert(row.variant).second) << row.variant;
     EXPECT_NE(row.status, Status::kWrong) << row.variant << ": " << row.note;
     EXPECT_EQ(row.median_ms.has_value(), row.status != Status::kSkipped) << row.variant;
@@ -55,7 +55,7 @@ Rows expect_right(const Device& device, const DemoInfo& demo, const Overrides& s
       EXPECT_EQ(row.device, "cpu") << row.variant << ": " << row.note;
     }
   }
-  EXPECT_TRUE(std::ranges::count(rows, Status::kOk, &VariantResult::status) > 0);
+  EXPECT_TRUE(std::ranges::count(rows, Status::kOk, &render::VariantResult::status) > 0);
   return rows;
 }
 
@@ -108,13 +108,13 @@ TEST_P(LabDemos, AreRightWithOtherShapesAndCounts) {
 }
 
 TEST_P(LabDemos, GiveTheKnownAnswers) {
-  for (const VariantResult& row : expect_right(device, recursion_demo(), {})) {
+  for (const render::VariantResult& row : expect_right(device, recursion_demo(), {})) {
     if (row.status == Status::kSkipped) continue;
     EXPECT_EQ(std::get<u64>(row.value), 0x96AA2994U) << row.variant;
   }
   const Rows dots = expect_right(device, dot_demo(), {});
-  const auto exact =
-      std::ranges::find(dots, device.is_cuda() ? "integers" : "cpu integers", &VariantResult::variant);
+  const auto exact = std::ranges::find(dots, device.is_cuda() ? "integers" : "cpu integers",
+                                       &render::VariantResult::variant);
   ASSERT_NE(exact, dots.end());
   EXPECT_EQ(std::get<u64>(exact->value), u64{33792} * 33792 * 33791 * 33791 / 4);
 }
@@ -124,7 +124,7 @@ TEST_P(LabDemos, EveryLightPresetAgreesWithTheReference) {
   DemoInput input = input_for(demo, {{"bench_size", 24}, {"bench_samples", 48}});
   for (const std::string& preset : Param(&Light2dSettings::preset)->choices) {
     input.params.set(&Light2dSettings::preset, preset);
-    for (const VariantResult& row : bench(device, demo, input)) {
+    for (const render::VariantResult& row : bench(device, demo, input)) {
       EXPECT_EQ(row.status, Status::kOk) << preset << " " << row.variant << ": " << row.note;
       EXPECT_GT(std::get<double>(row.value), 0.01) << preset;
     }
@@ -171,15 +171,15 @@ TEST(LabTable, CudaVariantsAreSkippedOnTheCpuAndASinkCanStopTheRun) {
   const DemoInfo demo = reduction_demo();
   const DemoInput input = input_for(demo, {{"length", 100}});
   const Rows rows = bench(Device(), demo, input);
-  EXPECT_EQ(std::ranges::count(rows, Status::kSkipped, &VariantResult::status), 8);
+  EXPECT_EQ(std::ranges::count(rows, Status::kSkipped, &render::VariantResult::status), 8);
   int seen = 0;
-  demo.bench(Device(), input, [&seen](const VariantResult&) { return ++seen < 2; });
+  demo.bench(Device(), input, [&seen](const render::VariantResult&) { return ++seen < 2; });
   EXPECT_EQ(seen, 2);
 }
 
 TEST_P(LabDemos, AVariantThatMissesAnElementOrDoesNothingIsWrong) {
   Rows rows;
-  Table table(device, Params(), [&rows](const VariantResult& row) {
+  Table table(device, Params(), [&rows](const render::VariantResult& row) {
     rows.push_back(row);
     return true;
   });

@@ -5,7 +5,7 @@
 #include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/light2d_presets.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 namespace {
 
 class Light2dDraft : public testing::Test {
@@ -64,4 +64,4 @@ TEST_F(Light2dDraft, ABadEditOrFileLeavesTheSceneAndSaysWhy) {
 }
 
 }  // namespace
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

@@ -7,7 +7,7 @@
 #include "kernels/core/error.h"
 #include "tests/support/files.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 namespace {
 
 template <class Action>
@@ -87,4 +87,4 @@ TEST(Light2dFile, EditedTextRanksAboveTheFileAndTheFileAboveThePreset) {
 }
 
 }  // namespace
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

@@ -3,24 +3,24 @@
 
 #include "tests/app/project/random_edits.h"
 
-namespace lucida {
+namespace lucida::project {
 namespace {
 
 TEST(History, OneDragIsOneStep) {
   Document document;
   History history(document);
   for (const double stops : {1.0, 2.0, 3.0}) {
-    document.params.set(&Settings::View::exposure, stops);
+    document.params.set(&render::Settings::View::exposure, stops);
     history.record(document, true);
   }
   history.record(document);
-  document.params.set(&Settings::Camera::fov, 20.0, Params::kFile);
+  document.params.set(&render::Settings::Camera::fov, 20.0, Params::kFile);
   history.record(document);
   ASSERT_TRUE(history.undo(document));
-  EXPECT_FALSE(document.params.is_set(&Settings::View::exposure));
+  EXPECT_FALSE(document.params.is_set(&render::Settings::View::exposure));
   EXPECT_FALSE(history.can_undo());
   ASSERT_TRUE(history.redo(document));
-  EXPECT_EQ(document.params[&Settings::View::exposure], 3);
+  EXPECT_EQ(document.params[&render::Settings::View::exposure], 3);
 
   history.undo(document);
   document.size = {2, 2};
@@ -32,13 +32,13 @@ TEST(History, PlaybackMakesNoStepAndUndoLeavesTheTime) {
   Document document;
   History history(document);
   for (int frame = 1; frame <= 10; ++frame) {
-    document.params.set(&Settings::Scene::time, frame);
+    document.params.set(&render::Settings::Scene::time, frame);
     if (frame == 5) document.size = {2, 2};
     history.record(document);
   }
   ASSERT_TRUE(history.undo(document));
   EXPECT_EQ(document.size, ivec2(0));
-  EXPECT_EQ(document.params[&Settings::Scene::time], 10);
+  EXPECT_EQ(document.params[&render::Settings::Scene::time], 10);
   EXPECT_FALSE(history.can_undo());
 }
 
@@ -79,4 +79,4 @@ TEST(History, RandomEditsUndoneInFullRestoreTheScene) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::project

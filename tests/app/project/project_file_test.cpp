@@ -18,7 +18,7 @@
 #include "tests/support/files.h"
 #include "tests/support/gltf.h"
 
-namespace lucida {
+namespace lucida::project {
 namespace {
 
 namespace fs = std::filesystem;
@@ -49,8 +49,8 @@ std::string refusal_of(int version, const std::string& members) {
 /// As it is, without asking the scene for its defaults.
 std::vector<vec4> picture_of(const Document& document) {
   const Device device = Device::open("cpu");
-  Renderer renderer(device);
-  renderer.sync(document.scene, time_from(document.params));
+  render::Renderer renderer(device);
+  renderer.sync(document.scene, render::time_from(document.params));
   renderer.configure(document.params, {32, 16});
   while (renderer.advance(100, 1).samples < 1) continue;
   return download(device, renderer.picture().pixels);
@@ -84,7 +84,7 @@ TEST_F(Project, SavedAndReopenedItGivesTheSamePicture) {
     test::Random random(seed);
     Document shown = test::loaded({.source = model("room.gltf")});
     // As in the viewer: its own default, and a view that frames the model in a window of some shape.
-    shown.params.set(&Settings::Render::denoise, Denoise::kFast, Params::kDefault);
+    shown.params.set(&render::Settings::Render::denoise, render::Denoise::kFast, Params::kDefault);
     apply_document_defaults(shown, random.between(0.5F, 1));
     const std::vector<vec4> unedited = picture_of(shown);
     for (int i = 0; i < 40; ++i) test::edit_at_random(random, shown.scene);
@@ -101,8 +101,8 @@ TEST(FileKinds, AnExrIsAnEnvironmentUnlessItHoldsADocument) {
   const test::TempFolder folder;
   const fs::path sky = folder.path() / "sky.EXR";
   const fs::path capture = folder.path() / "capture.exr";
-  write_image(sky, ImageF({4, 2}, vec4(1)));
-  write_image(capture, ImageF({4, 2}, vec4(1)), project_text({}, folder.path()));
+  io::write_image(sky, ImageF({4, 2}, vec4(1)));
+  io::write_image(capture, ImageF({4, 2}, vec4(1)), project_text({}, folder.path()));
   EXPECT_TRUE(is_environment_file(sky));
   EXPECT_FALSE(is_capture_file(sky));
   EXPECT_FALSE(is_environment_file(capture));
@@ -117,8 +117,8 @@ TEST_F(Project, AFileCameraIsFollowedUntilTheUserLeavesIt) {
   plan.set("nodes", R"([{"mesh":0},{"camera":0,"translation":[0,0,5]},{"camera":0,"translation":[0,0,7]}])");
   plan.set("scenes", R"([{"nodes":[0,1,2]}])");
   Document document = test::loaded({.source = folder_.write("plan.glb", plan.glb())});
-  Scene& scene = document.scene;
-  document.params.set(&Settings::Scene::camera, 1);
+  scene::Scene& scene = document.scene;
+  document.params.set(&render::Settings::Scene::camera, 1);
   apply_document_defaults(document, 1);
   const auto reopened = [&] {
     Document again =
@@ -126,30 +126,32 @@ TEST_F(Project, AFileCameraIsFollowedUntilTheUserLeavesIt) {
     apply_document_defaults(again, 3);
     return again.params;
   };
-  const Scene unedited = scene;
-  set_pose(scene, PosedScene(scene), {1}, {.move = {0, 0, -2}});
+  const scene::Scene unedited = scene;
+  set_pose(scene, scene::PosedScene(scene), {1}, {.move = {0, 0, -2}});
   EXPECT_EQ(reopened().values().size(), 1U);
 
   scene = unedited;
-  delete_nodes(scene, PosedScene(scene), NodeList{{3}});
-  EXPECT_THAT(reopened().changed_since(document.params), ElementsAre(Param(&Settings::Scene::camera)));
+  delete_nodes(scene, scene::PosedScene(scene), scene::NodeList{{3}});
+  EXPECT_THAT(reopened().changed_since(document.params),
+              ElementsAre(Param(&render::Settings::Scene::camera)));
 
   scene = unedited;
-  document.params.set(&Settings::Camera::eye, {1, 2, 3});
+  document.params.set(&render::Settings::Camera::eye, {1, 2, 3});
   EXPECT_THAT(reopened().changed_since(document.params), IsEmpty());
 }
 
 TEST_F(Project, EveryParameterComesBackExactly) {
   test::Random random(5);
   Document document{.source = model("room.gltf"), .size = {7680, 4320}};
-  for (const Param param : all_params()) {
+  for (const Param param : lab::all_params()) {
     const bool as_declared = param->type == ParamType::kInt || param->type == ParamType::kText;
     document.params.set_value(param, as_declared ? param->default_value : test::random_value(random, *param));
   }
   // The first is the float whose shortest digits round to another by way of a double.
-  document.params.set(&Settings::Camera::up, {7.038531e-26F, std::numeric_limits<float>::denorm_min(), 0.1F});
-  document.params.set(&Settings::Scene::variant, "caf\xe9 \"\\\n");
-  document.params.set(&Settings::Scene::animation, "光");
+  document.params.set(&render::Settings::Camera::up,
+                      {7.038531e-26F, std::numeric_limits<float>::denorm_min(), 0.1F});
+  document.params.set(&render::Settings::Scene::variant, "caf\xe9 \"\\\n");
+  document.params.set(&render::Settings::Scene::animation, "光");
 
   const std::string text = project_text(document, folder_.path());
   const OpenedDocument opened = parse_project(text, folder_.path());
@@ -163,7 +165,7 @@ TEST_F(Project, ItMovesWithItsFilesWhateverTheyAreCalled) {
   for (const std::string name :
        {"a b", "部屋 ♻", "caf\xe9", "50%20 #1", "back\\slash", "builtin:x", "sky", "1,1,1"}) {
     Document document{.source = model(fs::path("old") / name / (name + ".GLTF"))};
-    document.params.set(&Settings::Env::source,
+    document.params.set(&render::Settings::Env::source,
                         folder_.write(fs::path("old/shots") / name, "light").string());
     add_source(document, model(fs::path("old") / (name + ".gltf")));
     save_project(path("old/shots") / (name + ".LUCIDA"), document);
@@ -172,7 +174,7 @@ TEST_F(Project, ItMovesWithItsFilesWhateverTheyAreCalled) {
     const OpenedDocument opened = open_document(path("new/shots") / (name + ".LUCIDA"));
     EXPECT_THAT(opened.warnings, IsEmpty());
     EXPECT_EQ(opened.document.source, path("new") / name / (name + ".GLTF"));
-    EXPECT_EQ(opened.document.params[&Settings::Env::source], path("new/shots") / name);
+    EXPECT_EQ(opened.document.params[&render::Settings::Env::source], path("new/shots") / name);
     EXPECT_EQ(needed_models(opened.document).at(1).first, path("new") / (name + ".gltf"));
     fs::remove_all(path("new"));
   }
@@ -322,7 +324,7 @@ TEST_F(Project, VersionTwoOpens) {
   const Document document = test::loaded(unread);
   EXPECT_THAT(warnings, IsEmpty());
   EXPECT_THAT(scene_warnings(document), IsEmpty());
-  const PosedScene posed(document.scene);
+  const scene::PosedScene posed(document.scene);
   // The second room's chair reaches from the origin to (2, 1, 0), and its Z is up.
   EXPECT_EQ(posed.bounds(test::node_named(document.scene, "chair", 1)).lo, vec3(10, 0, -1));
   EXPECT_EQ(posed.bounds(test::node_named(document.scene, "screens")).lo, vec3(-2, 3, -1));
@@ -331,10 +333,10 @@ TEST_F(Project, VersionTwoOpens) {
 
 TEST_F(Project, ACapturedPictureBringsItsSceneBack) {
   Document document = test::loaded({.source = model("room.gltf")});
-  add_light(document.scene, PosedScene(document.scene), {});
-  write_image(path("shot.PNG"), Image8({2, 2}), project_text(document, folder_.path()));
+  add_light(document.scene, scene::PosedScene(document.scene), {});
+  io::write_image(path("shot.PNG"), Image8({2, 2}), project_text(document, folder_.path()));
   test::expect_same_scene(test::loaded(open_document(path("shot.PNG")).document).scene, document.scene);
-  write_image(path("photo.png"), Image8({2, 2}));
+  io::write_image(path("photo.png"), Image8({2, 2}));
   EXPECT_THAT(refusal([&] { open_document(path("photo.png")); }), HasSubstr("holds no scene"));
   EXPECT_EQ(open_document("builtin:cornell").document.source, "builtin:cornell");
 }
@@ -342,10 +344,10 @@ TEST_F(Project, ACapturedPictureBringsItsSceneBack) {
 TEST_F(Project, TheCommandLineReachesTheProgramWordForWord) {
   const std::string awkward = "it's \"a\" $HOME `b` \\ * ? [c] ~ ; & | < > ( ) ! # {d,e}\t\n部屋\xe9";
   Document document{.source = path(awkward + ".glb"), .size = {3840, 2160}};
-  document.params.set(&Settings::Camera::eye, vec3(-0.1F, 2, 3));
-  document.params.set(&Settings::Scene::variant, awkward);
-  document.params.set(&Settings::Env::source, std::string());
-  document.params.set(&Settings::Render::spp, 7);
+  document.params.set(&render::Settings::Camera::eye, vec3(-0.1F, 2, 3));
+  document.params.set(&render::Settings::Scene::variant, awkward);
+  document.params.set(&render::Settings::Env::source, std::string());
+  document.params.set(&render::Settings::Render::spp, 7);
   const CommandLine command = command_line(document);
   EXPECT_THAT(command.caveat, IsEmpty());
   EXPECT_THAT(words_of(command.text),
@@ -356,7 +358,7 @@ TEST_F(Project, TheCommandLineReachesTheProgramWordForWord) {
 
 TEST_F(Project, TheCommandLineOwnsUpToEditsThatItCannotCarry) {
   Document document{.source = "builtin:cornell"};
-  set_source_up(document, Axis::kZ);
+  set_source_up(document, scene::Axis::kZ);
   add_source(document, model("a room.gltf"));
   load_document(document);
   EXPECT_THAT(command_line(document).caveat, IsEmpty());
@@ -364,7 +366,7 @@ TEST_F(Project, TheCommandLineOwnsUpToEditsThatItCannotCarry) {
               ElementsAre("render", "builtin:cornell", "--up", "z", "--add", path("a room.gltf"), "-o",
                           "render.png"));
 
-  add_light(document.scene, PosedScene(document.scene), {});
+  add_light(document.scene, scene::PosedScene(document.scene), {});
   EXPECT_THAT(command_line(document).caveat, HasSubstr("only a project can carry"));
   const CommandLine saved = command_line(document, path("my shot.lucida"));
   EXPECT_THAT(saved.caveat, IsEmpty());
@@ -374,4 +376,4 @@ TEST_F(Project, TheCommandLineOwnsUpToEditsThatItCannotCarry) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::project

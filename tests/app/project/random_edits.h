@@ -19,21 +19,21 @@ inline std::filesystem::path fixture(const char* name) {
   return std::filesystem::path(LUCIDA_FIXTURES) / name;
 }
 
-inline Document loaded(Document document) {
+inline project::Document loaded(project::Document document) {
   load_document(document);
   return document;
 }
 
 /// The oldest of that name after the first `skipped`; none if there is none.
-inline Id<Node> node_named(const Scene& scene, std::string_view name, int skipped = 0) {
-  Id<Node> found;
-  scene.nodes.for_each([&](Id<Node> id, const Node& node) {
+inline Id<scene::Node> node_named(const scene::Scene& scene, std::string_view name, int skipped = 0) {
+  Id<scene::Node> found;
+  scene.nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
     if (node.name == name && skipped-- == 0) found = id;
   });
   return found;
 }
 
-inline const Material& look_of(const Scene& scene, Id<Node> node) {
+inline const kernels::Material& look_of(const scene::Scene& scene, Id<scene::Node> node) {
   return scene.materials[material_of(scene.nodes[node])].material;
 }
 
@@ -68,11 +68,11 @@ Id<T> any_of(Random& random, const Table<T>& table) {
   return ids.empty() ? Id<T>() : ids[below(random, ids.size())];
 }
 
-inline void edit_material_at_random(Random& random, Scene& scene, Id<Node> node) {
-  const Id<NamedMaterial> material = material_of(scene.nodes[node]);
+inline void edit_material_at_random(Random& random, scene::Scene& scene, Id<scene::Node> node) {
+  const Id<scene::NamedMaterial> material = material_of(scene.nodes[node]);
   if (!material) return;
   Changes changes = material_changes(scene, material);
-  const ParamSpec& field = material_fields()[below(random, material_fields().size())].spec;
+  const ParamSpec& field = scene::material_fields()[below(random, scene::material_fields().size())].spec;
   switch (below(random, 4)) {
     case 0:
       return assign_material(scene, {&node, 1}, any_of(random, scene.materials));
@@ -83,25 +83,26 @@ inline void edit_material_at_random(Random& random, Scene& scene, Id<Node> node)
       return set_material_changes(scene, material, changes);
     default:
       set_material_changes(scene, material,
-                           material_preset(below(random, material_preset_names().size()),
-                                           file_material(scene, material), changes));
+                           scene::material_preset(below(random, scene::material_preset_names().size()),
+                                                  file_material(scene, material), changes));
   }
 }
 
-inline void edit_at_random(Random& random, Scene& scene) {
-  const PosedScene posed(scene, {random.between(-1, 1)});
+inline void edit_at_random(Random& random, scene::Scene& scene) {
+  const scene::PosedScene posed(scene, {random.between(-1, 1)});
   if (scene.nodes.empty()) return void(group_nodes(scene, posed, {}));
-  const Id<Node> node = any_of(random, scene.nodes);
-  const NodeList two = {node, any_of(random, scene.nodes)};
-  const Id<Node> host = random.unit() < 0.2F ? Id<Node>() : any_of(random, scene.nodes);
-  const Id<Model> model = scene.nodes[node].model;
+  const Id<scene::Node> node = any_of(random, scene.nodes);
+  const scene::NodeList two = {node, any_of(random, scene.nodes)};
+  const Id<scene::Node> host = random.unit() < 0.2F ? Id<scene::Node>() : any_of(random, scene.nodes);
+  const Id<scene::Model> model = scene.nodes[node].model;
   const std::vector<std::string> names = {"", "a/b", "panel", "caf\xe9", "光 \"\\\n"};
   switch (below(random, 16)) {
     case 0:
       return set_pose(scene, posed, node,
                       {random.cube(), 180.0F * random.cube(), 1.0F + 0.5F * random.cube()});
     case 1:
-      return Gesture(posed, two).apply(scene, rotate(glm::dmat4(1), 1.0, glm::dvec3(random.direction())));
+      return scene::Gesture(posed, two)
+          .apply(scene, rotate(glm::dmat4(1), 1.0, glm::dvec3(random.direction())));
     case 2:
       return set_hidden(scene, {&node, 1}, random.unit() < 0.3F);
     case 3:
@@ -115,16 +116,16 @@ inline void edit_at_random(Random& random, Scene& scene) {
     case 7:
       return can_reparent(posed, two, host) ? reparent_nodes(scene, posed, two, host) : void();
     case 8:
-      return void(
-          add_light(scene, posed,
-                    {.kind = static_cast<Light::Kind>(below(random, 4)), .position = 4.0F * random.cube()}));
+      return void(add_light(
+          scene, posed,
+          {.kind = static_cast<scene::Light::Kind>(below(random, 4)), .position = 4.0F * random.cube()}));
     case 9:
-      for (const Id<Node> id : posed.lights())
+      for (const Id<scene::Node> id : posed.lights())
         set_world_light(scene, posed, id,
-                        with_a_field_changed(random, light_fields(), world_light(posed, id)));
+                        with_a_field_changed(random, scene::light_fields(), world_light(posed, id)));
       return;
     case 10:
-      return model ? set_up_axis(scene, model, static_cast<Axis>(below(random, 3))) : void();
+      return model ? set_up_axis(scene, model, static_cast<scene::Axis>(below(random, 3))) : void();
     case 11:
       return model ? set_clip(scene, model, std::to_string(below(random, 3))) : void();
     default:
@@ -133,28 +134,28 @@ inline void edit_at_random(Random& random, Scene& scene) {
 }
 
 /// Walks both hierarchies in the order of their children. Their ids may differ.
-inline void expect_same_scene(const Scene& a, const Scene& b, const Time& time = {0.6}) {
-  const PosedScene first(a, time);
-  const PosedScene second(b, time);
-  const NodeList these = first.subtree({});
-  const NodeList those = second.subtree({});
+inline void expect_same_scene(const scene::Scene& a, const scene::Scene& b, const scene::Time& time = {0.6}) {
+  const scene::PosedScene first(a, time);
+  const scene::PosedScene second(b, time);
+  const scene::NodeList these = first.subtree({});
+  const scene::NodeList those = second.subtree({});
   ASSERT_EQ(these.size(), those.size());
   EXPECT_EQ(a.models.size(), b.models.size());
   for (std::size_t i = 0; i < these.size(); ++i) {
-    const Node& x = a.nodes[these[i]];
-    const Node& y = b.nodes[those[i]];
+    const scene::Node& x = a.nodes[these[i]];
+    const scene::Node& y = b.nodes[those[i]];
     SCOPED_TRACE(x.name);
     ASSERT_EQ(x.name, y.name);
     ASSERT_EQ(first.children(these[i]).size(), second.children(those[i]).size());
     ASSERT_EQ(x.content.index(), y.content.index());
     ASSERT_TRUE(first.world(these[i]) == second.world(those[i]));
     ASSERT_TRUE(x.pose == y.pose && x.part == y.part && x.hidden == y.hidden);
-    if (const auto* light = std::get_if<Light>(&x.content)) {
-      ASSERT_TRUE(*light == std::get<Light>(y.content));
+    if (const auto* light = std::get_if<scene::Light>(&x.content)) {
+      ASSERT_TRUE(*light == std::get<scene::Light>(y.content));
     }
-    if (const auto* mesh = std::get_if<MeshInstance>(&x.content)) {
+    if (const auto* mesh = std::get_if<scene::MeshInstance>(&x.content)) {
       ASSERT_TRUE(a.meshes[mesh->mesh].positions ==
-                  b.meshes[std::get<MeshInstance>(y.content).mesh].positions);
+                  b.meshes[std::get<scene::MeshInstance>(y.content).mesh].positions);
       ASSERT_TRUE(first.deformation(these[i]) == second.deformation(those[i]));
       ASSERT_TRUE(look_of(a, these[i]) == look_of(b, those[i]));
       ASSERT_EQ(first.users(mesh->material), second.users(material_of(y)));

@@ -6,7 +6,7 @@
 #include "tests/support/files.h"
 #include "tests/support/gltf.h"
 
-namespace lucida {
+namespace lucida::project {
 namespace {
 
 using test::look_of;
@@ -34,11 +34,11 @@ class Version1Project : public testing::Test {
   }
 
   /// The triangles' corners in the world, in the order of the file.
-  static std::vector<vec3> corners(const Document& document, const Time& time = {}) {
-    const PosedScene posed(document.scene, time);
+  static std::vector<vec3> corners(const Document& document, const scene::Time& time = {}) {
+    const scene::PosedScene posed(document.scene, time);
     std::vector<vec3> points;
-    document.scene.nodes.for_each([&](Id<Node> id, const Node& node) {
-      const auto* mesh = std::get_if<MeshInstance>(&node.content);
+    document.scene.nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
+      const auto* mesh = std::get_if<scene::MeshInstance>(&node.content);
       if (mesh == nullptr || !posed.visible(id)) return;
       for (const vec3 p : deformed_positions(document.scene.meshes[mesh->mesh], posed.deformation(id)))
         points.push_back(round(vec3(posed.world(id) * glm::dvec4(p, 1)) * 1e3F) / 1e3F);
@@ -54,23 +54,23 @@ TEST_F(Version1Project, TheFixtureStillOpens) {
   EXPECT_THAT(warnings, IsEmpty());
   const Document document = test::loaded(unread);
   EXPECT_EQ(document.size, ivec2(640, 360));
-  EXPECT_EQ(document.params[&Settings::Camera::eye], vec3(1, 1.5F, 9));
-  EXPECT_EQ(document.params[&Settings::Render::spp], 64);
-  EXPECT_EQ(document.params[&Settings::Env::source], "sky");
+  EXPECT_EQ(document.params[&render::Settings::Camera::eye], vec3(1, 1.5F, 9));
+  EXPECT_EQ(document.params[&render::Settings::Render::spp], 64);
+  EXPECT_EQ(document.params[&render::Settings::Env::source], "sky");
   EXPECT_THAT(edit_warnings(document), IsEmpty());
 
-  const Scene& scene = document.scene;
-  const PosedScene posed(scene);
-  const Id<Node> frame = node_named(scene, "wood");
+  const scene::Scene& scene = document.scene;
+  const scene::PosedScene posed(scene);
+  const Id<scene::Node> frame = node_named(scene, "wood");
   EXPECT_LT(distance(posed.world(frame) * glm::dvec4(2, 1, 0, 1), glm::dvec4(1, 2, -2, 1)), 1e-5);
   EXPECT_EQ(scene.nodes[node_named(scene, "chair")].pose,
-            (Pose{{0, 1, 0}, {0, 90, 0}, {2, 1, 1}, {1, 0, 0}}));
+            (scene::Pose{{0, 1, 0}, {0, 90, 0}, {2, 1, 1}, {1, 0, 0}}));
   EXPECT_EQ(look_of(scene, frame).roughness, 0.25F);
   EXPECT_EQ(look_of(scene, frame).base_color, vec3(0.5F, 0.3F, 0.1F));
   EXPECT_EQ(look_of(scene, node_named(scene, "panel")).alpha, 0.75F);
   EXPECT_EQ(look_of(scene, node_named(scene, "panel", 1)).roughness, 1);
   EXPECT_FALSE(posed.visible(node_named(scene, "panel", 1)));
-  const Light lamp = world_light(posed, *posed.lights().begin());
+  const scene::Light lamp = world_light(posed, *posed.lights().begin());
   EXPECT_EQ(lamp.color * lamp.intensity, vec3(16, 8, 4));
   EXPECT_EQ(world_light(posed, node_named(scene, "rim")).direction, vec3(0, -0.8F, 0.6F));
   EXPECT_EQ(world_light(posed, node_named(scene, "key")).position, vec3(-3, 4, 3));
@@ -109,8 +109,8 @@ TEST_F(Version1Project, ASkinnedObjectTurnsAboutItsCentreAtTheProjectsTime) {
   // At that time it spans x from 2 to 4.
   EXPECT_THAT(corners(saved_again(document), {1, "Walk"}),
               testing::UnorderedElementsAre(vec3(2, 0, 0), vec3(2, 1, 0), vec3(0, 0, 0), vec3(0, 1, 0)));
-  EXPECT_EQ(document.params[&Settings::Camera::shutter], 0);
-  EXPECT_EQ(open({}, R"("params": {"camera.shutter": 0.5})").params[&Settings::Camera::shutter], 0.5);
+  EXPECT_EQ(document.params[&render::Settings::Camera::shutter], 0);
+  EXPECT_EQ(open({}, R"("params": {"camera.shutter": 0.5})").params[&render::Settings::Camera::shutter], 0.5);
 }
 
 TEST_F(Version1Project, CopiesOfANodeStayApartEvenInOnePlace) {
@@ -140,9 +140,9 @@ TEST_F(Version1Project, ALightIsPlacedInTheWorldAndGoesWithoutItsChildren) {
     const Document document =
         saved_again(open(model, R"("lights": [{"name": "point light", )" + fields + "}]"));
     EXPECT_EQ(corners(document).size(), 3U);
-    const PosedScene posed(document.scene);
+    const scene::PosedScene posed(document.scene);
     std::vector<vec3> places;
-    for (const Id<Node> id : posed.lights()) {
+    for (const Id<scene::Node> id : posed.lights()) {
       if (posed.visible(id) && world_light(posed, id).intensity > 0)
         places.push_back(world_light(posed, id).position);
     }
@@ -165,4 +165,4 @@ TEST_F(Version1Project, AnEditThatFitsNothingAppliesOnceItsNameIsBack) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::project

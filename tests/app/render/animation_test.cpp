@@ -5,21 +5,21 @@
 #include "tests/support/devices.h"
 #include "tests/support/random.h"
 
-namespace lucida {
+namespace lucida::render {
 namespace {
 
 using namespace test;
-using Target = Channel::Target;
+using Target = scene::Channel::Target;
 
 LUCIDA_DEVICE_SUITE(Animated);
 
 /// Gives all of the node's vertices to one new joint, and returns that.
-Id<Node> skin_to_a_joint(SceneBuilder& built, Id<Node> node) {
-  const Id<Node> root = built.scene.nodes.add({});
-  const Id<Node> joint = built.scene.nodes.add({.parent = root});
+Id<scene::Node> skin_to_a_joint(SceneBuilder& built, Id<scene::Node> node) {
+  const Id<scene::Node> root = built.scene.nodes.add({});
+  const Id<scene::Node> joint = built.scene.nodes.add({.parent = root});
   built.scene.nodes.edit(node).parent = root;
   built.instance(node).skin = built.scene.skins.add({root, {joint}, {glm::mat4(1)}});
-  Mesh& mesh = built.mesh(node);
+  kernels::Mesh& mesh = built.mesh(node);
   mesh.influences.assign(mesh.positions.size(), {0, 1});
   return joint;
 }
@@ -31,7 +31,7 @@ Settings long_exposure() {
   return settings;
 }
 
-float red_at(const Device& device, const Scene& scene, double seconds, const Settings& settings) {
+float red_at(const Device& device, const scene::Scene& scene, double seconds, const Settings& settings) {
   return mean_red(fresh_pixels(device, scene, {seconds}, settings, {2, 2}, 256));
 }
 
@@ -39,10 +39,11 @@ TEST_P(Animated, WhateverMovesCoversItsShareOfTheShutter) {
   // A lamp 2 wide moves 4 in the second, so it leaves the middle after a quarter of it.
   for (const std::string kind : {"node", "parent", "sphere", "skin", "morph"}) {
     SceneBuilder built;
-    Id<Node> moved = kind == "sphere" ? built.add_sphere({}, 1, lamp(1)) : built.add_sheet(0, 1, lamp(1));
+    Id<scene::Node> moved =
+        kind == "sphere" ? built.add_sphere({}, 1, lamp(1)) : built.add_sheet(0, 1, lamp(1));
     if (kind == "skin") moved = skin_to_a_joint(built, moved);
     if (kind == "parent") {
-      const Id<Node> parent = built.scene.nodes.add({});
+      const Id<scene::Node> parent = built.scene.nodes.add({});
       built.scene.nodes.edit(std::exchange(moved, parent)).parent = parent;
     }
     if (kind == "morph") {
@@ -66,7 +67,7 @@ TEST_P(Animated, ATurningBladeBlursAlongItsArc) {
   // Its chord at the point seen spans 2 asin(0.1 / 0.9) of a quarter turn. Straight lines would miss the
   // point.
   SceneBuilder built;
-  const Id<Node> blade = built.add(quad({0.5F, 0, 0}, {0.5F, 0, 0}, {0, 0.1F, 0}), lamp(1));
+  const Id<scene::Node> blade = built.add(quad({0.5F, 0, 0}, {0.5F, 0, 0}, {0, 0.1F, 0}), lamp(1));
   built.animate(blade, Target::kRotation, {0, 0, 0, 1}, {0, 0, 1, 1});
   Settings settings = long_exposure();
   settings.camera.target = 0.9F * normalize(vec3(1, 1, 0));
@@ -82,7 +83,8 @@ TEST_P(Animated, AMovingLightAndAMovingCameraBlurToo) {
 
   SceneBuilder filmed;
   filmed.add_sheet(0, 1, lamp(1));
-  const Id<Node> camera = filmed.scene.nodes.add({.content = CameraInstance{.half_height = 0.001}});
+  const Id<scene::Node> camera =
+      filmed.scene.nodes.add({.content = scene::CameraInstance{.half_height = 0.001}});
   filmed.animate(camera, Target::kTranslation, {0, 0, 5}, {4, 0, 5});
   Settings settings = long_exposure();
   EXPECT_NEAR(red_at(device, filmed.scene, 0, settings), 0.25F, 5e-3F);
@@ -108,18 +110,18 @@ TEST_P(Animated, ADeformedMeshLooksAsOneThatWasModelledSo) {
   for (const float handedness : {1.0F, -1.0F}) {
     Random random(5);
     SceneBuilder built;
-    Material material = matte(0.8F);
+    kernels::Material material = matte(0.8F);
     material.emission = vec3(0.3F);
     material.double_sided = false;
     Image8 bumps({2, 1}, {200, 128, 230, 255});
     bumps.at(1, 0) = {128, 60, 230, 255};
-    material.set_map(kNormalMap, built.add_texture(bumps));
+    material.set_map(kernels::kNormalMap, built.add_texture(bumps));
     built.add_sheet(-2, 9, matte(0.5F));
-    built.add_light({.kind = Light::Kind::kSun, .direction = {-1, -1, -1}, .intensity = 3});
-    Mesh rest = globe(8);
-    MorphTarget target;
+    built.add_light({.kind = scene::Light::Kind::kSun, .direction = {-1, -1, -1}, .intensity = 3});
+    kernels::Mesh rest = globe(8);
+    kernels::MorphTarget target;
     for (const vec3 p : rest.positions) {
-      rest.tangents.emplace_back(unit_or_zero(cross(p, vec3(0.1F, 1, 0.2F))), 1);
+      rest.tangents.emplace_back(kernels::unit_or_zero(cross(p, vec3(0.1F, 1, 0.2F))), 1);
       rest.colors.emplace_back(0.5F);
       rest.influences.insert(rest.influences.end(), {{0, 0.5F + p.y / 2}, {1, 0.5F - p.y / 2}});
       target.positions.push_back(0.3F * p * p.x);
@@ -129,10 +131,10 @@ TEST_P(Animated, ADeformedMeshLooksAsOneThatWasModelledSo) {
     }
     rest.uvs[0].assign(rest.positions.size(), vec2(0.25F));
     rest.targets = {{}, target};
-    const Id<Node> node = built.add(rest, material);
+    const Id<scene::Node> node = built.add(rest, material);
     SceneBuilder modelled = built;
 
-    const Id<Node> root = built.scene.nodes.add({});
+    const Id<scene::Node> root = built.scene.nodes.add({});
     built.scene.nodes.edit(node).parent = root;
     const std::vector joints = {built.scene.nodes.add({.parent = root}),
                                 built.scene.nodes.add({.parent = root})};
@@ -153,7 +155,7 @@ TEST_P(Animated, ADeformedMeshLooksAsOneThatWasModelledSo) {
       renderer.sync(built.scene, {});
 
       // glTF's formulas, with the inverse transpose for normals.
-      Mesh& mesh = modelled.mesh(node) = rest;
+      kernels::Mesh& mesh = modelled.mesh(node) = rest;
       for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
         const glm::mat4 skin =
             rest.influences[2 * i].weight * matrices[0] + rest.influences[2 * i + 1].weight * matrices[1];
@@ -177,4 +179,4 @@ TEST_P(Animated, ADeformedMeshLooksAsOneThatWasModelledSo) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::render

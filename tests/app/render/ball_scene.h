@@ -6,14 +6,14 @@
 
 namespace lucida::test {
 
-inline Id<Node> add_ball(Scene& scene, const Material& material, double radius = 1) {
-  const MeshInstance ball{.mesh = scene.meshes.add(globe(8)),
-                          .material = scene.materials.add({.material = material})};
+inline Id<scene::Node> add_ball(scene::Scene& scene, const kernels::Material& material, double radius = 1) {
+  const scene::MeshInstance ball{.mesh = scene.meshes.add(globe(8)),
+                                 .material = scene.materials.add({.material = material})};
   return scene.nodes.add({.local = glm::dmat4x3(radius), .content = ball});
 }
 
-inline Scene ball_of(const Material& material) {
-  Scene scene;
+inline scene::Scene ball_of(const kernels::Material& material) {
+  scene::Scene scene;
   add_ball(scene, material);
   return scene;
 }

@@ -4,7 +4,7 @@
 #include "tests/app/render/ball_scene.h"
 #include "tests/support/devices.h"
 
-namespace lucida {
+namespace lucida::render {
 namespace {
 
 LUCIDA_DEVICE_SUITE(Pictures);
@@ -21,7 +21,7 @@ class Sitting {
       const Device& device, const Change& change = [](Settings&) {})
       : renderer(device), device_(device) {
     Params params;
-    apply_scene_defaults(PosedScene(scene), 1, params);
+    apply_scene_defaults(scene::PosedScene(scene), 1, params);
     settings = settings_from(params);
     renderer.sync(scene, {});
     with(change);
@@ -44,7 +44,7 @@ class Sitting {
   std::vector<vec4> finished() { return download(device_, renderer.final_picture(nullptr).pixels); }
   Image8 developed() { return developed_picture(device_, renderer.picture(), settings.view); }
 
-  const Scene scene = test::ball_of({.base_color = vec3(0.5F)});
+  const scene::Scene scene = test::ball_of({.base_color = vec3(0.5F)});
   Settings settings;
   Renderer renderer;
 
@@ -61,8 +61,11 @@ TEST_P(Pictures, NoWayOfShowingTheFilmRestartsItOnceAovsAreKept) {
   Sitting sitting(device, fast_denoiser);
   const std::vector<vec4> fast = sitting.sample(4).live();
   sitting.with([](Settings& s) {
-    s.view = {
-        .exposure = 2, .auto_exposure = true, .temperature = 3000, .tint = 20, .tone_map = ToneMap::kAces};
+    s.view = {.exposure = 2,
+              .auto_exposure = true,
+              .temperature = 3000,
+              .tint = 20,
+              .tone_map = kernels::ToneMap::kAces};
     s.render.denoise = Denoise::kOff;
     s.render.spp = 9;
   });
@@ -98,7 +101,7 @@ TEST_P(Pictures, StartAgainWhenAovsAreFirstNeeded) {
 
 TEST_P(Pictures, PassesAreShownWithoutExposureOrToneMapping) {
   Sitting sitting(device, [](Settings& s) {
-    s.view = {.exposure = 3, .temperature = 3000, .tone_map = ToneMap::kAces, .pass = Aov::kAlbedo};
+    s.view = {.exposure = 3, .temperature = 3000, .tone_map = kernels::ToneMap::kAces, .pass = Aov::kAlbedo};
   });
   EXPECT_EQ(sitting.sample(1).developed().pixels[kMiddle], (Rgba8{188, 188, 188, 255}));
   const std::vector<vec4> cost = sitting.show(Aov::kCost).live();
@@ -130,13 +133,14 @@ TEST_P(Pictures, TheLivePictureIsFilteredAgainOnceEnoughSamplesHaveCome) {
 TEST_P(Pictures, AnyOtherEditForgetsEarlierViews) {
   Sitting sitting(device, fast_denoiser);
   sitting.sample(4).live();
-  for (const Change& change : std::vector<Change>{[](Settings& s) { s.env.strength = 1.1; },
-                                                  [](Settings& s) { s.ground.mode = Ground::Mode::kMatte; },
-                                                  [](Settings& s) { s.render.max_bounces = 3; }}) {
+  for (const Change& change :
+       std::vector<Change>{[](Settings& s) { s.env.strength = 1.1; },
+                           [](Settings& s) { s.ground.mode = kernels::Ground::Mode::kMatte; },
+                           [](Settings& s) { s.render.max_bounces = 3; }}) {
     sitting.with(change).sample(1);
     EXPECT_EQ(sitting.live(), sitting.finished());
   }
-  Scene darker = sitting.scene;
+  scene::Scene darker = sitting.scene;
   darker.materials.edit({0}).material.base_color = vec3(0.4F);
   sitting.renderer.sync(darker, {});
   sitting.sample(1);
@@ -163,7 +167,7 @@ TEST_P(Pictures, OidnFinishesThePictureUntilMoreSamplesCome) {
 TEST_P(Pictures, ATransparentOneHasStraightAlphaAndTheSameExposureWithAGround) {
   Sitting sitting(device, [](Settings& s) {
     s.render.transparent = true;
-    s.view = {.auto_exposure = true, .tone_map = ToneMap::kLinear};
+    s.view = {.auto_exposure = true, .tone_map = kernels::ToneMap::kLinear};
     s.env.source = "7,7,7";
   });
   EXPECT_NEAR(sitting.settings.ground.height, -1, 1e-5F);
@@ -171,7 +175,7 @@ TEST_P(Pictures, ATransparentOneHasStraightAlphaAndTheSameExposureWithAGround) {
   EXPECT_EQ(floating.pixels[0].a, 0);
   EXPECT_EQ(floating.pixels[kMiddle].a, 255);
   EXPECT_NEAR(floating.pixels[kMiddle].g, 118, 4);
-  sitting.with([](Settings& s) { s.ground.mode = Ground::Mode::kShadows; });
+  sitting.with([](Settings& s) { s.ground.mode = kernels::Ground::Mode::kShadows; });
   EXPECT_NEAR(sitting.sample(16).developed().pixels[kMiddle].g, 118, 16);
 }
 
@@ -188,4 +192,4 @@ TEST_P(Pictures, ResumeWhereTheyWereSavedAndStopAtTheNoiseThreshold) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::render

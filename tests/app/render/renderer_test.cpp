@@ -6,21 +6,22 @@
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
 
-namespace lucida {
+namespace lucida::render {
 namespace {
 
 LUCIDA_DEVICE_SUITE(Rendering);
 
 using test::ball_of;
 
-std::string default_environment(const Scene& scene) {
+std::string default_environment(const scene::Scene& scene) {
   Params params;
-  apply_scene_defaults(PosedScene(scene), 1, params);
+  apply_scene_defaults(scene::PosedScene(scene), 1, params);
   return params[&Settings::Env::source];
 }
 
-ImageF render(const Device& device, const Scene& scene, Params params, ivec2 size, int samples) {
-  apply_scene_defaults(PosedScene(scene), static_cast<float>(size.x) / static_cast<float>(size.y), params);
+ImageF render(const Device& device, const scene::Scene& scene, Params params, ivec2 size, int samples) {
+  apply_scene_defaults(scene::PosedScene(scene), static_cast<float>(size.x) / static_cast<float>(size.y),
+                       params);
   Renderer renderer(device);
   renderer.sync(scene, {});
   renderer.configure(settings_from(params), size);
@@ -35,24 +36,24 @@ TEST(SceneDefaults, TheStudioLightsWhatCannotLightItself) {
   EXPECT_EQ(default_environment(ball_of({})), "studio");
   EXPECT_EQ(default_environment(ball_of({.emission = vec3(0.1F)})), "none");
 
-  Scene indicator = ball_of({});
-  const Id<Node> bulb = test::add_ball(indicator, {.emission = {1, 0, 0}}, 0.02);
+  scene::Scene indicator = ball_of({});
+  const Id<scene::Node> bulb = test::add_ball(indicator, {.emission = {1, 0, 0}}, 0.02);
   EXPECT_EQ(default_environment(indicator), "studio");
   indicator.materials.edit({1}).material.emission = vec3(100);
   EXPECT_EQ(default_environment(indicator), "none");
   indicator.nodes.edit(bulb).hidden = true;
   EXPECT_EQ(default_environment(indicator), "studio");
 
-  Scene label = ball_of({.emission = vec3(1)});
+  scene::Scene label = ball_of({.emission = vec3(1)});
   label.images.add(Image8({1, 1}, {255, 255, 255, 255}));
   label.textures.add({});
-  label.materials.edit({0}).material.set_map(kEmissionMap, 0);
+  label.materials.edit({0}).material.set_map(kernels::kEmissionMap, 0);
   EXPECT_EQ(default_environment(label), "studio");
   label.materials.edit({0}).material.emission = vec3(5);
   EXPECT_EQ(default_environment(label), "none");
 
-  Scene lamp = ball_of({});
-  const Id<Node> light = lamp.nodes.add({.content = Light(), .hidden = true});
+  scene::Scene lamp = ball_of({});
+  const Id<scene::Node> light = lamp.nodes.add({.content = scene::Light(), .hidden = true});
   EXPECT_EQ(default_environment(lamp), "studio");
   lamp.nodes.edit(light).hidden = false;
   EXPECT_EQ(default_environment(lamp), "none");
@@ -61,14 +62,14 @@ TEST(SceneDefaults, TheStudioLightsWhatCannotLightItself) {
 }
 
 TEST(SceneDefaults, TheViewAndTheGroundFitWhatIsVisible) {
-  const auto defaults = [](const Scene& scene) {
+  const auto defaults = [](const scene::Scene& scene) {
     Params params;
-    apply_scene_defaults(PosedScene(scene), 1, params);
+    apply_scene_defaults(scene::PosedScene(scene), 1, params);
     return settings_from(params);
   };
-  Scene scene = ball_of({});
+  scene::Scene scene = ball_of({});
   const Settings alone = defaults(scene);
-  const Id<Node> large = test::add_ball(scene, {}, 4);
+  const Id<scene::Node> large = test::add_ball(scene, {}, 4);
   EXPECT_EQ(defaults(scene).ground.height, -4);
   EXPECT_LT(distance(defaults(scene).camera.eye, 4.0F * alone.camera.eye), 1e-4F);
   scene.nodes.edit(large).hidden = true;
@@ -104,7 +105,8 @@ TEST_P(Rendering, ClayMeansAreThoseOfOptix) {
     params.set(&Settings::Render::clay, 0.7);
     params.set(&Settings::Env::source, "1,1,1");
     params.set(&Settings::Render::max_bounces, 8);
-    const ImageF image = render(device, load_scene(test::data_folder() / shot.file), params, {480, 270}, 8);
+    const ImageF image =
+        render(device, io::load_scene(test::data_folder() / shot.file), params, {480, 270}, 8);
     double sum = 0;
     for (const vec4 pixel : image.pixels) sum += pixel.y;
     EXPECT_NEAR(sum / static_cast<double>(image.pixels.size()) / shot.mean, 1, 0.005) << shot.file;
@@ -122,7 +124,7 @@ TEST_P(Rendering, EveryRealModelShowsWithOnlyFiniteSamples) {
     ++models;
     SCOPED_TRACE(entry.path());
     float covered = 0;
-    for (const vec4 pixel : render(device, load_scene(entry.path()), {}, {48, 32}, 4).pixels) {
+    for (const vec4 pixel : render(device, io::load_scene(entry.path()), {}, {48, 32}, 4).pixels) {
       covered += pixel.w;
     }
     EXPECT_GT(covered, 0) << entry.path();
@@ -131,4 +133,4 @@ TEST_P(Rendering, EveryRealModelShowsWithOnlyFiniteSamples) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::render

@@ -9,19 +9,20 @@
 namespace lucida::test {
 
 /// From +Z, and unless `fov` is wider, seeing little more than the origin.
-inline Settings looking_down_z(double fov = 0.1) {
+inline render::Settings looking_down_z(double fov = 0.1) {
   return {.render = {.max_bounces = 3, .guiding = false}, .camera = {.fov = fov}};
 }
 
-inline std::vector<vec4> pixels_after(const Device& device, Renderer& renderer, int samples) {
+inline std::vector<vec4> pixels_after(const Device& device, render::Renderer& renderer, int samples) {
   while (renderer.stats().samples < samples)
     EXPECT_EQ(renderer.advance(kInfinity, samples).nonfinite_samples, 0U);
   return download(device, renderer.final_picture(nullptr).pixels);
 }
 
-inline std::vector<vec4> fresh_pixels(const Device& device, const Scene& scene, const Time& time,
-                                      const Settings& settings, ivec2 size, int samples) {
-  Renderer renderer(device);
+inline std::vector<vec4> fresh_pixels(const Device& device, const scene::Scene& scene,
+                                      const scene::Time& time, const render::Settings& settings, ivec2 size,
+                                      int samples) {
+  render::Renderer renderer(device);
   renderer.sync(scene, time);
   renderer.configure(settings, size);
   return pixels_after(device, renderer, samples);

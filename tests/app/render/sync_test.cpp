@@ -9,7 +9,7 @@
 #include "tests/support/devices.h"
 #include "tests/support/random.h"
 
-namespace lucida {
+namespace lucida::render {
 namespace {
 
 using namespace test;
@@ -23,16 +23,16 @@ glm::mat4 random_transform(Random& random) {
                             random.unit() < 0.3F ? -0.5F : 0.5F));
 }
 
-Material random_material(Random& random) {
-  Material material = matte(random.between(0.2F, 0.9F));
+kernels::Material random_material(Random& random) {
+  kernels::Material material = matte(random.between(0.2F, 0.9F));
   const float kind = random.unit();
   if (kind < 0.3F) material.emission = vec3(random.between(1, 3));
   if (kind > 0.2F && kind < 0.45F) {
     material.alpha = 0.5F;
-    material.alpha_mode = AlphaMode::kBlend;
+    material.alpha_mode = kernels::AlphaMode::kBlend;
   }
   if (kind > 0.6F && kind < 0.8F) material = {.base_color = vec3(1), .roughness = 0, .transmission = 1};
-  if (kind < 0.1F) material.set_map(kEmissionMap, kind < 0.05F ? 0 : 1);
+  if (kind < 0.1F) material.set_map(kernels::kEmissionMap, kind < 0.05F ? 0 : 1);
   material.double_sided = random.unit() < 0.5F;
   material.cull_back_faces = kind > 0.9F;
   return material;
@@ -47,7 +47,7 @@ SceneBuilder workshop(Random& random) {
     built.add_texture(stripes, {.nearest = true});
   }
   built.add_sheet(-2, 3, matte(0.7F));
-  Id<Node> last;
+  Id<scene::Node> last;
   for (u32 i = 0; i < 5; ++i)
     last = built.add(globe(3 + i), random_material(random), random_transform(random));
   for (int i = 0; i < 2; ++i) built.add_copy(last, random_transform(random));
@@ -55,15 +55,15 @@ SceneBuilder workshop(Random& random) {
   return built;
 }
 
-void edit_at_random(SceneBuilder& built, const std::vector<Scene>& earlier, Random& random) {
+void edit_at_random(SceneBuilder& built, const std::vector<scene::Scene>& earlier, Random& random) {
   const auto pick = [&](std::size_t count) {
     return static_cast<u32>(random.unit() * static_cast<float>(count));
   };
-  Scene& scene = built.scene;
-  const Id<Node> id{pick(scene.nodes.end_index())};
-  const Node* node = scene.nodes.find(id);
-  const bool is_mesh = node != nullptr && std::holds_alternative<MeshInstance>(node->content);
-  const Id<NamedMaterial> material{pick(scene.materials.size())};
+  scene::Scene& scene = built.scene;
+  const Id<scene::Node> id{pick(scene.nodes.end_index())};
+  const scene::Node* node = scene.nodes.find(id);
+  const bool is_mesh = node != nullptr && std::holds_alternative<scene::MeshInstance>(node->content);
+  const Id<scene::NamedMaterial> material{pick(scene.materials.size())};
   switch (pick(13)) {
     case 0:
       if (node != nullptr) scene.nodes.edit(id).hidden ^= true;
@@ -84,7 +84,7 @@ void edit_at_random(SceneBuilder& built, const std::vector<Scene>& earlier, Rand
       built.add_sphere(random.cube(), 0.2F, random_material(random));
       break;
     case 6:
-      built.add_light({.kind = static_cast<Light::Kind>(pick(4)),
+      built.add_light({.kind = static_cast<scene::Light::Kind>(pick(4)),
                        .position = random.cube() + vec3(2, 0, 3),
                        .direction = {-0.5F, 0, -1}});
       break;
@@ -110,7 +110,7 @@ TEST_P(Sync, ThePictureIsThatOfASceneThatWasMadeThatWay) {
     SceneBuilder built = workshop(random);
     Renderer renderer(device);
     renderer.configure(settings, {12, 12});
-    std::vector<Scene> earlier;
+    std::vector<scene::Scene> earlier;
     for (int step = 1; step <= 45; ++step) {
       earlier.push_back(built.scene);
       renderer.sync(built.scene, {});
@@ -139,7 +139,7 @@ TEST_P(Sync, ThePictureIsThatOfASceneThatWasMadeThatWay) {
 TEST_P(Sync, UndoBringsBackThePictureToTheLastBit) {
   Random random(3);
   SceneBuilder built = workshop(random);
-  const Scene original = built.scene;
+  const scene::Scene original = built.scene;
   Renderer renderer(device);
   renderer.sync(original, {});
   renderer.configure(looking_down_z(35), {12, 12});
@@ -165,8 +165,8 @@ TEST_P(Sync, ASmallModelIsAppendedAndAnotherSceneReplacesAll) {
   scene.sync(built.scene, {});
   const auto stored = [&scene] { return scene.accelerator().geometry().host().faces.size(); };
   const std::size_t large = stored();
-  const Accelerator* first = &scene.accelerator();
-  const Id<Node> sheet = built.add_sheet(2, 1, matte(1));
+  const kernels::Accelerator* first = &scene.accelerator();
+  const Id<scene::Node> sheet = built.add_sheet(2, 1, matte(1));
   built.add_copy(sheet, glm::mat4(2));
   built.add_copy({0}, glm::mat4(2));
   scene.sync(built.scene, {});
@@ -182,7 +182,7 @@ TEST_P(Sync, ASmallModelIsAppendedAndAnotherSceneReplacesAll) {
 TEST_P(Sync, AnObjectThatIsLitAndMovedIsSampledAsALight) {
   SceneBuilder built;
   built.add_sheet(0, 10, matte(0.5F));
-  const Id<Node> sheet = built.add_sheet(-1, 1, matte(0));
+  const Id<scene::Node> sheet = built.add_sheet(-1, 1, matte(0));
   Renderer renderer(device);
   renderer.sync(built.scene, {});
   renderer.configure(looking_down_z(), {8, 8});
@@ -199,9 +199,9 @@ TEST_P(Sync, AnObjectThatIsLitAndMovedIsSampledAsALight) {
 TEST_P(Sync, ThousandsOfMovedLightsShineAsTheSphereThatTheyMakeUp) {
   SceneBuilder built;
   built.add_sheet(0, 10, matte(0.5F));
-  Material glowing = lamp(1000);
+  kernels::Material glowing = lamp(1000);
   glowing.double_sided = false;
-  const Id<Node> bulb = built.add(globe(32), glowing);
+  const Id<scene::Node> bulb = built.add(globe(32), glowing);
   Renderer renderer(device);
   renderer.sync(built.scene, {});
   renderer.configure(looking_down_z(), {8, 8});
@@ -213,8 +213,8 @@ TEST_P(Sync, ThousandsOfMovedLightsShineAsTheSphereThatTheyMakeUp) {
 
 TEST_P(Sync, AScaleOfZeroSquashesAnObjectOrLeavesNothingOfIt) {
   SceneBuilder built;
-  const Id<Node> a = built.add(globe(8), lamp(2), scale(glm::mat4(1), vec3(0)));
-  const Id<Node> b = built.add(globe(8), lamp(3));
+  const Id<scene::Node> a = built.add(globe(8), lamp(2), scale(glm::mat4(1), vec3(0)));
+  const Id<scene::Node> b = built.add(globe(8), lamp(3));
   Renderer renderer(device);
   renderer.sync(built.scene, {});
   renderer.configure(looking_down_z(), {8, 8});
@@ -233,17 +233,17 @@ TEST_P(Sync, AScaleOfZeroSquashesAnObjectOrLeavesNothingOfIt) {
 TEST_P(Sync, PickingNamesTheNodeAndThePoint) {
   SceneBuilder built;
   const vec3 far_away(1000, 0, 0);
-  const Id<Node> wall = built.add(quad(far_away, {9, 0, 0}, {0, 9, 0}), matte(1));
-  const Id<Node> ball = built.add_sphere(far_away + vec3(0, 0, 1), 0.5F, matte(1));
-  const Id<Node> veil = built.add(quad(far_away + vec3(2, 0, 1), {0.5F, 0, 0}, {0, 9, 0}),
-                                  {.alpha = 0.3F, .alpha_mode = AlphaMode::kBlend});
-  const Id<Node> culled =
+  const Id<scene::Node> wall = built.add(quad(far_away, {9, 0, 0}, {0, 9, 0}), matte(1));
+  const Id<scene::Node> ball = built.add_sphere(far_away + vec3(0, 0, 1), 0.5F, matte(1));
+  const Id<scene::Node> veil = built.add(quad(far_away + vec3(2, 0, 1), {0.5F, 0, 0}, {0, 9, 0}),
+                                         {.alpha = 0.3F, .alpha_mode = kernels::AlphaMode::kBlend});
+  const Id<scene::Node> culled =
       built.add(quad(far_away + vec3(0, 0, 3), {-9, 0, 0}, {0, 9, 0}), {.cull_back_faces = true});
   Settings settings = looking_down_z(90);
   settings.camera.eye += far_away;
   settings.camera.target = far_away;
   settings.camera.aperture = 1;
-  settings.ground = {.mode = Ground::Mode::kMatte, .height = -3};
+  settings.ground = {.mode = kernels::Ground::Mode::kMatte, .height = -3};
   Renderer renderer(device);
   renderer.sync(built.scene, {});
   renderer.configure(settings, {100, 100});
@@ -268,7 +268,7 @@ TEST_P(Sync, PickingNamesTheNodeAndThePoint) {
 
 TEST_P(Sync, TheCostOfARayCountsItsTestsAndFollowsEdits) {
   SceneBuilder built;
-  const Id<Node> node =
+  const Id<scene::Node> node =
       built.add({.positions = {{-6, 0, 0}, {0, 0, 0}, {0, 6, 0}}, .triangles = {{0, 1, 2}}}, matte(0.5F));
   DeviceScene scene(device);
   const Buffer<vec2> costs(device, 64);
@@ -288,4 +288,4 @@ TEST_P(Sync, TheCostOfARayCountsItsTestsAndFollowsEdits) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::render

@@ -9,7 +9,7 @@
 #include "tests/support/model_builder.h"
 #include "tests/support/random.h"
 
-namespace lucida {
+namespace lucida::scene {
 namespace {
 
 using glm::dvec3;
@@ -33,7 +33,7 @@ class SceneEdit : public testing::Test {
   }
   /// Where a mesh's corners are in the world.
   std::vector<dvec3> corners(Id<Node> id) {
-    const Mesh& mesh = scene.meshes[std::get<MeshInstance>(scene.nodes[id].content).mesh];
+    const kernels::Mesh& mesh = scene.meshes[std::get<MeshInstance>(scene.nodes[id].content).mesh];
     std::vector<dvec3> points;
     for (const vec3 p : deformed_positions(mesh, posed().deformation(id)))
       points.emplace_back(posed().world(id) * glm::dvec4(p, 1));
@@ -232,9 +232,9 @@ TEST_F(SceneEdit, AModelGoesWithItsLastNodeOrMaterial) {
   test::ModelBuilder other;
   other.square("poster");
   other.scene().textures.add({.image = other.scene().images.add(Image8({1, 1})).index});
-  other.scene().materials.edit({1}).material.set_map(kBaseColorMap, 0);
+  other.scene().materials.edit({1}).material.set_map(kernels::kBaseColorMap, 0);
   const Id<Node> added = scene.models[append(scene, other.finish())].root;
-  const std::weak_ptr<const Mesh> mesh = scene.meshes.share({2});
+  const std::weak_ptr<const kernels::Mesh> mesh = scene.meshes.share({2});
   other = {};
   const NodeList copy = duplicate_nodes(scene, posed(), NodeList{added});
   delete_nodes(scene, posed(), NodeList{added});
@@ -270,7 +270,7 @@ TEST_F(SceneEdit, ALightIsEditedInTheWorldAndTurnsAboutItself) {
 
 TEST_F(SceneEdit, AMaterialOfItsOwnStartsAsItLookedAndLeavesTheOthers) {
   const auto finish = [this](Id<Node> id) {
-    const Material& material = scene.materials[material_of(scene.nodes[id])].material;
+    const kernels::Material& material = scene.materials[material_of(scene.nodes[id])].material;
     return vec2(material.roughness, material.metallic);
   };
   set_material_changes(scene, {0}, {{"roughness", 0.5}});
@@ -307,45 +307,45 @@ TEST(Pose, AnglesGiveBackTheirRotation) {
 
 TEST(Fields, EveryPartOfAMaterialHasAField) {
   // Each member differs from its default. A new member changes the size, and needs a field and a value here.
-  static_assert(sizeof(Material) == 256);
-  const Material wanted{{0.1F, 0.2F, 0.3F},
-                        0.4F,
-                        {4, 2, 1},
-                        0.5F,
-                        {0.6F, 0.7F, 2},
-                        0.8F,
-                        0.9F,
-                        1.1F,
-                        0.15F,
-                        2,
-                        AlphaMode::kMask,
-                        false,
-                        true,
-                        true,
-                        true,
-                        true,
-                        0.25F,
-                        0,
-                        0.35F,
-                        0.45F,
-                        3,
-                        {0.55F, 0.65F, 0.75F},
-                        0.85F,
-                        0.95F,
-                        kPi / 2,
-                        0.05F,
-                        1.7F,
-                        {10, 20},
-                        0.3F,
-                        0.2F,
-                        {0.3F, 0.2F, 0.1F},
-                        {{1, 2, 3}, {4, 5, 6}, -0.5F}};
-  const Material original{.map_mask = (1U << kMapCount) - 1};
+  static_assert(sizeof(kernels::Material) == 256);
+  const kernels::Material wanted{{0.1F, 0.2F, 0.3F},
+                                 0.4F,
+                                 {4, 2, 1},
+                                 0.5F,
+                                 {0.6F, 0.7F, 2},
+                                 0.8F,
+                                 0.9F,
+                                 1.1F,
+                                 0.15F,
+                                 2,
+                                 kernels::AlphaMode::kMask,
+                                 false,
+                                 true,
+                                 true,
+                                 true,
+                                 true,
+                                 0.25F,
+                                 0,
+                                 0.35F,
+                                 0.45F,
+                                 3,
+                                 {0.55F, 0.65F, 0.75F},
+                                 0.85F,
+                                 0.95F,
+                                 kPi / 2,
+                                 0.05F,
+                                 1.7F,
+                                 {10, 20},
+                                 0.3F,
+                                 0.2F,
+                                 {0.3F, 0.2F, 0.1F},
+                                 {{1, 2, 3}, {4, 5, 6}, -0.5F}};
+  const kernels::Material original{.map_mask = (1U << kernels::kMapCount) - 1};
   const Changes changes = differences(MaterialForm(wanted), MaterialForm(original), material_fields());
   EXPECT_EQ(changes.size(), material_fields().size());
   EXPECT_EQ(changed(original, changes), wanted);
-  EXPECT_FALSE(changed(Material{}, {{"normal_texture", true}}).has_map(kNormalMap));
+  EXPECT_FALSE(changed(kernels::Material{}, {{"normal_texture", true}}).has_map(kernels::kNormalMap));
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::scene

@@ -8,7 +8,7 @@
 
 #include "tests/support/random.h"
 
-namespace lucida {
+namespace lucida::scene {
 namespace {
 
 bool is_at_or_under(const Scene& scene, Id<Node> id, Id<Node> top) {
@@ -58,7 +58,7 @@ NodeTruth truth_of(const Scene& scene, Id<Node> id, const Time& time) {
   if (const u32 clip = clip_playing(scene, node, time); clip != kNone)
     scene.animations[node.animation].weights_at(clip, time.seconds, truth.morph_weights);
   // As glTF defines a skin, the joints alone take it to the world.
-  Deformation deformation{truth.morph_weights, {truth.world, truth.world}};
+  kernels::Deformation deformation{truth.morph_weights, {truth.world, truth.world}};
   if (instance->skin) {
     const Skin& skin = scene.skins[instance->skin];
     for (int i = 0; i < 2; ++i)
@@ -124,8 +124,8 @@ class RandomEditor {
 
   Transform transform() { return {random_.cube(), vec4(random_.cube(), 1), 1.0F + 0.2F * random_.cube()}; }
 
-  Mesh mesh() {
-    Mesh result{.triangles = std::vector(1 + below(9), uvec3(0, 1, 2)), .targets = {{}}};
+  kernels::Mesh mesh() {
+    kernels::Mesh result{.triangles = std::vector(1 + below(9), uvec3(0, 1, 2)), .targets = {{}}};
     for (int i = 0; i < 3; ++i) {
       const float share = random_.unit();
       result.positions.push_back(random_.cube());
@@ -302,4 +302,4 @@ TEST(PosedScene, TakesItsOwnSceneToAnotherTime) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::scene

@@ -50,17 +50,17 @@ class Trial {
   Trial(const Setup& setup, const Room& room)
       : setup_(setup), room_(room), size_(setup.size), renderer_(setup.device) {
     const fs::path file = setup.data / "scenes" / room.name / (room.name + ".gltf");
-    const Scene scene = load_scene(file);
+    const scene::Scene scene = io::load_scene(file);
     renderer_.sync(scene, {});
     Params params;
-    params.set(&Settings::Camera::eye, room.eye);
-    params.set(&Settings::Camera::target, room.target);
-    params.set(&Settings::Camera::fov, room.fov);
+    params.set(&render::Settings::Camera::eye, room.eye);
+    params.set(&render::Settings::Camera::target, room.target);
+    params.set(&render::Settings::Camera::fov, room.fov);
     if (!room.environment.empty())
-      params.set(&Settings::Env::source, (setup.data / room.environment).string());
-    apply_scene_defaults(PosedScene(scene),
-                         static_cast<float>(setup.size.x) / static_cast<float>(setup.size.y), params);
-    settings_ = settings_from(params);
+      params.set(&render::Settings::Env::source, (setup.data / room.environment).string());
+    render::apply_scene_defaults(scene::PosedScene(scene),
+                                 static_cast<float>(setup.size.x) / static_cast<float>(setup.size.y), params);
+    settings_ = render::settings_from(params);
   }
 
   void run() {
@@ -73,9 +73,9 @@ class Trial {
     render(4);
     const double raw = relative_mse(keep(renderer_.picture(), "off"), reference);
     const double ms = filter_ms(renderer_.picture(), nullptr);
-    DenoiserHistory history;
+    kernels::DenoiserHistory history;
     const double moving_ms = filter_ms(renderer_.picture(), &history);
-    settings_.render.denoise = Denoise::kFast;
+    settings_.render.denoise = render::Denoise::kFast;
     renderer_.configure(settings_, size_);
     const double fast = relative_mse(keep(renderer_.final_picture(nullptr), "fast"), reference);
     std::cout << formatted(
@@ -107,19 +107,19 @@ class Trial {
     }
   }
 
-  double filter_ms(const Picture& raw, DenoiserHistory* history) const {
-    Denoiser denoiser;
+  double filter_ms(const render::Picture& raw, kernels::DenoiserHistory* history) const {
+    kernels::Denoiser denoiser;
     const auto filter = [&] {
-      if (history != nullptr) history->move_to(camera_from(settings_.camera));
+      if (history != nullptr) history->move_to(render::camera_from(settings_.camera));
       denoiser.run(setup_.device, {raw.pixels, raw.aovs, raw.size}, history);
     };
     filter();
     return median_ms(setup_.device, kTimedRuns, filter);
   }
 
-  ImageF keep(const Picture& picture, const std::string& label) const {
-    write_image(setup_.pictures / formatted("{}-{}.jpg", room_.name, label),
-                developed_picture(setup_.device, picture, settings_.view));
+  ImageF keep(const render::Picture& picture, const std::string& label) const {
+    io::write_image(setup_.pictures / formatted("{}-{}.jpg", room_.name, label),
+                    developed_picture(setup_.device, picture, settings_.view));
     ImageF image(picture.size);
     image.pixels = download(setup_.device, picture.pixels);
     return image;
@@ -127,9 +127,9 @@ class Trial {
 
   const Setup& setup_;
   const Room& room_;
-  Settings settings_;
+  render::Settings settings_;
   ivec2 size_;
-  Renderer renderer_;
+  render::Renderer renderer_;
 };
 
 }  // namespace

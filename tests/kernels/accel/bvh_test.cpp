@@ -13,7 +13,7 @@
 #include "tests/support/random.h"
 #include "tests/support/shapes.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 using test::Random;
@@ -445,4 +445,4 @@ TEST(SbvhBuild, StopsWhenCancelled) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -2,7 +2,7 @@
 
 #include "tests/kernels/denoise/shots.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 using namespace test;
@@ -25,7 +25,7 @@ TEST_P(Denoising, CutsTheErrorTenfoldKeepsTheMeanAndFades) {
 TEST_P(Denoising, LeavesTexturesLightsAndTheSkyAlone) {
   Stage stage = noisy_room();
   for (const u32 sphere : {1, 2}) stage.scene.nodes.erase({sphere});
-  const Id<Node> bulb = stage.add_sphere({1, 1, 0}, 0.3F, lamp(50));
+  const Id<scene::Node> bulb = stage.add_sphere({1, 1, 0}, 0.3F, lamp(50));
   stage.mesh({0}) = quad({0, 0, -1}, {1, 0, 0}, {0, 1, 0});
   stage.sky = vec3(1);
   stage.settings.max_bounces = 0;
@@ -117,4 +117,4 @@ TEST_P(Denoising, TakesAnySize) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -7,7 +7,7 @@
 
 #include "tests/kernels/denoise/shots.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 using namespace test;
@@ -77,4 +77,4 @@ TEST(MissingOidn, SaysWhatToDo) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -3,7 +3,7 @@
 #include "kernels/core/color.h"
 #include "tests/kernels/denoise/shots.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 using namespace test;
@@ -59,4 +59,4 @@ TEST_P(Passes, MoreSamplesAndMoreTestsAreAlwaysLighter) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -3,7 +3,7 @@
 #include "kernels/camera/lens.h"
 #include "tests/kernels/denoise/shots.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 using namespace test;
@@ -109,4 +109,4 @@ TEST_P(Reprojection, EndsWithEnoughSamplesOrWhenCleared) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -9,32 +9,35 @@ namespace lucida::test {
 /// A film and its AOVs in host memory.
 struct Shot {
   ImageF image;
-  std::vector<Aovs> aovs;
+  std::vector<kernels::Aovs> aovs;
   bool transparent = false;
 
   /// Gives `use` the shot in `device`'s memory, and downloads the picture that it returns.
   template <class Use>
   ImageF through(const Device& device, const Use& use) const {
     const Buffer<vec4> pixels(device, image.pixels);
-    const Buffer<Aovs> uploaded(device, aovs);
+    const Buffer<kernels::Aovs> uploaded(device, aovs);
     ImageF result(image.size);
-    result.pixels = download(device, use(FilmView{pixels.view(), uploaded.view(), image.size, transparent}));
+    result.pixels =
+        download(device, use(kernels::FilmView{pixels.view(), uploaded.view(), image.size, transparent}));
     return result;
   }
 
-  ImageF denoised(const Device& device, DenoiserHistory* history = nullptr) const {
-    Denoiser denoiser;
-    return through(device, [&](const FilmView& film) { return denoiser.run(device, film, history); });
+  ImageF denoised(const Device& device, kernels::DenoiserHistory* history = nullptr) const {
+    kernels::Denoiser denoiser;
+    return through(device,
+                   [&](const kernels::FilmView& film) { return denoiser.run(device, film, history); });
   }
 };
 
 inline Shot shoot(const Device& device, Stage stage, int samples) {
   stage.settings.aovs = true;
-  DeviceScene scene(device);
+  render::DeviceScene scene(device);
   scene.sync(stage.scene, {});
-  const EnvironmentMap sky =
-      stage.sky_map.pixels.empty() ? EnvironmentMap(stage.sky) : EnvironmentMap(device, stage.sky_map);
-  PathTracer tracer(device);
+  const kernels::EnvironmentMap sky = stage.sky_map.pixels.empty()
+                                          ? kernels::EnvironmentMap(stage.sky)
+                                          : kernels::EnvironmentMap(device, stage.sky_map);
+  kernels::PathTracer tracer(device);
   tracer.start(make_render_view(scene.view(), stage.camera, stage.size, sky.view(), stage.settings),
                scene.accelerator());
   while (tracer.samples() < samples) tracer.advance(kInfinity, samples);
@@ -69,8 +72,8 @@ inline Stage noisy_room() {
               .size = {64, 64}};
   Image8 checks({2, 2}, {240, 80, 60, 255});
   checks.at(0, 0) = checks.at(1, 1) = {200, 200, 200, 255};
-  Material checked = matte(1);
-  checked.set_map(kBaseColorMap,
+  kernels::Material checked = matte(1);
+  checked.set_map(kernels::kBaseColorMap,
                   stage.add_texture(checks, {.nearest = true, .transform = {8, 0, 0, 8, 0, 0}}));
   stage.add_sheet(-1, 4, checked);
   stage.add_sphere({}, 0.6F, matte(0.7F));
@@ -80,10 +83,11 @@ inline Stage noisy_room() {
 
 /// A ball and its soft shadow against a clear background, with sky in the top rows.
 inline Stage ball_on_clear_ground() {
-  Stage stage{.camera = {.eye = {0, 1, 6}, .fov = 40},
-              .settings = {.max_bounces = 2, .transparent = true, .ground = {Ground::Mode::kShadows, -1}},
-              .sky = vec3(1),
-              .size = {64, 64}};
+  Stage stage{
+      .camera = {.eye = {0, 1, 6}, .fov = 40},
+      .settings = {.max_bounces = 2, .transparent = true, .ground = {kernels::Ground::Mode::kShadows, -1}},
+      .sky = vec3(1),
+      .size = {64, 64}};
   stage.add_sphere({}, 1, matte(0.2F));
   return stage;
 }

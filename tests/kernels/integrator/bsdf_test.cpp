@@ -6,7 +6,7 @@
 #include "kernels/geometry/shading.h"
 #include "tests/kernels/integrator/chi_square.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 ScatterSample drawn(const Bsdf<true>& bsdf, vec2 u, vec2 choice) {
@@ -163,4 +163,4 @@ TEST(Dispersion, AveragesToWhiteAndFollowsTheAbbeNumber) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::kernels

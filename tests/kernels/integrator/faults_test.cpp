@@ -4,15 +4,15 @@
 #include "tests/kernels/integrator/stage.h"
 #include "tests/support/random.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 using namespace test;
 
 LUCIDA_DEVICE_SUITE(Faults);
 
-Light sun_from(vec3 direction) {
-  return {.kind = Light::Kind::kSun, .direction = -normalize(direction), .intensity = kPi};
+scene::Light sun_from(vec3 direction) {
+  return {.kind = scene::Light::Kind::kSun, .direction = -normalize(direction), .intensity = kPi};
 }
 
 TEST_P(Faults, NoBlackRimWhereTheShadingNormalFacesAway) {
@@ -146,4 +146,4 @@ TEST_P(Faults, AnEmptySceneShowsTheSky) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -2,7 +2,7 @@
 #include "kernels/light/skies.h"
 #include "tests/kernels/integrator/stage.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 using namespace test;
@@ -36,7 +36,7 @@ TEST_P(GroundPlane, ShadowDarkensTheBackgroundByTheLightThatIsHidden) {
   stage.sky_map = ImageF({16, 8}, vec4(2));
   EXPECT_NEAR(stage.mean(device).y, 2 * 0.75F, 0.01F);
   // A hidden sun as strong as the sky.
-  stage.add_light({.kind = Light::Kind::kSun, .intensity = 2 * kPi});
+  stage.add_light({.kind = scene::Light::Kind::kSun, .intensity = 2 * kPi});
   EXPECT_NEAR(stage.mean(device).y, 2 * 0.375F, 0.01F);
 }
 
@@ -104,4 +104,4 @@ TEST_P(GroundPlane, ATransparentPictureIsPremultipliedAndStillLit) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::kernels

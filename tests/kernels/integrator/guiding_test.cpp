@@ -2,7 +2,7 @@
 #include "kernels/guiding/cache_builder.h"
 #include "tests/kernels/integrator/stage.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 using namespace test;
@@ -80,4 +80,4 @@ TEST(GuidingCache, ACellSamplesWithTheDensityThatItGives) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -2,7 +2,7 @@
 #include "kernels/core/error.h"
 #include "tests/kernels/integrator/stage.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 using namespace test;
@@ -32,7 +32,7 @@ class Shot {
 
  private:
   Device device_;
-  DeviceScene scene_;
+  render::DeviceScene scene_;
   PathTracer tracer_;
 };
 
@@ -106,4 +106,4 @@ TEST_P(Progressing, ASavedRenderResumesToTheSamePicture) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::kernels

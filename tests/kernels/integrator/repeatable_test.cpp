@@ -4,7 +4,7 @@
 #include "kernels/light/skies.h"
 #include "tests/kernels/integrator/stage.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 using namespace test;
@@ -25,7 +25,7 @@ Stage still_life(bool every_feature) {
   stage.material({0}).alpha_mode = AlphaMode::kBlend;
   stage.material({2}).dispersion = 1;
   stage.material({3}).anisotropy = stage.material({3}).iridescence = 0.5F;
-  const Id<NamedMaterial> velvet = stage.add(
+  const Id<scene::NamedMaterial> velvet = stage.add(
       {.clearcoat = 1, .sheen_color = vec3(0.5F), .sheen_roughness = 0.5F, .diffuse_transmission = 0.3F});
   stage.instance(stage.add_copy({3}, glm::translate(glm::mat4(1), {2.2F, 0, 0}))).material = velvet;
   stage.add_sphere({1, -0.6F, 2}, 0.3F, lamp(3), {0, 0.5F, 0});
@@ -82,4 +82,4 @@ TEST(GpuAgainstCpu, AgreesWithEveryFeatureOn) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::kernels

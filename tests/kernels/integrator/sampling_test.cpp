@@ -6,7 +6,7 @@
 #include "kernels/light/environment_map.h"
 #include "tests/kernels/integrator/chi_square.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 using test::chi_square_excess;
@@ -159,4 +159,4 @@ TEST(PixelOrder, VisitsEveryPixelOnce) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::kernels

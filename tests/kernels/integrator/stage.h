@@ -12,8 +12,8 @@ namespace lucida::test {
 
 struct Stage : SceneBuilder {
   /// By default it sees little more than the origin, from +Z.
-  Camera camera{.eye = {0, 0, 5}, .fov = 0.1F};
-  IntegratorSettings settings;
+  kernels::Camera camera{.eye = {0, 0, 5}, .fov = 0.1F};
+  kernels::IntegratorSettings settings;
   vec3 sky{0};
   /// Replaces `sky` if it has pixels.
   ImageF sky_map;
@@ -22,17 +22,17 @@ struct Stage : SceneBuilder {
 
   /// Denoised if the settings keep AOVs.
   ImageF render(const Device& device, int samples, double budget_ms = kInfinity) {
-    DeviceScene uploaded(device);
+    render::DeviceScene uploaded(device);
     uploaded.sync(scene, {});
-    const EnvironmentMap environment =
-        sky_map.pixels.empty() ? EnvironmentMap(sky) : EnvironmentMap(device, sky_map);
-    PathTracer tracer(device);
+    const kernels::EnvironmentMap environment =
+        sky_map.pixels.empty() ? kernels::EnvironmentMap(sky) : kernels::EnvironmentMap(device, sky_map);
+    kernels::PathTracer tracer(device);
     tracer.start(make_render_view(uploaded.view(), camera, size, environment.view(), settings),
                  uploaded.accelerator());
     while (tracer.samples() < samples && !tracer.converged())
       nonfinite_samples += tracer.advance(budget_ms, samples).nonfinite_samples;
     ImageF image(size);
-    Denoiser denoiser;
+    kernels::Denoiser denoiser;
     image.pixels = download(device, settings.aovs ? denoiser.run(device, {tracer.film(), tracer.aovs(), size,
                                                                           settings.transparent})
                                                   : tracer.film());

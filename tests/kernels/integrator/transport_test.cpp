@@ -1,7 +1,7 @@
 // Whole renders of scenes whose answer is known in closed form.
 #include "tests/kernels/integrator/stage.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 using namespace test;
@@ -72,7 +72,7 @@ TEST_P(Transport, ASquareLightGivesItsFormFactorFromItsFrontAlone) {
 }
 
 TEST_P(Transport, LightsFollowTheInverseSquareAndCosineLaws) {
-  using Kind = Light::Kind;
+  using Kind = scene::Light::Kind;
   Stage stage;
   stage.add_sheet(0, 10, matte(1));
   stage.add_light({.kind = Kind::kPoint, .position = {3, 0, 4}, .color = {1, 0, 0}, .intensity = 25});
@@ -137,7 +137,7 @@ TEST_P(Transport, AlphaLetsLightAndShadowRaysThrough) {
     Stage stage;
     stage.add_sheet(0, 10, matte(1));
     stage.add_sheet(1, 10, {.base_color = vec3(0), .alpha = 0.3F, .alpha_mode = mode});
-    stage.add_light({.kind = Light::Kind::kSun, .direction = {0, 0, -1}, .intensity = kPi});
+    stage.add_light({.kind = scene::Light::Kind::kSun, .direction = {0, 0, -1}, .intensity = kPi});
     EXPECT_NEAR(stage.mean(device).x, passes * passes, 0.01F);
   }
 }
@@ -174,4 +174,4 @@ TEST_P(Transport, ClayReplacesEveryMaterialAndLight) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::kernels

@@ -5,7 +5,7 @@
 #include "kernels/lab/light2d/tracer.h"
 #include "tests/support/devices.h"
 
-namespace lucida::light2d {
+namespace lucida::lab::light2d {
 namespace {
 
 LUCIDA_DEVICE_SUITE(Light2d);
@@ -190,4 +190,4 @@ TEST_P(Light2d, NeitherQueueMemoryNorBatchingChangesThePicture) {
 }
 
 }  // namespace
-}  // namespace lucida::light2d
+}  // namespace lucida::lab::light2d

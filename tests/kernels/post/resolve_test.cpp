@@ -8,7 +8,7 @@
 #include "kernels/post/white_balance.h"
 #include "tests/support/devices.h"
 
-namespace lucida {
+namespace lucida::kernels {
 namespace {
 
 constexpr DisplaySettings kLinear{.tone_map = ToneMap::kLinear};
@@ -175,4 +175,4 @@ TEST(ToneMap, NeutralReturnsTheBaseColourOfADielectricUnderWhiteLight) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::kernels

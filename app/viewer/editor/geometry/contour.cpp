@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
 constexpr int kRowEnd = std::numeric_limits<int>::max();
@@ -61,4 +61,4 @@ std::vector<Segment> contour(const NodeLayer& layer, const std::function<bool(u3
   return segments;
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -7,7 +7,7 @@
 
 #include "app/viewer/engine/node_layer.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 /// In the layer's pixels, from its top left corner.
 using Segment = std::array<vec2, 2>;
@@ -15,4 +15,4 @@ using Segment = std::array<vec2, 2>;
 /// Closed loops, in no order. All that is beyond the layer's edge counts as outside.
 std::vector<Segment> contour(const NodeLayer& layer, const std::function<bool(u32 node)>& inside);
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -5,7 +5,7 @@
 
 #include <glm/trigonometric.hpp>
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
 using enum Handle::Kind;
@@ -216,4 +216,4 @@ void Drag::move_to(dvec2 pointer, bool snap) {
   }
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

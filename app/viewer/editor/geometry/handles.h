@@ -7,7 +7,7 @@
 
 #include "app/viewer/editor/geometry/projection.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 struct Handle {
   enum class Kind {
@@ -82,4 +82,4 @@ class Drag {
   double factor_ = 1;
 };
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -4,7 +4,7 @@
 
 #include <glm/trigonometric.hpp>
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
 /// Makes white paint nearly white at exposure 0.
@@ -19,10 +19,10 @@ constexpr std::array<Role, 3> kRoles = {
     {{{-0.6, 0.68, 0.5}, 1}, {{0.8, 0.5, 0.45}, 0.4}, {{0.35, 0.85, -0.5}, 1}}};
 
 /// A file's lights come in any brightness, and the exposure follows them.
-double brightest_irradiance(std::span<const Light> lights, dvec3 point) {
+double brightest_irradiance(std::span<const scene::Light> lights, dvec3 point) {
   double most = 0;
-  for (const Light& light : lights) {
-    const double gap = light.kind == Light::Kind::kSun ? 1 : distance(dvec3(light.position), point);
+  for (const scene::Light& light : lights) {
+    const double gap = light.kind == scene::Light::Kind::kSun ? 1 : distance(dvec3(light.position), point);
     if (gap > 0) most = std::max(most, light.intensity * max_component(light.color) / (gap * gap));
   }
   return most;
@@ -30,8 +30,9 @@ double brightest_irradiance(std::span<const Light> lights, dvec3 point) {
 
 }  // namespace
 
-Light suggested_light(Light::Kind kind, std::size_t number, const Projection& view, double depth,
-                      std::span<const Light> file_lights, const std::function<double(const Line&)>& reach) {
+scene::Light suggested_light(scene::Light::Kind kind, std::size_t number, const Projection& view,
+                             double depth, std::span<const scene::Light> file_lights,
+                             const std::function<double(const Line&)>& reach) {
   const Line middle = view.ray(0.5 * view.size());
   const dvec3 subject = middle.at(depth);
   const double half_height = 0.5 * view.size().y * view.pixel_size(depth);
@@ -45,7 +46,7 @@ Light suggested_light(Light::Kind kind, std::size_t number, const Projection& vi
   const dvec3 start = middle.at(depth - std::min(0.6 * half_height, 0.5 * depth));
   const Line way{start, normalize(position - start)};
   const double wall = reach(way);
-  if (kind != Light::Kind::kSun && wall < distance(start, position) + 2 * radius) {
+  if (kind != scene::Light::Kind::kSun && wall < distance(start, position) + 2 * radius) {
     position = way.at(0.7 * wall);
     radius = std::min(radius, 0.08 * wall);
   }
@@ -57,13 +58,13 @@ Light suggested_light(Light::Kind kind, std::size_t number, const Projection& vi
   return {.kind = kind,
           .position = position,
           .direction = (subject - position) / gap,
-          .intensity = static_cast<float>(irradiance * (kind == Light::Kind::kSun ? 1 : gap * gap)),
+          .intensity = static_cast<float>(irradiance * (kind == scene::Light::Kind::kSun ? 1 : gap * gap)),
           .radius = static_cast<float>(radius),
           .inner_angle = std::round(0.7F * cone),
           .outer_angle = std::ceil(1.2F * cone)};
 }
 
-Camera framing(Camera camera, dvec2 size, const Bounds& box) {
+kernels::Camera framing(kernels::Camera camera, dvec2 size, const Bounds& box) {
   constexpr double kFill = 0.8;
   const Projection view(camera, size);
   const double slope = kFill * std::tan(glm::radians<double>(camera.fov) / 2);
@@ -88,4 +89,4 @@ double visible_aperture(const Projection& view, double depth) {
   return 0.5 * kBlur * view.size().y * view.pixel_size(depth);
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

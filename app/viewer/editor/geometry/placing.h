@@ -8,18 +8,19 @@
 #include "app/viewer/editor/geometry/projection.h"
 #include "kernels/core/bounds.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 /// A light that suits what is seen at `depth` in the middle of the picture: the first from the upper left,
 /// the second from the right and the third from behind. It holds its own among `file_lights`, and stays on
 /// this side of walls and ceilings, to which `reach` gives a ray's distance.
-Light suggested_light(Light::Kind kind, std::size_t number, const Projection& view, double depth,
-                      std::span<const Light> file_lights, const std::function<double(const Line&)>& reach);
+scene::Light suggested_light(scene::Light::Kind kind, std::size_t number, const Projection& view,
+                             double depth, std::span<const scene::Light> file_lights,
+                             const std::function<double(const Line&)>& reach);
 
 /// The camera, moved without turning until the box fills most of a picture of this size.
-Camera framing(Camera camera, dvec2 size, const Bounds& box);
+kernels::Camera framing(kernels::Camera camera, dvec2 size, const Bounds& box);
 
 /// A lens radius that, in focus at `depth`, clearly blurs what is far from there.
 double visible_aperture(const Projection& view, double depth);
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

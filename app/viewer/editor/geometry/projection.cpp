@@ -2,14 +2,14 @@
 
 #include <glm/trigonometric.hpp>
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
 dvec3 direction_or(dvec3 v, dvec3 fallback) { return length(v) > 0 ? normalize(v) : fallback; }
 
 }  // namespace
 
-Projection::Projection(const Camera& camera, dvec2 size)
+Projection::Projection(const kernels::Camera& camera, dvec2 size)
     : size_(glm::max(size, 1.0)),
       eye_(camera.eye),
       distance_(camera.eye == camera.target ? 1 : distance(eye_, dvec3(camera.target))),
@@ -56,4 +56,4 @@ std::array<dvec3, 2> perpendiculars(dvec3 axis) {
   return {first, cross(axis, first)};
 }
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

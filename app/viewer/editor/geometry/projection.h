@@ -6,7 +6,7 @@
 
 #include "kernels/camera/camera.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 
 using glm::dvec2;
 using glm::dvec3;
@@ -23,7 +23,7 @@ struct Line {
 /// Picture coordinates run right and down from its top left corner, in the units of its size.
 class Projection {
  public:
-  Projection(const Camera& camera, dvec2 size);
+  Projection(const kernels::Camera& camera, dvec2 size);
 
   dvec2 size() const { return size_; }
   dvec3 right() const { return right_; }
@@ -66,4 +66,4 @@ class Projection {
 /// Two unit vectors that make a right-handed frame with the unit `axis`, which comes last.
 std::array<dvec3, 2> perpendiculars(dvec3 axis);
 
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

@@ -15,7 +15,7 @@
 #include "kernels/core/error.h"
 #include "tests/support/files.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 using namespace std::string_literals;
@@ -153,4 +153,4 @@ TEST(Environment, NonFiniteTexelsBecomeUsable) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::io

@@ -13,7 +13,7 @@
 #include "kernels/core/error.h"
 #include "tests/support/files.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 using namespace std::string_literals;
@@ -231,4 +231,4 @@ TEST(Files, DamageGivesAPictureOrAnErrorThatNamesTheFile) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::io

@@ -62,8 +62,9 @@ class BadInput : public SceneFiles {
  protected:
   std::string why() const { return refusal("a.glb", g_.glb()); }
 
-  std::string refusal_under(const Limits& limits, const std::string& name, const std::string& content) const {
-    Loading loading(folder_.write(name, content), {}, nullptr, limits);
+  std::string refusal_under(const io::Limits& limits, const std::string& name,
+                            const std::string& content) const {
+    io::Loading loading(folder_.write(name, content), {}, nullptr, limits);
     try {
       read_model(loading);
     } catch (const Error& error) {
@@ -98,7 +99,7 @@ TEST_F(BadInput, ACutFileIsRefusedOrWhole) {
   }
   folder_.write("a.bin", "");
   EXPECT_TRUE(contains(refusal("a.gltf", g_.text("a.bin")), "cut short: it has 0 of 36"));
-  const Scene stl =
+  const scene::Scene stl =
       load("a.stl", "solid\nfacet\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\n");
   EXPECT_TRUE(contains(stl.models[{0}].warnings.at(0), "cut short"));
 }
@@ -172,7 +173,7 @@ TEST_F(BadInput, AHugeFileIsNotRead) {
   const std::filesystem::path path = folder_.write("a.stl", "");
   std::filesystem::resize_file(path, u64{33} << 30U);
   try {
-    load_scene(path);
+    io::load_scene(path);
     FAIL();
   } catch (const Error& error) {
     EXPECT_TRUE(contains(error.what(), "a.stl: is larger than the limit of 32768 MiB"));
@@ -198,7 +199,7 @@ TEST_F(BadInput, CopiesThatDeformCountAsTriangles) {
 }
 
 TEST_F(BadInput, NodesAndKeysCountAsUnpackedBytes) {
-  const Limits limits{.unpacked_bytes = 1000 * sizeof(Node), .expansion = 0};
+  const io::Limits limits{.unpacked_bytes = 1000 * sizeof(scene::Node), .expansion = 0};
   g_.set("scenes", "[]").set("nodes", R"([{"mesh":0},)" + repeated("{}", 100) + "]");
   EXPECT_EQ(refusal_under(limits, "a.glb", g_.glb()), "no error");
   g_.floats("SCALAR", std::vector<float>(1000));
@@ -258,7 +259,7 @@ TEST_F(BadInput, NestingIsLimited) {
 }
 
 TEST_F(BadInput, LongNamesAndEndlessWarningsAreCut) {
-  const Scene scene =
+  const scene::Scene scene =
       load("a.obj", repeated("usemtl @\n", 5000, "") + "g a" + repeated("\xc3\xa9", 9999, "") + "\n" + kObj);
   EXPECT_EQ(scene.models[{0}].warnings.size(), 101U);
   EXPECT_EQ(scene.nodes[mesh_nodes(scene).at(0)].name, "a" + repeated("\xc3\xa9", 99, ""));
@@ -286,9 +287,9 @@ TEST_F(BadInput, ReferencesReachOnlyRegularFiles) {
         replaced(bad_text_ply(), "element face",
                  "property float u\nproperty float v\ncomment TextureFile " + name + "\nelement face"),
         " 0\n", " 0 0 0\n");
-    for (const Scene& scene : {load("a.obj", "mtllib " + name + "\n" + kObj),
-                               load("a.obj", std::string("mtllib m.mtl\nusemtl m\n") + kObj),
-                               load("a.dae", replaced(textured, "@", name)), load("a.ply", ply)}) {
+    for (const scene::Scene& scene : {load("a.obj", "mtllib " + name + "\n" + kObj),
+                                      load("a.obj", std::string("mtllib m.mtl\nusemtl m\n") + kObj),
+                                      load("a.dae", replaced(textured, "@", name)), load("a.ply", ply)}) {
       EXPECT_EQ(scene.models[{0}].warnings.size(), 1U);
       EXPECT_EQ(scene.materials[{0}].material.map_mask, 0U);
     }
@@ -296,7 +297,7 @@ TEST_F(BadInput, ReferencesReachOnlyRegularFiles) {
   }
   EXPECT_TRUE(contains(refusal("a.gltf", g_.text("real%00.bin")), "was not found"));
   std::filesystem::rename(folder_.path() / "pipe", folder_.path() / "pipe.obj");
-  EXPECT_THROW(load_scene(folder_.path() / "pipe.obj"), Error);
+  EXPECT_THROW(io::load_scene(folder_.path() / "pipe.obj"), Error);
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include "tests/support/files.h"
 #include "tests/support/scene_rules.h"
 
-namespace lucida {
+namespace lucida::io {
 namespace {
 
 namespace fs = std::filesystem;
@@ -53,11 +53,11 @@ TEST(RealData, EveryModelHasTheManifestsTriangleCount) {
     const std::vector<fs::path> models = models_at(entry.path);
     for (const fs::path& model : models) {
       SCOPED_TRACE(model.string());
-      const Scene scene = load_scene(model.string());
+      const scene::Scene scene = load_scene(model.string());
       EXPECT_NO_THROW(test::check_scene(scene));
       for (const std::string& warning : scene.models[{0}].warnings)
         EXPECT_FALSE(warning.starts_with("texture")) << warning;
-      total += PosedScene(scene).triangles();
+      total += scene::PosedScene(scene).triangles();
       ++opened;
     }
     EXPECT_EQ(total, std::stoull(entry.triangles) * (parts ? 1 : models.size())) << entry.path;
@@ -82,4 +82,4 @@ TEST(RealData, EnvironmentsHaveTheManifestsPeakLuminance) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::io

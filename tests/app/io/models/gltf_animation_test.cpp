@@ -11,7 +11,7 @@ namespace {
 
 class GltfAnimation : public SceneFiles {
  protected:
-  Scene open() const { return load("a.glb", g_.glb()); }
+  scene::Scene open() const { return load("a.glb", g_.glb()); }
 
   /// Keys at 1 and 3 seconds.
   void animate(int node, const std::string& path, const std::string& interpolation,
@@ -48,14 +48,14 @@ TEST_F(GltfAnimation, AnAnimationIsChosenByNameOrIndex) {
   animate(0, "scale", "LINEAR", g_.floats("VEC3", {4, 4, 4, 4, 4, 4}));
   EXPECT_THAT([&] { duration_seconds(open(), "Run"); },
               testing::ThrowsMessage<UsageError>(testing::HasSubstr("the file has \"Walk\"")));
-  const Scene strip = load("a.glb", bending_strip().glb());
+  const scene::Scene strip = load("a.glb", bending_strip().glb());
   for (const char* name : {"Walk", "walk", "1"}) EXPECT_CLOSE(corner(strip, 0, 0, 0, {0.5, name}), 2, 1, 0);
 }
 
 TEST_F(GltfAnimation, AnAnimationLastsUntilItsLastKey) {
   animate(0, "scale", "LINEAR", g_.floats("VEC3", {4, 4, 4, 4, 4, 4}));
   EXPECT_EQ(duration_seconds(open(), ""), 3);
-  const Scene broken = load("a.glb", replaced(g_.glb(), R"("input":2)", R"("input":9)"));
+  const scene::Scene broken = load("a.glb", replaced(g_.glb(), R"("input":2)", R"("input":9)"));
   EXPECT_EQ(duration_seconds(broken, ""), 0);
   EXPECT_TRUE(contains(broken.models[{0}].warnings.at(0), "animations[0].samplers[0].input"));
 }
@@ -69,7 +69,8 @@ TEST_F(GltfAnimation, ABrokenClipIsAWarningAndTheOthersPlay) {
       {R"("output":8,"input":)" + strip.floats("SCALAR", {1, 0}), "out of order"}};
   folder_.write("a.bin", strip.buffer());
   for (const auto& [sampler, message] : faults) {
-    const Scene scene = load("a.gltf", replaced(strip.text("a.bin"), R"("input":7,"output":8)", sampler));
+    const scene::Scene scene =
+        load("a.gltf", replaced(strip.text("a.bin"), R"("input":7,"output":8)", sampler));
     EXPECT_TRUE(contains(scene.models[{0}].warnings.at(0), message));
     EXPECT_CLOSE(corner(scene, 0, 2, 2, {1, "Bend"}), 2, 1, 0);
     EXPECT_CLOSE(corner(scene, 0, 2, 2, {1, "Walk"}), 6, 1, 0);
@@ -77,7 +78,8 @@ TEST_F(GltfAnimation, ABrokenClipIsAWarningAndTheOthersPlay) {
 }
 
 TEST_F(GltfAnimation, ABrokenMorphTargetIsAWarningAndMovesNothing) {
-  const Scene scene = load("a.glb", replaced(bending_strip().glb(), R"("POSITION":5)", R"("POSITION":0)"));
+  const scene::Scene scene =
+      load("a.glb", replaced(bending_strip().glb(), R"("POSITION":5)", R"("POSITION":0)"));
   EXPECT_TRUE(contains(scene.models[{0}].warnings.at(0), "targets[0].POSITION has another count"));
   EXPECT_CLOSE(corner(scene, 0, 2, 2, {1, "Swell"}), 2, 1, 0);
 }
@@ -89,7 +91,7 @@ TEST_F(GltfAnimation, ANodeWithAMatrixIgnoresItsChannels) {
 }
 
 TEST_F(GltfAnimation, OneLoadPlaysEveryClip) {
-  const Scene strip = load("a.glb", bending_strip().glb());
+  const scene::Scene strip = load("a.glb", bending_strip().glb());
   EXPECT_CLOSE(corner(strip, 0, 2, 2), 2, 1, 0);
   EXPECT_CLOSE(corner(strip, 0, 2, 2, {1, "Bend"}), 0, 1, 0);
   EXPECT_CLOSE(corner(strip, 0, 2, 0, {1, "Bend"}), 0.5, 0.5, 0);
@@ -168,9 +170,9 @@ TEST_F(GltfAnimation, CamerasKeepTheirViewAndAimAtTheModel) {
                       {"camera":1,"translation":[0.2,0.3,-4],"rotation":[0,1,0,0]}])");
   g_.set("cameras", R"([{"type":"perspective","perspective":{"yfov":0.5235988,"znear":0.1}},
                         {"type":"orthographic","orthographic":{"xmag":2,"ymag":1.5,"znear":0,"zfar":9}}])");
-  const std::vector<NamedCamera> cameras = scene_cameras(PosedScene(open()));
+  const std::vector<scene::NamedCamera> cameras = scene_cameras(scene::PosedScene(open()));
   ASSERT_EQ(cameras.size(), 2U);
-  for (const NamedCamera& named : cameras) {
+  for (const scene::NamedCamera& named : cameras) {
     EXPECT_CLOSE(named.camera.target, 0.2, 0.3, 0);
     EXPECT_CLOSE(named.camera.up, 0, 1, 0);
   }
@@ -183,8 +185,8 @@ TEST_F(GltfAnimation, ACameraBeyondTheRangeOfFloatsIsLeftOut) {
   g_.set("nodes", R"([{"mesh":0,"camera":0}])");
   for (const std::string height : {"3e38", "1e-40"}) {
     g_.set("cameras", R"([{"type":"orthographic","orthographic":{"ymag":)" + height + "}}]");
-    const Scene scene = open();
-    EXPECT_TRUE(scene_cameras(PosedScene(scene)).empty());
+    const scene::Scene scene = open();
+    EXPECT_TRUE(scene_cameras(scene::PosedScene(scene)).empty());
     EXPECT_TRUE(contains(scene.models[{0}].warnings.at(0), "cameras[0]"));
   }
 }
@@ -194,10 +196,10 @@ TEST_F(GltfAnimation, LightsShineDownTheirNodesNegativeZ) {
       {"type":"spot","color":[1,0.5,0],"intensity":40,"range":7,"spot":{"outerConeAngle":1.0471976}}]}})");
   g_.set("nodes", R"([{"mesh":0,"translation":[1,2,3],"rotation":[-0.7071068,0,0,0.7071068],"scale":[5,5,5],
                        "extensions":{"KHR_lights_punctual":{"light":0}}}])");
-  const PosedScene posed(open());
+  const scene::PosedScene posed(open());
   ASSERT_EQ(posed.lights().size(), 1U);
-  const Light light = world_light(posed, *posed.lights().begin());
-  EXPECT_EQ(light.kind, Light::Kind::kSpot);
+  const scene::Light light = world_light(posed, *posed.lights().begin());
+  EXPECT_EQ(light.kind, scene::Light::Kind::kSpot);
   EXPECT_CLOSE(light.position, 1, 2, 3);
   EXPECT_CLOSE(light.direction, 0, -1, 0);
   EXPECT_CLOSE(light.color * light.intensity, 40, 20, 0);

@@ -14,7 +14,7 @@ namespace {
 
 class GltfGeometry : public SceneFiles {
  protected:
-  Scene open() const { return load("a.glb", g_.glb()); }
+  scene::Scene open() const { return load("a.glb", g_.glb()); }
   std::string why() const { return refusal("a.glb", g_.glb()); }
 
   Gltf g_;
@@ -62,7 +62,7 @@ TEST_F(GltfGeometry, APrimitiveTakesOnlyItsOwnVerticesOfASharedAccessor) {
   for (int i = 0; i < 100; ++i)
     primitives += R"(,{"attributes":{"POSITION":1,"_ID":)" + std::to_string(i) + R"(},"indices":2})";
   g_.set("meshes", R"([{"primitives":[)" + primitives + "]}]");
-  const Scene scene = open();
+  const scene::Scene scene = open();
   ASSERT_EQ(scene.meshes.size(), 101U);
   EXPECT_EQ(scene.meshes[{100}].positions, (std::vector<vec3>{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}));
 }
@@ -130,13 +130,13 @@ TEST_F(GltfGeometry, NodesComposeAndShareTheirMesh) {
       R"([{"mesh":0,"children":[1],"translation":[5,0,0],"rotation":[0,0,0.7071068,0.7071068],"scale":[2,3,1]},
                       {"mesh":0,"matrix":[1,0,0,0, 0,1,0,0, 0,0,1,0, 0,1,7,1]},
                       {"mesh":0,"name":"not in the scene"}])");
-  const Scene scene = open();
+  const scene::Scene scene = open();
   EXPECT_EQ(scene.meshes.size(), 1U);
   EXPECT_EQ(triangle_count(scene), 2U);
   EXPECT_CLOSE(corner(scene, 0, 0, 1), 5, 2, 0);
   EXPECT_CLOSE(corner(scene, 1, 0, 1), 2, 2, 7);
-  EXPECT_CLOSE(PosedScene(scene).bounds().lo, -1, 0, 0);
-  EXPECT_CLOSE(PosedScene(scene).bounds().hi, 5, 2, 7);
+  EXPECT_CLOSE(scene::PosedScene(scene).bounds().lo, -1, 0, 0);
+  EXPECT_CLOSE(scene::PosedScene(scene).bounds().hi, 5, 2, 7);
 }
 
 TEST_F(GltfGeometry, GpuInstancesApplyBeforeTheirNode) {
@@ -144,14 +144,14 @@ TEST_F(GltfGeometry, GpuInstancesApplyBeforeTheirNode) {
   g_.set(
       "nodes",
       R"([{"mesh":0,"scale":[1,1,10],"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":1}}}}])");
-  const Scene scene = open();
+  const scene::Scene scene = open();
   EXPECT_EQ(scene.meshes.size(), 1U);
   EXPECT_CLOSE(corner(scene, 1, 0, 1), 1, 0, 20);
 }
 
 TEST_F(GltfGeometry, AZeroScaleFlattensTheMesh) {
   g_.set("nodes", R"([{"mesh":0,"scale":[2,2,0]}])");
-  const Scene scene = open();
+  const scene::Scene scene = open();
   EXPECT_CLOSE(area_vector(scene), 0, 0, 2);
 }
 
@@ -160,7 +160,7 @@ TEST_F(GltfGeometry, BadNumbersAreRepairedAndZeroAreasKept) {
   g_.floats("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0, 5, 5, 5, 5, 5, 5, 5, 5, 5, nan, 0, 0, 0, 0, 0, 0, 9, 0});
   g_.floats("VEC3", {0, 0, 0, nan, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 1});
   g_.primitive(R"("attributes":{"POSITION":1,"NORMAL":2})");
-  const Scene scene = open();
+  const scene::Scene scene = open();
   EXPECT_EQ(triangle_count(scene), 2U);
   EXPECT_EQ(scene.models[{0}].warnings.size(), 1U);
   for (int i = 0; i < 3; ++i) EXPECT_CLOSE(scene.meshes[{0}].normals[i], 0, 0, 1);
@@ -220,7 +220,7 @@ TEST_F(GltfGeometry, DamageGivesASoundSceneOrAnError) {
     char& byte = file[random() % file.size()];
     byte = static_cast<char>(byte >= '0' && byte <= '9' ? '0' + random() % 10 : random());
     try {
-      const Mesh mesh = load("a.glb", file).meshes[{0}];
+      const kernels::Mesh mesh = load("a.glb", file).meshes[{0}];
       for (const vec4 tangent : mesh.tangents) EXPECT_NEAR(length(vec3(tangent)), 1, 1e-5);
       ++opened;
     } catch (const Error& error) {

@@ -23,7 +23,7 @@ class GltfHierarchy : public SceneFiles {
   }
 
   /// COPIES and LIGHT stand for the extensions that give a node two copies, or a light.
-  Scene with(std::string nodes) {
+  scene::Scene with(std::string nodes) {
     nodes = replaced(nodes, "COPIES",
                      R"("extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":3}}})");
     nodes = replaced(nodes, "LIGHT", R"("extensions":{"KHR_lights_punctual":{"light":0}})");
@@ -34,7 +34,7 @@ class GltfHierarchy : public SceneFiles {
 };
 
 TEST_F(GltfHierarchy, MeshesSitOnLeavesUnderARootNamedAfterTheFile) {
-  const Scene scene =
+  const scene::Scene scene =
       with(R"([{"name":"wheel","mesh":0},{"name":"body","mesh":0,"children":[0,2,3]},{"mesh":1},{}])");
   EXPECT_EQ(scene.nodes[scene.models[{0}].root].name, "My Truck.v2");
   EXPECT_EQ(outline(scene), "body(wheel [red] pair([red] [blue]) nodes[3])");
@@ -42,7 +42,7 @@ TEST_F(GltfHierarchy, MeshesSitOnLeavesUnderARootNamedAfterTheFile) {
 }
 
 TEST_F(GltfHierarchy, ChildrenFollowTheirParent) {
-  Scene scene = with(R"([{"name":"body","mesh":1,"children":[1]},{"mesh":0,"translation":[1,0,0]}])");
+  scene::Scene scene = with(R"([{"name":"body","mesh":1,"children":[1]},{"mesh":0,"translation":[1,0,0]}])");
   scene.nodes.edit(scene.nodes[mesh_nodes(scene).at(0)].parent).pose = {.move = {0, 0, 5},
                                                                         .rotate = {0, 0, 90}};
   EXPECT_CLOSE(corner(scene, 1, 0, 1), 0, 1, 5);
@@ -58,7 +58,7 @@ TEST_F(GltfHierarchy, ALightOrACameraIsAPartOnlyBesideOtherContent) {
 
 TEST_F(GltfHierarchy, CopiesAreChildrenAndTheirPartsGoByPrimitive) {
   EXPECT_EQ(outline(with(R"([{"name":"a","mesh":0,COPIES}])")), "a(a a)");
-  const Scene scene = with(R"([{"name":"a","mesh":1,COPIES},{"name":"b","mesh":0}])");
+  const scene::Scene scene = with(R"([{"name":"a","mesh":1,COPIES},{"name":"b","mesh":0}])");
   EXPECT_EQ(outline(scene), "a(a([red] [blue]) a([red] [blue])) b");
   std::string order;
   for (int i = 0; i < 5; ++i)
@@ -70,38 +70,38 @@ TEST_F(GltfHierarchy, CopiesAreChildrenAndTheirPartsGoByPrimitive) {
 TEST_F(GltfHierarchy, ASkinnedMeshGoesToTheLowestNodeAboveItAndItsJoints) {
   g_.set("skins", R"([{"joints":[0]}])");
   const std::string joint = R"([{"name":"joint","translation":[0,0,3]},)";
-  const Scene apart = with(joint + R"({"name":"top","children":[0,2],"translation":[0,0,1]},
+  const scene::Scene apart = with(joint + R"({"name":"top","children":[0,2],"translation":[0,0,1]},
       {"name":"bag","children":[3],"scale":[9,9,9]},{"name":"fur","mesh":2,"skin":0,"translation":[9,9,9]}])");
   EXPECT_EQ(outline(apart), "top(joint bag fur fur)");
   EXPECT_CLOSE(corner(apart, 1, 0, 1), 1, 0, 4);
   EXPECT_EQ(apart.nodes[mesh_nodes(apart).at(0)].local, glm::dmat4x3(1));
 
-  const Scene above =
+  const scene::Scene above =
       with(joint + R"({"name":"fur","mesh":2,"skin":0,"children":[0],"translation":[0,0,1]}])");
   EXPECT_EQ(outline(above), "fur(joint [red] [blue])");
   EXPECT_CLOSE(corner(above, 1, 0, 1), 1, 0, 4);
 
-  const Scene itself = with(R"([{"name":"fur","mesh":2,"skin":0,"translation":[0,0,4]}])");
+  const scene::Scene itself = with(R"([{"name":"fur","mesh":2,"skin":0,"translation":[0,0,4]}])");
   EXPECT_EQ(outline(itself), "fur([red] [blue])");
   EXPECT_CLOSE(corner(itself, 1, 0, 1), 1, 0, 4);
 }
 
 TEST_F(GltfHierarchy, ASkinnedMeshIsCopiedAfterItsJointsHaveMovedIt) {
   g_.set("skins", R"([{"joints":[0]}])");
-  const Scene scene = with(R"([{"scale":[3,3,3]},{"mesh":2,"skin":0,"translation":[9,9,9],COPIES}])");
+  const scene::Scene scene = with(R"([{"scale":[3,3,3]},{"mesh":2,"skin":0,"translation":[9,9,9],COPIES}])");
   EXPECT_CLOSE(corner(scene, 1, 0, 1), 3, 0, 2);
 }
 
 TEST_F(GltfHierarchy, ASkinWhoseRootIsScaledToNothingStillOpens) {
   g_.set("skins", R"([{"joints":[1]}])");
-  const Scene scene =
+  const scene::Scene scene =
       with(R"([{"children":[1,2],"scale":[2,2,0]},{"translation":[1,0,5]},{"mesh":2,"skin":0}])");
   EXPECT_CLOSE(corner(scene, 0, 0, 1), 4, 0, 0);
 }
 
 TEST_F(GltfHierarchy, JointsOutsideTheSceneAreKeptWithoutTheirContent) {
   g_.set("skins", R"([{"joints":[2]}])").set("scenes", R"([{"nodes":[0,4]}])");
-  const Scene scene =
+  const scene::Scene scene =
       with(R"([{"name":"fur","mesh":2,"skin":0},{"name":"rig","children":[2,3],"translation":[0,0,4]},
       {"name":"joint","mesh":0,LIGHT},{"name":"spare"},{"mesh":0,"extensions":{"KHR_node_visibility":{"visible":false}}}])");
   EXPECT_EQ(outline(scene), "fur fur rig(joint)");

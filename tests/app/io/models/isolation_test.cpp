@@ -12,7 +12,8 @@ namespace {
 
 std::string outcome(const std::function<Bytes()>& work, Progress* progress = nullptr) {
   try {
-    return std::string(as_text(assimp::run_isolated(work, {64 << 20, 1}, Loading("a", {}, progress))));
+    return std::string(
+        as_text(io::assimp::run_isolated(work, {64 << 20, 1}, io::Loading("a", {}, progress))));
   } catch (const Error& error) {
     return std::string("error: ") + error.what();
   }

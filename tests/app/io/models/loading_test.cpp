@@ -17,25 +17,25 @@ TEST_F(Load, ListsEachFileOnceWithTheModelFirst) {
   const std::string picture = folder_.write("textures/b.png", dot_png(1));
   const std::string library =
       folder_.write("a.mtl", "newmtl m\nmap_Kd B.PNG\nbump textures/b.png\nmap_Ks gone.png\n");
-  const Scene obj = load("z.obj", std::string("mtllib a.mtl\nmtllib ./a.mtl\nusemtl m\n") + kTriangle);
+  const scene::Scene obj = load("z.obj", std::string("mtllib a.mtl\nmtllib ./a.mtl\nusemtl m\n") + kTriangle);
   EXPECT_EQ(obj.models[{0}].files, (std::vector{obj.models[{0}].source, library, picture}));
 
   Gltf g;
   g.primitive(R"("attributes":{"POSITION":0},"material":0)").set("textures", R"([{"source":0}])");
   g.set("materials", R"([{"normalTexture":{"index":0}}])").set("images", R"([{"uri":"textures/b.png"}])");
   const std::string buffer = folder_.write("a.bin", g.buffer());
-  const Scene gltf = load("z.gltf", g.text("a.bin"));
+  const scene::Scene gltf = load("z.gltf", g.text("a.bin"));
   EXPECT_EQ(gltf.models[{0}].files, (std::vector{gltf.models[{0}].source, buffer, picture}));
-  const Scene dae = load("z.dae", kCollada);
+  const scene::Scene dae = load("z.dae", kCollada);
   EXPECT_EQ(dae.models[{0}].files, std::vector{dae.models[{0}].source});
-  EXPECT_TRUE(load_scene("builtin:cornell").models[{0}].files.empty());
+  EXPECT_TRUE(io::load_scene("builtin:cornell").models[{0}].files.empty());
 }
 
 /// Cancels as soon as the model's own file has been read.
-class CancelledLoading : public Loading {
+class CancelledLoading : public io::Loading {
  public:
   CancelledLoading(const std::filesystem::path& path, Progress& progress)
-      : Loading(path, {}, &progress), progress_(progress) {}
+      : io::Loading(path, {}, &progress), progress_(progress) {}
 
  private:
   Bytes content(const std::filesystem::path& file) const override {
@@ -58,7 +58,7 @@ TEST_F(Load, EveryReaderReportsProgressAndStopsWhenCancelled) {
   for (const auto& [name, content] : models) {
     const std::filesystem::path path = folder_.write(name, content);
     Progress whole;
-    Loading loading(path, {}, &whole);
+    io::Loading loading(path, {}, &whole);
     read_model(loading);
     EXPECT_EQ(whole.share(), 1) << name;
 

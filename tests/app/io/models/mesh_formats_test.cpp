@@ -53,7 +53,7 @@ TEST_F(MeshFormats, PlyPolygonsAgreeInEverySpelling) {
         replaced(binary_ply(false), "header\n", "header\r\n"),
         std::string("ply\nformat ascii 1.0\n") + kFaces + kVertices + "end_header\n" + kPolygons + kPoints}) {
     SCOPED_TRACE(file);
-    const Scene scene = load("a.PLY", file);
+    const scene::Scene scene = load("a.PLY", file);
     EXPECT_EQ(triangle_count(scene), 5U);
     EXPECT_CLOSE(area_vector(scene), 0, 0, 9);
   }
@@ -74,7 +74,7 @@ TEST_F(MeshFormats, PlyColoursAgreeInEveryEncoding) {
     SCOPED_TRACE(properties);
     const std::string file = replaced(replaced(text_ply(), kFaces, properties + kFaces), kPoints,
                                       replaced(kPoints, "\n", " " + color + "\n"));
-    const Mesh mesh = load("a.ply", file).meshes[{0}];
+    const kernels::Mesh mesh = load("a.ply", file).meshes[{0}];
     ASSERT_FALSE(mesh.colors.empty());
     EXPECT_CLOSE(mesh.colors[0], 1, 0.503, 0, 1);
   }
@@ -83,7 +83,7 @@ TEST_F(MeshFormats, PlyColoursAgreeInEveryEncoding) {
 TEST_F(MeshFormats, PlyFaceCoordinatesKeepTheirSeams) {
   std::string file = replaced(text_ply(), "end_header", "property list uchar float texcoord\nend_header");
   file = replaced(file, kPolygons, "3 0 1 2 6 0 0 0 0 0 0\n3 0 2 4 6 1 1 1 1 1 1\n");
-  const Mesh mesh = load("a.ply", file).meshes[{0}];
+  const kernels::Mesh mesh = load("a.ply", file).meshes[{0}];
   EXPECT_CLOSE(mesh.uvs[0].at(mesh.triangles[0].x), 0, 1);
   EXPECT_CLOSE(mesh.uvs[0].at(mesh.triangles[1].x), 1, 0);
 }
@@ -106,7 +106,7 @@ TEST_F(MeshFormats, PlyStarsAreCoveredOnce) {
     }
     const std::string file =
         replaced(replaced(text_ply(), "vertex 5", "vertex " + std::to_string(corners)), "face 2", "face 1");
-    const Scene scene = load("a.ply", replaced(replaced(file, kPolygons, face), kPoints, points));
+    const scene::Scene scene = load("a.ply", replaced(replaced(file, kPolygons, face), kPoints, points));
     ASSERT_EQ(triangle_count(scene), corners - 2U);
     EXPECT_NEAR(surface_area(scene), expected, 1e-4) << corners;
   }
@@ -125,7 +125,7 @@ TEST_F(MeshFormats, StlIsFlatWhateverItsNormalsSay) {
   for (const std::string& file :
        {std::string(kTextStl), replaced(kTextStl, "\n", "\r\n"), replaced(kTextStl, "vertex", "VERTEX"),
         binary_stl(), binary_stl() + "padding"}) {
-    const Scene scene = load("a.STL", file);
+    const scene::Scene scene = load("a.STL", file);
     EXPECT_CLOSE(area_vector(scene), 0, 0, 1);
     EXPECT_TRUE(scene.meshes[{0}].normals.empty());
   }
@@ -146,7 +146,7 @@ TEST_F(MeshFormats, StlFacetColoursAgreeInBothConventions) {
 }
 
 TEST_F(MeshFormats, ColladaIsTurnedUprightAndPosed) {
-  const Scene scene = load("a.dae", kCollada);
+  const scene::Scene scene = load("a.dae", kCollada);
   EXPECT_CLOSE(area_vector(scene), 0, 1, 0);
   EXPECT_CLOSE(corner(scene, 0, 0, 0), 0, 3, 0);
   EXPECT_CLOSE(scene.materials[{0}].material.base_color, 1, 0, 0);
@@ -158,7 +158,7 @@ TEST_F(MeshFormats, ColladaIsTurnedUprightAndPosed) {
 
 TEST_F(MeshFormats, ColladaNodesShareAMeshButMayNotContainThemselves) {
   const std::string copy = "<instance_node url='#n'/>";
-  const Scene scene = load("a.dae", replaced(kCollada, "</node>", "</node><node>" + copy + "</node>"));
+  const scene::Scene scene = load("a.dae", replaced(kCollada, "</node>", "</node><node>" + copy + "</node>"));
   EXPECT_EQ(mesh_nodes(scene).size(), 2U);
   EXPECT_EQ(scene.meshes.size(), 1U);
   EXPECT_TRUE(contains(refusal("a.dae", replaced(kCollada, "</node>", copy + "</node>")), "cycle"));
@@ -181,7 +181,7 @@ TEST_F(MeshFormats, AColladaSkinFollowsItsBoneAndLeavesOtherVerticesWithTheirNod
       replaced(replaced(file, "<instance_geometry url=\"#g\"",
                         "</node><node id='body'><translate>7 0 0</translate><instance_controller url='#c'"),
                "</instance_geometry", "</instance_controller");
-  const Scene scene = load("a.dae", file);
+  const scene::Scene scene = load("a.dae", file);
   EXPECT_CLOSE(corner(scene, 0, 0, 1), 2, 0, 0);
   EXPECT_CLOSE(corner(scene, 0, 0, 1, {1}), 2, 1, 0);
   EXPECT_CLOSE(corner(scene, 0, 0, 2, {1}), 7, 0, -1);
@@ -189,7 +189,7 @@ TEST_F(MeshFormats, AColladaSkinFollowsItsBoneAndLeavesOtherVerticesWithTheirNod
 }
 
 TEST_F(MeshFormats, ABrokenColladaClipIsAWarning) {
-  const Scene scene = load("a.dae", replaced(kCollada, ">3 5<", ">3 inf<"));
+  const scene::Scene scene = load("a.dae", replaced(kCollada, ">3 5<", ">3 inf<"));
   EXPECT_TRUE(contains(scene.models[{0}].warnings.at(0), "not finite"));
   EXPECT_CLOSE(corner(scene, 0, 0, 0, {1}), 0, 3, 0);
 }
@@ -201,7 +201,7 @@ TEST_F(MeshFormats, FbxKeepsShapeAndColour) {
   ASSERT_NE(source, nullptr);
   const std::string path = (folder_.path() / "a.fbx").string();
   ASSERT_EQ(Assimp::Exporter().Export(source, "fbx", path), AI_SUCCESS);
-  const Scene scene = load_scene(path);
+  const scene::Scene scene = io::load_scene(path);
   EXPECT_CLOSE(area_vector(scene), 0, 0, 1);
   EXPECT_CLOSE(corner(scene, 0, 0, 0), 0, 0, 3);
   EXPECT_CLOSE(scene.materials[{0}].material.base_color, 1, 0, 0);

@@ -14,14 +14,14 @@ constexpr u32 kTargets = 40;
 
 /// Its vertices come in threes that agree at rest. The second of each differs from the first in one influence
 /// or one offset, and the third in nothing.
-Mesh rigged_soup(Random& random) {
+kernels::Mesh rigged_soup(Random& random) {
   constexpr u32 kCount = 60;
-  Mesh mesh;
+  kernels::Mesh mesh;
   mesh.targets.resize(kTargets);
   for (u32 i = 0; i < kCount; i += 3) {
     mesh.positions.insert(mesh.positions.end(), 3, random.cube());
     mesh.uvs[0].insert(mesh.uvs[0].end(), 3, random.square());
-    for (MorphTarget& target : mesh.targets)
+    for (kernels::MorphTarget& target : mesh.targets)
       target.positions.insert(target.positions.end(), 3, random.cube());
     const float share = random.unit();
     for (int copy = 0; copy < 3; ++copy)
@@ -32,13 +32,12 @@ Mesh rigged_soup(Random& random) {
       mesh.targets[i % kTargets].positions[i + 1].x += 1;
     }
   }
-  for (u32 i = 0; i < kCount; ++i)
-    mesh.triangles.emplace_back(i, (i + 7) % kCount, (i + 20) % kCount);
+  for (u32 i = 0; i < kCount; ++i) mesh.triangles.emplace_back(i, (i + 7) % kCount, (i + 20) % kCount);
   return mesh;
 }
 
-std::vector<vec3> deformed_corners(const Mesh& mesh) {
-  Deformation deformation{.morph_weights = std::vector(kTargets, 0.5F)};
+std::vector<vec3> deformed_corners(const kernels::Mesh& mesh) {
+  kernels::Deformation deformation{.morph_weights = std::vector(kTargets, 0.5F)};
   for (const float x : {1.0F, 2.0F, 4.0F}) deformation.joints.push_back(translate(glm::mat4(1), vec3(x)));
   const std::vector<vec3> positions = deformed_positions(mesh, deformation);
   std::vector<vec3> corners;
@@ -49,28 +48,28 @@ std::vector<vec3> deformed_corners(const Mesh& mesh) {
 
 TEST(MeshOps, InfluencesAndMorphTargetsSurviveEveryEdit) {
   Random random(1);
-  Mesh mesh = rigged_soup(random);
+  kernels::Mesh mesh = rigged_soup(random);
   const std::vector<vec3> expected = deformed_corners(mesh);
   const auto expect_unchanged = [&](const char* edit) {
     EXPECT_NO_THROW(check_mesh(mesh)) << edit;
     EXPECT_EQ(deformed_corners(mesh), expected) << edit;
   };
-  unweld(mesh);
+  io::unweld(mesh);
   expect_unchanged("unweld");
-  weld(mesh);
+  io::weld(mesh);
   expect_unchanged("weld");
   EXPECT_EQ(mesh.positions.size(), 40U);
-  generate_normals(mesh, 60, Loading("a", {}));
+  generate_normals(mesh, 60, io::Loading("a", {}));
   expect_unchanged("normals");
-  generate_tangents(mesh, 0);
+  io::generate_tangents(mesh, 0);
   expect_unchanged("tangents");
 
   std::vector<uvec3> last = {mesh.triangles.back()};
-  Mesh part = gather(mesh, compact_indices(last));
+  kernels::Mesh part = io::gather(mesh, io::compact_indices(last));
   part.triangles = last;
   EXPECT_EQ(deformed_corners(part), std::vector(expected.end() - 3, expected.end()));
   mesh.triangles = {mesh.triangles.back()};
-  drop_unused_vertices(mesh);
+  io::drop_unused_vertices(mesh);
   EXPECT_EQ(deformed_corners(mesh), deformed_corners(part));
 }
 

@@ -28,34 +28,34 @@ std::string replaced(std::string text, const std::string& from, const std::strin
   return text;
 }
 
-std::string png(const Image8& image) { return std::string(as_text(encode_png(image))); }
+std::string png(const Image8& image) { return std::string(as_text(io::encode_png(image))); }
 
-std::vector<Id<Node>> mesh_nodes(const Scene& scene) {
-  std::vector<Id<Node>> ids;
-  scene.nodes.for_each([&ids](Id<Node> id, const Node& node) {
-    if (std::holds_alternative<MeshInstance>(node.content)) ids.push_back(id);
+std::vector<Id<scene::Node>> mesh_nodes(const scene::Scene& scene) {
+  std::vector<Id<scene::Node>> ids;
+  scene.nodes.for_each([&ids](Id<scene::Node> id, const scene::Node& node) {
+    if (std::holds_alternative<scene::MeshInstance>(node.content)) ids.push_back(id);
   });
   return ids;
 }
 
-u64 triangle_count(const Scene& scene) { return PosedScene(scene).triangles(); }
+u64 triangle_count(const scene::Scene& scene) { return scene::PosedScene(scene).triangles(); }
 
 namespace {
 
-std::string outline_under(const PosedScene& posed, Id<Node> parent) {
+std::string outline_under(const scene::PosedScene& posed, Id<scene::Node> parent) {
   std::string text;
-  for (const Id<Node> id : posed.children(parent)) {
-    const Node& node = posed.scene().nodes[id];
+  for (const Id<scene::Node> id : posed.children(parent)) {
+    const scene::Node& node = posed.scene().nodes[id];
     text += (text.empty() ? "" : " ") + (node.part ? "[" + node.name + "]" : node.name);
     if (!posed.children(id).empty()) text += "(" + outline_under(posed, id) + ")";
   }
   return text;
 }
 
-std::vector<glm::mat3> world_triangles(const Scene& scene, int instance, const Time& time) {
-  const PosedScene posed(scene, time);
-  const Id<Node> id = mesh_nodes(scene).at(instance);
-  const Mesh& mesh = scene.meshes[std::get<MeshInstance>(scene.nodes[id].content).mesh];
+std::vector<glm::mat3> world_triangles(const scene::Scene& scene, int instance, const scene::Time& time) {
+  const scene::PosedScene posed(scene, time);
+  const Id<scene::Node> id = mesh_nodes(scene).at(instance);
+  const kernels::Mesh& mesh = scene.meshes[std::get<scene::MeshInstance>(scene.nodes[id].content).mesh];
   std::vector<vec3> points = deformed_positions(mesh, posed.deformation(id));
   for (vec3& point : points) point = posed.world(id) * glm::dvec4(point, 1);
   std::vector<glm::mat3> triangles;
@@ -68,38 +68,40 @@ vec3 triangle_area(const glm::mat3& t) { return 0.5F * cross(t[1] - t[0], t[2] -
 
 }  // namespace
 
-std::string outline(const Scene& scene) { return outline_under(PosedScene(scene), scene.models[{0}].root); }
+std::string outline(const scene::Scene& scene) {
+  return outline_under(scene::PosedScene(scene), scene.models[{0}].root);
+}
 
-vec3 corner(const Scene& scene, int instance, int triangle, int which, const Time& time) {
+vec3 corner(const scene::Scene& scene, int instance, int triangle, int which, const scene::Time& time) {
   return world_triangles(scene, instance, time).at(triangle)[which];
 }
 
-vec3 area_vector(const Scene& scene, int instance) {
+vec3 area_vector(const scene::Scene& scene, int instance) {
   vec3 sum(0);
   for (const glm::mat3& triangle : world_triangles(scene, instance, {})) sum += triangle_area(triangle);
   return sum;
 }
 
-float surface_area(const Scene& scene) {
+float surface_area(const scene::Scene& scene) {
   float sum = 0;
   for (const glm::mat3& triangle : world_triangles(scene, 0, {})) sum += length(triangle_area(triangle));
   return sum;
 }
 
-Scene SceneFiles::load(const std::string& name, const std::string& content,
-                       const LoadOptions& options) const {
+scene::Scene SceneFiles::load(const std::string& name, const std::string& content,
+                              const io::LoadOptions& options) const {
   const std::filesystem::path path = folder_.write(name, content);
   if (const char* seeds = std::getenv("LUCIDA_FUZZ_SEEDS")) {
     const std::string copy = std::to_string(std::hash<std::string>()(content)) + extension_of(path);
     write_file(std::filesystem::path(seeds) / copy, as_bytes(content));
   }
-  Scene scene = load_scene(path.string(), options);
+  scene::Scene scene = load_scene(path.string(), options);
   EXPECT_NO_THROW(check_scene(scene));
   return scene;
 }
 
 std::string SceneFiles::refusal(const std::string& name, const std::string& content,
-                                const LoadOptions& options) const {
+                                const io::LoadOptions& options) const {
   try {
     load(name, content, options);
   } catch (const Error& error) {
@@ -111,7 +113,7 @@ std::string SceneFiles::refusal(const std::string& name, const std::string& cont
 
 void SceneFiles::expect_sound_or_refused(const std::string& name, const std::string& content) const {
   try {
-    PosedScene(load(name, content), {0.5}).bounds();
+    scene::PosedScene(load(name, content), {0.5}).bounds();
   } catch (const Error& error) {
     EXPECT_TRUE(contains(error.what(), name));
   }

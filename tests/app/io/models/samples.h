@@ -30,26 +30,27 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 std::string png(const Image8& image);
 
 /// The nodes that hold a mesh, in the order of their ids. An "instance" below is an index into these.
-std::vector<Id<Node>> mesh_nodes(const Scene& scene);
-u64 triangle_count(const Scene& scene);
+std::vector<Id<scene::Node>> mesh_nodes(const scene::Scene& scene);
+u64 triangle_count(const scene::Scene& scene);
 /// The tree under the model's root, as "a(b c)". A part's name is in brackets.
-std::string outline(const Scene& scene);
+std::string outline(const scene::Scene& scene);
 
 /// Corner 0, 1 or 2 of a triangle of an instance, in world space.
-vec3 corner(const Scene& scene, int instance, int triangle, int which, const Time& time = {});
+vec3 corner(const scene::Scene& scene, int instance, int triangle, int which, const scene::Time& time = {});
 /// The sum of an instance's triangle areas, each along its normal.
-vec3 area_vector(const Scene& scene, int instance = 0);
+vec3 area_vector(const scene::Scene& scene, int instance = 0);
 /// The sum of the first instance's triangle areas, whichever way they face.
-float surface_area(const Scene& scene);
+float surface_area(const scene::Scene& scene);
 
 class SceneFiles : public testing::Test {
  protected:
   /// Checks the scene against the rules of scene_rules.h. Also leaves a copy of the file in the folder that
   /// LUCIDA_FUZZ_SEEDS names, if that is set.
-  Scene load(const std::string& name, const std::string& content, const LoadOptions& options = {}) const;
+  scene::Scene load(const std::string& name, const std::string& content,
+                    const io::LoadOptions& options = {}) const;
   /// The message of the Error that loading throws.
   std::string refusal(const std::string& name, const std::string& content,
-                      const LoadOptions& options = {}) const;
+                      const io::LoadOptions& options = {}) const;
   /// The file gives a scene that is safe to render, or an Error that names it.
   void expect_sound_or_refused(const std::string& name, const std::string& content) const;
 

@@ -11,7 +11,7 @@
 #include "tests/support/eventually.h"
 #include "tests/support/files.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 using testing::ElementsAre;
@@ -46,11 +46,11 @@ class EditorInput : public testing::Test {
   }
 
   void open(const test::Gltf& model) {
-    Document document{.source = folder.write("yard.glb", model.glb()).string()};
-    document.params.set(&Settings::Camera::eye, {0, 0, 12});
-    document.params.set(&Settings::Camera::target, vec3(0));
-    document.params.set(&Settings::Render::spp, 1);
-    document.params.set(&Settings::Render::denoise, Denoise::kOff);
+    project::Document document{.source = folder.write("yard.glb", model.glb()).string()};
+    document.params.set(&render::Settings::Camera::eye, {0, 0, 12});
+    document.params.set(&render::Settings::Camera::target, vec3(0));
+    document.params.set(&render::Settings::Render::spp, 1);
+    document.params.set(&render::Settings::Render::denoise, render::Denoise::kOff);
     editor.reset();
     session.emplace(document, "", "cpu", [] {});
     editor.emplace(*session);
@@ -128,7 +128,9 @@ class EditorInput : public testing::Test {
   }
 
   vec2 pixel(vec3 place) {
-    return edit::Projection(camera_from(session->params()), {kPicture.x, kPicture.y}).project(place).value();
+    return edit::Projection(render::camera_from(session->params()), {kPicture.x, kPicture.y})
+        .project(place)
+        .value();
   }
   static ImGuiWindow* outliner() {
     const auto& windows = ImGui::GetCurrentContext()->Windows;
@@ -141,20 +143,20 @@ class EditorInput : public testing::Test {
             outliner()->Pos.y + (static_cast<float>(index) + 0.5F) * std::round(1.45F * 13)};
   }
 
-  Id<Node> named(const std::string& name) {
-    Id<Node> found;
-    session->scene().nodes.for_each([&](Id<Node> id, const Node& node) {
+  Id<scene::Node> named(const std::string& name) {
+    Id<scene::Node> found;
+    session->scene().nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
       if (node.name == name && !node.part && !found) found = id;
     });
     return found;
   }
-  const Node& node(const std::string& name) { return session->scene().nodes[named(name)]; }
+  const scene::Node& node(const std::string& name) { return session->scene().nodes[named(name)]; }
   vec3 place(const std::string& name) { return session->posed().world(named(name))[3]; }
   /// A part goes by its material.
   std::vector<std::string> selected() {
     std::vector<std::string> names;
-    for (const Id<Node> id : session->selection()) {
-      const Node& entry = session->scene().nodes[id];
+    for (const Id<scene::Node> id : session->selection()) {
+      const scene::Node& entry = session->scene().nodes[id];
       names.push_back(entry.part ? session->scene().materials[material_of(entry)].name : entry.name);
     }
     return names;
@@ -206,7 +208,7 @@ TEST_F(EditorInput, AHandleMovesAllThatIsSelectedAndChildrenOnce) {
   frame();
   // The middle of their box, and an arrow's length above it.
   const vec3 centre(0.5, -1.25, -1);
-  const Scene before = session->scene();
+  const scene::Scene before = session->scene();
   drag(pixel(centre + vec3(0, 1, 0)), pixel(centre + vec3(0, 3, 0)));
   for (const auto& [name, was] : {std::pair("truck", kTruck), {"wheel", kWheel}, {"far", kFar}})
     EXPECT_LT(distance(place(name), was + vec3(0, 2, 0)), 0.05F) << name;
@@ -216,9 +218,9 @@ TEST_F(EditorInput, AHandleMovesAllThatIsSelectedAndChildrenOnce) {
 
 TEST_F(EditorInput, EachCommandIsOneUndoStep) {
   session->selection() = {named("wheel"), named("far")};
-  session->params().set(&Settings::Ground::height, -9);
+  session->params().set(&render::Settings::Ground::height, -9);
   frame();
-  std::vector<Scene> steps;
+  std::vector<scene::Scene> steps;
   for (const char* chord : {"Ctrl+D", "Ctrl+P", "Alt+P", "H", "Alt+H", "Ctrl+G", "End", "Delete"}) {
     steps.push_back(session->scene());
     press(chord);
@@ -250,7 +252,7 @@ TEST_F(EditorInput, TheOutlinerSelectsRangesRenamesAndReparents) {
   EXPECT_EQ(node("50% ##off").parent, named("truck"));
   EXPECT_LT(distance(place("50% ##off"), kFar), 1e-5F);
   // It has been revealed, and no node can go under its own child.
-  const Scene before = session->scene();
+  const scene::Scene before = session->scene();
   drag(row(1), row(5));
   EXPECT_EQ(session->scene(), before);
   drag(row(5), row(6));
@@ -263,9 +265,10 @@ TEST_F(EditorInput, AMaterialChangeGoesToAllThatIsSelected) {
   // Drags along each row of the inspector in turn, until that is the metallic slider.
   const auto metallic_materials = [this] {
     int count = 0;
-    session->scene().materials.for_each([&](Id<NamedMaterial> id, const NamedMaterial& /*material*/) {
-      count += material_changes(session->scene(), id).contains("metallic") ? 1 : 0;
-    });
+    session->scene().materials.for_each(
+        [&](Id<scene::NamedMaterial> id, const scene::NamedMaterial& /*material*/) {
+          count += material_changes(session->scene(), id).contains("metallic") ? 1 : 0;
+        });
     return count;
   };
   for (float y = 600; y > 250 && metallic_materials() == 0; y -= 12) {
@@ -281,7 +284,7 @@ TEST_F(EditorInput, OneClickTurnsTheOnlyModelUpAndAnotherDropsItToTheFloor) {
   };
   click_along_the_tool_bar([this] { return session->history().can_undo(); });
   EXPECT_NEAR(session->posed().bounds().lo.y, 0, 1e-5);
-  click_along_the_tool_bar([this] { return session->scene().models[{0}].up != Axis::kY; });
+  click_along_the_tool_bar([this] { return session->scene().models[{0}].up != scene::Axis::kY; });
   EXPECT_NEAR(place("truck").y - place("far").y, kTruck.z - kFar.z, 1e-5);
 }
 
@@ -289,24 +292,24 @@ TEST_F(EditorInput, AClickFocusesOnThePlaneOfWhatIsThere) {
   Params& params = session->params();
   press("4");
   click(pixel(kNothing));
-  EXPECT_EQ(params[&Settings::Camera::aperture], 0);
+  EXPECT_EQ(params[&render::Settings::Camera::aperture], 0);
   click(pixel({3.5F, 0.5F, -4}));
-  EXPECT_NEAR(params[&Settings::Camera::focus_distance], 16, 1e-4);
+  EXPECT_NEAR(params[&render::Settings::Camera::focus_distance], 16, 1e-4);
   EXPECT_THAT(selected(), ElementsAre());
   // The lens spreads a point at depth 10 over its own width times 6 / 16.
-  const auto blur = static_cast<float>(2 * params[&Settings::Camera::aperture] * 6 / 16);
+  const auto blur = static_cast<float>(2 * params[&render::Settings::Camera::aperture] * 6 / 16);
   EXPECT_GT(distance(pixel({0, 0, 2}), pixel({blur, 0, 2})), 5);
 
-  params.set(&Settings::Camera::aperture, 0.01);
+  params.set(&render::Settings::Camera::aperture, 0.01);
   press("4");
   click(pixel(kTruck + kLowerLeft));
-  EXPECT_NEAR(params[&Settings::Camera::focus_distance], 10, 1e-4);
-  EXPECT_EQ(params[&Settings::Camera::aperture], 0.01);
+  EXPECT_NEAR(params[&render::Settings::Camera::focus_distance], 10, 1e-4);
+  EXPECT_EQ(params[&render::Settings::Camera::aperture], 0.01);
 }
 
 TEST_F(EditorInput, ASpotIsAimedByItsRingAndMovedByItsIcon) {
-  const Id<Node> spot =
-      add_light(session->scene(), session->posed(), {.kind = Light::Kind::kSpot, .position = {0, 3, 0}});
+  const Id<scene::Node> spot = add_light(session->scene(), session->posed(),
+                                         {.kind = scene::Light::Kind::kSpot, .position = {0, 3, 0}});
   const auto light = [&] { return world_light(session->posed(), spot); };
   click(pixel({0, 3, 0}));
   drag(pixel({0, 0, 0}), pixel(kFar));
@@ -323,7 +326,7 @@ TEST_F(EditorInput, ASpotIsAimedByItsRingAndMovedByItsIcon) {
 TEST_F(EditorInput, TheTimelineFollowsTheClockAndIsNoEdit) {
   test::Gltf model = yard();
   open(test::add_slide(model, 2));
-  const auto time = [this] { return session->params()[&Settings::Scene::time]; };
+  const auto time = [this] { return session->params()[&render::Settings::Scene::time]; };
   const auto wait = [this](float seconds) {
     ImGui::GetIO().DeltaTime = seconds;
     frame();
@@ -348,7 +351,7 @@ TEST_F(EditorInput, TheTimelineFollowsTheClockAndIsNoEdit) {
 
 TEST_F(EditorInput, AHundredThousandNodesCostNoMoreToListThanAHundred) {
   const auto vertices_for = [this](u32 count) {
-    const Id<Node> root = node("far").parent;
+    const Id<scene::Node> root = node("far").parent;
     while (session->scene().nodes.size() < count)
       session->scene().nodes.add(
           {.name = "Tree ##" + std::to_string(session->scene().nodes.size()) + " %s%n", .parent = root});
@@ -370,4 +373,4 @@ TEST_F(EditorInput, AHundredThousandNodesCostNoMoreToListThanAHundred) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::viewer

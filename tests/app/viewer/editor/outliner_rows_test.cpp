@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
 class OutlinerRowsTest : public testing::Test {
@@ -17,14 +17,14 @@ class OutlinerRowsTest : public testing::Test {
     return names;
   }
 
-  Scene scene;
-  Id<NamedMaterial> rubber = scene.materials.add({.name = "Rubber"});
-  Id<Node> model = scene.nodes.add({.name = "model"});
-  Id<Node> truck = scene.nodes.add({.name = "Truck", .parent = model});
-  Id<Node> tree = scene.nodes.add({.name = "tree", .parent = model});
-  Id<Node> wheel =
-      scene.nodes.add({.name = "wheel", .parent = truck, .content = SphereInstance{.material = rubber}});
-  PosedScene posed;
+  scene::Scene scene;
+  Id<scene::NamedMaterial> rubber = scene.materials.add({.name = "Rubber"});
+  Id<scene::Node> model = scene.nodes.add({.name = "model"});
+  Id<scene::Node> truck = scene.nodes.add({.name = "Truck", .parent = model});
+  Id<scene::Node> tree = scene.nodes.add({.name = "tree", .parent = model});
+  Id<scene::Node> wheel = scene.nodes.add(
+      {.name = "wheel", .parent = truck, .content = scene::SphereInstance{.material = rubber}});
+  scene::PosedScene posed;
   OutlinerRows rows;
 };
 
@@ -61,4 +61,4 @@ TEST_F(OutlinerRowsTest, OnlyAChangeOfStructureListsThemAgain) {
 }
 
 }  // namespace
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

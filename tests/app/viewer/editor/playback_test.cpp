@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
 TEST(Playback, WithoutLoopItStopsAtTheEndAndPlaysAgainFromTheStart) {
@@ -30,4 +30,4 @@ TEST(Playback, GoesOnFromATimeThatWasSetElsewhereAndFinishesItsLapOnceLoopIsOff)
 }
 
 }  // namespace
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

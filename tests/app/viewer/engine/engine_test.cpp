@@ -6,7 +6,7 @@
 #include "tests/support/devices.h"
 #include "tests/support/eventually.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 using test::eventually;
@@ -16,7 +16,7 @@ class EngineTest : public test::OnEachDevice {
   void SetUp() override {
     OnEachDevice::SetUp();
     job.device = device.id();
-    job.input.params.set(&Settings::Render::spp, 5);
+    job.input.params.set(&render::Settings::Render::spp, 5);
   }
   void TearDown() override { controls.hold = controls.slow_finish = false; }
 
@@ -34,8 +34,8 @@ class EngineTest : public test::OnEachDevice {
   static vec4 last_pixel(const Frame& frame) { return download(frame.device(), frame.pixels()).back(); }
 
   test::FakeControls controls;
-  DemoInfo picture_demo = test::fake_demo(controls, true);
-  DemoInfo table_demo = test::fake_demo(controls, false);
+  lab::DemoInfo picture_demo = test::fake_demo(controls, true);
+  lab::DemoInfo table_demo = test::fake_demo(controls, false);
   Job job{.demo = &picture_demo, .input = {.size = {64, 48}}};
   u64 edit = 0;
   Engine engine{[] {}};
@@ -45,7 +45,7 @@ INSTANTIATE_TEST_SUITE_P(On, EngineTest, testing::Values("cpu", "cuda"),
                          [](const auto& instance) { return instance.param; });
 
 TEST_P(EngineTest, RendersToTheLimitThenRests) {
-  submit(&Settings::Render::seed, std::int64_t{7});
+  submit(&render::Settings::Render::seed, std::int64_t{7});
   ASSERT_TRUE(finishes());
   const auto frame = engine.take_frame();
   EXPECT_EQ(frame->size, ivec2(64, 48));
@@ -59,9 +59,9 @@ TEST_P(EngineTest, ViewSettingsAndLimitsKeepThePicture) {
   submit();
   ASSERT_TRUE(finishes());
   const int resets = controls.resets;
-  submit(&Settings::View::exposure, 2.0);
-  submit(&Settings::View::tone_map, std::string("agx"));
-  submit(&Settings::Render::spp, std::int64_t{9});
+  submit(&render::Settings::View::exposure, 2.0);
+  submit(&render::Settings::View::tone_map, std::string("agx"));
+  submit(&render::Settings::Render::spp, std::int64_t{9});
   ASSERT_TRUE(finishes());
   EXPECT_EQ(controls.resets, resets);
   EXPECT_EQ(engine.take_frame()->samples, 9);
@@ -69,18 +69,18 @@ TEST_P(EngineTest, ViewSettingsAndLimitsKeepThePicture) {
 
 TEST_P(EngineTest, AnotherDenoiserTakesOverFromOneThatFailed) {
   controls.failing_finish = true;
-  submit(&Settings::Render::denoise, std::string("oidn"));
+  submit(&render::Settings::Render::denoise, std::string("oidn"));
   ASSERT_TRUE(eventually([this] { return engine.status().error == "no denoiser"; }));
   controls.failing_finish = false;
-  submit(&Settings::Render::denoise, std::string("fast"));
+  submit(&render::Settings::Render::denoise, std::string("fast"));
   ASSERT_TRUE(finishes());
   EXPECT_EQ(engine.status().error, "");
   EXPECT_EQ(last_pixel(*engine.take_frame()).w, 2);
 }
 
 TEST_P(EngineTest, StopsAtTheTimeLimit) {
-  job.input.params.set(&Settings::Render::spp, 1000000);
-  submit(&Settings::Render::seconds, 0.2);
+  job.input.params.set(&render::Settings::Render::spp, 1000000);
+  submit(&render::Settings::Render::seconds, 0.2);
   ASSERT_TRUE(finishes());
   EXPECT_NEAR(engine.status().stats.render_ms, 205, 10);
 }
@@ -89,7 +89,7 @@ TEST_P(EngineTest, EditsNeverWaitAndTheNewestWins) {
   controls.hold = true;
   submit();
   ASSERT_TRUE(eventually([this] { return controls.holding.load(); }));
-  for (std::int64_t seed = 100; seed <= 200; ++seed) submit(&Settings::Render::seed, seed);
+  for (std::int64_t seed = 100; seed <= 200; ++seed) submit(&render::Settings::Render::seed, seed);
   EXPECT_EQ(engine.take_frame(), nullptr);
   controls.hold = false;
   ASSERT_TRUE(finishes());
@@ -98,11 +98,11 @@ TEST_P(EngineTest, EditsNeverWaitAndTheNewestWins) {
 }
 
 TEST_P(EngineTest, AFrameInUseIsNeverOverwritten) {
-  submit(&Settings::Render::seed, std::int64_t{1});
+  submit(&render::Settings::Render::seed, std::int64_t{1});
   ASSERT_TRUE(finishes());
   const auto held = engine.take_frame();
   for (std::int64_t seed = 2; seed < 5; ++seed) {
-    submit(&Settings::Render::seed, seed);
+    submit(&render::Settings::Render::seed, seed);
     ASSERT_TRUE(finishes());
   }
   EXPECT_EQ(last_pixel(*held), vec4(1, 5, 0, 2));
@@ -110,10 +110,10 @@ TEST_P(EngineTest, AFrameInUseIsNeverOverwritten) {
 
 TEST_P(EngineTest, ASlowDemoShowsWholePreviewsWhileMovingAndEndsAtFullSize) {
   controls.ms_per_pixel = 0.1;
-  job.input.params.set(&Settings::Render::spp, 1);
+  job.input.params.set(&render::Settings::Render::spp, 1);
   std::int64_t seed = 100;
   ASSERT_TRUE(eventually([&] {
-    submit(&Settings::Render::seed, ++seed);
+    submit(&render::Settings::Render::seed, ++seed);
     const auto frame = engine.take_frame();
     if (!frame) return false;
     EXPECT_GT(frame->divider, 1);
@@ -127,13 +127,13 @@ TEST_P(EngineTest, ASlowDemoShowsWholePreviewsWhileMovingAndEndsAtFullSize) {
 }
 
 TEST_P(EngineTest, AFailureIsReportedAndTheNextEditRecovers) {
-  submit(&Settings::Render::seed, std::int64_t{1});
+  submit(&render::Settings::Render::seed, std::int64_t{1});
   ASSERT_TRUE(finishes());
-  submit(&Settings::Render::seed, std::int64_t{13});
+  submit(&render::Settings::Render::seed, std::int64_t{13});
   ASSERT_TRUE(finishes());
   EXPECT_EQ(engine.status().error, "unlucky seed");
   EXPECT_EQ(last_pixel(*engine.take_frame()).x, 1);
-  submit(&Settings::Render::seed, std::int64_t{2});
+  submit(&render::Settings::Render::seed, std::int64_t{2});
   ASSERT_TRUE(finishes());
   EXPECT_EQ(engine.status().error, "");
   EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(2, 5, 0, 2));
@@ -152,15 +152,15 @@ TEST_P(EngineTest, SwitchesDeviceAndSurvivesAMissingOne) {
 TEST_P(EngineTest, ADemoWithNoPictureStreamsResultsAndRerunsOnAChange) {
   job.demo = &table_demo;
   controls.hold = true;
-  submit(&Settings::Render::seed, std::int64_t{1});
+  submit(&render::Settings::Render::seed, std::int64_t{1});
   ASSERT_TRUE(eventually([this] { return controls.holding.load(); }));
   EXPECT_EQ(engine.status().results.size(), 1);
-  submit(&Settings::Render::seed, std::int64_t{2});
+  submit(&render::Settings::Render::seed, std::int64_t{2});
   controls.hold = false;
   ASSERT_TRUE(finishes());
   const EngineStatus status = engine.status();
   ASSERT_EQ(status.fresh_results, 3);
-  for (const VariantResult& result : status.results) EXPECT_EQ(std::get<u64>(result.value), 2);
+  for (const render::VariantResult& result : status.results) EXPECT_EQ(std::get<u64>(result.value), 2);
 }
 
 TEST_P(EngineTest, ADemoWithAPictureIsTimedOnRequestAndKeepsThePicture) {
@@ -177,7 +177,7 @@ TEST_P(EngineTest, APictureSettingKeepsTheSamples) {
   submit();
   ASSERT_TRUE(finishes());
   const int resets = controls.resets;
-  submit(&Settings::View::pass, std::string("normal"));
+  submit(&render::Settings::View::pass, std::string("normal"));
   ASSERT_TRUE(finishes());
   EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(0, 5, 2, 2));
   EXPECT_EQ(controls.resets, resets);
@@ -192,12 +192,12 @@ TEST_P(EngineTest, StopsOnceConverged) {
 
 TEST_P(EngineTest, TheFinalPictureGivesWayToAnEditButNotToExposure) {
   controls.slow_finish = true;
-  submit(&Settings::Render::seed, std::int64_t{1});
+  submit(&render::Settings::Render::seed, std::int64_t{1});
   ASSERT_TRUE(eventually([this] { return engine.status().finishing == 0.5F; }));
   EXPECT_EQ(last_pixel(*engine.take_frame()), vec4(1, 5, 0, 1));
-  submit(&Settings::Render::seed, std::int64_t{2});
+  submit(&render::Settings::Render::seed, std::int64_t{2});
   ASSERT_TRUE(eventually([this] { return controls.finishes == 2; }));
-  submit(&Settings::View::exposure, 1.0);
+  submit(&render::Settings::View::exposure, 1.0);
   controls.slow_finish = false;
   ASSERT_TRUE(finishes());
   EXPECT_EQ(controls.finishes, 2);
@@ -227,7 +227,7 @@ TEST_P(EngineTest, ClosingCancelsTheFinalPicture) {
 }
 
 TEST_P(EngineTest, ProbesAPixelWithoutRenderingAgain) {
-  submit(&Settings::Render::seed, std::int64_t{7});
+  submit(&render::Settings::Render::seed, std::int64_t{7});
   ASSERT_TRUE(finishes());
   const int advances = controls.advances;
   engine.probe(vec2(10.5F / 64, 3.5F / 48));
@@ -240,7 +240,7 @@ TEST_P(EngineTest, ProbesAPixelWithoutRenderingAgain) {
 }
 
 TEST_P(EngineTest, ALoanHasTheDeviceToItselfAndThePictureThenGoesOn) {
-  submit(&Settings::Render::spp, std::int64_t{1000000});
+  submit(&render::Settings::Render::spp, std::int64_t{1000000});
   int advances = 0;
   engine
       .lend_device([&](const Device& lent) {
@@ -269,4 +269,4 @@ TEST_P(EngineTest, ThePictureGivesItsMemoryToALoanThatNeedsIt) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::viewer

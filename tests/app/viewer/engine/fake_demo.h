@@ -38,34 +38,34 @@ struct FakeControls {
 
 /// Each pixel is (render.seed, samples, 0, 1) once a sample is whole, and not a number before. Seed 13 fails.
 /// The final picture has a w of 2, and the guides hold each pixel's index as its depth.
-class FakeDemo : public Demo {
+class FakeDemo : public lab::Demo {
  public:
   FakeDemo(Device device, FakeControls& controls) : device_(std::move(device)), controls_(controls) {
     ++controls_.alive;
   }
   ~FakeDemo() override { --controls_.alive; }
 
-  void reset(const DemoInput& input) override {
+  void reset(const lab::DemoInput& input) override {
     ++controls_.resets;
-    seed_ = static_cast<float>(input.params[&Settings::Render::seed]);
+    seed_ = static_cast<float>(input.params[&render::Settings::Render::seed]);
     if (seed_ == 13) throw Error("unlucky seed");
     size_ = input.size;
     stats_ = {};
     owed_ms_ = 0;
     paint(std::nanf(""));
-    std::vector<Aovs> guides(static_cast<std::size_t>(size_.x) * size_.y);
+    std::vector<kernels::Aovs> guides(static_cast<std::size_t>(size_.x) * size_.y);
     for (std::size_t i = 0; i < guides.size(); ++i) guides[i].depth = static_cast<float>(i);
-    guides_ = Buffer<Aovs>(device_, guides);
+    guides_ = Buffer<kernels::Aovs>(device_, guides);
   }
 
   /// Blue shows the pass.
   void configure(const Params& params, ivec2 size) override {
-    Demo::configure(params, size);
-    blue_ = static_cast<float>(params[&Settings::View::pass]);
+    lab::Demo::configure(params, size);
+    blue_ = static_cast<float>(params[&render::Settings::View::pass]);
     if (stats_.samples > 0) paint(static_cast<float>(stats_.samples));
   }
 
-  Stats advance(double budget_ms, int max_samples) override {
+  render::Stats advance(double budget_ms, int max_samples) override {
     ++controls_.advances;
     controls_.pass_gate();
     if (stats_.samples >= max_samples) return stats_;
@@ -78,8 +78,10 @@ class FakeDemo : public Demo {
     return stats_;
   }
 
-  Picture picture() override { return {.pixels = pixels_.view(), .size = size_, .aovs = guides_.view()}; }
-  Picture final_picture(Progress* progress) override {
+  render::Picture picture() override {
+    return {.pixels = pixels_.view(), .size = size_, .aovs = guides_.view()};
+  }
+  render::Picture final_picture(Progress* progress) override {
     ++controls_.finishes;
     if (controls_.failing_finish) throw Error("no denoiser");
     while (controls_.slow_finish) {
@@ -91,7 +93,7 @@ class FakeDemo : public Demo {
     final_ = Buffer<vec4>(device_, pixels);
     return {.pixels = final_.view(), .size = size_, .aovs = guides_.view()};
   }
-  Stats stats() const override { return stats_; }
+  render::Stats stats() const override { return stats_; }
 
  private:
   void paint(float green) {
@@ -103,23 +105,24 @@ class FakeDemo : public Demo {
   FakeControls& controls_;
   Buffer<vec4> pixels_;
   Buffer<vec4> final_;
-  Buffer<Aovs> guides_;
+  Buffer<kernels::Aovs> guides_;
   float blue_ = 0;
   ivec2 size_{0};
   float seed_ = 0;
   double owed_ms_ = 0;
-  Stats stats_;
+  render::Stats stats_;
 };
 
 /// Its three variants each give render.seed as their answer.
-inline DemoInfo fake_demo(FakeControls& controls, bool with_picture) {
-  DemoInfo info{.name = "fake"};
+inline lab::DemoInfo fake_demo(FakeControls& controls, bool with_picture) {
+  lab::DemoInfo info{.name = "fake"};
   if (with_picture) {
     info.create = [&controls](const Device& device) { return std::make_unique<FakeDemo>(device, controls); };
   }
-  info.bench = [&controls](const Device&, const DemoInput& input, const ResultSink& sink) {
+  info.bench = [&controls](const Device&, const lab::DemoInput& input, const render::ResultSink& sink) {
     for (const char* name : {"a", "b", "c"}) {
-      if (!sink({.variant = name, .value = static_cast<u64>(input.params[&Settings::Render::seed])})) return;
+      if (!sink({.variant = name, .value = static_cast<u64>(input.params[&render::Settings::Render::seed])}))
+        return;
       controls.pass_gate();
     }
   };

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 TEST(Preview, SettlesOnADividerThatIsFastEnoughAndNoCoarserThanNeeded) {
@@ -19,4 +19,4 @@ TEST(Preview, SettlesOnADividerThatIsFastEnoughAndNoCoarserThanNeeded) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::viewer

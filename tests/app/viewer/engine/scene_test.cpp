@@ -6,7 +6,7 @@
 #include "tests/support/eventually.h"
 #include "tests/support/files.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 /// A red square that slides along x, and behind it a blue one. The picture spans 8 by 4 units.
@@ -16,14 +16,14 @@ class EngineScene : public test::OnEachDevice {
     OnEachDevice::SetUp();
     test::Gltf file = test::squares(
         R"([{"name":"red","mesh":0},{"name":"blue","mesh":1,"translation":[1,0,-1]}])", "[0,1]");
-    job.scene = load_scene(folder.write("two.glb", test::add_slide(file, 1).glb()).string());
+    job.scene = io::load_scene(folder.write("two.glb", test::add_slide(file, 1).glb()).string());
     job.device = device.id();
     Params& params = job.input.params;
-    params.set(&Settings::Render::spp, 2);
-    params.set(&Settings::Camera::eye, {0, 0, 2});
-    params.set(&Settings::Camera::fov, 90);
-    params.set(&Settings::Camera::orthographic, true);
-    params.set(&Settings::Camera::shutter, 0);
+    params.set(&render::Settings::Render::spp, 2);
+    params.set(&render::Settings::Camera::eye, {0, 0, 2});
+    params.set(&render::Settings::Camera::fov, 90);
+    params.set(&render::Settings::Camera::orthographic, true);
+    params.set(&render::Settings::Camera::shutter, 0);
   }
 
   bool rests() {
@@ -109,11 +109,12 @@ TEST_P(EngineScene, ANewNameKeepsTheSamplesAndAMoveDoesNot) {
 TEST_P(EngineScene, PreviewsTraceNewPathsButThePictureKeepsItsSeed) {
   // Too large for a whole sample in a preview's time. With no environment, turning it changes no light.
   job.input.size = device.is_cuda() ? ivec2(6000, 3000) : ivec2(800, 400);
-  job.input.params.set(&Settings::Render::spp, 1);
-  job.input.params.set(&Settings::Fog::density, 0.5);
+  job.input.params.set(&render::Settings::Render::spp, 1);
+  job.input.params.set(&render::Settings::Fog::density, 0.5);
   Progression progression(nullptr, device);
   const auto preview = [&] {
-    job.input.params.set(&Settings::Env::rotation, job.input.params[&Settings::Env::rotation] + 1);
+    job.input.params.set(&render::Settings::Env::rotation,
+                         job.input.params[&render::Settings::Env::rotation] + 1);
     progression.restart(job);
     while (progression.previewing()) progression.step();
     return download(device, progression.picture().pixels);
@@ -125,7 +126,7 @@ TEST_P(EngineScene, PreviewsTraceNewPathsButThePictureKeepsItsSeed) {
   EXPECT_TRUE(later != earlier);
   while (!progression.done()) progression.step();
 
-  Renderer renderer(device);
+  render::Renderer renderer(device);
   renderer.sync(job.scene, job.time);
   renderer.configure(job.input.params, job.input.size);
   while (renderer.advance(100, 1).samples < 1) continue;
@@ -133,4 +134,4 @@ TEST_P(EngineScene, PreviewsTraceNewPathsButThePictureKeepsItsSeed) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::viewer

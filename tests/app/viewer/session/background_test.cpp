@@ -4,7 +4,7 @@
 
 #include "tests/support/eventually.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 TEST(Background, DeliversOnlyTheNewestRequestAndItsFailure) {
@@ -21,4 +21,4 @@ TEST(Background, DeliversOnlyTheNewestRequestAndItsFailure) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -8,7 +8,7 @@
 #include "app/scene/pose_edits.h"
 #include "tests/support/model_builder.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 TEST(GroundLevel, FollowsRandomEdits) {
@@ -16,16 +16,16 @@ TEST(GroundLevel, FollowsRandomEdits) {
   std::uniform_real_distribution<float> between(-1, 1);
   const auto cube = [&] { return vec3{between(random), between(random), between(random)}; };
   test::ModelBuilder builder;
-  const auto any_node = [&random](const Scene& scene) {
-    return Id<Node>{static_cast<u32>(random() % scene.nodes.end_index())};
+  const auto any_node = [&random](const scene::Scene& scene) {
+    return Id<scene::Node>{static_cast<u32>(random() % scene.nodes.end_index())};
   };
   for (int i = 0; i < 12; ++i) builder.square("square", any_node(builder.scene()), cube());
-  const Scene start = builder.finish();
-  Scene scene = start;
-  GroundLevel ground{PosedScene(scene)};
+  const scene::Scene start = builder.finish();
+  scene::Scene scene = start;
+  GroundLevel ground{scene::PosedScene(scene)};
   for (int i = 0; i < 2000; ++i) {
-    const NodeList node = {any_node(scene)};
-    const PosedScene posed(scene);
+    const scene::NodeList node = {any_node(scene)};
+    const scene::PosedScene posed(scene);
     if (i % 50 == 0) {
       scene = start;
     } else if (scene.nodes.find(node[0]) == nullptr) {
@@ -37,9 +37,9 @@ TEST(GroundLevel, FollowsRandomEdits) {
     } else {
       i % 10 == 8 ? void(delete_nodes(scene, posed, node)) : void(duplicate_nodes(scene, posed, node));
     }
-    ASSERT_EQ(ground.under(scene).value_or(kInfinity), PosedScene(scene).bounds().lo.y) << i;
+    ASSERT_EQ(ground.under(scene).value_or(kInfinity), scene::PosedScene(scene).bounds().lo.y) << i;
   }
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::viewer

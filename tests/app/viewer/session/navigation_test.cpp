@@ -4,13 +4,13 @@
 
 #include <gtest/gtest.h>
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 void expect_at(vec3 point, vec3 expected) { EXPECT_LT(length(point - expected), 1e-4F); }
 
 TEST(Navigation, DraggingRightTurnsTheModelRight) {
-  Camera camera{.eye = {0, 0, 5}};
+  kernels::Camera camera{.eye = {0, 0, 5}};
   orbit(camera, {0.5F, 0});
   expect_at(camera.eye, {-5, 0, 0});
   orbit(camera, {0, 0.25F});
@@ -18,26 +18,26 @@ TEST(Navigation, DraggingRightTurnsTheModelRight) {
 }
 
 TEST(Navigation, ATiltedFileCameraOrbitsRoundTheVertical) {
-  Camera camera{.eye = {0, 4, 3}, .up = {0, 0.6F, -0.8F}};
+  kernels::Camera camera{.eye = {0, 4, 3}, .up = {0, 0.6F, -0.8F}};
   orbit(camera, {0.5F, 0});
   expect_at(camera.eye, {-3, 4, 0});
 }
 
 TEST(Navigation, AModelWithZUpOrbitsRoundZ) {
-  Camera camera{.eye = {0, -3, 4}, .up = {0, 0, 1}};
+  kernels::Camera camera{.eye = {0, -3, 4}, .up = {0, 0, 1}};
   orbit(camera, {0.5F, 0});
   expect_at(camera.eye, {-3, 0, 4});
 }
 
 TEST(Navigation, PanningKeepsTheTargetsPlaneUnderThePointer) {
-  Camera camera{.eye = {0, 0, 5}, .fov = 90};
+  kernels::Camera camera{.eye = {0, 0, 5}, .fov = 90};
   pan(camera, {0.1F, 0.2F});
   expect_at(camera.target, {-1, 2, 0});
   expect_at(camera.eye, {-1, 2, 5});
 }
 
 TEST(Navigation, LookingAndFlyingFollowTheView) {
-  Camera camera{.eye = {0, 0, 2}};
+  kernels::Camera camera{.eye = {0, 0, 2}};
   look(camera, {1, 0});
   expect_at(camera.target, {2, 0, 2});
   fly(camera, {0.5F, 1, 2});
@@ -47,7 +47,8 @@ TEST(Navigation, LookingAndFlyingFollowTheView) {
 TEST(Navigation, NoSequenceOfMovesLosesTheViewDirection) {
   std::mt19937 random(3);
   std::uniform_real_distribution<float> amount(-1, 1);
-  for (Camera camera : {Camera{}, Camera{.eye = {0, 5, 0}}, Camera{.eye = vec3(0)}}) {
+  for (kernels::Camera camera :
+       {kernels::Camera{}, kernels::Camera{.eye = {0, 5, 0}}, kernels::Camera{.eye = vec3(0)}}) {
     for (int step = 0; step < 2000; ++step) {
       const vec2 offset(amount(random), amount(random));
       (step % 2 == 0 ? orbit : look)(camera, offset);
@@ -60,4 +61,4 @@ TEST(Navigation, NoSequenceOfMovesLosesTheViewDirection) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::viewer

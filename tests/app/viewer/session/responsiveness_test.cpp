@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 TEST(Responsiveness, CountsOvertakenEditsAndOnlyTheTimeSpentMoving) {
@@ -41,4 +41,4 @@ TEST(Responsiveness, EditsThatNeverReachTheScreenDoNotPileUp) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -16,7 +16,7 @@
 #include "tests/support/files.h"
 #include "tests/support/gltf.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 namespace fs = std::filesystem;
@@ -34,9 +34,9 @@ std::string strip(int count) {
 class SessionTest : public testing::Test {
  protected:
   void start(const fs::path& source, const std::string& device = "cpu") {
-    Document document{.source = source.string()};
-    document.params.set(&Settings::Render::spp, 1);
-    document.params.set(&Settings::Env::source, "1,1,1");
+    project::Document document{.source = source.string()};
+    document.params.set(&render::Settings::Render::spp, 1);
+    document.params.set(&render::Settings::Env::source, "1,1,1");
     session.emplace(document, fs::path(), device, [] {});
     ASSERT_TRUE(settles());
   }
@@ -55,12 +55,14 @@ class SessionTest : public testing::Test {
     });
   }
   /// The first node under the opened model's root.
-  static constexpr Id<Node> kFirst{1};
+  static constexpr Id<scene::Node> kFirst{1};
 
-  void move(Id<Node> node, vec3 by) { set_pose(session->scene(), session->posed(), node, {.move = by}); }
+  void move(Id<scene::Node> node, vec3 by) {
+    set_pose(session->scene(), session->posed(), node, {.move = by});
+  }
   void move_the_strip() { move(kFirst, {0, 2, 0}); }
-  double height_of(Id<Node> node) { return session->posed().world(node)[3].y; }
-  double ground() { return session->params()[&Settings::Ground::height]; }
+  double height_of(Id<scene::Node> node) { return session->posed().world(node)[3].y; }
+  double ground() { return session->params()[&render::Settings::Ground::height]; }
 
   test::TempFolder folder;
   fs::path model = folder.write("модель 模型.obj", strip(1));
@@ -70,9 +72,9 @@ class SessionTest : public testing::Test {
 
 TEST_F(SessionTest, AReplacedModelIsFreedWhileALabDemoShows) {
   start(model);
-  const std::weak_ptr<const Mesh> replaced = session->scene().meshes.share({0});
-  session->set_demo(find_demo("bitmap"));
-  save_project(folder.path() / "lab.lucida", {.demo = "bitmap"});
+  const std::weak_ptr<const kernels::Mesh> replaced = session->scene().meshes.share({0});
+  session->set_demo(lab::find_demo("bitmap"));
+  project::save_project(folder.path() / "lab.lucida", {.demo = "bitmap"});
   session->open({(folder.path() / "lab.lucida").string()});
   EXPECT_TRUE(until([&] { return replaced.expired(); }));
 }
@@ -80,7 +82,7 @@ TEST_F(SessionTest, AReplacedModelIsFreedWhileALabDemoShows) {
 TEST_F(SessionTest, AFileThatFailsOrIsCancelledLeavesEverythingAsItWas) {
   start(model);
   move_the_strip();
-  const Document before = session->document();
+  const project::Document before = session->document();
   for (const char* name : {"broken.gltf", "broken.hdr", "broken.lucida", "broken.png", "broken.txt"}) {
     session->open({folder.write(name, "{").string()});
     ASSERT_TRUE(settles());
@@ -108,7 +110,7 @@ TEST_F(SessionTest, AnotherFileReplacesEditsOnlyWithConsent) {
     EXPECT_EQ(session->triangles(), replace ? 2 : 1);
     EXPECT_EQ(session->unsaved(), !replace);
   }
-  EXPECT_FALSE(session->params().is_set(&Settings::Camera::eye));
+  EXPECT_FALSE(session->params().is_set(&render::Settings::Camera::eye));
   EXPECT_FALSE(session->history().can_undo());
 }
 
@@ -127,25 +129,25 @@ TEST_F(SessionTest, SavingOverAProjectThatWaitsToOpenKeepsTheEdits) {
 TEST_F(SessionTest, AnEnvironmentDroppedWhileAModelLoadsLightsIt) {
   start(model);
   const fs::path sky = folder.path() / "sky.exr";
-  write_image(sky, ImageF({4, 2}, vec4(1)));
+  io::write_image(sky, ImageF({4, 2}, vec4(1)));
   session->open({folder.write("a.obj", strip(3)).string()});
   session->open({sky.string()});
   ASSERT_TRUE(settles());
   EXPECT_EQ(session->triangles(), 3);
-  EXPECT_EQ(session->params()[&Settings::Env::source], sky.string());
+  EXPECT_EQ(session->params()[&render::Settings::Env::source], sky.string());
 }
 
 TEST_F(SessionTest, AModelItsCompanionsAndAnEnvironmentOpenTogether) {
   start(model);
   const fs::path sky = folder.path() / "sky.EXR";
-  write_image(sky, ImageF({4, 2}, vec4(1)));
+  io::write_image(sky, ImageF({4, 2}, vec4(1)));
   session->open({folder.write("a.mtl", "").string(), sky.string(), folder.write("a.OBJ", strip(3)).string()});
   ASSERT_TRUE(settles());
   EXPECT_EQ(session->triangles(), 3);
   session->open({model.string()});
   ASSERT_TRUE(settles());
   EXPECT_EQ(session->triangles(), 1);
-  EXPECT_EQ(session->params()[&Settings::Env::source], sky.string());
+  EXPECT_EQ(session->params()[&render::Settings::Env::source], sky.string());
 }
 
 TEST_F(SessionTest, OfSeveralModelsTheFirstOpensAndTheRestAreAdded) {
@@ -159,7 +161,7 @@ TEST_F(SessionTest, OfSeveralModelsTheFirstOpensAndTheRestAreAdded) {
 TEST_F(SessionTest, AModelSavedAgainReloadsKeepingViewAndEdits) {
   start(model);
   move_the_strip();
-  const vec3 eye = session->params()[&Settings::Camera::eye];
+  const vec3 eye = session->params()[&render::Settings::Camera::eye];
   folder.write(model.filename(), strip(2));
   ASSERT_TRUE(until([this] { return session->triangles() == 2; }));
   fs::rename(folder.write("draft", strip(3)), model);
@@ -172,43 +174,44 @@ TEST_F(SessionTest, AModelSavedAgainReloadsKeepingViewAndEdits) {
   ASSERT_TRUE(until([this] { return session->triangles() == 4; }));
   EXPECT_EQ(session->problem(), "");
 
-  EXPECT_EQ(session->params()[&Settings::Camera::eye], eye);
+  EXPECT_EQ(session->params()[&render::Settings::Camera::eye], eye);
   EXPECT_EQ(height_of(kFirst), 2);
 }
 
 TEST_F(SessionTest, UndoAndRedoKeepTheGroundUnderAModelThatWasSavedAgain) {
   start(model);
   for (const double stops : {1.0, 2.0}) {
-    session->params().set(&Settings::View::exposure, stops);
+    session->params().set(&render::Settings::View::exposure, stops);
     ASSERT_TRUE(settles());
   }
   session->undo();
   folder.write(model.filename(), strip(1) + "v 0 -3 0\nf 1 2 4\n");
   ASSERT_TRUE(until([this] { return session->triangles() == 2; }));
   session->undo();
-  EXPECT_EQ(session->params()[&Settings::View::exposure], 0);
-  EXPECT_EQ(session->params()[&Settings::Ground::height], -3);
+  EXPECT_EQ(session->params()[&render::Settings::View::exposure], 0);
+  EXPECT_EQ(session->params()[&render::Settings::Ground::height], -3);
   session->redo();
   session->redo();
-  EXPECT_EQ(session->params()[&Settings::View::exposure], 2);
-  EXPECT_EQ(session->params()[&Settings::Ground::height], -3);
+  EXPECT_EQ(session->params()[&render::Settings::View::exposure], 2);
+  EXPECT_EQ(session->params()[&render::Settings::Ground::height], -3);
 }
 
 TEST_F(SessionTest, ScrubbingReadsNoFileAndKeepsTheViewAndTheGroundStill) {
   start(test::write_rising_triangle(folder));
   const Params before = session->params();
-  session->params().set(&Settings::Scene::time, 0.5);
+  session->params().set(&render::Settings::Scene::time, 0.5);
   EXPECT_EQ(session->update({12, 8}).value().invalidates, Invalidates::kAccumulation);
   EXPECT_EQ(height_of(kFirst), 0.5);
   EXPECT_FALSE(session->busy() || session->unsaved() || session->history().can_undo());
   EXPECT_FALSE(session->update({12, 8}));
 
   session->save(folder.path() / "posed.lucida");
-  Document saved = load_project(folder.path() / "posed.lucida").document;
+  project::Document saved = project::load_project(folder.path() / "posed.lucida").document;
   load_document(saved);
   apply_document_defaults(saved, 3);
-  for (const Param key : std::vector<Param>{&Settings::Camera::eye, &Settings::Camera::target,
-                                            &Settings::Ground::height, &Settings::Render::denoise}) {
+  for (const Param key :
+       std::vector<Param>{&render::Settings::Camera::eye, &render::Settings::Camera::target,
+                          &render::Settings::Ground::height, &render::Settings::Render::denoise}) {
     EXPECT_EQ(session->params().value(key), before.value(key)) << key->key;
     EXPECT_EQ(saved.params.value(key), before.value(key)) << key->key;
   }
@@ -227,31 +230,33 @@ TEST_F(SessionTest, AFilesCameraIsFollowedInPlayback) {
   start(folder.write("film.glb", film.glb()));
   for (const auto& [time, eye] :
        {std::pair(0.25, vec3(1, 0, 5)), {1, {4, 0, 5}}, {-1, {0, 0, 9}}, {0.5, {2, 0, 5}}}) {
-    session->params().set(&Settings::Scene::time, time);
+    session->params().set(&render::Settings::Scene::time, time);
     session->update({12, 8});
-    const Camera camera = camera_from(session->params());
+    const kernels::Camera camera = render::camera_from(session->params());
     EXPECT_EQ(camera.eye, eye);
     EXPECT_EQ(normalize(camera.target - eye), vec3(0, 0, -1));
   }
   EXPECT_FALSE(session->history().can_undo());
   session->save(folder.path() / "film.lucida");
-  EXPECT_FALSE(load_project(folder.path() / "film.lucida").document.params.is_set(&Settings::Camera::eye));
+  EXPECT_FALSE(project::load_project(folder.path() / "film.lucida")
+                   .document.params.is_set(&render::Settings::Camera::eye));
 }
 
 TEST_F(SessionTest, TheGroundAndTheFramingFollowEditsOnceTheyAreDone) {
   start(model);
-  const Id<Node> copy = duplicate_nodes(session->scene(), session->posed(), NodeList{kFirst}).front();
+  const Id<scene::Node> copy =
+      duplicate_nodes(session->scene(), session->posed(), scene::NodeList{kFirst}).front();
   move(copy, {0, -4, 0});
   session->update({12, 8}, true);
   EXPECT_EQ(ground(), 0);
   session->update({12, 8});
   EXPECT_EQ(ground(), -4);
   session->reset_camera();
-  EXPECT_EQ(session->params()[&Settings::Camera::target], vec3(0.5F, -1.5F, 0));
+  EXPECT_EQ(session->params()[&render::Settings::Camera::target], vec3(0.5F, -1.5F, 0));
   move(copy, {0, 7, 0});
   session->update({12, 8});
   EXPECT_EQ(ground(), 0);
-  set_hidden(session->scene(), NodeList{kFirst}, true);
+  set_hidden(session->scene(), scene::NodeList{kFirst}, true);
   session->update({12, 8});
   EXPECT_EQ(ground(), 7);
   session->undo();
@@ -259,8 +264,8 @@ TEST_F(SessionTest, TheGroundAndTheFramingFollowEditsOnceTheyAreDone) {
   session->update({12, 8});
   EXPECT_EQ(ground(), -4);
 
-  session->params().set(&Settings::Ground::height, 1);
-  delete_nodes(session->scene(), session->posed(), NodeList{{0}});
+  session->params().set(&render::Settings::Ground::height, 1);
+  delete_nodes(session->scene(), session->posed(), scene::NodeList{{0}});
   session->reset_camera();
   ASSERT_TRUE(settles());
   EXPECT_EQ(ground(), 1);
@@ -314,7 +319,7 @@ TEST_F(SessionTest, AnAddedModelReloadsTooAndUndoReachesBackAcrossThat) {
   move(session->selection().at(0), {0, 6, 0});
   session->update({12, 8});
 
-  const std::weak_ptr<const Mesh> old_mesh = session->scene().meshes.share({1});
+  const std::weak_ptr<const kernels::Mesh> old_mesh = session->scene().meshes.share({1});
   folder.write(added.filename(), strip(4));
   ASSERT_TRUE(until([&] { return session->triangles() == 5 && old_mesh.expired(); }));
   // This gives the added model's nodes other ids.
@@ -346,12 +351,13 @@ TEST_F(SessionTest, UndoReachesBackAcrossAChangeOfVariant) {
   start(folder.write("shoe.glb", shoe.glb()));
   const auto shown = [this] {
     EXPECT_TRUE(settles() && session->settled());
-    const NamedMaterial& material = session->scene().materials[material_of(session->scene().nodes[kFirst])];
+    const scene::NamedMaterial& material =
+        session->scene().materials[material_of(session->scene().nodes[kFirst])];
     return formatted("{} {}", material.name, material.material.roughness);
   };
   set_material_changes(session->scene(), {0}, {{"roughness", 0.5}});
   EXPECT_EQ(shown(), "red 0.5");
-  session->params().set(&Settings::Scene::variant, "blue");
+  session->params().set(&render::Settings::Scene::variant, "blue");
   EXPECT_EQ(shown(), "blue 1");
   session->undo();
   EXPECT_EQ(shown(), "red 0.5");
@@ -361,7 +367,7 @@ TEST_F(SessionTest, UndoReachesBackAcrossAChangeOfVariant) {
   session->redo();
   EXPECT_EQ(shown(), "blue 1");
 
-  session->params().set(&Settings::Scene::variant, "green");
+  session->params().set(&render::Settings::Scene::variant, "green");
   ASSERT_TRUE(settles());
   EXPECT_THAT(session->problem(), HasSubstr("green"));
   session->undo();
@@ -371,9 +377,9 @@ TEST_F(SessionTest, UndoReachesBackAcrossAChangeOfVariant) {
 TEST_F(SessionTest, UndoTakesBackWholeGesturesAndTheDirtyMark) {
   start(model);
   session->save(folder.path() / "work.lucida");
-  const Document saved = session->document();
+  const project::Document saved = session->document();
   for (const double stops : {1.0, 2.0, 3.0}) {
-    session->params().set(&Settings::View::exposure, stops);
+    session->params().set(&render::Settings::View::exposure, stops);
     session->update({12, 8}, stops < 3);
   }
   lighting_presets().back().apply(session->params());
@@ -385,7 +391,7 @@ TEST_F(SessionTest, UndoTakesBackWholeGesturesAndTheDirtyMark) {
   EXPECT_TRUE(session->document() == saved);
   EXPECT_FALSE(session->unsaved());
   session->redo();
-  EXPECT_EQ(session->params()[&Settings::View::exposure], 3);
+  EXPECT_EQ(session->params()[&render::Settings::View::exposure], 3);
 }
 
 TEST_F(SessionTest, AFailedSaveLeavesTheEditsUnsaved) {
@@ -425,12 +431,12 @@ class SessionFault : public SessionTest {
   /// Strikes a render that would otherwise never end.
   Fault fault_after(const char* name) {
     move_the_strip();
-    session->params().set(&Settings::Render::spp, 1 << 24);
+    session->params().set(&render::Settings::Render::spp, 1 << 24);
     EXPECT_TRUE(until([this] { return session->engine().status().stats.samples > 1; }));
     folder.write(name, "");
-    session->params().set(&Settings::Env::source, "sky");
+    session->params().set(&render::Settings::Env::source, "sky");
     EXPECT_TRUE(settles());
-    session->params().set(&Settings::Render::spp, 2);
+    session->params().set(&render::Settings::Render::spp, 2);
     return session->engine().status().fault;
   }
   void expect_a_picture_from_the_cpu() {
@@ -459,4 +465,4 @@ TEST_F(SessionFault, OutOfGpuMemoryLeavesTheCpu) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::viewer

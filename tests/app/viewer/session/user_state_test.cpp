@@ -10,20 +10,20 @@
 #include "tests/support/eventually.h"
 #include "tests/support/files.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 namespace fs = std::filesystem;
 
-Document exposed(double stops) {
-  Document document{.source = "builtin:cornell"};
-  document.params.set(&Settings::View::exposure, stops);
+project::Document exposed(double stops) {
+  project::Document document{.source = "builtin:cornell"};
+  document.params.set(&render::Settings::View::exposure, stops);
   return document;
 }
 
 std::ptrdiff_t copies_in(const fs::path& folder) {
   return std::ranges::count_if(fs::directory_iterator(folder),
-                               [](const auto& entry) { return is_project(entry.path()); });
+                               [](const auto& entry) { return project::is_project(entry.path()); });
 }
 
 TEST(RecentFiles, TwoViewersShareOneListWithoutRepeats) {
@@ -53,7 +53,8 @@ TEST(Recovery, OffersACopyOnlyOnceItsOwnerIsGoneAndToOneViewerAtATime) {
   ASSERT_TRUE(third.orphan());
   EXPECT_EQ(third.orphan()->project, "/home/a.lucida");
   EXPECT_EQ(third.orphan()->name, "a.lucida");
-  EXPECT_EQ(load_project(third.orphan()->file).document.params[&Settings::View::exposure], 1);
+  EXPECT_EQ(project::load_project(third.orphan()->file).document.params[&render::Settings::View::exposure],
+            1);
   EXPECT_FALSE(Recovery(folder.path()).orphan());
 
   third.adopt_orphan();
@@ -74,4 +75,4 @@ TEST(Recovery, ReportsAFolderThatCannotBeWritten) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -7,7 +7,7 @@
 #include "tests/app/viewer/editor/squares.h"
 #include "tests/app/viewer/window/viewer_window.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 using namespace test;
@@ -202,7 +202,7 @@ TEST_F(ViewerEditing, AChildFollowsItsParentAndUndoBringsBothBack) {
 
   xdotool({"key", "F12"});
   quit();
-  const Image8 shot = read_image(folder() / "lucida-001.png");
+  const Image8 shot = io::read_image(folder() / "lucida-001.png");
   EXPECT_TRUE(
       std::ranges::none_of(shot.pixels, [](Rgba8 p) { return glm::ivec3(p.r, p.g, p.b) == kOutline; }));
 }
@@ -302,4 +302,4 @@ TEST_F(ViewerEditing, SpacePlaysAndTheOutlineKeepsUp) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -6,7 +6,7 @@
 #include "tests/app/viewer/session/rising_triangle.h"
 #include "tests/app/viewer/window/viewer_window.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 namespace fs = std::filesystem;
@@ -135,8 +135,8 @@ TEST_F(ViewerFiles, AnExportAsksBeforeReplacingAndReportsAFolderThatIsMissing) {
   EXPECT_EQ(fs::file_size(taken), 18);
   xdotool({"key", "Return"});
   ASSERT_TRUE(eventually([&] { return fs::file_size(taken) != 18; }));
-  EXPECT_EQ(mean_difference(read_image(taken), rendered("builtin:cornell", {}, {32, 24})), 0)
-      << read_settings(taken).value_or("");
+  EXPECT_EQ(mean_difference(io::read_image(taken), rendered("builtin:cornell", {}, {32, 24})), 0)
+      << io::read_settings(taken).value_or("");
 }
 
 TEST_F(ViewerFiles, ExportsAnAnimationFrameByFrame) {
@@ -154,10 +154,10 @@ TEST_F(ViewerFiles, ExportsAnAnimationFrameByFrame) {
   keep_screen("animation-done");
   EXPECT_EQ(quit()["error"], "");
   EXPECT_FALSE(fs::exists(folder() / "rise_24.png"));
-  const Image8 halfway = read_image(folder() / "rise_12.png");
+  const Image8 halfway = io::read_image(folder() / "rise_12.png");
   EXPECT_EQ(mean_difference(halfway, rendered(model, {"--set", "scene.time=0.5"}, {32, 24})), 0);
-  EXPECT_GT(mean_difference(halfway, read_image(folder() / "rise_00.png")), 1);
+  EXPECT_GT(mean_difference(halfway, io::read_image(folder() / "rise_00.png")), 1);
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::viewer

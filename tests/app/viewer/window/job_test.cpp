@@ -9,7 +9,7 @@
 #include "kernels/exec/timer.h"
 #include "tests/app/viewer/window/viewer_window.h"
 
-namespace lucida {
+namespace lucida::viewer {
 namespace {
 
 namespace fs = std::filesystem;
@@ -95,9 +95,9 @@ TEST_F(ViewerWindow, DoesTheOneMinuteJob) {
     fs::copy(output, place, fs::copy_options::overwrite_existing);
   EXPECT_EQ(quit()["error"], "");
 
-  const Image8 picture = read_image(output);
+  const Image8 picture = io::read_image(output);
   EXPECT_EQ(picture.size, full ? ivec2(3840, 2160) : ivec2(160, 90));
-  const nlohmann::json settings = nlohmann::json::parse(read_settings(output).value());
+  const nlohmann::json settings = nlohmann::json::parse(io::read_settings(output).value());
   EXPECT_EQ(settings["params"]["env.source"], "studio");
   EXPECT_GT(settings["params"]["camera.focus_distance"], 0);
   EXPECT_NE(settings["params"]["render.denoise"], "off");
@@ -107,4 +107,4 @@ TEST_F(ViewerWindow, DoesTheOneMinuteJob) {
 }
 
 }  // namespace
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -124,7 +124,7 @@ Image8 ViewerWindow::rendered(const std::string& scene, const Words& options, iv
   const Words command = {LUCIDA_PROGRAM, "render", scene, "-o", "expected.png", "--device", "cpu"};
   Child render(joined({command, quality, size_option(size), options}), folder(), "render");
   EXPECT_EQ(render.wait(), 0) << render.err();
-  return read_image(folder() / "expected.png");
+  return io::read_image(folder() / "expected.png");
 }
 
 std::string ViewerWindow::title() const {
@@ -136,7 +136,7 @@ void ViewerWindow::keep_screen(const std::string& name) const {
   const char* place = std::getenv("LUCIDA_SCREENS");
   if (place == nullptr) return;
   xdotool({"sleep", "0.4"});
-  write_image(std::filesystem::path(place) / (name + ".png"), screen());
+  io::write_image(std::filesystem::path(place) / (name + ".png"), screen());
 }
 
 testing::AssertionResult ViewerWindow::shows(const Image8& expected) const {

@@ -13,7 +13,7 @@
 #include "kernels/camera/lens.h"
 #include "tests/support/random.h"
 
-namespace lucida::edit {
+namespace lucida::viewer::edit {
 namespace {
 
 using enum Handle::Kind;
@@ -26,7 +26,7 @@ class EitherCamera : public testing::TestWithParam<bool> {
   /// From +Z, with 15 pixels to the unit at the origin.
   static Projection straight() { return {{.eye = {0, 0, 10}, .fov = 90, .orthographic = GetParam()}, kSize}; }
 
-  static Camera any_camera(test::Random& random) {
+  static kernels::Camera any_camera(test::Random& random) {
     const vec3 target = 3.0F * random.cube();
     return {.eye = target + 12.0F * random.direction(),
             .target = target,
@@ -43,7 +43,7 @@ class EitherCamera : public testing::TestWithParam<bool> {
     for (int i = 0; i < 60; ++i) {
       const Projection view(any_camera(random), kSize);
       const dvec3 centre = view.target() + dvec3(random.cube());
-      const glm::dmat3 axes = rotation_matrix(180.0F * random.cube());
+      const glm::dmat3 axes = scene::rotation_matrix(180.0F * random.cube());
       for (const Handle& handle :
            kind == kRing      ? rotate_handles(view, centre, kHandle)
            : kind == kStretch ? scale_handles(view, centre, kHandle, std::array{axes[0], axes[1], axes[2]})
@@ -63,14 +63,14 @@ INSTANTIATE_TEST_SUITE_P(Editor, EitherCamera, testing::Bool(),
 TEST_P(EitherCamera, TheRenderersRaysLandInTheirPixels) {
   test::Random random(1);
   for (int i = 0; i < 200; ++i) {
-    Camera camera = any_camera(random);
+    kernels::Camera camera = any_camera(random);
     camera.up = random.direction();
     if (i == 0) camera = {.eye = {0, 5, 0}, .orthographic = GetParam()};
     const auto pixel = static_cast<u32>(random.between(0, kSize.x * kSize.y));
-    const Ray ray = Lens(camera, kSize, vec3(0)).ray(pixel, Sampler({}, pixel, 0));
+    const Ray ray = kernels::Lens(camera, kSize, vec3(0)).ray(pixel, kernels::Sampler({}, pixel, 0));
     const Projection view(camera, kSize);
     const dvec2 seen = view.project(ray.origin + 7.0F * ray.direction).value();
-    const dvec2 error = abs(seen - dvec2(pixel_position(pixel, kSize)) - 0.5);
+    const dvec2 error = abs(seen - dvec2(kernels::pixel_position(pixel, kSize)) - 0.5);
     ASSERT_LT(std::max(error.x, error.y), 0.51);
     ASSERT_LT(distance(view.ray(seen).direction, dvec3(ray.direction)), 1e-5);
     ASSERT_LT(distance(view.ray(seen).origin, dvec3(ray.origin)), 1e-4);
@@ -107,7 +107,8 @@ TEST_P(EitherCamera, ARingCountsWholeTurns) {
     const double wanted = random.between(-700, 700);
     const auto pointer = [&](double degrees) {
       return view
-          .project(centre + rotation_about(handle.direction, degrees) * perpendiculars(handle.direction)[0])
+          .project(centre +
+                   scene::rotation_about(handle.direction, degrees) * perpendiculars(handle.direction)[0])
           .value();
     };
     Drag drag(view, handle, centre, kHandle, pointer(0));
@@ -212,18 +213,19 @@ TEST_P(EitherCamera, FramingFillsMostOfThePicture) {
 TEST_P(EitherCamera, ANewLightSuitsASceneOfAnySize) {
   for (const float size : {1e-3F, 1.0F, 1e4F}) {
     const Projection view({.eye = {0, 0, 4 * size}, .orthographic = GetParam()}, kSize);
-    const Light open_air =
-        suggested_light(Light::Kind::kSoft, 0, view, 4 * size, {}, [](const Line&) { return kInfinity; });
+    const scene::Light open_air = suggested_light(scene::Light::Kind::kSoft, 0, view, 4 * size, {},
+                                                  [](const Line&) { return kInfinity; });
     EXPECT_NEAR(open_air.intensity / length_squared(open_air.position), 2.5, 1e-3);
     EXPECT_GT(open_air.position.z, size);
     EXPECT_LT(view.project(open_air.position - vec3(0, open_air.radius, 0)).value().y, 0);
 
     const auto to_ceiling = [size](const Line& ray) { return (size - ray.origin.y) / ray.direction.y; };
-    const Light indoors = suggested_light(Light::Kind::kSoft, 0, view, 4 * size, {}, to_ceiling);
+    const scene::Light indoors =
+        suggested_light(scene::Light::Kind::kSoft, 0, view, 4 * size, {}, to_ceiling);
     EXPECT_LT(indoors.position.y + indoors.radius, size);
     EXPECT_NEAR(indoors.intensity / length_squared(indoors.position), 2.5, 1e-3);
   }
 }
 
 }  // namespace
-}  // namespace lucida::edit
+}  // namespace lucida::viewer::edit

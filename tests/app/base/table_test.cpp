@@ -1,5 +1,5 @@
 // Table against std::map.
-#include "app/scene/table.h"
+#include "app/base/table.h"
 
 #include <map>
 #include <optional>

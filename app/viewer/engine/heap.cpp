@@ -1,8 +1,8 @@
-#include "app/base/heap.h"
+#include "app/viewer/engine/heap.h"
 
 #include <malloc.h>
 
-namespace lucida {
+namespace lucida::viewer {
 
 // glibc raises both thresholds as large blocks are freed, until each thread's arena keeps up to 64 MiB, and
 // models load on every core. Setting one fixes the other too, so that one gets its largest value.
@@ -13,4 +13,4 @@ void return_freed_memory_promptly() {
 
 void trim_heap() { malloc_trim(0); }
 
-}  // namespace lucida
+}  // namespace lucida::viewer

@@ -1,4 +1,4 @@
-#include "app/scene/table.h"
+#include "app/base/table.h"
 
 #include <algorithm>
 #include <array>
