@@ -36,7 +36,7 @@ TASKS = {
     "": MIDDLE,
     "--panel": MIDDLE,
     "--move": (1101, 806),
-    "--material": (245, 601),
+    "--material": (245, 733),
     "--hover": (195, 800),
     "--play": MIDDLE,
 }

@@ -57,7 +57,7 @@ TEST_F(ViewerWindow, DoesTheOneMinuteJob) {
   device = full ? "auto" : "cpu";
   quality = full ? Words{} : Words{"--spp", "4"};
   ASSERT_NO_FATAL_FAILURE(
-      start(full ? Words{} : Words{"--demo", "bitmap"}, full ? ivec2(1920, 1080) : ivec2(800, 600)));
+      start(full ? Words{} : Words{"--demo", "bitmap"}, full ? ivec2(1920, 1080) : ivec2(800, 680)));
   keep_screen("job-0-start");
   const ivec2 middle((kPanelWidth + window_size.x) / 2, window_size.y / 2);
   const Stopwatch clock;
