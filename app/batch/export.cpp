@@ -67,7 +67,8 @@ class Exporter {
     load();
     check_files(frames_);
     // Now, while the files are still those that were loaded.
-    if (resumable() || std::ranges::any_of(job_.outputs, is_exr)) fingerprinter_.emplace(base_);
+    if (resumable() || std::ranges::any_of(job_.outputs, is_exr))
+      fingerprinter_.emplace(base_, job_.sequence.kind == Sequence::Kind::kAnimation);
     if (resumable())
       checkpointer_.emplace(job_, *fingerprinter_, sampling_params(base_.params), frames_,
                             [this](const std::string& text) { warn(text); });
@@ -167,7 +168,10 @@ class Exporter {
     base_.params = frame_params_.emplace(job_.sequence, base_).still();
     if (const scene::Model* opened = base_.scene.models.find({0})) base_.source = opened->source;
     result_.source = base_.source;
-    result_.triangles = scene::PosedScene(base_.scene).triangles();
+    base_.scene.nodes.for_each([this](Id<scene::Node> /*id*/, const scene::Node& node) {
+      if (const auto* instance = std::get_if<scene::MeshInstance>(&node.content))
+        result_.triangles += base_.scene.meshes[instance->mesh].triangles.size();
+    });
 
     frames_ = job_.sequence.range.value_or(Range{0, count});
     if (frames_.begin >= count)

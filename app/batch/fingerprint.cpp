@@ -73,9 +73,10 @@ bool nearly_equal(const std::string& a, const std::string& b, float tolerance) {
 
 }  // namespace
 
-Fingerprinter::Fingerprinter(const project::Document& document)
+Fingerprinter::Fingerprinter(const project::Document& document, bool animates)
     : demo_(lab::find_demo(document.demo)),
       animated_(demo_ == nullptr && has_clips(document.scene)),
+      playing_(animates || document.params[&render::Settings::Scene::time] >= 0),
       head_{{kVersionKey, LUCIDA_VERSION},
             {"the demo", document.demo},
             {"the size", formatted("{}x{}", document.size.x, document.size.y)}} {
@@ -110,9 +111,10 @@ Fingerprint Fingerprinter::of(const Params& params, Invalidates least) const {
     }
   }
   if (const double shutter = params[&render::Settings::Camera::shutter]; animated_)
-    fingerprint.emplace_back(
-        kExposureKey,
-        shutter > 0 ? formatted("{}/{}", shutter, params[&render::Settings::Scene::fps]) : kSharp);
+    fingerprint.emplace_back(kExposureKey,
+                             playing_ && shutter > 0
+                                 ? formatted("{}/{}", shutter, params[&render::Settings::Scene::fps])
+                                 : kSharp);
   return fingerprint;
 }
 
@@ -126,6 +128,8 @@ std::string difference(const Fingerprint& found, const Fingerprint& expected) {
       const std::string a = entry_or_default(found, key);
       const std::string b = entry_or_default(expected, key);
       if (a == b || (!same_version && nearly_equal(a, b, rounding_of(key, expected)))) continue;
+      if (key == kExposureKey && (a == kSharp || b == kSharp))
+        return "one has motion blur and the other none (--set camera.shutter=0 gives none)";
       if (a.starts_with(kDigestPrefix) || b.starts_with(kDigestPrefix)) return key + " is not the same";
       return formatted("{} is '{}', not '{}'", key, a, b);
     }

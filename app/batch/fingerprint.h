@@ -16,7 +16,8 @@ using Fingerprint = std::vector<std::pair<std::string, std::string>>;
 class Fingerprinter {
  public:
   /// Reads the files of a loaded document, for the only time.
-  explicit Fingerprinter(const project::Document& document);
+  /// `animates` says that its frames are those of an animation.
+  Fingerprinter(const project::Document& document, bool animates);
 
   /// `params` name the document's files, and have had the scene's defaults. Of them it holds those that make
   /// at least `least` stale, but for render.first_sample.
@@ -25,6 +26,8 @@ class Fingerprinter {
  private:
   const lab::DemoInfo* demo_;
   bool animated_;
+  /// In the rest pose the shutter blurs no animation.
+  bool playing_;
   Fingerprint head_;
   /// By path, for the files that parameters name.
   std::map<std::string, std::string> digests_;

@@ -98,6 +98,7 @@ class Overrider {
   void keep(NodeEdit edit) {
     const auto renumber = [this](u32& number) { number = number == kNone ? kNone : added_.at(number).index; };
     renumber(edit.node.added);
+    edit.copies_subtree = false;  // others may come to name it
     if (edit.parent) renumber(edit.parent->added);
     std::ranges::for_each(edit.joints, renumber);
     misfits_.nodes.push_back(std::move(edit));
@@ -113,15 +114,25 @@ class Overrider {
 
   /// A copy of a node that is gone stays empty, and so goes on holding its children.
   void create(const NodeEdit& edit) {
-    const Id<scene::Node> id = added_.at(edit.node.added);
-    targets_.emplace_back(id, &edit);
-    if (edit.copy) {
-      if (const Id<scene::Node> original = matcher_.node(*edit.copy))
-        scene_.nodes.set(id, scene_.file_nodes[original]);
+    Id<scene::Node>& id = added_.at(edit.node.added);
+    const Id<scene::Node> original = edit.copy ? matcher_.node(*edit.copy) : Id<scene::Node>();
+    if (original && edit.copies_subtree) {
+      if (files_.scene().nodes.empty()) {
+        scene::Scene as_read = scene_;
+        as_read.nodes = as_read.file_nodes;
+        files_.update(as_read, {});
+      }
+      scene_.nodes.erase(id);
+      id = duplicate_nodes(scene_, files_, {&original, 1}).front();
+    } else if (original) {
+      scene_.nodes.set(id, scene_.file_nodes[original]);
+    } else if (edit.copy) {
+      scene_.nodes.edit(id).name = edit.copy->name.substr(edit.copy->name.rfind('/') + 1);
     } else {
       scene_.nodes.set(id, edit.light ? scene::Node{.name = "light", .content = scene::Light()}
                                       : scene::Node{.name = "group"});
     }
+    targets_.emplace_back(id, &edit);
   }
 
   void change(Id<scene::Node> id, const NodeEdit& edit) {
@@ -233,7 +244,9 @@ class Overrider {
 
   scene::Scene& scene_;
   const Overrides& overrides_;
-  const std::map<u32, Id<scene::Node>> added_;
+  std::map<u32, Id<scene::Node>> added_;
+  /// The models as they were read, once a subtree has to be copied.
+  scene::PosedScene files_;
   Overrides& misfits_;
   Matcher matcher_;
   std::vector<std::pair<Id<scene::Node>, const NodeEdit*>> targets_;
@@ -290,6 +303,9 @@ scene::Scene build_scene(const Overrides& overrides, std::span<const scene::Scen
     const Id<scene::Model> id = add_model(scene, *next++, entry.name);
     if (entry.up) set_up_axis(scene, id, *entry.up);
     set_clip(scene, id, entry.clip);
+    if (!entry.clip.empty() && find_clip(scene.models[id], entry.clip) == kNone)
+      misfits.warnings.push_back(
+          formatted("{} has no animation {}", in_quotes(entry.source), in_quotes(entry.clip)));
   }
   reserve_nodes(overrides.added.size());
   if (opened_is_gone) {

@@ -123,7 +123,11 @@ Id<scene::Node> FileIndex::bearer(u64 path, u32 occurrence) const {
 }
 
 Id<scene::Node> FileIndex::node(const Reference& reference) const {
-  return bearer(name_hash(reference.name), reference.occurrence);
+  const Id<scene::Node> found = bearer(name_hash(reference.name), reference.occurrence);
+  // `lucida info` starts the opened model's paths below its root.
+  return found || models_.empty()
+             ? found
+             : bearer(name_hash(reference.name, name_hash(models_[0].name + "/")), reference.occurrence);
 }
 
 Id<scene::NamedMaterial> FileIndex::material(const Reference& reference) const {

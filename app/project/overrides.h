@@ -39,6 +39,8 @@ struct NodeEdit {
   NodeLink node;
   /// What an added node is a copy of. Without it, that is a light if it has `light`, and else a group.
   std::optional<Reference> copy;
+  /// All that is under that node is copied too. No other entry can name it then.
+  bool copies_subtree = false;
   std::optional<std::string> name;
   std::optional<NodeLink> parent;
   std::shared_ptr<const glm::dmat4> parent_inverse;

@@ -110,6 +110,7 @@ class ProjectReader {
         if (!ids_.insert(edit.node.added).second) id->fail("a number that no other node has");
       }
       if (std::optional<JsonValue> copy = value.take("copy")) edit.copy = node_link(*copy);
+      edit.copies_subtree = edit.copy && edit.node.added > kMaxId;
       value.each("joints", [&](JsonValue& joint) { edit.joints.push_back(added_link(joint)); });
       read_changes(value, edit);
       overrides_.added.push_back(std::move(edit));

@@ -45,6 +45,7 @@ OrderedJson material_json(const Reference& reference) {
 OrderedJson edit_json(const NodeEdit& edit, const std::map<u32, u32>& ids) {
   OrderedJson json =
       edit.node.file ? node_json(*edit.node.file) : OrderedJson{{"id", ids.at(edit.node.added)}};
+  if (edit.copies_subtree) json.erase("id");
   if (edit.name) json["name"] = text_json(*edit.name);
   if (edit.copy) json["copy"] = node_json(*edit.copy);
   if (edit.deleted) json["deleted"] = true;

@@ -252,6 +252,16 @@ class Migration {
     return static_cast<bool>(id);
   }
 
+  bool is_turned_by_animation(Id<scene::Node> id) const {
+    for (; id; id = read(id).parent) {
+      const scene::Animation* animation = scene_.animations.find(read(id).animation);
+      if (animation != nullptr && std::ranges::count(animation->channels, scene::Channel::Target::kRotation,
+                                                     &scene::Channel::target) > 0)
+        return true;
+    }
+    return false;
+  }
+
   /// A pose that acts along the parent's axes would do the same, now and at any time.
   bool has_world_axes(Id<scene::Node> id) const {
     return !file_.skinned().contains(id) && !is_animated(read(id).parent) &&
@@ -290,8 +300,9 @@ class Migration {
     const bool placed = lamp.changes.contains("position") || lamp.changes.contains("direction");
     const bool aimed = light.kind == scene::Light::Kind::kSpot || light.kind == scene::Light::Kind::kSun;
     // A light that was given its whole place in the world has stopped following its node.
-    const bool fixed = (lamp.changes.contains("position") || light.kind == scene::Light::Kind::kSun) &&
-                       (lamp.changes.contains("direction") || !aimed);
+    const bool fixed =
+        (lamp.changes.contains("position") || (light.kind == scene::Light::Kind::kSun && placed)) &&
+        (lamp.changes.contains("direction") || !aimed || !is_turned_by_animation(id));
     const bool flat = !std::isnormal(determinant(file_.world(id)));
     const bool holds_others = !file_.children(id).empty() || joints().contains(id);
     if (lamp.removed || (fixed && is_animated(id)) || (placed && flat) || (is_off(lamp) && holds_others)) {

@@ -21,6 +21,15 @@ void move_mirroring_to_instance(kernels::Deformation& deformation, glm::mat4& tr
   transform *= mirror;
 }
 
+/// Baking would stretch the normals before they are interpolated, and an instance does so after. A stretch
+/// that was edited in must look the same once the project is opened again.
+bool is_stretched(const scene::Scene& scene, Id<scene::Node> id) {
+  for (; id; id = scene.nodes[id].parent) {
+    if (const vec3 scale = scene.nodes[id].pose.scale; scale != vec3(scale.x)) return true;
+  }
+  return false;
+}
+
 kernels::PunctualLight punctual_light(const scene::Light& light) {
   using enum scene::Light::Kind;
   return {.kind = light.kind == kPoint  ? kernels::PunctualLight::Kind::kPoint
@@ -36,7 +45,7 @@ kernels::PunctualLight punctual_light(const scene::Light& light) {
 
 }  // namespace
 
-void DeviceScene::sync(const scene::Scene& scene, const scene::Time& time) {
+void DeviceScene::sync(const scene::Scene& scene, const scene::Time& time, kernels::Origin origin) {
   if (std::exchange(synced_, true) && scene == posed_.scene() && time == posed_.time()) return;
   const DeviceMaterials::Changes materials = materials_.sync(posed_.scene(), scene);
   const Table<scene::NamedMaterial> earlier = posed_.scene().materials;
@@ -48,7 +57,7 @@ void DeviceScene::sync(const scene::Scene& scene, const scene::Time& time) {
     });
   }
   if (materials.emission) lights_.invalidate();
-  if (geometry_.commit() || materials.textures) lights_.forget_colors();
+  if (geometry_.commit(origin) || materials.textures) lights_.forget_colors();
 
   kernels::GeometryLayout& layout = geometry_.layout();
   const Bounds bounds = geometry_.bounds();
@@ -87,7 +96,8 @@ void DeviceScene::sync_node(Id<scene::Node> id) {
 kernels::Object DeviceScene::mesh_object(Id<scene::Node> id, const scene::MeshInstance& instance) const {
   const u32 material = materials_.index_of(instance.material);
   kernels::MeshObject object{posed_.scene().meshes.share(instance.mesh), posed_.world(id), material,
-                             face_flags(materials_[material]), posed_.moving(id)};
+                             face_flags(materials_[material]),
+                             posed_.moving(id) || is_stretched(posed_.scene(), id)};
   if (posed_.deforms(id)) {
     kernels::Deformation deformation = posed_.deformation(id);
     move_mirroring_to_instance(deformation, object.transform);

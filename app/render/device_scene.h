@@ -12,8 +12,10 @@ class DeviceScene {
   explicit DeviceScene(const Device& device) : geometry_(device), materials_(device), lights_(device) {}
 
   /// Takes any scene, and uploads, deforms and refits what differs from the last one. Views are no longer
-  /// valid then. If it throws, this is of no further use.
-  void sync(const scene::Scene& scene, const scene::Time& time);
+  /// valid then. If it throws, this is of no further use. With Origin::kKeep, a new time keeps the
+  /// accelerator.
+  void sync(const scene::Scene& scene, const scene::Time& time,
+            kernels::Origin origin = kernels::Origin::kFollow);
 
   // As of the last sync().
   const scene::PosedScene& posed() const { return posed_; }

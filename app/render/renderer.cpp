@@ -73,13 +73,13 @@ struct Renderer::State {
   void start() {
     if (!stale) return;
     if (!device_scene || !environment_source) throw Error("the renderer needs a scene and settings first");
-    device_scene->sync(scene, time);
+    device_scene->sync(scene, time, kernels::Origin::kKeep);
     const kernels::Camera camera = camera_from(settings.camera);
     const kernels::RenderView opening = view(camera, size);
     kernels::PathTracer::SampleHook blur;
     if (const Shutter shutter(device_scene->posed(), settings); shutter.blurs()) {
       blur = [this, shutter, opening](u32 sample, kernels::RenderView& now) {
-        device_scene->sync(scene, shutter.moment(sample));
+        device_scene->sync(scene, shutter.moment(sample), kernels::Origin::kKeep);
         now = view(shutter.camera(device_scene->posed()), size);
         // The fog and the ground stay where they were.
         now.scene.centre = opening.scene.centre;
@@ -104,7 +104,7 @@ struct Renderer::State {
   /// The scene as the shutter opens, which is what queries ask about.
   kernels::RenderView opening_view(ivec2 pixels) {
     start();
-    device_scene->sync(scene, time);
+    device_scene->sync(scene, time, kernels::Origin::kKeep);
     return view(camera_from(settings.camera), pixels);
   }
 

@@ -7,7 +7,6 @@
 #include "kernels/core/error.h"
 
 namespace lucida::scene {
-namespace {
 
 u32 find_clip(const Model& model, const std::string& wanted) {
   std::vector<std::string> names;
@@ -15,8 +14,6 @@ u32 find_clip(const Model& model, const std::string& wanted) {
   for (const Clip& clip : model.clips) names.push_back(clip.name);
   return find_choice(names, wanted);
 }
-
-}  // namespace
 
 u32 find_choice(const std::vector<std::string>& names, const std::string& wanted) {
   auto found = std::ranges::find(names, wanted);

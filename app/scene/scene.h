@@ -173,6 +173,8 @@ struct Time {
 
 /// The index of the name that is `wanted`, in any letter case, or of that number; kNone if there is none.
 u32 find_choice(const std::vector<std::string>& names, const std::string& wanted);
+/// The same among a model's clips.
+u32 find_clip(const Model& model, const std::string& wanted);
 /// The clip that the model plays when the Time names `clip`; kNone if it has none.
 u32 chosen_clip(const Model& model, const std::string& clip);
 /// The length of the longest clip that plays. Throws a UsageError, which lists the clips, if `clip` is not

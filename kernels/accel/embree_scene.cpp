@@ -199,13 +199,16 @@ EmbreeScene::EmbreeScene(const MirroredGeometry& geometry) : mirrored_(geometry)
   device_.reset(device, rtcReleaseDevice);
   world_ = scene_of_faces(device, geometry_, geometry_.world, RTC_BUILD_QUALITY_HIGH);
   check();
+  blases_.resize(geometry_.blases.size());
   settle_instances();
   build_recent();
 }
 
 void EmbreeScene::update(const GeometryChanges& changes) {
+  blases_.resize(geometry_.blases.size());
+  for (const u32 blas : changes.outgrown) blases_[blas].reset();
   for (const u32 blas : changes.blases) {
-    if (blas >= blases_.size() || !blases_[blas]) continue;
+    if (!blases_[blas]) continue;
     RTCGeometry faces = rtcGetGeometry(blases_[blas].get(), kFacesId);
     rtcUpdateGeometryBuffer(faces, RTC_BUFFER_TYPE_VERTEX, 0);
     rtcCommitGeometry(faces);
@@ -223,7 +226,6 @@ void EmbreeScene::attach_instance(const ScenePointer& scene, u32 index, u32 plac
   const Instance& instance = geometry_.instances[index];
   if (!instance.enabled()) return;
   const Blas& blas = geometry_.blases[instance.blas];
-  blases_.resize(geometry_.blases.size());
   ScenePointer& tree = blases_[instance.blas];
   // Someone is waiting for a mesh that has just been moved out of the world.
   const RTCBuildQuality quality = blas.deforms               ? RTC_BUILD_QUALITY_REFIT

@@ -47,6 +47,10 @@ void MirroredGeometry::set_sphere(u32 index, const Sphere& sphere) {
 void MirroredGeometry::set_deformed(u32 blas, const Bounds& bounds) {
   host_.blases[blas].bounds = bounds;
   changes_.blases.push_back(blas);
+  float& built = built_radii_.try_emplace(blas, bounds.radius()).first->second;
+  if (bounds.radius() <= 3 * built) return;
+  built = bounds.radius();
+  changes_.outgrown.push_back(blas);
 }
 
 void MirroredGeometry::download_vertices(u32 first, u32 count) {

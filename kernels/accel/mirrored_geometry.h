@@ -1,6 +1,7 @@
 // A Geometry in host memory and on a Device, and the changes that its trees have yet to follow.
 #pragma once
 
+#include <unordered_map>
 #include <utility>
 
 #include "kernels/exec/mirror.h"
@@ -13,6 +14,9 @@ struct GeometryChanges {
   bool tags = false;
   /// Those whose vertices have moved.
   std::vector<u32> blases;
+  /// Those of them that have grown so much that their trees are built again. A tree over a mesh that was
+  /// scaled to nothing has no order for a refit to keep.
+  std::vector<u32> outgrown;
   /// Those that differ, or are new. One may be listed twice.
   std::vector<u32> instances;
   std::vector<u32> spheres;
@@ -60,6 +64,8 @@ class MirroredGeometry {
   Mirror<Instance> instances_;
   Mirror<Sphere> spheres_;
   GeometryChanges changes_;
+  /// By BLAS that deforms: its radius when it was last built.
+  std::unordered_map<u32, float> built_radii_;
   u32 masked_faces_ = 0;
   u32 objects_ = 0;
 };

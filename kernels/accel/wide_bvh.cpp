@@ -91,6 +91,7 @@ void WideBvh::update(const GeometryChanges& changes) {
     fill_leaves(device, initial_, mesh(), kMaskedFace);
     for (const WideBvhSet& set : later_) fill_leaves(device, set, mesh(), 0);
   }
+  if (!changes.outgrown.empty() && !deforming_blases_.empty()) deforming_ = build(deforming_blases_);
   if (changes.tags || !changes.blases.empty()) fill_leaves(device, deforming_, mesh(), 0);
   if (!changes.blases.empty()) refit_faces(device, deforming_, deforming_boxes_);
   build_missing(changes.instances);

@@ -39,7 +39,7 @@ class Mirror {
     stale_.clear();
   }
 
-  /// Queues the uploads. What kernels wrote to elements that were not touched stays.
+  /// Queues the uploads. What kernels wrote to the copy stays, unless elements near it were touched.
   void update(const Device& device, std::vector<T>& host) {
     if (device.is_cuda()) upload(device, host);
     stale_.clear();
@@ -50,8 +50,8 @@ class Mirror {
   View<T> view() const { return view_; }
 
  private:
-  /// Each copy costs as much as some tens of kilobytes, so more ranges than this go as one.
-  static constexpr std::size_t kMaxRanges = 32;
+  /// Each copy costs as much as this many bytes, so ranges that lie nearer go as one.
+  static constexpr std::size_t kCopyBytes = 32768;
 
   struct Range {
     std::size_t begin;
@@ -65,12 +65,19 @@ class Mirror {
       device.synchronize();
       copy_ = std::move(larger);
     }
-    if (stale_.size() > kMaxRanges)
-      stale_ = {
-          {std::ranges::min(stale_, {}, &Range::begin).begin, std::ranges::max(stale_, {}, &Range::end).end}};
-    stale_.push_back({view_.size, host.size()});
-    for (const auto [begin, end] : stale_)
-      copy(device, View<T>{copy_.data() + begin, end - begin}, {host.data() + begin, end - begin});
+    if (host.size() > view_.size) upload(device, host, {view_.size, host.size()});
+    std::ranges::sort(stale_, {}, &Range::begin);
+    for (auto next = stale_.begin(); next != stale_.end();) {
+      Range run = *next;
+      for (; next != stale_.end() && next->begin <= run.end + kCopyBytes / sizeof(T); ++next)
+        run.end = std::max(run.end, next->end);
+      upload(device, host, run);
+    }
+  }
+
+  void upload(const Device& device, const std::vector<T>& host, Range range) {
+    const std::size_t count = range.end - range.begin;
+    copy(device, View<T>{copy_.data() + range.begin, count}, {host.data() + range.begin, count});
   }
 
   Buffer<T> copy_;

@@ -43,20 +43,22 @@ void DeviceGeometry::count(const Object& object, int step) {
     moving_spheres_ += step;
 }
 
-bool DeviceGeometry::commit() {
+bool DeviceGeometry::commit(Origin origin) {
   if (layout_ && pending_.empty()) return false;
   std::ranges::sort(pending_);
   pending_.erase(std::ranges::unique(pending_).begin(), pending_.end());
   measure_new_meshes();
   measure(pending_, false);
-  const bool anew = !layout_ || !layout_->update(objects_, pending_);
+  const Bounds box = bounds();
+  const bool adrift =
+      layout_ && origin == Origin::kFollow && distance(box.centre(), layout_->origin()) > 16 * box.radius();
+  const bool anew = !layout_ || adrift || !layout_->update(objects_, pending_);
   if (anew) {
     layout_.reset();
     std::erase_if(mesh_bounds_, [](const auto& entry) { return entry.first.expired(); });
     // A model far from the world's origin would lose its precision.
-    const Bounds box = bounds();
-    const vec3 origin = length(box.centre()) > 4 * box.radius() ? box.centre() : vec3(0);
-    layout_ = std::make_unique<GeometryLayout>(device_, objects_, origin);
+    const bool far_off = length(box.centre()) > 4 * box.radius();
+    layout_ = std::make_unique<GeometryLayout>(device_, objects_, far_off ? box.centre() : vec3(0));
   }
   std::erase_if(pending_, [this](u32 id) {
     const auto* object = std::get_if<MeshObject>(&objects_[id]);

@@ -7,6 +7,10 @@
 
 namespace lucida::kernels {
 
+/// Whether a scene that has moved far from the layout's origin, and so is losing its precision, gets a new
+/// layout.
+enum class Origin { kFollow, kKeep };
+
 class DeviceGeometry {
  public:
   explicit DeviceGeometry(Device device) : device_(std::move(device)) {}
@@ -15,7 +19,7 @@ class DeviceGeometry {
   void set(u32 id, Object object);
   /// Uploads, deforms and refits what has changed. Returns true if it made a new layout, in which all is
   /// numbered anew. If it throws, this is of no further use.
-  bool commit();
+  bool commit(Origin origin);
 
   // As of the last commit().
   GeometryLayout& layout() const { return *layout_; }

@@ -106,7 +106,7 @@ void GeometryLayout::bake(std::span<const Object> objects, std::vector<MeshCopy>
   u32 first_face = 0;
   for (u32 id = 0; id < objects.size(); ++id) {
     const auto* object = std::get_if<MeshObject>(&objects[id]);
-    if (object == nullptr || object->deformation || object->moving || uses[object->mesh.get()] > 1 ||
+    if (object == nullptr || object->deformation || object->stays_instanced || uses[object->mesh.get()] > 1 ||
         !reversible(glm::dmat3(object->transform)))
       continue;
     const u32 tag = object->material | object->face_flags;

@@ -18,8 +18,8 @@ struct MeshObject {
   u32 material = 0;
   /// The kFaceFlags that its material needs.
   u32 face_flags = 0;
-  /// It will move again soon.
-  bool moving = false;
+  /// Its vertices are never moved into world space.
+  bool stays_instanced = false;
   /// Null if it is rigid.
   std::shared_ptr<const Deformation> deformation;
 };

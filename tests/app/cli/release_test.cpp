@@ -47,6 +47,19 @@ TEST_F(Release01, ProjectsAndTheirCapturesKeepTheirPictures) {
   }
 }
 
+TEST_F(Release01, ARenderStillCountsHiddenTriangles) {
+  EXPECT_EQ(render("moved.lucida -o moved.pfm").at("triangles"), 96);
+}
+
+TEST_F(Release01, TheShutterMattersToACheckpointOnlyOnceSomethingMoves) {
+  const std::string command = "truck.gltf --spp 9 -o out.pfm" + small;
+  render(command + "--checkpoint rest --set camera.shutter=0");
+  EXPECT_EQ(render(command + "--checkpoint rest --set camera.shutter=1").at("resumed_spp"), 9);
+  render(command + "--checkpoint posed --set scene.time=0.5");
+  expect_failure("render " + command + "--checkpoint posed --set scene.time=0.5 --set camera.shutter=1", 1,
+                 "motion blur");
+}
+
 TEST_F(Release01, APngAndALight2dSceneKeepTheirPictures) {
   render("moved.png -o new.png");
   expect_picture("new.png", "moved.png", 0.02F);
@@ -101,7 +114,6 @@ TEST_F(Release01, ACheckpointStillRefusesAnotherPicture) {
   const std::string saved = read("truck.checkpoint");
   expect_failure(command + "--seed 1", 1, "render.seed is '1', not '0'");
   expect_failure(command + "--set ground.height=-0.13", 1, "ground.height");
-  expect_failure(command + "--set camera.shutter=1", 1, "camera.shutter");
   expect_failure(command + "--add arm.gltf", 1, "added models");
   expect_failure(command + "--up z", 1, "the list of edits");
   expect_failure("render materials.lucida -o new.exr --checkpoint moved.checkpoint", 1, "the list of edits");

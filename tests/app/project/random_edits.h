@@ -127,7 +127,8 @@ inline void edit_at_random(Random& random, scene::Scene& scene) {
     case 10:
       return model ? set_up_axis(scene, model, static_cast<scene::Axis>(below(random, 3))) : void();
     case 11:
-      return model ? set_clip(scene, model, std::to_string(below(random, 3))) : void();
+      if (!model || scene.models[model].clips.empty()) return;
+      return set_clip(scene, model, std::to_string(below(random, scene.models[model].clips.size())));
     default:
       edit_material_at_random(random, scene, node);
   }

@@ -1,6 +1,11 @@
 // Skins and morphs on the device, and the blur of the shutter, against closed forms.
+#include <algorithm>
+#include <random>
+
 #include <glm/ext/matrix_transform.hpp>
 
+#include "app/render/device_scene.h"
+#include "kernels/integrator/traversal_cost.h"
 #include "tests/app/render/shoot.h"
 #include "tests/support/devices.h"
 #include "tests/support/random.h"
@@ -104,6 +109,38 @@ TEST_P(Animated, RangesOfBlurredSamplesAddUpToTheWhole) {
   settings.render.first_sample = 40;
   const std::vector<vec4> rest = fresh_pixels(device, built.scene, {0}, settings, {16, 16}, 40);
   for (std::size_t i = 0; i < whole.size(); ++i) ASSERT_NEAR((first[i].x + rest[i].x) / 2, whole[i].x, 1e-5F);
+}
+
+TEST_P(Animated, AFrameOwesNothingToAFarOffFrameBeforeIt) {
+  SceneBuilder built;
+  built.animate(built.add(globe(8), matte(0.5F)), Target::kTranslation, {1e6F, 0, 0}, {0, 0, 0});
+  Settings settings = looking_down_z(30);
+  settings.env.source = "1,1,1";
+  settings.camera.shutter = 0;
+  Renderer renderer(device);
+  renderer.configure(settings, {16, 16});
+  for (const double seconds : {0.0, 1.0}) renderer.sync(built.scene, {seconds});
+  EXPECT_EQ(pixels_after(device, renderer, 1), fresh_pixels(device, built.scene, {1}, settings, {16, 16}, 1));
+}
+
+TEST_P(Animated, AMeshThatGrowsFromNothingGetsAGoodTree) {
+  SceneBuilder built;
+  kernels::Mesh ball = globe(24);
+  std::ranges::shuffle(ball.triangles, std::mt19937(1));
+  built.animate(skin_to_a_joint(built, built.add(ball, lamp(1))), Target::kScale, {0, 0, 0}, {1, 1, 1});
+  const auto tests_per_ray = [&](std::initializer_list<double> times) {
+    DeviceScene synced(device);
+    const Buffer<vec2> costs(device, 64);
+    for (const double seconds : times) {
+      synced.sync(built.scene, {seconds});
+      measure_traversal_cost(make_render_view(synced.view(), {.fov = 15}, {8, 8}, {}, {}),
+                             synced.accelerator(), costs.view());
+    }
+    float sum = 0;
+    for (const vec2 cost : costs.download()) sum += (cost.x + cost.y) / 64;
+    return sum;
+  };
+  EXPECT_LT(tests_per_ray({0.0, 0.5, 1.0}), 1.5F * tests_per_ray({1.0}));
 }
 
 TEST_P(Animated, ADeformedMeshLooksAsOneThatWasModelledSo) {

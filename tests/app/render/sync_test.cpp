@@ -158,6 +158,20 @@ TEST_P(Sync, UndoBringsBackThePictureToTheLastBit) {
   EXPECT_EQ(renderer.stats().samples, 1) << "a new name starts nothing again";
 }
 
+TEST_P(Sync, AStretchedMeshShadesAlikeWhenEditedAndWhenOpenedSo) {
+  SceneBuilder built;
+  const Id<scene::Node> sheet = built.add_sheet(0, 1, matte(1));
+  built.mesh(sheet).normals = {{-0.8F, 0, 0.6F}, {0, 0, 1}, {-0.8F, 0, 0.6F}, {0, 0, 1}};
+  built.add_light({.kind = scene::Light::Kind::kSun, .direction = {0, 0, -1}});
+  Renderer renderer(device);
+  renderer.sync(built.scene, {});
+  renderer.configure(looking_down_z(15), {8, 8});
+  built.scene.nodes.edit(sheet).pose.scale.z = 5;
+  renderer.sync(built.scene, {});
+  EXPECT_NEAR(mean_red(pixels_after(device, renderer, 4)),
+              mean_red(fresh_pixels(device, built.scene, {}, looking_down_z(15), {8, 8}, 4)), 1e-5F);
+}
+
 TEST_P(Sync, ASmallModelIsAppendedAndAnotherSceneReplacesAll) {
   SceneBuilder built;
   built.add(globe(40), matte(1));
