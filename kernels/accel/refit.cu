@@ -1,6 +1,7 @@
 #include "kernels/accel/binary_bvh_set.h"
 #include "kernels/accel/quantize.h"
 #include "kernels/accel/refit.h"
+#include "kernels/core/intrinsics.h"
 #include "kernels/exec/launch.cuh"
 
 namespace lucida::kernels {

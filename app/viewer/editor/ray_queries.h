@@ -14,7 +14,7 @@ class RayQueries {
   /// `work(const RayCaster&)` runs on the render thread, and poll() hands its result to `then`. Neither runs
   /// while the renderer is stopped by a failure.
   template <class Work, class Then>
-  void ask(Work work, Then then) {
+  void ask(const Work& work, const Then& then) {
     const auto result = std::make_shared<std::invoke_result_t<Work, const RayCaster&>>();
     pending_.push_back({engine_.query([result, work](const RayCaster& rays) { *result = work(rays); }),
                         [result, then] { then(*result); }});

@@ -169,13 +169,13 @@ void Timeline::draw_transport(EditorContext& context) {
 
   // The numbers have a fixed room, so that nothing beside them shakes.
   ImGui::SameLine(0, em(1));
-  const float after_numbers = ImGui::GetCursorPosX() + em(9.2F);
+  const float after_numbers = ImGui::GetCursorPosX() + em(10.4F);
   const Clock clock(context);
   if (clock.time < 0) {
     ImGui::TextDisabled("Rest pose");
   } else {
     text(formatted("{:.2f} s", clock.time));
-    ImGui::SameLine(after_numbers - em(5.6F));
+    ImGui::SameLine(after_numbers - em(5.8F));
     ImGui::TextDisabled("%s", formatted("{:.0f} / {:.0f}", clock.frame(), clock.last_frame()).c_str());
     tooltip("The frame, and the last one. Left and Right step through them.");
   }

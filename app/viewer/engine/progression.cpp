@@ -1,6 +1,7 @@
 #include "app/viewer/engine/progression.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "app/viewer/engine/preview.h"
 #include "kernels/exec/buffer.h"
@@ -76,8 +77,10 @@ ivec2 Progression::nodes_size() const {
 }
 
 void Progression::trace_nodes() {
+  const Stopwatch watch;
   const ivec2 size = nodes_size();
   nodes_ = std::make_shared<const NodeLayer>(size, download(device_, renderer_->node_ids(size)));
+  nodes_ms_ = settled() ? 0 : watch.ms();
 }
 
 void Progression::configure() {
@@ -112,10 +115,11 @@ void Progression::step_preview() {
   if (stats_.samples > 0) {
     previewing_ = false;
     ++version_;
-    // Denoising takes its time by the pixel too.
+    // Denoising and the id layer take their time by the pixel too.
     const Stopwatch watch;
     picture();
-    preview_divider_ = next_divider(divider_, first_sample_ms_ + watch.ms(), target_ms_);
+    preview_divider_ =
+        next_divider(divider_, first_sample_ms_ + watch.ms() + std::exchange(nodes_ms_, 0), target_ms_);
   } else if (first_sample_ms_ > 2 * target_ms_ && divider_ < kMaxDivider) {
     // Far slower than expected, by an unknown factor: overshoot, and let the next measurement correct it.
     preview_divider_ = std::min(3 * divider_, kMaxDivider);

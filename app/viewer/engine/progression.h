@@ -82,6 +82,8 @@ class Progression {
   std::shared_ptr<const NodeLayer> nodes_;
   double sync_ms_ = 0;
   double first_sample_ms_ = 0;
+  /// Of the last preview's id layer, if it had one.
+  double nodes_ms_ = 0;
   Stopwatch since_edit_;
   u64 version_ = 0;
 };

@@ -271,7 +271,8 @@ TEST_F(EditorInput, AMaterialChangeGoesToAllThatIsSelected) {
         });
     return count;
   };
-  for (float y = 600; y > 250 && metallic_materials() == 0; y -= 12) {
+  for (int row = 600; row > 250 && metallic_materials() == 0; row -= 12) {
+    const auto y = static_cast<float>(row);
     ImGui::ClosePopupsExceptModals();
     drag({kPicture.x + 330, y}, {kPicture.x + 250, y});
   }
@@ -280,7 +281,7 @@ TEST_F(EditorInput, AMaterialChangeGoesToAllThatIsSelected) {
 
 TEST_F(EditorInput, OneClickTurnsTheOnlyModelUpAndAnotherDropsItToTheFloor) {
   const auto click_along_the_tool_bar = [this](const auto& done) {
-    for (float x = kPicture.x; x > 0 && !done(); x -= 12) click({x, 20});
+    for (auto x = static_cast<int>(kPicture.x); x > 0 && !done(); x -= 12) click({static_cast<float>(x), 20});
   };
   click_along_the_tool_bar([this] { return session->history().can_undo(); });
   EXPECT_NEAR(session->posed().bounds().lo.y, 0, 1e-5);
