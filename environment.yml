@@ -34,8 +34,8 @@ dependencies:
   - imgui
   - implot
   - libgl-devel
+  - xorg-libx11
+  - xorg-xorgproto
   - cli11
   # Tests
   - gtest
-  - xorg-libx11
-  - xorg-xorgproto

@@ -1,26 +1,45 @@
 include(GoogleTest)
 
-add_library(lucida_test_support INTERFACE)
-target_link_libraries(lucida_test_support INTERFACE lucida_exec GTest::gtest_main GTest::gmock)
-# Tests compile several times faster at this level, and the code they call is optimised anyway.
-target_compile_options(lucida_test_support INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
-lucida_precompile(lucida_test_headers ${common_headers} fstream random gmock/gmock.h gtest/gtest.h)
-target_link_libraries(lucida_test_headers PRIVATE lucida_test_support)
-
-# lucida_test(NAME lib...): every source under this folder, as the program test_NAME. It links only the layer
-# under test, so a layer that reaches up fails to link here.
-function(lucida_test name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
+# lucida_test(NAME OPTIMISATION FOLDERS folder... LINK lib...): every source under these folders, as the program
+# test_NAME. They are compiled as one file, since most of the time goes to templates that all of them use. So within
+# a namespace, their names must differ. The code that they call is optimised anyway.
+function(lucida_test name optimisation)
+  cmake_parse_arguments(arg "" "" "FOLDERS;LINK" ${ARGN})
+  list(TRANSFORM arg_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE host_sources)
+  list(TRANSFORM arg_FOLDERS APPEND /*.cu OUTPUT_VARIABLE cuda_sources)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${host_sources} ${cuda_sources})
   add_executable(test_${name} ${sources})
-  target_link_libraries(test_${name} PRIVATE lucida_test_support ${ARGN})
-  lucida_unite(test_${name} ${sources})
-  target_precompile_headers(test_${name} REUSE_FROM lucida_test_headers)
+  target_link_libraries(test_${name} PRIVATE lucida_exec GTest::gtest_main GTest::gmock ${arg_LINK})
+  target_compile_options(test_${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${optimisation}>)
+  set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 UNITY_BUILD_RELOCATABLE ON)
   gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES TIMEOUT 900)
 endfunction()
 
-file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt */*/*/CMakeLists.txt)
-foreach(list_file ${folders})
-  cmake_path(GET list_file PARENT_PATH folder)
-  add_subdirectory(${folder})
-endforeach()
+# These run kernels' code themselves. The traversal relies on its loops being unrolled.
+lucida_test(kernels "-O1;-Wno-maybe-uninitialized" FOLDERS kernels LINK lucida_render lucida_lab_kernels)
+
+lucida_test(io -O0 FOLDERS app/base app/scene app/io
+  LINK lucida_io PNG::PNG third_party::webp OpenEXR::OpenEXR assimp::assimp draco::draco meshoptimizer::meshoptimizer)
+
+lucida_test(library -O0 FOLDERS app/render app/lab app/project app/batch LINK lucida_batch)
+target_compile_definitions(test_library PRIVATE LUCIDA_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/app/project/fixtures")
+
+lucida_test(viewer -O0 FOLDERS app/viewer/engine app/viewer/session app/viewer/editor LINK lucida_viewer)
+
+# These start the program, as a user would.
+find_library(X11_LIBRARY X11 REQUIRED)
+lucida_test(program -O0 FOLDERS app/cli app/viewer/window LINK lucida_image nlohmann_json::nlohmann_json ${X11_LIBRARY})
+add_dependencies(test_program lucida)
+target_compile_definitions(test_program PRIVATE LUCIDA_PROGRAM="$<TARGET_FILE:lucida>"
+  LUCIDA_MANUAL="${PROJECT_SOURCE_DIR}/docs/command-line.md" LUCIDA_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+# Xlib's macros must reach no other file, and reading the screen loops over its pixels.
+set_source_files_properties(app/viewer/window/drop.cpp app/viewer/window/desktop.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+# lucida_tool(TARGET): a benchmark or a fuzzer, whose own code is cold.
+function(lucida_tool target)
+  target_compile_options(${target} PRIVATE -O1)
+  target_precompile_headers(${target} REUSE_FROM lucida_cold_headers)
+endfunction()
+add_subdirectory(bench)
+add_subdirectory(fuzz)

@@ -1,5 +1,9 @@
-add_executable(bench_soak soak.cpp)
-target_link_libraries(bench_soak PRIVATE lucida_viewer glfw)
+function(lucida_bench name)
+  add_executable(bench_${name} ${name}.cpp)
+  target_link_libraries(bench_${name} PRIVATE ${ARGN})
+  lucida_tool(bench_${name})
+endfunction()
 
-add_executable(bench_edits edits.cpp)
-target_link_libraries(bench_edits PRIVATE lucida_session)
+lucida_bench(denoiser lucida_render)
+lucida_bench(edits lucida_session)
+lucida_bench(soak lucida_viewer glfw)

@@ -14,6 +14,7 @@ function(lucida_fuzzer name)
     add_library(fuzz_${name} OBJECT ${name}_fuzzer.cpp)
   endif()
   target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
+  lucida_tool(fuzz_${name})
 endfunction()
 
 lucida_fuzzer(gltf lucida_io)
@@ -23,3 +24,4 @@ lucida_fuzzer(project lucida_project)
 
 add_executable(fuzz_picture_seeds picture_seeds.cpp)
 target_link_libraries(fuzz_picture_seeds PRIVATE lucida_image)
+lucida_tool(fuzz_picture_seeds)

@@ -1,1 +1,0 @@
-lucida_test(base lucida_base)

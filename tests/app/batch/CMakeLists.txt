@@ -1,1 +1,0 @@
-lucida_test(batch lucida_batch)

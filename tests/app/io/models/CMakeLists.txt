@@ -1,1 +1,0 @@
-lucida_test(io lucida_io assimp::assimp draco::draco meshoptimizer::meshoptimizer)

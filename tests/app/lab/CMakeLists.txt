@@ -1,1 +1,0 @@
-lucida_test(lab lucida_lab)

@@ -1,1 +1,0 @@
-lucida_test(render lucida_render)

@@ -1,1 +1,0 @@
-lucida_test(scene lucida_scene)

@@ -1,1 +1,0 @@
-lucida_test(editor lucida_viewer)

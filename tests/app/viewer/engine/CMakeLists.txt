@@ -1,1 +1,0 @@
-lucida_test(engine lucida_engine)

@@ -1,1 +1,0 @@
-lucida_test(session lucida_session)

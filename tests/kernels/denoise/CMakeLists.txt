@@ -1,1 +1,0 @@
-lucida_test(denoise lucida_render)

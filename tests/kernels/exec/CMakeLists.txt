@@ -1,1 +1,0 @@
-lucida_test(exec lucida_exec)

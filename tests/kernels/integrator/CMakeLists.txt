@@ -1,1 +1,0 @@
-lucida_test(integrator lucida_render)

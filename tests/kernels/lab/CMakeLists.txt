@@ -1,1 +1,0 @@
-lucida_test(lab_kernels lucida_lab_kernels)

@@ -1,1 +1,0 @@
-lucida_test(post lucida_post)
