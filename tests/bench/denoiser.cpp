@@ -1,5 +1,7 @@
 // Measures the fast denoiser on the staircase and the kitchen: its error at 4 samples a pixel and during a
 // camera move, and its time. Writes the pictures that it judged.
+#include "kernels/denoise/denoiser.h"
+
 #include <filesystem>
 #include <iostream>
 
@@ -8,7 +10,6 @@
 #include "app/render/renderer.h"
 #include "app/render/scene_defaults.h"
 #include "kernels/core/format.h"
-#include "kernels/denoise/denoiser.h"
 #include "kernels/exec/timer.h"
 #include "tests/support/relative_mse.h"
 
