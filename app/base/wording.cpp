@@ -31,4 +31,8 @@ std::string counted(u64 count, std::string_view noun) {
   return with_commas(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }
 
+void add_to_list(std::string& list, std::string_view item) {
+  list.append(list.empty() ? "" : ", ").append(item);
+}
+
 }  // namespace lucida

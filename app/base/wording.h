@@ -20,4 +20,7 @@ std::string with_commas(u64 count);
 /// "1 sample" or "1,024 samples".
 std::string counted(u64 count, std::string_view noun);
 
+/// Adds to a list such as "a, b, c".
+void add_to_list(std::string& list, std::string_view item);
+
 }  // namespace lucida

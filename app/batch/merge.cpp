@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/base/naming.h"
+#include "app/base/wording.h"
 #include "app/batch/clamp_residual.h"
 #include "app/batch/outputs.h"
 #include "app/io/image/codecs.h"
@@ -86,7 +87,7 @@ void join_ranges(const std::vector<Part>& parts, bool allow_gaps, MergeResult& r
       throw Error(formatted("{} and {} overlap: both hold the samples {}:{}", ranges[i - 1].second, name,
                             range.begin, std::min(reached, range.end)));
     }
-    if (range.begin > reached) gaps += formatted("{}{}:{}", gaps.empty() ? "" : ", ", reached, range.begin);
+    if (range.begin > reached) add_to_list(gaps, formatted("{}:{}", reached, range.begin));
     if (i == 0 || range.begin > reached) result.ranges.push_back(range);
     result.ranges.back().end = range.end;
     result.samples += range.size();

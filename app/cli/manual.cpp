@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "app/base/wording.h"
 #include "app/cli/options.h"
 #include "app/lab/registry.h"
 #include "kernels/core/format.h"
@@ -40,7 +41,7 @@ void print_reference() {
   std::cout << "\n## Options\n\n| Option | Commands | Meaning |\n| --- | --- | --- |\n";
   for (const OptionHelp& option : option_help()) {
     std::string commands;
-    for (const std::string& command : option.commands) commands += (commands.empty() ? "" : ", ") + command;
+    for (const std::string& command : option.commands) add_to_list(commands, command);
     std::cout << formatted("| {} | {} | {} |\n", code(option.usage), commands, prose(option.help));
   }
   std::cout << "\n## Parameters\n\nGive any of them as `--set KEY=VALUE`; some have a flag too.\n";

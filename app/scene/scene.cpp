@@ -46,7 +46,7 @@ double duration_seconds(const Scene& scene, const std::string& clip) {
   if (known || !could_have_clips) return seconds;
   std::string list;
   scene.models.for_each([&list](Id<Model> /*id*/, const Model& model) {
-    for (const Clip& other : model.clips) list += (list.empty() ? "" : ", ") + in_quotes(other.name);
+    for (const Clip& other : model.clips) add_to_list(list, in_quotes(other.name));
   });
   const Model* only = scene.models.size() == 1 ? scene.models.find({0}) : nullptr;
   throw UsageError((only != nullptr ? only->source + ": " : "") + "no animation " + in_quotes(clip) +

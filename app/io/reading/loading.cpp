@@ -32,7 +32,7 @@ u32 Loading::chosen_variant(const std::vector<std::string>& names) const {
   if (options_.variant.empty()) return kNone;
   if (const u32 found = scene::find_choice(names, options_.variant); found != kNone) return found;
   std::string list;
-  for (const std::string& name : names) list += (list.empty() ? "" : ", ") + in_quotes(name);
+  for (const std::string& name : names) add_to_list(list, in_quotes(name));
   throw UsageError("no material variant " + in_quotes(options_.variant) + "; the file has " +
                    (list.empty() ? "none" : list));
 }

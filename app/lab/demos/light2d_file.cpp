@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/base/file_bytes.h"
+#include "app/base/wording.h"
 #include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/light2d_presets.h"
 #include "kernels/core/error.h"
@@ -82,7 +83,7 @@ class Reader {
     const auto found = std::ranges::find(names, text);
     if (found == names.end()) {
       std::string list;
-      for (const char* name : names) list += (list.empty() ? "" : ", ") + std::string(name);
+      for (const char* name : names) add_to_list(list, name);
       fail(formatted("\"{}\" takes one of {}", key, list));
     }
     value = static_cast<Enum>(found - names.begin());
