@@ -7,6 +7,7 @@ namespace lucida::kernels {
 Lens::Lens(const Camera& camera, ivec2 size, vec3 origin)
     : eye_(camera.eye - origin),
       size_(size),
+      centre_(0.5F * vec2(size)),
       aperture_(camera.aperture),
       shutter_(camera.shutter),
       orthographic_(camera.orthographic) {
@@ -19,6 +20,15 @@ Lens::Lens(const Camera& camera, ivec2 size, vec3 origin)
   slope_ = 2 * std::tan(camera.fov * kPi / 360);
   pitch_ = slope_ / static_cast<float>(size.y) * (orthographic_ ? distance : 1);
   focus_ = camera.focus_distance > 0 ? camera.focus_distance : distance;
+}
+
+Lens Lens::jittered(int divider, vec2 jitter) const {
+  Lens coarse = *this;
+  coarse.size_ = (size_ + (divider - 1)) / divider;
+  coarse.centre_ /= static_cast<float>(divider);
+  coarse.pitch_ *= static_cast<float>(divider);
+  coarse.jitter_ = jitter;
+  return coarse;
 }
 
 }  // namespace lucida::kernels

@@ -24,13 +24,17 @@ class Lens {
   Lens(const Camera& camera, ivec2 size, vec3 origin);
 
   LUCIDA_HD ivec2 size() const { return size_; }
-  vec3 eye() const { return eye_; }
+  LUCIDA_HD vec3 eye() const { return eye_; }
   /// The picture's height over its distance.
   float slope() const { return slope_; }
 
+  /// The same view in pixels `divider` times as wide, whose rays all pass through the point `jitter` of their
+  /// pixel, from 0 to 1. The last row and column may reach beyond the view.
+  Lens jittered(int divider, vec2 jitter) const;
+
   LUCIDA_HD Ray ray(u32 pixel, const Sampler& sampler) const {
-    const vec2 film =
-        (vec2(pixel_position(pixel, size_)) + sampler(Draw::kPixel) - 0.5F * vec2(size_)) * pitch_;
+    const vec2 within = jitter_.x < 0 ? sampler(Draw::kPixel) : jitter_;
+    const vec2 film = (vec2(pixel_position(pixel, size_)) + within - centre_) * pitch_;
     vec3 start = orthographic_ ? vec3(film, 0) : vec3(0);
     vec3 direction = orthographic_ ? vec3(0, 0, 1) : vec3(film, 1);
     if (aperture_ > 0) {
@@ -44,14 +48,14 @@ class Lens {
 
   /// From the middle of the lens through `position`, in pixels, as the shutter opens.
   LUCIDA_HD Ray pinhole_ray(vec2 position) const {
-    const vec2 film = (position - 0.5F * vec2(size_)) * pitch_;
+    const vec2 film = (position - centre_) * pitch_;
     if (orthographic_) return {eye_ + frame_.to_world({film, 0}), kInfinity, frame_.z, 0};
     return {eye_, kInfinity, normalize(frame_.to_world({film, 1})), 0};
   }
 
   /// The point `distance` along the ray from the middle of the lens through `position`, in pixels.
   LUCIDA_HD vec3 point(vec2 position, float distance) const {
-    const vec2 film = (position - 0.5F * vec2(size_)) * pitch_;
+    const vec2 film = (position - centre_) * pitch_;
     return eye_ + frame_.to_world(orthographic_ ? vec3(film, distance) : distance * normalize(vec3(film, 1)));
   }
 
@@ -59,8 +63,8 @@ class Lens {
   /// lens.
   LUCIDA_HD vec3 locate(vec3 world) const {
     const vec3 local = frame_.to_local(world - eye_);
-    if (orthographic_ || local.z <= 0) return {vec2(local) / pitch_ + 0.5F * vec2(size_), local.z};
-    return {vec2(local) / (local.z * pitch_) + 0.5F * vec2(size_), length(local)};
+    if (orthographic_ || local.z <= 0) return {vec2(local) / pitch_ + centre_, local.z};
+    return {vec2(local) / (local.z * pitch_) + centre_, length(local)};
   }
 
  private:
@@ -68,6 +72,10 @@ class Lens {
   Frame frame_{};
   vec3 eye_{};
   ivec2 size_{};
+  /// Where the axis meets the picture, in pixels.
+  vec2 centre_{};
+  /// Negative if each ray has its own.
+  vec2 jitter_{-1};
   /// A pixel's width: at unit distance, or everywhere if orthographic.
   float pitch_ = 0;
   float slope_ = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace lucida::kernels {
 namespace {
@@ -12,25 +13,43 @@ constexpr u32 kLeastRecords = 1U << 15;
 /// The smallest cells' width in radians, times the root of the number of records.
 constexpr float kCellSpread = 90;
 
+/// A moving picture makes its cache anew this often, once it has had two.
+constexpr u32 kFramesPerIteration = 24;
+
 }  // namespace
 
-void Training::start(const Device& device, const Lens& lens, u32 sample_limit) {
+void Training::look_through(const Device& device, const Lens& lens) {
   device_ = device;
   pixels_ = lens.size().x * lens.size().y;
-  sample_limit_ = sample_limit;
   eye_ = lens.eye();
   view_angle_ = std::min(1.5F * lens.slope(), 1.0F);
-  iterations_ = 0;
-  plan_iteration(2 * std::bit_ceil(ceil_div(kLeastRecords, pixels_)));
 }
 
-void Training::plan_iteration(u32 end) {
+void Training::start(const Device& device, const Lens& lens, u32 sample_limit) {
+  look_through(device, lens);
+  sample_limit_ = sample_limit;
+  iterations_ = 0;
+  moving_ = false;
+  const u32 end = 2 * std::bit_ceil(ceil_div(kLeastRecords, pixels_));
+  // The first sample is never in an iteration, so a picture of one pays nothing.
+  plan_iteration(end, end / 2);
+}
+
+void Training::start_frame(const Device& device, const Lens& lens, u32 frame) {
+  const u32 before = pixels_;
+  look_through(device, lens);
+  if (std::exchange(moving_, true) && pixels_ == before) return;
+  sample_limit_ = kNone;
+  const u32 frames = std::min(ceil_div(PathRecords::kMostRecords, pixels_), kFramesPerIteration);
+  plan_iteration(frame + frames, frames);
+}
+
+void Training::plan_iteration(u32 end, u32 most_samples) {
   end_ = end > sample_limit_ ? kNone : end;
   // Odd, or it would take the same few rows of every tile.
   const u32 stride = ceil_div(pixels_, PathRecords::kMostRecords) | 1U;
   const u32 each = ceil_div(pixels_, stride);
-  // The first sample is never in an iteration, so previews pay nothing.
-  const u32 samples = std::clamp(PathRecords::kMostRecords / each, 1U, end / 2);
+  const u32 samples = std::clamp(PathRecords::kMostRecords / each, 1U, most_samples);
   records_ = {.count = samples * each,
               .stride = stride,
               .first_sample = end - samples,
@@ -53,10 +72,13 @@ GuidingCache Training::finish_iteration() {
   const GuidingCache cache = builder_.build(device_, records_, {.eye = eye_, .spread = spread});
   // The second iteration's paths are guided, so they see more of what matters. A third pays only if it is
   // larger.
-  if (++iterations_ >= 2 && records_.count > PathRecords::kMostRecords / 4) {
+  ++iterations_;
+  if (moving_) {
+    plan_iteration(end_ + (iterations_ < 2 ? records_.samples : kFramesPerIteration), records_.samples);
+  } else if (iterations_ >= 2 && records_.count > PathRecords::kMostRecords / 4) {
     end_ = kNone;
   } else {
-    plan_iteration(4 * end_);
+    plan_iteration(4 * end_, 2 * end_);
   }
   return cache;
 }

@@ -14,6 +14,10 @@ class Training {
   /// No iteration ends after `sample_limit`.
   void start(const Device& device, const Lens& lens, u32 sample_limit);
 
+  /// In place of start(), before each frame of a moving picture. Frames are numbered as samples are, and the
+  /// iterations go on for good, so that the cache follows the camera and the light.
+  void start_frame(const Device& device, const Lens& lens, u32 frame);
+
   /// The next iteration's samples are [iteration_start(), iteration_end()). Both are kNone after the last.
   u32 iteration_start() const { return end_ == kNone ? kNone : records_.first_sample; }
   u32 iteration_end() const { return end_; }
@@ -23,13 +27,15 @@ class Training {
   GuidingCache finish_iteration();
 
  private:
-  void plan_iteration(u32 end);
+  void look_through(const Device& device, const Lens& lens);
+  void plan_iteration(u32 end, u32 most_samples);
 
   Device device_;
   u32 pixels_ = 0;
   u32 sample_limit_ = 0;
   u32 end_ = kNone;
   int iterations_ = 0;
+  bool moving_ = false;
   vec3 eye_{0};
   /// In radians, up to 1: a narrow view needs finer cells.
   float view_angle_ = 0;

@@ -1,6 +1,7 @@
 #include "kernels/integrator/path_tracer.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
@@ -30,10 +31,35 @@ PathTracer::PathTracer(const Device& device)
 PathTracer::~PathTracer() = default;
 
 void PathTracer::start(const RenderView& view, Accelerator& accelerator, SampleHook hook) {
-  view_ = view;
-  accelerator_ = &accelerator;
+  clear_film(view, accelerator);
   hook_ = std::move(hook);
   guiding_cache_ = {};
+  moving_ = false;
+  // Training iterations need every pixel, so they end before any tile can stop.
+  training_.start(device_, view_.lens, !learns() ? 0 : adaptive_ ? AdaptiveSampling::kLeastSamples : kNone);
+}
+
+void PathTracer::start_frame(const RenderView& view, Accelerator& accelerator) {
+  RenderView frame = view;
+  frame.settings.first_sample = std::exchange(moving_, true) ? position() : 0;
+  frame.settings.noise_threshold = 0;
+  // Not the paths of the picture that follows when it comes to rest.
+  frame.settings.seed = ~view.settings.seed;
+  clear_film(frame, accelerator);
+  hook_ = {};
+  if (learns()) {
+    training_.start_frame(device_, view_.lens, position());
+  } else {
+    training_.start(device_, view_.lens, 0);
+    guiding_cache_ = {};
+  }
+  // It has missed nothing: the frames before it were the iteration's other samples.
+  caught_up_pixels_ = pixels_;
+}
+
+void PathTracer::clear_film(const RenderView& view, Accelerator& accelerator) {
+  view_ = view;
+  accelerator_ = &accelerator;
   const IntegratorSettings& settings = view_.settings;
   const ivec2 size = view_.lens.size();
   film_.reserve(device_, pixel_count(size));
@@ -49,9 +75,6 @@ void PathTracer::start(const RenderView& view, Accelerator& accelerator, SampleH
   } else {
     adaptive_.reset();
   }
-  // Training iterations need every pixel, so they end before any tile can stop.
-  const bool learns = settings.path_guiding && settings.clay < 0;
-  training_.start(device_, view_.lens, !learns ? 0 : adaptive_ ? AdaptiveSampling::kLeastSamples : kNone);
   caught_up_samples_ = caught_up_pixels_ = 0;
   next_ = {};
 }
@@ -158,7 +181,7 @@ BatchReport PathTracer::advance(double budget_ms, int max_samples) {
     if (position() == training_.iteration_end()) guiding_cache_ = training_.finish_iteration();
     const Batch batch = plan(budget_ms - clock.ms(), max_samples);
     const Stopwatch batch_clock;
-    total += render(batch, view_.settings.first_sample, {film_.data(), aovs_.data(), view_.lens.size()});
+    total += render(batch, view_.settings.first_sample, writable_film());
     // A stretch of sky says little about the cost of the pixels after it, so the estimate rises slowly.
     paths_per_ms_ = std::min(batch.paths() / std::max(batch_clock.ms(), 1e-3), 2 * paths_per_ms_);
     next_.first_pixel += batch.pixels;

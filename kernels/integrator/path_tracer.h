@@ -25,6 +25,9 @@ class PathTracer {
   /// Starts a new picture. The accelerator and what the view points to must last until the next start. With a
   /// hook, a batch holds one sample number only.
   void start(const RenderView& view, Accelerator& accelerator, SampleHook hook = {});
+  /// In place of start(), for a frame of a moving picture, which takes one sample. Each frame has new random
+  /// numbers, and is guided by what the pictures before it have learnt.
+  void start_frame(const RenderView& view, Accelerator& accelerator);
   /// Works for about `budget_ms`, and never past `max_samples`. Does nothing once converged().
   BatchReport advance(double budget_ms, int max_samples);
 
@@ -32,6 +35,9 @@ class PathTracer {
   int samples() const { return static_cast<int>(next_.first_sample); }
   /// Mean radiance, and alpha in w. Whole once samples() is 1.
   View<const vec4> film() const { return {film_.data(), pixels_}; }
+
+  /// The same with its AOVs, for a frame to add earlier frames to.
+  Film writable_film() { return {film_.data(), aovs_.data(), view_.lens.size()}; }
 
   /// Every pixel is below the settings' noise threshold.
   bool converged() const { return sampled_pixels() == 0; }
@@ -45,6 +51,8 @@ class PathTracer {
   View<const Aovs> aovs() const { return {aovs_.data(), aovs_.size() == 0 ? 0 : pixels_}; }
 
  private:
+  void clear_film(const RenderView& view, Accelerator& accelerator);
+  bool learns() const { return view_.settings.path_guiding && view_.settings.clay < 0; }
   u32 sampled_pixels() const { return adaptive_ ? adaptive_->pixels() : pixels_; }
   /// The next sample's number in the whole picture, which other renders may share.
   u32 position() const;
@@ -68,6 +76,8 @@ class PathTracer {
   Batch next_{};
   double paths_per_ms_;
   Training training_;
+  /// The picture is a frame, and its first_sample is the frame's number.
+  bool moving_ = false;
   /// How far catch_up() has come in the current iteration: whole samples, and pixels of those that follow.
   /// All pixels means that it is done.
   u32 caught_up_samples_ = 0;
