@@ -13,7 +13,7 @@
 #include "app/render/renderer.h"
 #include "app/render/scene_defaults.h"
 #include "kernels/core/format.h"
-#include "kernels/denoise/open_image_denoise.h"
+#include "kernels/denoise/oidn_library.h"
 #include "kernels/exec/timer.h"
 
 namespace lucida::batch {
@@ -126,7 +126,7 @@ class Exporter {
     for (const fs::path& path : job_.outputs) io::is_float_output(path);
     if (path_traced() && !job_.part &&
         base_.params[&render::Settings::Render::denoise] == render::Denoise::kOidn) {
-      [[maybe_unused]] const kernels::OpenImageDenoise installed;
+      [[maybe_unused]] const kernels::OidnLibrary installed;
     }
   }
 

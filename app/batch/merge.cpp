@@ -222,12 +222,11 @@ MergeResult merge_parts(const Device& device, const MergeJob& job) {
   capture.picture = {film.view(), result.size, true, params[&render::Settings::Render::transparent],
                      aovs.view()};
   kernels::Denoiser denoiser;
-  Buffer<vec4> polished;
+  std::optional<kernels::OpenImageDenoise> network;
   if (denoise) {
     const kernels::FilmView noisy{film.view(), aovs.view(), result.size, capture.picture.transparent};
     if (params[&render::Settings::Render::denoise] == render::Denoise::kOidn) {
-      polished = kernels::OpenImageDenoise().run(device, noisy, nullptr);
-      capture.picture.pixels = polished.view();
+      capture.picture.pixels = network.emplace(device).run(noisy);
     } else {
       capture.picture.pixels = denoiser.run(device, noisy);
     }

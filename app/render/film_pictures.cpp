@@ -1,6 +1,5 @@
 #include "app/render/film_pictures.h"
 
-#include "kernels/denoise/open_image_denoise.h"
 #include "kernels/integrator/traversal_cost.h"
 
 namespace lucida::render {
@@ -8,6 +7,21 @@ namespace lucida::render {
 bool pictures_need_aovs(const Settings& settings) {
   return settings.render.denoise != Denoise::kOff || settings.render.layers ||
          (settings.view.pass != Aov::kColor && settings.view.pass != Aov::kCost);
+}
+
+void FilmPictures::reserve(const Settings& settings, ivec2 size) {
+  polished_samples_ = -1;
+  if (settings.render.denoise != Denoise::kOidn) return network_.reset();
+  try {
+    network();
+  } catch (const Error&) {
+    return;  // the live picture does without the library, and finished() says that it is missing
+  }
+  network_->reserve(size);
+}
+
+kernels::OpenImageDenoise& FilmPictures::network() {
+  return network_ ? *network_ : network_.emplace(device_);
 }
 
 void FilmPictures::start(const kernels::RenderView& scene, kernels::Accelerator& accelerator,
@@ -27,8 +41,7 @@ Picture FilmPictures::finished(const Settings& settings, Progress* progress) {
   if (settings.render.denoise == Denoise::kOidn && settings.view.pass == Aov::kColor &&
       polished_samples_ != tracer_.samples()) {
     polished_samples_ = -1;
-    polished_ = {};
-    polished_ = kernels::OpenImageDenoise().run(device_, film(settings), progress);
+    polished_ = network().run(film(settings), progress);
     polished_samples_ = tracer_.samples();
   }
   return made(settings, false);
@@ -46,7 +59,7 @@ Picture FilmPictures::made(const Settings& settings, bool live) {
   const Denoise denoise = settings.render.denoise;
   View<const vec4> pixels = raw.pixels;
   if (denoise == Denoise::kOidn && polished_samples_ == tracer_.samples()) {
-    pixels = polished_.view();
+    pixels = polished_;
   } else if (denoise != Denoise::kOff && tracer_.samples() > 0) {
     pixels = filtered(raw, live);
   }

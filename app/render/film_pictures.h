@@ -1,9 +1,12 @@
 // What the path tracer shows of its film: the film itself, a denoised copy, or the pass that view.pass names.
 #pragma once
 
+#include <optional>
+
 #include "app/render/progressive.h"
 #include "app/render/settings.h"
 #include "kernels/denoise/denoiser.h"
+#include "kernels/denoise/open_image_denoise.h"
 #include "kernels/integrator/path_tracer.h"
 #include "kernels/post/pass_views.h"
 
@@ -18,6 +21,8 @@ class FilmPictures {
   FilmPictures(Device device, const kernels::PathTracer& tracer)
       : device_(std::move(device)), tracer_(tracer) {}
 
+  /// Call before the tracer starts again: takes the memory that finished() will need.
+  void reserve(const Settings& settings, ivec2 size);
   /// Call when the tracer starts again. `same_light` says that nothing but the camera or the size has
   /// changed.
   void start(const kernels::RenderView& scene, kernels::Accelerator& accelerator,
@@ -29,6 +34,7 @@ class FilmPictures {
   Picture finished(const Settings& settings, Progress* progress);
 
  private:
+  kernels::OpenImageDenoise& network();
   kernels::FilmView film(const Settings& settings) const;
   Picture made(const Settings& settings, bool live);
   View<const vec4> filtered(const kernels::FilmView& film, bool live);
@@ -47,8 +53,9 @@ class FilmPictures {
   int live_samples_ = 0;
   kernels::PassViews passes_;
   Buffer<vec2> costs_;
-  /// Open Image Denoise takes seconds, so its picture is kept for as long as the film has this many samples.
-  Buffer<vec4> polished_;
+  std::optional<kernels::OpenImageDenoise> network_;
+  /// The network's picture serves for as long as the film has this many samples.
+  View<const vec4> polished_;
   int polished_samples_ = -1;
 };
 

@@ -88,6 +88,7 @@ struct Renderer::State {
       };
     }
     stats = {.build_ms = stats.build_ms};
+    pictures.reserve(settings, size);
     tracer.start(opening, device_scene->accelerator(), std::move(blur));
     pictures.start(make_render_view(device_scene->view(), camera, size, {}, {}), device_scene->accelerator(),
                    camera, size, !relit);

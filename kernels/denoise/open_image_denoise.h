@@ -1,25 +1,47 @@
-// Intel's Open Image Denoise, for finished pictures. It is loaded when first needed, so Lucida runs without
-// it.
+// Denoising with Open Image Denoise's network, on the device that renders: Lucida's kernels with the
+// library's weights on a GPU, and the library itself on the CPU.
 #pragma once
 
-#include "kernels/core/progress.h"
-#include "kernels/exec/buffer.h"
-#include "kernels/film/film_view.h"
+#include <memory>
+
+#include "kernels/denoise/denoiser.h"
+#include "kernels/denoise/oidn_library.h"
 
 namespace lucida::kernels {
 
+namespace unet {
+class Network;
+struct Mode;
+}  // namespace unet
+
 class OpenImageDenoise {
  public:
-  /// Throws an Error that says what to do if the library cannot be loaded.
-  explicit OpenImageDenoise(const char* library = "libOpenImageDenoise.so.2");
+  /// Throws an Error that says what to do if the library or its weights cannot be loaded.
+  explicit OpenImageDenoise(Device device, NetworkSize size = NetworkSize::kBase);
+  ~OpenImageDenoise();
 
-  /// Works on the CPU, whatever `device` is, in 40 bytes a pixel plus half a gigabyte. `progress` may be
-  /// null.
-  Buffer<vec4> run(const Device& device, const FilmView& film, Progress* progress) const;
+  /// Takes the memory for pictures of this size now: 16 bytes a pixel, and on a GPU at most 256 MiB more, or
+  /// less if that is all there is.
+  void reserve(ivec2 size);
+
+  /// The result depends on this film alone, and is valid until the next call. On a GPU the work is only
+  /// queued. On the CPU it takes seconds, and `progress` can cancel it.
+  View<const vec4> run(const FilmView& film, Progress* progress = nullptr);
+  /// For a moving picture on a GPU. It rounds more, for speed, and the exposure that the network works at
+  /// follows that of the frames before, so that noise cannot make it flicker.
+  View<const vec4> run_next_frame(const FilmView& film);
 
  private:
-  /// Stays loaded, since its threads outlive a run.
-  void* library_;
+  View<const vec4> denoise(const FilmView& film, const unet::Mode& mode, Progress* progress);
+
+  Device device_;
+  NetworkSize size_;
+  OidnLibrary library_;
+  /// Null on the CPU.
+  std::unique_ptr<unet::Network> network_;
+  Buffer<vec4> picture_;
+  /// Smooths the shadows in a transparent picture's alpha.
+  Denoiser shadows_;
 };
 
 }  // namespace lucida::kernels

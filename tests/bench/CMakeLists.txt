@@ -6,4 +6,5 @@ endfunction()
 
 lucida_bench(denoiser lucida_render)
 lucida_bench(edits lucida_session)
+lucida_bench(network lucida_render)
 lucida_bench(soak lucida_viewer glfw)

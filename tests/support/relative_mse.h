@@ -15,4 +15,15 @@ inline double relative_mse(const ImageF& image, const ImageF& reference) {
   return sum / static_cast<double>(image.pixels.size());
 }
 
+/// The root mean square of the difference, over that of the reference.
+inline double relative_rms(const ImageF& image, const ImageF& reference) {
+  double error = 0;
+  double total = 0;
+  for (std::size_t i = 0; i < image.pixels.size(); ++i) {
+    error += length_squared(vec3(image.pixels[i] - reference.pixels[i]));
+    total += length_squared(vec3(reference.pixels[i]));
+  }
+  return std::sqrt(error / total);
+}
+
 }  // namespace lucida::test

@@ -9,7 +9,7 @@
 #include "app/viewer/widgets/param_widgets.h"
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/format.h"
-#include "kernels/denoise/open_image_denoise.h"
+#include "kernels/denoise/oidn_library.h"
 
 namespace lucida::viewer {
 namespace {
@@ -58,7 +58,7 @@ std::string with_format(const std::string& path, const char* extension) {
 
 render::Denoise best_denoiser() {
   try {
-    const kernels::OpenImageDenoise installed;
+    const kernels::OidnLibrary installed;
     return render::Denoise::kOidn;
   } catch (const Error&) {
     return render::Denoise::kFast;

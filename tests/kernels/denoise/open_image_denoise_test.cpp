@@ -15,11 +15,8 @@ using namespace test;
 LUCIDA_DEVICE_SUITE(Oidn);
 
 ImageF polished(const Device& device, const Shot& shot, Progress* progress = nullptr) {
-  Buffer<vec4> result;
-  return shot.through(device, [&](const FilmView& film) {
-    result = OpenImageDenoise().run(device, film, progress);
-    return result.view();
-  });
+  OpenImageDenoise denoiser(device);
+  return shot.through(device, [&](const FilmView& film) { return denoiser.run(film, progress); });
 }
 
 TEST_P(Oidn, CutsTheErrorTenfoldAndReportsItsProgress) {
@@ -57,7 +54,7 @@ TEST_P(Oidn, TakesAnySize) {
   }
 }
 
-TEST_P(Oidn, StopsWhenCancelled) {
+TEST(OidnOnTheCpu, StopsWhenCancelled) {
   const Shot shot = wall(ImageF({1280, 720}, vec4(1)), 4, 0);
   Progress progress;
   const std::jthread user([&progress](const std::stop_token& over) {
@@ -65,13 +62,13 @@ TEST_P(Oidn, StopsWhenCancelled) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     progress.cancel();
   });
-  EXPECT_THROW(polished(device, shot, &progress), Cancelled);
+  EXPECT_THROW(polished(Device(), shot, &progress), Cancelled);
   EXPECT_GT(progress.share(), 0);
   EXPECT_LT(progress.share(), 1);
 }
 
 TEST(MissingOidn, SaysWhatToDo) {
-  EXPECT_THAT([] { return OpenImageDenoise("libNotInstalled.so"); },
+  EXPECT_THAT([] { return OidnLibrary("libNotInstalled.so"); },
               testing::ThrowsMessage<Error>(testing::AllOf(testing::HasSubstr("libNotInstalled.so"),
                                                            testing::HasSubstr("fast denoiser"))));
 }
