@@ -1,10 +1,36 @@
-# Builds for the GPUs of this machine unless told otherwise. With none, it builds for Hopper, which the kernels are
-# tuned on. The choice is not cached: `./run` configures again when the machine's GPUs change.
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  execute_process(COMMAND nvidia-smi --list-gpus RESULT_VARIABLE no_gpu OUTPUT_QUIET ERROR_QUIET)
+# Builds for this machine's GPUs from Turing on, unless told otherwise. With none, it builds for Hopper, which the
+# kernels are tuned on. The choice is not cached: `./run` configures again when the machine's GPUs change.
+function(lucida_local_architectures result)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+    RESULT_VARIABLE no_gpu OUTPUT_VARIABLE cards ERROR_QUIET)
   if(no_gpu)
-    set(CMAKE_CUDA_ARCHITECTURES 90)
-  else()
-    set(CMAKE_CUDA_ARCHITECTURES native)
+    set(cards "")
   endif()
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" cards "${cards}")
+  list(TRANSFORM cards REPLACE "\\." "")
+  list(REMOVE_DUPLICATES cards)
+  execute_process(COMMAND nvcc --list-gpu-arch OUTPUT_VARIABLE known ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+" known "${known}")
+
+  set(chosen "")
+  foreach(card ${cards})
+    if(card LESS 75)
+      message(STATUS "A GPU of architecture ${card} is older than Turing, and will not be used")
+    elseif(card IN_LIST known OR NOT known)
+      list(APPEND chosen ${card}-real)
+    else()
+      # The card is newer than the compiler, so its driver compiles PTX.
+      list(APPEND chosen 80-virtual)
+    endif()
+  endforeach()
+  if(NOT chosen)
+    set(chosen 90)
+  endif()
+  list(REMOVE_DUPLICATES chosen)
+  set(${result} ${chosen} PARENT_SCOPE)
+endfunction()
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  lucida_local_architectures(CMAKE_CUDA_ARCHITECTURES)
+  message(STATUS "CUDA architectures: ${CMAKE_CUDA_ARCHITECTURES}")
 endif()

@@ -36,6 +36,13 @@ target_compile_definitions(test_program PRIVATE LUCIDA_PROGRAM="$<TARGET_FILE:lu
 # Xlib's macros must reach no other file, and reading the screen loops over its pixels.
 set_source_files_properties(app/viewer/window/drop.cpp app/viewer/window/desktop.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
+# The choice of a GPU, in the program and in the build, on mock machines. The test stands in for the CUDA runtime.
+add_executable(test_cards cards/device_test.cpp ../kernels/exec/device.cpp ../kernels/exec/check.cpp)
+target_link_libraries(test_cards PRIVATE lucida_core TBB::tbb GTest::gtest_main GTest::gmock)
+target_compile_options(test_cards PRIVATE -O0)
+gtest_discover_tests(test_cards DISCOVERY_MODE PRE_TEST)
+add_test(NAME Cards.Architectures COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cards/architectures ${CMAKE_COMMAND})
+
 # lucida_tool(TARGET): a benchmark or a fuzzer, whose own code is cold.
 function(lucida_tool target)
   target_compile_options(${target} PRIVATE -O1)

@@ -5,11 +5,13 @@
 #include <CLI/CLI.hpp>
 
 #include "app/batch/merge.h"
+#include "app/cli/terminal.h"
 #include "app/io/builtin/builtin.h"
 #include "app/lab/registry.h"
 #include "app/project/overrides.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
+#include "kernels/exec/device_fallback.h"
 
 namespace lucida::cli {
 namespace {
@@ -355,7 +357,9 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
 
 Device open_device(const Options& options) {
   try {
-    return Device::open(options.device);
+    Device device = Device::open(options.device);
+    if (const auto warning = fallback_warning(options.device, device)) print_warning(*warning);
+    return device;
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {

@@ -6,6 +6,7 @@
 #include "app/viewer/workspace/report.h"
 #include "app/viewer/workspace/workspace.h"
 #include "kernels/core/error.h"
+#include "kernels/exec/device_fallback.h"
 
 namespace lucida::viewer {
 namespace {
@@ -19,6 +20,8 @@ class Viewer {
         session_(options.document, options.project, device.id(), Window::wake, options.command_line),
         workspace_(window_, gui_, session_, screen_) {
     session_.warnings() = options.warnings;
+    if (const auto warning = fallback_warning(options.device, device))
+      session_.warnings().push_back(*warning);
   }
 
   void run() {
