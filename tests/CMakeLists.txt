@@ -18,6 +18,9 @@ endfunction()
 
 # These run kernels' code themselves. The traversal relies on its loops being unrolled.
 lucida_test(kernels "-O1;-Wno-maybe-uninitialized" FOLDERS kernels LINK lucida_render lucida_lab_kernels)
+# What a processor without AVX2 runs.
+add_test(NAME WithoutAvx2 COMMAND test_kernels --gtest_filter=On/Search.*/cpu:On/Faults.*/cpu:On/Guiding.*/cpu)
+set_tests_properties(WithoutAvx2 PROPERTIES ENVIRONMENT LUCIDA_NO_AVX2=1 TIMEOUT 900)
 
 lucida_test(io -O0 FOLDERS app/base app/scene app/io
   LINK lucida_io PNG::PNG third_party::webp OpenEXR::OpenEXR assimp::assimp draco::draco meshoptimizer::meshoptimizer)

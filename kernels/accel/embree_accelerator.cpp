@@ -21,19 +21,12 @@ class EmbreeAccelerator final : public Accelerator {
 
   void trace_closest(const Device& /*stream*/, const RayQueue& rays, const FaceFilter& filter,
                      const HitQueue& hits, RayOrder /*order*/) const override {
-    std::array<InstanceHit, kRun> found;
-    for (u32 first = 0; first < rays.length->count; first += kRun) {
-      const u32 count = std::min(kRun, rays.length->count - first);
-      scene_.closest_hits({rays.rays + first, count}, embree_filter(filter), found);
-      for (u32 i = 0; i < count; ++i) {
-        hits.hits[first + i] = found[i].hit;
-        if (hits.instances != nullptr) hits.instances[first + i] = found[i].instance;
-      }
-    }
+    scene_.closest_hits({rays.rays, rays.length->count}, embree_filter(filter), hits);
   }
 
   void trace_shadows(const Device& /*stream*/, const RayQueue& rays, const FaceFilter& filter,
                      const ShadowPayloads& payloads) const override {
+    constexpr u32 kRun = EmbreeScene::kMaxShadowRays;
     std::array<bool, kRun> blocked{};
     for (u32 first = 0; first < rays.length->count; first += kRun) {
       const u32 count = std::min(kRun, rays.length->count - first);
@@ -56,9 +49,6 @@ class EmbreeAccelerator final : public Accelerator {
   }
 
  private:
-  /// Rays a call into Embree: a few of its packets.
-  static constexpr u32 kRun = 64;
-
   std::size_t tree_bytes() const override { return cost_trees_ ? cost_trees_->bytes() : 0; }
 
   EmbreeScene scene_;

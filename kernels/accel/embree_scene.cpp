@@ -9,6 +9,7 @@
 
 #include "kernels/accel/intersect.h"
 #include "kernels/core/error.h"
+#include "kernels/exec/avx2.h"
 
 namespace lucida::kernels {
 namespace {
@@ -60,30 +61,13 @@ RTCRay embree_ray(const Ray& ray, float t_max) {
   return {o.x, o.y, o.z, 0, d.x, d.y, d.z, ray.time, t_max, kNone, 0, 0};
 }
 
-constexpr std::size_t kPacket = 16;
-
-/// The first rays of a list, and for Embree which lanes they fill.
-struct alignas(64) PacketLanes {
-  std::array<int, kPacket> valid{};
-  std::size_t count;
-
-  PacketLanes(std::span<const Ray> rays, RTCRay16& packet) : count(std::min(rays.size(), kPacket)) {
-    for (std::size_t i = 0; i < count; ++i) {
-      const Ray& ray = rays[i];
-      valid[i] = -1;
-      packet.org_x[i] = ray.origin.x;
-      packet.org_y[i] = ray.origin.y;
-      packet.org_z[i] = ray.origin.z;
-      packet.dir_x[i] = ray.direction.x;
-      packet.dir_y[i] = ray.direction.y;
-      packet.dir_z[i] = ray.direction.z;
-      packet.tfar[i] = ray.t_max;
-      packet.mask[i] = kNone;
-    }
-  }
-};
-
 }  // namespace
+
+bool EmbreeScene::Filter::stops(const Geometry& geometry, u32 mask, const Ray& ray,
+                                const InstanceHit& candidate) const {
+  const u32 tag = geometry.faces[candidate.hit.primitive].tag;
+  return (tag & mask) == 0 && ((tag & flags) == 0 || accept(context, ray, candidate));
+}
 
 /// What Embree's callbacks need of one search. Embree hands them its base.
 struct EmbreeScene::Query : RTCRayQueryContext {
@@ -158,11 +142,7 @@ struct EmbreeScene::Query : RTCRayQueryContext {
     }
     const InstanceHit hit =
         query.convert(rtcGetHitFromHitN(arguments->hit, 1, 0), RTCRayN_tfar(arguments->ray, 1, 0));
-    const u32 tag = query.geometry.faces[hit.hit.primitive].tag;
-    if ((tag & query.mask) != 0 ||
-        ((tag & query.filter.flags) != 0 && !query.filter.accept(query.filter.context, query.ray, hit))) {
-      arguments->valid[0] = 0;
-    }
+    if (!query.filter.stops(query.geometry, query.mask, query.ray, hit)) arguments->valid[0] = 0;
   }
 
   static void bound_sphere(const RTCBoundsFunctionArguments* arguments) {
@@ -197,7 +177,11 @@ EmbreeScene::EmbreeScene(const MirroredGeometry& geometry) : mirrored_(geometry)
   if (device == nullptr)
     throw Error(std::string("Embree cannot start: ") + rtcGetDeviceLastErrorMessage(nullptr));
   device_.reset(device, rtcReleaseDevice);
-  world_ = scene_of_faces(device, geometry_, geometry_.world, RTC_BUILD_QUALITY_HIGH);
+  if (use_avx2()) {
+    streamed_world_.emplace(device, geometry_);
+  } else {
+    world_ = scene_of_faces(device, geometry_, geometry_.world, RTC_BUILD_QUALITY_HIGH);
+  }
   check();
   blases_.resize(geometry_.blases.size());
   settle_instances();
@@ -280,60 +264,49 @@ void EmbreeScene::check() const {
   }
 }
 
-InstanceHit EmbreeScene::closest_hit(const Ray& ray, const Filter& filter) const {
-  InstanceHit found{{ray.t_max, 0, 0, kNone}, kNone};
-  if (world_) found = Query(geometry_, ray, filter, mask()).closest(world_.get(), ray.t_max);
-  const auto keep = [&found](const InstanceHit& object) {
-    if (object.hit.primitive != kNone) found = object;
+void EmbreeScene::search_streams(StreamSearch search, std::span<const Ray> rays, const Filter& filter,
+                                 Hit* hits) const {
+  const auto stops = [&](const Ray& ray, const Hit& hit) {
+    return filter.stops(geometry_, mask(), ray, {hit, kNone});
   };
-  if (settled_)
-    keep(Query(geometry_, ray, filter, 0).skipping(recent_instances_).closest(settled_.get(), found.hit.t));
-  if (recent_)
-    keep(Query(geometry_, ray, filter, 0).among(recent_instances_).closest(recent_.get(), found.hit.t));
-  return found;
+  const StreamFilter test{&stops, [](const void* context, const Ray& ray, const Hit& hit) {
+                            return (*static_cast<decltype(&stops)>(context))(ray, hit);
+                          }};
+  search(*streamed_world_, rays, (filter.flags | mask()) == 0 ? StreamFilter{} : test, hits);
 }
 
-bool EmbreeScene::packs(const Filter& filter) const {
-  return world_ && !settled_ && !recent_ && (filter.flags | mask()) == 0;
-}
-
-void EmbreeScene::closest_hits(std::span<const Ray> rays, const Filter& filter,
-                               std::span<InstanceHit> found) const {
-  if (!packs(filter)) {
-    std::ranges::transform(rays, found.begin(), [&](const Ray& ray) { return closest_hit(ray, filter); });
-    return;
-  }
-  for (std::size_t first = 0; first < rays.size(); first += kPacket) {
-    RTCRayHit16 packet{};
-    const PacketLanes lanes(rays.subspan(first), packet.ray);
-    RTCHit16& hit = packet.hit;
-    std::ranges::fill(hit.geomID, RTC_INVALID_GEOMETRY_ID);
-    rtcIntersect16(lanes.valid.data(), world_.get(), &packet);
-    for (std::size_t i = 0; i < lanes.count; ++i) {
-      const u32 face =
-          hit.geomID[i] == RTC_INVALID_GEOMETRY_ID ? kNone : geometry_.world.first + hit.primID[i];
-      found[first + i] = {{packet.ray.tfar[i], hit.u[i], hit.v[i], face}, kNone};
-    }
+void EmbreeScene::closest_hits(std::span<const Ray> rays, const Filter& filter, const HitQueue& found) const {
+  if (streamed_world_) search_streams(stream_closest_hits, rays, filter, found.hits);
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    const Ray& ray = rays[i];
+    Hit& hit = found.hits[i];
+    if (!streamed_world_) hit = {ray.t_max, 0, 0, kNone};
+    if (found.instances != nullptr) found.instances[i] = kNone;
+    const auto keep = [&](const InstanceHit& nearer) {
+      if (nearer.hit.primitive == kNone) return;
+      hit = nearer.hit;
+      if (found.instances != nullptr) found.instances[i] = nearer.instance;
+    };
+    if (world_) keep(Query(geometry_, ray, filter, mask()).closest(world_.get(), hit.t));
+    if (settled_)
+      keep(Query(geometry_, ray, filter, 0).skipping(recent_instances_).closest(settled_.get(), hit.t));
+    if (recent_)
+      keep(Query(geometry_, ray, filter, 0).among(recent_instances_).closest(recent_.get(), hit.t));
   }
 }
 
-void EmbreeScene::any_hits(std::span<const Ray> rays, const Filter& filter, std::span<bool> blocked) const {
-  if (!packs(filter)) {
-    std::ranges::transform(rays, blocked.begin(), [&](const Ray& ray) { return any_hit(ray, filter); });
-    return;
+void EmbreeScene::any_hits(std::span<const Ray> rays, const Filter& filter,
+                           std::span<bool, kMaxShadowRays> blocked) const {
+  std::array<Hit, kMaxShadowRays> hits;
+  if (streamed_world_) search_streams(stream_any_hits, rays, filter, hits.data());
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    const Ray& ray = rays[i];
+    blocked[i] =
+        (streamed_world_ && hits[i].primitive != kNone) ||
+        (world_ && Query(geometry_, ray, filter, mask()).any(world_.get())) ||
+        (settled_ && Query(geometry_, ray, filter, 0).skipping(recent_instances_).any(settled_.get())) ||
+        (recent_ && Query(geometry_, ray, filter, 0).among(recent_instances_).any(recent_.get()));
   }
-  for (std::size_t first = 0; first < rays.size(); first += kPacket) {
-    RTCRay16 packet{};
-    const PacketLanes lanes(rays.subspan(first), packet);
-    rtcOccluded16(lanes.valid.data(), world_.get(), &packet);
-    for (std::size_t i = 0; i < lanes.count; ++i) blocked[first + i] = packet.tfar[i] == -kInfinity;
-  }
-}
-
-bool EmbreeScene::any_hit(const Ray& ray, const Filter& filter) const {
-  return (world_ && Query(geometry_, ray, filter, mask()).any(world_.get())) ||
-         (settled_ && Query(geometry_, ray, filter, 0).skipping(recent_instances_).any(settled_.get())) ||
-         (recent_ && Query(geometry_, ray, filter, 0).among(recent_instances_).any(recent_.get()));
 }
 
 }  // namespace lucida::kernels

@@ -1,12 +1,15 @@
-// The CPU's ray searches, on Embree's vectorised traversal.
+// The CPU's ray searches, with Embree's trees. The world's faces have a faster tree where the processor
+// allows.
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "kernels/accel/mirrored_geometry.h"
-#include "kernels/core/ray.h"
+#include "kernels/accel/ray_queue.h"
+#include "kernels/accel/stream_search.h"
 
 struct RTCDeviceTy;
 struct RTCSceneTy;
@@ -20,24 +23,28 @@ class EmbreeScene {
     u32 flags = 0;
     const void* context = nullptr;
     bool (*accept)(const void* context, const Ray& ray, const InstanceHit& candidate) = nullptr;
+
+    /// A face with a bit of `mask` never does.
+    bool stops(const Geometry& geometry, u32 mask, const Ray& ray, const InstanceHit& candidate) const;
   };
+
+  /// In one call of any_hits().
+  static constexpr u32 kMaxShadowRays = 1024;
 
   /// `geometry` must outlive it.
   explicit EmbreeScene(const MirroredGeometry& geometry);
 
   void update(const GeometryChanges& changes);
 
-  InstanceHit closest_hit(const Ray& ray, const Filter& filter) const;
-  bool any_hit(const Ray& ray, const Filter& filter) const;
-
-  /// The same for many rays, in packets where the processor and the scene allow.
-  void closest_hits(std::span<const Ray> rays, const Filter& filter, std::span<InstanceHit> found) const;
-  void any_hits(std::span<const Ray> rays, const Filter& filter, std::span<bool> blocked) const;
+  void closest_hits(std::span<const Ray> rays, const Filter& filter, const HitQueue& found) const;
+  void any_hits(std::span<const Ray> rays, const Filter& filter,
+                std::span<bool, kMaxShadowRays> blocked) const;
 
  private:
   struct Query;
 
   using ScenePointer = std::shared_ptr<RTCSceneTy>;
+  using StreamSearch = decltype(&stream_any_hits);
 
   void check() const;
   void attach_instance(const ScenePointer& scene, u32 index, u32 place);
@@ -45,11 +52,13 @@ class EmbreeScene {
   void build_recent();
   /// kMaskedFace if any face of the world has it.
   u32 mask() const { return mirrored_.has_masked_faces() ? kMaskedFace : 0; }
-  bool packs(const Filter& filter) const;
+  void search_streams(StreamSearch search, std::span<const Ray> rays, const Filter& filter, Hit* hits) const;
 
   const MirroredGeometry& mirrored_;
   const Geometry& geometry_;
   std::shared_ptr<RTCDeviceTy> device_;
+  /// If it is there, it takes the place of `world_`.
+  std::optional<StreamBvh> streamed_world_;
   /// Each is null while there is nothing to put in it.
   ScenePointer world_;
   std::vector<ScenePointer> blases_;

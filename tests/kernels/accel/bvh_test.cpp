@@ -9,6 +9,7 @@
 #include "kernels/accel/sbvh_build.h"
 #include "kernels/accel/split_build.h"
 #include "kernels/accel/wide_bvh.h"
+#include "kernels/exec/avx2.h"
 #include "tests/support/devices.h"
 #include "tests/support/random.h"
 #include "tests/support/shapes.h"
@@ -109,8 +110,8 @@ class Search : public test::OnEachDevice {
     return hits.download();
   }
 
-  /// The hits of the H-PLOC trees and of the SBVHs, which must be the same. On the CPU, Embree's
-  /// follow.
+  /// The hits of the H-PLOC trees and of the SBVHs, which must be the same. On the CPU, its own accelerator's
+  /// follow, which are the same too unless Embree searches.
   std::vector<std::vector<Hit>> search(const Geometry& geometry, const std::vector<Ray>& rays) const {
     const MirroredGeometry mirrored(device, geometry);
     const std::unique_ptr<Accelerator> accelerator = make_accelerator(mirrored);
@@ -123,6 +124,9 @@ class Search : public test::OnEachDevice {
     }
     answers.push_back(search(*accelerator, rays));
     EXPECT_TRUE(std::ranges::equal(answers[0], answers[1], {}, &Hit::primitive, &Hit::primitive));
+    if (use_avx2() && geometry.instances.empty() && geometry.spheres.empty()) {
+      EXPECT_TRUE(std::ranges::equal(answers[0], answers.back(), {}, &Hit::primitive, &Hit::primitive));
+    }
     return answers;
   }
 
@@ -338,7 +342,7 @@ TEST_P(Search, NoRaySlipsThroughAnEdgeOrACornerAtAnyScale) {
     for (std::size_t tree = 0; tree < answers.size(); ++tree) {
       for (std::size_t i = 0; i < rays.size(); ++i) {
         // Embree is watertight along edges, but can miss a ray that meets a corner exactly.
-        if (tree == 2 && i % 6 < 2) continue;
+        if (tree == 2 && !use_avx2() && i % 6 < 2) continue;
         ASSERT_NE(answers[tree][i].primitive, kNone) << "ray " << i << " at scale " << scale;
       }
     }
@@ -352,6 +356,23 @@ TEST_P(Search, MatchesBruteForceWithHugeTrianglesAmongSmallOnes) {
     add_triangle(geometry, {-size, -2 * size, -size}, {size, -2 * size, -size}, {0, -2 * size, size});
   }
   EXPECT_GT(expect_brute_force(geometry, random_rays(random, 1000)), 100);
+}
+
+TEST(CpuSearch, RaysThatAreNotFiniteMissAndLeaveTheOthersAlone) {
+  if (!use_avx2()) GTEST_SKIP() << "Embree asks for valid rays";
+  Random random(11);
+  const Geometry geometry = soup(random, 300);
+  std::vector<Ray> rays = random_rays(random, 600);
+  for (std::size_t i = 0; i < rays.size(); i += 2) {
+    const float bad = std::array{NAN, -NAN, kInfinity, -kInfinity, NAN}[i / 2 % 5];
+    (i % 4 == 0 ? rays[i].origin : rays[i].direction) = vec3(bad);
+  }
+  const MirroredGeometry mirrored(Device(), geometry);
+  std::vector<Hit> hits(rays.size());
+  make_accelerator(mirrored)->closest_hits({rays.data(), rays.size()}, {hits.data(), hits.size()}, {},
+                                           RayOrder::kScattered);
+  for (std::size_t i = 0; i < rays.size(); ++i)
+    EXPECT_EQ(hits[i].primitive, i % 2 == 0 ? kNone : brute_force_hit(geometry, rays[i]).hit.primitive) << i;
 }
 
 TEST_P(Search, ABuildThatWouldBeTooDeepIsBalancedInstead) {
