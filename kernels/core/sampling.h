@@ -1,7 +1,7 @@
 // Local frames, packed directions, and maps from the unit square to common shapes.
 #pragma once
 
-#include "kernels/core/vec.h"
+#include "kernels/core/turns.h"
 
 namespace lucida {
 
@@ -64,15 +64,12 @@ LUCIDA_HD vec2 lattice_point(int i, int count) {
   return {middle / static_cast<float>(count), glm::fract(middle * 0.618034F)};
 }
 
-LUCIDA_HD vec2 sample_circle(float u) {
-  const float angle = 2 * kPi * (u - 0.5F);
-  return {cosf(angle), sinf(angle)};
-}
+LUCIDA_HD vec2 sample_circle(float u) { return cos_sin_turns(u - 0.5F); }
 
 LUCIDA_HD vec2 sample_disk(vec2 u) { return sqrtf(u.x) * sample_circle(u.y); }
 
 /// Density 1 - |x|.
-LUCIDA_HD float sample_tent(float u) { return u < 0.5F ? sqrtf(2 * u) - 1 : 1 - safe_sqrt(2 - 2 * u); }
+LUCIDA_HD float sample_tent(float u) { return copysignf(1 - safe_sqrt(2 * glm::min(u, 1 - u)), u - 0.5F); }
 
 /// Density z / pi.
 LUCIDA_HD vec3 sample_cosine_hemisphere(vec2 u) { return {sample_disk(u), safe_sqrt(1 - u.x)}; }

@@ -1,7 +1,10 @@
 // Launches the wavefront stages as loops. Each core runs waves that are small enough to stay in its cache.
 #include <algorithm>
+#include <atomic>
 #include <mutex>
+#include <vector>
 
+#include "kernels/exec/avx2.h"
 #include "kernels/exec/parallel.h"
 #include "kernels/integrator/backend.h"
 #include "kernels/integrator/prefetch.h"
@@ -10,29 +13,46 @@
 namespace lucida::kernels {
 namespace {
 
-/// A wave has the fewest whole pixels that give this many paths.
-constexpr u32 kCpuWavePaths = 256;
+/// A wave has the fewest whole pixels that give this many paths, or fewer if cores would be left idle.
+constexpr u32 kCpuWavePaths = 1024;
+constexpr u32 kLeastWavesPerCore = 4;
+
+template <class Loop>
+[[gnu::flatten]] LUCIDA_AVX2 void run_with_avx2(const Loop& loop) {
+  loop();
+}
+
+/// Runs the loop as it is compiled for the best instructions that the processor has.
+template <class Loop>
+void run_loop(const Loop& loop) {
+  use_avx2() ? run_with_avx2(loop) : loop();
+}
 
 class CpuLauncher {
  public:
   template <class Stage>
-  [[gnu::flatten]] static void launch(const RenderView& view, const Wave& wave, u32 count,
-                                      const Stage& stage) {
-    for (u32 i = 0; i < count; ++i) stage(view, wave, i);
+  static void launch(const RenderView& view, const Wave& wave, u32 count, const Stage& stage) {
+    run_loop([&] {
+      for (u32 i = 0; i < count; ++i) stage(view, wave, i);
+    });
   }
 
   template <Features kFeatures>
-  [[gnu::flatten]] void launch_queue(const RenderView& view, const Wave& wave,
-                                     const ShadeStage<kFeatures>& stage) {
+  static void launch_queue(const RenderView& view, const Wave& wave, const ShadeStage<kFeatures>& stage) {
     const u32 count = wave.lengths[stage.bounce].paths.count;
-    for (u32 first = 0; first < count; first += kPrefetchedHits) {
-      const u32 run = std::min(kPrefetchedHits, count - first);
-      prefetch(view, wave, first, run, kFeatures != Features::kClay);
-      for (u32 i = 0; i < run; ++i) {
-        if (i + 1 < run) prefetches_[i + 1].cell();
-        stage(view, wave, first + i, true);
+    run_loop([&] {
+      for (u32 first = 0; first < count; first += RunPrefetch::kRun) {
+        const u32 lanes = std::min(RunPrefetch::kRun, count - first);
+        const RunPrefetch run(view, wave, stage.bounce, first, lanes);
+        run.ask_for_lights(0);
+        run.ask_for_lights(1);
+        for (u32 lane = 0; lane < lanes; ++lane) {
+          run.ask_for_lights(lane + 2);
+          const Lookahead ahead = run[lane];
+          stage(view, wave, first + lane, true, &ahead);
+        }
       }
-    }
+    });
   }
 
   static bool drained(const QueueLength* length, int /*bounce*/) { return length->count == 0; }
@@ -42,37 +62,28 @@ class CpuLauncher {
   static void finish(StageTime /*time*/) {}
 
  private:
-  /// The waits for memory of this many hits overlap.
-  static constexpr u32 kPrefetchedHits = 64;
-
-  [[gnu::noinline]] void prefetch(const RenderView& view, const Wave& wave, u32 first, u32 count,
-                                  bool materials) {
-    prefetches_.clear();
-    for (u32 i = first; i < first + count; ++i)
-      prefetches_.emplace_back(view, InstanceHit{wave.hits.hits[i], wave.hits.instance(i)}).face();
-    for (const HitPrefetch& hit : prefetches_) hit.corners();
-    for (u32 i = 0; materials && i < count; ++i) prefetches_[i].textures(wave.current.rays[first + i]);
-  }
-
   Device cpu_;
-  std::vector<HitPrefetch> prefetches_;
 };
 
 class CpuBackend final : public Backend {
  public:
   BatchReport render(const RenderView& view, const Accelerator& accelerator, const Batch& batch,
                      const Film& film) override {
-    const u32 wave_pixels = ceil_div(kCpuWavePaths, batch.samples);
+    const auto cores = static_cast<u32>(buffers_.size());
+    const u32 wave_pixels =
+        std::min(ceil_div(kCpuWavePaths, batch.samples), ceil_div(batch.pixels, kLeastWavesPerCore * cores));
+    std::atomic<u32> claimed = 0;
     std::mutex mutex;
     BatchReport total;
-    parallel_ranges(batch.pixels, [&](u32 begin, u32 end) {
+    parallel_for(cores, [&](std::size_t core) {
       CpuLauncher launcher;
-      WaveBuffers buffers;
+      WaveBuffers& buffers = buffers_[core];
       BatchReport report;
-      for (u32 first = begin; first < end; first += wave_pixels) {
+      for (u32 first = claimed.fetch_add(wave_pixels); first < batch.pixels;
+           first = claimed.fetch_add(wave_pixels)) {
         Batch part = batch;
         part.first_pixel += first;
-        part.pixels = std::min(wave_pixels, end - first);
+        part.pixels = std::min(wave_pixels, batch.pixels - first);
         render_wave(launcher, view, accelerator, buffers.prepare(launcher.stream(), view, part), film);
         report += buffers.report();
       }
@@ -81,6 +92,9 @@ class CpuBackend final : public Backend {
     });
     return total;
   }
+
+ private:
+  std::vector<WaveBuffers> buffers_{static_cast<std::size_t>(Device().processors())};
 };
 
 }  // namespace

@@ -49,7 +49,7 @@ LUCIDA_HD void shade_surface(const RenderView& view, PathState& path, const Inst
                              const PathOutputs& out, VertexResult& result) {
   constexpr bool kAll = kFeatures == Features::kAll;
   const SceneView& scene = view.scene;
-  const Surface surface(scene, found, path.ray);
+  const Surface surface = path.surface(scene, found);
   const Material& m = scene.materials[surface.material];
   const vec3 wo = -path.ray.direction;
   if (m.unlit) {
@@ -88,7 +88,7 @@ LUCIDA_HD void shade_matte(const RenderView& view, PathState& path, const Instan
   if (grounded) {
     site.point = ground_point(ground, path.ray, distance);
   } else {
-    const Surface surface(view.scene, found, path.ray);
+    const Surface surface = path.surface(view.scene, found);
     const float side = dot(path.ray.direction, surface.normal) > 0 ? -1 : 1;
     site.point = surface.spawn_point(-path.ray.direction);
     matte = {side * surface.normal, vec3(view.settings.clay)};

@@ -28,7 +28,7 @@ LUCIDA_HD SamplingStrategy guided_strategy(const GuidingCache& cache, const Inte
   SamplingStrategy strategy;
   if (!(diffuse_fraction > kLeastDiffuseFraction)) return strategy;
   const u32 facing = facing_of(normal);
-  strategy.cell = cache.find(position, facing);
+  strategy.cell = path.ahead != nullptr ? path.ahead->cell : cache.find(position, facing);
   if (strategy.cell != nullptr) {
     strategy.guiding_probability = strategy.cell->guiding_probability * diffuse_fraction;
     const float throughput = average(path.throughput);

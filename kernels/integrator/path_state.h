@@ -3,6 +3,7 @@
 
 #include "kernels/camera/sampler.h"
 #include "kernels/core/ray.h"
+#include "kernels/integrator/lookahead.h"
 #include "kernels/material/scattering.h"
 
 namespace lucida::kernels {
@@ -28,9 +29,19 @@ struct PathState {
   Sampler sampler;
   /// The scattering events before this vertex.
   int bounce = 0;
+  /// Always null on a GPU.
+  const Lookahead* ahead = nullptr;
 
   /// This vertex's random numbers for one decision.
-  LUCIDA_HD vec2 draw(Draw decision) const { return sampler(decision, bounce); }
+  LUCIDA_HD vec2 draw(Draw decision) const {
+    return ahead != nullptr && RunDraws::has(decision) ? ahead->draws->get(decision, ahead->lane)
+                                                       : sampler(decision, bounce);
+  }
+
+  /// Where its ray has hit.
+  LUCIDA_HD Surface surface(const SceneView& scene, const InstanceHit& found) const {
+    return ahead != nullptr ? *ahead->surface : Surface(scene, found, ray);
+  }
 };
 
 /// The outcome of next-event estimation.

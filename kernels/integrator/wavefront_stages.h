@@ -68,11 +68,12 @@ struct ShadeStage {
   int bounce;
 
   /// A GPU's last block also calls it past the queue's end, where it is not `live`.
-  LUCIDA_HD void operator()(const RenderView& view, const Wave& wave, u32 entry, bool live) const {
+  LUCIDA_HD void operator()(const RenderView& view, const Wave& wave, u32 entry, bool live,
+                            const Lookahead* ahead = nullptr) const {
     // Clay that samples no lights needs no history, and is bound by memory.
     const bool remembers = view.samples_lights() || kFeatures != Features::kClay || wave.aovs != nullptr;
     u32 id = entry;
-    PathState path{.bounce = bounce};
+    PathState path{.bounce = bounce, .ahead = ahead};
     VertexResult result;
     if (live) {
       path.ray = load(wave.current.rays + entry);

@@ -11,6 +11,12 @@ struct alignas(16) EnvironmentTexel {
   float pdf;
 };
 
+struct EnvironmentSample {
+  vec3 direction;
+  /// What lookup() gives for it.
+  EnvironmentTexel seen;
+};
+
 /// A cell of Walker's alias table: keep it with probability `keep`, else take `alias`.
 struct alignas(8) AliasEntry {
   float keep;
@@ -36,9 +42,44 @@ struct EnvironmentView {
   LUCIDA_HD EnvironmentTexel lookup(vec3 direction) const {
     if (!sampled()) return {scale, 0};
     const float sine = length(vec2(direction.x, direction.z));
-    const float u = glm::fract(0.5F + atan2f(direction.x, -direction.z) * (kInvPi / 2) + turn);
-    const float v = atan2f(sine, direction.y) * kInvPi;
-    const vec2 p = vec2(u > 0 ? u : 0, v > 0 ? v : 0) * vec2(size) - 0.5F;
+    const float u = glm::fract(0.5F + atan2_turns(direction.x, -direction.z) + turn);
+    const float v = 2 * atan2_turns(sine, direction.y);
+    return filtered(vec2(u > 0 ? u : 0, v > 0 ? v : 0) * vec2(size) - 0.5F, sine);
+  }
+
+  /// Picks a texel, then a point of its bilinear footprint. The density thus follows the filtered map, and a
+  /// sun that bleeds into dark neighbours gives no fireflies there.
+  LUCIDA_HD EnvironmentSample sample(vec2 u, float choice) const {
+    const ivec2 first = cell_at(u);
+    const vec2 within = u * vec2(size) - vec2(first);
+    u32 cell = first.y * size.x + first.x;
+    const AliasEntry entry = aliases[cell];
+    if (choice >= entry.keep) cell = entry.alias;
+    const vec2 p = vec2(cell % size.x, cell / size.x) + vec2(sample_tent(within.x), sample_tent(within.y));
+    const vec2 at = (p + 0.5F) / vec2(size);
+    // A footprint that reaches past a pole folds back, as the lookup's clamping does.
+    const vec2 tilt = sample_circle(0.5F * glm::min(fabsf(at.y), 2 - at.y) + 0.5F);
+    const float sine = fabsf(tilt.y);
+    const vec2 around = sine * sample_circle(glm::fract(at.x - turn));
+    return {{around.y, tilt.x, -around.x}, filtered(p, sine)};
+  }
+
+  /// Asks the CPU's cache for what sample() will read if it keeps its first cell. Aliases are the bright few.
+  void prefetch(vec2 u) const {
+    const ivec2 first = cell_at(u);
+    const int cell = first.y * size.x + first.x;
+    const int row =
+        first.y + (u.y * static_cast<float>(size.y) - static_cast<float>(first.y) < 0.5F ? -1 : 1);
+    __builtin_prefetch(aliases + cell);
+    __builtin_prefetch(texels + cell);
+    __builtin_prefetch(texels + glm::clamp(row, 0, size.y - 1) * size.x + first.x);
+  }
+
+ private:
+  LUCIDA_HD ivec2 cell_at(vec2 u) const { return glm::min(ivec2(u * vec2(size)), size - 1); }
+
+  /// `p` is in texels from the first one's centre, and at most one beyond the map.
+  LUCIDA_HD EnvironmentTexel filtered(vec2 p, float sine) const {
     const ivec2 corner = glm::floor(p);
     const vec2 f = p - vec2(corner);
     vec4 sum(0);
@@ -51,23 +92,6 @@ struct EnvironmentView {
           vec4(texel.radiance, texel.pdf) * ((side.x == 1 ? f.x : 1 - f.x) * (side.y == 1 ? f.y : 1 - f.y));
     }
     return {vec3(sum) * scale, sum.w / glm::max(sine, 1e-6F)};
-  }
-
-  /// Picks a texel, then a point of its bilinear footprint. The density thus follows the filtered map, and a
-  /// sun that bleeds into dark neighbours gives no fireflies there.
-  LUCIDA_HD vec3 sample(vec2 u, float choice) const {
-    const vec2 p = u * vec2(size);
-    const ivec2 first = glm::min(ivec2(p), size - 1);
-    u32 cell = first.y * size.x + first.x;
-    const AliasEntry entry = aliases[cell];
-    if (choice >= entry.keep) cell = entry.alias;
-    const u32 row = cell / size.x;
-    const vec2 offset(sample_tent(p.x - static_cast<float>(first.x)),
-                      sample_tent(p.y - static_cast<float>(first.y)));
-    const vec2 at = (vec2(cell % size.x, row) + 0.5F + offset) / vec2(size);
-    // A footprint that reaches past a pole folds back, as the lookup's clamping does.
-    const vec2 around = fabsf(sinf(kPi * at.y)) * sample_circle(glm::fract(at.x - turn));
-    return {around.y, cosf(kPi * at.y), -around.x};
   }
 };
 

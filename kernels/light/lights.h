@@ -90,8 +90,8 @@ LUCIDA_HD LightSample sample_light(const SceneView& scene, const LightsView& lig
   LightSample light;
   float probability = probabilities.environment;
   if (choose(probabilities.environment, choice) || kEnvironmentOnly) {
-    light.direction = environment.sample(u, choice);
-    const EnvironmentTexel seen = environment.lookup(light.direction);
+    const auto [direction, seen] = environment.sample(u, choice);
+    light.direction = direction;
     if (!(seen.pdf > 0)) return {};
     light.weight = seen.radiance / seen.pdf;
     light.pdf = seen.pdf;

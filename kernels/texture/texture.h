@@ -23,47 +23,61 @@ struct TextureView {
     const float4 c = tex2D<float4>(object, uv.x, uv.y);
     return {c.x, c.y, c.z, c.w};
 #else
-    const vec2 p = in_texels(uv);
-    if (lookup.nearest) return texel(glm::floor(p));
-    const ivec2 i = glm::floor(p - 0.5F);
-    const vec2 f = p - 0.5F - vec2(i);
-    return mix(mix(texel(i), texel(i + ivec2(1, 0)), f.x), mix(texel(i + ivec2(0, 1)), texel(i + 1), f.x),
-               f.y);
+    const Span x = span(uv.x, size.x, lookup.wrap_u);
+    const Span y = span(uv.y, size.y, lookup.wrap_v);
+    const auto along = [&](int index) {
+      const Rgba8* texels = row(index);
+      return (1 - x.weight) * linear(texels[x.low]) + x.weight * linear(texels[x.high]);
+    };
+    const vec4 sum = (1 - y.weight) * along(y.low) + y.weight * along(y.high);
+    return {vec3(sum), sum.w / 255};
 #endif
   }
 
   /// Asks the CPU's cache for the texels that sample() will read.
   void prefetch(vec2 uv) const {
-    const ivec2 i = glm::floor(in_texels(transformed(uv)) - 0.5F);
-    __builtin_prefetch(address(i));
-    __builtin_prefetch(address(i + 1));
+    uv = transformed(uv);
+    const Span x = span(uv.x, size.x, lookup.wrap_u);
+    const Span y = span(uv.y, size.y, lookup.wrap_v);
+    __builtin_prefetch(row(y.low) + x.low);
+    __builtin_prefetch(row(y.high) + x.high);
   }
 
   LUCIDA_HD vec2 transformed(vec2 uv) const {
     return lookup.transform[0] * uv.x + lookup.transform[1] * uv.y + lookup.transform[2];
   }
 
-  vec2 in_texels(vec2 uv) const {
-    return is_finite(uv.x + uv.y) ? glm::clamp(uv * vec2(size), -1e9F, 1e9F) : vec2(0);
+ private:
+  /// The two texels that a coordinate lies between, and the share of the second.
+  struct Span {
+    int low;
+    int high;
+    float weight;
+  };
+
+  /// The coordinate is wrapped first, since wrapping the texels' numbers would take integer divisions.
+  Span span(float u, int count, Wrap wrap) const {
+    if (wrap == Wrap::kRepeat) u -= floorf(u);
+    if (wrap == Wrap::kMirror) u = 1 - fabsf(u - 2 * floorf(u / 2) - 1);
+    const float p = (u > 0 ? glm::min(u, 1.0F) : 0) * static_cast<float>(count);
+    if (lookup.nearest) {
+      const int only = glm::min(static_cast<int>(p), count - 1);
+      return {only, only, 0};
+    }
+    const int high = static_cast<int>(floorf(p + 0.5F));
+    const bool repeats = wrap == Wrap::kRepeat;
+    return {high > 0  ? high - 1
+            : repeats ? count - 1
+                      : 0,
+            high < count ? high
+            : repeats    ? 0
+                         : count - 1,
+            p + 0.5F - static_cast<float>(high)};
   }
 
-  static int wrapped(int i, int count, Wrap wrap) {
-    if (i >= 0 && i < count) return i;
-    if (wrap == Wrap::kClamp) return i < 0 ? 0 : count - 1;
-    const int period = wrap == Wrap::kMirror ? 2 * count : count;
-    i = (i % period + period) % period;
-    return i < count ? i : period - 1 - i;
-  }
-
-  const Rgba8* address(ivec2 i) const {
-    return pixels + static_cast<std::size_t>(wrapped(i.y, size.y, lookup.wrap_v)) * size.x +
-           wrapped(i.x, size.x, lookup.wrap_u);
-  }
-
-  vec4 texel(ivec2 i) const {
-    const Rgba8 c = *address(i);
-    return {decode[c.r], decode[c.g], decode[c.b], static_cast<float>(c.a) / 255};
-  }
+  const Rgba8* row(int y) const { return pixels + static_cast<std::size_t>(y) * size.x; }
+  /// Alpha still runs to 255.
+  vec4 linear(Rgba8 c) const { return {decode[c.r], decode[c.g], decode[c.b], c.a}; }
 };
 
 }  // namespace lucida::kernels

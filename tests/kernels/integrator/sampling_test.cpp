@@ -1,3 +1,4 @@
+#include <numbers>
 #include <set>
 
 #include <gtest/gtest.h>
@@ -98,9 +99,16 @@ TEST(ChiSquare, RotatedEnvironmentMap) {
   image.at(3, 2) = vec4(10);
   const EnvironmentMap map(Device(), image);
   const EnvironmentView view = map.view(1, 40);
-  EXPECT_LT(chi_square_excess([&](Random& r) { return view.sample(r.square(), r.unit()); },
+  EXPECT_LT(chi_square_excess([&](Random& r) { return view.sample(r.square(), r.unit()).direction; },
                               [&](vec3 w) { return view.lookup(w).pdf; }),
             kChiSquareLimit);
+  for (int i = 0; i < 10000; ++i) {
+    const auto [direction, seen] = view.sample(random.square(), random.unit());
+    const EnvironmentTexel expected = view.lookup(direction);
+    ASSERT_NEAR(length(direction), 1, 1e-6F);
+    ASSERT_NEAR(seen.radiance.x, expected.radiance.x, 1e-4F);
+    ASSERT_NEAR(seen.pdf, expected.pdf, 1e-3F * expected.pdf + 1e-5F);
+  }
 }
 
 TEST(ChiSquare, LightTreePicksLightsWithTheProbabilityThatItReports) {
@@ -139,6 +147,20 @@ TEST(Sobol, EveryElementaryIntervalHoldsOnePoint) {
       EXPECT_EQ(cells.size(), 256U);
     }
   }
+}
+
+TEST(Turns, MatchTheCLibraryAllAroundTheCircle) {
+  constexpr int kSteps = 1 << 14;
+  for (int i = -kSteps / 2; i <= kSteps / 2; ++i) {
+    const float turns = static_cast<float>(i) / kSteps;
+    const double angle = 2 * std::numbers::pi * turns;
+    const vec2 point = cos_sin_turns(turns);
+    ASSERT_NEAR(point.x, std::cos(angle), 3e-7) << turns;
+    ASSERT_NEAR(point.y, std::sin(angle), 3e-7) << turns;
+    for (const float radius : {1e-20F, 1.0F, 1e20F})
+      ASSERT_NEAR(atan2_turns(radius * point.y, radius * point.x), turns, 1e-7) << turns;
+  }
+  EXPECT_EQ(atan2_turns(0, 0), 0);
 }
 
 TEST(PackedDirections, ComeBackWithinAHundredthOfADegree) {
