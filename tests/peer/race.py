@@ -1,12 +1,9 @@
 """Times Lucida and Mitsuba 3 to the same error on a glTF model. docs/performance.md gives the method."""
 
 import argparse
-import json
 import statistics
-import subprocess
 import tempfile
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,16 +12,15 @@ import drjit as dr
 import mitsuba as mi
 import numpy as np
 from description import Array
+from racing import MAX_BOUNCES, Renderer, lucida, numbers, picture_size, race_parser
 from shared_model import SharedModel
 from with_lucida import read_pfm
 from with_mitsuba import environment_map
 
-MAX_BOUNCES = 32
 VARIANTS = {"cuda": ["cuda_ad_rgb"], "cpu": ["llvm_ad_rgb", "scalar_rgb"]}
 SAMPLERS = ["independent", "multijitter"]
-
-#: From samples a pixel and a seed to a picture and its seconds.
-Renderer = Callable[[int, int], tuple[Array, float]]
+#: Renderers whose means differ by more than this are not rendering the same picture.
+BRIGHTNESS_TOLERANCE = 0.01
 
 
 @dataclass(frozen=True)
@@ -41,26 +37,9 @@ class Result:
         return f"{self.name:34}{self.spp:5} spp {figures}"
 
 
-def numbers(text: str) -> list[float]:
-    return [float(part) for part in text.split(",")]
-
-
-def lucida(args: argparse.Namespace, model: Path, device: str) -> Renderer:
-    output = model.with_suffix(".pfm")
-    options = {name: getattr(args, name) for name in ("size", "eye", "target", "fov")} | {
-        "device": device,
-        "env": args.env or "none",
-        "max-bounces": MAX_BOUNCES,
-        "output": output,
-    }
-    command = [args.program.absolute(), "render", model, "--json", "--set=render.multiscatter=false"]
-    command += [f"--{name}={value}" for name, value in options.items()]
-
-    def render(spp: int, seed: int) -> tuple[Array, float]:
-        report = json.loads(subprocess.check_output([*command, f"--spp={spp}", f"--seed={seed}"]))
-        return read_pfm(output), report["render_ms"] / 1000
-
-    return render
+def check_brightness(result: Result) -> None:
+    if not abs(result.brightness - 1) <= BRIGHTNESS_TOLERANCE:
+        raise SystemExit(f"{result.name} is {result.brightness:.4f} times as bright as Lucida's reference")
 
 
 def mitsuba_scene(args: argparse.Namespace, model: SharedModel) -> Any:
@@ -72,7 +51,7 @@ def mitsuba_scene(args: argparse.Namespace, model: SharedModel) -> Any:
 
 
 def mitsuba(args: argparse.Namespace, scene: Any, sampler: str) -> Renderer:
-    width, height = map(int, args.size.split("x"))
+    width, height = picture_size(args)
     sensor = mi.load_dict(
         {
             "type": "perspective",
@@ -135,35 +114,27 @@ def lucida_at(error: float, args: argparse.Namespace, render: Renderer, referenc
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", type=Path)
-    parser.add_argument("--eye", required=True)
-    parser.add_argument("--target", required=True)
-    parser.add_argument("--fov", type=float, required=True)
-    parser.add_argument("--env", help="an equirectangular .hdr or .exr file")
-    parser.add_argument("--device", choices=VARIANTS, default="cuda")
+    parser = race_parser(__doc__)
     parser.add_argument("--variant", action="append", help="of Mitsuba; by default all for the device")
-    parser.add_argument("--size", default="1920x1080")
-    parser.add_argument("--spp", type=int, default=64, help="Mitsuba's error at this count is the target")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--reference-spp", type=int, default=2048)
     parser.add_argument("--reference", type=Path, help="a .pfm file that keeps the reference between races")
-    parser.add_argument(
-        "--program", type=Path, default=Path(__file__).parents[2] / "build/release/bin/lucida"
-    )
     args = parser.parse_args()
 
     model = SharedModel(args.model)
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "model.gltf"
+        path, output = Path(folder) / "model.gltf", Path(folder) / "lucida.pfm"
         model.write_gltf(path)
+        like_mitsuba = "--set=render.multiscatter=false"
         kept = args.reference or Path(folder) / "reference.pfm"
         if not kept.exists():
-            lucida(args, path, "auto")(args.reference_spp, 0)
-            kept.write_bytes(path.with_suffix(".pfm").read_bytes())
+            lucida(args, path, "auto", output, like_mitsuba)(args.reference_spp, 0)
+            kept.write_bytes(output.read_bytes())
         reference = read_pfm(kept)
         theirs = best_of_mitsuba(args, model, reference)
-        ours = lucida_at(theirs.error, args, lucida(args, path, args.device), reference)
+        check_brightness(theirs)
+        ours = lucida_at(theirs.error, args, lucida(args, path, args.device, output, like_mitsuba), reference)
+        check_brightness(ours)
     print(f"Lucida reaches Mitsuba's error {theirs.seconds / ours.seconds:.2f} times as fast.")
 
 
