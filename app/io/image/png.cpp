@@ -4,10 +4,10 @@
 #include <csetjmp>
 
 #include <png.h>
-#include <zlib.h>
 
 #include "app/base/byte_reader.h"
 #include "app/io/image/codecs.h"
+#include "app/io/image/png_pixels.h"
 
 namespace lucida::io {
 namespace {
@@ -117,23 +117,19 @@ class PngWriter {
   PngWriter& operator=(const PngWriter&) = delete;
   ~PngWriter() { png_destroy_write_struct(&png_, &info_); }
 
-  void write(const Image8& image, const std::string& settings) {
+  void write(ivec2 size, bool opaque, std::span<const Bytes> pixels, const std::string& settings) {
     if (setjmp(png_jmpbuf(png_)) != 0) throw Error(message_);
-    const bool opaque = std::ranges::all_of(image.pixels, [](Rgba8 pixel) { return pixel.a == 255; });
-    png_set_IHDR(png_, info_, image.size.x, image.size.y, 8,
-                 opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_IHDR(png_, info_, size.x, size.y, 8, opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_sRGB_gAMA_and_cHRM(png_, info_, PNG_sRGB_INTENT_PERCEPTUAL);
     const png_text text{.compression = PNG_ITXT_COMPRESSION_NONE,
                         .key = const_cast<char*>(kSettingsKey),
                         .text = const_cast<char*>(settings.c_str())};
     if (!settings.empty()) png_set_text(png_, info_, &text, 1);
-    // A render has few repeats besides runs, and the search for them takes most of the time.
-    png_set_compression_strategy(png_, Z_RLE);
     png_write_info(png_, info_);
-    if (opaque) png_set_filler(png_, 0, PNG_FILLER_AFTER);
-    for (int y = 0; y < image.size.y; ++y) png_write_row(png_, &image.at(0, y).r);
-    png_write_end(png_, nullptr);
+    for (const Bytes& chunk : pixels)
+      png_write_chunk(png_, as_bytes("IDAT").data(), chunk.data(), chunk.size());
+    png_write_chunk(png_, as_bytes("IEND").data(), nullptr, 0);
   }
 
  private:
@@ -169,8 +165,9 @@ std::optional<std::string> decode_png_settings(std::span<const u8> bytes) {
 }
 
 Bytes encode_png(const Image8& image, const std::string& settings) {
+  const bool opaque = std::ranges::all_of(image.pixels, [](Rgba8 pixel) { return pixel.a == 255; });
   Bytes bytes;
-  PngWriter(bytes).write(image, settings);
+  PngWriter(bytes).write(image.size, opaque, compress_png_pixels(image, opaque ? 3 : 4), settings);
   return bytes;
 }
 

@@ -1,15 +1,19 @@
 // Each picture format against bytes laid out from its specification, or written by its own library.
+#include <array>
 #include <random>
+#include <set>
 
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
 #include <png.h>
 #include <sys/stat.h>
 #include <webp/encode.h>
+#include <zlib.h>
 
 #include "app/io/image/codecs.h"
 #include "app/io/image/exr.h"
 #include "app/io/image/image_io.h"
+#include "app/io/image/png_pixels.h"
 #include "kernels/core/error.h"
 #include "tests/support/files.h"
 
@@ -104,6 +108,36 @@ TEST(Png, IsWrittenWithoutLossAndTaggedSrgb) {
     EXPECT_EQ(read_image(folder.path() / "a b.PNG").pixels, image.pixels);
   }
   EXPECT_NE(as_text(read_file(folder.path() / "a b.PNG")).find("sRGB"), std::string::npos);
+}
+
+TEST(Png, StripsJoinIntoOneStreamThatLibpngAndZlibRead) {
+  std::mt19937 random(3);
+  std::set<u8> filters;
+  for (const ivec2 size : {ivec2(1, 1), ivec2(301, 333), ivec2(32768, 3), ivec2(1, 32768)}) {
+    for (const int channels : {3, 4}) {
+      // Bands of specks, of stripes each way, of a rough slope and of tiles each suit another filter.
+      Image8 image(size);
+      for (int y = 0; y < size.y; ++y) {
+        for (int x = 0; x < size.x; ++x) {
+          const int noise = static_cast<int>(random() % 8);
+          const std::array bands{noise == 0 ? 99 : 0, 37 * y * y, 37 * x * x, x + y + noise,
+                                 x / 3 * (x / 3) * 7 + y / 2 * 9};
+          const auto value = static_cast<u8>(bands[y / 8 % bands.size()]);
+          image.at(x, y) = {value, static_cast<u8>(~value), value, channels == 3 ? u8{255} : value};
+        }
+      }
+      EXPECT_TRUE(decode_png(encode_png(image)).pixels == image.pixels);
+
+      Bytes stream;
+      for (const Bytes& chunk : compress_png_pixels(image, channels))
+        stream.insert(stream.end(), chunk.begin(), chunk.end());
+      Bytes rows(pixel_count({size.x * channels + 1, size.y}));
+      uLongf length = rows.size();
+      EXPECT_EQ(uncompress(rows.data(), &length, stream.data(), stream.size()), Z_OK);
+      for (std::size_t at = 0; at < rows.size(); at += size.x * channels + 1) filters.insert(rows[at]);
+    }
+  }
+  EXPECT_EQ(filters, (std::set<u8>{0, 1, 2, 3, 4}));
 }
 
 TEST(Jpeg, ComesBackClose) {
