@@ -55,11 +55,13 @@ render::Stats Checkpointer::resume(render::Progressive& picture, int frame) {
   return {saved_samples_, loaded_.rays, loaded_.nonfinite_samples, loaded_.render_ms};
 }
 
-void Checkpointer::keep(const render::Progressive& picture, int frame, const render::Stats& totals,
-                        bool last_chance) {
+bool Checkpointer::due(const render::Stats& totals, bool last_chance) const {
   // The first save comes at once, to show early that there is room for it.
-  const bool due = !since_save_ || since_save_->ms() >= 1000 * job_.checkpoint_seconds;
-  if (totals.samples == saved_samples_ || !(due || last_chance)) return;
+  return totals.samples != saved_samples_ &&
+         (last_chance || !since_save_ || since_save_->ms() >= 1000 * job_.checkpoint_seconds);
+}
+
+void Checkpointer::keep(const render::Progressive& picture, int frame, const render::Stats& totals) {
   std::vector<std::byte> state = picture.save();
   if (state.empty())
     throw UsageError(formatted("the demo '{}' cannot keep a checkpoint", job_.document.demo));

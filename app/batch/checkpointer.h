@@ -21,8 +21,10 @@ class Checkpointer {
 
   /// Call once the picture is set up for this frame. Returns the totals that it resumed with.
   render::Stats resume(render::Progressive& picture, int frame);
-  /// Call between whole samples. Saves any new ones if it is time to, or if this is the `last_chance`.
-  void keep(const render::Progressive& picture, int frame, const render::Stats& totals, bool last_chance);
+  /// There are new samples, and it is time to save them or this is the `last_chance`.
+  bool due(const render::Stats& totals, bool last_chance) const;
+  /// Call between whole samples, once all earlier frames are in their files.
+  void keep(const render::Progressive& picture, int frame, const render::Stats& totals);
   /// Call once a frame of a sequence is in its files.
   void pass(int frame);
 

@@ -4,7 +4,7 @@
 
 #include "app/base/wording.h"
 #include "app/batch/checkpointer.h"
-#include "app/batch/outputs.h"
+#include "app/batch/output_writer.h"
 #include "app/io/image/image_io.h"
 #include "app/project/inputs.h"
 #include "app/project/overrides.h"
@@ -54,7 +54,8 @@ class Exporter {
         job_(job),
         progress_(progress),
         demo_(lab::find_demo(job.document.demo)),
-        base_(job.document) {
+        base_(job.document),
+        writer_(device) {
     if (base_.size == ivec2(0)) base_.size = kDefaultExportSize;
   }
 
@@ -81,13 +82,13 @@ class Exporter {
       renderer_ = renderer.get();
       picture_ = std::move(renderer);
     }
-    for (int frame = frames_.begin; frame < frames_.end && !result_.finished_early; ++frame) {
-      const auto exists = [](const fs::path& path) { return fs::exists(path); };
-      if (checkpointer_ && checkpointer_->has_written(frame) &&
-          std::ranges::all_of(outputs_of(frame), exists))
-        continue;
-      export_frame(frame);
+    try {
+      export_frames();
+    } catch (...) {
+      writer_.finish();  // so that the checkpoint knows of every finished frame
+      throw;
     }
+    writer_.finish();
     if (result_.stats.nonfinite_samples > 0)
       warn("dropped " + counted(result_.stats.nonfinite_samples, "non-finite sample"));
     return std::move(result_);
@@ -219,7 +220,11 @@ class Exporter {
       const bool done = stats.samples > 0 && (share >= 1 || asked_to_finish());
       // A finished frame of a sequence is kept by its files.
       const bool last_chance = progress_.cancelled() || (done && (still() || share < 1));
-      if (checkpointer_) checkpointer_->keep(*picture_, frame, stats, last_chance);
+      writer_.poll();
+      if (checkpointer_ && checkpointer_->due(stats, last_chance)) {
+        writer_.finish();
+        checkpointer_->keep(*picture_, frame, stats);
+      }
       progress_.report(static_cast<float>((frame - frames_.begin + std::min(share, 1.0)) / frames_.size()));
       tell(Stage::kRendering, frame, stats.samples);
       if (done) {
@@ -254,7 +259,19 @@ class Exporter {
                         scene_values(params)};
   }
 
-  void export_frame(int frame) {
+  void export_frames() {
+    std::optional<render::Picture> last;
+    for (int frame = frames_.begin; frame < frames_.end && !result_.finished_early; ++frame) {
+      const auto exists = [](const fs::path& path) { return fs::exists(path); };
+      if (checkpointer_ && checkpointer_->has_written(frame) &&
+          std::ranges::all_of(outputs_of(frame), exists))
+        continue;
+      last = export_frame(frame);
+    }
+    if (last) result_.mean = mean_color(device_, *last);
+  }
+
+  render::Picture export_frame(int frame) {
     tell(Stage::kLoading, frame, 0);
     const Params params = frame_params_ ? frame_params_->at(frame) : base_.params;
     const render::Stats before = start(frame, params);
@@ -279,7 +296,9 @@ class Exporter {
     }
     progress_.report(static_cast<float>(frame + 1 - frames_.begin) / static_cast<float>(frames_.size()));
     const std::vector<fs::path> outputs = outputs_of(frame);
-    result_.mean = write_outputs(device_, capture, outputs);
+    writer_.write(capture, outputs, [this, frame, whole = !result_.finished_early] {
+      if (checkpointer_ && !still() && whole) checkpointer_->pass(frame);
+    });
     result_.outputs.insert(result_.outputs.end(), outputs.begin(), outputs.end());
     result_.size = capture.picture.size;
     add_to_result(stats);
@@ -288,10 +307,9 @@ class Exporter {
       warn(formatted("stopped early: {} has only {} a pixel",
                      still() ? "the picture" : formatted("frame {}", frame),
                      counted(stats.samples, "sample")));
-    } else if (checkpointer_ && !still()) {
-      checkpointer_->pass(frame);
     }
     result_.finished_early |= asked_to_finish() && frame + 1 < frames_.end;
+    return capture.picture;
   }
 
   void add_to_result(render::Stats stats) {
@@ -320,6 +338,7 @@ class Exporter {
   std::unique_ptr<render::Progressive> picture_;
   /// `picture_`, unless that is a demo's.
   render::Renderer* renderer_ = nullptr;
+  OutputWriter writer_;
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include "app/base/naming.h"
 #include "app/base/wording.h"
 #include "app/batch/clamp_residual.h"
-#include "app/batch/outputs.h"
+#include "app/batch/output_writer.h"
 #include "app/io/image/codecs.h"
 #include "app/io/image/image_io.h"
 #include "app/project/inputs.h"
@@ -235,7 +235,10 @@ MergeResult merge_parts(const Device& device, const MergeJob& job) {
     capture.record = parts.front().record;
     capture.record->ranges = result.ranges;
   }
-  result.mean = write_outputs(device, capture, job.outputs);
+  OutputWriter writer(device);
+  writer.write(capture, job.outputs);
+  result.mean = mean_color(device, capture.picture);
+  writer.finish();
   return result;
 }
 

@@ -1,4 +1,4 @@
-// From a finished picture to its files, and the checks that come before the work.
+// What goes into a finished picture's files, and the checks that come before the work.
 #pragma once
 
 #include "app/batch/layers.h"
@@ -26,9 +26,8 @@ struct Capture {
   std::optional<SampleRecord> record;
 };
 
-/// No file is replaced until all are on the disk. Returns the picture's mean colour.
-vec3 write_outputs(const Device& device, const Capture& capture,
-                   std::span<const std::filesystem::path> outputs);
+/// As its files hold it, with no colour below zero.
+vec3 mean_color(const Device& device, const render::Picture& picture);
 
 /// Writes a picture that was rendered already, such as a screenshot, as .png or .jpg. A PNG carries the
 /// document.

@@ -10,6 +10,7 @@
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
 #include "tests/support/gltf.h"
+#include "tests/support/relative_mse.h"
 
 namespace lucida::batch {
 namespace {
@@ -96,6 +97,61 @@ TEST_P(Export, FinishingEarlyKeepsTheFrameInProgressAndStartsNoOther) {
   EXPECT_TRUE(result.finished_early);
   EXPECT_EQ(result.frames, 2);
   EXPECT_EQ(result.stats.samples, 1);
+}
+
+TEST_P(Export, EachFrameOfASequenceIsWhatItIsAlone) {
+  const test::TempFolder folder;
+  ExportJob job = small_job(folder);
+  job.sequence = {.kind = Sequence::Kind::kTurntable, .turntable_frames = 30};
+  job.outputs = {folder.path() / "a#.png", folder.path() / "a#.pfm"};
+  Progress progress;
+  const ExportResult all = export_document(device, job, progress);
+  EXPECT_EQ(all.outputs.size(), 60U);
+  job.outputs = {folder.path() / "b#.pfm"};
+  for (const int frame : {1, 14, 29}) {
+    job.sequence.range = {frame, frame + 1};
+    const vec3 mean = export_document(device, job, progress).mean;
+    EXPECT_LT(test::relative_mse(io::read_float_image(frame_path(folder.path() / "a#.pfm", frame)),
+                                 io::read_float_image(frame_path(job.outputs[0], frame))),
+              1e-8);
+    EXPECT_EQ(distance(mean, all.mean) < 1e-5F, frame == 29);
+  }
+}
+
+TEST_P(Export, AFrameThatCannotBeWrittenStopsTheLaterOnesAndTheCheckpoint) {
+  const test::TempFolder folder;
+  const std::filesystem::path blocked = folder.path() / "b3.jpg";
+  ExportJob job = small_job(folder);
+  job.sequence = {.kind = Sequence::Kind::kTurntable, .turntable_frames = 20};
+  job.outputs = {folder.path() / "a#.png", folder.path() / "b#.jpg"};
+  job.checkpoint = folder.path() / "checkpoint";
+  job.on_status = [&blocked](const ExportStatus& status) {
+    if (status.frame == 1) std::filesystem::create_directory(blocked);
+  };
+  Progress progress;
+  EXPECT_THROW(export_document(device, job, progress), Error);
+  for (int frame = 0; frame < 20; ++frame)
+    EXPECT_EQ(std::filesystem::exists(frame_path(job.outputs[0], frame)), frame < 3) << frame;
+
+  std::filesystem::remove(blocked);
+  job.on_status = {};
+  EXPECT_EQ(export_document(device, job, progress).frames, 17);
+}
+
+TEST_P(Export, CancellingASequenceKeepsTheFramesThatWereFinished) {
+  const test::TempFolder folder;
+  ExportJob job = small_job(folder);
+  job.sequence = {.kind = Sequence::Kind::kTurntable, .turntable_frames = 9};
+  job.checkpoint = folder.path() / "checkpoint";
+  Progress progress;
+  job.on_status = [&progress](const ExportStatus& status) {
+    if (status.frame == 5) progress.cancel();
+  };
+  EXPECT_THROW(export_document(device, job, progress), Cancelled);
+  EXPECT_TRUE(std::filesystem::exists(folder.path() / "a_0004.png"));
+  job.on_status = {};
+  Progress again;
+  EXPECT_EQ(export_document(device, job, again).frames, 4);
 }
 
 TEST(SaveCapture, AScreenshotOpensAsItsDocument) {

@@ -1,0 +1,135 @@
+#include "app/batch/output_writer.h"
+
+#include <algorithm>
+#include <iterator>
+#include <list>
+
+#include "app/base/atomic_file.h"
+#include "app/batch/clamp_residual.h"
+#include "app/io/image/codecs.h"
+#include "app/io/image/image_io.h"
+#include "app/render/develop.h"
+
+namespace lucida::batch {
+namespace {
+
+/// How many pictures may be unwritten: enough to keep up with a GPU, in about half a gigabyte.
+std::size_t most_pending(const Capture& capture, std::span<const std::filesystem::path> outputs) {
+  constexpr std::size_t kBytes = std::size_t{512} << 20;
+  constexpr std::size_t kThreads = 4;
+  std::size_t per_pixel = capture.layers == Layers::kOff ? 0 : sizeof(kernels::Aovs);
+  for (const std::filesystem::path& path : outputs)
+    per_pixel += io::is_float_output(path) ? sizeof(vec4) : sizeof(Rgba8);
+  // The encoded files can be as large again.
+  return std::clamp<std::size_t>(kBytes / (2 * per_pixel * capture.picture.pixels.size + 1), 1, kThreads);
+}
+
+}  // namespace
+
+/// What a picture's files need of it, in host memory.
+struct OutputWriter::Frame {
+  struct File {
+    std::filesystem::path path;
+    std::string settings;
+    /// For PNG and JPEG.
+    Image8 developed;
+  };
+
+  std::vector<File> files;
+  ImageF linear;
+  std::vector<kernels::Aovs> aovs;
+  bool transparent = false;
+  Layers layers = Layers::kOff;
+  std::optional<SampleRecord> record;
+
+  Bytes encode(const File& file, const ImageF& excess) const {
+    const std::string kind = extension_of(file.path);
+    if (kind == ".png") return io::encode_png(file.developed, file.settings);
+    if (kind == ".pfm") return io::encode_pfm(linear);
+    if (kind != ".exr") return io::encode_jpeg(file.developed);
+    std::vector<io::ExrChannel> channels = film_channels(linear, transparent, aovs, layers);
+    if (record) std::ranges::move(excess_channels(excess), std::back_inserter(channels));
+    return encode_exr(
+        linear.size, channels,
+        {{io::kSettingsKey, file.settings}, {kSampleRecordKey, record ? record_text(*record) : ""}});
+  }
+
+  void write_after(const std::shared_future<void>& previous) {
+    const ImageF excess = clip_excess(linear, transparent);
+    std::list<AtomicFile> drafts;
+    for (const File& file : files) {
+      const Bytes bytes = encode(file, excess);
+      if (previous.valid()) previous.get();
+      AtomicFile& draft = drafts.emplace_back(file.path);
+      draft.append(bytes);
+      draft.sync();
+    }
+    for (AtomicFile& draft : drafts) draft.commit();
+  }
+};
+
+void OutputWriter::write(const Capture& capture, std::span<const std::filesystem::path> outputs,
+                         std::function<void()> on_written) {
+  poll();
+  while (pending_.size() >= most_pending(capture, outputs)) finish_oldest();
+  // By value, so that they are freed when the thread ends rather than with its future.
+  const auto work = [](Frame frame, std::shared_future<void> previous) {
+    frame.write_after(std::exchange(previous, {}));
+  };
+  pending_.push_back({std::async(std::launch::async, work, download_frame(capture, outputs),
+                                 pending_.empty() ? std::shared_future<void>() : pending_.back().written),
+                      std::move(on_written)});
+}
+
+void OutputWriter::poll() {
+  while (!pending_.empty() &&
+         pending_.front().written.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+    finish_oldest();
+}
+
+void OutputWriter::finish() {
+  while (!pending_.empty()) finish_oldest();
+}
+
+/// One that has failed stays, and so fails all that follow.
+void OutputWriter::finish_oldest() {
+  pending_.front().written.get();
+  const std::function<void()> on_written = std::move(pending_.front().on_written);
+  pending_.pop_front();
+  if (on_written) on_written();
+}
+
+OutputWriter::Frame OutputWriter::download_frame(const Capture& capture,
+                                                 std::span<const std::filesystem::path> outputs) {
+  const render::Picture& picture = capture.picture;
+  Frame frame{.transparent = picture.transparent, .layers = capture.layers, .record = capture.record};
+  for (const std::filesystem::path& path : outputs) {
+    Frame::File& file = frame.files.emplace_back(path);
+    const bool png = extension_of(path) == ".png";
+    if (png || is_exr(path)) file.settings = capture.settings(real_path(path).parent_path());
+    if (!io::is_float_output(path))
+      file.developed = develop(capture, png ? kernels::Backdrop::kClear : kernels::Backdrop::kWhite);
+  }
+  if (std::ranges::any_of(outputs, io::is_float_output)) {
+    frame.linear.size = picture.size;
+    frame.linear.pixels = download(device_, picture.pixels);
+  }
+  if (capture.layers != Layers::kOff && std::ranges::any_of(outputs, is_exr))
+    frame.aovs = download(device_, picture.aovs);
+  return frame;
+}
+
+Image8 OutputWriter::develop(const Capture& capture, kernels::Backdrop backdrop) {
+  const render::Picture& picture = capture.picture;
+  kernels::DisplaySettings settings = render::display_settings(capture.view, picture.radiance);
+  if (picture.transparent) settings.backdrop = backdrop;
+  developed_.reserve(device_, picture.pixels.size);
+  const View<Rgba8> bytes{developed_.data(), picture.pixels.size};
+  resolver_.resolve(device_, picture.pixels, picture.size, settings, bytes, picture.size);
+  Image8 image;
+  image.size = picture.size;
+  image.pixels = download(device_, bytes);
+  return image;
+}
+
+}  // namespace lucida::batch

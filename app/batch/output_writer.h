@@ -1,0 +1,44 @@
+// Encodes and writes finished pictures on other threads, while the next one renders.
+#pragma once
+
+#include <deque>
+#include <future>
+
+#include "app/batch/outputs.h"
+#include "kernels/post/resolve.h"
+
+namespace lucida::batch {
+
+/// Pictures reach the disk in the order given, and none does after one has failed. No file of a picture is
+/// replaced until all of its files are on the disk. Every call may throw an earlier picture's failure.
+class OutputWriter {
+ public:
+  explicit OutputWriter(Device device) : device_(std::move(device)) {}
+
+  /// Returns once it has copied what it needs of the picture. It first waits if too many are unwritten.
+  /// `on_written` is called from a later call, once the files are in place.
+  void write(const Capture& capture, std::span<const std::filesystem::path> outputs,
+             std::function<void()> on_written = {});
+  /// Takes note of the pictures that have been written, without waiting.
+  void poll();
+  /// Waits for them all. So does the destructor, which reports nothing.
+  void finish();
+
+ private:
+  struct Frame;
+  struct Pending {
+    std::shared_future<void> written;
+    std::function<void()> on_written;
+  };
+
+  Frame download_frame(const Capture& capture, std::span<const std::filesystem::path> outputs);
+  Image8 develop(const Capture& capture, kernels::Backdrop backdrop);
+  void finish_oldest();
+
+  Device device_;
+  kernels::Resolver resolver_;
+  Buffer<Rgba8> developed_;
+  std::deque<Pending> pending_;
+};
+
+}  // namespace lucida::batch
