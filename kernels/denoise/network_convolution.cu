@@ -174,12 +174,14 @@ class WarpTile {
   Sums sums_[kWarpRows][kProducts];
 };
 
+/// As many as can keep their sums in registers.
+template <class Sums>
+constexpr int kResidentBlocks = sizeof(Sums) == sizeof(HalfSums) ? 3 : 2;
+
 template <Kind kKind, int kPlanes, class Sums>
-__global__ __launch_bounds__(kBlockThreads, sizeof(Sums) == sizeof(HalfSums)
-                                                ? 3
-                                                : 2) void convolve(const Convolution layer) {
+__global__ __launch_bounds__(kBlockThreads, kResidentBlocks<Sums>) void convolve(const Convolution layer) {
   using Warp = WarpTile<kKind, kPlanes, Sums>;
-  // Turing cannot copy in the background, and does better with room for more blocks.
+  // Turing cannot copy in the background, so a second patch would only take room from other blocks.
   constexpr int kStages = kAmpere ? 2 : 1;
   __shared__ uint4 patches[kStages][Warp::Fine::kPitch * (kBlockHeight + 2)];
 
