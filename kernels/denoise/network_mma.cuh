@@ -19,13 +19,13 @@ struct HalfSums {
   u32 rows[2];
 
   __device__ void fill(float2 columns) {
-    const __half2 pair = __float22half2_rn(columns);
+    const __half2_raw pair = __float22half2_rn(columns);
     memcpy(&rows[0], &pair, sizeof pair);
     rows[1] = rows[0];
   }
   __device__ __half2 row(int i) const {
-    __half2 pair;
-    memcpy(static_cast<void*>(&pair), &rows[i], sizeof pair);
+    __half2_raw pair;
+    memcpy(&pair, &rows[i], sizeof pair);
     return pair;
   }
   __device__ void add_8(u32 a0, u32 a1, u32 b) {
