@@ -1,6 +1,7 @@
 #include "app/render/device_materials.h"
 
 #include "kernels/geometry/face_filter.h"
+#include "kernels/integrator/shading_key.h"
 
 namespace lucida::render {
 
@@ -56,10 +57,12 @@ void DeviceMaterials::set(u32& index, const kernels::Material& material) {
   if (needs_all_features(material)) ++layered_;
   needs_tables_ |= needs_tables(material);
   materials_.set(index, material);
+  keys_.set(index, material_key(material));
 }
 
 void DeviceMaterials::upload(kernels::RenderScene& view) {
   view.scene.materials = materials_.update(device_).data;
+  view.material_keys = keys_.update(device_).data;
   view.scene.textures = textures_.view();
   view.layered = layered_ > 0;
   if (needs_tables_ && tables_view_.entries == nullptr)

@@ -41,6 +41,7 @@ class DeviceMaterials {
   Device device_;
   kernels::TextureSet textures_;
   Mirrored<kernels::Material> materials_;
+  Mirrored<u8> keys_;
   /// By the scene's material, and by node.
   std::vector<u32> indices_;
   std::unordered_map<u32, u32> own_indices_;

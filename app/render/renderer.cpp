@@ -27,6 +27,13 @@ bool same_light(Settings before, const Settings& after) {
   return invalidated(before, after) < Invalidates::kAccumulation;
 }
 
+kernels::QueueMemory queue_memory(const Settings& settings, ivec2 size) {
+  // A pass's picture and costs, and the bytes that are resolved from them.
+  constexpr std::size_t kFinishingBytes = sizeof(vec4) + sizeof(vec2) + sizeof(Rgba8);
+  return {.limit = static_cast<std::size_t>(settings.render.gpu_memory * (1 << 30)),
+          .reserved = kFinishingBytes * pixel_count(size)};
+}
+
 kernels::IntegratorSettings integrator_settings(const Settings& settings) {
   const Settings::Render& render = settings.render;
   const auto clamp = static_cast<float>(render.clamp);
@@ -144,9 +151,13 @@ void Renderer::sync(const scene::Scene& scene, const scene::Time& time) {
   const bool uploads = !s.device_scene || scene.meshes != s.scene.meshes;
   const Stopwatch clock;
   // Taken out meanwhile, so that a failure leaves nothing half changed.
-  std::unique_ptr<DeviceScene> synced =
-      s.device_scene ? std::move(s.device_scene) : std::make_unique<DeviceScene>(s.device);
-  synced->sync(scene, time);
+  std::unique_ptr<DeviceScene> synced = std::move(s.device_scene);
+  try {
+    if (synced) synced->sync(scene, time);
+  } catch (const OutOfMemory&) {
+    synced.reset();  // the new scene may fit once all of the old one has gone
+  }
+  if (!synced) (synced = std::make_unique<DeviceScene>(s.device))->sync(scene, time);
   s.device.synchronize();
   s.device_scene = std::move(synced);
   s.scene = scene;
@@ -171,6 +182,7 @@ void Renderer::configure(const Settings& settings, ivec2 size) {
 Stats Renderer::advance(double budget_ms, int max_samples) {
   State& s = *state_;
   s.start();
+  s.tracer.set_memory(queue_memory(s.settings, s.size));
   const Stopwatch clock;
   const kernels::BatchReport report = s.tracer.advance(budget_ms, max_samples);
   const double ms = clock.ms();
@@ -179,11 +191,9 @@ Stats Renderer::advance(double budget_ms, int max_samples) {
   s.stats.render_ms += ms;
   s.stats.stages = {{"paths", ms}};
   if (s.device.is_cuda()) {
-    s.stats.stages = {{"generate", report.generate_ms},
-                      {"trace", report.trace_ms},
-                      {"shade", report.shade_ms},
-                      {"shadows", report.shadow_ms},
-                      {"film", report.film_ms}};
+    s.stats.stages = {{"generate", report.generate_ms}, {"trace", report.trace_ms},
+                      {"shade", report.shade_ms},       {"shadows", report.shadow_ms},
+                      {"tail", report.tail_ms},         {"film", report.film_ms}};
   }
   return stats();
 }

@@ -17,6 +17,12 @@ const Fields<Settings::Render>& Settings::Render::fields() {
              "Stop after this many seconds of rendering; 0 sets no limit.")
         .flag("--seconds")
         .invalidates(kNothing);
+    d.number(
+         &Render::gpu_memory, "render.gpu_memory", "GPU memory", 0, 1024,
+         "The GiB that Lucida may take of a GPU; 0 sets no limit. It changes the speed and not the picture, "
+         "and gives way to a scene that needs more.")
+        .flag("--gpu-memory")
+        .invalidates(kNothing);
     d.number(&Render::seed, "render.seed", "Seed", 0, 0xffffffffU,
              "Selects the random numbers. The same seed traces the same paths.")
         .flag("--seed")

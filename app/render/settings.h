@@ -18,6 +18,7 @@ struct Settings {
   struct Render {
     int spp = 1024;
     double seconds = 0;
+    double gpu_memory = 0;
     u32 seed = 0;
     int max_bounces = 32;
     double clay = -1;

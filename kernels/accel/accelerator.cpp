@@ -1,5 +1,7 @@
 #include "kernels/accel/accelerator.h"
 
+#include <array>
+
 #include "kernels/exec/parallel.h"
 
 namespace lucida::kernels {
@@ -7,9 +9,11 @@ namespace lucida::kernels {
 void Accelerator::closest_hits(View<const Ray> rays, View<Hit> hits, View<u32> instances, RayOrder order,
                                const FaceFilter& filter) {
   if (device().is_cuda()) {
-    const QueueLength length{static_cast<u32>(rays.size), 0};
-    copy(device(), length_.view(), {&length, 1});
-    return trace_closest(device(), {rays.data, length_.data()}, filter, {hits.data, instances.data}, order);
+    const std::array<QueueLength, 2> lengths{{{static_cast<u32>(rays.size), 0}, {0, 0}}};
+    copy(device(), lengths_.view(), {lengths.data(), lengths.size()});
+    if (geometry_.has_objects()) deferred_.reserve(device(), rays.size);
+    return trace_closest(device(), {rays.data, lengths_.data(), {deferred_.data(), lengths_.data() + 1}},
+                         filter, {hits.data, instances.data}, order);
   }
   parallel_ranges(rays.size, [&](std::size_t begin, std::size_t end) {
     QueueLength length{static_cast<u32>(end - begin), 0};

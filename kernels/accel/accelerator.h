@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "kernels/accel/layout.h"
@@ -42,6 +43,9 @@ class Accelerator {
   virtual bool adopt_better_trees(bool /*wait*/) { return false; }
   virtual bool expects_better_trees() const { return false; }
 
+  /// The trees, if they are wide BVHs, for a kernel that traces a few rays itself.
+  virtual std::optional<BvhView> wide_bvh() const { return std::nullopt; }
+
   /// For the cost view alone, which counts the tests of a wide BVH. An implementation that searches
   /// something else builds one on the first call.
   virtual BvhView bvh_for_costs() = 0;
@@ -53,13 +57,15 @@ class Accelerator {
 
  protected:
   explicit Accelerator(const MirroredGeometry& geometry)
-      : geometry_(geometry), length_(geometry.device(), 1) {}
+      : geometry_(geometry), lengths_(geometry.device(), 2) {}
 
  private:
   virtual std::size_t tree_bytes() const = 0;
 
   const MirroredGeometry& geometry_;
-  Buffer<QueueLength> length_;
+  /// For closest_hits(): of the rays, and of those that are deferred.
+  Buffer<QueueLength> lengths_;
+  Buffer<u32> deferred_;
 };
 
 /// The implementation that suits the geometry's device. `geometry` has been uploaded, and outlives it.

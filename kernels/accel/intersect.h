@@ -22,12 +22,7 @@ class BoxRay {
 
   /// A bit for each slot whose box the ray meets before 1 / inverse_t. Never misses one to rounding.
   LUCIDA_HD u32 intersect(const WideNode& node, float inverse_t) const {
-    // Distances are in units of the ray's length, so the free saturation clamps them to both of its ends.
-    const vec3 inverse = inverse_ * inverse_t;
-    const vec3 step = node.cell() * inverse;
-    const vec3 start = (node.origin - origin_) * inverse;
-    const vec3 entry_start = start - kBias * step;
-    const vec3 exit_start = entry_start + 1e-6F * abs(start);
+    const auto [step, entry_start, exit_start] = grid_of(node, inverse_t);
     u32 hits = 0;
 #pragma unroll
     for (int slot = 7; slot >= 0; --slot) {
@@ -46,6 +41,20 @@ class BoxRay {
     return hits;
   }
 
+  /// The same for the node's whole grid, so it is true if intersect() would find any slot.
+  LUCIDA_HD bool meets(const WideNode& node, float inverse_t) const {
+    const auto [step, entry_start, exit_start] = grid_of(node, inverse_t);
+    vec3 entry;
+    vec3 exit;
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+      const bool falls = inverse_[axis] < 0;
+      entry[axis] = saturated_fma(falls ? kBias + 255 : kBias, step[axis], entry_start[axis]);
+      exit[axis] = saturated_fma(falls ? kBias : kBias + 255, step[axis], exit_start[axis]);
+    }
+    return max3(entry.x, entry.y, entry.z) < min3(exit.x, exit.y, exit.z);
+  }
+
   /// The bit of the slot that the ray reaches first, of those in the low byte of `slots`.
   LUCIDA_HD u32 nearest(u32 slots) const {
     slots &= 0xffU;
@@ -61,6 +70,26 @@ class BoxRay {
   static constexpr u32 kLowWeight = 0x100;
   static constexpr u32 kHighWeight = 0x1000000;
   static constexpr float kBias = 32768;
+
+  /// A plane's distance is its biased coordinate times the step, plus a start. Distances are in units of the
+  /// ray's length, so the free saturation clamps them to both of its ends.
+  struct Grid {
+    vec3 step;
+    vec3 entry_start;
+    vec3 exit_start;
+  };
+
+  LUCIDA_HD Grid grid_of(const WideNode& node, float inverse_t) const {
+    const vec3 inverse = inverse_ * inverse_t;
+    const vec3 start = (node.origin - origin_) * inverse;
+    Grid grid{node.cell() * inverse, {}, {}};
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+      grid.entry_start[axis] = fmaf(-kBias, grid.step[axis], start[axis]);
+      grid.exit_start[axis] = fmaf(1e-6F, fabsf(start[axis]), grid.entry_start[axis]);
+    }
+    return grid;
+  }
 
   /// kBias + a grid coordinate. One dot product picks the low or the high byte and drops it into the
   /// mantissa.
@@ -113,7 +142,7 @@ class TriangleRay {
     const float c = unfused_difference(x[1], y[0], y[1], x[0]);
     const bool inside = (a >= 0 && b >= 0 && c >= 0) || (a <= 0 && b <= 0 && c <= 0);
     const float scale = 1.0F / (a + b + c);
-    hit.t = (a * z[0] + b * z[1] + c * z[2]) * scale * shear_.z;
+    hit.t = fmaf(a, z[0], fmaf(b, z[1], c * z[2])) * scale * shear_.z;
     hit.u = b * scale;
     hit.v = c * scale;
     return inside && hit.t > 0;

@@ -12,28 +12,42 @@ struct LoneWalk {
 };
 
 struct LoneStack {
-  Group groups[Traversal<true, false>::kStackSize];
+  Group groups[Traversal<Tree::kTlas, false>::kStackSize];
 
   LUCIDA_HD void put(int level, Group group) { groups[level] = group; }
   LUCIDA_HD Group get(int level) const { return groups[level]; }
 };
 
+template <bool kAnyHit, class Filter>
+LUCIDA_HD LoneWalk walk_alone(const BvhView& bvh, const Ray& ray, const Filter& filter, LoneStack& stack) {
+  LoneWalk done{};
+  const auto run = [&](auto& walk) {
+    for (; walk.has_node() || walk.has_primitive(); walk.resume(bvh, stack)) {
+      if (!walk.has_primitive()) {
+        walk.test_node(bvh, stack);
+        ++done.node_tests;
+      }
+      if (walk.has_primitive()) {
+        walk.test_primitive(bvh, stack, filter, &ray);
+        ++done.primitive_tests;
+      }
+    }
+    done.found = walk.result();
+  };
+  Traversal<Tree::kWorld, kAnyHit> world{};
+  world.start(bvh, ray);
+  run(world);
+  if (!world.reaches_tlas(bvh)) return done;
+  Traversal<Tree::kTlas, kAnyHit> objects{};
+  objects.start(bvh, ray, done.found.hit);
+  run(objects);
+  return done;
+}
+
 template <class Filter>
 LUCIDA_HD LoneWalk walk_alone(const BvhView& bvh, const Ray& ray, const Filter& filter) {
-  LoneWalk done{};
   LoneStack stack;
-  Traversal<true, false> walk{};
-  for (walk.start(bvh, ray); walk.has_node() || walk.has_primitive(); walk.resume(bvh, stack)) {
-    if (walk.has_primitive()) {
-      walk.test_primitive(bvh, stack, filter);
-      ++done.primitive_tests;
-    } else {
-      walk.test_node(bvh, stack);
-      ++done.node_tests;
-    }
-  }
-  done.found = walk.result();
-  return done;
+  return walk_alone<false>(bvh, ray, filter, stack);
 }
 
 }  // namespace lucida::kernels

@@ -12,9 +12,19 @@ struct QueueLength {
   u32 claimed;
 };
 
+/// Some entries of another queue, set aside for a slower kernel. It starts empty, with room for them all.
+struct DeferredQueue {
+  u32* entries = nullptr;
+  QueueLength* length = nullptr;
+};
+
 struct RayQueue {
   const Ray* rays;
   QueueLength* length;
+  /// A GPU needs it if the scene has instances or spheres, for the rays that come near them.
+  DeferredQueue deferred = {};
+  /// The most rays that a GPU searches at once, so that other streams have the rest of it.
+  u32 width = kNone;
 };
 
 /// Coherent rays are those of neighbouring pixels, in order. It affects only the speed.

@@ -1,6 +1,8 @@
 // The kernel that traces a queue of rays. Its warps stay resident, and a lane that finishes takes a new ray.
 #pragma once
 
+#include <algorithm>
+
 #include "kernels/accel/ray_queue.h"
 #include "kernels/accel/traversal.h"
 #include "kernels/exec/check.h"
@@ -28,6 +30,9 @@ constexpr int kSharedLevels = 8;
 constexpr u32 kRayChunk = 64;
 constexpr u32 kAllLanes = 0xffffffffU;
 
+/// On a multiprocessor, which leaves a thread 96 or 64 registers.
+constexpr u32 resident_blocks(Tree tree) { return tree == Tree::kTlas ? 5 : 8; }
+
 /// The first levels are in shared memory; few rays reach the rest.
 struct SplitStack {
   Group* shared;
@@ -46,10 +51,13 @@ struct SplitStack {
   }
 };
 
-template <bool kGeneral, class Job>
-__global__ void __launch_bounds__(kTraceBlock, kGeneral ? 5 : 8)
+template <Tree kTree, class Job>
+__global__ void __launch_bounds__(kTraceBlock, resident_blocks(kTree))
     trace(const __grid_constant__ BvhView bvh, const __grid_constant__ Job job, TraceSchedule schedule) {
-  using Walk = Traversal<kGeneral, Job::kAnyHit>;
+  constexpr bool kObjects = kTree == Tree::kTlas;
+  using Walk = Traversal<kTree, Job::kAnyHit>;
+  const RayQueue& queue = job.queue;
+  QueueLength* const length = kObjects ? queue.deferred.length : queue.length;
   __shared__ Group shared[kSharedLevels * kTraceBlock];
   Group spill[Walk::kStackSize - kSharedLevels];
   SplitStack stack{shared + threadIdx.x, spill};
@@ -64,15 +72,17 @@ __global__ void __launch_bounds__(kTraceBlock, kGeneral ? 5 : 8)
   for (;;) {
     const bool idle = !walk.has_node() && !walk.has_primitive();
     if (idle && ray != kNone) {
-      job.finish(ray, walk.result());
+      const bool deferred = !kObjects && walk.reaches_tlas(bvh);
+      if (deferred) queue.deferred.entries[atomicAdd(&queue.deferred.length->count, 1)] = ray;
+      job.finish(ray, walk.result(), deferred);
       ray = kNone;
     }
     if (busy_floor < 0) return;
     if (next >= end) {
       // A short queue is spread over all warps, since its time is that of the slowest one.
-      const u32 count = job.queue.length->count;
+      const u32 count = length->count;
       const u32 chunk = min(kRayChunk, count / (gridDim.x * (kTraceBlock / 32)) + 1);
-      if (lane == 0) next = atomicAdd(&job.queue.length->claimed, chunk);
+      if (lane == 0) next = atomicAdd(&length->claimed, chunk);
       next = __shfl_sync(kAllLanes, next, 0);
       end = min(next + chunk, count);
       if (next >= end) busy_floor = -1;  // the queue is empty: finish what is in hand
@@ -81,8 +91,12 @@ __global__ void __launch_bounds__(kTraceBlock, kGeneral ? 5 : 8)
     const u32 mine = next + __popc(idle_lanes & ((1U << lane) - 1));
     next += __popc(idle_lanes);
     if (idle && mine < end) {
-      ray = mine;
-      walk.start(bvh, load(&job.queue.rays[ray]));
+      ray = kObjects ? queue.deferred.entries[mine] : mine;
+      if constexpr (kObjects && !Job::kAnyHit) {
+        walk.start(bvh, load(queue.rays + ray), job.out.hits[ray]);
+      } else {
+        walk.start(bvh, load(queue.rays + ray));
+      }
     }
 
     int busy = 0;
@@ -93,8 +107,8 @@ __global__ void __launch_bounds__(kTraceBlock, kGeneral ? 5 : 8)
       busy = __popc(__ballot_sync(kAllLanes, walk.has_node() || walk.has_primitive()));
       while (waiting > 0 && waiting * 32 >= schedule.primitive_lanes * busy) {
         if (walk.has_primitive()) {
-          walk.test_primitive(bvh, stack, job.filter);
-          if constexpr (kGeneral) walk.resume(bvh, stack);
+          walk.test_primitive(bvh, stack, job.filter, queue.rays + ray);
+          if constexpr (kObjects) walk.resume(bvh, stack);
         }
         waiting = __popc(__ballot_sync(kAllLanes, walk.has_primitive()));
       }
@@ -103,17 +117,23 @@ __global__ void __launch_bounds__(kTraceBlock, kGeneral ? 5 : 8)
   }
 }
 
+template <Tree kTree, class Job>
+void launch_pass(const Device& device, const BvhView& bvh, const Job& job, TraceSchedule schedule) {
+  const u32 blocks =
+      std::min(resident_blocks(kTree) * device.processors(), job.queue.width / kTraceBlock + 1);
+  trace<kTree><<<blocks, kTraceBlock, 0, device.stream()>>>(bvh, job, schedule);
+  check_launch("trace");
+}
+
 }  // namespace detail
 
-/// A Job has a RayQueue `queue`, a `filter`, kAnyHit, and finish(index, hit), which is called once for each
-/// ray.
-template <bool kGeneral, class Job>
+/// Searches the world's tree for every ray, and then the TLAS, whose kernel is slower, for those that come
+/// near it. A Job has a RayQueue `queue`, a `filter`, kAnyHit, and finish(index, hit, deferred), which is
+/// called for a ray after each of its searches. Unless kAnyHit, that leaves the hit in `out.hits`.
+template <class Job>
 void launch_trace(const Device& device, const BvhView& bvh, const Job& job, TraceSchedule schedule) {
-  const auto kernel = detail::trace<kGeneral, Job>;
-  int blocks = 0;
-  LUCIDA_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, detail::kTraceBlock, 0));
-  kernel<<<blocks * device.processors(), detail::kTraceBlock, 0, device.stream()>>>(bvh, job, schedule);
-  check_launch("trace");
+  detail::launch_pass<Tree::kWorld>(device, bvh, job, schedule);
+  if (bvh.tlas.nodes != nullptr) detail::launch_pass<Tree::kTlas>(device, bvh, job, schedule);
 }
 
 }  // namespace lucida::kernels

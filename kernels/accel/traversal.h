@@ -1,6 +1,8 @@
 // One ray's walk through the wide tree, in steps that a warp can schedule.
 #pragma once
 
+#include <type_traits>
+
 #include "kernels/accel/intersect.h"
 
 namespace lucida::kernels {
@@ -13,30 +15,32 @@ struct alignas(8) Group {
 };
 
 /// A filter for scenes in which every face stops every ray.
-struct NoFilter {
-  /// The kFaceFlags for which accept() is called.
-  u32 flags = 0;
-  LUCIDA_HD bool accept(const Ray& /*ray*/, const InstanceHit& /*candidate*/) const { return true; }
-};
+struct NoFilter {};
 
-/// kGeneral adds instances, spheres and the filter; without it the tree holds only world-space faces.
+/// A ray searches the world's tree, and then the TLAS if it comes near that.
+enum class Tree { kWorld, kTlas };
+
 /// kAnyHit stops at the first hit. A Stack has put(level, group) and get(level) for kStackSize levels.
-template <bool kGeneral, bool kAnyHit>
+template <Tree kTree, bool kAnyHit>
 class Traversal {
+  static constexpr bool kObjects = kTree == Tree::kTlas;
+
  public:
   /// A group a tree level, and for an instance the two that it interrupts.
-  static constexpr int kStackSize = kGeneral ? 2 * kMaxTreeDepth + 2 : kMaxTreeDepth;
+  static constexpr int kStackSize = kObjects ? 2 * kMaxTreeDepth + 2 : kMaxTreeDepth;
 
-  LUCIDA_HD void start(const BvhView& bvh, const Ray& ray) {
+  LUCIDA_HD void start(const BvhView& bvh, const Ray& ray) { start(bvh, ray, {ray.t_max, 0, 0, kNone}); }
+
+  /// `closest` is what the ray has found so far.
+  LUCIDA_HD void start(const BvhView& bvh, const Ray& ray, const Hit& closest) {
     aim(ray.origin, ray.direction);
-    result_ = {{ray.t_max, 0, 0, kNone}, kNone};
-    inverse_t_ = 1.0F / fminf(ray.t_max, 1e18F);
+    result_ = {closest, kNone};
+    inverse_t_ = closest.primitive == kNone ? 1.0F / fminf(closest.t, 1e18F) : kTieReach / closest.t;
     stop();
     children_ = root(0);
-    if constexpr (kGeneral) {
+    if constexpr (kObjects) {
       ray_ = ray;
-      search(bvh.world);
-      tlas_ahead_ = bvh.tlas.nodes != nullptr;
+      search(bvh.tlas);
     }
   }
 
@@ -44,7 +48,12 @@ class Traversal {
     children_.bits = primitives_.bits = 0;
     level_ = 0;
     instance_ = kNone;
-    tlas_ahead_ = false;
+  }
+
+  /// Once it has searched the world: whether the TLAS could change the result.
+  LUCIDA_HD bool reaches_tlas(const BvhView& bvh) const {
+    if (bvh.tlas.nodes == nullptr || (kAnyHit && result_.hit.primitive != kNone)) return false;
+    return box_ray_.meets(load(bvh.tlas.nodes), inverse_t_);
   }
 
   LUCIDA_HD bool has_node() const { return (children_.bits & 0xffU) != 0; }
@@ -55,7 +64,7 @@ class Traversal {
   template <class Stack>
   LUCIDA_HD void test_node(const BvhView& bvh, Stack& stack) {
     const u32 slot = box_ray_.nearest(children_.bits);
-    const WideNode* nodes = kGeneral ? nodes_ : bvh.world.nodes;
+    const WideNode* nodes = kObjects ? nodes_ : bvh.world.nodes;
     const WideNode node = load(&nodes[children_.first + count_bits((children_.bits >> 8) & (slot - 1))]);
     children_.bits ^= slot;
     if (has_node()) stack.put(level_++, children_);
@@ -64,17 +73,18 @@ class Traversal {
     primitives_ = {node.first_primitive, (node.slots & 0xffff0000U) | ((hits * 0x101U) & (node.slots >> 16))};
   }
 
-  /// Needs has_primitive().
+  /// Needs has_primitive(). A Filter has `flags`, the kFaceFlags for which its accept() is called. Only that
+  /// reads `ray`.
   template <class Stack, class Filter>
-  LUCIDA_HD void test_primitive(const BvhView& bvh, Stack& stack, const Filter& filter) {
+  LUCIDA_HD void test_primitive(const BvhView& bvh, Stack& stack, const Filter& filter, const Ray* ray) {
     const u32 below = (primitives_.bits - 1) & ~primitives_.bits;
     const u32 index = primitives_.first + count_bits((primitives_.bits >> 16) & below);
     primitives_.bits &= primitives_.bits - 1;
     const TriangleRay::Corners corners =
-        triangle_ray_.fetch((kGeneral ? leaves_ : bvh.world.primitives)[index]);
+        triangle_ray_.fetch((kObjects ? leaves_ : bvh.world.primitives)[index]);
     const u32 id = corners.x.id;
     Hit hit{0, 0, 0, id % kMaxFaces};
-    if constexpr (kGeneral) {
+    if constexpr (kObjects) {
       if ((id & kSphereKind) == kInstanceKind) return enter(bvh, hit.primitive, stack);
       if ((id & kSphereKind) == kSphereKind) {
         hit.t = intersect_sphere(load(&bvh.spheres[hit.primitive]), ray_);
@@ -84,8 +94,13 @@ class Traversal {
       }
     }
     if (!triangle_ray_.intersect(corners, hit) || !closer(hit)) return;
-    if constexpr (kGeneral) {
-      if ((id & filter.flags) != 0 && !filter.accept(ray_, {hit, instance_})) return;
+    if constexpr (!std::is_same_v<Filter, NoFilter>) {
+      if ((id & filter.flags) != 0) {
+        const bool stops = filter.accept(kObjects ? ray_ : *ray, {hit, kObjects ? instance_ : kNone});
+        // Preparing the ray again lends its registers to the filter, so other rays pay nothing for that.
+        if constexpr (!kObjects) aim(ray->origin, ray->direction);
+        if (!stops) return;
+      }
     }
     record(hit);
   }
@@ -95,7 +110,7 @@ class Traversal {
   template <class Stack>
   LUCIDA_HD void resume(const BvhView& bvh, Stack& stack) {
     if (has_node()) return;
-    if constexpr (kGeneral) {
+    if constexpr (kObjects) {
       if (instance_ != kNone && level_ == instance_level_) {
         if (has_primitive()) return;
         instance_ = kNone;
@@ -104,11 +119,6 @@ class Traversal {
         primitives_ = stack.get(--level_);
         children_ = stack.get(--level_);
         if (has_node()) return;
-      }
-      if (tlas_ahead_ && level_ == 0 && !has_primitive()) {
-        tlas_ahead_ = false;
-        search(bvh.tlas);
-        children_ = root(0);
       }
     }
     if (level_ > 0) children_ = stack.get(--level_);
@@ -135,12 +145,12 @@ class Traversal {
   LUCIDA_HD bool closer(const Hit& hit) const {
     if constexpr (kAnyHit) return hit.t < result_.hit.t;
     const auto rank = [](const Hit& h) { return u64{float_bits(h.t)} << 32 | ~h.primitive; };
-    if (kGeneral && rank(hit) == rank(result_.hit)) return instance_ > result_.instance;
+    if (kObjects && rank(hit) == rank(result_.hit)) return instance_ > result_.instance;
     return rank(hit) < rank(result_.hit);
   }
 
   LUCIDA_HD void record(const Hit& hit) {
-    result_ = {hit, kGeneral ? instance_ : kNone};
+    result_ = {hit, kObjects ? instance_ : kNone};
     if constexpr (kAnyHit) {
       stop();
     } else {
@@ -176,7 +186,6 @@ class Traversal {
   Ray ray_;
   const WideNode* nodes_;
   const LeafPrimitive* leaves_;
-  bool tlas_ahead_;
   u32 instance_;
   int instance_level_;
 };

@@ -17,7 +17,7 @@ struct ClosestHits {
   Filter filter;
   HitQueue out;
 
-  __device__ void finish(u32 ray, const InstanceHit& found) const {
+  __device__ void finish(u32 ray, const InstanceHit& found, bool /*deferred*/) const {
     store_streaming(out.hits + ray, found.hit);
     if (out.instances != nullptr) out.instances[ray] = found.instance;
   }
@@ -32,8 +32,8 @@ struct UnblockedLight {
   Filter filter;
   ShadowPayloads payloads;
 
-  __device__ void finish(u32 ray, const InstanceHit& found) const {
-    if (found.hit.primitive != kNone) return;
+  __device__ void finish(u32 ray, const InstanceHit& found, bool deferred) const {
+    if (deferred || found.hit.primitive != kNone) return;
     const PathColor light = load(payloads.lights + ray);
     payloads.radiance[light.path].add(light.color);
   }
@@ -48,31 +48,28 @@ class WideBvhAccelerator final : public Accelerator {
   void trace_closest(const Device& stream, const RayQueue& rays, const FaceFilter& filter,
                      const HitQueue& hits, RayOrder order) const override {
     const TraceSchedule schedule = order == RayOrder::kCoherent ? kCoherentRays : kScatteredRays;
-    if (plain(filter))
-      return launch_trace<false>(stream, bvh(), ClosestHits<NoFilter>{rays, {}, hits}, schedule);
     if (filter.flags == 0)
-      return launch_trace<true>(stream, bvh(), ClosestHits<NoFilter>{rays, {}, hits}, schedule);
-    launch_trace<true>(stream, bvh(), ClosestHits<FaceFilter>{rays, filter, hits}, schedule);
+      return launch_trace(stream, bvh(), ClosestHits<NoFilter>{rays, {}, hits}, schedule);
+    launch_trace(stream, bvh(), ClosestHits<FaceFilter>{rays, filter, hits}, schedule);
   }
 
   void trace_shadows(const Device& stream, const RayQueue& rays, const FaceFilter& filter,
                      const ShadowPayloads& payloads) const override {
-    if (plain(filter))
-      return launch_trace<false>(stream, bvh(), UnblockedLight<NoFilter>{rays, {}, payloads}, kScatteredRays);
-    launch_trace<true>(stream, bvh(), UnblockedLight<FaceFilter>{rays, filter, payloads}, kScatteredRays);
+    if (filter.flags == 0)
+      return launch_trace(stream, bvh(), UnblockedLight<NoFilter>{rays, {}, payloads}, kScatteredRays);
+    launch_trace(stream, bvh(), UnblockedLight<FaceFilter>{rays, filter, payloads}, kScatteredRays);
   }
 
   void update(const GeometryChanges& changes) override { trees_.update(changes); }
   bool adopt_better_trees(bool wait) override { return trees_.adopt_better_trees(wait); }
   bool expects_better_trees() const override { return trees_.expects_better_trees(); }
+  std::optional<BvhView> wide_bvh() const override { return bvh(); }
   BvhView bvh_for_costs() override { return bvh(); }
 
  private:
   std::size_t tree_bytes() const override { return trees_.bytes(); }
 
   BvhView bvh() const { return trees_.view(); }
-  /// Only the slower, general traversal knows instances, spheres and filters.
-  bool plain(const FaceFilter& filter) const { return !geometry().has_objects() && filter.flags == 0; }
 
   WideBvh trees_;
 };

@@ -1,32 +1,32 @@
 #include "kernels/exec/buffer.h"
 
-#include <array>
-#include <atomic>
 #include <cstring>
 #include <new>
 
-#include "kernels/core/format.h"
 #include "kernels/exec/check.h"
-#include "kernels/exec/faults.h"
+#include "kernels/exec/memory_use.h"
 
 namespace lucida {
 namespace {
 
 constexpr std::align_val_t kHostAlignment{64};
 
-std::atomic<std::size_t>& tally(bool cuda) {
-  static std::array<std::atomic<std::size_t>, 2> bytes{};
-  return bytes[cuda ? 1 : 0];
+void* try_allocate(const Device& device, std::size_t bytes) {
+  if (!device.is_cuda()) return ::operator new(bytes, kHostAlignment, std::nothrow);
+  device.activate();
+  void* memory = nullptr;
+  const cudaError_t status = cudaMalloc(&memory, bytes);
+  if (status != cudaErrorMemoryAllocation) check_cuda(status, "cudaMalloc");
+  cudaGetLastError();
+  return memory;
 }
 
 }  // namespace
 
-std::size_t allocated_bytes(const Device& device) { return tally(device.is_cuda()); }
-
 namespace detail {
 
 void Release::operator()(void* memory) const {
-  tally(cuda) -= bytes;
+  count_freed(cuda, bytes);
   if (cuda) {
     cudaFree(memory);
   } else {
@@ -36,24 +36,12 @@ void Release::operator()(void* memory) const {
 
 Memory allocate(const Device& device, std::size_t count, std::size_t element_size) {
   if (count == 0) return {};
-  const std::size_t bytes = count * element_size;
+  const std::size_t bytes = count <= PTRDIFF_MAX / element_size ? count * element_size : PTRDIFF_MAX;
   void* memory = nullptr;
-  if (count <= PTRDIFF_MAX / element_size && !memory_fault_injected(device)) {
-    if (device.is_cuda()) {
-      device.activate();
-      const cudaError_t status = cudaMalloc(&memory, bytes);
-      if (status != cudaErrorMemoryAllocation) check_cuda(status, "cudaMalloc");
-      cudaGetLastError();
-    } else {
-      memory = ::operator new(bytes, kHostAlignment, std::nothrow);
-    }
-  }
-  if (memory == nullptr) {
-    throw OutOfMemory(formatted("{:.0f} MB do not fit in the free memory of {}",
-                                static_cast<double>(count) * static_cast<double>(element_size) / 1e6,
-                                device.id()));
-  }
-  tally(device.is_cuda()) += bytes;
+  allocate_counted(device, bytes, [&] {
+    memory = bytes < PTRDIFF_MAX ? try_allocate(device, bytes) : nullptr;
+    return memory != nullptr;
+  });
   return Memory(memory, Release{device.is_cuda(), bytes});
 }
 

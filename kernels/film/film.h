@@ -97,6 +97,7 @@ struct BatchReport {
   double trace_ms = 0;
   double shade_ms = 0;
   double shadow_ms = 0;
+  double tail_ms = 0;
   double film_ms = 0;
 
   BatchReport& operator+=(const BatchReport& other) {
@@ -106,6 +107,7 @@ struct BatchReport {
     trace_ms += other.trace_ms;
     shade_ms += other.shade_ms;
     shadow_ms += other.shadow_ms;
+    tail_ms += other.tail_ms;
     film_ms += other.film_ms;
     return *this;
   }

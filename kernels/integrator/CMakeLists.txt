@@ -1,5 +1,7 @@
 lucida_library(integrator PUBLIC lucida_storage lucida_light lucida_medium lucida_guiding lucida_film)
-set_source_files_properties(gpu_backend.cu PROPERTIES COMPILE_OPTIONS --use_fast_math)
-# It rounds as freely as the GPU's shading. Packing a vec3's numbers into one register stalls more than it saves.
+# Several kernels can shade a vertex, and the scheduler chooses among them by speed. They round alike only if the
+# compiler does not choose which products to fuse.
+set_source_files_properties(gpu_stages.cu gpu_tail.cu PROPERTIES COMPILE_OPTIONS "--use_fast_math;--fmad=false")
+# It rounds freely. Packing a vec3's numbers into one register stalls more than it saves.
 set_source_files_properties(cpu_backend.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
   "-ffp-contract=fast;-fno-signed-zeros;-fno-trapping-math;-fno-tree-slp-vectorize")

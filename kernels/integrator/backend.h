@@ -10,6 +10,17 @@ namespace lucida::kernels {
 
 struct RenderView;
 
+/// A batch has no more, since a wave holds all samples of a pixel.
+constexpr u32 kMostBatchSamples = 1U << 14;
+
+/// In bytes. Neither changes the picture.
+struct QueueMemory {
+  /// The queues shrink to keep all that the process has on the device below this; 0 sets no limit.
+  std::size_t limit = 0;
+  /// They hold at least this much, which they give up to whatever finishes the picture.
+  std::size_t reserved = 0;
+};
+
 class Backend {
  public:
   Backend() = default;
@@ -20,6 +31,8 @@ class Backend {
   /// Adds the batch to the film, and returns once that is done.
   virtual BatchReport render(const RenderView& view, const Accelerator& accelerator, const Batch& batch,
                              const Film& film) = 0;
+  /// Only a GPU's queues are large enough for it to matter.
+  virtual void set_memory(const QueueMemory& /*memory*/) {}
 };
 
 std::unique_ptr<Backend> make_cpu_backend();

@@ -55,7 +55,10 @@ class CpuLauncher {
     });
   }
 
-  static bool drained(const QueueLength* length, int /*bounce*/) { return length->count == 0; }
+  static bool drain(const RenderView& /*view*/, const Wave& wave, int bounce) {
+    return wave.lengths[bounce].paths.count == 0;
+  }
+  static u32 width(int /*bounce*/, QueueLength BounceLengths::* /*queue*/) { return 1; }
   const Device& stream() const { return cpu_; }
   const Device& fork() const { return cpu_; }
   static void join(StageTime /*time*/) {}

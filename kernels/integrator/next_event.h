@@ -38,8 +38,8 @@ LUCIDA_HD void estimate_direct_light(const RenderView& view, const PathState& pa
     ray.t_max = length(span) * (1 - 2e-5F);
     radiance *= radiance_scale(view.scene, site.inside(ray.direction));
   }
+  if (kFeatures != Features::kClay && ground_distance(view.settings.ground, ray) < ray.t_max) return;
   if constexpr (kFeatures == Features::kAll) {
-    if (ground_distance(view.settings.ground, ray) < ray.t_max) return;
     if (light.distance == kInfinity) direct.open = clamp_indirect(view.settings, radiance, path.bounce + 1);
     radiance *= ray_transmittance(view, ray, site.inside(ray.direction));
   }

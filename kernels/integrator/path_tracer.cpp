@@ -9,9 +9,8 @@
 namespace lucida::kernels {
 namespace {
 
-/// A GPU's queues take about 200 bytes a path. This many a multiprocessor make the last, nearly empty bounces
-/// of a batch cheap in comparison.
-constexpr double kMaxPathsPerProcessor = 127000;
+/// This many make the end of a batch, when the device has too little to do, cheap in comparison.
+constexpr double kMaxPathsPerProcessor = 500000;
 /// Fewer would leave the processor idle.
 constexpr double kMinGpuPathsPerProcessor = 2048;
 constexpr double kMinCpuPathsPerProcessor = 64;
@@ -37,6 +36,8 @@ void PathTracer::start(const RenderView& view, Accelerator& accelerator, SampleH
   moving_ = false;
   // Training iterations need every pixel, so they end before any tile can stop.
   training_.start(device_, view_.lens, !learns() ? 0 : adaptive_ ? AdaptiveSampling::kLeastSamples : kNone);
+  // Their memory comes before that of the queues, which take what is left.
+  if (training_.iteration_end() != kNone) training_.records(0);
 }
 
 void PathTracer::start_frame(const RenderView& view, Accelerator& accelerator) {
@@ -125,7 +126,7 @@ double PathTracer::affordable_paths(double budget_ms) const {
 void PathTracer::catch_up(double budget_ms) {
   const u32 first = training_.iteration_start() + caught_up_samples_;
   const u32 missed = std::min(training_.iteration_end(), position()) - first;
-  const u32 samples = hook_ ? 1 : missed;
+  const u32 samples = hook_ ? 1 : std::min(missed, kMostBatchSamples);
   const u32 pixels =
       std::clamp(static_cast<u32>(affordable_paths(budget_ms)) / samples, 1U, pixels_ - caught_up_pixels_);
   render({caught_up_pixels_, pixels, first, samples, nullptr, training_.records(0)}, 0, {});
@@ -156,6 +157,7 @@ Batch PathTracer::plan(double budget_ms, int max_samples) {
   Batch batch{next_.first_pixel, left, next_.first_sample, 1, adaptive_ ? adaptive_->tiles() : nullptr};
 
   u32 room = std::min<u32>(max_samples - samples(), training_.iteration_end() - position());
+  room = std::min(room, kMostBatchSamples);
   if (adaptive_) room = std::min(room, AdaptiveSampling::next_check(next_.first_sample) - next_.first_sample);
   // Running a little over is better than leaving a sliver of the picture for a batch of its own.
   if (std::min(1.3 * paths, most) < left) {

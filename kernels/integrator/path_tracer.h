@@ -31,6 +31,8 @@ class PathTracer {
   /// Works for about `budget_ms`, and never past `max_samples`. Does nothing once converged().
   BatchReport advance(double budget_ms, int max_samples);
 
+  void set_memory(const QueueMemory& memory) { backend_->set_memory(memory); }
+
   /// Samples that every pixel has, but for those that fell below the noise threshold.
   int samples() const { return static_cast<int>(next_.first_sample); }
   /// Mean radiance, and alpha in w. Whole once samples() is 1.

@@ -7,6 +7,13 @@ bool needs_all_features(const Material& m) {
          m.diffuse_transmission > 0 || (m.solid && (m.dispersion > 0 || !m.medium.is_vacuum()));
 }
 
+ShadingClass shading_class(const Material& m) {
+  if (needs_all_features(m)) return ShadingClass::kLayered;
+  if (m.transmission > 0) return ShadingClass::kGlass;
+  if (m.metallic > 0) return ShadingClass::kMetal;
+  return m.specular > 0 ? ShadingClass::kGlossy : ShadingClass::kMatte;
+}
+
 bool needs_tables(const Material& m) {
   return m.metallic > 0 || m.specular > 0 || m.transmission > 0 || needs_all_features(m);
 }
@@ -37,7 +44,8 @@ RenderView make_render_view(const RenderScene& scene, const Camera& camera, ivec
                                                                                : Features::kBasic,
           .camera_flags = flags & (kCutoutFace | kCulledFace),
           .bounce_flags = flags & kCutoutFace,
-          .shadow_flags = flags & (kCutoutFace | kClearFace)};
+          .shadow_flags = flags & (kCutoutFace | kClearFace),
+          .material_keys = scene.material_keys};
 }
 
 }  // namespace lucida::kernels

@@ -17,6 +17,20 @@ enum class Features {
   kAll
 };
 
+/// What a path has met, as far as that decides which code shades it.
+enum class ShadingClass : u32 {
+  kMiss,
+  kMatte,
+  kGlossy,
+  kMetal,
+  kGlass,
+  // These need Features::kAll.
+  kLayered,
+  kGround,
+  /// Anything, from within a solid that may hold a medium.
+  kMedium
+};
+
 struct RenderView {
   SceneView scene;
   LightsView lights;
@@ -30,7 +44,13 @@ struct RenderView {
   u32 bounce_flags;
   u32 shadow_flags;
   GuidingCache guiding_cache;
+  /// By material; see shading_key().
+  const u8* material_keys;
 
+  /// It has Features::kAll, but only some classes of vertex need them.
+  LUCIDA_HD bool mixes_features() const {
+    return features == Features::kAll && settings.clay < 0 && settings.fog.is_vacuum();
+  }
   LUCIDA_HD bool samples_lights() const {
     return light_probabilities.environment + light_probabilities.distant + light_probabilities.tree > 0;
   }
@@ -40,6 +60,7 @@ struct RenderView {
 struct RenderScene {
   SceneView scene{};
   LightsView lights{};
+  const u8* material_keys = nullptr;
   /// The world point that the views' coordinates start from.
   vec3 origin{0};
   /// All the kFaceFlags in use. kClearFace counts only if there are punctual lights.
@@ -51,6 +72,7 @@ struct RenderScene {
 };
 
 bool needs_all_features(const Material& m);
+ShadingClass shading_class(const Material& m);
 /// It reads SceneView::tables.
 bool needs_tables(const Material& m);
 

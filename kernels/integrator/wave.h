@@ -1,7 +1,7 @@
 // A wave: paths that take each stage together, and the compact queues that carry them between stages.
 #pragma once
 
-#include <array>
+#include <span>
 
 #include "kernels/accel/ray_queue.h"
 #include "kernels/exec/buffer.h"
@@ -20,6 +20,12 @@ struct PathQueue {
 struct BounceLengths {
   QueueLength paths;
   QueueLength shadows;
+  /// On a GPU: the rays of those two that come near the TLAS, and the hits that need Features::kAll.
+  QueueLength deferred_paths;
+  QueueLength deferred_shadows;
+  QueueLength deferred_hits;
+  /// The first bounce's is the wave's.
+  u32 dropped;
 };
 
 struct Wave {
@@ -28,9 +34,12 @@ struct Wave {
   PathQueue next;
   /// Those of `current`.
   HitQueue hits;
-  /// Both are null unless lights are sampled.
+  /// Entries of `current`: the deferred paths, and later the deferred hits.
+  u32* deferred;
+  /// All three are null unless lights are sampled.
   Ray* shadow_rays;
   PathColor* shadow_lights;
+  u32* deferred_shadows;
   /// By path.
   PathRadiance* radiance;
   /// By path; null unless the settings ask for them.
@@ -41,29 +50,24 @@ struct Wave {
   u32* dropped;
 };
 
+/// About 216 bytes a path, and 48 more with AOVs.
+std::size_t wave_bytes(const RenderView& view, std::size_t paths);
+/// Lays a wave for the batch out in `memory`, and queues the emptying of its queues.
+Wave empty_wave(const Device& device, std::byte* memory, const RenderView& view, const Batch& batch);
+View<BounceLengths> wave_lengths(const RenderView& view, const Wave& wave);
+/// The counts of a finished wave.
+BatchReport wave_report(std::span<const BounceLengths> bounces);
+
+/// The memory of one wave at a time, on the CPU.
 class WaveBuffers {
  public:
   /// An empty wave with room for the batch. It lasts until the next call.
   Wave prepare(const Device& device, const RenderView& view, const Batch& batch);
-  /// Waits for the wave, and gives its counts.
   BatchReport report() const;
 
  private:
-  struct QueueBuffers {
-    Buffer<Ray> rays;
-    Buffer<PathColor> throughputs;
-    Buffer<PathHistory> histories;
-  };
-
-  std::array<QueueBuffers, 2> queues_;
-  Buffer<Hit> hits_;
-  Buffer<u32> instances_;
-  Buffer<Ray> shadow_rays_;
-  Buffer<PathColor> shadow_lights_;
-  Buffer<PathRadiance> radiance_;
-  Buffer<Aovs> aovs_;
-  Buffer<BounceLengths> lengths_;
-  Buffer<u32> dropped_;
+  Buffer<std::byte> memory_;
+  View<BounceLengths> lengths_;
 };
 
 }  // namespace lucida::kernels

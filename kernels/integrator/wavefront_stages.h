@@ -7,35 +7,20 @@
 
 namespace lucida::kernels {
 
-/// Threads a block on a GPU.
-constexpr int kStageBlock = 256;
-
-/// The place at the end of a queue for a caller that `wants` one. On a GPU all threads of the block must
-/// call, and they share one global atomic. On the CPU a wave has one thread.
-LUCIDA_HD u32 enqueue(bool wants, QueueLength& length) {
+/// The places at the ends of two queues, for a caller that wants one in either. On a GPU all threads of the
+/// warp must call, and they wait for one pair of atomics. On the CPU a wave has one thread.
+LUCIDA_HD glm::uvec2 enqueue(bool wants_x, QueueLength& x, bool wants_y, QueueLength& y) {
 #ifdef __CUDA_ARCH__
-  constexpr int kWarps = kStageBlock / 32;
-  __shared__ u32 starts[kWarps];
   const u32 lane = threadIdx.x % 32;
-  const u32 votes = __ballot_sync(0xffffffffU, wants);
-  if (lane == 0) starts[threadIdx.x / 32] = __popc(votes);
-  __syncthreads();
-  if (threadIdx.x == 0) {
-    u32 total = 0;
-    for (const u32 count : starts) total += count;
-    u32 start = total > 0 ? atomicAdd(&length.count, total) : 0;
-    for (u32& entry : starts) {
-      const u32 count = entry;
-      entry = start;
-      start += count;
-    }
-  }
-  __syncthreads();
-  const u32 place = starts[threadIdx.x / 32] + __popc(votes & ((1U << lane) - 1));
-  __syncwarp();
-  return place;
+  const u32 votes_x = __ballot_sync(~0U, wants_x);
+  const u32 votes_y = __ballot_sync(~0U, wants_y);
+  const u32 count = __popc(lane == 0 ? votes_x : votes_y);
+  const u32 start = lane < 2 && count > 0 ? atomicAdd(lane == 0 ? &x.count : &y.count, count) : 0;
+  const u32 below = (1U << lane) - 1;
+  return {__shfl_sync(~0U, start, 0) + __popc(votes_x & below),
+          __shfl_sync(~0U, start, 1) + __popc(votes_y & below)};
 #else
-  return wants ? length.count++ : 0;
+  return {wants_x ? x.count++ : 0, wants_y ? y.count++ : 0};
 #endif
 }
 
@@ -62,58 +47,78 @@ struct GenerateStage {
   }
 };
 
+/// Clay that samples no lights needs no history, and is bound by memory.
+template <Features kFeatures>
+LUCIDA_HD bool keeps_history(const RenderView& view, const Wave& wave) {
+  return kFeatures != Features::kClay || view.samples_lights() || wave.aovs != nullptr;
+}
+
+/// Fills in a path whose bounce is set from an entry of the current queue, and returns its number.
+LUCIDA_HD u32 load_path(const RenderView& view, const Wave& wave, u32 entry, bool history, PathState& path) {
+  u32 id = entry;
+  path.ray = load(wave.current.rays + entry);
+  if (path.bounce > 0) {
+    const PathColor throughput = load(wave.current.throughputs + entry);
+    path.throughput = throughput.color;
+    id = throughput.path;
+    if (history) path.history = load(wave.current.histories + entry);
+  }
+  path.sampler = path_sampler(view, wave.batch, id);
+  return id;
+}
+
+template <Features kFeatures>
+LUCIDA_HD PathOutputs path_outputs(const Wave& wave, const PathState& path, u32 id) {
+  PathOutputs out{wave.aovs == nullptr ? nullptr : wave.aovs + id};
+  const Batch& batch = wave.batch;
+  const u32 record = batch.records.record(batch.pixel(id), batch.sample(id));
+  if (kFeatures == Features::kClay || record == kNone) return out;
+  const vec3 gathered = path.bounce == 0 ? vec3(0) : wave.radiance[id].color;
+  out.record = batch.records.begin_vertex(record, path.bounce, path.throughput, gathered);
+  return out;
+}
+
+/// shade_vertex() for path number `id`, which gains the light that is emitted there.
+template <Features kFeatures>
+LUCIDA_HD void shade_path(const RenderView& view, const Wave& wave, u32 id, PathState& path,
+                          const InstanceHit& found, VertexResult& result) {
+  shade_vertex<kFeatures>(view, path, found, path_outputs<kFeatures>(wave, path, id), result);
+  if (path.bounce == 0) {
+    wave.radiance[id].set(result.emitted, result.alpha);
+  } else if (result.emitted != vec3(0)) {
+    wave.radiance[id].add(result.emitted);
+  }
+}
+
 /// By entry of the current queue: shades its hit, and queues its next ray and its shadow ray.
 template <Features kFeatures>
 struct ShadeStage {
   int bounce;
 
-  /// A GPU's last block also calls it past the queue's end, where it is not `live`.
+  /// A GPU's warp also calls it past the queue's end, where it is not `live`.
   LUCIDA_HD void operator()(const RenderView& view, const Wave& wave, u32 entry, bool live,
                             const Lookahead* ahead = nullptr) const {
-    // Clay that samples no lights needs no history, and is bound by memory.
-    const bool remembers = view.samples_lights() || kFeatures != Features::kClay || wave.aovs != nullptr;
+    const bool history = keeps_history<kFeatures>(view, wave);
     u32 id = entry;
     PathState path{.bounce = bounce, .ahead = ahead};
     VertexResult result;
     if (live) {
-      path.ray = load(wave.current.rays + entry);
       const InstanceHit found{load(wave.hits.hits + entry), wave.hits.instance(entry)};
-      if (bounce > 0) {
-        const PathColor throughput = load(wave.current.throughputs + entry);
-        path.throughput = throughput.color;
-        id = throughput.path;
-        if (remembers) path.history = load(wave.current.histories + entry);
-      }
-      path.sampler = path_sampler(view, wave.batch, id);
-      shade_vertex<kFeatures>(view, path, found, outputs(wave, path, id), result);
-      if (bounce == 0) {
-        wave.radiance[id].set(result.emitted, result.alpha);
-      } else if (result.emitted != vec3(0)) {
-        wave.radiance[id].add(result.emitted);
-      }
+      id = load_path(view, wave, entry, history, path);
+      shade_path<kFeatures>(view, wave, id, path, found, result);
     }
-    const u32 place = enqueue(result.continues, wave.lengths[bounce + 1].paths);
+    const bool casts_shadow = result.direct.casts_shadow();
+    const glm::uvec2 places =
+        enqueue(result.continues, wave.lengths[bounce + 1].paths, casts_shadow, wave.lengths[bounce].shadows);
     if (result.continues) {
-      store_streaming(wave.next.rays + place, path.ray);
-      store_color(wave.next.throughputs + place, path.throughput, id);
-      if (remembers) store_streaming(wave.next.histories + place, path.history);
+      store_streaming(wave.next.rays + places.x, path.ray);
+      store_color(wave.next.throughputs + places.x, path.throughput, id);
+      if (history) store_streaming(wave.next.histories + places.x, path.history);
     }
-    if (!view.samples_lights()) return;
-    const u32 shadow = enqueue(result.direct.casts_shadow(), wave.lengths[bounce].shadows);
-    if (result.direct.casts_shadow()) {
-      store_streaming(wave.shadow_rays + shadow, result.direct.shadow_ray);
-      store_color(wave.shadow_lights + shadow, result.direct.unshadowed, id);
+    if (casts_shadow) {
+      store_streaming(wave.shadow_rays + places.y, result.direct.shadow_ray);
+      store_color(wave.shadow_lights + places.y, result.direct.unshadowed, id);
     }
-  }
-
-  LUCIDA_HD PathOutputs outputs(const Wave& wave, const PathState& path, u32 id) const {
-    PathOutputs out{wave.aovs == nullptr ? nullptr : wave.aovs + id};
-    const Batch& batch = wave.batch;
-    const u32 record = batch.records.record(batch.pixel(id), batch.sample(id));
-    if (kFeatures == Features::kClay || record == kNone) return out;
-    const vec3 gathered = bounce == 0 ? vec3(0) : wave.radiance[id].color;
-    out.record = batch.records.begin_vertex(record, bounce, path.throughput, gathered);
-    return out;
   }
 };
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "kernels/exec/check.h"
+#include "kernels/exec/memory_use.h"
 
 namespace lucida::kernels {
 namespace {
@@ -22,8 +23,17 @@ const float* decode_table(bool srgb) {
 std::shared_ptr<void> upload_array(const Device& device, const Image8& image) {
   const cudaChannelFormatDesc format{8, 8, 8, 8, cudaChannelFormatKindUnsigned};
   cudaArray_t array = nullptr;
-  LUCIDA_CUDA(cudaMallocArray(&array, &format, image.size.x, image.size.y));
-  const std::shared_ptr<cudaArray> owner(array, cudaFreeArray);
+  const std::size_t bytes = image.pixels.size() * sizeof(Rgba8);
+  allocate_counted(device, bytes, [&] {
+    const cudaError_t status = cudaMallocArray(&array, &format, image.size.x, image.size.y);
+    if (status != cudaErrorMemoryAllocation) check_cuda(status, "cudaMallocArray");
+    cudaGetLastError();
+    return status == cudaSuccess;
+  });
+  const std::shared_ptr<cudaArray> owner(array, [bytes](cudaArray_t freed) {
+    cudaFreeArray(freed);
+    count_freed(true, bytes);
+  });
   const std::size_t row = image.size.x * sizeof(Rgba8);
   LUCIDA_CUDA(cudaMemcpy2DToArrayAsync(array, 0, 0, image.pixels.data(), row, row, image.size.y,
                                        cudaMemcpyHostToDevice, device.stream()));

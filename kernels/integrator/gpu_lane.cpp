@@ -1,0 +1,141 @@
+#include "kernels/integrator/gpu_lane.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/exec/check.h"
+#include "kernels/integrator/gpu_stages.h"
+
+namespace lucida::kernels {
+namespace {
+
+/// How a wave trades the time that it takes against the share of the GPU that it holds meanwhile.
+struct Pace {
+  /// The TailStage takes over once no more than this many paths a multiprocessor are left.
+  u32 tail_paths;
+  /// A search gives each thread this many rays, since its last ones leave the warp's other lanes idle...
+  u32 rays_per_thread;
+  /// ...but has at least this many threads a multiprocessor.
+  u32 least_threads;
+};
+
+Pace pace(bool urgent) { return urgent ? Pace{128, 2, 512} : Pace{16, 4, 128}; }
+
+/// A long queue gets blocks that each fill a multiprocessor. Their warps keep nearly in step, and so share
+/// the fetching of instructions, which otherwise costs more than sorting saves.
+ShadingGrid shading_grid(u32 hits, u32 processors) {
+  const u32 threads = hits < kMostShadingThreads * processors ? 128 : kMostShadingThreads;
+  const u32 chunk = hits < 2 * threads * processors ? threads : 2 * threads;
+  return {std::max(hits / chunk * 5 / 4, processors), threads, chunk, chunk * processors, true};
+}
+
+std::shared_ptr<CUevent_st> make_event() {
+  cudaEvent_t event = nullptr;
+  LUCIDA_CUDA(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+  return {event, cudaEventDestroy};
+}
+
+}  // namespace
+
+GpuLane::GpuLane(const Device& device)
+    : device_(Device::cuda(device.ordinal())),
+      beside_(Device::cuda(device.ordinal())),
+      reached_(make_event()) {}
+
+template <class Stage>
+void GpuLane::launch(const RenderView& view, const Wave& wave, u32 count, const Stage& stage) const {
+  launch_stage(device_, view, wave, count, stage);
+}
+
+template <Features kFeatures>
+void GpuLane::launch_queue(const RenderView& view, const Wave& wave,
+                           const ShadeStage<kFeatures>& stage) const {
+  const auto grid = [&](QueueLength BounceLengths::* queue) {
+    return shading_grid(expected(stage.bounce, queue), device_.processors());
+  };
+  launch_shading(device_, view, wave, stage.bounce, grid(&BounceLengths::paths),
+                 grid(&BounceLengths::deferred_hits));
+}
+
+void GpuLane::start(const RenderView& view, const Accelerator& accelerator, const Film& film,
+                    const Job& job) {
+  job_ = job;
+  bvh_ = accelerator.wide_bvh();
+  times_.clear();
+  finish(nullptr);
+  const Wave wave = empty_wave(device_, job.memory, view, job.batch);
+  render_wave(*this, view, accelerator, wave, film);
+  lengths_ = wave_lengths(view, wave);
+}
+
+bool GpuLane::busy() const {
+  const cudaError_t status = cudaStreamQuery(device_.stream());
+  check_cuda(status == cudaErrorNotReady ? cudaSuccess : status, "the path tracer");
+  cudaGetLastError();  // or the next launch check would report that it was not ready
+  return status == cudaErrorNotReady;
+}
+
+BatchReport GpuLane::collect() {
+  if (lengths_.empty()) return {};
+  earlier_ = download(device_, std::exchange(lengths_, {}));
+  BatchReport report = wave_report(earlier_);
+  for (std::size_t i = 1; i < times_.size(); ++i) report.*times_[i] += stamps_[i].ms_since(stamps_[i - 1]);
+  return report;
+}
+
+void GpuLane::abandon() noexcept {
+  for (const Device* queue : {&device_, &beside_}) cudaStreamSynchronize(queue->stream());
+  cudaGetLastError();
+  lengths_ = {};
+  forked_ = false;
+}
+
+u32 GpuLane::expected(int bounce, QueueLength BounceLengths::* queue) const {
+  // Of a room's paths, about this share goes on at each bounce.
+  constexpr double kTypicalSurvival = 0.75;
+  const double share = bounce + 1 < std::ssize(earlier_)
+                           ? 1.0 * (earlier_[bounce].*queue).count / earlier_[0].paths.count
+                           : std::pow(kTypicalSurvival, bounce);
+  return static_cast<u32>(share * job_.batch.paths());
+}
+
+bool GpuLane::drain(const RenderView& view, const Wave& wave, int bounce) {
+  const u32 most = pace(job_.urgent).tail_paths * device_.processors();
+  if (!bvh_ || bounce == 0 || expected(bounce, &BounceLengths::paths) > most) return false;
+  join(&BatchReport::shadow_ms);
+  launch_tail(device_, view, wave, bounce, *bvh_);
+  finish(&BatchReport::tail_ms);
+  return true;
+}
+
+u32 GpuLane::width(int bounce, QueueLength BounceLengths::* queue) const {
+  const Pace now = pace(job_.urgent);
+  return std::max(expected(bounce, queue) / now.rays_per_thread, now.least_threads * device_.processors());
+}
+
+const Device& GpuLane::fork() {
+  follow(beside_, device_);
+  forked_ = true;
+  return beside_;
+}
+
+/// Only the time by which the forked work outlasts the rest counts as its own.
+void GpuLane::join(StageTime time) {
+  if (!std::exchange(forked_, false)) return;
+  follow(device_, beside_);
+  finish(time);
+}
+
+void GpuLane::finish(StageTime time) {
+  if (!job_.timed) return;
+  if (times_.size() == stamps_.size()) stamps_.emplace_back(device_);
+  stamps_[times_.size()].record();
+  times_.push_back(time);
+}
+
+void GpuLane::follow(const Device& later, const Device& earlier) const {
+  LUCIDA_CUDA(cudaEventRecord(reached_.get(), earlier.stream()));
+  LUCIDA_CUDA(cudaStreamWaitEvent(later.stream(), reached_.get()));
+}
+
+}  // namespace lucida::kernels

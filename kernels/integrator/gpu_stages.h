@@ -1,0 +1,38 @@
+// The wavefront stages as GPU kernels. Each is queued on the device's stream.
+#pragma once
+
+#include "kernels/accel/layout.h"
+#include "kernels/integrator/wavefront_stages.h"
+
+namespace lucida::kernels {
+
+/// Calls the stage for each index below `count`. For GenerateStage and FilmStage.
+template <class Stage>
+void launch_stage(const Device& device, const RenderView& view, const Wave& wave, u32 count,
+                  const Stage& stage);
+
+constexpr u32 kMostShadingThreads = 512;
+constexpr u32 kMostShadingChunk = 2048;
+
+/// Any grid shades the whole queue.
+struct ShadingGrid {
+  u32 blocks;
+  /// A multiple of 32.
+  u32 threads;
+  /// The entries that a block takes at a time, and sorts.
+  u32 chunk;
+  /// How far ahead in the queue it asks the cache for entries.
+  u32 lead;
+  bool prefetches_vertices;
+};
+
+/// Shades the current queue's hits, each with no more Features than it needs. The second grid is for those
+/// that are deferred.
+void launch_shading(const Device& device, const RenderView& view, const Wave& wave, int bounce,
+                    const ShadingGrid& grid, const ShadingGrid& deferred_grid);
+
+/// Runs the TailStage over the current queue.
+void launch_tail(const Device& device, const RenderView& view, const Wave& wave, int bounce,
+                 const BvhView& bvh);
+
+}  // namespace lucida::kernels
