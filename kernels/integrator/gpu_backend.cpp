@@ -16,9 +16,9 @@ namespace {
 /// With two streams each, more would share the driver's eight queues and wait for each other.
 constexpr u32 kMostLanes = 4;
 // Paths a multiprocessor.
-/// In all the lanes. Twice as many are 3% faster.
+/// In all the lanes. More would be hardly any faster.
 constexpr u32 kMostPathsInFlight = 65536;
-/// What a limit leaves at least, at about half the speed.
+/// What a limit leaves at least.
 constexpr u32 kModestPathsInFlight = 4096;
 /// Another lane pays only if each wave has this many.
 constexpr u32 kLeastWavePaths = 7000;

@@ -26,7 +26,7 @@ Pace pace(bool urgent) { return urgent ? Pace{128, 2, 512} : Pace{16, 4, 128}; }
 ShadingGrid shading_grid(u32 hits, u32 processors) {
   const u32 threads = hits < kMostShadingThreads * processors ? 128 : kMostShadingThreads;
   const u32 chunk = hits < 2 * threads * processors ? threads : 2 * threads;
-  return {std::max(hits / chunk * 5 / 4, processors), threads, chunk, chunk * processors, true};
+  return {std::max(hits / chunk * 5 / 4, processors), threads, chunk};
 }
 
 std::shared_ptr<CUevent_st> make_event() {

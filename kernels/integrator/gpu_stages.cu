@@ -25,36 +25,18 @@ struct ShadingJob {
 
 __device__ void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 
-__device__ void prefetch_entry(const Wave& wave, int bounce, u32 entry) {
-  prefetch(wave.hits.hits + entry);
-  prefetch(wave.current.rays + entry);
-  if (bounce == 0) return;
-  prefetch(wave.current.throughputs + entry);
-  prefetch(wave.current.histories + entry);
-}
-
-__device__ void prefetch_vertices(const SceneView& scene, u32 primitive, bool textured) {
-  if ((primitive & kSphereBit) != 0) return;
-  const Face face = load(scene.faces + primitive);
-  for (int corner = 0; corner < 3; ++corner) {
-    prefetch(scene.vertices + face.vertices[corner]);
-    if (textured && scene.uvs[0] != nullptr) prefetch(scene.uvs[0] + face.vertices[corner]);
-  }
-}
-
-/// Also asks the cache for what shading will read first.
-__device__ u32 key_of(const RenderView& view, const Wave& wave, const ShadingJob& job, u32 entry) {
+/// Also asks the cache for the rest of the entry, which shading will read out of order.
+__device__ u32 key_of(const RenderView& view, const Wave& wave, int bounce, u32 entry) {
   const PathQueue& queue = wave.current;
-  prefetch_entry(wave, job.bounce, entry);
-  if (job.grid.lead > 0 && entry + job.grid.lead < wave.batch.paths())
-    prefetch_entry(wave, job.bounce, entry + job.grid.lead);
+  prefetch(queue.rays + entry);
+  if (bounce > 0) {
+    prefetch(queue.throughputs + entry);
+    prefetch(queue.histories + entry);
+  }
   const InstanceHit found{load(wave.hits.hits + entry), wave.hits.instance(entry)};
   const bool grounded = view.settings.ground.mode != Ground::Mode::kOff;
-  const u32 inside = view.features == Features::kAll && job.bounce > 0 ? queue.histories[entry].inside : 0;
-  const u32 key = shading_key(view, grounded ? load(queue.rays + entry) : Ray{}, found, inside);
-  if (job.grid.prefetches_vertices)
-    prefetch_vertices(view.scene, found.hit.primitive, (key & kTexturedKey) != 0);
-  return key;
+  const u32 inside = view.features == Features::kAll && bounce > 0 ? queue.histories[entry].inside : 0;
+  return shading_key(view, grounded ? load(queue.rays + entry) : Ray{}, found, inside);
 }
 
 /// A counting sort by the whole block. It fills `order` with the numbers below `count`, by the keys of the
@@ -69,7 +51,7 @@ __device__ u32 sort_chunk(const RenderView& view, const Wave& wave, const Shadin
   if (threadIdx.x < kShadingKeys) counts[threadIdx.x] = 0;
   __syncthreads();
   for (u32 i = threadIdx.x; i < count; i += blockDim.x) {
-    const u32 key = key_of(view, wave, job, job.entry(first + i));
+    const u32 key = key_of(view, wave, job.bounce, job.entry(first + i));
     ranked_keys[i] = atomicAdd(counts + key, 1) * kShadingKeys + key;
   }
   __syncthreads();

@@ -21,9 +21,6 @@ struct ShadingGrid {
   u32 threads;
   /// The entries that a block takes at a time, and sorts.
   u32 chunk;
-  /// How far ahead in the queue it asks the cache for entries.
-  u32 lead;
-  bool prefetches_vertices;
 };
 
 /// Shades the current queue's hits, each with no more Features than it needs. The second grid is for those

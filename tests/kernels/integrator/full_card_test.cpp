@@ -24,7 +24,16 @@ class FullCard : public testing::Test {
     room.add(test::globe(32), test::metal(0.3F));
     room.add_sheet(-1, 5, test::matte(0.7F));
     // This also has the driver load the kernels.
-    expected = test::fresh_pixels(gpu, room.scene, {}, settings, kSize, 16);
+    Renderer renderer(gpu);
+    renderer.sync(room.scene, {});
+    renderer.configure(settings, kSize);
+    expected = finished(renderer);
+  }
+
+  /// Always in the same batches, since the film is rounded after each.
+  std::vector<vec4> finished(Renderer& renderer) const {
+    renderer.advance(kInfinity, 1);
+    return test::pixels_after(gpu, renderer, 16);
   }
 
   /// As another program would.
@@ -45,7 +54,7 @@ class FullCard : public testing::Test {
 };
 
 TEST_F(FullCard, ARenderGivesTheSamePictureOrFailsBeforeItsFirstSample) {
-  int finished = 0;
+  int rendered = 0;
   int refused = 0;
   for (const std::size_t mebibytes : {600, 400, 330, 290, 260, 230, 200, 100}) {
     leave_free(mebibytes);
@@ -58,10 +67,10 @@ TEST_F(FullCard, ARenderGivesTheSamePictureOrFailsBeforeItsFirstSample) {
       ++refused;
       continue;
     }
-    EXPECT_TRUE(test::pixels_after(gpu, renderer, 16) == expected) << mebibytes << " MiB";
-    ++finished;
+    EXPECT_TRUE(finished(renderer) == expected) << mebibytes << " MiB";
+    ++rendered;
   }
-  EXPECT_GE(finished, 2);
+  EXPECT_GE(rendered, 2);
   EXPECT_GE(refused, 1);
 }
 
@@ -71,7 +80,7 @@ TEST_F(FullCard, ARenderFinishesThoughAnotherProgramTakesAllThatIsLeft) {
   renderer.configure(settings, kSize);
   renderer.advance(kInfinity, 1);
   leave_free(0);
-  EXPECT_TRUE(test::pixels_after(gpu, renderer, 16) == expected);
+  EXPECT_TRUE(finished(renderer) == expected);
 }
 
 TEST_F(FullCard, OneSceneReplacesAnotherThatLeavesItNoRoom) {
@@ -88,7 +97,7 @@ TEST_F(FullCard, OneSceneReplacesAnotherThatLeavesItNoRoom) {
   leave_free(150);
   renderer.advance(kInfinity, 1);
   renderer.sync(painted(0), {});
-  EXPECT_TRUE(test::pixels_after(gpu, renderer, 16) == expected);
+  EXPECT_TRUE(finished(renderer) == expected);
 }
 
 }  // namespace
