@@ -185,7 +185,7 @@ LUCIDA_AVX2 inline void step_in_leaf(StreamWalk& walk, const StreamLeaf& leaf, S
   const __m256 b = x[0] * y[2] - y[0] * x[2];
   const __m256 c = x[1] * y[0] - y[1] * x[0];
   const __m256 scale = 1.0F / (a + b + c);
-  found.t = (a * z[0] + b * z[1] + c * z[2]) * scale * walk.shear[2];
+  found.t = _mm256_fmadd_ps(a, z[0], _mm256_fmadd_ps(b, z[1], c * z[2])) * scale * walk.shear[2];
   found.u = b * scale;
   found.v = c * scale;
   const auto inside =
