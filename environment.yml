@@ -17,7 +17,7 @@ dependencies:
   - glm
   - embree
   - tbb-devel
-  - openimagedenoise
+  - openimagedenoise=2.5
   # Files
   - assimp
   - draco
