@@ -18,36 +18,35 @@ struct LoneStack {
   LUCIDA_HD Group get(int level) const { return groups[level]; }
 };
 
-template <bool kAnyHit, class Filter>
-LUCIDA_HD LoneWalk walk_alone(const BvhView& bvh, const Ray& ray, const Filter& filter, LoneStack& stack) {
-  LoneWalk done{};
-  const auto run = [&](auto& walk) {
-    for (; walk.has_node() || walk.has_primitive(); walk.resume(bvh, stack)) {
-      if (!walk.has_primitive()) {
-        walk.test_node(bvh, stack);
-        ++done.node_tests;
-      }
-      if (walk.has_primitive()) {
-        walk.test_primitive(bvh, stack, filter, &ray);
-        ++done.primitive_tests;
-      }
+/// Takes a walk that has been started to its end.
+template <class Walk, class Filter>
+LUCIDA_HD void finish_alone(const BvhView& bvh, Walk& walk, const Ray& ray, const Filter& filter,
+                            LoneStack& stack, LoneWalk& done) {
+  for (; walk.busy(); walk.resume(bvh, stack)) {
+    if (!walk.has_primitive()) {
+      walk.test_node(bvh, stack);
+      ++done.node_tests;
     }
-    done.found = walk.result();
-  };
-  Traversal<Tree::kWorld, kAnyHit> world{};
-  world.start(bvh, ray);
-  run(world);
-  if (!world.reaches_tlas(bvh)) return done;
-  Traversal<Tree::kTlas, kAnyHit> objects{};
-  objects.start(bvh, ray, done.found.hit);
-  run(objects);
-  return done;
+    if (walk.has_primitive()) {
+      walk.test_primitive(bvh, stack, filter, &ray);
+      ++done.primitive_tests;
+    }
+  }
+  done.found = walk.result();
 }
 
 template <class Filter>
 LUCIDA_HD LoneWalk walk_alone(const BvhView& bvh, const Ray& ray, const Filter& filter) {
+  LoneWalk done{};
   LoneStack stack;
-  return walk_alone<false>(bvh, ray, filter, stack);
+  Traversal<Tree::kWorld, false> world{};
+  world.start(bvh, ray);
+  finish_alone(bvh, world, ray, filter, stack, done);
+  if (!world.reaches_tlas(bvh)) return done;
+  Traversal<Tree::kTlas, false> objects{};
+  objects.start(bvh, ray, done.found.hit);
+  finish_alone(bvh, objects, ray, filter, stack, done);
+  return done;
 }
 
 }  // namespace lucida::kernels

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "kernels/accel/ray_queue.h"
-#include "kernels/accel/traversal.h"
+#include "kernels/accel/warp_walk.cuh"
 #include "kernels/exec/check.h"
 #include "kernels/exec/device.h"
 
@@ -28,7 +28,6 @@ constexpr int kTraceBlock = 128;
 constexpr int kSharedLevels = 8;
 /// A warp claims up to this many rays with one atomic.
 constexpr u32 kRayChunk = 64;
-constexpr u32 kAllLanes = 0xffffffffU;
 
 /// On a multiprocessor, which leaves a thread 96 or 64 registers.
 constexpr u32 resident_blocks(Tree tree) { return tree == Tree::kTlas ? 5 : 8; }
@@ -63,18 +62,20 @@ __global__ void __launch_bounds__(kTraceBlock, resident_blocks(kTree))
   SplitStack stack{shared + threadIdx.x, spill};
   const u32 lane = threadIdx.x % 32;
 
-  Walk walk;
-  walk.stop();
+  Walk walk{};
   u32 ray = kNone;
   u32 next = 0;  // the warp's claim is [next, end)
   u32 end = 0;
   int busy_floor = 32 - schedule.refill_lanes;
+  const auto finish = [&](u32 done) {
+    const bool deferred = !kObjects && walk.reaches_tlas(bvh);
+    if (deferred) queue.deferred.entries[atomicAdd(&queue.deferred.length->count, 1)] = done;
+    job.finish(done, walk.result(), deferred);
+  };
   for (;;) {
-    const bool idle = !walk.has_node() && !walk.has_primitive();
+    const bool idle = !walk.busy();
     if (idle && ray != kNone) {
-      const bool deferred = !kObjects && walk.reaches_tlas(bvh);
-      if (deferred) queue.deferred.entries[atomicAdd(&queue.deferred.length->count, 1)] = ray;
-      job.finish(ray, walk.result(), deferred);
+      finish(ray);
       ray = kNone;
     }
     if (busy_floor < 0) return;
@@ -85,7 +86,10 @@ __global__ void __launch_bounds__(kTraceBlock, resident_blocks(kTree))
       if (lane == 0) next = atomicAdd(&length->claimed, chunk);
       next = __shfl_sync(kAllLanes, next, 0);
       end = min(next + chunk, count);
-      if (next >= end) busy_floor = -1;  // the queue is empty: finish what is in hand
+      if (next >= end) {  // the queue is empty: finish what is in hand
+        if constexpr (!kObjects) break;
+        busy_floor = -1;
+      }
     }
     const u32 idle_lanes = __ballot_sync(kAllLanes, idle);
     const u32 mine = next + __popc(idle_lanes & ((1U << lane) - 1));
@@ -99,22 +103,11 @@ __global__ void __launch_bounds__(kTraceBlock, resident_blocks(kTree))
       }
     }
 
-    int busy = 0;
     do {
-      if (walk.has_node() && !walk.has_primitive()) walk.test_node(bvh, stack);
-      walk.resume(bvh, stack);
-      int waiting = __popc(__ballot_sync(kAllLanes, walk.has_primitive()));
-      busy = __popc(__ballot_sync(kAllLanes, walk.has_node() || walk.has_primitive()));
-      while (waiting > 0 && waiting * 32 >= schedule.primitive_lanes * busy) {
-        if (walk.has_primitive()) {
-          walk.test_primitive(bvh, stack, job.filter, queue.rays + ray);
-          if constexpr (kObjects) walk.resume(bvh, stack);
-        }
-        waiting = __popc(__ballot_sync(kAllLanes, walk.has_primitive()));
-      }
-      busy = __popc(__ballot_sync(kAllLanes, walk.has_node() || walk.has_primitive()));
-    } while (busy > max(busy_floor, 0));
+      step_together(bvh, walk, stack, job.filter, queue.rays + ray, schedule.primitive_lanes);
+    } while (__popc(__ballot_sync(kAllLanes, walk.busy())) > max(busy_floor, 0));
   }
+  if constexpr (!kObjects) finish_together(bvh, walk, stack, job.filter, queue.rays, ray, finish);
 }
 
 template <Tree kTree, class Job>

@@ -20,12 +20,12 @@ struct NoFilter {};
 /// A ray searches the world's tree, and then the TLAS if it comes near that.
 enum class Tree { kWorld, kTlas };
 
-/// kAnyHit stops at the first hit. A Stack has put(level, group) and get(level) for kStackSize levels.
+/// One that is value-initialised is idle. kAnyHit stops at the first hit. A Stack has put(level, group) and
+/// get(level) for kStackSize levels.
 template <Tree kTree, bool kAnyHit>
 class Traversal {
-  static constexpr bool kObjects = kTree == Tree::kTlas;
-
  public:
+  static constexpr bool kObjects = kTree == Tree::kTlas;
   /// A group a tree level, and for an instance the two that it interrupts.
   static constexpr int kStackSize = kObjects ? 2 * kMaxTreeDepth + 2 : kMaxTreeDepth;
 
@@ -58,6 +58,7 @@ class Traversal {
 
   LUCIDA_HD bool has_node() const { return (children_.bits & 0xffU) != 0; }
   LUCIDA_HD bool has_primitive() const { return (primitives_.bits & 0xffffU) != 0; }
+  LUCIDA_HD bool busy() const { return has_node() || has_primitive(); }
   LUCIDA_HD const InstanceHit& result() const { return result_; }
 
   /// Needs has_node() and not has_primitive().
@@ -124,6 +125,37 @@ class Traversal {
     if (level_ > 0) children_ = stack.get(--level_);
   }
 
+  // Several walks can share one ray's search of the world's tree.
+
+  LUCIDA_HD bool has_postponed() const { return level_ > 0; }
+
+  /// Leaves the group that it postponed last to another walk.
+  template <class Stack>
+  LUCIDA_HD Group give(Stack& stack) {
+    return stack.get(--level_);
+  }
+
+  /// Replaces each part of its ray and its result with other(part).
+  template <class Other>
+  LUCIDA_HD void copy_ray(const Other& other) {
+    box_ray_ = other(box_ray_);
+    triangle_ray_ = other(triangle_ray_);
+    result_.hit = other(result_.hit);
+    inverse_t_ = other(inverse_t_);
+  }
+
+  /// After copying the ray of the walk that gave it.
+  LUCIDA_HD void take(Group group) {
+    stop();
+    children_ = group;
+    result_.instance = kNone;
+  }
+
+  /// A hit that another of them has found.
+  LUCIDA_HD void offer(const Hit& hit) {
+    if (closer(hit)) record(hit);
+  }
+
  private:
   /// Boxes a little beyond a hit are still searched, since rounding may put a tie there.
   static constexpr float kTieReach = 1 - 1e-5F;
@@ -186,7 +218,7 @@ class Traversal {
   Ray ray_;
   const WideNode* nodes_;
   const LeafPrimitive* leaves_;
-  u32 instance_;
+  u32 instance_ = kNone;
   int instance_level_;
 };
 

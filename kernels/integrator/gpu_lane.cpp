@@ -11,7 +11,7 @@ namespace {
 
 /// How a wave trades the time that it takes against the share of the GPU that it holds meanwhile.
 struct Pace {
-  /// The TailStage takes over once no more than this many paths a multiprocessor are left.
+  /// The tail takes over once no more than this many paths a multiprocessor are left.
   u32 tail_paths;
   /// A search gives each thread this many rays, since its last ones leave the warp's other lanes idle...
   u32 rays_per_thread;
@@ -19,7 +19,7 @@ struct Pace {
   u32 least_threads;
 };
 
-Pace pace(bool urgent) { return urgent ? Pace{128, 2, 512} : Pace{16, 4, 128}; }
+Pace pace(bool urgent) { return urgent ? Pace{128, 2, 256} : Pace{16, 8, 128}; }
 
 /// A long queue gets blocks that each fill a multiprocessor. Their warps keep nearly in step, and so share
 /// the fetching of instructions, which otherwise costs more than sorting saves.

@@ -28,7 +28,7 @@ struct ShadingGrid {
 void launch_shading(const Device& device, const RenderView& view, const Wave& wave, int bounce,
                     const ShadingGrid& grid, const ShadingGrid& deferred_grid);
 
-/// Runs the TailStage over the current queue.
+/// Calls finish_path() for each entry of the current queue.
 void launch_tail(const Device& device, const RenderView& view, const Wave& wave, int bounce,
                  const BvhView& bvh);
 

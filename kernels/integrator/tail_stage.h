@@ -2,30 +2,26 @@
 // ray, so one thread takes a path through all of them.
 #pragma once
 
-#include "kernels/accel/lone_walk.h"
 #include "kernels/integrator/shading_key.h"
 #include "kernels/integrator/wavefront_stages.h"
 
 namespace lucida::kernels {
 
-/// By entry of the current queue. It does the arithmetic of the other stages in their order, so the bounce at
-/// which it takes over does not change the picture. As a template it costs the host compiler nothing.
-template <class Trees = BvhView>
-struct TailStage {
-  Trees bvh;
-  /// Not 0.
-  int bounce;
-
-  LUCIDA_HD void operator()(const RenderView& view, const Wave& wave, u32 entry) const {
-    PathState path{.bounce = bounce};
-    const bool history = view.features != Features::kClay || keeps_history<Features::kClay>(view, wave);
-    const u32 id = load_path(view, wave, entry, history, path);
-    // One for both rays: the driver sets aside the largest kernel's stack for every thread that fits the GPU.
-    LoneStack stack;
-    for (;;) {
-      const InstanceHit found =
-          walk_alone<false>(bvh, path.ray, FaceFilter{view.bounce_flags, view.scene}, stack).found;
-      VertexResult result;
+/// Takes an entry of the current queue from `bounce`, which is not 0, to its path's end. It does the
+/// arithmetic of the other stages in their order, so that bounce does not change the picture. All of a warp's
+/// lanes call it, and those that are not `live` help the others with their rays. A Search has:
+///   find<kAnyHit>(wanted, ray, flags)   the ray's hit, if this lane wants one
+///   any(condition)                      true if it is in any lane
+template <class Search>
+LUCIDA_HD void finish_path(const RenderView& view, const Wave& wave, int bounce, u32 entry, bool live,
+                           Search& search) {
+  PathState path{.bounce = bounce};
+  const bool history = view.features != Features::kClay || keeps_history<Features::kClay>(view, wave);
+  const u32 id = live ? load_path(view, wave, entry, history, path) : kNone;
+  for (; search.any(live); ++path.bounce) {
+    const InstanceHit found = search.template find<false>(live, path.ray, view.bounce_flags);
+    VertexResult result;
+    if (live) {
       if (view.features == Features::kClay) {
         shade_path<Features::kClay>(view, wave, id, path, found, result);
       } else if (view.features == Features::kBasic ||
@@ -35,16 +31,17 @@ struct TailStage {
       } else {
         shade_path<Features::kAll>(view, wave, id, path, found, result);
       }
-      if (result.direct.casts_shadow()) {
-        atomic_add(wave.lengths[path.bounce].shadows.count, 1);
-        const FaceFilter filter{view.shadow_flags, view.scene};
-        if (walk_alone<true>(bvh, result.direct.shadow_ray, filter, stack).found.hit.primitive == kNone)
-          wave.radiance[id].add(result.direct.unshadowed);
-      }
-      if (!result.continues) return;
-      atomic_add(wave.lengths[++path.bounce].paths.count, 1);
     }
+    const DirectLight& direct = result.direct;
+    const InstanceHit blocker =
+        search.template find<true>(direct.casts_shadow(), direct.shadow_ray, view.shadow_flags);
+    if (direct.casts_shadow()) {
+      atomic_add(wave.lengths[path.bounce].shadows.count, 1);
+      if (blocker.hit.primitive == kNone) wave.radiance[id].add(direct.unshadowed);
+    }
+    live = result.continues;
+    if (live) atomic_add(wave.lengths[path.bounce + 1].paths.count, 1);
   }
-};
+}
 
 }  // namespace lucida::kernels

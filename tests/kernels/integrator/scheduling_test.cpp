@@ -1,6 +1,7 @@
 // The GPU's ways of sharing out work, none of which may show in the picture.
 #include <glm/ext/matrix_transform.hpp>
 
+#include "kernels/accel/lone_walk.h"
 #include "kernels/integrator/tail_stage.h"
 #include "kernels/integrator/wave_plan.h"
 #include "kernels/integrator/wavefront.h"
@@ -58,7 +59,18 @@ Stage every_class() {
   return stage;
 }
 
-/// Shades the camera's hits with all features, and leaves the rest to the TailStage, as a GPU may.
+struct LoneSearch {
+  const BvhView& bvh;
+  const SceneView& scene;
+
+  static bool any(bool condition) { return condition; }
+  template <bool kAnyHit>
+  InstanceHit find(bool wanted, const Ray& ray, u32 flags) const {
+    return wanted ? walk_alone(bvh, ray, FaceFilter{flags, scene}).found : InstanceHit{};
+  }
+};
+
+/// Shades the camera's hits with all features, and leaves the rest to finish_path(), as a GPU may.
 struct TailLauncher {
   BvhView bvh;
   Device cpu;
@@ -72,7 +84,9 @@ struct TailLauncher {
     for (u32 i = 0; i < wave.lengths[stage.bounce].paths.count; ++i) stage(view, wave, i, true);
   }
   bool drain(const RenderView& view, const Wave& wave, int bounce) const {
-    if (bounce > 0) launch(view, wave, wave.lengths[bounce].paths.count, TailStage<>{bvh, bounce});
+    const LoneSearch search{bvh, view.scene};
+    for (u32 i = 0; bounce > 0 && i < wave.lengths[bounce].paths.count; ++i)
+      finish_path(view, wave, bounce, i, true, search);
     return bounce > 0;
   }
   static u32 width(int /*bounce*/, QueueLength BounceLengths::* /*queue*/) { return 1; }
