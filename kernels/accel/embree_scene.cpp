@@ -55,6 +55,30 @@ ScenePointer scene_of_faces(RTCDevice device, const Geometry& geometry, FaceRang
   return scene;
 }
 
+/// A little larger, for the rounding of may_meet().
+Bounds scene_bounds(const ScenePointer& scene) {
+  RTCBounds box;
+  rtcGetSceneBounds(scene.get(), &box);
+  const Bounds exact{{box.lower_x, box.lower_y, box.lower_z}, {box.upper_x, box.upper_y, box.upper_z}};
+  if (exact.empty()) return {};
+  const float margin = 1e-5F * max_component(glm::max(abs(exact.lo), abs(exact.hi)));
+  return {exact.lo - margin, exact.hi + margin};
+}
+
+/// A call into Embree takes several times as long, even for a ray that meets nothing.
+bool may_meet(const Bounds& box, const Ray& ray, float t_max) {
+  float entry = 0;
+  float exit = t_max;
+  for (int axis = 0; axis < 3; ++axis) {
+    const float inverse = 1 / copysignf(glm::max(fabsf(ray.direction[axis]), 1e-18F), ray.direction[axis]);
+    const float low = (box.lo[axis] - ray.origin[axis]) * inverse;
+    const float high = (box.hi[axis] - ray.origin[axis]) * inverse;
+    entry = glm::max(entry, glm::min(low, high));
+    exit = glm::min(exit, glm::max(low, high));
+  }
+  return entry <= exit * (1 + 1e-5F);
+}
+
 RTCRay embree_ray(const Ray& ray, float t_max) {
   const vec3 o = ray.origin;
   const vec3 d = ray.direction;
@@ -256,6 +280,7 @@ void EmbreeScene::build_recent() {
   rtcCommitScene(objects.get());
   check();
   recent_ = std::move(objects);
+  recent_bounds_ = scene_bounds(recent_);
 }
 
 void EmbreeScene::check() const {
@@ -290,7 +315,7 @@ void EmbreeScene::closest_hits(std::span<const Ray> rays, const Filter& filter, 
     if (world_) keep(Query(geometry_, ray, filter, mask()).closest(world_.get(), hit.t));
     if (settled_)
       keep(Query(geometry_, ray, filter, 0).skipping(recent_instances_).closest(settled_.get(), hit.t));
-    if (recent_)
+    if (recent_ && may_meet(recent_bounds_, ray, hit.t))
       keep(Query(geometry_, ray, filter, 0).among(recent_instances_).closest(recent_.get(), hit.t));
   }
 }
@@ -305,7 +330,8 @@ void EmbreeScene::any_hits(std::span<const Ray> rays, const Filter& filter,
         (streamed_world_ && hits[i].primitive != kNone) ||
         (world_ && Query(geometry_, ray, filter, mask()).any(world_.get())) ||
         (settled_ && Query(geometry_, ray, filter, 0).skipping(recent_instances_).any(settled_.get())) ||
-        (recent_ && Query(geometry_, ray, filter, 0).among(recent_instances_).any(recent_.get()));
+        (recent_ && may_meet(recent_bounds_, ray, ray.t_max) &&
+         Query(geometry_, ray, filter, 0).among(recent_instances_).any(recent_.get()));
   }
 }
 

@@ -66,6 +66,7 @@ class EmbreeScene {
   /// that have changed since are passed over in it. They are in a small second tree, with the spheres.
   ScenePointer settled_;
   ScenePointer recent_;
+  Bounds recent_bounds_;
   /// Sorted. Embree knows them by their place here, since a build takes time for every id below the highest.
   std::vector<u32> recent_instances_;
 };
