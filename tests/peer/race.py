@@ -19,8 +19,8 @@ from with_mitsuba import environment_map
 
 VARIANTS = {"cuda": ["cuda_ad_rgb"], "cpu": ["llvm_ad_rgb", "scalar_rgb"]}
 SAMPLERS = ["independent", "multijitter"]
-#: Renderers whose means differ by more than this are not rendering the same picture.
-BRIGHTNESS_TOLERANCE = 0.01
+#: Renderers whose means differ by more than this, besides noise, are not rendering the same picture.
+BRIGHTNESS_TOLERANCE = 0.005
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Result:
     error: float
     #: The picture's mean over the reference's.
     brightness: float
+    #: The standard error of that in one run.
+    uncertainty: float
 
     def __str__(self) -> str:
         figures = f"{self.seconds:8.3f} s, relative MSE {self.error:.3e}, brightness {self.brightness:.4f}"
@@ -38,7 +40,7 @@ class Result:
 
 
 def check_brightness(result: Result) -> None:
-    if not abs(result.brightness - 1) <= BRIGHTNESS_TOLERANCE:
+    if not abs(result.brightness - 1) <= BRIGHTNESS_TOLERANCE + 4 * result.uncertainty:
         raise SystemExit(f"{result.name} is {result.brightness:.4f} times as bright as Lucida's reference")
 
 
@@ -79,7 +81,8 @@ def measure(name: str, render: Renderer, spp: int, runs: int, reference: Array) 
     for seed in range(1, runs + 1):
         picture, seconds = render(spp, seed)
         error = np.mean((picture - reference) ** 2 / (reference**2 + 0.01))
-        figures.append((seconds, float(error), float(picture.mean() / reference.mean())))
+        greys = (picture - reference).mean(axis=2) / reference.mean()
+        figures.append((seconds, float(error), 1 + float(greys.mean()), float(greys.std() / greys.size**0.5)))
     result = Result(name, spp, *map(statistics.median, zip(*figures, strict=True)))
     print(result, f"({runs} run{'s' * (runs > 1)})", flush=True)
     return result
