@@ -1,6 +1,7 @@
 // Launches the wavefront stages as loops. Each core runs waves that are small enough to stay in its cache.
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <mutex>
 #include <vector>
 
@@ -8,6 +9,7 @@
 #include "kernels/exec/parallel.h"
 #include "kernels/integrator/backend.h"
 #include "kernels/integrator/prefetch.h"
+#include "kernels/integrator/shading_key.h"
 #include "kernels/integrator/wavefront.h"
 
 namespace lucida::kernels {
@@ -18,14 +20,14 @@ constexpr u32 kCpuWavePaths = 1024;
 constexpr u32 kLeastWavesPerCore = 4;
 
 template <class Loop>
-[[gnu::flatten]] LUCIDA_AVX2 void run_with_avx2(const Loop& loop) {
-  loop();
+[[gnu::flatten]] LUCIDA_AVX2 auto run_with_avx2(const Loop& loop) {
+  return loop();
 }
 
 /// Runs the loop as it is compiled for the best instructions that the processor has.
 template <class Loop>
-void run_loop(const Loop& loop) {
-  use_avx2() ? run_with_avx2(loop) : loop();
+auto run_loop(const Loop& loop) {
+  return use_avx2() ? run_with_avx2(loop) : loop();
 }
 
 class CpuLauncher {
@@ -40,19 +42,13 @@ class CpuLauncher {
   template <Features kFeatures>
   static void launch_queue(const RenderView& view, const Wave& wave, const ShadeStage<kFeatures>& stage) {
     const u32 count = wave.lengths[stage.bounce].paths.count;
-    run_loop([&] {
-      for (u32 first = 0; first < count; first += RunPrefetch::kRun) {
-        const u32 lanes = std::min(RunPrefetch::kRun, count - first);
-        const RunPrefetch run(view, wave, stage.bounce, first, lanes);
-        run.ask_for_lights(0);
-        run.ask_for_lights(1);
-        for (u32 lane = 0; lane < lanes; ++lane) {
-          run.ask_for_lights(lane + 2);
-          const Lookahead ahead = run[lane];
-          stage(view, wave, first + lane, true, &ahead);
-        }
-      }
-    });
+    for (u32 first = 0; first < count; first += RunPrefetch::kRun) {
+      const u32 size = std::min(RunPrefetch::kRun, count - first);
+      const RunPrefetch run = prefetch(view, wave, stage.bounce, first, size);
+      const u64 basic = view.mixes_features() ? basic_lanes(view, wave, stage.bounce, first, size) : 0;
+      shade(view, wave, ShadeStage<Features::kBasic>{stage.bounce}, run, first, basic);
+      shade(view, wave, stage, run, first, ~basic & ~u64{0} >> (RunPrefetch::kRun - size));
+    }
   }
 
   static bool drain(const RenderView& /*view*/, const Wave& wave, int bounce) {
@@ -65,6 +61,37 @@ class CpuLauncher {
   static void finish(StageTime /*time*/) {}
 
  private:
+  static_assert(RunPrefetch::kRun == 64, "a set of lanes is a u64");
+
+  static RunPrefetch prefetch(const RenderView& view, const Wave& wave, int bounce, u32 first, u32 size) {
+    return run_loop([&] { return RunPrefetch(view, wave, bounce, first, size); });
+  }
+
+  /// The lanes of a run that need no more than Features::kBasic.
+  static u64 basic_lanes(const RenderView& view, const Wave& wave, int bounce, u32 first, u32 size) {
+    u64 lanes = 0;
+    for (u32 entry = first; entry < first + size; ++entry) {
+      const u32 key =
+          shading_key(view, wave.current.rays[entry], {wave.hits.hits[entry], wave.hits.instance(entry)},
+                      bounce == 0 ? 0 : wave.current.histories[entry].inside);
+      lanes |= u64{key < kFirstFullKey} << (entry - first);
+    }
+    return lanes;
+  }
+
+  template <Features kFeatures>
+  static void shade(const RenderView& view, const Wave& wave, const ShadeStage<kFeatures>& stage,
+                    const RunPrefetch& run, u32 first, u64 lanes) {
+    run_loop([&] {
+      for (u64 left = lanes; left != 0; left &= left - 1) {
+        const u32 lane = std::countr_zero(left);
+        run.ask_for_lights(lane + 2);
+        const Lookahead ahead = run[lane];
+        stage(view, wave, first + lane, true, &ahead);
+      }
+    });
+  }
+
   Device cpu_;
 };
 
