@@ -19,11 +19,13 @@ struct Batch {
   /// If not null, the run counts only the pixels of these tiles.
   const u32* tiles = nullptr;
   PathRecords records;
+  /// Without tiles, the run counts only every so many pixels.
+  u32 stride = 1;
 
   LUCIDA_HD u32 paths() const { return pixels * samples; }
   LUCIDA_HD u32 nth_pixel(u32 n) const {
     n += first_pixel;
-    return tiles == nullptr ? n : tiles[n / kTilePixels] * kTilePixels + n % kTilePixels;
+    return tiles == nullptr ? n * stride : tiles[n / kTilePixels] * kTilePixels + n % kTilePixels;
   }
   LUCIDA_HD u32 pixel(u32 path) const { return nth_pixel(path / samples); }
   LUCIDA_HD u32 sample(u32 path) const { return first_sample + path % samples; }

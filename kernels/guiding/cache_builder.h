@@ -1,33 +1,45 @@
-// Makes a GuidingCache from path records.
+// Makes a GuidingCache from path records, and from the cache before it.
 #pragma once
 
 #include "kernels/exec/buffer.h"
-#include "kernels/guiding/guiding_cache.h"
-#include "kernels/guiding/path_records.h"
+#include "kernels/guiding/cell_samples.h"
+#include "kernels/guiding/key_sorter.h"
 
 namespace lucida::kernels {
 
-/// Sums are doubles, so that the order in which threads add to them is lost in the rounding to floats.
-struct CellSums {
-  double direct;
-  double indirect;
-  /// The second moment of the indirect light, if the material alone chose directions.
-  double unguided;
-  /// By bin, the integral of the square of the light that is reflected from it.
-  double squares[kBins];
+/// A run of the sorted vertices that fills one voxel.
+struct CellRange {
+  u32 first;
+  u32 count;
+  int level;
 };
 
 class GuidingCacheBuilder {
  public:
-  /// `grid` gives the cells' sizes. The result is valid until the next call.
-  GuidingCache build(const Device& device, const PathRecords& records, GuidingCache grid);
+  /// The next cache starts from nothing.
+  void forget() { cache_ = {}; }
+
+  /// Uses the records up. What earlier ones have taught counts for `memory` times as much as it did. The
+  /// result is valid until the next call.
+  GuidingCache build(const Device& device, const PathRecords& records, const GuidingGrid& grid, float memory);
+  /// Those that the last call could learn from.
+  u32 vertices() const { return vertices_; }
 
  private:
-  /// By slot, and last the number of cells.
-  Buffer<u32> visits_;
-  Buffer<u16> slots_;
-  Buffer<CellSums> sums_;
-  Buffer<GuidingCell> cells_;
+  struct Storage {
+    Buffer<u32> slots;
+    Buffer<GuidingCell> cells;
+    Buffer<CellHistory> histories;
+  };
+
+  GuidingCache cache_;
+  /// That cache's, and room for the next.
+  Storage current_;
+  Storage next_;
+  Buffer<u32> count_;
+  KeySorter sorter_;
+  Buffer<CellRange> ranges_;
+  u32 vertices_ = 0;
 };
 
 }  // namespace lucida::kernels

@@ -15,27 +15,68 @@ struct alignas(16) PathVertex {
   /// What the path had gathered before this vertex, and what it found emitted here.
   float before = 0;
   float emitted = 0;
-  /// The density of the next ray, times its probability of surviving the roulette.
-  float pdf = 0;
-  /// That of the material alone, as the top half of a float.
-  u32 material_pdf : 16 = 0;
-  u32 bin : 8 = 0;
-  /// See facing_of(). Only surfaces that spread light have one.
+  /// The next ray's, as pack_direction() gives it.
+  u32 direction = 0;
+  /// The next ray's density, and that of the material alone. Zero for a mirror's ray.
+  BfloatPair densities;
+  /// The BsdfProxy, packed.
+  u32 normal = 0;
+  u32 wo = 0;
+  u32 diffuse : 8 = 0;
+  u32 translucent : 8 = 0;
+  u32 glossy : 8 = 0;
+  u32 roughness : 8 = 0;
+  u32 albedo_bits : 16 = 0;
+  /// See facing_of(). Only surfaces that can be guided have one.
   u32 facing : 3 = kNoFacing;
   u32 continues : 1 = 0;
+  /// Of the light that the shadow ray went to, and in 1023rds the probability of such a ray.
+  u32 light_kind : 2 = 0;
+  u32 light_probability : 10 = 0;
 
-  /// Notes the ray by which the path leaves.
-  LUCIDA_HD void leave(vec3 direction, float density, bool survives) {
-    pdf = density;
-    bin = DirectionBin::of(direction).index;
-    continues = survives ? 1 : 0;
+  /// Training replaces `before` and `emitted` by the radiance that the next ray found, and one over how far
+  /// away.
+  LUCIDA_HD void set_credit(float radiance, float one_over_distance) {
+    before = radiance;
+    emitted = one_over_distance;
+  }
+  LUCIDA_HD float credit() const { return before; }
+  LUCIDA_HD float nearness() const { return emitted; }
+
+  LUCIDA_HD void set_light(int kind, float probability) {
+    light_kind = kind;
+    light_probability = static_cast<u32>(1023 * probability + 0.5F);
+  }
+
+  LUCIDA_HD void set_bsdf(const BsdfProxy& bsdf) {
+    const auto byte = [](float share) { return static_cast<u32>(255 * clamp01(share) + 0.5F); };
+    normal = pack_direction(bsdf.normal);
+    wo = pack_direction(bsdf.wo);
+    diffuse = byte(bsdf.diffuse);
+    translucent = byte(bsdf.translucent);
+    glossy = byte(bsdf.glossy);
+    roughness = byte(sqrtf(bsdf.alpha));
+    albedo_bits = float_bits(bsdf.albedo) >> 16;
+  }
+
+  LUCIDA_HD float albedo() const { return bits_float(static_cast<u32>(albedo_bits) << 16); }
+
+  LUCIDA_HD BsdfProxy bsdf() const {
+    const auto share = [](u32 byte) { return static_cast<float>(byte) * (1.0F / 255); };
+    return {.normal = unpack_direction(normal),
+            .wo = unpack_direction(wo),
+            .albedo = albedo(),
+            .diffuse = share(diffuse),
+            .translucent = share(translucent),
+            .glossy = share(glossy),
+            .alpha = sqr(share(roughness))};
   }
 };
 
 struct PathRecords {
   static constexpr int kVertices = 8;
   /// More add nothing to the cache.
-  static constexpr u32 kMostRecords = 3U << 17;
+  static constexpr u32 kMostRecords = 1U << 18;
 
   /// Vertex k of record i is at k * count + i.
   PathVertex* vertices = nullptr;

@@ -36,8 +36,9 @@ LUCIDA_HD vec3 environment_emission(const RenderView& view, const PathState& pat
 LUCIDA_HD vec3 surface_emission(const RenderView& view, const PathState& path, const InstanceHit& found,
                                 const Surface& surface, vec3 radiance) {
   const bool sampled = path.history.pdf > 0 && view.light_probabilities.tree > 0;
-  const float density =
-      sampled ? light_pdf(view.scene, view.lights, view.light_probabilities, path.ray, found, surface) : 0;
+  const float density = sampled ? light_pdf(view.scene, view.lights, view.light_probabilities, path.ray,
+                                            path.history.hemisphere, found, surface)
+                                : 0;
   return weighted_emission(view.settings, path, radiance * radiance_scale(view.scene, path.history.inside),
                            density, path.bounce);
 }

@@ -25,7 +25,7 @@ LUCIDA_HD void scatter(const RenderView& view, PathState& path, const Scatterer&
   const bool roulette = plays_roulette(view.settings, path);
   vec2 u = lit || roulette || guided_roulette ? path.draw(Draw::kLightAndRoulette) : vec2(0);
   if (lit && choose(strategy.shadow_probability, u.x))
-    estimate_direct_light<kFeatures>(view, path, scatterer, site, strategy, u.x, result.direct);
+    estimate_direct_light<kFeatures>(view, path, scatterer, site, strategy, u.x, record, result.direct);
   if (guided_roulette && u.y >= strategy.survival_probability) return;
 
   const ScatterSample next = sample_direction(path, scatterer, strategy, record);
@@ -41,7 +41,7 @@ LUCIDA_HD void scatter(const RenderView& view, PathState& path, const Scatterer&
     result.emitted = vec3(weight);
     result.continues = false;
   }
-  if (record != nullptr) record->leave(next.direction, next.pdf * survival, result.continues);
+  if (record != nullptr) record->continues = result.continues ? 1 : 0;
 }
 
 template <Features kFeatures>
@@ -69,10 +69,11 @@ LUCIDA_HD void shade_surface(const RenderView& view, PathState& path, const Inst
   const Bsdf<kAll> bsdf(inputs, wo, scene.tables, view.settings.multiscatter);
   if (bsdf.spreads())
     offer_aovs(out.aovs, path, inputs.base_color + inputs.f0 * (1 - inputs.metallic), inputs.normal);
-  const SamplingStrategy strategy =
-      guided_strategy(view.guiding_cache, view.settings, path, surface.position, inputs.geometric_normal,
-                      bsdf.diffuse_fraction(), out.record);
-  const SurfaceSite site{surface, m.solid, path.ray.direction, path.history.inside};
+  const SamplingStrategy strategy = guided_strategy(view.guiding_cache, view.settings, path, surface.position,
+                                                    inputs.geometric_normal, bsdf.proxy(), out.record);
+  const bool opaque = inputs.transmission == 0 && inputs.diffuse_transmission == 0;
+  const SurfaceSite site{surface, m.solid, path.ray.direction, path.history.inside,
+                         opaque ? lit_hemisphere(view, inputs.geometric_normal) : kNone};
   scatter<kFeatures>(view, path, bsdf, site, strategy, out.record, result);
 }
 
@@ -93,6 +94,7 @@ LUCIDA_HD void shade_matte(const RenderView& view, PathState& path, const Instan
     site.point = surface.spawn_point(-path.ray.direction);
     matte = {side * surface.normal, vec3(view.settings.clay)};
   }
+  if (kFeatures != Features::kClay) site.hemisphere = lit_hemisphere(view, matte.normal);
   offer_aovs(out.aovs, path, glm::min(matte.albedo, 1.0F), matte.normal);
   scatter<kFeatures>(view, path, matte, site, {}, out.record, result);
   if (catches_shadows) subtract_open_light(view, path, result);

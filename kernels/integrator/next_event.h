@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/geometry/face_filter.h"
+#include "kernels/guiding/path_records.h"
 #include "kernels/guiding/sampling_strategy.h"
 #include "kernels/integrator/emission.h"
 #include "kernels/integrator/ground.h"
@@ -10,24 +11,35 @@
 
 namespace lucida::kernels {
 
+/// For a site that is lit only from above `normal`. Nothing but the light tree needs it.
+LUCIDA_HD u32 lit_hemisphere(const RenderView& view, vec3 normal) {
+  return view.light_probabilities.tree > 0 ? pack_direction(normal) : kNone;
+}
+
 /// `choice` is a random number that picks the light. `direct` starts dark, and stays so if the sample is
 /// worthless.
 template <Features kFeatures, class Scatterer, class Site>
 LUCIDA_HD void estimate_direct_light(const RenderView& view, const PathState& path,
                                      const Scatterer& scatterer, const Site& site,
-                                     const SamplingStrategy& strategy, float choice, DirectLight& direct) {
+                                     const SamplingStrategy& strategy, float choice, PathVertex* record,
+                                     DirectLight& direct) {
   const vec3 from = site.position();
+  const LightProbabilities& even = view.light_probabilities;
+  const vec3 kinds = strategy.light_kinds({even.environment, even.distant, even.tree});
   const LightSample light = sample_light<kFeatures == Features::kClay>(
-      view.scene, view.lights, view.environment, view.light_probabilities, from, path.ray.time,
+      view.scene, view.lights, view.environment, even, kinds, from, site.hemisphere, path.ray.time,
       path.draw(Draw::kLightPoint), choice);
   if (!(max_component(light.weight) > 0)) return;
+  if (record != nullptr)
+    record->set_light(light.kind, strategy.shadow_probability * (light.kind == 0   ? kinds.x
+                                                                 : light.kind == 1 ? kinds.y
+                                                                                   : kinds.z));
   const Scattering scattering = scatterer.evaluate(light.direction);
   if (scattering.value == vec3(0)) return;
   const bool punctual = light.pdf == kDeltaPdf;
   vec3 radiance = path.throughput * scattering.value * light.weight / strategy.shadow_probability;
-  if (!punctual)
-    radiance *=
-        mis_weight(light.pdf * strategy.shadow_probability, strategy.pdf(light.direction, scattering.pdf));
+  // MIS leaves the guided density out: it would cost a pass over the lobes, and gains next to nothing.
+  if (!punctual) radiance *= mis_weight(light.pdf * strategy.shadow_probability, scattering.pdf);
 
   Ray& ray = direct.shadow_ray;
   ray = {site.spawn_point(light.direction), light.distance, light.direction, path.ray.time};

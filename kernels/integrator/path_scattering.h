@@ -21,28 +21,23 @@ LUCIDA_HD float disperse(PathState& path, const Material& m) {
 /// Looks a surface up in the guiding cache, and decides from that what its two rays are worth. `normal` is on
 /// the path's side. `record` may be null, here and below.
 LUCIDA_HD SamplingStrategy guided_strategy(const GuidingCache& cache, const IntegratorSettings& settings,
-                                           PathState& path, vec3 position, vec3 normal,
-                                           float diffuse_fraction, PathVertex* record) {
-  // A glossier surface reflects something else to each viewer, so a cell's mean says little of it.
-  constexpr float kLeastDiffuseFraction = 0.25F;
-  SamplingStrategy strategy;
-  if (!(diffuse_fraction > kLeastDiffuseFraction)) return strategy;
+                                           PathState& path, vec3 position, vec3 normal, const BsdfProxy& bsdf,
+                                           PathVertex* record) {
+  constexpr float kLeastGuidable = 0.1F;
+  if (!(bsdf.guidable() > kLeastGuidable)) return {};
   const u32 facing = facing_of(normal);
-  strategy.cell = path.ahead != nullptr ? path.ahead->cell : cache.find(position, facing);
-  if (strategy.cell != nullptr) {
-    strategy.guiding_probability = strategy.cell->guiding_probability * diffuse_fraction;
-    const float throughput = average(path.throughput);
-    float& expected = path.history.expected;
-    if (expected == 0) {
-      expected = throughput * strategy.cell->indirect;
-    } else if (settings.roulette) {
-      strategy.set_roulette(glm::min(throughput / expected, 1e30F));
-    }
-  }
   if (record != nullptr) {
     record->position = position;
     record->facing = facing;
+    record->set_bsdf(bsdf);
   }
+  const GuidingCell* cell = path.ahead != nullptr ? path.ahead->cell : cache.find(position, facing);
+  if (cell == nullptr) return {};
+  SamplingStrategy strategy = SamplingStrategy::in(*cell, position, bsdf);
+  const float throughput = average(path.throughput);
+  float& expected = path.history.expected;
+  if (expected == 0) expected = throughput * strategy.indirect(bsdf);
+  if (settings.roulette && expected > 0) strategy.set_roulette(bsdf, glm::min(throughput / expected, 1e30F));
   return strategy;
 }
 
@@ -53,21 +48,23 @@ LUCIDA_HD ScatterSample sample_direction(const PathState& path, const Scatterer&
   return scatterer.sample(path.draw(Draw::kDirection));
 }
 
-/// From the mixture of the BSDF and the guiding cache's cell.
+/// From the mixture of the BSDF and the guiding cache's lobes. The pdf that it gives is the BSDF's, for MIS.
 template <bool kLayers>
 LUCIDA_HD ScatterSample sample_direction(const PathState& path, const Bsdf<kLayers>& bsdf,
                                          const SamplingStrategy& strategy, PathVertex* record) {
   vec2 u = path.draw(Draw::kDirection);
   const float guided = strategy.guiding_probability;
-  const ScatterSample next = guided > 0 && choose(guided, u.x)
-                                 ? ScatterSample{strategy.cell->sample(u), {}, kProposedPdf}
-                                 : bsdf.propose(u, path.draw(Draw::kLobe));
+  const ScatterSample next =
+      guided > 0 && choose(guided, u.x) ? strategy.sample(u) : bsdf.propose(u, path.draw(Draw::kLobe));
   if (next.pdf != kProposedPdf) return {next.direction, next.weight / (1 - guided), next.pdf};
   const Scattering scattering = bsdf.evaluate(next.direction);
   if (!(scattering.pdf > 0)) return {};
-  if (record != nullptr) record->material_pdf = float_bits(scattering.pdf) >> 16;
   const float pdf = strategy.pdf(next.direction, scattering.pdf);
-  return {next.direction, scattering.value / pdf, pdf};
+  if (record != nullptr) {
+    record->direction = pack_direction(next.direction);
+    record->densities = BfloatPair::of(pdf, scattering.pdf);
+  }
+  return {next.direction, scattering.value / pdf, scattering.pdf};
 }
 
 /// Turns the path into the sampled direction.
@@ -76,6 +73,7 @@ LUCIDA_HD void extend_path(PathState& path, const Site& site, const ScatterSampl
                            const SamplingStrategy& strategy) {
   path.throughput *= next.weight;
   path.history.pdf = next.pdf > 0 ? next.pdf / strategy.shadow_probability : next.pdf;
+  path.history.hemisphere = site.hemisphere;
   path.history.inside = site.inside(next.direction);
   path.ray = {site.spawn_point(next.direction), kInfinity, next.direction, path.ray.time};
 }
@@ -87,7 +85,7 @@ LUCIDA_HD bool plays_roulette(const IntegratorSettings& settings, const PathStat
 
 /// What that roulette goes by. A guided path has the less throughput the more light it heads for.
 LUCIDA_HD float roulette_weight(const PathState& path) {
-  return (path.history.expected > 0 ? 4 : 2) * max_component(path.throughput);
+  return (path.history.expected > 0 ? 32 : 2) * max_component(path.throughput);
 }
 
 }  // namespace lucida::kernels

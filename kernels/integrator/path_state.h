@@ -10,10 +10,12 @@ namespace lucida::kernels {
 
 /// What a path remembers of its last vertex.
 struct alignas(16) PathHistory {
-  /// Of the direction it took, over the probability that a light was sampled there too.
+  /// The material's, of the direction it took, over the probability that a light was sampled there too.
   float pdf = kDeltaPdf;
   /// The indirect light that the guiding cache expects its pixel to get; 0 until it has met a cell.
   float expected = 0;
+  /// Where lights were sampled from there, as Receiver::at() takes it.
+  u32 hemisphere = kNone;
   /// The material of the solid that it is in, plus one; 0 outside.
   u32 inside : 30 = 0;
   /// It has met the surface that its AOVs describe.

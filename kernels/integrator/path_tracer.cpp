@@ -35,9 +35,10 @@ void PathTracer::start(const RenderView& view, Accelerator& accelerator, SampleH
   guiding_cache_ = {};
   moving_ = false;
   // Training iterations need every pixel, so they end before any tile can stop.
-  training_.start(device_, view_.lens, !learns() ? 0 : adaptive_ ? AdaptiveSampling::kLeastSamples : kNone);
+  training_.start(device_, view_.lens, adaptive_ ? AdaptiveSampling::kLeastSamples : Training::kNever);
+  if (!learns()) training_.stop();
   // Their memory comes before that of the queues, which take what is left.
-  if (training_.iteration_end() != kNone) training_.records(0);
+  training_.reserve();
 }
 
 void PathTracer::start_frame(const RenderView& view, Accelerator& accelerator) {
@@ -51,7 +52,7 @@ void PathTracer::start_frame(const RenderView& view, Accelerator& accelerator) {
   if (learns()) {
     training_.start_frame(device_, view_.lens, position());
   } else {
-    training_.start(device_, view_.lens, 0);
+    training_.stop();
     guiding_cache_ = {};
   }
   // It has missed nothing: the frames before it were the iteration's other samples.
@@ -113,7 +114,9 @@ void PathTracer::resume(std::span<const std::byte> state) {
   if (adaptive_) adaptive_->list_tiles();
 }
 
-u32 PathTracer::position() const { return view_.settings.first_sample + next_.first_sample; }
+int PathTracer::position() const {
+  return static_cast<int>(view_.settings.first_sample + next_.first_sample);
+}
 
 double PathTracer::affordable_paths(double budget_ms) const {
   const double least = device_.is_cuda() ? kMinGpuPathsPerProcessor : kMinCpuPathsPerProcessor;
@@ -124,14 +127,16 @@ double PathTracer::affordable_paths(double budget_ms) const {
 /// A render that starts late traces the training iterations that it has missed, a batch a call, without
 /// adding them to the film.
 void PathTracer::catch_up(double budget_ms) {
-  const u32 first = training_.iteration_start() + caught_up_samples_;
+  const PathRecords records = training_.records(0);
+  const u32 first = records.first_sample + caught_up_samples_;
   const u32 missed = std::min(training_.iteration_end(), position()) - first;
   const u32 samples = hook_ ? 1 : std::min(missed, kMostBatchSamples);
-  const u32 pixels =
-      std::clamp(static_cast<u32>(affordable_paths(budget_ms)) / samples, 1U, pixels_ - caught_up_pixels_);
-  render({caught_up_pixels_, pixels, first, samples, nullptr, training_.records(0)}, 0, {});
+  const u32 pixels = std::clamp(static_cast<u32>(affordable_paths(budget_ms)) / samples, 1U,
+                                records.records_per_sample - caught_up_pixels_);
+  render({caught_up_pixels_, pixels, first, samples, nullptr, records, records.stride}, 0, {});
   caught_up_pixels_ += pixels;
-  if (caught_up_pixels_ < pixels_) return;
+  if (caught_up_pixels_ < records.records_per_sample) return;
+  caught_up_pixels_ = pixels_;
   if (samples < missed) {
     caught_up_samples_ += samples;
     caught_up_pixels_ = 0;
@@ -165,7 +170,7 @@ Batch PathTracer::plan(double budget_ms, int max_samples) {
   } else if (next_.first_pixel == 0 && !hook_) {
     batch.samples = static_cast<u32>(std::clamp<double>(paths / left, 1, room));
   }
-  if (position() + batch.samples > training_.iteration_start())
+  if (position() + static_cast<int>(batch.samples) > training_.iteration_start())
     batch.records = training_.records(view_.settings.first_sample);
   return batch;
 }

@@ -57,7 +57,7 @@ class PathTracer {
   bool learns() const { return view_.settings.path_guiding && view_.settings.clay < 0; }
   u32 sampled_pixels() const { return adaptive_ ? adaptive_->pixels() : pixels_; }
   /// The next sample's number in the whole picture, which other renders may share.
-  u32 position() const;
+  int position() const;
   double affordable_paths(double budget_ms) const;
   void catch_up(double budget_ms);
   BatchReport render(const Batch& batch, u32 first_sample, const Film& film);

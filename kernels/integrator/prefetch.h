@@ -35,7 +35,7 @@ class RunPrefetch {
     if (view.guiding_cache.slots != nullptr) ask_for_slots();
     ask_for_texels();
     if (view.guiding_cache.slots == nullptr) return;
-    for (const u32 lane : hit_lanes()) cells_[lane] = view.guiding_cache.find(slots_[lane]);
+    for (const u32 lane : hit_lanes()) cells_[lane] = view.guiding_cache.find(hashes_[lane]);
   }
 
   Lookahead operator[](u32 lane) const {
@@ -96,8 +96,8 @@ class RunPrefetch {
     for (const u32 lane : hit_lanes()) {
       const Surface& surface = *surfaces_[lane];
       const float side = -copysignf(1, dot(wave_.current.rays[first_ + lane].direction, surface.normal));
-      slots_[lane] = cache.slots_at(surface.position, facing_of(side * surface.normal));
-      for (const u32 slot : slots_[lane]) __builtin_prefetch(cache.slots + slot);
+      hashes_[lane] = cache.hashes_at(surface.position, facing_of(side * surface.normal));
+      for (const u32 hash : hashes_[lane]) __builtin_prefetch(cache.slots + hash % GuidingCache::kSlots);
     }
   }
 
@@ -121,7 +121,7 @@ class RunPrefetch {
   std::array<u32, kRun> hit_lanes_;
   RunDraws draws_;
   std::array<std::optional<Surface>, kRun> surfaces_;
-  std::array<GuidingCache::Slots, kRun> slots_;
+  std::array<GuidingCache::Hashes, kRun> hashes_;
   std::array<const GuidingCell*, kRun> cells_{};
 };
 

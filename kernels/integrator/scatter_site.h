@@ -12,6 +12,8 @@ struct SurfaceSite {
   /// The direction in which the path arrived, and the solid that it came through.
   vec3 incoming;
   u32 came_through;
+  /// As Receiver::at() takes it.
+  u32 hemisphere;
 
   LUCIDA_HD vec3 position() const { return surface.spawn_point(-incoming); }
   LUCIDA_HD vec3 spawn_point(vec3 direction) const { return surface.spawn_point(direction); }
@@ -27,6 +29,7 @@ struct SurfaceSite {
 struct PointSite {
   vec3 point;
   u32 solid;
+  u32 hemisphere = kNone;
 
   LUCIDA_HD vec3 position() const { return point; }
   LUCIDA_HD vec3 spawn_point(vec3 /*direction*/) const { return point; }

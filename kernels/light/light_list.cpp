@@ -12,6 +12,9 @@ namespace {
 /// it.
 constexpr int kTextureProbes = 34;
 
+/// A spot is dark outside its cone. This much more allows for rounding.
+constexpr float kCosSpotMargin = 0.9999F;
+
 Bounds emitter_bounds(const SceneView& view, Emitter face) {
   Bounds box;
   for (int corner = 0; corner < 3; ++corner) {
@@ -69,14 +72,21 @@ LightList LightLister::list(const LightSources& sources, const SceneView& host) 
   });
 
   const auto add_round = [&extents](const Bounds& bounds, float intensity) {
-    extents.push_back({static_cast<u32>(extents.size()), bounds, {0, 1, 0}, -1, intensity, false});
+    extents.push_back(
+        {static_cast<u32>(extents.size()), bounds, {0, 1, 0}, -1, LightExtent::kEveryWay * intensity, false});
   };
   for (const EmissiveSphere& source : sources.spheres) {
     list.emitters.push_back({source.index | kSphereBit, kNone});
     add_round(swept_bounds(source.sphere), average(source.emission) * kPi * sqr(source.sphere.radius));
   }
-  for (const PunctualLight& light : sources.punctual)
+  for (const PunctualLight& light : sources.punctual) {
     add_round({light.position, light.position}, average(light.intensity));
+    if (light.kind != PunctualLight::Kind::kSpot) continue;
+    extents.back().intensity = average(light.intensity);
+    extents.back().axis = light.direction;
+    extents.back().cos_spread = light.cos_outer;
+    extents.back().cos_emission = kCosSpotMargin;
+  }
   list.tree = build_light_tree(std::move(extents));
   return list;
 }

@@ -4,9 +4,22 @@
 #include <vector>
 
 #include "kernels/core/bounds.h"
+#include "kernels/core/intrinsics.h"
 #include "kernels/core/sampling.h"
 
 namespace lucida::kernels {
+
+/// A point that is lit.
+struct Receiver {
+  vec3 position;
+  /// Light from below this does not count. Zero if light counts from all sides.
+  vec3 normal{0};
+
+  /// `hemisphere` is the normal as pack_direction() gives it, or kNone.
+  static LUCIDA_HD Receiver at(vec3 position, u32 hemisphere) {
+    return {position, hemisphere == kNone ? vec3(0) : unpack_direction(hemisphere)};
+  }
+};
 
 struct alignas(16) LightNode {
   vec3 centre;
@@ -14,25 +27,45 @@ struct alignas(16) LightNode {
   /// Every light's normal lies in this cone.
   vec3 axis;
   float cos_spread;
-  /// Summed radiant intensity along the normals.
+  /// No light shines further than this from its normal: a right angle for a surface.
+  float cos_emission;
+  /// The sum of LightExtent::intensity.
   float intensity;
   /// The left child, which the right one follows; 0 for a leaf.
   u32 children;
   /// A leaf's light.
-  u32 light;
-  bool two_sided;
+  u32 light : 31;
+  u32 two_sided : 1;
 
-  /// An estimate of the irradiance at p that is zero only if no light reaches it.
-  LUCIDA_HD float importance(vec3 p) const {
-    const vec3 away = p - centre;
-    const float distance_squared = length_squared(away);
-    if (distance_squared <= sqr(radius)) return intensity / glm::max(sqr(radius), 1e-30F);
-    const float inverse_distance = 1 / sqrtf(distance_squared);
-    float cosine = dot(axis, away) * inverse_distance;
-    if (two_sided) cosine = fabsf(cosine);
+  /// An estimate of the irradiance that is zero only if no light reaches the receiver. It takes means over
+  /// the bounds where the paper takes maxima, which would favour large nodes.
+  LUCIDA_HD float importance(const Receiver& receiver) const {
+    constexpr float kShareOfMaximum = 0.1F;
+    const vec3 away = receiver.position - centre;
+    const float distance_squared = glm::max(length_squared(away), 1e-30F);
+    const bool inside = distance_squared <= sqr(radius);
+    const float inverse_distance = inside ? 1 / radius : 1 / sqrtf(distance_squared);
     const float sin_bounds = radius * inverse_distance;
-    cosine = narrowed(narrowed(cosine, cos_spread), safe_sqrt(1 - sqr(sin_bounds)));
-    return intensity * glm::max(cosine, 0.0F) / distance_squared;
+    const float cosine = dot(axis, away) * inverse_distance;
+    float leaving = inside ? 1
+                           : narrowed(narrowed(two_sided != 0 ? fabsf(cosine) : cosine, cos_spread),
+                                      safe_sqrt(1 - sqr(sin_bounds)));
+    if (leaving <= cos_emission) return 0;
+    if (cos_emission == 0) {
+      const float focus = (1 + cos_spread) / 2;
+      float mean = mean_cosine(focus * cosine, glm::min(sin_bounds + safe_sqrt(1 - sqr(focus)), 1.0F));
+      if (two_sided != 0) mean = 2 * mean - focus * cosine;
+      leaving = glm::mix(mean, leaving, kShareOfMaximum);
+    }
+    const float arriving = receiver.normal == vec3(0)
+                               ? 1
+                               : mean_cosine(-dot(receiver.normal, away) * inverse_distance, sin_bounds);
+    return intensity * leaving * arriving / glm::max(distance_squared, sqr(radius / 2));
+  }
+
+  /// The mean of max(x, 0), for x even within `blur` of `cosine`.
+  static LUCIDA_HD float mean_cosine(float cosine, float blur) {
+    return fabsf(cosine) >= blur ? glm::max(cosine, 0.0F) : sqr(cosine + blur) / (4 * blur);
   }
 
   /// cos(max(a - b, 0)), from the cosines of a and b.
@@ -53,11 +86,11 @@ struct LightTreeView {
   /// By light: its turns from the root, lowest bit first, under a leading 1. 0 if it is not in the tree.
   const u32* trails;
 
-  LUCIDA_HD LightChoice sample(vec3 p, float u) const {
+  LUCIDA_HD LightChoice sample(const Receiver& receiver, float u) const {
     u32 node = 0;
     float probability = 1;
     while (const u32 children = nodes[node].children) {
-      const vec2 probabilities = child_probabilities(children, p);
+      const vec2 probabilities = child_probabilities(children, receiver);
       const bool left = choose(probabilities.x, u);
       probability *= left ? probabilities.x : probabilities.y;
       node = left ? children : children + 1;
@@ -65,12 +98,12 @@ struct LightTreeView {
     return {nodes[node].light, probability};
   }
 
-  LUCIDA_HD float probability(vec3 p, u32 light) const {
+  LUCIDA_HD float probability(const Receiver& receiver, u32 light) const {
     u32 trail = nodes == nullptr ? 0 : trails[light];
     float product = trail == 0 ? 0 : 1;
     for (u32 node = 0; trail > 1; trail >>= 1) {
       const u32 children = nodes[node].children;
-      const vec2 probabilities = child_probabilities(children, p);
+      const vec2 probabilities = child_probabilities(children, receiver);
       product *= (trail & 1) == 0 ? probabilities.x : probabilities.y;
       node = children + (trail & 1);
     }
@@ -78,21 +111,28 @@ struct LightTreeView {
   }
 
  private:
-  LUCIDA_HD vec2 child_probabilities(u32 children, vec3 p) const {
-    const vec2 importance(nodes[children].importance(p), nodes[children + 1].importance(p));
+  LUCIDA_HD vec2 child_probabilities(u32 children, const Receiver& receiver) const {
+    const vec2 importance(load(nodes + children).importance(receiver),
+                          load(nodes + children + 1).importance(receiver));
     const float sum = importance.x + importance.y;
     return sum > 0 ? importance / sum : vec2(0);
   }
 };
 
 struct LightExtent {
+  /// It counts as surfaces that face every way, whose mean cosine is a quarter.
+  static constexpr float kEveryWay = 4;
+
   u32 light;
   Bounds bounds;
   vec3 axis;
   /// -1 for a light that shines every way.
   float cos_spread;
+  /// Radiant intensity along the axis. For a light that shines every way, kEveryWay times that.
   float intensity;
   bool two_sided;
+  /// How far past that cone it shines.
+  float cos_emission = 0;
 };
 
 struct LightTree {

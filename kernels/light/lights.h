@@ -16,6 +16,8 @@ struct LightSample {
   vec3 weight{0};
   /// Per steradian, or kDeltaPdf.
   float pdf = 0;
+  /// 0 for the environment, 1 for a distant light and 2 for one of the tree.
+  int kind = 0;
 };
 
 /// The probability of each kind of light.
@@ -81,35 +83,37 @@ LUCIDA_HD LightSample sample_emitter(const SceneView& scene, Emitter emitter, ve
           pdf};
 }
 
-/// With kEnvironmentOnly, the scene's own lights are not compiled in.
+/// With kEnvironmentOnly, the scene's own lights are not compiled in. `kinds` picks the kind of light. The
+/// sample's pdf serves only for MIS, and is as if `probabilities` had, so that a path which hits a light need
+/// not remember them.
 template <bool kEnvironmentOnly>
 LUCIDA_HD LightSample sample_light(const SceneView& scene, const LightsView& lights,
                                    const EnvironmentView& environment,
-                                   const LightProbabilities& probabilities, vec3 p, float time, vec2 u,
-                                   float choice) {
+                                   const LightProbabilities& probabilities, vec3 kinds, vec3 p,
+                                   u32 hemisphere, float time, vec2 u, float choice) {
   LightSample light;
-  float probability = probabilities.environment;
-  if (choose(probabilities.environment, choice) || kEnvironmentOnly) {
+  if (choose(kinds.x, choice) || kEnvironmentOnly) {
     const auto [direction, seen] = environment.sample(u, choice);
     light.direction = direction;
     if (!(seen.pdf > 0)) return {};
-    light.weight = seen.radiance / seen.pdf;
-    light.pdf = seen.pdf;
-  } else if (probabilities.tree == 0 ||
-             choose(probabilities.distant / (probabilities.distant + probabilities.tree), choice)) {
+    light.weight = seen.radiance / (seen.pdf * kinds.x);
+    light.pdf = seen.pdf * probabilities.environment;
+  } else if (kinds.z == 0 || choose(kinds.y / (kinds.y + kinds.z), choice)) {
+    if (kinds.y == 0) return {};
     const auto count = static_cast<u32>(lights.distant.size);
     light = sample_punctual(lights.distant[glm::min(static_cast<u32>(choice * count), count - 1)], p);
-    probability = probabilities.distant / static_cast<float>(count);
+    light.weight *= static_cast<float>(count) / kinds.y;
+    light.kind = 1;
   } else {
-    const LightChoice chosen = lights.tree.sample(p, choice);
-    probability = probabilities.tree * chosen.probability;
-    if (!(probability > 0)) return {};
+    const LightChoice chosen = lights.tree.sample(Receiver::at(p, hemisphere), choice);
+    if (!(chosen.probability > 0)) return {};
     light = chosen.light < lights.emitters.size
                 ? sample_emitter(scene, lights.emitters[chosen.light], p, time, u)
                 : sample_punctual(lights.local[chosen.light - lights.emitters.size], p);
+    light.weight /= kinds.z * chosen.probability;
+    if (light.pdf > 0) light.pdf *= probabilities.tree * chosen.probability;
+    light.kind = 2;
   }
-  light.weight /= probability;
-  if (light.pdf > 0) light.pdf *= probability;
   return light;
 }
 
@@ -125,12 +129,13 @@ LUCIDA_HD u32 find_emitter(View<const Emitter> emitters, Emitter wanted) {
 
 /// The density with which sample_light() at the ray's origin gives the emitter that the ray has hit.
 LUCIDA_HD float light_pdf(const SceneView& scene, const LightsView& lights,
-                          const LightProbabilities& probabilities, const Ray& ray, const InstanceHit& found,
-                          const Surface& surface) {
+                          const LightProbabilities& probabilities, const Ray& ray, u32 hemisphere,
+                          const InstanceHit& found, const Surface& surface) {
   const u32 primitive = found.hit.primitive;
   const u32 light = find_emitter(lights.emitters, {primitive, found.instance});
   if (light == kNone) return 0;
-  const float probability = probabilities.tree * lights.tree.probability(ray.origin, light);
+  const float probability =
+      probabilities.tree * lights.tree.probability(Receiver::at(ray.origin, hemisphere), light);
   return probability > 0 ? probability * emitter_pdf(scene, primitive, surface, ray.origin, ray.time) : 0;
 }
 

@@ -65,9 +65,8 @@ class Bsdf {
     float remaining = 1;
     if constexpr (kLayers) remaining = add_top_layers(wo, tables);
     add_base(remaining, tables, multiscatter);
-    const float total =
-        coat_probability_ + facet_probability_ + diffuse_probability_ + translucent_probability_;
-    const float scale = total > 0 ? 1 / total : 0;
+    albedo_ = coat_probability_ + facet_probability_ + diffuse_probability_ + translucent_probability_;
+    const float scale = albedo_ > 0 ? 1 / albedo_ : 0;
     coat_probability_ *= scale;
     facet_probability_ *= scale;
     diffuse_probability_ *= scale;
@@ -80,10 +79,17 @@ class Bsdf {
            (facet_probability_ > 0 && !ggx_.smooth()) || (coat_probability_ > 0 && !coat_ggx().smooth());
   }
 
-  /// The share of its samples that are spread so widely that the direction of the light matters more.
-  LUCIDA_HD float diffuse_fraction() const {
-    return diffuse_probability_ + translucent_probability_ +
-           facet_probability_ * clamp01(4 * ggx_.alpha.y - 0.5F);
+  LUCIDA_HD BsdfProxy proxy() const {
+    // Narrower than this, a highlight is as good as a mirror.
+    constexpr float kLeastAlpha = 0.02F;
+    const float clear = facet_probability_ * in_.transmission * (1 - in_.metallic);
+    return {.normal = frame_.z,
+            .wo = frame_.to_world(wo_),
+            .albedo = albedo_,
+            .diffuse = diffuse_probability_,
+            .translucent = translucent_probability_ + clear * clamp01(4 * ggx_.alpha.y - 0.5F),
+            .glossy = ggx_.alpha.y > kLeastAlpha ? facet_probability_ - clear : 0,
+            .alpha = glm::max(ggx_.alpha.x, kLeastAlpha)};
   }
 
   LUCIDA_HD Scattering evaluate(vec3 wi) const {
@@ -321,6 +327,8 @@ class Bsdf {
   float facet_probability_ = 0;
   float diffuse_probability_ = 0;
   float translucent_probability_ = 0;
+  /// What those summed to before they were normalised: about the share of light that it returns.
+  float albedo_ = 0;
 };
 
 }  // namespace lucida::kernels

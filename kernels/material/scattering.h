@@ -23,6 +23,23 @@ struct ScatterSample {
   float pdf = 0;
 };
 
+/// A BSDF's rough outline, which is cheap to multiply with the light that path guiding has learnt.
+struct BsdfProxy {
+  vec3 normal{0, 0, 1};
+  vec3 wo{0, 0, 1};
+  float albedo = 1;
+  /// The shares of its samples in a cosine lobe on either side, and in a GGX reflection. The rest are not
+  /// guided.
+  float diffuse = 0;
+  float translucent = 0;
+  float glossy = 0;
+  float alpha = 1;
+
+  LUCIDA_HD float guidable() const { return diffuse + translucent + glossy; }
+  /// It reflects about the same light to every viewer.
+  LUCIDA_HD bool matte() const { return diffuse + translucent + glossy * clamp01(4 * alpha - 0.5F) > 0.25F; }
+};
+
 /// A matte surface, for clay and the ground.
 struct Lambertian {
   vec3 normal;

@@ -79,9 +79,9 @@ TEST_P(Progressing, TheHookSeesEachSampleAloneAndChangesNoPath) {
                                       if (seen.empty() || seen.back() != sample) seen.push_back(sample);
                                     }).run(16);
   for (std::size_t i = 0; i < picture.size(); ++i) ASSERT_NEAR(picture[i].y, expected[i].y, 1e-5F);
-  // The missed training samples are 16 to 31 and 64 to 119.
+  // The missed training samples are 20 to 31 and 112 to 119.
   std::vector<u32> traced;
-  for (u32 sample = 16; sample < 136; sample = sample == 31 ? 64 : sample + 1) traced.push_back(sample);
+  for (u32 sample = 20; sample < 136; sample = sample == 31 ? 112 : sample + 1) traced.push_back(sample);
   EXPECT_EQ(seen, traced);
 }
 

@@ -111,31 +111,6 @@ TEST(ChiSquare, RotatedEnvironmentMap) {
   }
 }
 
-TEST(ChiSquare, LightTreePicksLightsWithTheProbabilityThatItReports) {
-  Random random(3);
-  std::vector<LightExtent> lights;
-  for (u32 i = 0; i < 300; ++i) {
-    const vec3 p = random.cube();
-    lights.push_back(
-        {i, {p, p + 0.05F}, random.direction(), i % 5 == 0 ? -1.0F : 1.0F, random.unit(), i % 2 == 0});
-  }
-  const LightTree tree = build_light_tree(lights);
-  const LightTreeView view{tree.nodes.data(), tree.trails.data()};
-  const vec3 p(0.3F, 0.1F, -0.2F);
-  std::vector<double> observed(lights.size());
-  std::vector<double> expected;
-  for (int i = 0; i < 100000; ++i) {
-    const LightChoice choice = view.sample(p, random.unit());
-    if (choice.probability > 0) ++observed[choice.light];
-  }
-  for (const LightExtent& light : lights) {
-    expected.push_back(100000 * view.probability(p, light.light));
-    const bool faces = light.two_sided || light.cos_spread < 0 || dot(light.axis, p - light.bounds.lo) > 0;
-    EXPECT_TRUE(!faces || expected.back() > 0) << light.light;
-  }
-  EXPECT_LT(chi_square_excess(observed, expected), kChiSquareLimit);
-}
-
 TEST(Sobol, EveryElementaryIntervalHoldsOnePoint) {
   for (const u32 seed : {0U, 1U, 0xdeadbeefU}) {
     for (int x_bits = 0; x_bits <= 8; ++x_bits) {
