@@ -9,74 +9,90 @@ bool pictures_need_aovs(const Settings& settings) {
          (settings.view.pass != Aov::kColor && settings.view.pass != Aov::kCost);
 }
 
-void FilmPictures::reserve(const Settings& settings, ivec2 size) {
-  polished_samples_ = -1;
-  if (settings.render.denoise != Denoise::kOidn) return network_.reset();
+kernels::Lens FilmPictures::start(const Settings& settings, const Shot& shot,
+                                  std::optional<FrameQuality> frame, Change change) {
+  if (frame && !moving_) moving_.emplace(device_);
+  if (moving_) moving_->leave(film(), change);
+  const kernels::Lens lens =
+      frame ? shot.view.lens.jittered(moving_->jitter(frame->upscale)) : shot.view.lens;
+  shot_ = shot;
+  frame_ = frame;
+  size_ = lens.size();
+  denoised_ = {};
+
+  const Denoise denoise = settings.render.denoise;
+  if (denoise != Denoise::kOidn) network_.reset();
+  if (denoise == Denoise::kFast && !frame) denoiser_.reserve(device_, size_);
+  if (denoise == Denoise::kOidn && !frame && has_network())
+    network_->reserve(size_, settings.render.transparent);
+  return lens;
+}
+
+void FilmPictures::plan() {
+  if (frame_) tracer_.focus(moving_->plan_frame(shot_, *frame_), shot_.view.lens);
+}
+
+/// The live picture does without the library, and finished() says why it is missing.
+bool FilmPictures::has_network() {
   try {
-    network();
+    if (!network_ && !lacks_network_) network_.emplace(device_);
   } catch (const Error&) {
-    return;  // the live picture does without the library, and finished() says that it is missing
+    lacks_network_ = true;
   }
-  network_->reserve(size);
+  return network_.has_value();
 }
 
-kernels::OpenImageDenoise& FilmPictures::network() {
-  return network_ ? *network_ : network_.emplace(device_);
+Denoise FilmPictures::live_denoiser(Denoise wanted) {
+  return wanted == Denoise::kOidn && device_.is_cuda() && has_network() ? wanted : Denoise::kFast;
 }
 
-void FilmPictures::start(const kernels::RenderView& scene, kernels::Accelerator& accelerator,
-                         const kernels::Camera& camera, ivec2 size, bool same_light) {
-  scene_ = scene;
-  accelerator_ = &accelerator;
-  size_ = size;
-  polished_samples_ = -1;
-  live_samples_ = 0;
-  if (!same_light) history_.clear();
-  history_.move_to(camera);
-}
-
-Picture FilmPictures::live(const Settings& settings) { return made(settings, true); }
+Picture FilmPictures::live(const Settings& settings) { return made(settings, false, nullptr); }
 
 Picture FilmPictures::finished(const Settings& settings, Progress* progress) {
-  if (settings.render.denoise == Denoise::kOidn && settings.view.pass == Aov::kColor &&
-      polished_samples_ != tracer_.samples()) {
-    polished_samples_ = -1;
-    polished_ = network().run(film(settings), progress);
-    polished_samples_ = tracer_.samples();
-  }
-  return made(settings, false);
+  return made(settings, true, progress);
 }
 
-kernels::FilmView FilmPictures::film(const Settings& settings) const {
-  return {tracer_.film(), tracer_.aovs(), size_, settings.render.transparent};
+kernels::FilmView FilmPictures::film() const {
+  return {tracer_.film(), tracer_.aovs(), size_, shot_.view.settings.transparent};
 }
 
-Picture FilmPictures::made(const Settings& settings, bool live) {
-  const kernels::FilmView raw = film(settings);
+Picture FilmPictures::made(const Settings& settings, bool finished, Progress* progress) {
+  const kernels::FilmView raw = film();
   if (settings.view.pass != Aov::kColor) {
     return {.pixels = pass(settings.view.pass, raw), .size = size_, .radiance = false, .aovs = raw.aovs};
   }
+  Picture picture{.pixels = raw.pixels, .size = size_, .transparent = raw.transparent, .aovs = raw.aovs};
   const Denoise denoise = settings.render.denoise;
-  View<const vec4> pixels = raw.pixels;
-  if (denoise == Denoise::kOidn && polished_samples_ == tracer_.samples()) {
-    pixels = polished_;
-  } else if (denoise != Denoise::kOff && tracer_.samples() > 0) {
-    pixels = filtered(raw, live);
-  }
-  return {.pixels = pixels, .size = size_, .transparent = raw.transparent, .aovs = raw.aovs};
+  if (denoise == Denoise::kOff || tracer_.samples() == 0) return picture;
+  picture.pixels = frame_ ? denoised_frame() : denoised_still(denoise, finished, progress);
+  picture.size = shot_.view.lens.size();
+  if (picture.size != size_) picture.aovs = {};
+  return picture;
 }
 
-View<const vec4> FilmPictures::filtered(const kernels::FilmView& film, bool live) {
-  if (!live) {
-    live_samples_ = 0;
-    return denoiser_.run(device_, film);
-  }
+/// Never by the network, which expects noise that is independent from pixel to pixel.
+View<const vec4> FilmPictures::denoised_frame() {
+  if (denoised_.samples == 0)
+    denoised_ = {moving_->finish_frame(shot_, tracer_.writable_film(), denoiser_), 1};
+  return denoised_.pixels;
+}
+
+View<const vec4> FilmPictures::denoised_still(Denoise wanted, bool finished, Progress* progress) {
+  const int samples = tracer_.samples();
+  const Denoise by = finished ? wanted : live_denoiser(wanted);
   // Fewer new samples would not show, and on a CPU the filter can cost as much as a sample of a simple scene.
-  if (tracer_.samples() > live_samples_ + live_samples_ / 8) {
-    live_ = denoiser_.run(device_, film, &history_);
-    live_samples_ = tracer_.samples();
-  }
-  return live_;
+  const bool serves = denoised_.finished ? denoised_.by == wanted && samples == denoised_.samples
+                                         : !finished && denoised_.by == by &&
+                                               samples <= denoised_.samples + denoised_.samples / 8;
+  if (serves) return denoised_.pixels;
+
+  denoised_ = {};
+  if (by == Denoise::kOidn && !network_) network_.emplace(device_);
+  View<const vec4> pixels =
+      by == Denoise::kOidn ? network_->run(film(), progress) : denoiser_.run(device_, film());
+  if (moving_) pixels = moving_->still(shot_, pixels, samples, !finished);
+  denoised_ = {pixels, samples, by, finished};
+  return pixels;
 }
 
 View<const vec4> FilmPictures::pass(Aov aov, const kernels::FilmView& film) {
@@ -86,7 +102,7 @@ View<const vec4> FilmPictures::pass(Aov aov, const kernels::FilmView& film) {
   if (aov == Aov::kSamples) return passes_.samples(device_, film, tracer_.samples());
   costs_.reserve(device_, film.pixels.size);
   const View<vec2> costs{costs_.data(), film.pixels.size};
-  measure_traversal_cost(scene_, *accelerator_, costs);
+  measure_traversal_cost(shot_.view, *shot_.accelerator, costs);
   return passes_.cost(device_, costs);
 }
 

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "app/render/moving_picture.h"
 #include "app/render/progressive.h"
 #include "app/render/settings.h"
 #include "kernels/denoise/denoiser.h"
@@ -18,45 +19,53 @@ bool pictures_need_aovs(const Settings& settings);
 class FilmPictures {
  public:
   /// `tracer` outlives it.
-  FilmPictures(Device device, const kernels::PathTracer& tracer)
-      : device_(std::move(device)), tracer_(tracer) {}
+  FilmPictures(Device device, kernels::PathTracer& tracer) : device_(std::move(device)), tracer_(tracer) {}
 
-  /// Call before the tracer starts again: takes the memory that finished() will need.
-  void reserve(const Settings& settings, ivec2 size);
-  /// Call when the tracer starts again. `same_light` says that nothing but the camera or the size has
-  /// changed.
-  void start(const kernels::RenderView& scene, kernels::Accelerator& accelerator,
-             const kernels::Camera& camera, ivec2 size, bool same_light);
+  /// Call before the tracer starts again, and returns the lens that it is to use. A still has no `frame`, and
+  /// takes now the memory that finished() will need.
+  kernels::Lens start(const Settings& settings, const Shot& shot, std::optional<FrameQuality> frame,
+                      Change change);
+  /// Call once after that, before the tracer's first batch.
+  void plan();
 
-  /// Quick, and helped by earlier views. Its denoised copy may lack the last eighth of the samples.
+  /// Quick, and helped by earlier frames. Its denoised copy may lack the last eighth of the samples.
   Picture live(const Settings& settings);
   /// From this film alone.
   Picture finished(const Settings& settings, Progress* progress);
 
  private:
-  kernels::OpenImageDenoise& network();
-  kernels::FilmView film(const Settings& settings) const;
-  Picture made(const Settings& settings, bool live);
-  View<const vec4> filtered(const kernels::FilmView& film, bool live);
+  struct Denoised {
+    View<const vec4> pixels;
+    /// 0 if there is none.
+    int samples = 0;
+    Denoise by = Denoise::kOff;
+    bool finished = false;
+  };
+
+  bool has_network();
+  /// The network is quick enough only on a GPU.
+  Denoise live_denoiser(Denoise wanted);
+  kernels::FilmView film() const;
+  Picture made(const Settings& settings, bool finished, Progress* progress);
+  View<const vec4> denoised_frame();
+  View<const vec4> denoised_still(Denoise wanted, bool finished, Progress* progress);
   View<const vec4> pass(Aov aov, const kernels::FilmView& film);
 
   Device device_;
-  const kernels::PathTracer& tracer_;
-  kernels::RenderView scene_;
-  kernels::Accelerator* accelerator_ = nullptr;
+  kernels::PathTracer& tracer_;
+  Shot shot_;
+  std::optional<FrameQuality> frame_;
+  /// The film's.
   ivec2 size_{0};
 
   kernels::Denoiser denoiser_;
-  kernels::DenoiserHistory history_;
-  /// The last live picture, if the denoiser still holds it, and its samples; otherwise 0.
-  View<const vec4> live_;
-  int live_samples_ = 0;
+  std::optional<kernels::OpenImageDenoise> network_;
+  bool lacks_network_ = false;
+  /// From the first frame on.
+  std::optional<MovingPicture> moving_;
+  Denoised denoised_;
   kernels::PassViews passes_;
   Buffer<vec2> costs_;
-  std::optional<kernels::OpenImageDenoise> network_;
-  /// The network's picture serves for as long as the film has this many samples.
-  View<const vec4> polished_;
-  int polished_samples_ = -1;
 };
 
 }  // namespace lucida::render

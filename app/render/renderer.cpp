@@ -19,12 +19,13 @@ bool needs_aovs(const Settings& settings) {
   return pictures_need_aovs(settings) || settings.render.noise_threshold > 0;
 }
 
-/// True if they differ in no more than the camera and the choice of random numbers.
-bool same_light(Settings before, const Settings& after) {
+Change change_between(Settings before, const Settings& after) {
+  if (invalidated(before, after) < Invalidates::kAccumulation) return Change::kNothing;
   before.camera = after.camera;
+  before.scene = after.scene;
   before.render.seed = after.render.seed;
   before.render.first_sample = after.render.first_sample;
-  return invalidated(before, after) < Invalidates::kAccumulation;
+  return invalidated(before, after) < Invalidates::kAccumulation ? Change::kView : Change::kLight;
 }
 
 kernels::QueueMemory queue_memory(const Settings& settings, ivec2 size) {
@@ -56,19 +57,23 @@ kernels::IntegratorSettings integrator_settings(const Settings& settings) {
           .fog = {density * (1.0F - albedo), density * albedo, static_cast<float>(settings.fog.anisotropy)}};
 }
 
-/// True if they differ in no more than the names of nodes.
-bool same_look(scene::Scene before, const scene::Scene& after) {
+/// The names of nodes do not count.
+Change change_between(scene::Scene before, const scene::Scene& after) {
+  if (before.models != after.models) return Change::kScene;
   const Table<scene::Node> nodes = std::exchange(before.nodes, after.nodes);
-  bool same = before == after;
+  Change change = before == after ? Change::kNothing : Change::kLight;
   after.nodes.for_each_change(
-      nodes, [&same](Id<scene::Node> /*id*/, const scene::Node* was, const scene::Node* now) {
-        same = same && was != nullptr && now != nullptr;
-        if (!same) return;
-        scene::Node renamed = *was;
-        renamed.name = now->name;
-        same = renamed == *now;
+      nodes, [&change](Id<scene::Node> /*id*/, const scene::Node* was, const scene::Node* now) {
+        if (was == nullptr || now == nullptr) change = Change::kLight;
+        if (change == Change::kLight) return;
+        scene::Node patched = *was;
+        patched.name = now->name;
+        if (patched == *now) return;
+        patched.pose = now->pose;
+        const bool moved = patched == *now && !std::holds_alternative<scene::Light>(now->content);
+        change = moved ? Change::kPose : Change::kLight;
       });
-  return same;
+  return change;
 }
 
 }  // namespace
@@ -84,7 +89,7 @@ struct Renderer::State {
     const kernels::Camera camera = camera_from(settings.camera);
     const kernels::RenderView opening = view(camera, size);
     kernels::PathTracer::SampleHook blur;
-    if (const Shutter shutter(device_scene->posed(), settings); shutter.blurs()) {
+    if (const Shutter shutter(device_scene->posed(), settings); shutter.blurs() && !frame) {
       blur = [this, shutter, opening](u32 sample, kernels::RenderView& now) {
         device_scene->sync(scene, shutter.moment(sample), kernels::Origin::kKeep);
         now = view(shutter.camera(device_scene->posed()), size);
@@ -95,11 +100,32 @@ struct Renderer::State {
       };
     }
     stats = {.build_ms = stats.build_ms};
-    pictures.reserve(settings, size);
-    tracer.start(opening, device_scene->accelerator(), std::move(blur));
-    pictures.start(make_render_view(device_scene->view(), camera, size, {}, {}), device_scene->accelerator(),
-                   camera, size, !relit);
-    stale = relit = false;
+    kernels::Accelerator& accelerator = device_scene->accelerator();
+    kernels::RenderView film_view = opening;
+    film_view.lens =
+        pictures.start(settings, {camera, opening, device_scene->view().origin, &accelerator}, frame, change);
+    if (frame) {
+      tracer.start_frame(film_view, accelerator);
+    } else {
+      tracer.start(film_view, accelerator, std::move(blur));
+    }
+    stale = planned = false;
+    change = Change::kNothing;
+  }
+
+  void configure(const Settings& to, ivec2 pixels, std::optional<FrameQuality> quality) {
+    if (const EnvironmentSource source(to.env); source != environment_source) {
+      environment = source.load(device);
+      environment_source = source;
+    }
+    const Change changed = change_between(settings, to);
+    stale |= changed != Change::kNothing || pixels != size || frame || quality ||
+             (needs_aovs(to) && tracer.aovs().empty());
+    change = std::max(change, changed);
+    settings = to;
+    size = pixels;
+    frame = quality;
+    if (device_scene) start();
   }
 
   kernels::RenderView view(const kernels::Camera& camera, ivec2 pixels) const {
@@ -130,6 +156,8 @@ struct Renderer::State {
   kernels::ObjectQuery query;
   Settings settings;
   ivec2 size{0};
+  /// None for a still.
+  std::optional<FrameQuality> frame;
   std::optional<EnvironmentSource> environment_source;
   kernels::EnvironmentMap environment;
   kernels::PathTracer tracer;
@@ -137,8 +165,9 @@ struct Renderer::State {
   Stats stats;
   /// The film's samples are of another picture.
   bool stale = true;
-  /// More than the view has changed, so earlier views cannot help the denoiser.
-  bool relit = true;
+  bool planned = false;
+  /// Since the last start.
+  Change change = Change::kScene;
 };
 
 Renderer::Renderer(const Device& device) : state_(std::make_unique<State>(device)) {}
@@ -146,8 +175,12 @@ Renderer::~Renderer() = default;
 
 void Renderer::sync(const scene::Scene& scene, const scene::Time& time) {
   State& s = *state_;
-  if (s.device_scene && time == s.time && same_look(s.scene, scene)) return;
-  s.stale = s.relit = true;
+  const Change change = !s.device_scene ? Change::kScene
+                                        : std::max(change_between(s.scene, scene),
+                                                   time == s.time ? Change::kNothing : Change::kPose);
+  if (change == Change::kNothing) return;
+  s.stale = true;
+  s.change = std::max(s.change, change);
   const bool uploads = !s.device_scene || scene.meshes != s.scene.meshes;
   const Stopwatch clock;
   // Taken out meanwhile, so that a failure leaves nothing half changed.
@@ -165,18 +198,11 @@ void Renderer::sync(const scene::Scene& scene, const scene::Time& time) {
   if (uploads) s.stats.build_ms = clock.ms();
 }
 
-void Renderer::configure(const Settings& settings, ivec2 size) {
-  State& s = *state_;
-  if (const EnvironmentSource source(settings.env); source != s.environment_source) {
-    s.environment = source.load(s.device);
-    s.environment_source = source;
-  }
-  s.stale |= size != s.size || invalidated(s.settings, settings) >= Invalidates::kAccumulation ||
-             (needs_aovs(settings) && s.tracer.aovs().empty());
-  s.relit |= !same_light(s.settings, settings);
-  s.settings = settings;
-  s.size = size;
-  if (s.device_scene) s.start();
+void Renderer::configure(const Settings& settings, ivec2 size) { state_->configure(settings, size, {}); }
+
+void Renderer::configure_frame(const Settings& settings, ivec2 size, FrameQuality quality) {
+  if (!joins_frames(settings)) throw UsageError("frames need a denoiser and the colour pass");
+  state_->configure(settings, size, quality);
 }
 
 Stats Renderer::advance(double budget_ms, int max_samples) {
@@ -184,7 +210,8 @@ Stats Renderer::advance(double budget_ms, int max_samples) {
   s.start();
   s.tracer.set_memory(queue_memory(s.settings, s.size));
   const Stopwatch clock;
-  const kernels::BatchReport report = s.tracer.advance(budget_ms, max_samples);
+  if (!std::exchange(s.planned, true)) s.pictures.plan();
+  const kernels::BatchReport report = s.tracer.advance(budget_ms, s.frame ? 1 : max_samples);
   const double ms = clock.ms();
   s.stats.rays += report.rays;
   s.stats.nonfinite_samples += report.nonfinite_samples;

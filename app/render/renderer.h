@@ -5,12 +5,18 @@
 #include <memory>
 #include <optional>
 
+#include "app/render/frame_pacer.h"
 #include "app/render/progressive.h"
 #include "app/render/settings.h"
 #include "app/scene/scene.h"
 #include "kernels/exec/device.h"
 
 namespace lucida::render {
+
+/// True if these settings show a denoised picture, which alone can draw on earlier frames.
+inline bool joins_frames(const Settings& settings) {
+  return settings.render.denoise != Denoise::kOff && settings.view.pass == Aov::kColor;
+}
 
 /// For one thread at a time. It renders once it has been given a scene and settings, in either order.
 class Renderer final : public Progressive {
@@ -32,6 +38,10 @@ class Renderer final : public Progressive {
   /// Starts the picture again, unless the samples so far still serve.
   void configure(const Settings& settings, ivec2 size);
   void configure(const Params& params, ivec2 size) override { configure(settings_from(params), size); }
+  /// In place of configure(), for each frame of a moving picture, which needs joins_frames(settings). A frame
+  /// is whole after one sample. Its picture() also holds
+  /// what earlier pictures found, and leads into a still of the same view.
+  void configure_frame(const Settings& settings, ivec2 size, FrameQuality quality);
 
   Stats advance(double budget_ms, int max_samples) override;
   Stats stats() const override;

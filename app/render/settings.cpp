@@ -35,8 +35,8 @@ const Fields<Settings::Render>& Settings::Render::fields() {
              "only the environment emits.")
         .flag("--clay");
     d.choice(&Render::denoise, "render.denoise", "Denoise", {"off", "fast", "oidn"},
-             "fast blurs away the noise of a young picture and fades as it converges; oidn gives the "
-             "finished picture to Open Image Denoise instead.")
+             "fast blurs away the noise of a young picture and fades as it converges; oidn uses Open "
+             "Image Denoise's network instead, which on the CPU waits for the finished picture.")
         .flag("--denoise")
         .invalidates(kPicture);
     d.number(&Render::noise_threshold, "render.noise_threshold", "Noise threshold", 0, 1,

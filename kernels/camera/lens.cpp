@@ -22,11 +22,9 @@ Lens::Lens(const Camera& camera, ivec2 size, vec3 origin)
   focus_ = camera.focus_distance > 0 ? camera.focus_distance : distance;
 }
 
-Lens Lens::jittered(int divider, vec2 jitter) const {
+Lens Lens::jittered(const Jitter& jitter) const {
   Lens coarse = *this;
-  coarse.size_ = (size_ + (divider - 1)) / divider;
-  coarse.centre_ /= static_cast<float>(divider);
-  coarse.pitch_ *= static_cast<float>(divider);
+  coarse.size_ = (size_ + (jitter.side - 1)) / jitter.side;
   coarse.jitter_ = jitter;
   return coarse;
 }

@@ -16,6 +16,22 @@ LUCIDA_HD ivec2 pixel_position(u32 pixel, ivec2 size) {
   return {within / rows, 4 * strip + within % rows};
 }
 
+/// Where the rays of a frame pass: all through the same point of a pixel, and through one pixel of each
+/// square.
+struct Jitter {
+  /// In pixels; 0 if each ray finds its own way.
+  int side = 0;
+  ivec2 phase{0};
+  /// From 0 to 1.
+  vec2 within{0.5F};
+
+  /// Squares in a row take different rows of pixels, and those in a column different columns, so a thin line
+  /// cannot run between the rays.
+  LUCIDA_HD ivec2 pixel_in(ivec2 square) const {
+    return square * side + (phase + ivec2(square.y, square.x)) % side;
+  }
+};
+
 class Lens {
  public:
   Lens() = default;
@@ -28,13 +44,15 @@ class Lens {
   /// The picture's height over its distance.
   float slope() const { return slope_; }
 
-  /// The same view in pixels `divider` times as wide, whose rays all pass through the point `jitter` of their
-  /// pixel, from 0 to 1. The last row and column may reach beyond the view.
-  Lens jittered(int divider, vec2 jitter) const;
+  /// The same view with a pixel for each of the jitter's squares, for ray() alone. The last row and column
+  /// may reach beyond the view.
+  Lens jittered(const Jitter& jitter) const;
 
   LUCIDA_HD Ray ray(u32 pixel, const Sampler& sampler) const {
-    const vec2 within = jitter_.x < 0 ? sampler(Draw::kPixel) : jitter_;
-    const vec2 film = (vec2(pixel_position(pixel, size_)) + within - centre_) * pitch_;
+    const ivec2 at = pixel_position(pixel, size_);
+    const vec2 position =
+        jitter_.side == 0 ? vec2(at) + sampler(Draw::kPixel) : vec2(jitter_.pixel_in(at)) + jitter_.within;
+    const vec2 film = (position - centre_) * pitch_;
     vec3 start = orthographic_ ? vec3(film, 0) : vec3(0);
     vec3 direction = orthographic_ ? vec3(0, 0, 1) : vec3(film, 1);
     if (aperture_ > 0) {
@@ -74,8 +92,7 @@ class Lens {
   ivec2 size_{};
   /// Where the axis meets the picture, in pixels.
   vec2 centre_{};
-  /// Negative if each ray has its own.
-  vec2 jitter_{-1};
+  Jitter jitter_;
   /// A pixel's width: at unit distance, or everywhere if orthographic.
   float pitch_ = 0;
   float slope_ = 0;

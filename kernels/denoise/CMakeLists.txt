@@ -1,4 +1,3 @@
 lucida_library(denoise PUBLIC lucida_film PRIVATE third_party::oidn_headers ${CMAKE_DL_LIBS})
 # Without traps, the host compiler turns the filter's comparisons into vector code.
-set_source_files_properties(denoiser.cu PROPERTIES COMPILE_OPTIONS "--use_fast_math;-Xcompiler=-fno-trapping-math")
-set_source_files_properties(network.cu network_convolution.cu PROPERTIES COMPILE_OPTIONS --use_fast_math)
+target_compile_options(lucida_denoise PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math;-Xcompiler=-fno-trapping-math>")

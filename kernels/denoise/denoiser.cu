@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "kernels/denoise/denoiser.h"
-#include "kernels/denoise/reprojection.h"
+#include "kernels/denoise/denoiser_planes.h"
 #include "kernels/exec/launch.cuh"
 
 namespace lucida::kernels {
@@ -10,37 +10,27 @@ namespace denoising {
 namespace {
 
 constexpr int kPasses = 6;
-/// Earlier views are blended in after this many passes, when a pixel's light is steady enough to compare and
-/// to resample, and the wide passes can still gain by the lower variance.
-constexpr int kPassesBeforeHistory = 1;
+constexpr int kPlanes = 16;
 /// Brightnesses this many variances apart weigh 1 / e.
 constexpr float kVariances = 5;
 /// A pass averages pixels that earlier ones have made alike, so it leaves this much more variance than
 /// independent pixels would. Without it the wide passes keep blotches.
 constexpr float kCorrelation = 1.5F;
 
-LUCIDA_HD vec3 divisor(const Aovs& aov) { return aov.albedo + 0.04F; }
-
 struct Separate {
-  FilmView film;
+  DemodulatedFilm film;
   Lights lights;
   Shapes shapes;
   float* samples;
+  float* most_variances;
 
   LUCIDA_HD void operator()(std::size_t i) const {
-    const Aovs aov = film.aovs[i];
-    const bool shadow = film.is_shadow(i);
-    const vec3 scattered = shadow ? vec3(film.pixels[i].w) : vec3(film.pixels[i]) - aov.emitted;
-    const float variance =
-        glm::max(aov.moment - sqr(average(scattered)), 0.0F) / glm::max(aov.samples - 1, 1.0F);
-    const vec3 light = shadow ? scattered : scattered / divisor(aov);
-    // Scaled as the light was, by whatever colours it has.
-    const float spread = average(abs(scattered));
-    const float gain = spread > 0 ? average(abs(light)) / spread : 1;
-    // The limits keep the later stages' squares finite.
-    lights.set(i, {glm::clamp(light, -1e15F, 1e15F), glm::min(variance * sqr(gain), 1e30F)});
-    shapes.set(i, {aov.normal, shadow ? -film.depth(i) : film.depth(i)});
+    const Demodulated pixel = film[i];
+    const Aovs aov = film.film.aovs[i];
+    lights.set(i, {pixel.light, pixel.variance() / glm::max(aov.samples - 1, 1.0F)});
+    shapes.set(i, {aov.normal, pixel.depth});
     samples[i] = aov.samples;
+    most_variances[i] = sqr(film.regional_limit(i));
   }
 };
 
@@ -120,6 +110,7 @@ struct PoolVariance : Stencil {
 /// One pass of the wavelet filter: 3x3 pixels, `reach` apart.
 struct Blur : Stencil {
   int reach;
+  const float* most_variances;
 
   template <bool kNearSide>
   LUCIDA_HD void at(ivec2 pixel) const {
@@ -127,6 +118,7 @@ struct Blur : Stencil {
     const vec4 shape = shapes[i];
     const vec2 slope = slopes[i] * static_cast<float>(reach);
     const vec4 centre = in[i];
+    const float most_variance = most_variances[i];
     vec4 sum = centre;
     float total = 1;
     for_each_offset<1>([&](ivec2 offset) {
@@ -134,7 +126,7 @@ struct Blur : Stencil {
       const Tap other = tap<kNearSide>(pixel, offset * reach);
       const vec4 light = in[other.index];
       const float difference = shape_difference(shape, slope, shapes[other.index], abs(vec2(offset))) +
-                               light_difference(centre, light) * (1 / kVariances);
+                               light_difference(centre, light, most_variance) * (1 / kVariances);
       const float weight = other.inside * (offset.x * offset.y == 0 ? 0.65F : 0.28F) * falloff(difference);
       sum += weight * vec4(vec3(light), weight * light.w);
       total += weight;
@@ -145,18 +137,18 @@ struct Blur : Stencil {
 };
 
 struct Recombine {
-  FilmView film;
+  DemodulatedFilm film;
   Lights lights;
   vec4* picture;
 
   LUCIDA_HD void operator()(std::size_t i) const {
-    const Aovs aov = film.aovs[i];
+    const Demodulated parts = film[i];
     const vec3 light(lights[i]);
-    vec4 pixel = film.pixels[i];
-    if (film.is_shadow(i)) {
+    vec4 pixel = film.film.pixels[i];
+    if (parts.depth < 0) {
       pixel.w = clamp01(light.x);
-    } else if (aov.normal != vec3(0) && is_finite(light)) {
-      pixel = {glm::max(light * divisor(aov) + aov.emitted, 0.0F), pixel.w};
+    } else if (film.film.aovs[i].normal != vec3(0) && is_finite(light)) {
+      pixel = {glm::max(light * parts.factor + parts.unfiltered, 0.0F), pixel.w};
     }
     picture[i] = pixel;
   }
@@ -211,48 +203,31 @@ class PlaneStore {
   float* next_;
 };
 
-Memory memory_in(const Device& device, Buffer<float>& buffer, ivec2 size) {
-  PlaneStore store(device, buffer, size, 9);
-  return {store.take<4>(), store.take<4>(), store.take_one()};
-}
-
 }  // namespace
 }  // namespace denoising
 
-void DenoiserHistory::move_to(const Camera& camera) {
-  if (current_.size.x > 0) std::swap(current_, previous_);
-  current_.camera = camera;
-  current_.size = ivec2(0);
+void Denoiser::reserve(const Device& device, ivec2 size) {
+  demodulator_.reserve(device, size);
+  denoising::PlaneStore(device, planes_, size, denoising::kPlanes);
 }
 
-View<const vec4> Denoiser::run(const Device& device, const FilmView& film, DenoiserHistory* history) {
+View<const vec4> Denoiser::run(const Device& device, const FilmView& film) {
   using namespace denoising;
   const std::size_t pixels = film.pixels.size;
-  PlaneStore store(device, planes_, film.size, 15);
+  PlaneStore store(device, planes_, film.size, kPlanes);
   Stencil stencil{film.size, store.take<4>(), store.take<2>(), store.take<4>(), store.take<4>()};
   float* samples = store.take_one();
-  launch(device, pixels, Separate{film, stencil.in, stencil.shapes, samples});
+  float* most_variances = store.take_one();
+  const DemodulatedFilm demodulated = demodulator_.run(device, film);
+  launch(device, pixels, Separate{demodulated, stencil.in, stencil.shapes, samples, most_variances});
   filter(device, PoolVariance{stencil, samples});
   for (int pass = 0; pass < kPasses; ++pass) {
     std::swap(stencil.in, stencil.out);
-    if (pass == kPassesBeforeHistory && history != nullptr) {
-      DenoiserHistory::Snapshot& now = history->current_;
-      DenoiserHistory::Snapshot& before = history->previous_;
-      now.size = film.size;
-      const bool recalls = before.size.x > 0;
-      const vec3 origin = now.camera.eye;
-      launch(
-          device, pixels,
-          Reproject{samples, stencil.shapes, stencil.slopes, stencil.in, Lens(now.camera, now.size, origin),
-                    recalls ? Lens(before.camera, before.size, origin) : Lens(),
-                    recalls ? memory_in(device, before.planes, before.size) : Memory{},
-                    memory_in(device, now.planes, now.size)});
-    }
-    filter(device, Blur{stencil, 1 << pass});
+    filter(device, Blur{stencil, 1 << pass, most_variances});
   }
   // The last pass's input is free now.
   auto* picture = reinterpret_cast<vec4*>(stencil.in.data);
-  launch(device, pixels, Recombine{film, stencil.out, picture});
+  launch(device, pixels, Recombine{demodulated, stencil.out, picture});
   return {picture, pixels};
 }
 

@@ -59,10 +59,13 @@ LUCIDA_HD float shape_difference(vec4 shape, vec2 slope, vec4 other, vec2 distan
 }
 
 /// The squared difference in brightness, over what their noise leads one to expect.
-LUCIDA_HD float light_difference(vec4 light, vec4 other) {
-  // Both variances count, so a rare bright sample is shared out and not thrown away.
+LUCIDA_HD float light_difference(vec4 light, vec4 other, float most_variance) {
+  // Both variances count, so a rare bright sample is shared out and not thrown away. The larger counts only
+  // up to what is usual in the region, so a cluster of fireflies is not shared with the quiet pixels around
+  // it.
+  const float variance = glm::min(light.w, other.w) + glm::min(glm::max(light.w, other.w), most_variance);
   const float squared = sqr(average(vec3(other)) - average(vec3(light)));
-  return squared / (light.w + other.w + 1e-4F * squared + 1e-30F);
+  return squared / (variance + 1e-4F * squared + 1e-30F);
 }
 
 }  // namespace lucida::kernels::denoising

@@ -85,16 +85,12 @@ struct MeterBins {
 
 struct SetExposure {
   Exposure* exposure;
-  float inertia;
 
   LUCIDA_HD void operator()(std::size_t /*only*/) const {
     constexpr float kMiddleGrey = 0.18F;
-    const auto [log_sum, bins, before] = *exposure;
-    const float stops = static_cast<float>(log_sum) / Bins::kLogUnit / static_cast<float>(bins);
-    float scale = bins > 0 ? kMiddleGrey / exp2f(stops + log2f(Bins::kDarkest)) : 1;
-    // It lags by at most a stop, so that it follows a lamp that is switched on.
-    if (before > 0 && inertia > 0) scale *= powf(glm::clamp(before / scale, 0.5F, 2.0F), inertia);
-    *exposure = {.scale = scale};
+    const u32 bins = exposure->bins;
+    const float stops = static_cast<float>(exposure->log_sum) / Bins::kLogUnit / static_cast<float>(bins);
+    *exposure = {.scale = bins > 0 ? kMiddleGrey / exp2f(stops + log2f(Bins::kDarkest)) : 1};
   }
 };
 
@@ -171,30 +167,27 @@ void Network::reserve(ivec2 size) {
   }
 }
 
-void Network::run(const FilmView& film, View<const vec4> alpha, Mode mode, View<vec4> picture) {
+void Network::run(const FilmView& film, View<const vec4> alpha, View<vec4> picture) {
   reserve(film.size);
-  expose(film, mode.inertia, picture);
-  for (const Tile& tile : tiling_.tiles) run_tile(tile, film, mode.half_sums, picture);
+  expose(film, picture);
+  for (const Tile& tile : tiling_.tiles) run_tile(tile, film, picture);
   launch(device_, film.pixels.size, Decode{film, alpha, exposure_.data(), picture});
 }
 
-void Network::expose(const FilmView& film, float inertia, View<vec4> spare) {
+void Network::expose(const FilmView& film, View<vec4> spare) {
   const Bins bins{.size = film.size, .columns = reinterpret_cast<float*>(spare.data)};
   launch(device_, pixel_count({film.size.x, bins.count.y}), MeterColumns{bins, film.pixels});
   launch(device_, pixel_count(bins.count), MeterBins{bins, exposure_.data()});
-  launch(device_, 1, SetExposure{exposure_.data(), inertia});
+  launch(device_, 1, SetExposure{exposure_.data()});
 }
 
-void Network::run_tile(const Tile& tile, const FilmView& film, bool half_sums, View<vec4> picture) {
+void Network::run_tile(const Tile& tile, const FilmView& film, View<vec4> picture) {
   const auto tensor = [&](int i) {
     return Tensor{scratch_.data() + tile.offsets[i], tile.regions[i], planes_[i]};
   };
   launch(device_, tile.regions[0].area(), Encode{film, exposure_.data(), tensor(0)});
-  Convolution step{.taps = taps_.data(),
-                   .biases = biases_.data(),
-                   .picture = picture.data,
-                   .picture_width = film.size.x,
-                   .half_sums = half_sums};
+  Convolution step{
+      .taps = taps_.data(), .biases = biases_.data(), .picture = picture.data, .picture_width = film.size.x};
   for (int i = 0; i < kLayerCount; ++i) {
     step.kind = kLayers[i].kind;
     step.coarse = step.kind == Kind::kUpsampling ? tensor(i) : Tensor();

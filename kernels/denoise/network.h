@@ -13,15 +13,7 @@ struct Exposure {
   /// Over the picture's bins, in fixed point, so that the order of the sum does not matter.
   u64 log_sum = 0;
   u32 bins = 0;
-  /// Zero until there has been a picture.
   float scale = 0;
-};
-
-struct Mode {
-  /// The share of its last value that the exposure keeps.
-  float inertia = 0;
-  /// Doubles a GeForce card's rate of products, and makes the rounding error about five times larger.
-  bool half_sums = false;
 };
 
 class Network {
@@ -34,13 +26,13 @@ class Network {
   /// fit. It keeps what it has if that is enough.
   void reserve(ivec2 size);
   /// Queues the work. `picture` gets the denoised colours, and the alpha of `alpha`.
-  void run(const FilmView& film, View<const vec4> alpha, Mode mode, View<vec4> picture);
+  void run(const FilmView& film, View<const vec4> alpha, View<vec4> picture);
 
   std::size_t tile_count() const { return tiling_.tiles.size(); }
 
  private:
-  void expose(const FilmView& film, float inertia, View<vec4> spare);
-  void run_tile(const Tile& tile, const FilmView& film, bool half_sums, View<vec4> picture);
+  void expose(const FilmView& film, View<vec4> spare);
+  void run_tile(const Tile& tile, const FilmView& film, View<vec4> picture);
 
   Device device_;
   PerTensor<int> planes_;

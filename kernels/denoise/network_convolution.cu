@@ -52,7 +52,7 @@ struct Patch {
 
 /// A warp's eight rows of 16 pixels. When upsampling, they are the even or the odd pixels of the block, since
 /// those share their weights; otherwise its left or right half.
-template <Kind kKind, int kPlanes, class Sums>
+template <Kind kKind, int kPlanes>
 class WarpTile {
  public:
   static constexpr int kStride = kKind == Kind::kUpsampling ? 2 : 1;
@@ -175,12 +175,11 @@ class WarpTile {
 };
 
 /// As many as can keep their sums in registers.
-template <class Sums>
-constexpr int kResidentBlocks = sizeof(Sums) == sizeof(HalfSums) ? 3 : 2;
+constexpr int kResidentBlocks = 2;
 
-template <Kind kKind, int kPlanes, class Sums>
-__global__ __launch_bounds__(kBlockThreads, kResidentBlocks<Sums>) void convolve(const Convolution layer) {
-  using Warp = WarpTile<kKind, kPlanes, Sums>;
+template <Kind kKind, int kPlanes>
+__global__ __launch_bounds__(kBlockThreads, kResidentBlocks) void convolve(const Convolution layer) {
+  using Warp = WarpTile<kKind, kPlanes>;
   // Turing cannot copy in the background, so a second patch would only take room from other blocks.
   constexpr int kStages = kAmpere ? 2 : 1;
   __shared__ uint4 patches[kStages][Warp::Fine::kPitch * (kBlockHeight + 2)];
@@ -217,26 +216,20 @@ __global__ __launch_bounds__(kBlockThreads, kResidentBlocks<Sums>) void convolve
   warp.store(layer, first_plane, corner);
 }
 
-template <Kind kKind, int kPlanes, class Sums>
+template <Kind kKind, int kPlanes>
 void launch_blocks(const Device& gpu, const Convolution& layer) {
   const ivec2 size = layer.result.region.size() * (kKind == Kind::kPooling ? 2 : 1);
   // Blocks that read the same pixels run together, so that only the first goes to memory.
   const dim3 blocks(layer.result.planes / kPlanes, ceil_div(size.x, kBlockWidth),
                     ceil_div(size.y, kBlockHeight));
-  convolve<kKind, kPlanes, Sums><<<blocks, kBlockThreads, 0, gpu.stream()>>>(layer);
+  convolve<kKind, kPlanes><<<blocks, kBlockThreads, 0, gpu.stream()>>>(layer);
   check_launch("convolve");
-}
-
-template <Kind kKind, int kPlanes>
-void launch_planes(const Device& gpu, const Convolution& layer) {
-  if (layer.half_sums) return launch_blocks<kKind, kPlanes, HalfSums>(gpu, layer);
-  launch_blocks<kKind, kPlanes, FloatSums>(gpu, layer);
 }
 
 template <Kind kKind>
 void launch_kind(const Device& gpu, const Convolution& layer) {
-  if (layer.result.planes % 2 == 0) return launch_planes<kKind, 2>(gpu, layer);
-  launch_planes<kKind, 1>(gpu, layer);
+  if (layer.result.planes % 2 == 0) return launch_blocks<kKind, 2>(gpu, layer);
+  launch_blocks<kKind, 1>(gpu, layer);
 }
 
 }  // namespace
@@ -250,8 +243,7 @@ void convolve_on_gpu(const Device& gpu, const Convolution& layer) {
     case Kind::kUpsampling:
       return launch_kind<Kind::kUpsampling>(gpu, layer);
     case Kind::kOutput:
-      // It is on a logarithmic scale, where the last bit of a half float is up to 1% of the light.
-      return launch_blocks<Kind::kOutput, 1, FloatSums>(gpu, layer);
+      return launch_blocks<Kind::kOutput, 1>(gpu, layer);
   }
 }
 

@@ -17,7 +17,6 @@ struct Convolution {
   /// The last layer writes the result's region of this picture instead.
   vec4* picture = nullptr;
   int picture_width = 0;
-  bool half_sums = false;
 
   LUCIDA_HD vec4& pixel(ivec2 at) const { return picture[pixel_count({picture_width, at.y}) + at.x]; }
 };

@@ -14,33 +14,7 @@ constexpr bool kAmpere = false;
 #endif
 
 /// A lane's share of a 16x8 product: columns 2t and 2t + 1 of rows g and g + 8, where the lane is 4g + t.
-/// GeForce cards sum half floats at twice the rate of floats.
-struct HalfSums {
-  u32 rows[2];
-
-  __device__ void fill(float2 columns) {
-    const __half2_raw pair = __float22half2_rn(columns);
-    memcpy(&rows[0], &pair, sizeof pair);
-    rows[1] = rows[0];
-  }
-  __device__ __half2 row(int i) const {
-    __half2_raw pair;
-    memcpy(&pair, &rows[i], sizeof pair);
-    return pair;
-  }
-  __device__ void add_8(u32 a0, u32 a1, u32 b) {
-    asm("mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {%0,%1}, {%2,%3}, {%4}, {%0,%1};"
-        : "+r"(rows[0]), "+r"(rows[1])
-        : "r"(a0), "r"(a1), "r"(b));
-  }
-  __device__ void add_16(uint4 a, u32 b0, u32 b1) {
-    asm("mma.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 {%0,%1}, {%2,%3,%4,%5}, {%6,%7}, {%0,%1};"
-        : "+r"(rows[0]), "+r"(rows[1])
-        : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b0), "r"(b1));
-  }
-};
-
-struct FloatSums {
+struct Sums {
   float2 rows[2];
 
   __device__ void fill(float2 columns) { rows[0] = rows[1] = columns; }
@@ -59,8 +33,7 @@ struct FloatSums {
 };
 
 /// Adds the product of a 16x16 and a 16x8 matrix.
-template <class Sums>
-__device__ void multiply_add(Sums& sums, uint4 a, u32 b0, u32 b1) {
+__device__ inline void multiply_add(Sums& sums, uint4 a, u32 b0, u32 b1) {
   if constexpr (kAmpere) {
     sums.add_16(a, b0, b1);
   } else {

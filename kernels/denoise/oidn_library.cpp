@@ -54,10 +54,8 @@ OidnLibrary::OidnLibrary(const char* name) : library_(dlopen(name, RTLD_NOW | RT
   }
 }
 
-std::span<const std::byte> OidnLibrary::weights(NetworkSize size) const {
-  const void* first =
-      symbol(library_, size == NetworkSize::kBase ? "_ZN4oidn5blobs7weights14rt_hdr_alb_nrmE"
-                                                  : "_ZN4oidn5blobs7weights20rt_hdr_alb_nrm_smallE");
+std::span<const std::byte> OidnLibrary::weights() const {
+  const void* first = symbol(library_, "_ZN4oidn5blobs7weights14rt_hdr_alb_nrmE");
   Dl_info info{};
   void* entry = nullptr;
   if (dladdr1(first, &info, &entry, RTLD_DL_SYMENT) == 0 || entry == nullptr)
@@ -65,7 +63,7 @@ std::span<const std::byte> OidnLibrary::weights(NetworkSize size) const {
   return {static_cast<const std::byte*>(first), static_cast<const ElfW(Sym)*>(entry)->st_size};
 }
 
-void OidnLibrary::run(NetworkSize size, const FilmView& film, View<const vec4> alpha, View<vec4> picture,
+void OidnLibrary::run(const FilmView& film, View<const vec4> alpha, View<vec4> picture,
                       Progress* progress) const {
   std::vector<Input> inputs(film.pixels.size);
   parallel_for(inputs.size(), [&](std::size_t i) {
@@ -99,8 +97,7 @@ void OidnLibrary::run(NetworkSize size, const FilmView& film, View<const vec4> a
   bind("normal", &inputs[0].normal, OIDN_FORMAT_HALF3, sizeof(Input));
   bind("output", picture.data, OIDN_FORMAT_FLOAT3, sizeof(vec4));
   LUCIDA_OIDN(oidnSetFilterBool)(filter.get(), "hdr", true);
-  LUCIDA_OIDN(oidnSetFilterInt)(filter.get(), "quality",
-                                size == NetworkSize::kBase ? OIDN_QUALITY_HIGH : OIDN_QUALITY_FAST);
+  LUCIDA_OIDN(oidnSetFilterInt)(filter.get(), "quality", OIDN_QUALITY_HIGH);
   LUCIDA_OIDN(oidnSetFilterInt)(filter.get(), "maxMemoryMB", kScratchMegabytes);
   if (progress != nullptr) LUCIDA_OIDN(oidnSetFilterProgressMonitorFunction)(filter.get(), report, progress);
   LUCIDA_OIDN(oidnCommitFilter)(filter.get());

@@ -8,9 +8,6 @@
 
 namespace lucida::kernels {
 
-/// The small network does half the arithmetic, and leaves a little more error.
-enum class NetworkSize { kBase, kSmall };
-
 class OidnLibrary {
  public:
   /// Throws an Error that says what to do if the library cannot be loaded.
@@ -18,12 +15,11 @@ class OidnLibrary {
 
   /// The tensor archive inside the library. Its symbol is not public, so this throws an Error if the
   /// installed version lacks it.
-  std::span<const std::byte> weights(NetworkSize size) const;
+  std::span<const std::byte> weights() const;
 
   /// Denoises on the CPU, with half a gigabyte of scratch memory. `picture` gets the colours, and the alpha
   /// of `alpha`. All are in host memory, and `progress` may be null.
-  void run(NetworkSize size, const FilmView& film, View<const vec4> alpha, View<vec4> picture,
-           Progress* progress) const;
+  void run(const FilmView& film, View<const vec4> alpha, View<vec4> picture, Progress* progress) const;
 
  private:
   /// Stays loaded, since its threads outlive a run.

@@ -11,31 +11,24 @@ namespace lucida::kernels {
 
 namespace unet {
 class Network;
-struct Mode;
 }  // namespace unet
 
 class OpenImageDenoise {
  public:
   /// Throws an Error that says what to do if the library or its weights cannot be loaded.
-  explicit OpenImageDenoise(Device device, NetworkSize size = NetworkSize::kBase);
+  explicit OpenImageDenoise(Device device);
   ~OpenImageDenoise();
 
   /// Takes the memory for pictures of this size now: 16 bytes a pixel, and on a GPU at most 256 MiB more, or
-  /// less if that is all there is.
-  void reserve(ivec2 size);
+  /// less if that is all there is. A transparent one needs a Denoiser's too.
+  void reserve(ivec2 size, bool transparent = false);
 
   /// The result depends on this film alone, and is valid until the next call. On a GPU the work is only
   /// queued. On the CPU it takes seconds, and `progress` can cancel it.
   View<const vec4> run(const FilmView& film, Progress* progress = nullptr);
-  /// For a moving picture on a GPU. It rounds more, for speed, and the exposure that the network works at
-  /// follows that of the frames before, so that noise cannot make it flicker.
-  View<const vec4> run_next_frame(const FilmView& film);
 
  private:
-  View<const vec4> denoise(const FilmView& film, const unet::Mode& mode, Progress* progress);
-
   Device device_;
-  NetworkSize size_;
   OidnLibrary library_;
   /// Null on the CPU.
   std::unique_ptr<unet::Network> network_;

@@ -6,6 +6,9 @@
 
 namespace lucida::kernels {
 
+/// What a pixel is divided by to leave the light that arrives. A black surface still has highlights.
+LUCIDA_HD vec3 demodulation_factor(vec3 albedo) { return albedo + 0.04F; }
+
 /// In one Device's memory, rows from top to bottom.
 struct FilmView {
   View<const vec4> pixels;

@@ -31,6 +31,12 @@ class Backend {
   /// Adds the batch to the film, and returns once that is done.
   virtual BatchReport render(const RenderView& view, const Accelerator& accelerator, const Batch& batch,
                              const Film& film) = 0;
+  /// The same with a second, smaller batch of other pixels, which a GPU runs beside the first.
+  virtual BatchReport render_both(const RenderView& view, const Accelerator& accelerator, const Batch& batch,
+                                  const Film& film, const RenderView& second_view, const Batch& second) {
+    BatchReport report = render(second_view, accelerator, second, film);
+    return report += render(view, accelerator, batch, film);
+  }
   /// Only a GPU's queues are large enough for it to matter.
   virtual void set_memory(const QueueMemory& /*memory*/) {}
 };

@@ -74,6 +74,28 @@ class GpuBackend final : public Backend {
     }
   }
 
+  BatchReport render_both(const RenderView& view, const Accelerator& accelerator, const Batch& batch,
+                          const Film& film, const RenderView& second_view, const Batch& second) override {
+    device_.synchronize();
+    const Stopwatch clock;
+    if (const Scratch::Lease memory = scratch_.lease(needs(view, batch.paths() + second.paths()));
+        memory.bytes.size >= wave_bytes(view, batch.paths() / 2 + second.paths()) + 2 * wave_bytes(view, 1)) {
+      const std::size_t taken = ceil_div(wave_bytes(view, second.paths()), kLaneAlignment) * kLaneAlignment;
+      try {
+        // The last lane is busy for about as long as the others, so they hardly ever have to wait for it.
+        lanes_.back().start(second_view, accelerator, film, {memory.bytes.data, second, true, false});
+        BatchReport report = run_waves(view, accelerator, batch, film,
+                                       {memory.bytes.data + taken, memory.bytes.size - taken}, batch.paths());
+        scale_times(report, clock.ms());
+        return report;
+      } catch (...) {
+        for (GpuLane& lane : lanes_) lane.abandon();
+        throw;
+      }
+    }
+    return Backend::render_both(view, accelerator, batch, film, second_view, second);
+  }
+
   void set_memory(const QueueMemory& memory) override { memory_ = memory; }
 
  private:

@@ -59,6 +59,12 @@ void PathTracer::start_frame(const RenderView& view, Accelerator& accelerator) {
   caught_up_pixels_ = pixels_;
 }
 
+void PathTracer::focus(const SampleMap& map, const Lens& lens) {
+  map_ = map;
+  focus_lens_ = lens;
+  next_.first_pixel = map.chosen * kTilePixels;
+}
+
 void PathTracer::clear_film(const RenderView& view, Accelerator& accelerator) {
   view_ = view;
   accelerator_ = &accelerator;
@@ -79,6 +85,7 @@ void PathTracer::clear_film(const RenderView& view, Accelerator& accelerator) {
   }
   caught_up_samples_ = caught_up_pixels_ = 0;
   next_ = {};
+  map_ = {};
 }
 
 template <class Visit>
@@ -152,14 +159,27 @@ BatchReport PathTracer::render(const Batch& batch, u32 first_sample, const Film&
   RenderView view = view_;
   view.settings.first_sample = first_sample;
   view.guiding_cache = guiding_cache_;
+  if (map_.chosen > 0) return render_with_focus(view, batch, film);
   return backend_->render(view, *accelerator_, batch, film);
+}
+
+/// The chosen tiles go with the first batch of the others, whose many short paths hide their few long ones.
+BatchReport PathTracer::render_with_focus(const RenderView& view, const Batch& batch, const Film& film) {
+  RenderView focused = view;
+  focused.lens = focus_lens_;
+  // A whole stratum of a sequence of their own.
+  focused.settings.seed ^= 1U << 31;
+  focused.settings.first_sample *= map_.samples;
+  const Batch chosen{
+      0, std::exchange(map_.chosen, 0) * kTilePixels, 0, map_.samples, map_.tiles, batch.records};
+  return backend_->render_both(view, *accelerator_, batch, film, focused, chosen);
 }
 
 Batch PathTracer::plan(double budget_ms, int max_samples) {
   const double most = kMaxPathsPerProcessor * device_.processors();
   const double paths = affordable_paths(budget_ms);
   const u32 left = sampled_pixels() - next_.first_pixel;
-  Batch batch{next_.first_pixel, left, next_.first_sample, 1, adaptive_ ? adaptive_->tiles() : nullptr};
+  Batch batch{next_.first_pixel, left, next_.first_sample, 1, adaptive_ ? adaptive_->tiles() : map_.tiles};
 
   u32 room = std::min<u32>(max_samples - samples(), training_.iteration_end() - position());
   room = std::min(room, kMostBatchSamples);

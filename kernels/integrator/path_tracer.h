@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "kernels/film/adaptive_sampling.h"
+#include "kernels/film/sample_map.h"
 #include "kernels/guiding/training.h"
 #include "kernels/integrator/backend.h"
 #include "kernels/integrator/render_view.h"
@@ -28,6 +29,9 @@ class PathTracer {
   /// In place of start(), for a frame of a moving picture, which takes one sample. Each frame has new random
   /// numbers, and is guided by what the pictures before it have learnt.
   void start_frame(const RenderView& view, Accelerator& accelerator);
+  /// Before a frame's first advance(): gives the map's chosen tiles its samples, through `lens`, in place of
+  /// one.
+  void focus(const SampleMap& map, const Lens& lens);
   /// Works for about `budget_ms`, and never past `max_samples`. Does nothing once converged().
   BatchReport advance(double budget_ms, int max_samples);
 
@@ -61,6 +65,7 @@ class PathTracer {
   double affordable_paths(double budget_ms) const;
   void catch_up(double budget_ms);
   BatchReport render(const Batch& batch, u32 first_sample, const Film& film);
+  BatchReport render_with_focus(const RenderView& view, const Batch& batch, const Film& film);
   Batch plan(double budget_ms, int max_samples);
   template <class Visit>
   void visit_state(u32& samples, const Visit& visit) const;
@@ -80,6 +85,8 @@ class PathTracer {
   Training training_;
   /// The picture is a frame, and its first_sample is the frame's number.
   bool moving_ = false;
+  SampleMap map_;
+  Lens focus_lens_;
   /// How far catch_up() has come in the current iteration: whole samples, and pixels of those that follow.
   /// All pixels means that it is done.
   u32 caught_up_samples_ = 0;

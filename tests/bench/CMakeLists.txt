@@ -4,7 +4,7 @@ function(lucida_bench name)
   lucida_tool(bench_${name})
 endfunction()
 
-lucida_bench(denoiser lucida_render)
+lucida_bench(fly lucida_render)
 lucida_bench(edits lucida_session)
 lucida_bench(network lucida_render)
 lucida_bench(soak lucida_viewer glfw)

@@ -14,7 +14,6 @@
 namespace lucida {
 namespace {
 
-using kernels::NetworkSize;
 using render::Settings;
 
 constexpr ivec2 kSize{1920, 1080};
@@ -26,27 +25,22 @@ ImageF image_of(const Device& device, View<const vec4> pixels) {
   return image;
 }
 
-ImageF by_library(const Device& gpu, const kernels::FilmView& film, NetworkSize size) {
+ImageF by_library(const Device& gpu, const kernels::FilmView& film) {
   const std::vector<vec4> pixels = download(gpu, film.pixels);
   const std::vector<kernels::Aovs> aovs = download(gpu, film.aovs);
-  kernels::OpenImageDenoise library(Device(), size);
+  kernels::OpenImageDenoise library{Device()};
   return image_of(Device(), library.run({{pixels.data(), pixels.size()}, {aovs.data(), aovs.size()}, kSize}));
 }
 
-void compare(const Device& gpu, const kernels::FilmView& film, NetworkSize size) {
-  const ImageF expected = by_library(gpu, film, size);
-  const kernels::unet::Weights weights = kernels::unet::read_weights(kernels::OidnLibrary().weights(size));
+void compare(const Device& gpu, const kernels::FilmView& film) {
+  const ImageF expected = by_library(gpu, film);
+  const kernels::unet::Weights weights = kernels::unet::read_weights(kernels::OidnLibrary().weights());
   const Buffer<vec4> picture(gpu, film.pixels.size);
   for (const std::size_t mebibytes : {512, 256, 64}) {
     kernels::unet::Network network(gpu, weights, mebibytes << 20);
-    for (const bool half_sums : {false, true}) {
-      const double ms = median_ms(
-          gpu, kTimedRuns, [&] { network.run(film, film.pixels, {.half_sums = half_sums}, picture.view()); });
-      const ImageF result = image_of(gpu, picture.view());
-      std::cout << formatted("{} network, {} sums, {} tiles in {} MiB: {:.2f} ms, {:.2f}% RMS\n",
-                             size == NetworkSize::kBase ? "base" : "small", half_sums ? "half" : "float",
-                             network.tile_count(), mebibytes, ms, 100 * test::relative_rms(result, expected));
-    }
+    const double ms = median_ms(gpu, kTimedRuns, [&] { network.run(film, film.pixels, picture.view()); });
+    std::cout << formatted("{} tiles in {} MiB: {:.2f} ms, {:.2f}% RMS\n", network.tile_count(), mebibytes,
+                           ms, 100 * test::relative_rms(image_of(gpu, picture.view()), expected));
   }
 }
 
@@ -66,8 +60,7 @@ void run(std::span<char*> arguments) {
   const int samples = std::stoi(arguments[1]);
   while (renderer.stats().samples < samples) renderer.advance(200, samples);
   const render::Picture noisy = renderer.final_picture(nullptr);
-  for (const NetworkSize size : {NetworkSize::kBase, NetworkSize::kSmall})
-    compare(gpu, {noisy.pixels, noisy.aovs, kSize}, size);
+  compare(gpu, {noisy.pixels, noisy.aovs, kSize});
 }
 
 }  // namespace

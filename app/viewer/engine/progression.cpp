@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/viewer/engine/preview.h"
 #include "kernels/exec/buffer.h"
 
 namespace lucida::viewer {
@@ -11,17 +10,20 @@ namespace {
 
 /// Short enough for edits to feel immediate, and far from any display watchdog.
 constexpr double kBatchMs = 10;
-/// A GPU's preview takes half a 60 Hz frame, since drawing takes turns with it on the same GPU. The CPU
-/// trades some of that rate for a legible picture.
-constexpr double kGpuPreviewMs = 8;
+/// A GPU's preview leaves a fifth of a 60 Hz frame for drawing, which takes turns with it on the same GPU.
+/// The CPU trades some of that rate for a legible picture.
+constexpr double kGpuPreviewMs = 13;
 constexpr double kCpuPreviewMs = 30;
 /// With no edit for this long, the movement is over.
 constexpr double kSettleMs = 100;
 
+/// The next step from a preview towards full resolution.
+int finer_divider(int divider) { return divider > 3 ? divider / 2 : 1; }
+
 }  // namespace
 
 Progression::Progression(const lab::DemoInfo* demo, const Device& device)
-    : device_(device), target_ms_(device.is_cuda() ? kGpuPreviewMs : kCpuPreviewMs) {
+    : device_(device), pacer_(device.is_cuda() ? kGpuPreviewMs : kCpuPreviewMs) {
   if (demo != nullptr) {
     source_ = demo->create(device);
   } else {
@@ -44,7 +46,7 @@ void Progression::restart(const Job& job) {
   }
   input_ = job.input;
   nodes_.reset();
-  reset(preview_divider_);
+  reset(pacer_.divider(), true);
   previewing_ = true;
   since_edit_ = {};
 }
@@ -69,11 +71,11 @@ const render::Picture& Progression::picture() {
 
 std::optional<RayCaster> Progression::rays() const {
   if (renderer_ == nullptr) return std::nullopt;
-  return RayCaster(*renderer_, divided_size(input_.size, divider_));
+  return RayCaster(*renderer_, size_);
 }
 
 ivec2 Progression::nodes_size() const {
-  return divided_size(input_.size, std::max(divider_, settled() ? 1 : 2));
+  return render::divided_size(input_.size, std::max(divider_, settled() ? 1 : 2));
 }
 
 void Progression::trace_nodes() {
@@ -86,17 +88,22 @@ void Progression::trace_nodes() {
 void Progression::configure() {
   picture_.reset();
   finished_ = false;
-  Params params = input_.params;
-  // A preview is thrown away, so it may trace new paths, which the denoiser then adds to the last view's.
-  if (divider_ > 1 && renderer_ != nullptr)
-    params.set(&render::Settings::Render::seed, params[&render::Settings::Render::seed] + previews_);
-  source_->configure(params, divided_size(input_.size, divider_));
+  const Params& params = input_.params;
+  joins_frames_ = joins_frames_ && joins_frames(render::settings_from(params));
+  if (joins_frames_) {
+    const render::FramePlan frame(device_, input_.size, divider_, pacer_.extra_paths());
+    size_ = frame.size;
+    renderer_->configure_frame(render::settings_from(params), size_, frame.quality);
+  } else {
+    size_ = render::divided_size(input_.size, divider_);
+    source_->configure(params, size_);
+  }
   stats_ = source_->stats();
 }
 
-void Progression::reset(int divider) {
+void Progression::reset(int divider, bool moving) {
   divider_ = divider;
-  ++previews_;
+  joins_frames_ = moving && renderer_ != nullptr;
   first_sample_ms_ = 0;
   configure();
 }
@@ -106,30 +113,34 @@ void Progression::advance(double budget_ms, int max_samples) {
   const Stopwatch watch;
   picture_.reset();
   stats_ = source_->advance(budget_ms, max_samples);
+  if (stats_.samples > 0 && (previewing_ || joins_frames_)) {
+    // A preview's time includes its denoising, and a frame counts towards the next only once it is made.
+    picture();
+    device_.synchronize();
+  }
   if (before == 0) first_sample_ms_ += watch.ms();
   if (stats_.samples != before) ++version_;
 }
 
 void Progression::step_preview() {
-  advance(target_ms_, 1);
+  advance(2 * pacer_.target_ms(), 1);
   if (stats_.samples > 0) {
     previewing_ = false;
     ++version_;
-    // Denoising and the id layer take their time by the pixel too.
-    const Stopwatch watch;
-    picture();
-    preview_divider_ =
-        next_divider(divider_, first_sample_ms_ + watch.ms() + std::exchange(nodes_ms_, 0), target_ms_);
-  } else if (first_sample_ms_ > 2 * target_ms_ && divider_ < kMaxDivider) {
-    // Far slower than expected, by an unknown factor: overshoot, and let the next measurement correct it.
-    preview_divider_ = std::min(3 * divider_, kMaxDivider);
-    reset(preview_divider_);
+    pacer_.finished(first_sample_ms_ + std::exchange(nodes_ms_, 0));
+  } else if (first_sample_ms_ > 3 * pacer_.target_ms() && divider_ < render::FramePacer::kMaxDivider) {
+    pacer_.abandoned();
+    reset(pacer_.divider(), true);
   }
 }
 
 void Progression::step() {
   if (previewing_) return step_preview();
-  if (divider_ > 1 && settled() && stats_.samples > 0) reset(finer_divider(divider_));
+  if (stats_.samples > 0 && provisional() && settled()) {
+    reset(finer_divider(divider_), finer_divider(divider_) > 1);
+  } else if (stats_.samples > 0 && joins_frames_) {
+    reset(divider_, true);
+  }
   if (at_limit()) return;
   const int limit = divider_ > 1 && settled() ? 1 : input_.params[&render::Settings::Render::spp];
   advance(settled() ? kBatchMs : std::clamp(time_left_ms(), 1.0, kBatchMs), limit);
@@ -152,7 +163,7 @@ bool Progression::at_limit() const {
 }
 
 ivec2 Progression::full_size(const render::Picture& picture) const {
-  return picture.size == divided_size(input_.size, divider_) ? input_.size : picture.size;
+  return picture.size == size_ ? input_.size : picture.size;
 }
 
 }  // namespace lucida::viewer

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "app/render/frame_pacer.h"
 #include "app/viewer/engine/job.h"
 #include "app/viewer/engine/node_layer.h"
 #include "app/viewer/engine/ray_caster.h"
@@ -29,7 +30,7 @@ class Progression {
   bool previewing() const { return previewing_; }
   /// How long to wait for a further edit rather than start a batch that would hold it up.
   double pause_ms() const;
-  bool done() const { return divider_ == 1 && at_limit(); }
+  bool done() const { return !provisional() && at_limit(); }
   /// True once no edit has come for a moment.
   bool settled() const;
   bool finished() const { return finished_; }
@@ -58,24 +59,28 @@ class Progression {
 
  private:
   void configure();
-  void reset(int divider);
+  void reset(int divider, bool moving);
   void advance(double budget_ms, int max_samples);
   void step_preview();
   bool at_limit() const;
+  /// The picture is to be replaced by a finer one, or by a still.
+  bool provisional() const { return divider_ > 1 || joins_frames_; }
   /// The preview's, and at most half the picture's while edits come.
   ivec2 nodes_size() const;
-  double time_left_ms() const { return target_ms_ - since_edit_.ms(); }
+  double time_left_ms() const { return pacer_.target_ms() - since_edit_.ms(); }
 
   Device device_;
   std::unique_ptr<render::Progressive> source_;
   /// `source_`, unless that is a demo's.
   render::Renderer* renderer_ = nullptr;
-  double target_ms_;
+  render::FramePacer pacer_;
   lab::DemoInput input_;
   render::Stats stats_;
   int divider_ = 1;
-  int preview_divider_ = 1;
-  u32 previews_ = 0;
+  /// What the source was configured with.
+  ivec2 size_{0};
+  /// It is one of the renderer's frames, rather than a still that may be smaller.
+  bool joins_frames_ = false;
   bool previewing_ = false;
   bool finished_ = false;
   std::optional<render::Picture> picture_;

@@ -62,6 +62,40 @@ TEST_P(Denoising, GoesByEachPixelsOwnSampleCount) {
   EXPECT_NEAR(result.at(120, 8).x, 0.9F, 0.005F);
 }
 
+TEST_P(Denoising, SpreadsNoFireflyAndKeepsAGlintWhereItIs) {
+  for (const float samples : {1.0F, 4.0F, 64.0F}) {
+    ImageF means({80, 64}, {0.1F, 0.1F, 0.1F, 1});
+    // Two in one tile, and one at the picture's corner.
+    const std::array<ivec2, 3> flies{{{20, 20}, {25, 22}, {79, 63}}};
+    for (const ivec2 fly : flies) means.at(fly.x, fly.y) += vec4(vec3(1e4F / samples), 0);
+    Shot shot = wall(means, samples, 0.01F);
+    for (const ivec2 fly : flies) shot.aovs[fly.y * 80 + fly.x].moment = 1e8F / samples;
+    for (const vec4 pixel : shot.denoised(device).pixels) ASSERT_NEAR(pixel.x, 0.1F, 0.03F) << samples;
+  }
+
+  // The focus of a caustic: too many to be dropped.
+  ImageF focus({96, 96}, {0.1F, 0.1F, 0.1F, 1});
+  for (int i = 0; i < 12; ++i) focus.at(45 + i % 4 * 2, 45 + i / 4 * 2) = {300, 300, 300, 1};
+  Shot caustic = wall(focus, 32, 0.01F);
+  for (std::size_t i = 0; i < focus.pixels.size(); ++i)
+    caustic.aovs[i].moment *= focus.pixels[i].x > 1 ? 32 : 1;
+  const ImageF blob = caustic.denoised(device);
+  EXPECT_GT(blob.at(48, 48).x, 10);
+  for (int i = 0; i < 96 * 96; ++i) {
+    if (length(vec2(i % 96, i / 96) - 48.0F) < 10) continue;
+    ASSERT_NEAR(blob.pixels[i].x, 0.1F, 0.03F) << i % 96 << " " << i / 96;
+  }
+
+  // Half of its samples found it.
+  ImageF means({64, 64}, {0.1F, 0.1F, 0.1F, 1});
+  means.at(30, 30) = {50, 50, 50, 1};
+  Shot shot = wall(means, 32, 0.01F);
+  shot.aovs[30 * 64 + 30].moment = 5000;
+  const ImageF result = shot.denoised(device);
+  EXPECT_NEAR(result.at(30, 30).x, 50, 0.5F);
+  EXPECT_NEAR(result.at(31, 30).x, 0.1F, 0.03F);
+}
+
 TEST_P(Denoising, LeavesNoSpeckleInGlass) {
   // A pane between a bright sky that it reflects and a dim one that it shows.
   Stage stage{.camera = {.fov = 10}, .sky_map = ImageF({64, 32}, vec4(5)), .size = {48, 48}};

@@ -14,10 +14,9 @@ using namespace test;
 
 LUCIDA_DEVICE_SUITE(UNet);
 
-const Weights& weights_of(NetworkSize size) {
-  static const Weights base = read_weights(OidnLibrary().weights(NetworkSize::kBase));
-  static const Weights small = read_weights(OidnLibrary().weights(NetworkSize::kSmall));
-  return size == NetworkSize::kBase ? base : small;
+const Weights& weights() {
+  static const Weights read = read_weights(OidnLibrary().weights());
+  return read;
 }
 
 /// Patches of random colour and slope under noisy light, with fireflies and a black stripe.
@@ -36,29 +35,24 @@ Shot patchwork(ivec2 size, float brightness = 1) {
   return shot;
 }
 
-ImageF through(Network& network, const Device& device, const Shot& shot, Mode mode = {}) {
+ImageF through(Network& network, const Device& device, const Shot& shot) {
   const Buffer<vec4> picture(device, shot.image.pixels.size());
   set_bytes(device, picture.view(), 0xff);
   return shot.through(device, [&](const FilmView& film) {
-    network.run(film, film.pixels, mode, picture.view());
+    network.run(film, film.pixels, picture.view());
     return picture.view();
   });
 }
 
 TEST_P(UNet, AgreesWithTheLibrary) {
-  for (const NetworkSize size : {NetworkSize::kBase, NetworkSize::kSmall}) {
-    Network network(device, weights_of(size));
-    OpenImageDenoise library(Device(), size);
-    for (const Shot& shot :
-         {patchwork({67, 35}), patchwork({16, 48}, 300), patchwork({1, 1}), patchwork({33, 2}, 1e-3F)}) {
-      const ImageF expected = shot.through(Device(), [&](const FilmView& film) { return library.run(film); });
-      const ImageF result = through(network, device, shot);
-      EXPECT_LT(relative_rms(result, expected), 0.003) << shot.image.size.x;
-      if (device.is_cuda()) {
-        EXPECT_LT(relative_rms(through(network, device, shot, {.half_sums = true}), expected), 0.01);
-      }
-      EXPECT_EQ(alpha_mse(result, shot.image), 0);
-    }
+  Network network(device, weights());
+  OpenImageDenoise library{Device()};
+  for (const Shot& shot :
+       {patchwork({67, 35}), patchwork({16, 48}, 300), patchwork({1, 1}), patchwork({33, 2}, 1e-3F)}) {
+    const ImageF expected = shot.through(Device(), [&](const FilmView& film) { return library.run(film); });
+    const ImageF result = through(network, device, shot);
+    EXPECT_LT(relative_rms(result, expected), 0.003) << shot.image.size.x;
+    EXPECT_EQ(alpha_mse(result, shot.image), 0);
   }
 }
 
@@ -67,9 +61,8 @@ TEST_P(UNet, GivesTheSamePictureInTiles) {
       device.is_cuda() ? std::vector<ivec2>{{701, 555}} : std::vector<ivec2>{{270, 9}, {9, 270}};
   for (const ivec2 size : sizes) {
     const Shot shot = patchwork(size);
-    const Weights& weights = weights_of(device.is_cuda() ? NetworkSize::kBase : NetworkSize::kSmall);
-    Network whole(device, weights);
-    Network tiled(device, weights, 1);
+    Network whole(device, weights());
+    Network tiled(device, weights(), 1);
     EXPECT_TRUE(through(whole, device, shot).pixels == through(tiled, device, shot).pixels);
     EXPECT_EQ(whole.tile_count(), 1);
     EXPECT_GT(tiled.tile_count(), 2);
@@ -81,25 +74,21 @@ TEST_P(UNet, KeepsNonFiniteValuesOut) {
   shot.image.at(3, 3).x = shot.aovs[50].normal.y = shot.aovs[70].albedo.z = std::nanf("");
   shot.image.at(9, 9).y = shot.aovs[90].emitted.x = kInfinity;
   shot.image.at(20, 5).z = -7;
-  Network network(device, weights_of(NetworkSize::kSmall));
+  Network network(device, weights());
   for (const vec4 pixel : through(network, device, shot).pixels)
     ASSERT_TRUE(is_finite(vec3(pixel)) && pixel == glm::abs(pixel));
 }
 
-TEST_P(UNet, RemembersTheExposureOnlyWithInertia) {
-  const Shot dim = patchwork({24, 20});
+TEST_P(UNet, DoesNotDependOnEarlierPictures) {
   const Shot bright = patchwork({24, 20}, 1000);
-  Network network(device, weights_of(NetworkSize::kSmall));
-  const ImageF alone = through(network, device, bright, {.inertia = 0.9F});
-  through(network, device, dim);
-  const double lag = relative_rms(through(network, device, bright, {.inertia = 0.9F}), alone);
-  EXPECT_GT(lag, 0);
-  EXPECT_LT(lag, 0.2);
+  Network network(device, weights());
+  const ImageF alone = through(network, device, bright);
+  through(network, device, patchwork({24, 20}));
   EXPECT_TRUE(through(network, device, bright).pixels == alone.pixels);
 }
 
 TEST_P(UNet, TakesNoMoreMemoryOnceItIsReserved) {
-  Network network(device, weights_of(NetworkSize::kSmall));
+  Network network(device, weights());
   network.reserve({40, 30});
   const std::size_t reserved = allocated_bytes(device);
   for (const ivec2 size : {ivec2(20, 15), ivec2(40, 30)}) {
@@ -111,7 +100,7 @@ TEST_P(UNet, TakesNoMoreMemoryOnceItIsReserved) {
 TEST(UNetOnTheGpu, TakesSmallerTilesWhenMemoryIsShort) {
   LUCIDA_SKIP_WITHOUT_GPU();
   const Device gpu = Device::open("cuda");
-  Network network(gpu, weights_of(NetworkSize::kBase), SIZE_MAX);
+  Network network(gpu, weights(), SIZE_MAX);
   network.reserve({65536, 32768});  // 400 GB as one tile
   EXPECT_GT(network.tile_count(), 1);
 }
@@ -121,7 +110,7 @@ TEST(UNetTiles, CoverThePictureWithinTheMemoryLimit) {
   for (int trial = 0; trial < 20; ++trial) {
     const ivec2 size(random.between(1, 5000), random.between(1, 3000));
     const auto limit = static_cast<std::size_t>(random.between(16e6, 400e6));
-    const Tiling tiling = plan_tiles(size, weights_of(NetworkSize::kBase).planes, limit);
+    const Tiling tiling = plan_tiles(size, weights().planes, limit);
     EXPECT_LE(tiling.scratch * sizeof(Channels), limit);
     std::size_t area = 0;
     for (const Tile& tile : tiling.tiles) area += tile.regions.back().area();
@@ -134,7 +123,7 @@ TEST(UNetTiles, CoverThePictureWithinTheMemoryLimit) {
 }
 
 TEST(UNetWeights, RefuseADamagedArchive) {
-  const std::span<const std::byte> good = OidnLibrary().weights(NetworkSize::kSmall);
+  const std::span<const std::byte> good = OidnLibrary().weights();
   for (const std::size_t length : {std::size_t{0}, std::size_t{11}, good.size() / 2, good.size() - 1})
     EXPECT_THROW(read_weights(good.first(length)), Error) << length;
   // The magic number, the version, the table's offset, and its last entry's type and offset.

@@ -23,10 +23,9 @@ struct Shot {
     return result;
   }
 
-  ImageF denoised(const Device& device, kernels::DenoiserHistory* history = nullptr) const {
+  ImageF denoised(const Device& device) const {
     kernels::Denoiser denoiser;
-    return through(device,
-                   [&](const kernels::FilmView& film) { return denoiser.run(device, film, history); });
+    return through(device, [&](const kernels::FilmView& film) { return denoiser.run(device, film); });
   }
 };
 

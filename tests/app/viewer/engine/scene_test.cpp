@@ -107,9 +107,10 @@ TEST_P(EngineScene, ANewNameKeepsTheSamplesAndAMoveDoesNot) {
 }
 
 TEST_P(EngineScene, PreviewsTraceNewPathsButThePictureKeepsItsSeed) {
-  // Too large for a whole sample in a preview's time. With no environment, turning it changes no light.
-  job.input.size = device.is_cuda() ? ivec2(6000, 3000) : ivec2(800, 400);
+  // With no environment, turning it changes no light.
+  job.input.size = {320, 160};
   job.input.params.set(&render::Settings::Render::spp, 1);
+  job.input.params.set(&render::Settings::Render::denoise, render::Denoise::kFast);
   job.input.params.set(&render::Settings::Fog::density, 0.5);
   Progression progression(nullptr, device);
   const auto preview = [&] {
@@ -122,9 +123,10 @@ TEST_P(EngineScene, PreviewsTraceNewPathsButThePictureKeepsItsSeed) {
   preview();
   const std::vector<vec4> earlier = preview();
   const std::vector<vec4> later = preview();
-  if (progression.divider() == 1) GTEST_SKIP() << "this device needs no preview";
   EXPECT_TRUE(later != earlier);
   while (!progression.done()) progression.step();
+  Progress progress;
+  progression.finish(progress);
 
   render::Renderer renderer(device);
   renderer.sync(job.scene, job.time);
