@@ -30,7 +30,7 @@ struct Separate {
     lights.set(i, {pixel.light, pixel.variance() / glm::max(aov.samples - 1, 1.0F)});
     shapes.set(i, {aov.normal, pixel.depth});
     samples[i] = aov.samples;
-    most_variances[i] = sqr(film.regional_limit(i));
+    most_variances[i] = 8 * sqr(film.regional_limit(i));
   }
 };
 
@@ -118,7 +118,10 @@ struct Blur : Stencil {
     const vec4 shape = shapes[i];
     const vec2 slope = slopes[i] * static_cast<float>(reach);
     const vec4 centre = in[i];
-    const float most_variance = most_variances[i];
+    // The passes so far have averaged about reach^2 pixels.
+    const float most_variance = most_variances[i] * (1 / sqr(static_cast<float>(reach)));
+    // A pixel that took on a firefly's variance would accept still more of its light in the next pass.
+    const float most_taken = centre.w + most_variance / 2;
     vec4 sum = centre;
     float total = 1;
     for_each_offset<1>([&](ivec2 offset) {
@@ -128,7 +131,7 @@ struct Blur : Stencil {
       const float difference = shape_difference(shape, slope, shapes[other.index], abs(vec2(offset))) +
                                light_difference(centre, light, most_variance) * (1 / kVariances);
       const float weight = other.inside * (offset.x * offset.y == 0 ? 0.65F : 0.28F) * falloff(difference);
-      sum += weight * vec4(vec3(light), weight * light.w);
+      sum += weight * vec4(vec3(light), weight * glm::min(light.w, most_taken));
       total += weight;
     });
     const float share = 1 / total;

@@ -159,17 +159,20 @@ TEST_P(Frames, AMovingObjectLeavesNoGhost) {
   for (const int upscale : {1, 3}) {
     Flight flight(device);
     flight.furnish();
-    const Id<scene::Node> card = flight.add_sheet(1, 0.3F, lamp(20));
+    // Nothing else is bluer than it is red, and the card shines away from all of it.
+    kernels::Material blue = lamp(20);
+    blue.double_sided = false;
+    blue.emission *= vec3(0, 0, 1);
+    const Id<scene::Node> card = flight.add_sheet(1, 0.3F, blue);
     ImageF last;
     for (int step = -8; step <= 0; ++step) {
       flight.scene.nodes.edit(card).pose.move.x = 0.2F * static_cast<float>(step) + 0.8F;
       last = flight.frame({upscale});
     }
-    const ImageF reference = flight.still(256);
     for (int y = 0; y < 48; ++y) {
-      for (int x = 0; x < 41; ++x) ASSERT_LT(last.at(x, y).x, reference.at(x, y).x + 1.5F) << x << " " << y;
+      for (int x = 0; x < 41; ++x) ASSERT_LT(last.at(x, y).z, last.at(x, y).x + 0.2F) << x << " " << y;
     }
-    EXPECT_NEAR(last.at(50, 24).x, 20, 0.01F);
+    EXPECT_NEAR(last.at(50, 24).z, 20, 0.01F);
   }
 }
 

@@ -80,7 +80,9 @@ TEST_P(Denoising, SpreadsNoFireflyAndKeepsAGlintWhereItIs) {
   for (std::size_t i = 0; i < focus.pixels.size(); ++i)
     caustic.aovs[i].moment *= focus.pixels[i].x > 1 ? 32 : 1;
   const ImageF blob = caustic.denoised(device);
-  EXPECT_GT(blob.at(48, 48).x, 10);
+  float kept = 0;
+  for (const vec4 pixel : blob.pixels) kept += (pixel.x - 0.1F) / (12 * 300);
+  EXPECT_GT(kept, 0.5F);
   for (int i = 0; i < 96 * 96; ++i) {
     if (length(vec2(i % 96, i / 96) - 48.0F) < 10) continue;
     ASSERT_NEAR(blob.pixels[i].x, 0.1F, 0.03F) << i % 96 << " " << i / 96;
