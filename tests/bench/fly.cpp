@@ -37,7 +37,7 @@ struct Setup {
   Device device;
   ivec2 size;
   int reference_samples;
-  /// This many frames of the lap are judged. The last is the room's own view.
+  /// This many pairs of frames of the lap are judged. The last frame is the room's own view.
   int judged;
   std::vector<double> budgets_ms;
 };
@@ -50,11 +50,17 @@ struct Room {
   std::string environment;
 };
 
-/// The error of the change from one frame to the next, on the scale of relative_mse().
-double flicker(const ImageF& before, ImageF now, const ImageF& right_before, const ImageF& right) {
-  for (std::size_t i = 0; i < now.pixels.size(); ++i)
-    now.pixels[i] -= before.pixels[i] - right_before.pixels[i];
-  return relative_mse(now, right);
+/// The mean square of the change in each pixel's relative error from one frame to the next, halved. It equals
+/// their relative_mse() if their errors are independent, and is 0 if those stay put.
+double flicker(const ImageF& before, const ImageF& now, const ImageF& right_before, const ImageF& right) {
+  const auto error = [](vec3 found, vec3 wanted) { return (found - wanted) / sqrt(wanted * wanted + 0.01F); };
+  double sum = 0;
+  for (std::size_t i = 0; i < now.pixels.size(); ++i) {
+    const vec3 change =
+        error(now.pixels[i], right.pixels[i]) - error(before.pixels[i], right_before.pixels[i]);
+    sum += average(change * change) / 2;
+  }
+  return sum / static_cast<double>(now.pixels.size());
 }
 
 class Flight {
@@ -121,8 +127,8 @@ class Flight {
       if (frame > kFrames - kSavedFrames) save(picture, formatted("{}ms-{}", budget_ms, frame));
       if (!references_.contains(frame) || picture.size != setup_.size) continue;
       ImageF now = image_of(picture);
+      errors.push_back(relative_mse(now, references_[frame]));
       if (references_.contains(frame - 1) && before.size == now.size) {
-        errors.push_back(relative_mse(now, references_[frame]));
         flickers.push_back(flicker(before, now, references_[frame - 1], references_[frame]));
       }
       before = std::move(now);
@@ -212,7 +218,7 @@ int main(int count, char** arguments) {
   using namespace lucida;
   if (count < 8) {
     std::cerr << "usage: bench_fly DATA_FOLDER PICTURE_FOLDER DEVICE WIDTHxHEIGHT REFERENCE_SAMPLES "
-                 "JUDGED_FRAMES FRAME_MS...\n";
+                 "JUDGED_PAIRS FRAME_MS...\n";
     return 2;
   }
   try {
