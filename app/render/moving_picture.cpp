@@ -6,7 +6,7 @@
 namespace lucida::render {
 namespace {
 
-/// The most samples of a still that a full-size frame is as good as, and one whose shadows may lag.
+/// The most samples of a still that a frame of a path a pixel is as good as, and one whose shadows may lag.
 constexpr int kMostWorth = 16;
 constexpr int kPosedWorth = 3;
 
@@ -31,6 +31,7 @@ kernels::SampleMap MovingPicture::plan_frame(const Shot& shot, FrameQuality qual
   }
   const kernels::Lens previous(camera_.value_or(shot.camera), shot.view.lens.size(), shot.origin);
   gbuffer_ = gbuffer_pass_.trace(shot.view, *shot.accelerator, previous, jitter(quality.upscale));
+  quality_ = quality;
   if (quality.upscale > 1) return {};
   return planner_.run(device_, gbuffer_, antialiaser_.earlier(), quality.extra_paths);
 }
@@ -50,7 +51,8 @@ View<const vec4> MovingPicture::finish_frame(const Shot& shot, const kernels::Fi
 
   steady_frames_ =
       relit ? 1 : std::min(steady_frames_ + 1, change_ == Change::kPose ? kPosedWorth : kMostWorth);
-  worth_ = static_cast<float>(steady_frames_) / static_cast<float>(gbuffer_.upscale());
+  worth_ = static_cast<float>(steady_frames_) * (1 + quality_.extra_paths / 2) /
+           static_cast<float>(quality_.upscale);
   ++frames_;
   note(shot);
   return picture;

@@ -59,6 +59,7 @@ class MovingPicture {
   kernels::TemporalAntialiaser antialiaser_;
 
   u32 frames_ = 0;
+  FrameQuality quality_;
   /// Of the last picture that was made, and what has changed since.
   std::optional<kernels::Camera> camera_;
   Change change_ = Change::kScene;

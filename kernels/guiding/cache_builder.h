@@ -18,6 +18,11 @@ class GuidingCacheBuilder {
  public:
   /// The next cache starts from nothing.
   void forget() { cache_ = {}; }
+  /// Frees what only build() needs.
+  void free_scratch() {
+    sorter_ = {};
+    next_ = {};
+  }
 
   /// Uses the records up. What earlier ones have taught counts for `memory` times as much as it did. The
   /// result is valid until the next call.

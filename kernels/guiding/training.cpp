@@ -117,6 +117,11 @@ GuidingCache Training::finish_iteration() {
   } else {
     plan_after(end_);
   }
+  if (end_ == kNever && iterations_ > kIterations) {
+    // A render that has come this far is long, and under a memory limit its queues can use the room.
+    vertices_ = {};
+    builder_.free_scratch();
+  }
   return cache;
 }
 

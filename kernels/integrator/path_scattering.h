@@ -37,7 +37,8 @@ LUCIDA_HD SamplingStrategy guided_strategy(const GuidingCache& cache, const Inte
   const float throughput = average(path.throughput);
   float& expected = path.history.expected;
   if (expected == 0) expected = throughput * strategy.indirect(bsdf);
-  if (settings.roulette && expected > 0) strategy.set_roulette(bsdf, glm::min(throughput / expected, 1e30F));
+  if (settings.roulette && expected > 0)
+    strategy.set_roulette(bsdf, glm::min(settings.roulette_scale * throughput / expected, 1e30F));
   return strategy;
 }
 

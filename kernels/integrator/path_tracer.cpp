@@ -45,6 +45,8 @@ void PathTracer::start_frame(const RenderView& view, Accelerator& accelerator) {
   RenderView frame = view;
   frame.settings.first_sample = std::exchange(moving_, true) ? position() : 0;
   frame.settings.noise_threshold = 0;
+  // Earlier frames and the filter average indirect light, so its time is better spent on more camera rays.
+  frame.settings.roulette_scale = 0.25F;
   // Not the paths of the picture that follows when it comes to rest.
   frame.settings.seed = ~view.settings.seed;
   clear_film(frame, accelerator);

@@ -31,6 +31,8 @@ struct IntegratorSettings {
   int max_bounces = 32;
   bool light_sampling = true;
   bool roulette = true;
+  /// Below 1, guided paths end sooner: each is cheaper and noisier.
+  float roulette_scale = 1;
   /// Gives rough surfaces back the light that scatters more than once between their microfacets.
   bool multiscatter = true;
   /// The most that indirect light may add to a sample at once. Anything finite darkens the picture.

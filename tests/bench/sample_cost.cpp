@@ -18,7 +18,7 @@ using render::Settings;
 
 constexpr int kRuns = 5;
 /// Past the training of the guiding cache.
-constexpr int kWarmSamples = 8;
+constexpr int kWarmSamples = 129;
 /// For the better trees, which are built in the background.
 constexpr double kSettlingMs = 1500;
 
@@ -48,8 +48,7 @@ class Trial {
     offline_ms_ = batch_ms(kLongBatch);
     report("offline", offline_ms_);
     report("a batch of one sample", batch_ms(1));
-    report("a first sample with AOVs", frame_ms(size_));
-    report("the same at a third of the size", frame_ms(size_ / 3));
+    report("a first sample, with its pilots", first_sample_ms());
     vary("1.5 GiB", [](auto&, Settings& s) { s.render.gpu_memory = 1.5; });
     vary("a ground", [](auto&, Settings& s) { s.ground.mode = kernels::Ground::Mode::kShadows; });
     vary("a sphere", [this](auto& b, auto&) {
@@ -79,12 +78,11 @@ class Trial {
     return median_ms(device_, kRuns, [&] { add(samples); }) / samples;
   }
 
-  double frame_ms(ivec2 size) {
+  double first_sample_ms() {
     Settings settings = settings_;
-    settings.render.layers = true;
     return median_ms(device_, kRuns, [&] {
       ++settings.render.seed;
-      renderer_.configure(settings, size);
+      renderer_.configure(settings, size_);
       add(1);
     });
   }

@@ -130,6 +130,12 @@ void Engine::run() {
   progression_.reset();
 }
 
+void Engine::await_preview(double most_ms) {
+  std::unique_lock lock(mutex_);
+  previewed_.wait_for(lock, std::chrono::duration<double, std::milli>(most_ms),
+                      [this] { return previewed_edit_ == edits_; });
+}
+
 bool Engine::interrupted() const {
   return closing_ || pending_ || loan_ || bench_wanted_ || !queries_.empty() || nodes_asked_;
 }
@@ -138,6 +144,8 @@ std::optional<Engine::Work> Engine::await_work() {
   std::unique_lock lock(mutex_);
   Work work;
   if (progression_ && progression_->previewing() && !closing_) return work;
+  previewed_edit_ = job_edit_;
+  previewed_.notify_all();
 
   if (progression_ && !progression_->finished()) {
     changed_.wait_for(lock, std::chrono::duration<double, std::milli>(progression_->pause_ms()),

@@ -1,4 +1,4 @@
-// The render thread: edits in, frames and statistics out. No call here waits for rendering.
+// The render thread: edits in, frames and statistics out. Only await_preview() waits for rendering.
 #pragma once
 
 #include <condition_variable>
@@ -28,6 +28,8 @@ class Engine {
   /// Replaces any job not yet started, and returns this edit's number. A demo with no picture is timed at
   /// once.
   u64 submit(Job job);
+  /// Waits at most this long for the first picture of the last job.
+  void await_preview(double most_ms);
   /// Times the demo's variants. The picture pauses meanwhile, so that they have the device to themselves.
   void start_bench();
   /// Takes effect after the variant in progress.
@@ -91,6 +93,9 @@ class Engine {
   std::optional<Job> pending_;
   Job latest_;
   u64 edits_ = 0;
+  /// The newest that has had its first picture, or will get none.
+  u64 previewed_edit_ = 0;
+  std::condition_variable previewed_;
   std::optional<Loan> loan_;
   /// Set while the final picture is being made.
   Progress* finishing_ = nullptr;

@@ -10,9 +10,9 @@ namespace {
 
 /// Short enough for edits to feel immediate, and far from any display watchdog.
 constexpr double kBatchMs = 10;
-/// A GPU's preview leaves a fifth of a 60 Hz frame for drawing, which takes turns with it on the same GPU.
+/// A GPU's preview leaves a sixth of a 60 Hz frame for drawing, which takes turns with it on the same GPU.
 /// The CPU trades some of that rate for a legible picture.
-constexpr double kGpuPreviewMs = 13;
+constexpr double kGpuPreviewMs = 14;
 constexpr double kCpuPreviewMs = 30;
 /// With no edit for this long, the movement is over.
 constexpr double kSettleMs = 100;

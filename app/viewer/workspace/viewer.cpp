@@ -61,6 +61,8 @@ void Viewer::wait_for_a_reason() {
   // Where a swap does not wait for the monitor, twice its rate is plenty; where it does, this never sleeps.
   const double next_ms = frame_start_ms_ + 500 / window_.refresh_hz();
   std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(next_ms - clock_.ms()));
+  // An edit that came before the last one's picture would only wait, and that picture a whole frame more.
+  session_.engine().await_preview(frame_start_ms_ + 1000 / window_.refresh_hz() - clock_.ms());
   // ImGui takes a few frames to settle after input, and a moment more to show a tooltip.
   const double quiet_ms = window_.ms_since_input();
   const bool lively =

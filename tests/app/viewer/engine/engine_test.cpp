@@ -97,6 +97,18 @@ TEST_P(EngineTest, EditsNeverWaitAndTheNewestWins) {
   EXPECT_LT(controls.resets, 10);
 }
 
+TEST_P(EngineTest, AwaitsTheLastEditsPictureOrItsTimeLimit) {
+  controls.hold = true;
+  submit();
+  engine.await_preview(5);
+  EXPECT_EQ(engine.take_frame(), nullptr);
+  controls.hold = false;
+  engine.await_preview(60000);
+  const auto frame = engine.take_frame();
+  ASSERT_NE(frame, nullptr);
+  EXPECT_EQ(frame->edit, edit);
+}
+
 TEST_P(EngineTest, AFrameInUseIsNeverOverwritten) {
   submit(&render::Settings::Render::seed, std::int64_t{1});
   ASSERT_TRUE(finishes());
