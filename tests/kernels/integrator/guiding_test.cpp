@@ -67,9 +67,9 @@ TEST_P(Guiding, TheFramesOfAMovingPictureTeachEachOther) {
   std::vector<double> errors;
   for (int frame = 0; frame < 26; ++frame) {
     stage.camera.eye.x += 0.002F;
-    tracer.start_frame(
-        make_render_view(scene.view(), stage.camera, stage.size, EnvironmentMap(stage.sky).view(), {}),
-        scene.accelerator());
+    tracer.start_frame(make_render_view(scene.view(), stage.camera, stage.size,
+                                        EnvironmentMap(stage.sky).view(), {.roulette = false}),
+                       scene.accelerator());
     while (tracer.samples() < 1) tracer.advance(kInfinity, 1);
     errors.push_back(unbiased_error(download(device, tracer.film()), lit_by_skylight()));
   }
