@@ -12,7 +12,7 @@ constexpr double kInTime = 0.95;
 /// By frame. A finer divider that proved too slow gets another try after some seconds.
 constexpr double kMemory = 0.9995;
 /// More would only delay the frames of a simple scene.
-constexpr double kMostExtraPaths = 1;
+constexpr double kMostExtraPaths = 2;
 
 double paths_ratio(int finer, int coarser) { return 1.0 * coarser * coarser / (finer * finer); }
 

@@ -1,5 +1,4 @@
 #include "kernels/denoise/demodulation.h"
-#include "kernels/denoise/pixel_grid.h"
 #include "kernels/exec/launch.cuh"
 
 namespace lucida::kernels {
@@ -62,7 +61,7 @@ struct LimitRegion {
   LUCIDA_HD void operator()(std::size_t i) const {
     Largest<5> median;
     for (int n = 0; n < 9; ++n) median.add(limits[tiles.index(tiles.pixel(i) + ivec2(n % 3, n / 3) - 1)]);
-    medians[i] = median.get();
+    medians[i] = log2f(glm::clamp(median.get(), 1e-15F, 1e15F));
   }
 };
 

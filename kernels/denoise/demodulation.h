@@ -2,6 +2,7 @@
 // textures, lamps, and glints. Fireflies are in neither.
 #pragma once
 
+#include "kernels/denoise/pixel_grid.h"
 #include "kernels/exec/buffer.h"
 #include "kernels/film/film_view.h"
 
@@ -44,15 +45,15 @@ struct DemodulatedFilm {
   FilmView film;
   /// By tile, the most light that a filter may share out.
   const float* limits;
-  /// By tile, the median of the limits around it: the most noise that there is in the wider region.
+  /// By tile, log2 of the median of the limits around it: the most noise that there is in the wider region.
   const float* regional_limits;
 
   LUCIDA_HD ivec2 position(std::size_t i) const {
     return {static_cast<int>(i) % film.size.x, static_cast<int>(i) / film.size.x};
   }
+  /// Interpolated, or a caustic would take the shape of the tiles.
   LUCIDA_HD float regional_limit(std::size_t i) const {
-    const ivec2 tile = position(i) / kTileSide;
-    return regional_limits[tile.y * tiles().x + tile.x];
+    return exp2f(PixelGrid(film.size, kTileSide).interpolate(regional_limits, position(i), kTileSide));
   }
   LUCIDA_HD ivec2 tiles() const { return (film.size + (kTileSide - 1)) / kTileSide; }
 

@@ -12,7 +12,7 @@ struct PixelGrid {
   vec2 extent{0};
 
   PixelGrid() = default;
-  PixelGrid(ivec2 picture, int divider)
+  LUCIDA_HD PixelGrid(ivec2 picture, int divider)
       : size((picture + (divider - 1)) / divider), extent(vec2(picture) / static_cast<float>(divider)) {}
 
   /// How many of these pixels span one of `other`'s. The field of view is vertical.
@@ -32,6 +32,14 @@ struct PixelGrid {
   LUCIDA_HD int index(ivec2 pixel) const {
     const ivec2 p = glm::clamp(pixel, ivec2(0), size - 1);
     return p.y * size.x + p.x;
+  }
+  /// Bilinearly between `values`, which has one a pixel, at the centre of a pixel `divider` times smaller.
+  LUCIDA_HD float interpolate(const float* values, ivec2 fine_pixel, int divider) const {
+    const vec2 position = (vec2(fine_pixel) + 0.5F) / static_cast<float>(divider) - 0.5F;
+    const ivec2 low(floor(position));
+    const vec2 f = position - vec2(low);
+    const auto at = [&](int x, int y) { return values[index(low + ivec2(x, y))]; };
+    return glm::mix(glm::mix(at(0, 0), at(1, 0), f.x), glm::mix(at(0, 1), at(1, 1), f.x), f.y);
   }
 };
 

@@ -163,21 +163,14 @@ struct BlendSample {
   Aovs* aovs;
   u8* own_samples;
 
-  LUCIDA_HD float change_at(ivec2 pixel) const {
-    const vec2 position = (vec2(pixel) + 0.5F) / static_cast<float>(kChangeTile) - 0.5F;
-    const ivec2 low(floor(position));
-    const vec2 f = position - vec2(low);
-    const auto at = [&](int x, int y) { return changes[tiles.index(low + ivec2(x, y))]; };
-    return glm::mix(glm::mix(at(0, 0), at(1, 0), f.x), glm::mix(at(0, 1), at(1, 1), f.x), f.y);
-  }
-
   LUCIDA_HD void operator()(std::size_t i) const {
     const Demodulated now = film[i];
     const AccumulatedLight earlier = history.lights[i];
     const float count = aovs[i].samples;
     own_samples[i] = static_cast<u8>(count);
-    const float prior =
-        glm::max(history.surfaces[i].uncertainty + change_at(history.grid.pixel(i)), least_uncertainty);
+    const float prior = glm::max(
+        history.surfaces[i].uncertainty + tiles.interpolate(changes, history.grid.pixel(i), kChangeTile),
+        least_uncertainty);
     const float weight = fmaxf(prior / (1 / count + prior), kLeastWeight);
     const float uncertainty = sqr(1 - weight) * prior + sqr(weight) / count;
     const AccumulatedLight blend{glm::mix(earlier.light, now.light, weight),

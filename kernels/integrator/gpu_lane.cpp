@@ -19,7 +19,7 @@ struct Pace {
   u32 least_threads;
 };
 
-Pace pace(bool urgent) { return urgent ? Pace{64, 1, 256} : Pace{8, 8, 128}; }
+Pace pace(bool urgent) { return urgent ? Pace{40, 1, 256} : Pace{8, 8, 128}; }
 
 /// A long queue gets blocks that each fill a multiprocessor. Their warps keep nearly in step, and so share
 /// the fetching of instructions, which otherwise costs more than sorting saves.
