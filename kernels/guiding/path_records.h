@@ -45,11 +45,11 @@ struct alignas(16) PathVertex {
 
   LUCIDA_HD void set_light(int kind, float probability) {
     light_kind = kind;
-    light_probability = static_cast<u32>(1023 * probability + 0.5F);
+    light_probability = static_cast<u32>(rintf(1023 * probability));
   }
 
   LUCIDA_HD void set_bsdf(const BsdfProxy& bsdf) {
-    const auto byte = [](float share) { return static_cast<u32>(255 * clamp01(share) + 0.5F); };
+    const auto byte = [](float share) { return static_cast<u32>(rintf(255 * clamp01(share))); };
     normal = pack_direction(bsdf.normal);
     wo = pack_direction(bsdf.wo);
     diffuse = byte(bsdf.diffuse);
