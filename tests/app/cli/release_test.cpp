@@ -61,8 +61,9 @@ TEST_F(Release01, ProjectsAndTheirCapturesKeepTheirPictures) {
        {"moved", "hidden-parent", "materials", "lights", "animated", "skinned", "cornell", "spheres"}) {
     SCOPED_TRACE(name);
     EXPECT_EQ(render(name + ".lucida -o project.exr").at("warnings"), nlohmann::json::array());
-    if (name == "spheres") {
-      expect_picture("project.exr", "spheres.exr");  // its caustics converge too slowly
+    // The light tree's weights have changed, but these still trace that release's paths.
+    if (name == "skinned" || name == "cornell" || name == "spheres") {
+      expect_picture("project.exr", name + ".exr");
     } else {
       expect_converges(name + ".lucida -o long.exr", name + ".exr");
     }

@@ -118,6 +118,26 @@ TEST_P(Pictures, TheLivePictureIsFilteredAgainOnceEnoughSamplesHaveCome) {
   EXPECT_NE(sitting.sample(20).finished(), later);
 }
 
+TEST_P(Pictures, AStillAfterAnEditOwesNothingToTheOneBefore) {
+  Sitting sitting(device, fast_denoiser);
+  sitting.sample(4).live();
+  for (const Change& change :
+       std::vector<Change>{[](Settings& s) { s.env.strength = 1.1; },
+                           [](Settings& s) { s.ground.mode = kernels::Ground::Mode::kMatte; },
+                           [](Settings& s) { s.render.max_bounces = 3; }}) {
+    sitting.with(change).sample(1);
+    EXPECT_EQ(sitting.live(), sitting.finished());
+  }
+  scene::Scene darker = sitting.scene;
+  darker.materials.edit({0}).material.base_color = vec3(0.4F);
+  sitting.renderer.sync(darker, {});
+  sitting.sample(1);
+  EXPECT_EQ(sitting.live(), sitting.finished());
+  EXPECT_NEAR(sitting.show(Aov::kAlbedo).live()[kMiddle].x, 0.4F, 1e-5F);
+  sitting.renderer.sync(sitting.scene, {});
+  EXPECT_NEAR(sitting.sample(1).live()[kMiddle].x, 0.5F, 1e-5F);
+}
+
 TEST_P(Pictures, OidnFinishesThePictureUntilMoreSamplesCome) {
   Sitting sitting(device, oidn_denoiser);
   const std::vector<vec4> fast = sitting.sample(2).live();
