@@ -8,7 +8,7 @@
 
 namespace lucida::render {
 
-inline ivec2 divided_size(ivec2 size, int divider) { return (size + (divider - 1)) / divider; }
+inline ivec2 divided_size(ivec2 size, int divider) { return ceil_div(size, ivec2(divider)); }
 
 /// How many paths a frame traces.
 struct FrameQuality {

@@ -40,8 +40,8 @@ class MovingPicture {
   kernels::Jitter jitter(int upscale) const { return kernels::frame_jitter(frames_, upscale); }
   /// Call before its paths are traced.
   kernels::SampleMap plan_frame(const Shot& shot, FrameQuality quality);
-  // Pictures are valid until the next call.
-  /// Call once they have been. It overwrites `film`.
+  /// Call once they have been. It overwrites `film`. Its picture, like still()'s, is valid until the next
+  /// call.
   View<const vec4> finish_frame(const Shot& shot, const kernels::Film& film, kernels::Denoiser& denoiser);
   /// Notes a denoised still, which later frames start from. With `fade`, one of few samples is blended with
   /// the frame before it, if that showed the same.

@@ -39,8 +39,8 @@ class Renderer final : public Progressive {
   void configure(const Settings& settings, ivec2 size);
   void configure(const Params& params, ivec2 size) override { configure(settings_from(params), size); }
   /// In place of configure(), for each frame of a moving picture, which needs joins_frames(settings). A frame
-  /// is whole after one sample. Its picture() also holds
-  /// what earlier pictures found, and leads into a still of the same view.
+  /// is whole after one sample. Its picture() also holds what earlier pictures found, and leads into a still
+  /// of the same view.
   void configure_frame(const Settings& settings, ivec2 size, FrameQuality quality);
 
   Stats advance(double budget_ms, int max_samples) override;

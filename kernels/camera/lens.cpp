@@ -24,7 +24,7 @@ Lens::Lens(const Camera& camera, ivec2 size, vec3 origin)
 
 Lens Lens::jittered(const Jitter& jitter) const {
   Lens coarse = *this;
-  coarse.size_ = (size_ + (jitter.side - 1)) / jitter.side;
+  coarse.size_ = ceil_div(size_, ivec2(jitter.side));
   coarse.jitter_ = jitter;
   return coarse;
 }

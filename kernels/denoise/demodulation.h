@@ -55,7 +55,7 @@ struct DemodulatedFilm {
   LUCIDA_HD float regional_limit(std::size_t i) const {
     return exp2f(PixelGrid(film.size, kTileSide).interpolate(regional_limits, position(i), kTileSide));
   }
-  LUCIDA_HD ivec2 tiles() const { return (film.size + (kTileSide - 1)) / kTileSide; }
+  LUCIDA_HD ivec2 tiles() const { return ceil_div(film.size, ivec2(kTileSide)); }
 
   LUCIDA_HD Demodulated operator[](std::size_t i) const {
     Demodulated pixel = Demodulated::of(film, i);

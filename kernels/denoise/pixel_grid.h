@@ -13,7 +13,7 @@ struct PixelGrid {
 
   PixelGrid() = default;
   LUCIDA_HD PixelGrid(ivec2 picture, int divider)
-      : size((picture + (divider - 1)) / divider), extent(vec2(picture) / static_cast<float>(divider)) {}
+      : size(ceil_div(picture, ivec2(divider))), extent(vec2(picture) / static_cast<float>(divider)) {}
 
   /// How many of these pixels span one of `other`'s. The field of view is vertical.
   LUCIDA_HD float per_pixel_of(const PixelGrid& other) const { return extent.y / other.extent.y; }

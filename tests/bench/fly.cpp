@@ -171,7 +171,6 @@ class Flight {
     const vec3 ahead = normalize(vec3(gaze.x, 0, gaze.z));
     render::Settings settings = settings_;
     settings.render.denoise = Denoise::kFast;
-    settings.render.gpu_memory = 0;  // as in the viewer
     settings.camera.eye += kRadius * ((1 - std::cos(angle)) * ahead + std::sin(angle) * cross(ahead, up));
     settings.camera.target = settings.camera.eye + gaze + kGlance * std::sin(angle) * cross(up, gaze);
     return settings;

@@ -88,15 +88,15 @@ void Progression::trace_nodes() {
 void Progression::configure() {
   picture_.reset();
   finished_ = false;
-  const Params& params = input_.params;
-  joins_frames_ = joins_frames_ && joins_frames(render::settings_from(params));
+  const render::Settings settings = render::settings_from(input_.params);
+  joins_frames_ = joins_frames_ && joins_frames(settings);
   if (joins_frames_) {
     const render::FramePlan frame(device_, input_.size, divider_, pacer_.extra_paths());
     size_ = frame.size;
-    renderer_->configure_frame(render::settings_from(params), size_, frame.quality);
+    renderer_->configure_frame(settings, size_, frame.quality);
   } else {
     size_ = render::divided_size(input_.size, divider_);
-    source_->configure(params, size_);
+    source_->configure(input_.params, size_);
   }
   stats_ = source_->stats();
 }
