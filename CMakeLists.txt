@@ -21,8 +21,9 @@ include(cmake/targets.cmake)
 # Lowest layer first: a folder may link only the folders above it in this list.
 foreach(folder
     kernels/core kernels/exec kernels/mesh kernels/texture kernels/material kernels/medium kernels/geometry
-    kernels/accel kernels/storage kernels/light kernels/camera kernels/guiding kernels/film kernels/integrator kernels/denoise kernels/post
-    kernels/lab app/base app/scene app/io app/render app/lab app/project app/batch app/viewer app/cli)
+    kernels/accel kernels/storage kernels/light kernels/camera kernels/guiding kernels/photon
+    kernels/film kernels/integrator kernels/denoise kernels/post kernels/lab
+    app/base app/scene app/io app/render app/lab app/project app/batch app/viewer app/cli)
   add_subdirectory(${folder})
 endforeach()
 

@@ -78,7 +78,7 @@ const kernels::LightsView& DeviceLights::update(kernels::GeometryLayout& layout,
   };
   view_ = {{upload(nodes_, list.tree.nodes).data, upload(trails_, list.tree.trails).data},
            upload(emitters_, list.emitters),
-           upload(local_, sources.punctual).data,
+           upload(local_, sources.punctual),
            upload(distant_, distant)};
   return view_;
 }

@@ -4,6 +4,22 @@
 #include "kernels/integrator/shading_key.h"
 
 namespace lucida::render {
+namespace {
+
+kernels::Material embedded(kernels::Material material, Embedding embedding) {
+  material.nesting = embedding.nesting;
+  material.solid &= !embedding.sheet;
+  return material;
+}
+
+auto kind_of(const kernels::Material& m) {
+  return std::tuple(emits(m), m.has_map(kernels::kEmissionMap), face_flags(m), casts_caustics(m),
+                    is_solid(m)
+                        ? std::tuple(m.ior, m.medium.is_vacuum(), m.roughness < kernels::kClearRoughness)
+                        : std::tuple(0.0F, false, false));
+}
+
+}  // namespace
 
 bool DeviceMaterials::sync_textures(const scene::Scene& earlier, const scene::Scene& scene) {
   bool replaced = false;
@@ -30,16 +46,28 @@ DeviceMaterials::Changes DeviceMaterials::sync(const scene::Scene& earlier, cons
   scene.materials.for_each_change(earlier.materials, [&](Id<scene::NamedMaterial> id,
                                                          const scene::NamedMaterial* was,
                                                          const scene::NamedMaterial* now) {
-    set(indices_[id.index], now == nullptr ? kernels::Material{} : now->material);
+    u32& index = indices_[id.index];
+    set(index, now == nullptr ? kernels::Material{} : now->material);
+    for (auto copy = copies_.lower_bound({index, {}}); copy != copies_.end() && copy->first.first == index;
+         ++copy)
+      set(copy->second, embedded(materials_.host[index], copy->first.second));
     if (was == nullptr || now == nullptr) return;
     const kernels::Material& a = was->material;
     const kernels::Material& b = now->material;
-    changes.kinds |= emits(a) != emits(b) || face_flags(a) != face_flags(b);
+    changes.kinds |= kind_of(a) != kind_of(b);
     changes.emission |= emits(b) && (a.emission != b.emission || a.double_sided != b.double_sided ||
                                      a.has_map(kernels::kEmissionMap) != b.has_map(kernels::kEmissionMap) ||
                                      a.maps[kernels::kEmissionMap] != b.maps[kernels::kEmissionMap]);
   });
   return changes;
+}
+
+u32 DeviceMaterials::index_of(Id<scene::NamedMaterial> id, Embedding embedding) {
+  const u32 original = index_of(id);
+  if (embedding == Embedding{}) return original;
+  u32& index = copies_.try_emplace({original, embedding}, kNone).first->second;
+  if (index == kNone) set(index, embedded(materials_.host[original], embedding));
+  return index;
 }
 
 u32 DeviceMaterials::set_own(Id<scene::Node> node, const kernels::Material& material) {

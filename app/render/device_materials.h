@@ -3,6 +3,7 @@
 
 #include <unordered_map>
 
+#include "app/render/solids.h"
 #include "app/scene/scene.h"
 #include "kernels/integrator/render_view.h"
 #include "kernels/texture/texture_set.h"
@@ -12,7 +13,8 @@ namespace lucida::render {
 class DeviceMaterials {
  public:
   struct Changes {
-    /// Some material in use has begun or ceased to emit, or needs other kFaceFlags.
+    /// Some material in use has begun or ceased to emit or to cast caustics, needs other kFaceFlags, or is
+    /// another kind of solid.
     bool kinds = false;
     /// Some emitter's colour or sides differ.
     bool emission = false;
@@ -26,6 +28,8 @@ class DeviceMaterials {
 
   /// Its place in the device's array.
   u32 index_of(Id<scene::NamedMaterial> id) const { return indices_[id.index]; }
+  /// The place of a copy that follows it, for objects that are embedded in this way.
+  u32 index_of(Id<scene::NamedMaterial> id, Embedding embedding);
   /// Sets a material that belongs to a node and not to the scene, and returns its place.
   u32 set_own(Id<scene::Node> node, const kernels::Material& material);
   const kernels::Material& operator[](u32 index) const { return materials_.host[index]; }
@@ -45,6 +49,8 @@ class DeviceMaterials {
   /// By the scene's material, and by node.
   std::vector<u32> indices_;
   std::unordered_map<u32, u32> own_indices_;
+  /// By the place of the original.
+  std::map<std::pair<u32, Embedding>, u32> copies_;
   int layered_ = 0;
   bool needs_tables_ = false;
   Buffer<kernels::FacetAlbedo> tables_;

@@ -46,16 +46,21 @@ kernels::PunctualLight punctual_light(const scene::Light& light) {
 }  // namespace
 
 void DeviceScene::sync(const scene::Scene& scene, const scene::Time& time, kernels::Origin origin) {
-  if (std::exchange(synced_, true) && scene == posed_.scene() && time == posed_.time()) return;
+  const bool same_scene = std::exchange(synced_, true) && scene == posed_.scene();
+  if (same_scene && time == posed_.time()) return;
   const DeviceMaterials::Changes materials = materials_.sync(posed_.scene(), scene);
   const Table<scene::NamedMaterial> earlier = posed_.scene().materials;
-  for (const Id<scene::Node> id : posed_.update(scene, time)) sync_node(id);
+  std::vector<Id<scene::Node>> changed = posed_.update(scene, time);
   if (materials.kinds) {
     scene.nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
       const Id<scene::NamedMaterial> material = material_of(node);
-      if (material && scene.materials.find(material) != earlier.find(material)) sync_node(id);
+      if (material && scene.materials.find(material) != earlier.find(material)) changed.push_back(id);
     });
   }
+  for (const Id<scene::Node> id : changed) solids_.update(posed_, id);
+  if (!same_scene || origin == kernels::Origin::kFollow)
+    std::ranges::copy(solids_.arrange(), std::back_inserter(changed));
+  for (const Id<scene::Node> id : changed) sync_node(id);
   if (materials.emission) lights_.invalidate();
   if (geometry_.commit(origin) || materials.textures) lights_.forget_colors();
 
@@ -70,31 +75,55 @@ void DeviceScene::sync(const scene::Scene& scene, const scene::Time& time, kerne
   view_.scene.centre = Bounds{bounds.lo - view_.origin, bounds.hi - view_.origin}.centre();
   view_.scene.radius = bounds.radius();
   materials_.upload(view_);
+  locate_objects();
+}
+
+void DeviceScene::locate_objects() {
+  const vec3 origin = view_.origin;
+  roles_.locate(geometry_.object_bounds(), geometry_.bounds(), origin);
+  view_.casters = {roles_.casters().data(), roles_.casters().size()};
+  view_.subject = {roles_.subject().centre(), roles_.subject().radius()};
+  vessels_.clear();
+  for (const auto& [id, solid] : solids_.all()) {
+    if (solid.hold.empty()) continue;
+    vessels_.push_back({{solid.hold.lo - origin, solid.hold.hi - origin},
+                        materials_.index_of(material_of(posed_.scene().nodes[id]), solid.embedding)});
+  }
+  view_.vessels = {vessels_.data(), vessels_.size()};
 }
 
 void DeviceScene::sync_node(Id<scene::Node> id) {
   lights_.erase(id);
   const scene::Node* node = posed_.scene().nodes.find(id);
-  kernels::Object object;
-  if (node == nullptr || !posed_.visible(id)) return geometry_.set(id.index, object);
+  roles_.set(id.index, ObjectRoles::Role::kPlain);
+  if (node == nullptr || !posed_.visible(id)) return geometry_.set(id.index, {});
+  if (std::holds_alternative<scene::Light>(node->content)) return geometry_.set(id.index, light_object(id));
+  const Id<scene::NamedMaterial> named = material_of(*node);
+  if (!named) return geometry_.set(id.index, {});
 
-  if (const auto* mesh = std::get_if<scene::MeshInstance>(&node->content)) {
-    object = mesh_object(id, *mesh);
-  } else if (const auto* sphere = std::get_if<scene::SphereInstance>(&node->content)) {
+  const Solids::Solid* solid = solids_.find(id);
+  const u32 material = materials_.index_of(named, solid == nullptr ? Embedding{} : solid->embedding);
+  const float swelling = solid == nullptr ? 0 : solid->swelling();
+  if (const auto* sphere = std::get_if<scene::SphereInstance>(&node->content)) {
     const glm::mat4 world = posed_.world(id);
-    object = kernels::Sphere{world[3], sphere->radius * length(vec3(world[0])), sphere->motion,
-                             materials_.index_of(sphere->material)};
-  } else if (std::holds_alternative<scene::Light>(node->content)) {
-    object = light_object(id);
+    geometry_.set(id.index, kernels::Sphere{world[3], (sphere->radius + swelling) * length(vec3(world[0])),
+                                            sphere->motion, material});
+  } else {
+    kernels::MeshObject object = mesh_object(id, std::get<scene::MeshInstance>(node->content), material);
+    if (swelling > 0) object.mesh = solids_.swollen_mesh(*solid);
+    geometry_.set(id.index, std::move(object));
   }
-  if (const Id<scene::NamedMaterial> material = material_of(*node);
-      material && emits(materials_[materials_.index_of(material)]))
-    lights_.set_emitter(id, materials_.index_of(material), posed_.deforms(id));
-  geometry_.set(id.index, std::move(object));
+  const kernels::Material& m = materials_[material];
+  if (emits(m)) lights_.set_emitter(id, material, posed_.deforms(id));
+  if (casts_caustics(m)) {
+    roles_.set(id.index, ObjectRoles::Role::kCaster);
+  } else if (emits(m) && !m.has_map(kernels::kEmissionMap)) {
+    roles_.set(id.index, ObjectRoles::Role::kLamp);
+  }
 }
 
-kernels::Object DeviceScene::mesh_object(Id<scene::Node> id, const scene::MeshInstance& instance) const {
-  const u32 material = materials_.index_of(instance.material);
+kernels::MeshObject DeviceScene::mesh_object(Id<scene::Node> id, const scene::MeshInstance& instance,
+                                             u32 material) const {
   kernels::MeshObject object{posed_.scene().meshes.share(instance.mesh), posed_.world(id), material,
                              face_flags(materials_[material]),
                              posed_.moving(id) || is_stretched(posed_.scene(), id)};
@@ -119,6 +148,7 @@ kernels::Object DeviceScene::light_object(Id<scene::Node> id) {
   const u32 material = materials_.set_own(
       id, {.base_color = vec3(0), .emission = intensity / (kPi * sqr(light.radius)), .double_sided = false});
   lights_.set_emitter(id, material, false);
+  roles_.set(id.index, ObjectRoles::Role::kLamp);
   return kernels::Sphere{light.position, light.radius, vec3(0), material};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/render/device_lights.h"
+#include "app/render/object_roles.h"
 #include "app/scene/posed_scene.h"
 #include "kernels/storage/device_geometry.h"
 
@@ -13,7 +14,7 @@ class DeviceScene {
 
   /// Takes any scene, and uploads, deforms and refits what differs from the last one. Views are no longer
   /// valid then. If it throws, this is of no further use. With Origin::kKeep, a new time keeps the
-  /// accelerator.
+  /// accelerator, and how the solids nest.
   void sync(const scene::Scene& scene, const scene::Time& time,
             kernels::Origin origin = kernels::Origin::kFollow);
 
@@ -26,13 +27,18 @@ class DeviceScene {
 
  private:
   void sync_node(Id<scene::Node> id);
-  kernels::Object mesh_object(Id<scene::Node> id, const scene::MeshInstance& instance) const;
+  kernels::MeshObject mesh_object(Id<scene::Node> id, const scene::MeshInstance& instance,
+                                  u32 material) const;
+  void locate_objects();
   kernels::Object light_object(Id<scene::Node> id);
 
   scene::PosedScene posed_;
   kernels::DeviceGeometry geometry_;
   DeviceMaterials materials_;
   DeviceLights lights_;
+  Solids solids_;
+  ObjectRoles roles_;
+  std::vector<kernels::Vessel> vessels_;
   kernels::RenderScene view_;
   bool synced_ = false;
 };

@@ -53,8 +53,10 @@ kernels::IntegratorSettings integrator_settings(const Settings& settings) {
           .noise_threshold = static_cast<float>(render.noise_threshold),
           .transparent = render.transparent,
           .path_guiding = render.guiding,
+          .caustics = render.caustics,
           .ground = {settings.ground.mode, static_cast<float>(settings.ground.height), settings.ground.color},
-          .fog = {density * (1.0F - albedo), density * albedo, static_cast<float>(settings.fog.anisotropy)}};
+          .fog = {density * (1.0F - albedo), density * albedo, static_cast<float>(settings.fog.anisotropy)},
+          .fog_sphere = {settings.fog.center, static_cast<float>(settings.fog.radius)}};
 }
 
 /// The names of nodes do not count.
@@ -216,12 +218,13 @@ Stats Renderer::advance(double budget_ms, int max_samples) {
   s.stats.rays += report.rays;
   s.stats.nonfinite_samples += report.nonfinite_samples;
   s.stats.render_ms += ms;
-  s.stats.stages = {{"paths", ms}};
+  s.stats.stages = {{"paths", ms - report.photon_ms}};
   if (s.device.is_cuda()) {
     s.stats.stages = {{"generate", report.generate_ms}, {"trace", report.trace_ms},
                       {"shade", report.shade_ms},       {"shadows", report.shadow_ms},
                       {"tail", report.tail_ms},         {"film", report.film_ms}};
   }
+  if (report.photon_ms > 0) s.stats.stages.push_back({"photons", report.photon_ms});
   return stats();
 }
 

@@ -56,6 +56,9 @@ const Fields<Settings::Render>& Settings::Render::fields() {
              "Aim a shadow ray at a light at each bounce.");
     d.toggle(&Render::guiding, "render.guiding", "Path guiding",
              "Learn where light comes from and send more paths that way, without bias.");
+    d.choice(&Render::caustics, "render.caustics", "Caustics", {"auto", "on", "off"},
+             "Trace photons for the light that glass and mirrors focus; auto does where a trial finds that "
+             "it pays. Without them, point lights and suns cast no caustics.");
     d.toggle(&Render::roulette, "render.roulette", "Russian roulette", "End dim paths early, without bias.");
     d.toggle(&Render::multiscatter, "render.multiscatter", "Multiple scattering",
              "Give rough metal and glass back the light that scatters more than once in their surface.");
@@ -157,12 +160,16 @@ const Fields<Settings::Ground>& Settings::Ground::fields() {
 const Fields<Settings::Fog>& Settings::Fog::fields() {
   static const Fields<Fog> fields = [] {
     Declarations<Fog> d;
-    d.number(&Fog::density, "fog.density", "Density", 0, 1e4,
-             "Extinction per scene unit, inside the scene's bounding sphere; 0 is clear air.");
+    d.number(&Fog::density, "fog.density", "Density", 0, 1e4, "Extinction per scene unit; 0 is clear air.");
     d.color(&Fog::albedo, "fog.albedo", "Albedo",
             "The share of the light that fog scatters rather than absorbs.");
     d.number(&Fog::anisotropy, "fog.anisotropy", "Anisotropy", -0.99, 0.99,
              "Negative scatters light back, positive forward.");
+    d.number(&Fog::radius, "fog.radius", "Radius", 0, 1e9,
+             "Of the sphere that the fog fills, in scene units; 0 takes the one around all the scene but its "
+             "lamps.");
+    d.vector(&Fog::center, "fog.center", "Centre", -kUnbounded, kUnbounded,
+             "Of that sphere, if it has a radius.");
     return d.take();
   }();
   return fields;

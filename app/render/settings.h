@@ -30,6 +30,7 @@ struct Settings {
     int first_sample = 0;
     bool light_sampling = true;
     bool guiding = true;
+    kernels::Caustics caustics = kernels::Caustics::kAuto;
     bool roulette = true;
     bool multiscatter = true;
     double clamp = 0;
@@ -83,6 +84,8 @@ struct Settings {
     double density = 0;
     vec3 albedo{0.9F};
     double anisotropy = 0;
+    double radius = 0;
+    vec3 center{0};
 
     static const Fields<Fog>& fields();
   } fog;

@@ -56,6 +56,8 @@ void declare_inside(Declarations<M>& d) {
            "Of red, green and blue inside a solid, per scene unit.");
   d.number([](auto& m) -> auto& { return m.medium.anisotropy; }, "scattering_anisotropy", "Scatter bias",
            -0.99, 0.99, "Negative scatters light back, positive forward.");
+  d.number(&M::priority, "priority", "Priority", -100, 100,
+           "Where solids overlap, the highest fills the space. Among equals the smaller one does.");
   d.number(&M::dispersion, "dispersion", "Dispersion", 0, 10,
            "Splits light into colours: 20 over the Abbe number.");
   d.number(&M::diffuse_transmission, "diffuse_transmission", "Translucency", 0, 1,

@@ -19,6 +19,13 @@ kernels::Material glass(float roughness) {
   return {.base_color = vec3(1), .specular = 1, .roughness = roughness, .transmission = 1, .solid = true};
 }
 
+kernels::Material clear(float ior, float dispersion = 0) {
+  kernels::Material material = glass(0);
+  material.ior = ior;
+  material.dispersion = dispersion;
+  return material;
+}
+
 const std::vector<Preset>& presets() {
   static const std::vector<Preset> list = {
       {"Matte", {}, true},
@@ -33,6 +40,8 @@ const std::vector<Preset>& presets() {
       {"Chrome", metal(vec3(0.85F), 0.02F)},
       {"Glass", glass(0)},
       {"Frosted glass", glass(0.3F)},
+      {"Water", clear(1.333F)},
+      {"Diamond", clear(2.417F, 0.36F)},
   };
   return list;
 }

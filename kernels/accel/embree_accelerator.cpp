@@ -33,7 +33,8 @@ class EmbreeAccelerator final : public Accelerator {
       scene_.any_hits({rays.rays + first, count}, embree_filter(filter), blocked);
       for (u32 i = 0; i < count; ++i) {
         const PathColor& light = payloads.lights[first + i];
-        if (!blocked[i]) payloads.radiance[light.path].add(light.color);
+        if (!blocked[i])
+          payloads.radiance[light.path].add(unstopped_light(rays.rays[first + i], filter.flags, light.color));
       }
     }
   }

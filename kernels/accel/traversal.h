@@ -97,7 +97,7 @@ class Traversal {
     if (!triangle_ray_.intersect(corners, hit) || !closer(hit)) return;
     if constexpr (!std::is_same_v<Filter, NoFilter>) {
       if ((id & filter.flags) != 0) {
-        const bool stops = filter.accept(kObjects ? ray_ : *ray, {hit, kObjects ? instance_ : kNone});
+        const bool stops = filter.accept(*ray, {hit, kObjects ? instance_ : kNone});
         // Preparing the ray again lends its registers to the filter, so other rays pay nothing for that.
         if constexpr (!kObjects) aim(ray->origin, ray->direction);
         if (!stops) return;

@@ -34,7 +34,9 @@ struct UnblockedLight {
 
   __device__ void finish(u32 ray, const InstanceHit& found, bool deferred) const {
     if (deferred || found.hit.primitive != kNone) return;
-    const PathColor light = load(payloads.lights + ray);
+    PathColor light = load(payloads.lights + ray);
+    if constexpr (std::is_same_v<Filter, FaceFilter>)
+      light.color = unstopped_light(queue.rays[ray], filter.flags, light.color);
     payloads.radiance[light.path].add(light.color);
   }
 };

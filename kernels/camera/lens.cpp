@@ -29,4 +29,13 @@ Lens Lens::jittered(const Jitter& jitter) const {
   return coarse;
 }
 
+Lens Lens::thinned(int side) const {
+  Lens coarse = *this;
+  coarse.size_ = ceil_div(size_, ivec2(side));
+  coarse.centre_ = 0.5F * vec2(coarse.size_);
+  coarse.pitch_ *= static_cast<float>(side * glm::max(jitter_.side, 1));
+  coarse.jitter_ = {};
+  return coarse;
+}
+
 }  // namespace lucida::kernels

@@ -42,11 +42,24 @@ class Lens {
   LUCIDA_HD ivec2 size() const { return size_; }
   LUCIDA_HD vec3 eye() const { return eye_; }
   /// The picture's height over its distance.
-  float slope() const { return slope_; }
+  LUCIDA_HD float slope() const { return slope_; }
+  /// How far ahead the picture is sharp.
+  float focus() const { return focus_; }
+  bool orthographic() const { return orthographic_; }
+  /// The width of one of size()'s pixels at that distance.
+  LUCIDA_HD float pixel_width(float distance) const {
+    return pitch_ * static_cast<float>(glm::max(jitter_.side, 1)) * (orthographic_ ? 1 : distance);
+  }
+  LUCIDA_HD bool in_view(vec3 world) const {
+    const vec3 at = locate(world);
+    return at.z > 0 && fabsf(at.x - centre_.x) < centre_.x && fabsf(at.y - centre_.y) < centre_.y;
+  }
 
   /// The same view with a pixel for each of the jitter's squares, for ray() alone. The last row and column
   /// may reach beyond the view.
   Lens jittered(const Jitter& jitter) const;
+  /// The same view, with pixels that many times as wide.
+  Lens thinned(int side) const;
 
   LUCIDA_HD Ray ray(u32 pixel, const Sampler& sampler) const {
     const ivec2 at = pixel_position(pixel, size_);
@@ -60,8 +73,11 @@ class Lens {
       start += offset;
       direction -= offset / focus_;
     }
-    const float time = shutter_ > 0 ? shutter_ * sampler(Draw::kTimeAndWavelength).x : 0;
-    return {eye_ + frame_.to_world(start), kInfinity, normalize(frame_.to_world(direction)), time};
+    return {eye_ + frame_.to_world(start), kInfinity, normalize(frame_.to_world(direction)), time(sampler)};
+  }
+
+  LUCIDA_HD float time(const Sampler& sampler) const {
+    return shutter_ > 0 ? shutter_ * sampler(Draw::kTimeAndWavelength).x : 0;
   }
 
   /// From the middle of the lens through `position`, in pixels, as the shutter opens.

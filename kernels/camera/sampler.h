@@ -43,6 +43,9 @@ class Sampler {
     return sobol2(sample_, hash32(seed_ + dimension * 0x9e3779b9U));
   }
 
+  /// In the whole picture.
+  LUCIDA_HD u32 sample() const { return sample_; }
+
  private:
   bool philox_ = false;
   u32 seed_ = 0;

@@ -30,6 +30,27 @@ LUCIDA_HD void raise_to(u32* maximum, u32 value) {
 #endif
 }
 
+LUCIDA_HD void raise_to(u64* maximum, u64 value) {
+#ifdef __CUDA_ARCH__
+  atomicMax(reinterpret_cast<unsigned long long*>(maximum), value);
+#else
+  const std::atomic_ref shared(*maximum);
+  for (u64 seen = shared.load(); seen < value && !shared.compare_exchange_weak(seen, value);) {
+  }
+#endif
+}
+
+/// Stores `value` if the place holds 0, and returns what it held.
+LUCIDA_HD u32 claim(u32& place, u32 value) {
+#ifdef __CUDA_ARCH__
+  return atomicCAS(&place, 0, value);
+#else
+  u32 held = 0;
+  std::atomic_ref(place).compare_exchange_strong(held, value, std::memory_order_relaxed);
+  return held;
+#endif
+}
+
 /// An exchange, after which this thread sees all that the one before it had written.
 LUCIDA_HD u32 hand_over(u32* mailbox, u32 value) {
 #ifdef __CUDA_ARCH__

@@ -13,6 +13,7 @@ struct Bounds {
   LUCIDA_HD vec3 centre() const { return 0.5F * lo + 0.5F * hi; }
   LUCIDA_HD vec3 extent() const { return hi - lo; }
   LUCIDA_HD float radius() const { return 0.5F * length(extent()); }
+  LUCIDA_HD bool contains(vec3 p) const { return max_component(glm::max(lo - p, p - hi)) <= 0; }
 
   LUCIDA_HD void grow(vec3 p) {
     lo = glm::min(lo, p);

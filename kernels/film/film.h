@@ -101,6 +101,8 @@ struct BatchReport {
   double shadow_ms = 0;
   double tail_ms = 0;
   double film_ms = 0;
+  /// On either back end.
+  double photon_ms = 0;
 
   BatchReport& operator+=(const BatchReport& other) {
     rays += other.rays;
@@ -111,6 +113,7 @@ struct BatchReport {
     shadow_ms += other.shadow_ms;
     tail_ms += other.tail_ms;
     film_ms += other.film_ms;
+    photon_ms += other.photon_ms;
     return *this;
   }
 };

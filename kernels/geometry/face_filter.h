@@ -7,10 +7,33 @@
 
 namespace lucida::kernels {
 
-/// No path can find a light without area through a window, so its shadow rays pass clear sheets instead. They
-/// are told apart by the last bit of t_max, which keeps a ray at 32 bytes.
+/// No path can find a light without area through a window, so its shadow rays pass clear sheets instead. The
+/// last bit of t_max tells them apart, and in the three before it the sheets mark the colours that they have
+/// stopped. That keeps a ray at 32 bytes, and a face that sits in several leaves counts once.
 LUCIDA_HD float shadow_length(float distance, bool punctual) {
-  return bits_float((float_bits(glm::min(distance, 1e30F)) & ~1U) | (punctual ? 1U : 0U));
+  return bits_float((float_bits(glm::min(distance, 1e30F)) & ~15U) | (punctual ? 1U : 0U));
+}
+
+/// Adds marks to a shadow ray where it lies in its queue, and returns all that it has.
+LUCIDA_HD u32 mark_stopped_colors(const Ray& ray, u32 colors) {
+  float& length = const_cast<Ray&>(ray).t_max;
+#ifdef __CUDA_ARCH__
+  // Several lanes may search for one ray, unless it is a thread's own. nvcc warns of an atomicOr() even so.
+  if (__isLocal(&length) == 0) {
+    u32 before = 0;
+    asm volatile("atom.or.b32 %0, [%1], %2;" : "=r"(before) : "l"(&length), "r"(colors << 1) : "memory");
+    return (before >> 1 | colors) & 7U;
+  }
+#endif
+  length = bits_float(float_bits(length) | colors << 1);
+  return float_bits(length) >> 1 & 7U;
+}
+
+/// What is left of a shadow ray's light once its search has ended. `flags` are the search's.
+LUCIDA_HD vec3 unstopped_light(const Ray& ray, u32 flags, vec3 light) {
+  if ((flags & kClearFace) == 0) return light;
+  const u32 stopped = float_bits(*static_cast<const volatile float*>(&ray.t_max)) >> 1;
+  return light * vec3(~stopped & 1U, ~stopped >> 1 & 1U, ~stopped >> 2 & 1U);
 }
 
 /// Where a sheet turns into a perfect mirror; see Ggx::kSmooth.
@@ -36,20 +59,28 @@ struct FaceFilter {
     const Material& m = scene.materials[surface.material];
     if ((flags & kCulledFace) != 0 && m.cull_back_faces && dot(ray.direction, surface.normal) > 0)
       return false;
-    float stops = surface.opacity(scene, m);
-    if ((flags & kClearFace) != 0 && (float_bits(ray.t_max) & 1U) != 0 && !m.solid &&
-        surface.roughness(scene, m) < kClearRoughness) {
-      const float metallic = m.metallic * surface.map(scene, m, kMetallicMap).z;
-      stops *= 1 - m.transmission * surface.map(scene, m, kTransmissionMap).x * (1 - metallic) *
-                       average(surface.base_color(scene, m)) * (1 - m.specular * normal_reflectance(m.ior));
-    }
-    if (threshold > 0) return stops > threshold;
+    const float opacity = surface.opacity(scene, m);
+    if (threshold > 0) return opacity > threshold;
     // A hash, so that a face that sits in several leaves gives the same answer each time.
     u32 bits = hash32(candidate.hit.primitive, candidate.instance);
     for (int axis = 0; axis < 3; ++axis) {
       bits = hash32(bits + float_bits(ray.origin[axis]), float_bits(ray.direction[axis]));
     }
-    return unit_float(hash32(bits)) < stops;
+    const float chance = unit_float(hash32(bits));
+    if ((flags & kClearFace) == 0 || (float_bits(ray.t_max) & 1U) == 0 || m.solid ||
+        !(surface.roughness(scene, m) < kClearRoughness))
+      return chance < opacity;
+    const vec3 stops = opacity * (1.0F - sheet_transmittance(surface, m, ray.direction));
+    const u32 colors = (chance < stops.x ? 1 : 0) | (chance < stops.y ? 2 : 0) | (chance < stops.z ? 4 : 0);
+    return colors == 7 || (colors != 0 && mark_stopped_colors(ray, colors) == 7);
+  }
+
+ private:
+  LUCIDA_HD vec3 sheet_transmittance(const Surface& surface, const Material& m, vec3 direction) const {
+    const float metallic = m.metallic * surface.map(scene, m, kMetallicMap).z;
+    const float reflected = m.specular * fresnel_dielectric(fabsf(dot(direction, surface.normal)), m.ior);
+    return vec3(surface.base_color(scene, m)) *
+           (m.transmission * surface.map(scene, m, kTransmissionMap).x * (1 - metallic) * (1 - reflected));
   }
 };
 

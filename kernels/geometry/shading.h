@@ -31,7 +31,7 @@ LUCIDA_HD vec3 mapped_normal(const Frame& frame, vec3 texel, float scale) {
   return unit_or(frame.to_world((2.0F * texel - 1.0F) * vec3(scale, scale, 1)), frame.z);
 }
 
-/// `ior` is the material's, at the path's wavelength.
+/// `ior` is the material's at the path's wavelength, over that of the solid around it.
 template <bool kLayers>
 LUCIDA_HD BsdfInputs bsdf_inputs(const SceneView& scene, const Surface& surface, const Material& m, vec3 wo,
                                  float ior) {
@@ -45,7 +45,8 @@ LUCIDA_HD BsdfInputs bsdf_inputs(const SceneView& scene, const Surface& surface,
   in.transmission = clamp01(m.transmission * map(kTransmissionMap).x);
 
   // Without a change of index nothing bends, however rough the surface.
-  in.solid = m.solid && in.transmission > 0 && ior > 1.001F;
+  in.solid = m.solid && in.transmission > 0 && fabsf(ior - 1) > 0.001F;
+  if (!in.solid) ior = glm::max(ior, 1.0F);
   if (m.solid && !in.solid && in.transmission > 0) in.roughness = 0;
   in.eta = in.solid && side < 0 ? 1 / ior : ior;
   in.f90 = clamp01(m.specular * map(kSpecularMap).w);
@@ -82,6 +83,11 @@ LUCIDA_HD BsdfInputs bsdf_inputs(const SceneView& scene, const Surface& surface,
     in.diffuse_transmission_color =
         glm::clamp(m.diffuse_transmission_color * vec3(map(kDiffuseTransmissionColorMap)), 0.0F, 1.0F);
   }
+  // A coarse mesh takes light from all that its curved surface would see, or its terminator would be stepped.
+  // Normals further out than this are an edge that was smoothed by mistake.
+  constexpr float kLeastCurvedCosine = 0.85F;
+  if (in.opaque() && dot(normal, surface.normal) > kLeastCurvedCosine && side * dot(wo, normal) > 0)
+    in.geometric_normal = side * normal;
   return in;
 }
 

@@ -15,7 +15,6 @@ class Surface {
   vec3 normal;
   /// How far a new ray must start from the surface to be clear of rounding, at any scale.
   float ray_offset;
-  /// Of a triangle.
   float area = 0;
   u32 material;
 
@@ -42,6 +41,41 @@ class Surface {
     if (instance_ != kNone) n = scene.instances[instance_].to_object.transposed(n);
     n = unit_or(n, normal);
     return dot(n, normal) < 0 ? -n : n;
+  }
+
+  /// The way from here up to the curved surface that the corners' normals describe, on the side that `side`
+  /// points to. It is zero where that is concave (Hanika 2021).
+  LUCIDA_HD vec3 bulge(const SceneView& scene, vec3 side) const {
+    if (!smooth_) return vec3(0);
+    vec3 sum(0);
+#pragma unroll 1
+    for (int i = 0; i < 3; ++i) {
+      const auto [corner, n] = corner_of(scene, i, side);
+      const float weight = i == 0 ? weights_.x : i == 1 ? weights_.y : weights_.z;
+      sum += n * (weight * glm::max(dot(corner - position, n), 0.0F));
+    }
+    return sum;
+  }
+
+  /// About the smaller principal curvature of that surface. It is positive if that bulges towards `side`.
+  LUCIDA_HD float least_curvature(const SceneView& scene, vec3 side) const {
+    side = normal * copysignf(1, dot(side, normal));
+    if (sphere_) return dot(side, normal) * sqrtf(4 * kPi / area);
+    if (!smooth_) return 0;
+    const Corner a = corner_of(scene, 0, side);
+    const Corner b = corner_of(scene, 1, side);
+    const Corner c = corner_of(scene, 2, side);
+    const auto along = [](const Corner& from, const Corner& to) {
+      const vec3 edge = to.position - from.position;
+      return vec2(length(to.normal - from.normal) / length(edge),
+                  dot(to.normal - from.normal, edge) / dot(edge, edge));
+    };
+    const vec2 edges[3] = {along(a, b), along(b, c), along(c, a)};
+    const float most = glm::max(edges[0].x, glm::max(edges[1].x, edges[2].x));
+    const float gaussian = 0.5F * length(cross(b.normal - a.normal, c.normal - a.normal)) / area;
+    return most > 0 && is_finite(gaussian / most)
+               ? copysignf(glm::min(gaussian / most, most), edges[0].y + edges[1].y + edges[2].y)
+               : 0;
   }
 
   /// With the bitangent's sign in w. It is zero where the mesh has none.
@@ -95,6 +129,24 @@ class Surface {
  private:
   static constexpr float kRounding = 0x1p-24F;
 
+  struct Corner {
+    vec3 position;
+    vec3 normal;
+  };
+
+  /// In the world, with its normal turned to `side`.
+  LUCIDA_HD Corner corner_of(const SceneView& scene, int i, vec3 side) const {
+    const Vertex vertex = load(&scene.vertices[i == 0 ? vertices_.x : i == 1 ? vertices_.y : vertices_.z]);
+    Corner corner{vertex.position, unpack_direction(vertex.normal)};
+    if (instance_ != kNone) {
+      const Instance& instance = scene.instances[instance_];
+      corner = {instance.to_world.point(corner.position),
+                unit_or(instance.to_object.transposed(corner.normal), side)};
+    }
+    corner.normal *= copysignf(1, dot(corner.normal, side));
+    return corner;
+  }
+
   static LUCIDA_HD float handedness(const Affine& a) {
     return copysignf(1, dot(vec3(a.rows[0]), cross(vec3(a.rows[1]), vec3(a.rows[2]))));
   }
@@ -110,6 +162,7 @@ class Surface {
     normal = unit_or(ray.origin - centre + t * ray.direction, -ray.direction);
     position = centre + sphere.radius * normal;
     ray_offset = 16 * kRounding * (max_component(abs(centre)) + 2 * sphere.radius);
+    area = 4 * kPi * sqr(sphere.radius);
     material = sphere.tag;
   }
 

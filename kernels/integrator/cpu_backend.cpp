@@ -73,7 +73,7 @@ class CpuLauncher {
     for (u32 entry = first; entry < first + size; ++entry) {
       const u32 key =
           shading_key(view, wave.current.rays[entry], {wave.hits.hits[entry], wave.hits.instance(entry)},
-                      bounce == 0 ? 0 : wave.current.histories[entry].inside);
+                      bounce == 0 ? view.camera_interior.solid : wave.current.histories[entry].inside);
       lanes |= u64{key < kFirstFullKey} << (entry - first);
     }
     return lanes;

@@ -1,9 +1,8 @@
-// The light that a path's own ray finds, weighted against next-event estimation by multiple importance
-// sampling.
+// The light that a path's own ray finds, weighted against next-event estimation and photons by multiple
+// importance sampling.
 #pragma once
 
-#include "kernels/integrator/path_state.h"
-#include "kernels/integrator/render_view.h"
+#include "kernels/integrator/merging.h"
 
 namespace lucida::kernels {
 
@@ -11,11 +10,6 @@ namespace lucida::kernels {
 LUCIDA_HD vec3 clamp_indirect(const IntegratorSettings& settings, vec3 radiance, int events) {
   const float peak = max_component(radiance);
   return events > 1 && peak > settings.clamp ? radiance * (settings.clamp / peak) : radiance;
-}
-
-/// Paths carry radiance over the square of the index, so an emitter inside a solid counts for less.
-LUCIDA_HD float radiance_scale(const SceneView& scene, u32 inside) {
-  return inside == 0 ? 1 : 1 / sqr(glm::max(scene.materials[inside - 1].ior, 1.0F));
 }
 
 /// `light_density` is that with which next-event estimation gives the same ray; 0 if it never does.
@@ -27,7 +21,10 @@ LUCIDA_HD vec3 weighted_emission(const IntegratorSettings& settings, const PathS
 }
 
 LUCIDA_HD vec3 environment_emission(const RenderView& view, const PathState& path, int events) {
-  const EnvironmentTexel seen = view.environment.lookup(path.ray.direction);
+  EnvironmentTexel seen = view.environment.lookup(path.ray.direction);
+  if (path.optics.caustic() && seen.pdf > 0)
+    seen.radiance *= camera_share(view, path, {.direction = path.ray.direction, .size = 1 / seen.pdf},
+                                  path.ray.origin, path.optics.lobe);
   return weighted_emission(view.settings, path, seen.radiance,
                            view.light_probabilities.environment * seen.pdf, events);
 }
@@ -39,6 +36,17 @@ LUCIDA_HD vec3 surface_emission(const RenderView& view, const PathState& path, c
   const float density = sampled ? light_pdf(view.scene, view.lights, view.light_probabilities, path.ray,
                                             path.history.hemisphere, found, surface)
                                 : 0;
+  const u32 index = path.optics.caustic()
+                        ? find_emitter(view.lights.emitters, {found.hit.primitive, found.instance})
+                        : kNone;
+  if (index != kNone) {
+    const LightSample light{.direction = path.ray.direction,
+                            .distance = found.hit.t,
+                            .kind = 2,
+                            .index = index,
+                            .size = projected_area(found.hit.primitive, surface, path.ray.direction)};
+    radiance *= camera_share(view, path, light, path.ray.origin, path.optics.lobe);
+  }
   return weighted_emission(view.settings, path, radiance * radiance_scale(view.scene, path.history.inside),
                            density, path.bounce);
 }

@@ -35,7 +35,8 @@ __device__ u32 key_of(const RenderView& view, const Wave& wave, int bounce, u32 
   }
   const InstanceHit found{load(wave.hits.hits + entry), wave.hits.instance(entry)};
   const bool grounded = view.settings.ground.mode != Ground::Mode::kOff;
-  const u32 inside = view.features == Features::kAll && bounce > 0 ? queue.histories[entry].inside : 0;
+  const u32 inside = view.features == Features::kAll && bounce > 0 ? queue.histories[entry].inside
+                                                                   : view.camera_interior.solid;
   return shading_key(view, grounded ? load(queue.rays + entry) : Ray{}, found, inside);
 }
 

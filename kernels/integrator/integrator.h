@@ -3,12 +3,14 @@
 #pragma once
 
 #include "kernels/integrator/emission.h"
+#include "kernels/integrator/glints.h"
 #include "kernels/integrator/media.h"
 #include "kernels/integrator/next_event.h"
 #include "kernels/integrator/path_outputs.h"
 #include "kernels/integrator/path_scattering.h"
 #include "kernels/integrator/scatter_site.h"
 #include "kernels/integrator/shadow_catcher.h"
+#include "kernels/integrator/soft_exit.h"
 
 namespace lucida::kernels {
 
@@ -16,20 +18,42 @@ LUCIDA_HD bool may_scatter(const IntegratorSettings& settings, const PathState& 
   return path.bounce < settings.max_bounces;
 }
 
-/// A scattering event of any kind: next-event estimation, then the next ray, then Russian roulette.
-template <Features kFeatures, class Scatterer, class Site>
-LUCIDA_HD void scatter(const RenderView& view, PathState& path, const Scatterer& scatterer, const Site& site,
+/// A scattering event of any kind: photons, next-event estimation, the next ray, and Russian roulette. The
+/// first two see the scatterer as `receiver`.
+template <Features kFeatures, class Scatterer, class Receiving, class Glinting, class Site>
+LUCIDA_HD void scatter(const RenderView& view, PathState& path, const Scatterer& scatterer,
+                       const Receiving& receiver, const Glinting& glints, const Site& site,
                        const SamplingStrategy& strategy, PathVertex* record, VertexResult& result) {
-  const bool lit = view.samples_lights() && scatterer.spreads();
+  const Lobe lobe = site.lobe;
+  const bool photons = kFeatures != Features::kClay && view.photons_per_sample > 0;
+  const bool relays = photons && lobe.mirror_like() && path.optics.anchor > 0;
+  float anchor = 0;
+  if (photons && !relays && lobe.steradians > 0 && receiver.spreads()) {
+    result.emitted +=
+        clamp_indirect(view.settings, path.throughput * gather_photons(view, path, receiver, site), 2);
+    anchor = gathering_etendue(view.photons.grid, site.position(), site.normal, lobe);
+  }
+
+  const bool lit = view.samples_lights() && (receiver.spreads() || glints.any());
   const bool guided_roulette = strategy.survival_probability > 0;
   const bool roulette = plays_roulette(view.settings, path);
   vec2 u = lit || roulette || guided_roulette ? path.draw(Draw::kLightAndRoulette) : vec2(0);
   if (lit && choose(strategy.shadow_probability, u.x))
-    estimate_direct_light<kFeatures>(view, path, scatterer, site, strategy, u.x, record, result.direct);
+    estimate_direct_light<kFeatures>(view, path, receiver, glints, site, strategy, u.x,
+                                     relays ? lobe.steradians : 0, record, result.direct);
   if (guided_roulette && u.y >= strategy.survival_probability) return;
 
-  const ScatterSample next = sample_direction(path, scatterer, strategy, record);
+  ScatterSample next = sample_direction(path, scatterer, strategy, record);
+  if constexpr (std::is_same_v<Receiving, SoftExit>) receiver.account_for(next);
+  const bool mirrored = next.pdf == kDeltaPdf;
+  if (!mirrored && !relays) path.optics.anchor = anchor;
+  if (path.optics.anchor > 0) {
+    path.optics.lobe = mirrored ? 0 : relays ? lobe.steradians : -1;
+  } else {
+    path.optics.cone = mirrored ? glints.account_for(next) : BfloatPair{};
+  }
   extend_path(path, site, next, strategy);
+  if (!mirrored) path.history.diffused = 0;
 
   const float weight = roulette_weight(path);
   const float survival = guided_roulette ? strategy.survival_probability
@@ -52,6 +76,14 @@ LUCIDA_HD void shade_surface(const RenderView& view, PathState& path, const Inst
   const Surface surface = path.surface(scene, found);
   const Material& m = scene.materials[surface.material];
   const vec3 wo = -path.ray.direction;
+  const float side = dot(wo, surface.normal) < 0 ? -1 : 1;
+  const Crossing crossing = Crossing::of<kAll>(scene.materials, path.interior(), surface.material, side > 0);
+  if (crossing.hidden) {
+    pass_through(path, surface, crossing);
+    result.continues = may_scatter(view.settings, path);
+    if (out.record != nullptr) out.record->continues = result.continues ? 1 : 0;
+    return;
+  }
   if (m.unlit) {
     const vec3 color = weighted_emission(view.settings, path, surface.base_color(scene, m), 0, path.bounce);
     result.emitted = note_emission(out.aovs, path, color);
@@ -61,8 +93,7 @@ LUCIDA_HD void shade_surface(const RenderView& view, PathState& path, const Inst
     result.emitted = note_emission(out.aovs, path, surface_emission(view, path, found, surface, radiance));
   if (!may_scatter(view.settings, path)) return;
 
-  const float ior = kAll ? disperse(path, m) : m.ior;
-  const BsdfInputs inputs = bsdf_inputs<kAll>(scene, surface, m, wo, glm::clamp(ior, 1.0F, 100.0F));
+  const BsdfInputs inputs = meet_surface<kAll>(scene, path, surface, crossing);
   // What a path meets beyond glass is a matter of chance, and would speckle the AOVs.
   if (inputs.transmission > 0 && inputs.metallic < 1)
     offer_aovs(out.aovs, path, inputs.base_color, inputs.normal);
@@ -70,11 +101,24 @@ LUCIDA_HD void shade_surface(const RenderView& view, PathState& path, const Inst
   if (bsdf.spreads())
     offer_aovs(out.aovs, path, inputs.base_color + inputs.f0 * (1 - inputs.metallic), inputs.normal);
   const SamplingStrategy strategy = guided_strategy(view.guiding_cache, view.settings, path, surface.position,
-                                                    inputs.geometric_normal, bsdf.proxy(), out.record);
-  const bool opaque = inputs.transmission == 0 && inputs.diffuse_transmission == 0;
-  const SurfaceSite site{surface, m.solid, path.ray.direction, path.history.inside,
-                         opaque ? lit_hemisphere(view, inputs.geometric_normal) : kNone};
-  scatter<kFeatures>(view, path, bsdf, site, strategy, out.record, result);
+                                                    side * surface.normal, bsdf.proxy(), out.record);
+  const SurfaceSite site{scene,
+                         surface,
+                         side * surface.normal,
+                         path.interior(),
+                         crossing.beyond,
+                         inputs.opaque(),
+                         Lobe::of(inputs),
+                         inputs.opaque() ? lit_hemisphere(view, inputs.geometric_normal) : kNone};
+  const Glints<kAll> glints(view, path, surface, bsdf, inputs);
+  if constexpr (kAll) {
+    const bool soft =
+        path.history.diffused != 0 && m.solid && inputs.transmission > 0 && bsdf.refracts_sharply();
+    const SoftExit receiver{bsdf, inputs, wo, soft ? SoftExit::exponent_for(path.age(view.settings)) : 0};
+    scatter<kFeatures>(view, path, bsdf, receiver, glints, site, strategy, out.record, result);
+  } else {
+    scatter<kFeatures>(view, path, bsdf, bsdf, glints, site, strategy, out.record, result);
+  }
 }
 
 /// The ground at `distance` if `grounded`, or else the hit as clay.
@@ -85,18 +129,19 @@ LUCIDA_HD void shade_matte(const RenderView& view, PathState& path, const Instan
   const bool catches_shadows = grounded && ground.mode == Ground::Mode::kShadows;
   Lambertian matte{{0, 1, 0}, catches_shadows ? show_background(view, path, result) : ground.albedo};
   if (!may_scatter(view.settings, path)) return;
-  PointSite site{{}, path.history.inside};
+  PointSite site{{}, matte.normal, path.interior()};
   if (grounded) {
     site.point = ground_point(ground, path.ray, distance);
   } else {
     const Surface surface = path.surface(view.scene, found);
     const float side = dot(path.ray.direction, surface.normal) > 0 ? -1 : 1;
     site.point = surface.spawn_point(-path.ray.direction);
-    matte = {side * surface.normal, vec3(view.settings.clay)};
+    site.normal = side * surface.normal;
+    matte = {site.normal, vec3(view.settings.clay)};
   }
   if (kFeatures != Features::kClay) site.hemisphere = lit_hemisphere(view, matte.normal);
   offer_aovs(out.aovs, path, glm::min(matte.albedo, 1.0F), matte.normal);
-  scatter<kFeatures>(view, path, matte, site, {}, out.record, result);
+  scatter<kFeatures>(view, path, matte, matte, NoGlints{}, site, {}, out.record, result);
   if (catches_shadows) subtract_open_light(view, path, result);
 }
 
@@ -116,13 +161,19 @@ LUCIDA_HD void shade_vertex(const RenderView& view, PathState& path, const Insta
     if (const MediumEvent event = cross_medium(view, path, distance); event.scattered) {
       if (!may_scatter(view.settings, path)) return;
       offer_aovs(out.aovs, path, vec3(1), -path.ray.direction);
-      scatter<kFeatures>(view, path, event.phase, PointSite{event.position, path.history.inside}, {},
-                         out.record, result);
+      const bool dense =
+          view.settings.caustics != Caustics::kOff && is_dense(view, path.history.inside, event.position);
+      const PointSite site{event.position, vec3(0), path.interior(), dense ? Lobe{0} : Lobe::of_medium()};
+      scatter<kFeatures>(view, path, event.phase, event.phase, NoGlints{}, site, {}, out.record, result);
+      path.history.diffused = dense ? 1 : 0;
+      if (out.record != nullptr) out.record->emitted = average(result.emitted);
       return;
     }
   }
   if (missed) {
-    result.alpha = 0;
+    // What a medium has absorbed of the background.
+    result.alpha =
+        kAll ? 1 - average(path.throughput) * radiance_scale(view.scene, view.camera_interior.solid) : 0;
     if (!sees_through(view.settings, path))
       result.emitted = note_emission(out.aovs, path, environment_emission(view, path, path.bounce));
   } else if (kFeatures == Features::kClay || (kAll && (grounded || view.settings.clay >= 0))) {

@@ -5,6 +5,7 @@
 #include "kernels/guiding/path_records.h"
 #include "kernels/guiding/sampling_strategy.h"
 #include "kernels/integrator/path_state.h"
+#include "kernels/integrator/scatter_site.h"
 #include "kernels/integrator/settings.h"
 
 namespace lucida::kernels {
@@ -16,6 +17,25 @@ LUCIDA_HD float disperse(PathState& path, const Material& m) {
   if (path.history.dispersed == 0) path.throughput *= spectrum_color(wavelength);
   path.history.dispersed = 1;
   return dispersed_ior(m, wavelength);
+}
+
+/// A surface as a path meets it, from a camera or from a light.
+template <bool kAll>
+LUCIDA_HD BsdfInputs meet_surface(const SceneView& scene, PathState& path, const Surface& surface,
+                                  const Crossing& crossing) {
+  const Material& m = scene.materials[surface.material];
+  float ior = glm::clamp(kAll ? disperse(path, m) : m.ior, 1.0F, 100.0F);
+  if (kAll && crossing.surrounding != 0)
+    ior /= glm::clamp(disperse(path, scene.materials[crossing.surrounding - 1]), 1.0F, 100.0F);
+  return bsdf_inputs<kAll>(scene, surface, m, -path.ray.direction, ior);
+}
+
+/// Takes the path straight through a hidden surface.
+LUCIDA_HD void pass_through(PathState& path, const Surface& surface, const Crossing& crossing) {
+  path.ray.origin = surface.spawn_point(path.ray.direction);
+  path.history.pdf = kDeltaPdf;
+  if (path.optics.anchor > 0) path.optics.lobe = 0;
+  path.enter(crossing.beyond);
 }
 
 /// Looks a surface up in the guiding cache, and decides from that what its two rays are worth. `normal` is on
@@ -75,7 +95,7 @@ LUCIDA_HD void extend_path(PathState& path, const Site& site, const ScatterSampl
   path.throughput *= next.weight;
   path.history.pdf = next.pdf > 0 ? next.pdf / strategy.shadow_probability : next.pdf;
   path.history.hemisphere = site.hemisphere;
-  path.history.inside = site.inside(next.direction);
+  path.enter(site.interior(next.direction));
   path.ray = {site.spawn_point(next.direction), kInfinity, next.direction, path.ray.time};
 }
 

@@ -25,6 +25,7 @@ View<std::byte> bytes_of(View<T> part) {
 PathTracer::PathTracer(const Device& device)
     : device_(device),
       backend_(device.is_cuda() ? make_gpu_backend(device) : make_cpu_backend()),
+      photons_(device, *backend_),
       paths_per_ms_(device.processors() * (device.is_cuda() ? 1000 : 100)) {}
 
 PathTracer::~PathTracer() = default;
@@ -39,11 +40,13 @@ void PathTracer::start(const RenderView& view, Accelerator& accelerator, SampleH
   if (!learns()) training_.stop();
   // Their memory comes before that of the queues, which take what is left.
   training_.reserve();
+  photons_.start(view_, accelerator, hook_ ? PhotonMapper::Scene::kBlurred : PhotonMapper::Scene::kStill);
 }
 
 void PathTracer::start_frame(const RenderView& view, Accelerator& accelerator) {
   RenderView frame = view;
   frame.settings.first_sample = std::exchange(moving_, true) ? position() : 0;
+  frame.settings.frame = true;
   frame.settings.noise_threshold = 0;
   // Earlier frames and the filter average indirect light, so its time is better spent on more camera rays.
   frame.settings.roulette_scale = 0.25F;
@@ -51,6 +54,7 @@ void PathTracer::start_frame(const RenderView& view, Accelerator& accelerator) {
   frame.settings.seed = ~view.settings.seed;
   clear_film(frame, accelerator);
   hook_ = {};
+  photons_.start(view_, accelerator, PhotonMapper::Scene::kFrame);
   if (learns()) {
     training_.start_frame(device_, view_.lens, position());
   } else {
@@ -69,6 +73,7 @@ void PathTracer::focus(const SampleMap& map, const Lens& lens) {
 
 void PathTracer::clear_film(const RenderView& view, Accelerator& accelerator) {
   view_ = view;
+  view_.camera_interior = camera_interior_.find(view, accelerator);
   accelerator_ = &accelerator;
   const IntegratorSettings& settings = view_.settings;
   const ivec2 size = view_.lens.size();
@@ -133,13 +138,31 @@ double PathTracer::affordable_paths(double budget_ms) const {
                     kMaxPathsPerProcessor * device_.processors());
 }
 
+void PathTracer::show_moment(int sample) {
+  if (!hook_) return;
+  hook_(sample, view_);
+  view_.camera_interior = camera_interior_.find(view_, *accelerator_);
+}
+
+/// A photon costs about as much as a path.
+BatchReport PathTracer::trace_photons(int sample, double budget_ms) {
+  // The samples before the picture's share its first pass.
+  show_moment(std::max(sample, 0));
+  return photons_.trace(view_, *accelerator_, sample, static_cast<u32>(affordable_paths(budget_ms)));
+}
+
 /// A render that starts late traces the training iterations that it has missed, a batch a call, without
 /// adding them to the film.
 void PathTracer::catch_up(double budget_ms) {
   const PathRecords records = training_.records(0);
   const u32 first = records.first_sample + caught_up_samples_;
   const u32 missed = std::min(training_.iteration_end(), position()) - first;
-  const u32 samples = hook_ ? 1 : std::min(missed, kMostBatchSamples);
+  if (!photons_.ready(static_cast<int>(first))) {
+    trace_photons(static_cast<int>(first), budget_ms);
+    return;
+  }
+  const u32 samples =
+      hook_ ? 1 : std::min({missed, kMostBatchSamples, photons_.samples_left(static_cast<int>(first))});
   const u32 pixels = std::clamp(static_cast<u32>(affordable_paths(budget_ms)) / samples, 1U,
                                 records.records_per_sample - caught_up_pixels_);
   render({caught_up_pixels_, pixels, first, samples, nullptr, records, records.stride}, 0, {});
@@ -157,8 +180,9 @@ void PathTracer::catch_up(double budget_ms) {
 
 /// `first_sample` is the number that the batch's sample 0 has in the whole picture.
 BatchReport PathTracer::render(const Batch& batch, u32 first_sample, const Film& film) {
-  if (hook_) hook_(first_sample + batch.first_sample, view_);
+  show_moment(static_cast<int>(first_sample + batch.first_sample));
   RenderView view = view_;
+  photons_.attach(view);
   view.settings.first_sample = first_sample;
   view.guiding_cache = guiding_cache_;
   if (map_.chosen > 0) return render_with_focus(view, batch, film);
@@ -184,7 +208,7 @@ Batch PathTracer::plan(double budget_ms, int max_samples) {
   Batch batch{next_.first_pixel, left, next_.first_sample, 1, adaptive_ ? adaptive_->tiles() : map_.tiles};
 
   u32 room = std::min<u32>(max_samples - samples(), training_.iteration_end() - position());
-  room = std::min(room, kMostBatchSamples);
+  room = std::min({room, kMostBatchSamples, photons_.samples_left(position())});
   if (adaptive_) room = std::min(room, AdaptiveSampling::next_check(next_.first_sample) - next_.first_sample);
   // Running a little over is better than leaving a sliver of the picture for a batch of its own.
   if (std::min(1.3 * paths, most) < left) {
@@ -208,6 +232,11 @@ BatchReport PathTracer::advance(double budget_ms, int max_samples) {
   caught_up_pixels_ = pixels_;
   while (samples() < max_samples && !converged()) {
     if (position() == training_.iteration_end()) guiding_cache_ = training_.finish_iteration();
+    if (!photons_.ready(position())) {
+      total += trace_photons(position(), budget_ms - clock.ms());
+      if (clock.ms() >= budget_ms / 2) break;
+      continue;
+    }
     const Batch batch = plan(budget_ms - clock.ms(), max_samples);
     const Stopwatch batch_clock;
     total += render(batch, view_.settings.first_sample, writable_film());

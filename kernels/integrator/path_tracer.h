@@ -8,7 +8,8 @@
 #include "kernels/film/sample_map.h"
 #include "kernels/guiding/training.h"
 #include "kernels/integrator/backend.h"
-#include "kernels/integrator/render_view.h"
+#include "kernels/integrator/camera_interior.h"
+#include "kernels/integrator/photon_mapper.h"
 
 namespace lucida::kernels {
 
@@ -63,6 +64,8 @@ class PathTracer {
   /// The next sample's number in the whole picture, which other renders may share.
   int position() const;
   double affordable_paths(double budget_ms) const;
+  void show_moment(int sample);
+  BatchReport trace_photons(int sample, double budget_ms);
   void catch_up(double budget_ms);
   BatchReport render(const Batch& batch, u32 first_sample, const Film& film);
   BatchReport render_with_focus(const RenderView& view, const Batch& batch, const Film& film);
@@ -72,6 +75,8 @@ class PathTracer {
 
   Device device_;
   std::unique_ptr<Backend> backend_;
+  PhotonMapper photons_;
+  CameraInterior camera_interior_;
   RenderView view_{};
   SampleHook hook_;
   GuidingCache guiding_cache_;

@@ -1,10 +1,14 @@
 #include "kernels/integrator/render_view.h"
 
+#include "kernels/geometry/face_filter.h"
+#include "kernels/integrator/merging.h"
+
 namespace lucida::kernels {
 
 bool needs_all_features(const Material& m) {
   return m.clearcoat > 0 || max_component(m.sheen_color) > 0 || m.anisotropy > 0 || m.iridescence > 0 ||
-         m.diffuse_transmission > 0 || (m.solid && (m.dispersion > 0 || !m.medium.is_vacuum()));
+         m.diffuse_transmission > 0 ||
+         (m.solid && (m.dispersion > 0 || !m.medium.is_vacuum() || m.nesting > 0));
 }
 
 ShadingClass shading_class(const Material& m) {
@@ -12,6 +16,16 @@ ShadingClass shading_class(const Material& m) {
   if (m.transmission > 0) return ShadingClass::kGlass;
   if (m.metallic > 0) return ShadingClass::kMetal;
   return m.specular > 0 ? ShadingClass::kGlossy : ShadingClass::kMatte;
+}
+
+bool casts_caustics(const Material& m) {
+  if (m.unlit) return false;
+  const bool mapped = m.has_map(kRoughnessMap);
+  const bool shiny = m.metallic > 0 || m.transmission > 0;
+  return (m.solid && m.transmission > 0) ||
+         (shiny && (mapped || Lobe::of({.metallic = 1, .roughness = m.roughness}).mirror_like())) ||
+         ((shiny || m.specular > 0) && m.roughness < kClearRoughness) ||
+         (m.clearcoat > 0 && (m.clearcoat_roughness < kClearRoughness || m.has_map(kClearcoatRoughnessMap)));
 }
 
 bool needs_tables(const Material& m) {
@@ -30,6 +44,8 @@ RenderView make_render_view(const RenderScene& scene, const Camera& camera, ivec
   const u32 flags = clay ? 0 : scene.face_flags;
   IntegratorSettings local = settings;
   if (clay) local.fog = {};
+  local.fog_sphere = settings.fog_sphere.w > 0 ? settings.fog_sphere - vec4(scene.origin, 0) : scene.subject;
+  if (!settings.light_sampling) local.caustics = Caustics::kOff;
   // A little lower than asked, so that a model's own floor lies on it rather than in it.
   local.ground.height -= scene.origin.y + 1e-4F * scene.scene.radius;
   const bool grounded = settings.ground.mode != Ground::Mode::kOff;
@@ -45,7 +61,9 @@ RenderView make_render_view(const RenderScene& scene, const Camera& camera, ivec
           .camera_flags = flags & (kCutoutFace | kCulledFace),
           .bounce_flags = flags & kCutoutFace,
           .shadow_flags = flags & (kCutoutFace | kClearFace),
-          .material_keys = scene.material_keys};
+          .material_keys = scene.material_keys,
+          .casters = clay ? View<const Bounds>{} : scene.casters,
+          .vessels = clay ? View<const Vessel>{} : scene.vessels};
 }
 
 }  // namespace lucida::kernels

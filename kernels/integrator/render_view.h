@@ -3,8 +3,11 @@
 
 #include "kernels/camera/lens.h"
 #include "kernels/guiding/guiding_cache.h"
+#include "kernels/integrator/interior.h"
 #include "kernels/integrator/settings.h"
 #include "kernels/light/lights.h"
+#include "kernels/photon/photon_aim.h"
+#include "kernels/photon/photon_map.h"
 
 namespace lucida::kernels {
 
@@ -13,7 +16,7 @@ enum class Features {
   kClay,
   /// Diffuse, metal, glass, emission and their textures.
   kBasic,
-  /// Also the other layers, dispersion, media and the ground.
+  /// Also the other layers, dispersion, media, solids that touch, and the ground.
   kAll
 };
 
@@ -31,6 +34,12 @@ enum class ShadingClass : u32 {
   kMedium
 };
 
+/// Where a camera may be inside a solid.
+struct Vessel {
+  Bounds bounds;
+  u32 material;
+};
+
 struct RenderView {
   SceneView scene;
   LightsView lights;
@@ -46,6 +55,15 @@ struct RenderView {
   GuidingCache guiding_cache;
   /// By material; see shading_key().
   const u8* material_keys;
+  /// As in RenderScene.
+  View<const Bounds> casters;
+  View<const Vessel> vessels;
+  /// Where camera rays start.
+  Interior camera_interior;
+  PhotonMap photons;
+  PhotonAim photon_aim;
+  /// The pass's photons over its samples; 0 if there are none.
+  float photons_per_sample;
 
   /// It has Features::kAll, but only some classes of vertex need them.
   LUCIDA_HD bool mixes_features() const {
@@ -56,11 +74,21 @@ struct RenderView {
   }
 };
 
+/// Paths carry radiance over the square of the index, so light that starts inside a solid counts for less.
+LUCIDA_HD float radiance_scale(const SceneView& scene, u32 solid) {
+  return solid == 0 ? 1 : 1 / sqr(glm::max(scene.materials[solid - 1].ior, 1.0F));
+}
+
 /// A scene on a Device, and what of the renderer it needs.
 struct RenderScene {
   SceneView scene{};
   LightsView lights{};
   const u8* material_keys = nullptr;
+  /// In host memory: around the objects whose material casts_caustics(), and the solids.
+  View<const Bounds> casters;
+  View<const Vessel> vessels;
+  /// The sphere around all but the lamps, with the radius in w.
+  vec4 subject{0};
   /// The world point that the views' coordinates start from.
   vec3 origin{0};
   /// All the kFaceFlags in use. kClearFace counts only if there are punctual lights.
@@ -73,6 +101,8 @@ struct RenderScene {
 
 bool needs_all_features(const Material& m);
 ShadingClass shading_class(const Material& m);
+/// Some of it may be a mirror, or nearly, or it bounds a solid.
+bool casts_caustics(const Material& m);
 /// It reads SceneView::tables.
 bool needs_tables(const Material& m);
 

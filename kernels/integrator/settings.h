@@ -22,10 +22,21 @@ struct Ground {
   vec3 albedo{0.6F};
 };
 
+/// In the order of the render.caustics parameter.
+enum class Caustics : u32 {
+  /// Photons are traced if a trial finds that they pay.
+  kAuto,
+  kOn,
+  /// Camera paths find what they can.
+  kOff
+};
+
 struct IntegratorSettings {
   u32 seed = 0;
   /// The number of the picture's first sample, where several renders share a picture.
   u32 first_sample = 0;
+  /// The picture is a frame of a moving one, and that number is the frame's.
+  bool frame = false;
   SamplerKind sampler = SamplerKind::kSobol;
   /// Scattering events a path: 0 shows emitters only, 1 is direct light.
   int max_bounces = 32;
@@ -48,9 +59,11 @@ struct IntegratorSettings {
   bool transparent = false;
   /// Learns where light comes from, and sends more paths that way.
   bool path_guiding = true;
+  Caustics caustics = Caustics::kAuto;
   Ground ground;
-  /// Fills the scene's bounding sphere.
   Medium fog;
+  /// The sphere that it fills, with the radius in w. If that is 0, RenderScene::subject.
+  vec4 fog_sphere{0};
 
   LUCIDA_HD SamplerSettings sampling() const { return {sampler, seed, first_sample}; }
 };

@@ -11,6 +11,7 @@ namespace lucida::kernels {
 /// arithmetic of the other stages in their order, so that bounce does not change the picture. All of a warp's
 /// lanes call it, and those that are not `live` help the others with their rays. A Search has:
 ///   find<kAnyHit>(wanted, ray, flags)   the ray's hit, if this lane wants one
+///   last_ray()                          that ray, as its search has left it
 ///   any(condition)                      true if it is in any lane
 template <class Search>
 LUCIDA_HD void finish_path(const RenderView& view, const Wave& wave, int bounce, u32 entry, bool live,
@@ -37,7 +38,8 @@ LUCIDA_HD void finish_path(const RenderView& view, const Wave& wave, int bounce,
         search.template find<true>(direct.casts_shadow(), direct.shadow_ray, view.shadow_flags);
     if (direct.casts_shadow()) {
       atomic_add(wave.lengths[path.bounce].shadows.count, 1);
-      if (blocker.hit.primitive == kNone) wave.radiance[id].add(direct.unshadowed);
+      if (blocker.hit.primitive == kNone)
+        wave.radiance[id].add(unstopped_light(search.last_ray(), view.shadow_flags, direct.unshadowed));
     }
     live = result.continues;
     if (live) atomic_add(wave.lengths[path.bounce + 1].paths.count, 1);

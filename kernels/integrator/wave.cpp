@@ -27,6 +27,7 @@ Wave lay_out(WaveCursor& cursor, const RenderView& view, std::size_t paths) {
     cursor.take(queue->rays, paths);
     cursor.take(queue->throughputs, paths);
     cursor.take(queue->histories, paths);
+    cursor.take(queue->optics, paths, !view.casters.empty());
   }
   cursor.take(wave.hits.hits, paths);
   cursor.take(wave.hits.instances, paths, view.scene.instances != nullptr);

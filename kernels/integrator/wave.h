@@ -15,6 +15,8 @@ struct PathQueue {
   Ray* rays;
   PathColor* throughputs;
   PathHistory* histories;
+  /// Null if the scene has no casters.
+  PathOptics* optics;
 };
 
 struct BounceLengths {
@@ -50,7 +52,7 @@ struct Wave {
   u32* dropped;
 };
 
-/// About 216 bytes a path, and 48 more with AOVs.
+/// About 216 bytes a path, 32 more with casters, and 48 more with AOVs.
 std::size_t wave_bytes(const RenderView& view, std::size_t paths);
 /// Lays a wave for the batch out in `memory`, and queues the emptying of its queues.
 Wave empty_wave(const Device& device, std::byte* memory, const RenderView& view, const Batch& batch);

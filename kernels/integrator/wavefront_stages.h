@@ -62,6 +62,10 @@ LUCIDA_HD u32 load_path(const RenderView& view, const Wave& wave, u32 entry, boo
     path.throughput = throughput.color;
     id = throughput.path;
     if (history) path.history = load(wave.current.histories + entry);
+    if (path.history.has_optics != 0) path.optics = load(wave.current.optics + entry);
+  } else if (view.camera_interior.solid != 0) {
+    path.enter(view.camera_interior);
+    path.throughput /= radiance_scale(view.scene, view.camera_interior.solid);
   }
   path.sampler = path_sampler(view, wave.batch, id);
   return id;
@@ -113,6 +117,8 @@ struct ShadeStage {
     if (result.continues) {
       store_streaming(wave.next.rays + places.x, path.ray);
       store_color(wave.next.throughputs + places.x, path.throughput, id);
+      path.history.has_optics = kFeatures == Features::kClay || path.optics.empty() ? 0 : 1;
+      if (path.history.has_optics != 0) store_streaming(wave.next.optics + places.x, path.optics);
       if (history) store_streaming(wave.next.histories + places.x, path.history);
     }
     if (casts_shadow) {

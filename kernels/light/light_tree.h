@@ -110,7 +110,42 @@ struct LightTreeView {
     return product;
   }
 
+  // A branch is named by its first turns from the root, lowest bit first. `branches` is a power of two.
+
+  /// One of a branch's lights, by its intensity alone.
+  LUCIDA_HD LightChoice sample_branch(u32 branch, u32 branches, float u) const {
+    u32 node = 0;
+    float probability = 1;
+    for (; nodes[node].children != 0; branch /= 2, branches /= 2) {
+      const u32 children = nodes[node].children;
+      const bool left = branches > 1 ? branch % 2 == 0 : choose(intensity_share(children, 0), u);
+      if (branches <= 1) probability *= intensity_share(children, left ? 0 : 1);
+      node = left ? children : children + 1;
+    }
+    return {nodes[node].light, branch == 0 ? probability : 0};
+  }
+
+  /// A light's branch, and the probability that sample_branch() gives it there.
+  LUCIDA_HD LightChoice branch_of(u32 light, u32 branches) const {
+    u32 trail = trails[light];
+    LightChoice found{0, trail == 0 ? 0.0F : 1.0F};
+    for (u32 node = 0, bit = 1; trail > 1; trail >>= 1, bit *= 2) {
+      const u32 children = nodes[node].children;
+      if (bit < branches) {
+        found.light += (trail & 1) * bit;
+      } else {
+        found.probability *= intensity_share(children, trail & 1);
+      }
+      node = children + (trail & 1);
+    }
+    return found;
+  }
+
  private:
+  LUCIDA_HD float intensity_share(u32 children, u32 turn) const {
+    return nodes[children + turn].intensity / (nodes[children].intensity + nodes[children + 1].intensity);
+  }
+
   LUCIDA_HD vec2 child_probabilities(u32 children, const Receiver& receiver) const {
     const vec2 importance(load(nodes + children).importance(receiver),
                           load(nodes + children + 1).importance(receiver));

@@ -18,6 +18,10 @@ struct LightSample {
   float pdf = 0;
   /// 0 for the environment, 1 for a distant light and 2 for one of the tree.
   int kind = 0;
+  /// Among the lights of that kind.
+  u32 index = 0;
+  /// An emitter's projected_area(), or the solid angle that a sample of the environment stands for.
+  float size = 0;
 };
 
 /// The probability of each kind of light.
@@ -27,19 +31,29 @@ struct LightProbabilities {
   float tree;
 };
 
+// The fades are those that KHR_lights_punctual recommends.
+LUCIDA_HD float range_fade(float distance, float range) { return clamp01(1 - sqr(sqr(distance / range))); }
+
+/// For light that leaves in `direction`.
+LUCIDA_HD float spot_fade(const PunctualLight& light, vec3 direction) {
+  if (light.kind != PunctualLight::Kind::kSpot) return 1;
+  return sqr(clamp01((dot(direction, light.direction) - light.cos_outer) /
+                     glm::max(light.cos_inner - light.cos_outer, 1e-3F)));
+}
+
 LUCIDA_HD LightSample sample_punctual(const PunctualLight& light, vec3 p) {
   if (light.kind == PunctualLight::Kind::kDirectional)
     return {-light.direction, kInfinity, light.intensity, kDeltaPdf};
   const float distance = length(light.position - p);
   if (!(distance > 0)) return {};
   const vec3 direction = (light.position - p) / distance;
-  // The fades are those that KHR_lights_punctual recommends.
-  float fade = clamp01(1 - sqr(sqr(distance / light.range)));
-  if (light.kind == PunctualLight::Kind::kSpot) {
-    fade *= sqr(clamp01((-dot(direction, light.direction) - light.cos_outer) /
-                        glm::max(light.cos_inner - light.cos_outer, 1e-3F)));
-  }
+  const float fade = range_fade(distance, light.range) * spot_fade(light, -direction);
   return {direction, distance * 0.9999F, light.intensity * (fade / sqr(distance)), kDeltaPdf};
+}
+
+/// Of a whole emitter, seen from afar along `direction`.
+LUCIDA_HD float projected_area(u32 primitive, const Surface& surface, vec3 direction) {
+  return surface.area * ((primitive & kSphereBit) != 0 ? 0.25F : fabsf(dot(direction, surface.normal)));
 }
 
 /// 1 - cos of the cone that a sphere fills as seen from p; 0 from inside it.
@@ -79,8 +93,11 @@ LUCIDA_HD LightSample sample_emitter(const SceneView& scene, Emitter emitter, ve
   const vec3 span = surface.spawn_point(p - surface.position) - p;
   const vec3 direction = normalize(span);
   const Material& m = scene.materials[surface.material];
-  return {direction, length(span), surface.emission(scene, m, -direction) * (surface.opacity(scene, m) / pdf),
-          pdf};
+  return {.direction = direction,
+          .distance = length(span),
+          .weight = surface.emission(scene, m, -direction) * (surface.opacity(scene, m) / pdf),
+          .pdf = pdf,
+          .size = projected_area(primitive, surface, direction)};
 }
 
 /// With kEnvironmentOnly, the scene's own lights are not compiled in. `kinds` picks the kind of light. The
@@ -98,10 +115,13 @@ LUCIDA_HD LightSample sample_light(const SceneView& scene, const LightsView& lig
     if (!(seen.pdf > 0)) return {};
     light.weight = seen.radiance / (seen.pdf * kinds.x);
     light.pdf = seen.pdf * probabilities.environment;
+    light.size = 1 / seen.pdf;
   } else if (kinds.z == 0 || choose(kinds.y / (kinds.y + kinds.z), choice)) {
     if (kinds.y == 0) return {};
     const auto count = static_cast<u32>(lights.distant.size);
-    light = sample_punctual(lights.distant[glm::min(static_cast<u32>(choice * count), count - 1)], p);
+    const u32 index = glm::min(static_cast<u32>(choice * count), count - 1);
+    light = sample_punctual(lights.distant[index], p);
+    light.index = index;
     light.weight *= static_cast<float>(count) / kinds.y;
     light.kind = 1;
   } else {
@@ -113,6 +133,7 @@ LUCIDA_HD LightSample sample_light(const SceneView& scene, const LightsView& lig
     light.weight /= kinds.z * chosen.probability;
     if (light.pdf > 0) light.pdf *= probabilities.tree * chosen.probability;
     light.kind = 2;
+    light.index = chosen.light;
   }
   return light;
 }

@@ -20,7 +20,7 @@ struct LightsView {
   LightTreeView tree;
   /// Sorted by key().
   View<const Emitter> emitters;
-  const PunctualLight* local;
+  View<const PunctualLight> local;
   View<const PunctualLight> distant;
 };
 

@@ -10,6 +10,7 @@ namespace lucida::kernels {
 
 /// A Material with its textures applied. Normals are unit vectors on the viewer's side.
 struct BsdfInputs {
+  /// It parts reflection from transmission.
   vec3 geometric_normal{0, 0, 1};
   vec3 normal{0, 0, 1};
   vec3 base_color{1};
@@ -36,6 +37,8 @@ struct BsdfInputs {
   float iridescence_thickness = 400;
   float diffuse_transmission = 0;
   vec3 diffuse_transmission_color{1};
+
+  LUCIDA_HD bool opaque() const { return transmission == 0 && diffuse_transmission == 0; }
 };
 
 /// Tilts a shading normal until a mirror would reflect `wo` above the real surface, which avoids black rims.
@@ -77,6 +80,34 @@ class Bsdf {
   LUCIDA_HD bool spreads() const {
     return diffuse_probability_ + translucent_probability_ > 0 ||
            (facet_probability_ > 0 && !ggx_.smooth()) || (coat_probability_ > 0 && !coat_ggx().smooth());
+  }
+
+  LUCIDA_HD bool refracts_sharply() const { return ggx_.smooth(); }
+
+  /// True if some light goes in a mirror direction.
+  LUCIDA_HD bool mirrors() const {
+    return (facet_probability_ > 0 && ggx_.smooth()) || (coat_probability_ > 0 && coat_ggx().smooth());
+  }
+
+  /// The share of light that goes in the mirror directions within the cap of that height about `wi`.
+  LUCIDA_HD vec3 mirrored_near(vec3 wi, float cap) const {
+    const vec3 up(0, 0, 1);
+    const auto near = [wi, cap](const Frame& frame, vec3 local) {
+      return length_squared(frame.to_local(wi) - local) < 2 * cap;
+    };
+    const bool transmits = dot(wi, in_.geometric_normal) < 0;
+    vec3 sum(0);
+    if (kLayers && !transmits && coat_probability_ > 0 && coat_ggx().smooth() &&
+        near(coat_frame_, mirrored(coat_wo_, up)))
+      sum += coat_reflectance(coat_wo_.z);
+    if (facet_probability_ > 0 && ggx_.smooth() &&
+        near(frame_, !transmits  ? mirrored(wo_, up)
+                     : in_.solid ? refracted(wo_, up, in_.eta)
+                                 : -wo_)) {
+      const Facet facet = facet_at(wo_.z);
+      sum += transmits ? facet.transmitted : facet.reflected;
+    }
+    return sum;
   }
 
   LUCIDA_HD BsdfProxy proxy() const {

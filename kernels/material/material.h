@@ -89,6 +89,10 @@ struct alignas(16) Material {
   float diffuse_transmission = 0;
   vec3 diffuse_transmission_color{1};
   Medium medium;
+  /// Where solids overlap, the one with the highest fills the space.
+  int priority = 0;
+  /// Set by the renderer: 0 for a solid that touches no other, and otherwise more than any larger one's.
+  u32 nesting = 0;
 
   /// Indices into the scene's textures, for the slots in map_mask.
   u32 maps[kMapCount] = {};

@@ -25,6 +25,8 @@ class DeviceGeometry {
   GeometryLayout& layout() const { return *layout_; }
   /// Of all objects over their whole motion, not relative to the layout's origin. Never empty.
   Bounds bounds() const;
+  /// The same by id.
+  std::span<const Bounds> object_bounds() const { return object_bounds_; }
   /// All the kFaceFlags in use.
   u32 face_flags() const { return flags_.flags(); }
   bool has_moving_spheres() const { return moving_spheres_ > 0; }

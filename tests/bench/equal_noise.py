@@ -48,13 +48,17 @@ def render(program: str, scene: list[str], spp: int, seed: int) -> tuple[Picture
     return np.frombuffer(numbers, "<f4"), report["render_ms"] / 1000
 
 
+def noise_between(a: Picture, b: Picture, reference: Picture) -> float:
+    return float(np.mean((a - b) ** 2 / 2 / (reference**2 + 0.01), dtype=np.float64))
+
+
 def measure(program: str, scene: list[str], spp: int, reference: Picture, pairs: int) -> Result:
     seconds, noises, means = [], [], []
     for pair in range(pairs):
         a, first = render(program, scene, spp, 2 * pair + 1)
         b, second = render(program, scene, spp, 2 * pair + 2)
         seconds += [first, second]
-        noises.append(np.mean((a - b) ** 2 / 2 / (reference**2 + 0.01), dtype=np.float64))
+        noises.append(noise_between(a, b, reference))
         means.append(np.mean(a + b, dtype=np.float64) / 2)
     brightness = np.mean(means) / np.mean(reference, dtype=np.float64)
     return Result(spp, float(np.median(seconds)), float(np.median(noises)), float(brightness))

@@ -14,8 +14,9 @@ struct Entry {
   scene::Scene (*make)();
 };
 
-constexpr Entry kEntries[] = {
-    {"showcase", builtin::showcase}, {"cornell", builtin::cornell}, {"spheres", builtin::spheres}};
+constexpr Entry kEntries[] = {{"showcase", builtin::showcase}, {"cornell", builtin::cornell},
+                              {"spheres", builtin::spheres},   {"drink", builtin::drink},
+                              {"gem", builtin::gem},           {"pool", builtin::pool}};
 
 /// A scene whose name ends in its size.
 struct SizedEntry {

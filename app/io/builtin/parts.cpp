@@ -80,6 +80,17 @@ kernels::Mesh lathe(std::span<const vec2> profile, u32 sides) {
   return mesh;
 }
 
+kernels::Mesh smoothed(kernels::Mesh mesh) {
+  mesh.normals.assign(mesh.positions.size(), vec3(0));
+  for (const uvec3 t : mesh.triangles) {
+    const vec3 face =
+        cross(mesh.positions[t.y] - mesh.positions[t.x], mesh.positions[t.z] - mesh.positions[t.x]);
+    for (int corner = 0; corner < 3; ++corner) mesh.normals[t[corner]] += face;
+  }
+  for (vec3& normal : mesh.normals) normal = kernels::unit_or_zero(normal);
+  return mesh;
+}
+
 kernels::Material matte(vec3 color) { return {.base_color = color}; }
 
 kernels::Material lacquer(vec3 color, float roughness) {
@@ -97,6 +108,12 @@ kernels::Material glass(vec3 absorption, float roughness) {
           .transmission = 1,
           .solid = true,
           .medium = {.absorption = absorption}};
+}
+
+kernels::Material clear_solid(float ior, vec3 absorption) {
+  kernels::Material material = glass(absorption);
+  material.ior = ior;
+  return material;
 }
 
 glm::mat4 placed(vec3 position, vec3 scale, float degrees) {

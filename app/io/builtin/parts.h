@@ -18,11 +18,15 @@ kernels::Mesh block();
 kernels::Mesh closed_surface(ivec2 steps, const std::function<vec3(float, float)>& point);
 /// A flat-shaded solid of revolution about +Y. `profile` holds (radius, height) from bottom to top.
 kernels::Mesh lathe(std::span<const vec2> profile, u32 sides);
+/// With normals by the faces' areas, so a long wall stays flat up to a small rounded edge.
+kernels::Mesh smoothed(kernels::Mesh mesh);
 
 kernels::Material matte(vec3 color);
 kernels::Material lacquer(vec3 color, float roughness);
 kernels::Material metal(vec3 color, float roughness);
 kernels::Material glass(vec3 absorption = vec3(0), float roughness = 0);
+/// Polished, with another index than that of glass.
+kernels::Material clear_solid(float ior, vec3 absorption = vec3(0));
 
 /// Scales, turns about +Y by `degrees`, then moves to `position`.
 glm::mat4 placed(vec3 position, vec3 scale = vec3(1), float degrees = 0);

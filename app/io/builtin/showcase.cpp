@@ -1,8 +1,8 @@
 #include <glm/trigonometric.hpp>
 
-#include "app/io/builtin/marble.h"
 #include "app/io/builtin/parts.h"
 #include "app/io/builtin/scenes.h"
+#include "app/io/builtin/textures.h"
 #include "kernels/core/bounds.h"
 #include "kernels/core/format.h"
 
@@ -77,7 +77,6 @@ void add_spheres(scene::Scene& scene) {
 }  // namespace
 
 scene::Scene showcase() {
-  // The studio's wide lamps give caustics that converge; a sun would leave speckles.
   scene::Scene scene = empty_scene(
       "studio",
       {"front", {.eye = {0.6F, 2.0F, 8.0F}, .target = {0, 1.12F, 0.4F}, .fov = 29, .aperture = 0.06F}});

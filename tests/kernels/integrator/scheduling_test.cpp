@@ -62,11 +62,14 @@ Stage every_class() {
 struct LoneSearch {
   const BvhView& bvh;
   const SceneView& scene;
+  Ray walked{};
 
   static bool any(bool condition) { return condition; }
+  const Ray& last_ray() const { return walked; }
   template <bool kAnyHit>
-  InstanceHit find(bool wanted, const Ray& ray, u32 flags) const {
-    return wanted ? walk_alone(bvh, ray, FaceFilter{flags, scene}).found : InstanceHit{};
+  InstanceHit find(bool wanted, const Ray& ray, u32 flags) {
+    walked = ray;
+    return wanted ? walk_alone(bvh, walked, FaceFilter{flags, scene}).found : InstanceHit{};
   }
 };
 
@@ -84,7 +87,7 @@ struct TailLauncher {
     for (u32 i = 0; i < wave.lengths[stage.bounce].paths.count; ++i) stage(view, wave, i, true);
   }
   bool drain(const RenderView& view, const Wave& wave, int bounce) const {
-    const LoneSearch search{bvh, view.scene};
+    LoneSearch search{bvh, view.scene};
     for (u32 i = 0; bounce > 0 && i < wave.lengths[bounce].paths.count; ++i)
       finish_path(view, wave, bounce, i, true, search);
     return bounce > 0;

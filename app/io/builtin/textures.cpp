@@ -1,4 +1,4 @@
-#include "app/io/builtin/marble.h"
+#include "app/io/builtin/textures.h"
 
 #include "kernels/core/color.h"
 #include "kernels/core/hash.h"
@@ -41,17 +41,45 @@ vec3 tile_color(ivec2 tile, vec2 p) {
   return glm::mix(vec3(0.1F), stone, glm::smoothstep(0.002F, 0.008F, glm::min(to_edge.x, to_edge.y)));
 }
 
-}  // namespace
-
-Image8 marble_tiles() {
-  Image8 image(ivec2(kTiles * kTileTexels));
-  const auto encode = [](float c) { return static_cast<u8>(std::lround(255 * linear_to_srgb(c))); };
+/// `color` takes the position of a texel's centre, from 0 to 1.
+template <class Color>
+Image8 painted(int side, const Color& color) {
+  Image8 image{ivec2(side)};
+  const auto encode = [](float c) { return static_cast<u8>(std::lround(255 * linear_to_srgb(clamp01(c)))); };
   parallel_for(image.pixels.size(), [&](std::size_t i) {
-    const ivec2 texel(i % image.size.x, i / image.size.x);
-    const vec3 c = tile_color(texel / kTileTexels, (vec2(texel % kTileTexels) + 0.5F) / float{kTileTexels});
+    const vec3 c = color((vec2(i % side, i / side) + 0.5F) / static_cast<float>(side));
     image.pixels[i] = {encode(c.x), encode(c.y), encode(c.z), 255};
   });
   return image;
+}
+
+}  // namespace
+
+Image8 marble_tiles() {
+  return painted(kTiles * kTileTexels,
+                 [](vec2 p) { return tile_color(p * float{kTiles}, glm::fract(p * float{kTiles})); });
+}
+
+Image8 oak_planks() {
+  return painted(1536, [](vec2 p) {
+    const auto plank = static_cast<u32>(6 * p.y);
+    const float across = glm::fract(6 * p.y);
+    const float rings = glm::fract(5 * across + 3.5F * turbulence({2.5F * p.x, 1.5F * across}, plank));
+    const float fibres = value_noise({30 * p.x, 130 * across}, plank);
+    const vec3 wood =
+        glm::mix(vec3(0.4F, 0.29F, 0.18F), vec3(0.25F, 0.16F, 0.085F), 0.45F * rings * rings + 0.4F * fibres);
+    return wood * (0.85F + 0.25F * unit_float(hash32(plank + 3))) *
+           glm::mix(0.15F, 1.0F, glm::smoothstep(0.003F, 0.014F, glm::min(across, 1 - across)));
+  });
+}
+
+Image8 mosaic(vec3 color) {
+  return painted(512, [color](vec2 p) {
+    const glm::uvec2 tile = 16.0F * p;
+    const vec2 to_edge = 0.5F - abs(glm::fract(16.0F * p) - 0.5F);
+    const vec3 glaze = glm::pow(color, vec3(0.8F + 0.4F * unit_float(hash32(tile.x, tile.y))));
+    return glm::mix(vec3(0.5F), glaze, glm::smoothstep(0.02F, 0.06F, glm::min(to_edge.x, to_edge.y)));
+  });
 }
 
 }  // namespace lucida::io::builtin

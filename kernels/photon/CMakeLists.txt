@@ -1,0 +1,1 @@
+lucida_library(photon PUBLIC lucida_light lucida_guiding)
