@@ -67,5 +67,17 @@ inline kernels::Material metal(float roughness) {
 inline kernels::Material glass(float roughness) {
   return {.base_color = vec3(1), .specular = 1, .roughness = roughness, .transmission = 1, .solid = true};
 }
+/// Polished.
+inline kernels::Material clear(float ior, vec3 absorption = vec3(0)) {
+  kernels::Material material = glass(0);
+  material.ior = ior;
+  material.medium.absorption = absorption;
+  return material;
+}
+
+/// It gives a white surface that faces it a radiance of 1.
+inline scene::Light sun_from(vec3 direction) {
+  return {.kind = scene::Light::Kind::kSun, .direction = -normalize(direction), .intensity = kPi};
+}
 
 }  // namespace lucida::test

@@ -14,6 +14,15 @@ inline kernels::Mesh quad(vec3 centre, vec3 right, vec3 up) {
   return mesh;
 }
 
+/// Closed, and flat-shaded.
+inline kernels::Mesh cuboid(vec3 lo, vec3 hi) {
+  kernels::Mesh mesh;
+  for (u32 i = 0; i < 8; ++i) mesh.positions.push_back(glm::mix(lo, hi, vec3(i & 1, i >> 1 & 1, i >> 2)));
+  mesh.triangles = {{0, 2, 3}, {0, 3, 1}, {4, 5, 7}, {4, 7, 6}, {0, 1, 5}, {0, 5, 4},
+                    {2, 6, 7}, {2, 7, 3}, {0, 4, 6}, {0, 6, 2}, {1, 3, 7}, {1, 7, 5}};
+  return mesh;
+}
+
 /// A closed unit sphere with smooth normals. The triangles at its poles are degenerate.
 inline kernels::Mesh globe(u32 rings) {
   kernels::Mesh mesh;

@@ -11,16 +11,43 @@ using namespace test;
 
 LUCIDA_DEVICE_SUITE(Faults);
 
-scene::Light sun_from(vec3 direction) {
-  return {.kind = scene::Light::Kind::kSun, .direction = -normalize(direction), .intensity = kPi};
-}
-
 TEST_P(Faults, NoBlackRimWhereTheShadingNormalFacesAway) {
   for (const Material& material : {matte(1), metal(0), metal(0.4F)}) {
     Stage stage{.camera = {.eye = {5, 0, 0.5F}, .fov = 0.1F}, .sky = vec3(1)};
     stage.add_sheet(0, 1, material);
     stage.mesh({0}).normals.assign(4, normalize(vec3(-1, 0, 1)));
     EXPECT_NEAR(stage.mean(device).x, 1, 0.02F);
+  }
+}
+
+TEST_P(Faults, ACoarseBallHasNoSteppedTerminator) {
+  for (const u32 rings : {6U, 8U, 16U}) {
+    for (const vec3 sun : {vec3(1, 0, 0.2F), vec3(0.5F, 1, 0.4F), vec3(-1, 0.3F, -0.3F)}) {
+      Stage stage{.camera = {.eye = {0, 0, 20}, .fov = 3.6F, .orthographic = true},
+                  .settings = {.max_bounces = 1},
+                  .size = {32, 32}};
+      stage.add(globe(rings), matte(1));
+      stage.add_light(sun_from(sun));
+      const ImageF picture = stage.render(device, 16);
+      const float half = 20 * std::tan(glm::radians(1.8F));
+      for (int i = 0; i < 32 * 32; ++i) {
+        const ivec2 at(i % 32, i / 32);
+        const vec2 p = ((vec2(at) + 0.5F) / 16.0F - 1.0F) * vec2(half, -half);
+        const float cosine = dot(vec3(p, std::sqrt(1 - dot(p, p))), normalize(sun));
+        // The mesh's outline is smaller than the ball's, so its normals are a little further round.
+        ASSERT_NEAR(picture.pixels[i].x, std::max(cosine, 0.0F), 0.6F / static_cast<float>(rings)) << rings;
+      }
+    }
+  }
+}
+
+TEST_P(Faults, ACoarseGlassBallHasNoDarkRim) {
+  for (const u32 rings : {4U, 8U, 16U}) {
+    Stage stage{.camera = {.fov = 25}, .sky = vec3(1), .size = {48, 48}};
+    stage.add(globe(rings), glass(0));
+    float darkest = 1;
+    for (const vec4 pixel : stage.render(device, 128).pixels) darkest = std::min(darkest, pixel.x);
+    EXPECT_GT(darkest, 0.9F) << rings;
   }
 }
 

@@ -98,6 +98,31 @@ TEST_P(Transport, APointLightShinesThroughAClearSheet) {
   EXPECT_NEAR(stage.mean(device).x, 0.96F, 5e-3F);
 }
 
+TEST_P(Transport, TintedSheetsTintTheirShadows) {
+  Material tinted = glass(0);
+  tinted.solid = false;
+  tinted.base_color = {1, 0.6F, 0.2F};
+  const scene::Light spot{.kind = scene::Light::Kind::kSpot,
+                          .position = {0, 0, 4},
+                          .direction = {0, 0, -1},
+                          .intensity = 16 * kPi};
+  for (const scene::Light& light :
+       {sun_from({0, 0, 1}), scene::Light{.position = {0, 0, 4}, .intensity = 16 * kPi}, spot}) {
+    for (const Caustics caustics : {Caustics::kOff, Caustics::kOn}) {
+      Stage stage{.camera = {.eye = {0, 0, 0.5F}, .fov = 10},
+                  .settings = {.max_bounces = 3, .caustics = caustics}};
+      stage.add_sheet(0, 0.1F, matte(1));
+      stage.add_light(light);
+      vec3 expected(1);
+      for (const float z : {1.0F, 2.0F}) {
+        stage.add_sheet(z, 1, tinted);
+        expected *= 0.96F * tinted.base_color;
+        EXPECT_LT(length(stage.mean(device) - expected), 0.01F);
+      }
+    }
+  }
+}
+
 TEST_P(Transport, AnAbsorbingSlabFollowsFresnelAndBeer) {
   Stage stage;
   Material tinted = glass(0);
@@ -117,6 +142,18 @@ TEST_P(Transport, AWindowOfOnePlanePassesTheSkyFromEitherSide) {
   }
 }
 
+TEST_P(Transport, AWindowOfOnePlanePassesALampAlikeFromEitherSide) {
+  for (const float side : {1.0F, -1.0F}) {
+    // At 60 degrees the inside of a solid would reflect it all.
+    for (const auto [x, passed] : {std::pair(0.0F, 0.96F), {5 * std::sqrt(3.0F), 0.9108F}}) {
+      Stage stage{.camera = {.eye = {x, 0, 5}, .fov = 0.1F}};
+      stage.add(quad({}, {3 * side, 0, 0}, {0, 3, 0}), glass(0));
+      stage.add_sheet(-1, 9, lamp(1));
+      EXPECT_NEAR(stage.mean(device).x, passed, 3e-3F);
+    }
+  }
+}
+
 TEST_P(Transport, ALampInsideGlassIsDimmedByTheSquareOfTheIndex) {
   Stage stage;
   stage.add_sphere({}, 1, glass(0));
@@ -129,6 +166,29 @@ TEST_P(Transport, FogDimsWhatIsBehindIt) {
               .settings = {.max_bounces = 0, .fog = {vec3(0.1F), {0, 0.2F, 0.6F}}}};
   stage.add_sheet(0, 10, lamp(1));
   EXPECT_LT(length(stage.mean(device) - exp(-2.0F * vec3(0.1F, 0.3F, 0.7F))), 5e-3F);
+}
+
+TEST_P(Transport, AFarLampLeavesTheFogAsItIs) {
+  Stage stage{.settings = {.max_bounces = 0, .fog = {.absorption = vec3(0.5F)}}};
+  stage.add_sheet(0, 1, {.base_color = vec3(1), .unlit = true});
+  const float expected = std::exp(-0.5F * std::sqrt(2.0F));
+  EXPECT_NEAR(stage.mean(device).x, expected, 5e-3F);
+  stage.add_light({.position = {90, 0, 0}});
+  stage.add_light({.kind = scene::Light::Kind::kSoft, .position = {0, 0, -30}});
+  stage.add_sphere({0, 40, 0}, 0.1F, lamp(1));
+  stage.add(quad({-50, 0, 0}, {0, 1, 0}, {0, 0, 1}), lamp(1));
+  EXPECT_NEAR(stage.mean(device).x, expected, 5e-3F);
+}
+
+TEST_P(Transport, FogFillsItsOwnSphereAndCountsInAlpha) {
+  for (const Medium& fog : {Medium{.absorption = vec3(0.4F)}, Medium{.scattering = vec3(0.4F)}}) {
+    Stage stage{.settings = {.transparent = true, .fog = fog, .fog_sphere = {0.6F, 0, -1, 1}},
+                .sky = vec3(1)};
+    stage.add_sphere({0, 30, 0}, 1, matte(1));
+    float alpha = 0;
+    for (const vec4 pixel : stage.render(device, 1024).pixels) alpha += pixel.w / 64;
+    EXPECT_NEAR(alpha, 1 - std::exp(-0.4F * 1.6F), 5e-3F);
+  }
 }
 
 TEST_P(Transport, AlphaLetsLightAndShadowRaysThrough) {
