@@ -50,9 +50,10 @@ class Lens {
   LUCIDA_HD float pixel_width(float distance) const {
     return pitch_ * static_cast<float>(glm::max(jitter_.side, 1)) * (orthographic_ ? 1 : distance);
   }
-  LUCIDA_HD bool in_view(vec3 world) const {
+  /// 0 in the middle of the picture, 1 at its edges, and infinite behind the camera.
+  LUCIDA_HD float eccentricity(vec3 world) const {
     const vec3 at = locate(world);
-    return at.z > 0 && fabsf(at.x - centre_.x) < centre_.x && fabsf(at.y - centre_.y) < centre_.y;
+    return at.z > 0 ? glm::max(fabsf(at.x / centre_.x - 1), fabsf(at.y / centre_.y - 1)) : kInfinity;
   }
 
   /// The same view with a pixel for each of the jitter's squares, for ray() alone. The last row and column

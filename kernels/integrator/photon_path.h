@@ -174,11 +174,11 @@ class PhotonPath {
 
   LUCIDA_HD PhotonScore trial_score(const RenderView& view, vec3 p, vec3 normal, float flux,
                                     const PhotonVoxel& voxel) const {
-    // What is out of view shows only in mirrors, and as indirect light.
+    // Water and glass bring in what lies just out of view. The rest shows in mirrors, and as indirect light.
     constexpr float kUnseen = 0.05F;
     const bool medium = normal == vec3(0);
     const float scattered = medium ? average(medium_at(view, path_.history.inside).scattering) / 4 : 1;
-    const float seen = view.lens.in_view(p) ? 1 : kUnseen;
+    const float seen = glm::clamp(2.2F - view.lens.eccentricity(p), kUnseen, 1.0F);
     const float shown = flux * scattered * seen / sqr(view.photons.grid.width(p, {0, 1, 0}));
     return {.shown = shown,
             .radiance = average(flux_ * path_.throughput) / etendue_.sharp * seen,

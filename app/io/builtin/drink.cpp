@@ -115,7 +115,7 @@ void add_wine(scene::Scene& scene, Id<scene::NamedMaterial> crystal, vec3 at) {
 scene::Scene drink() {
   scene::Scene scene = empty_scene(
       "sky", {"front",
-              {.eye = {5.6F, 3.1F, 0.9F}, .target = {0.15F, 0.52F, -0.3F}, .fov = 22.5F, .aperture = 0.02F}});
+              {.eye = {5.6F, 3.3F, 0.9F}, .target = {0.3F, 0.46F, -0.35F}, .fov = 25, .aperture = 0.02F}});
   kernels::Material oak = matte(vec3(1));
   oak.set_map(kernels::kBaseColorMap, add_texture(scene, oak_planks(), true));
   add_instance(scene, "table", scene.meshes.add(square(3)), add_material(scene, "oak", oak),

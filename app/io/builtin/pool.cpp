@@ -66,7 +66,7 @@ void add_basin(scene::Scene& scene) {
     material.set_map(kernels::kBaseColorMap, add_texture(scene, mosaic(color), true));
     return add_material(scene, name, material);
   };
-  const Id<scene::NamedMaterial> tiles = tiled("tiles", {0.36F, 0.56F, 0.64F});
+  const Id<scene::NamedMaterial> tiles = tiled("tiles", {0.5F, 0.68F, 0.76F});
   const Id<scene::NamedMaterial> stone = tiled("stone", {0.56F, 0.5F, 0.42F});
   const auto add = [&](std::string name, const Bounds& box, Id<scene::NamedMaterial> material) {
     add_instance(scene, std::move(name), scene.meshes.add(tiled_box(box, material == tiles ? 2 : 9.6F)),

@@ -67,7 +67,7 @@ Image8 oak_planks() {
     const float rings = glm::fract(5 * across + 3.5F * turbulence({2.5F * p.x, 1.5F * across}, plank));
     const float fibres = value_noise({30 * p.x, 130 * across}, plank);
     const vec3 wood =
-        glm::mix(vec3(0.4F, 0.29F, 0.18F), vec3(0.25F, 0.16F, 0.085F), 0.45F * rings * rings + 0.4F * fibres);
+        glm::mix(vec3(0.62F, 0.53F, 0.43F), vec3(0.42F, 0.31F, 0.21F), 0.45F * rings * rings + 0.4F * fibres);
     return wood * (0.85F + 0.25F * unit_float(hash32(plank + 3))) *
            glm::mix(0.15F, 1.0F, glm::smoothstep(0.003F, 0.014F, glm::min(across, 1 - across)));
   });
@@ -78,7 +78,7 @@ Image8 mosaic(vec3 color) {
     const glm::uvec2 tile = 16.0F * p;
     const vec2 to_edge = 0.5F - abs(glm::fract(16.0F * p) - 0.5F);
     const vec3 glaze = glm::pow(color, vec3(0.8F + 0.4F * unit_float(hash32(tile.x, tile.y))));
-    return glm::mix(vec3(0.5F), glaze, glm::smoothstep(0.02F, 0.06F, glm::min(to_edge.x, to_edge.y)));
+    return glm::mix(vec3(0.22F), glaze, glm::smoothstep(0.02F, 0.06F, glm::min(to_edge.x, to_edge.y)));
   });
 }
 

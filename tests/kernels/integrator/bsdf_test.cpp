@@ -18,13 +18,13 @@ ScatterSample drawn(const Bsdf<true>& bsdf, vec2 u, vec2 choice) {
 
 using test::Random;
 
-struct Lobe {
+struct Case {
   const char* name;
   BsdfInputs inputs;
 };
 
 /// Everything is white, so each should return all the light that it gets.
-std::vector<Lobe> lobes(float roughness) {
+std::vector<Case> lobes(float roughness) {
   const BsdfInputs plastic{.roughness = roughness, .f0 = vec3(0.04F), .f90 = 1};
   const auto with = [&plastic](const auto& change) {
     BsdfInputs inputs = plastic;
@@ -106,7 +106,7 @@ TEST(Bsdf, EveryLobeSamplesTheDensityThatItReports) {
 
 TEST(Bsdf, EveryWhiteLobeKeepsAllLightInAFurnace) {
   for (const float roughness : {0.0F, 0.1F, 0.3F, 0.6F, 1.0F}) {
-    for (const Lobe& lobe : lobes(roughness)) {
+    for (const Case& lobe : lobes(roughness)) {
       for (const float cosine : {1.0F, 0.7F, 0.35F, 0.1F}) {
         // A film's colours take light from some channels; the strongest shows whether energy is kept.
         const float kept = max_component(albedo(lobe.inputs, cosine));

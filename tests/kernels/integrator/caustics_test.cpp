@@ -1,4 +1,6 @@
 // Light that only photons find in time, against closed forms.
+#include <glm/trigonometric.hpp>
+
 #include "tests/kernels/integrator/stage.h"
 
 namespace lucida::kernels {
