@@ -27,7 +27,14 @@ LUCIDA_HD BsdfInputs meet_surface(const SceneView& scene, PathState& path, const
   float ior = glm::clamp(kAll ? disperse(path, m) : m.ior, 1.0F, 100.0F);
   if (kAll && crossing.surrounding != 0)
     ior /= glm::clamp(disperse(path, scene.materials[crossing.surrounding - 1]), 1.0F, 100.0F);
-  return bsdf_inputs<kAll>(scene, surface, m, -path.ray.direction, ior);
+  const vec3 wo = -path.ray.direction;
+  BsdfInputs in = bsdf_inputs<kAll>(scene, surface, m, wo, ior);
+  // Shading normals let rays into a coarse ball that could never leave a round one, which darkens its rim.
+  // So once a path has gone round, each total reflection steepens it by as much as the mesh is in doubt.
+  constexpr int kTrappedBounces = 6;
+  if (path.bounce >= kTrappedBounces && sqr(dot(wo, in.normal)) < 1 - sqr(in.eta))
+    in.normal = normalize(in.normal + wo * distance(in.normal, in.geometric_normal));
+  return in;
 }
 
 /// Takes the path straight through a hidden surface.

@@ -199,14 +199,17 @@ PhotonMapper::Plan PhotonMapper::run_trial(const RenderView& view, const Acceler
 
   Plan plan;
   double variance = 0;
+  std::vector<bool> in_view(bins);
   for (u32 i = 0; i < count; ++i) {
     const PhotonScore& score = scores[i];
     if (!(score.shown > 0) || !is_finite(score.shown)) continue;
     worth[i / kTrialPhotonsPerBin] += static_cast<double>(score.shown) * score.shown;
+    if (score.in_view) in_view[i / kTrialPhotonsPerBin] = true;
     variance += static_cast<double>(score.shown) * score.radiance / count;
     plan.flux += score.flux / count;
   }
   for (double& bin : worth) bin = std::sqrt(bin);
+  favor(worth, in_view);
   const std::vector<float> cumulative = aim_by_worth();
   for (u32 i = 0; i < count; ++i) {
     const u32 bin = i / kTrialPhotonsPerBin;

@@ -183,7 +183,8 @@ class PhotonPath {
     return {.shown = shown,
             .radiance = average(flux_ * path_.throughput) / etendue_.sharp * seen,
             .flux = medium ? flux / sqrtf(voxel.area) : flux,
-            .deposits = 1};
+            .deposits = 1,
+            .in_view = seen == 1};
   }
 
   /// Its throughput starts at 1.

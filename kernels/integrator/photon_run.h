@@ -8,17 +8,18 @@ namespace lucida::kernels {
 struct RenderView;
 
 /// What a photon of a trial would have done for the picture, had it been the only one.
-struct alignas(16) PhotonScore {
+struct PhotonScore {
   /// The irradiance that it gives its voxels, as far as those are in view.
   float shown = 0;
   /// The most that a camera path would bring back if it came the same way. Infinite if none can.
   float radiance = 0;
   float flux = 0;
   float deposits = 0;
+  bool in_view = false;
 
   LUCIDA_HD void add(const PhotonScore& other) {
     *this = {shown + other.shown, glm::max(radiance, other.radiance), flux + other.flux,
-             deposits + other.deposits};
+             deposits + other.deposits, in_view || other.in_view};
   }
 };
 

@@ -46,6 +46,14 @@ std::vector<vec4> choose_targets(std::span<const Bounds> casters, vec3 eye) {
   return targets;
 }
 
+void favor(std::span<double> worth, const std::vector<bool>& chosen) {
+  double theirs = 0;
+  double rest = 0;
+  for (std::size_t bin = 0; bin < worth.size(); ++bin) (chosen[bin] ? theirs : rest) += worth[bin];
+  if (theirs == 0 || theirs >= rest) return;
+  for (std::size_t bin = 0; bin < worth.size(); ++bin) worth[bin] *= chosen[bin] ? rest / theirs : 1;
+}
+
 std::vector<float> cumulative_probabilities(std::span<const double> worth, u32 side) {
   std::vector<double> spread(worth.size());
   for (std::size_t bin = 0; bin < worth.size(); ++bin) {

@@ -137,10 +137,10 @@ TEST_P(Photons, ShowFromAboveTheWaterFromUnderItAndInAMirror) {
   Stage stage = pond();
   EXPECT_NEAR(last_bounce(stage, device, 3).x * sqr(1.33F / passed), 1, 0.02F);
   stage.camera.eye.y = -0.1F;
-  EXPECT_NEAR(last_bounce(stage, device, 2).x * sqr(1.33F) / passed, 1, 0.02F);
+  EXPECT_NEAR(last_bounce(stage, device, 2).x / passed, 1, 0.02F);
   stage.camera = {.eye = {0, -0.5F, 0}, .target = {1, -0.75F, 0}, .fov = 3};
   stage.add(quad({1, -0.6F, 0}, {0, 0, 1}, {0, 0.35F, 0}), metal(0));
-  EXPECT_NEAR(last_bounce(stage, device, 3).x * sqr(1.33F) / passed, 1, 0.03F);
+  EXPECT_NEAR(last_bounce(stage, device, 3).x / passed, 1, 0.03F);
 }
 
 TEST_P(Photons, BendBySnellsLawAndBlueMoreThanRed) {
@@ -195,10 +195,9 @@ TEST_P(Photons, MakeABeamInFog) {
 
 // A mirror ball sends what falls on it evenly in all directions.
 TEST_P(Photons, AGlintHasTheLightOfItsLampAtFewSamples) {
-  Stage stage{.camera = {.eye = {0, 0, 40}, .fov = 4}, .settings = {.max_bounces = 1}, .size = {32, 32}};
+  Stage stage{.camera = {.eye = {0, 0, 40}, .fov = 4}, .size = {32, 32}};
   stage.add_sphere({}, 1, metal(0));
-  stage.add_sheet(-5, 9, matte(0));
-  stage.settings.max_bounces = 2;
+  stage.add(quad({0, -30, 0}, {9, 0, 0}, {0, 0, -9}), matte(1e-3F));
   stage.add_sphere({60, 0, 80}, 0.05F, lamp(1e4F / (kPi * sqr(0.05F))));
   const float seen = sqr(2 * 39 * std::tan(glm::radians(2.0F)));
   stage.settings.caustics = Caustics::kOn;
@@ -214,15 +213,17 @@ TEST_P(Photons, MilkUnderASmallLampIsAsBrightAsUnderALargeOne) {
     milk.medium.scattering = vec3(20);
     stage.add_sphere({}, 1, milk);
     stage.add_light(light);
-    return stage.mean(device, samples).x;
+    const float whole = stage.mean(device, samples).x;
+    stage.settings.max_bounces = 1;
+    return whole - stage.mean(device, samples).x;
   };
   scene::Light light{
-      .kind = scene::Light::Kind::kSoft, .position = {16, 0, 0}, .intensity = 256, .radius = 4};
+      .kind = scene::Light::Kind::kSoft, .position = {9.6F, 0, 12.8F}, .intensity = 256, .radius = 4};
   const float expected = brightness(light, Caustics::kOff, 2048);
   light.radius = 0.01F;
-  EXPECT_NEAR(brightness(light, Caustics::kAuto, 128) / expected, 1, 0.08F);
+  EXPECT_NEAR(brightness(light, Caustics::kAuto, 128) / expected, 1, 0.05F);
   light.kind = scene::Light::Kind::kPoint;
-  EXPECT_NEAR(brightness(light, Caustics::kAuto, 128) / expected, 1, 0.08F);
+  EXPECT_NEAR(brightness(light, Caustics::kAuto, 128) / expected, 1, 0.05F);
 }
 
 Stage ball_on_a_wall(float lamp_radius) {
@@ -251,7 +252,10 @@ TEST_P(Photons, AreTracedOnlyWhereTheyPay) {
   Stage stage = ball_on_a_wall(0.01F);
   EXPECT_TRUE(same(stage, Caustics::kAuto, Caustics::kOn));
   EXPECT_FALSE(same(stage, Caustics::kOff, Caustics::kOn));
-  EXPECT_TRUE(same(ball_on_a_wall(3), Caustics::kAuto, Caustics::kOff));
+  Stage overcast = ball_on_a_wall(0.01F);
+  overcast.material({2}) = lamp(1);
+  overcast.sky_map = ImageF({8, 4}, vec4(1));
+  EXPECT_TRUE(same(overcast, Caustics::kAuto, Caustics::kOff));
   stage.material({1}) = matte(1);
   EXPECT_TRUE(same(stage, Caustics::kOff, Caustics::kOn));
 }

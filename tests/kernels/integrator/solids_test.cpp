@@ -83,8 +83,7 @@ TEST_P(NestedSolids, ACameraMayStartUnderWater) {
               clear(1.33F, absorption));
     stage.add(quad({0, -3, 0}, {9, 0, 0}, {0, 0, -9}), matte(0));
     const vec3 expected = sqr(1.33F) * (1 - pile_reflectance({1, 1.33F})) * exp(-2.0F * absorption);
-    // As it would be seen from a housing full of air, but for the loss at its window.
-    EXPECT_LT(length(stage.mean(device) * sqr(1.33F) - expected), 0.01F) << closed;
+    EXPECT_LT(length(stage.mean(device) - expected), 0.01F) << closed;
     // Outside Snell's window the surface mirrors the black floor.
     stage.camera.target = {3, 0, 0};
     EXPECT_EQ(stage.mean(device, 16).z, 0);

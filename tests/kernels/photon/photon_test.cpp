@@ -26,7 +26,10 @@ TEST(PhotonMap, AnEvenlyLitPlaneGivesItsIrradianceAtAnyTilt) {
                           cells.data(),
                           511,
                           1e-6F,
-                          {.shift = random.cube(), .scale = random.between(1, 2), .least = vec2(0.4F)}};
+                          {.frame = Frame::around({0, 0, 1}),
+                           .shift = random.cube(),
+                           .scale = random.between(1, 2),
+                           .least = vec2(0.4F)}};
       for (int i = 0; i < kPhotons; ++i) {
         const vec3 p = plane.to_world({2.0F * random.square() - 1.0F, 0});
         map.deposit(map.grid.voxel(p, normal), vec3(4.0F / kPhotons), normal, 1, random.unit());
