@@ -27,8 +27,10 @@ constexpr u32 kTrialPhotonsPerBin = 32;
 /// Aimed photons are about this much denser than a trial's, where they matter.
 constexpr float kAimingGain = 16;
 constexpr int kFramesPerTrial = 16;
-/// Photons pay if caustics would add more variance than the picture has without them. That counts as at least
-/// this, relative to a typical pixel.
+/// Photons take time and blur a little. They pay if caustics would add this many times the variance that the
+/// picture has without them.
+constexpr float kLeastGain = 4;
+/// That variance counts as at least this, relative to a typical pixel.
 constexpr float kLeastRelativeVariance = 0.05F;
 
 /// Voxels shrink so that bias and noise fall together, and the picture converges.
@@ -218,7 +220,7 @@ PhotonMapper::Plan PhotonMapper::run_trial(const RenderView& view, const Acceler
   // A voxel's irradiance shows in the pixels that it covers, off a surface that returns about half of it.
   const float across = view.lens.orthographic() ? trial.photons.grid.least.x : trial.photons.grid.spread.x;
   variance *= sqr(across / view.lens.pixel_width(1)) / pixels_ * 0.25 * kInvPi;
-  plan.pays = plan.flux > 0 && (view.settings.caustics == Caustics::kOn || variance > variance_);
+  plan.pays = plan.flux > 0 && (view.settings.caustics == Caustics::kOn || variance > kLeastGain * variance_);
   return plan;
 }
 
