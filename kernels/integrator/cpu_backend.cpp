@@ -46,7 +46,11 @@ class CpuLauncher {
       const u32 size = std::min(RunPrefetch::kRun, count - first);
       const RunPrefetch run = prefetch(view, wave, stage.bounce, first, size);
       const u64 basic = view.mixes_features() ? basic_lanes(view, wave, stage.bounce, first, size) : 0;
-      shade(view, wave, ShadeStage<Features::kBasic>{stage.bounce}, run, first, basic);
+      if (view.has_photons()) {
+        shade(view, wave, ShadeStage<Features::kPhotons>{stage.bounce}, run, first, basic);
+      } else {
+        shade(view, wave, ShadeStage<Features::kBasic>{stage.bounce}, run, first, basic);
+      }
       shade(view, wave, stage, run, first, ~basic & ~u64{0} >> (RunPrefetch::kRun - size));
     }
   }

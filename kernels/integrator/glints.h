@@ -24,8 +24,7 @@ class Glints {
   LUCIDA_HD Glints(const RenderView& view, const PathState& path, const Surface& surface,
                    const Bsdf<kLayers>& bsdf, const BsdfInputs& in)
       : bsdf_(bsdf), in_(in) {
-    if (view.photons_per_sample == 0 || (path.bounce > 0 && !path.optics.has_cone()) || !bsdf.mirrors())
-      return;
+    if (!view.has_photons() || (path.bounce > 0 && !path.optics.has_cone()) || !bsdf.mirrors()) return;
     const float at_lens = view.lens.pixel_width(0);
     const vec2 cone = path.bounce == 0 ? vec2(at_lens, view.lens.pixel_width(1) - at_lens)
                                        : vec2(path.optics.cone.first(), path.optics.cone.second());

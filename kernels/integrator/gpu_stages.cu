@@ -72,7 +72,7 @@ __device__ u32 sort_chunk(const RenderView& view, const Wave& wave, const Shadin
   return __shfl_sync(~0U, start, kFirstFullKey);
 }
 
-/// With Features::kBasic, it leaves the hits that need more in the wave's deferred queue.
+/// Short of Features::kAll, it leaves the hits that need more in the wave's deferred queue.
 template <Features kFeatures>
 __global__ void __launch_bounds__(kMostShadingThreads, kFeatures == Features::kClay ? 2 : 1)
     shade(const __grid_constant__ RenderView view, const __grid_constant__ Wave wave,
@@ -85,7 +85,7 @@ __global__ void __launch_bounds__(kMostShadingThreads, kFeatures == Features::kC
   for (u32 first = blockIdx.x * chunk; first < job.source.length->count; first += gridDim.x * chunk) {
     const u32 count = min(chunk, job.source.length->count - first);
     const u32 basic = sorts ? sort_chunk(view, wave, job, first, count, order) : count;
-    const u32 shaded = kFeatures == Features::kBasic ? basic : count;
+    const u32 shaded = kFeatures == Features::kAll ? count : basic;
     for (u32 i = shaded + threadIdx.x; i < count; i += blockDim.x)
       wave.deferred[atomicAdd(&wave.lengths[job.bounce].deferred_hits.count, 1)] = first + order[i];
     for (u32 i = threadIdx.x; i - lane < shaded; i += blockDim.x) {
@@ -120,7 +120,8 @@ void launch_shading(const Device& device, const RenderView& view, const Wave& wa
   ShadingJob job{bounce, {nullptr, &lengths->paths}, grid};
   if (view.features == Features::kClay) return launch_shade<Features::kClay>(device, view, wave, job);
   if (view.features == Features::kBasic || view.mixes_features()) {
-    launch_shade<Features::kBasic>(device, view, wave, job);
+    (view.has_photons() ? launch_shade<Features::kPhotons> : launch_shade<Features::kBasic>)(device, view,
+                                                                                             wave, job);
     job = {bounce, {wave.deferred, &lengths->deferred_hits}, deferred_grid};
   }
   if (view.features == Features::kAll) launch_shade<Features::kAll>(device, view, wave, job);

@@ -25,7 +25,7 @@ LUCIDA_HD void scatter(const RenderView& view, PathState& path, const Scatterer&
                        const Receiving& receiver, const Glinting& glints, const Site& site,
                        const SamplingStrategy& strategy, PathVertex* record, VertexResult& result) {
   const Lobe lobe = site.lobe;
-  const bool photons = kFeatures != Features::kClay && view.photons_per_sample > 0;
+  const bool photons = kFeatures >= Features::kPhotons && view.has_photons();
   const bool relays = photons && lobe.mirror_like() && path.optics.anchor > 0;
   float anchor = 0;
   if (photons && !relays && lobe.steradians > 0 && receiver.spreads()) {
@@ -110,14 +110,17 @@ LUCIDA_HD void shade_surface(const RenderView& view, PathState& path, const Inst
                          inputs.opaque(),
                          Lobe::of(inputs),
                          inputs.opaque() ? lit_hemisphere(view, inputs.geometric_normal) : kNone};
-  const Glints<kAll> glints(view, path, surface, bsdf, inputs);
   if constexpr (kAll) {
+    const Glints<true> glints(view, path, surface, bsdf, inputs);
     const bool soft =
         path.history.diffused != 0 && m.solid && inputs.transmission > 0 && bsdf.refracts_sharply();
     const SoftExit receiver{bsdf, inputs, wo, soft ? SoftExit::exponent_for(path.age(view.settings)) : 0};
     scatter<kFeatures>(view, path, bsdf, receiver, glints, site, strategy, out.record, result);
-  } else {
+  } else if constexpr (kFeatures == Features::kPhotons) {
+    const Glints<false> glints(view, path, surface, bsdf, inputs);
     scatter<kFeatures>(view, path, bsdf, bsdf, glints, site, strategy, out.record, result);
+  } else {
+    scatter<kFeatures>(view, path, bsdf, bsdf, NoGlints{}, site, strategy, out.record, result);
   }
 }
 
@@ -150,6 +153,8 @@ template <Features kFeatures>
 LUCIDA_HD void shade_vertex(const RenderView& view, PathState& path, const InstanceHit& found,
                             const PathOutputs& out, VertexResult& result) {
   constexpr bool kAll = kFeatures == Features::kAll;
+  // That compiles out all that would read them.
+  if constexpr (kFeatures < Features::kPhotons) path.optics = {};
   const float to_object = found.hit.primitive == kNone ? kInfinity : found.hit.t;
   const float to_ground = kAll ? ground_distance(view.settings.ground, path.ray) : kInfinity;
   const bool grounded = kAll && to_ground < to_object;

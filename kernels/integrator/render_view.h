@@ -16,6 +16,8 @@ enum class Features {
   kClay,
   /// Diffuse, metal, glass, emission and their textures.
   kBasic,
+  /// Also photons. A view never has it: it takes kBasic's place while the view has_photons().
+  kPhotons,
   /// Also the other layers, dispersion, media, solids that touch, and the ground.
   kAll
 };
@@ -69,6 +71,7 @@ struct RenderView {
   LUCIDA_HD bool mixes_features() const {
     return features == Features::kAll && settings.clay < 0 && settings.fog.is_vacuum();
   }
+  LUCIDA_HD bool has_photons() const { return photons_per_sample > 0; }
   LUCIDA_HD bool samples_lights() const {
     return light_probabilities.environment + light_probabilities.distant + light_probabilities.tree > 0;
   }

@@ -28,7 +28,11 @@ LUCIDA_HD void finish_path(const RenderView& view, const Wave& wave, int bounce,
       } else if (view.features == Features::kBasic ||
                  (view.mixes_features() &&
                   shading_key(view, path.ray, found, path.history.inside) < kFirstFullKey)) {
-        shade_path<Features::kBasic>(view, wave, id, path, found, result);
+        if (view.has_photons()) {
+          shade_path<Features::kPhotons>(view, wave, id, path, found, result);
+        } else {
+          shade_path<Features::kBasic>(view, wave, id, path, found, result);
+        }
       } else {
         shade_path<Features::kAll>(view, wave, id, path, found, result);
       }

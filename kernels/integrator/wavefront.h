@@ -39,16 +39,14 @@ void render_wave(Launcher& launcher, const RenderView& view, const Accelerator& 
     launcher.finish(&BatchReport::trace_ms);
     launcher.join(&BatchReport::shadow_ms);
 
-    switch (view.features) {
-      case Features::kClay:
-        launcher.launch_queue(view, wave, ShadeStage<Features::kClay>{bounce});
-        break;
-      case Features::kBasic:
-        launcher.launch_queue(view, wave, ShadeStage<Features::kBasic>{bounce});
-        break;
-      case Features::kAll:
-        launcher.launch_queue(view, wave, ShadeStage<Features::kAll>{bounce});
-        break;
+    if (view.features == Features::kClay) {
+      launcher.launch_queue(view, wave, ShadeStage<Features::kClay>{bounce});
+    } else if (view.features == Features::kAll) {
+      launcher.launch_queue(view, wave, ShadeStage<Features::kAll>{bounce});
+    } else if (view.has_photons()) {
+      launcher.launch_queue(view, wave, ShadeStage<Features::kPhotons>{bounce});
+    } else {
+      launcher.launch_queue(view, wave, ShadeStage<Features::kBasic>{bounce});
     }
     launcher.finish(&BatchReport::shade_ms);
 

@@ -117,7 +117,7 @@ struct ShadeStage {
     if (result.continues) {
       store_streaming(wave.next.rays + places.x, path.ray);
       store_color(wave.next.throughputs + places.x, path.throughput, id);
-      path.history.has_optics = kFeatures == Features::kClay || path.optics.empty() ? 0 : 1;
+      path.history.has_optics = kFeatures < Features::kPhotons || path.optics.empty() ? 0 : 1;
       if (path.history.has_optics != 0) store_streaming(wave.next.optics + places.x, path.optics);
       if (history) store_streaming(wave.next.histories + places.x, path.history);
     }

@@ -20,6 +20,8 @@ FALSE_ALARM = 1e-4
 #: A relative difference that rounding and 8-bit texture filter weights explain, however low the noise.
 PIXEL_TOLERANCE = 1e-3
 MEAN_TOLERANCE = 0.01
+#: The share of a picture that may stay the same without guiding, or without photons.
+MOST_UNCHANGED = 0.6
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,10 @@ def main() -> int:
             folder = (args.keep or Path(scratch)) / label
             folder.mkdir(parents=True, exist_ok=True)
             ours = with_lucida.render(scene, SIZE, args.spp, SEEDS, args.lucida, args.device, folder)
+            for setting in ["render.guiding=false"] + ["render.caustics=off"] * scene.photons:
+                plain = with_lucida.render(scene, SIZE, args.spp, SEEDS[:1], args.lucida, args.device, folder, setting)
+                if np.isclose(plain[0], ours[0], rtol=1e-4).mean() > MOST_UNCHANGED:
+                    raise SystemExit(f"{label} hardly changes with {setting}, so it does not test that")
             with_lucida.write_pfm(folder / "lucida.pfm", ours.mean(axis=0))
             with_lucida.write_pfm(folder / "mitsuba.pfm", theirs.mean(axis=0))
         verdict = judge(ours, theirs)

@@ -25,12 +25,15 @@ class Metal:
 
 @dataclass(frozen=True)
 class Glass:
-    """A smooth solid. The coefficients of its inside are per unit of distance."""
+    """A solid. The coefficients of its inside are per unit of distance."""
 
     ior: float
     absorption: Triple = (0, 0, 0)
     scattering: Triple = (0, 0, 0)
     anisotropy: float = 0
+    roughness: float = 0
+    #: Of the solid that it lies in. Only Mitsuba is told: Lucida has to find that out.
+    outer_ior: float = 1
 
     @property
     def extinction(self) -> Array:
@@ -72,6 +75,10 @@ class Scene:
     target: Triple = (0, 0.55, 0)
     #: Vertical, in degrees.
     fov: float = 32
+    #: Lucida traces photons, whether they pay or not.
+    photons: bool = False
+    #: Mitsuba traces from the lights. It then shows glass and mirrors as black, so none may be in view.
+    from_lights: bool = False
 
 
 def quad(centre: Triple | Array, u: Triple | Array, v: Triple | Array) -> Array:

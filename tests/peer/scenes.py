@@ -1,5 +1,7 @@
 """The scenes that are compared, each about one part of light transport."""
 
+from dataclasses import replace
+
 import numpy as np
 from description import Array, Diffuse, Emitter, Glass, Metal, PointLight, Scene, Shape, ball, box, quad
 
@@ -86,6 +88,37 @@ def many_lights() -> Scene:
     return Scene(shapes, max_bounces=3, points=points, eye=(0.2, 0.95, 3.4), target=(0, 0, 0), fov=31)
 
 
+def nested() -> Scene:
+    """A bubble and ice in water in glass."""
+    shapes = [
+        Shape(box((0, 0.71, 0), (1.1, 0.7, 0.6), 20), Glass(1.5)),
+        Shape(box((0, 0.75, 0), (0.95, 0.55, 0.5), 20), Glass(1.33, outer_ior=1.5)),
+        Shape(ball((-0.4, 0.8, 0.15), 0.35), Glass(1.02, outer_ior=1.33)),
+        Shape(box((0.45, 0.7, -0.15), (0.25, 0.25, 0.25), 50), Glass(1.31, outer_ior=1.33)),
+    ]
+    return Scene(shapes + backdrop(), max_bounces=32, environment=0.5 * sky())
+
+
+def casters(glass: Glass) -> list[Shape]:
+    """A ball and a mirror that light the floor around the origin, from a lamp at (-2.4, 2.6, 0)."""
+    mirror = Shape(quad((1.4, 0.7, 0.3), (0, 0, 0.4), (0.1, 0.5, 0)), Metal((1, 0.7, 0.3), 0.15))
+    return [FLOOR, Shape(ball((-0.9, 1, 0), 0.45), glass), mirror]
+
+
+def large_lamp_caustics() -> Scene:
+    """Photons and camera paths each have a share."""
+    lamp = Shape(quad((-2.4, 2.6, 0), (0.4, 0.4, 0), (0, 0, 0.6)), Emitter((15, 14, 12)))
+    return Scene([*casters(Glass(1.5)), lamp], max_bounces=8, target=(0.2, 0.4, 0), photons=True)
+
+
+def small_lamp_caustics(glass: Glass, point: bool) -> Scene:
+    scene = Scene(casters(glass), 8, eye=(0.2, 0.8, 0.8), target=(0.2, 0, 0), fov=45, photons=True, from_lights=True)
+    if point:
+        return replace(scene, points=[PointLight((-2.4, 2.6, 0), (20, 18, 16))])
+    lamp = Shape(quad((-2.4, 2.6, 0), (0.01, 0.01, 0), (0, 0, 0.01)), Emitter((4e4, 3.6e4, 3.2e4)))
+    return replace(scene, shapes=[*scene.shapes, lamp])
+
+
 SCENES = {
     "diffuse": diffuse(),
     "metal": metal(),
@@ -94,10 +127,15 @@ SCENES = {
     "scattering": two_solids(Glass(1.33, absorption=(0.1, 0.3, 0.9), scattering=(2, 2, 2), anisotropy=0.4)),
     "hard-sun": hard_sun(),
     "many-lights": many_lights(),
+    "nested": nested(),
+    "large-lamp-caustics": large_lamp_caustics(),
+    "small-lamp-caustics": small_lamp_caustics(Glass(1.5, roughness=0.15), point=False),
+    "point-caustics": small_lamp_caustics(Glass(1.5), point=True),
 }
 
 #: What Lucida renders in place of a scene to show that the per-pixel test notices a small error.
 WRONG_SCENES = {
     "metal": ("roughness 0.44 for 0.4", metal(0.44)),
     "smooth-glass": ("index 1.47 for 1.5", two_solids(Glass(1.47))),
+    "point-caustics": ("index 1.47 for 1.5", small_lamp_caustics(Glass(1.47), point=True)),
 }

@@ -11,6 +11,9 @@ from description import Array, Diffuse, Emitter, Glass, Material, Metal, Scene, 
 
 Node = dict[str, Any]
 
+#: A small picture trains its guiding cache late, so the samples before this one are left out.
+FIRST_SAMPLE = 512
+
 
 def write_pfm(path: Path, image: Array) -> None:
     height, width, _ = image.shape
@@ -73,7 +76,7 @@ def gltf_material(material: Material) -> Node:
                     "multiscatterColor": multiscatter_color(material),
                     "scatterAnisotropy": material.anisotropy,
                 }
-            return pbr((1, 1, 1), 0, 0, **layers)
+            return pbr((1, 1, 1), 0, material.roughness, **layers)
 
 
 def write_gltf(path: Path, scene: Scene) -> None:
@@ -128,8 +131,9 @@ def render(
     program: Path,
     device: str,
     folder: Path,
+    *settings: str,
 ) -> Array:
-    """A picture for each seed, indexed [seed, row, column, channel]."""
+    """A picture for each seed, indexed [seed, row, column, channel]. `settings` are KEY=VALUE."""
     model, environment, output = folder / "scene.gltf", folder / "environment.pfm", folder / "lucida.pfm"
     write_gltf(model, scene)
     if scene.environment is not None:
@@ -137,21 +141,22 @@ def render(
     options = {
         "--device": device,
         "--size": f"{size[0]}x{size[1]}",
-        "--spp": spp,
+        "--samples": f"{FIRST_SAMPLE}:{FIRST_SAMPLE + spp}",
         "--max-bounces": scene.max_bounces,
         "--eye": ",".join(map(str, scene.eye)),
         "--target": ",".join(map(str, scene.target)),
         "--fov": scene.fov,
         "--env": "none" if scene.environment is None else environment,
-        "--set": "render.multiscatter=false",
         "--output": output,
     }
+    caustics = "on" if scene.photons else "auto"
     command = [
         str(program.absolute()),
         "render",
         str(model),
         "--json",
         *(f"{name}={value}" for name, value in options.items()),
+        *(f"--set={setting}" for setting in ("render.multiscatter=false", f"render.caustics={caustics}", *settings)),
     ]
     pictures = []
     for seed in seeds:

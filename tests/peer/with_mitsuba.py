@@ -36,7 +36,9 @@ def material_nodes(material: Material) -> Node:
                 "emitter": {"type": "area", "radiance": rgb(radiance)},
             }
         case Glass():
-            nodes: Node = {"bsdf": {"type": "dielectric", "int_ior": material.ior, "ext_ior": 1.0}}
+            nodes: Node = {"bsdf": {"type": "dielectric", "int_ior": material.ior, "ext_ior": float(material.outer_ior)}}
+            if material.roughness > 0:
+                nodes["bsdf"] |= {"type": "roughdielectric", "distribution": "ggx", "alpha": material.roughness**2}
             if material.extinction.any():
                 nodes["interior"] = {
                     "type": "homogeneous",
@@ -79,14 +81,15 @@ def render(scene: Scene, size: tuple[int, int], spp: int, seeds: Iterable[int]) 
     media = any(
         isinstance(shape.material, Glass) and shape.material.extinction.any() for shape in scene.shapes
     )
+    # Random numbers are seeded by block, whose size would otherwise depend on the number of cores.
+    integrator: Node = {"type": "volpath" if media else "path", "block_size": 8}
+    if scene.from_lights:
+        integrator = {"type": "ptracer"}
+    # Few of its paths find a caustic, and the t-test needs many in each picture.
+    spp *= 8 if scene.photons else 1
     nodes: Node = {
         "type": "scene",
-        # Random numbers are seeded by block, whose size would otherwise depend on the number of cores.
-        "integrator": {
-            "type": "volpath" if media else "path",
-            "max_depth": scene.max_bounces + 1,
-            "block_size": 8,
-        },
+        "integrator": {"max_depth": scene.max_bounces + 1} | integrator,
         "sensor": {
             "type": "perspective",
             "fov": scene.fov,

@@ -260,6 +260,16 @@ TEST_P(Photons, AreTracedOnlyWhereTheyPay) {
   EXPECT_TRUE(same(stage, Caustics::kOff, Caustics::kOn));
 }
 
+TEST_P(Photons, WorkBesideGuidingInTheseTests) {
+  for (const int side : {8, 16}) {
+    Stage stage = ball_on_a_wall(0.01F);
+    stage.size = ivec2(side);
+    const float guided = stage.mean(device, 128).x;
+    stage.settings.path_guiding = false;
+    EXPECT_GT(std::abs(stage.mean(device, 128).x / guided - 1), 1e-5F);
+  }
+}
+
 TEST_P(Photons, DoNotDependOnBatchesOrOnWhereARangeStarts) {
   Stage stage = ball_on_a_wall(0.01F);
   const ImageF whole = stage.render(device, 150);

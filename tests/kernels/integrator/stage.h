@@ -1,6 +1,9 @@
 // A scene under construction, with a camera and a light, that a test can render.
 #pragma once
 
+#include <bit>
+#include <utility>
+
 #include "app/render/device_scene.h"
 #include "kernels/denoise/denoiser.h"
 #include "kernels/integrator/path_tracer.h"
@@ -39,10 +42,15 @@ struct Stage : SceneBuilder {
     return image;
   }
 
-  /// Also expects every sample to be finite.
+  /// Also expects every sample to be finite. A long render leaves out the samples in which so small a picture
+  /// has no guiding cache yet.
   vec3 mean(const Device& device, int samples = 1024) {
+    constexpr u32 kUnguidedPaths = 1U << 16;
+    const u32 unguided = std::bit_ceil(ceil_div(kUnguidedPaths, static_cast<u32>(size.x * size.y)));
+    const u32 first = std::exchange(settings.first_sample, samples >= 128 ? unguided : 0);
     glm::dvec4 sum(0);
     for (const vec4 pixel : render(device, samples).pixels) sum += pixel;
+    settings.first_sample = first;
     EXPECT_EQ(nonfinite_samples, 0U);
     return sum / static_cast<double>(size.x * size.y);
   }
