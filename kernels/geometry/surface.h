@@ -57,25 +57,20 @@ class Surface {
     return sum;
   }
 
-  /// About the smaller principal curvature of that surface. It is positive if that bulges towards `side`.
-  LUCIDA_HD float least_curvature(const SceneView& scene, vec3 side) const {
-    side = normal * copysignf(1, dot(side, normal));
-    if (sphere_) return dot(side, normal) * sqrtf(4 * kPi / area);
-    if (!smooth_) return 0;
-    const Corner a = corner_of(scene, 0, side);
-    const Corner b = corner_of(scene, 1, side);
-    const Corner c = corner_of(scene, 2, side);
-    const auto along = [](const Corner& from, const Corner& to) {
-      const vec3 edge = to.position - from.position;
-      return vec2(length(to.normal - from.normal) / length(edge),
-                  dot(to.normal - from.normal, edge) / dot(edge, edge));
-    };
-    const vec2 edges[3] = {along(a, b), along(b, c), along(c, a)};
-    const float most = glm::max(edges[0].x, glm::max(edges[1].x, edges[2].x));
-    const float gaussian = 0.5F * length(cross(b.normal - a.normal, c.normal - a.normal)) / area;
-    return most > 0 && is_finite(gaussian / most)
-               ? copysignf(glm::min(gaussian / most, most), edges[0].y + edges[1].y + edges[2].y)
-               : 0;
+  /// As far as normals and textures go, the surface a small step away in its own plane.
+  LUCIDA_HD Surface nearby(const SceneView& scene, vec3 step) const {
+    Surface other = *this;
+    if (sphere_) {
+      other.normal = normalize(normal + step * sqrtf(4 * kPi / area));
+      return other;
+    }
+    const vec3 first = corner_of(scene, 0, normal).position;
+    const vec3 a = corner_of(scene, 1, normal).position - first;
+    const vec3 b = corner_of(scene, 2, normal).position - first;
+    const vec2 along =
+        vec2(dot(cross(step, b), normal), dot(cross(a, step), normal)) / dot(cross(a, b), normal);
+    other.weights_ += vec3(-along.x - along.y, along);
+    return other;
   }
 
   /// With the bitangent's sign in w. It is zero where the mesh has none.

@@ -89,25 +89,20 @@ class Bsdf {
     return (facet_probability_ > 0 && ggx_.smooth()) || (coat_probability_ > 0 && coat_ggx().smooth());
   }
 
-  /// The share of light that goes in the mirror directions within the cap of that height about `wi`.
-  LUCIDA_HD vec3 mirrored_near(vec3 wi, float cap) const {
+  /// The light that goes in the mirror directions on that side, each times kernel(direction).
+  template <class Kernel>
+  LUCIDA_HD vec3 mirrored_light(bool transmits, const Kernel& kernel) const {
     const vec3 up(0, 0, 1);
-    const auto near = [wi, cap](const Frame& frame, vec3 local) {
-      return length_squared(frame.to_local(wi) - local) < 2 * cap;
-    };
-    const bool transmits = dot(wi, in_.geometric_normal) < 0;
     vec3 sum(0);
-    if (kLayers && !transmits && coat_probability_ > 0 && coat_ggx().smooth() &&
-        near(coat_frame_, mirrored(coat_wo_, up)))
-      sum += coat_reflectance(coat_wo_.z);
-    if (facet_probability_ > 0 && ggx_.smooth() &&
-        near(frame_, !transmits  ? mirrored(wo_, up)
-                     : in_.solid ? refracted(wo_, up, in_.eta)
-                                 : -wo_)) {
-      const Facet facet = facet_at(wo_.z);
-      sum += transmits ? facet.transmitted : facet.reflected;
-    }
-    return sum;
+    if (kLayers && !transmits && coat_probability_ > 0 && coat_ggx().smooth())
+      sum += kernel(coat_frame_.to_world(mirrored(coat_wo_, up))) * coat_reflectance(coat_wo_.z);
+    if (facet_probability_ == 0 || !ggx_.smooth()) return sum;
+    const float weight = kernel(frame_.to_world(!transmits  ? mirrored(wo_, up)
+                                                : in_.solid ? refracted(wo_, up, in_.eta)
+                                                            : -wo_));
+    if (weight == 0) return sum;
+    const Facet facet = facet_at(wo_.z);
+    return sum + weight * (transmits ? facet.transmitted : facet.reflected);
   }
 
   LUCIDA_HD BsdfProxy proxy() const {

@@ -114,8 +114,8 @@ void add_wine(scene::Scene& scene, Id<scene::NamedMaterial> crystal, vec3 at) {
 
 scene::Scene drink() {
   scene::Scene scene = empty_scene(
-      "sky",
-      {"front", {.eye = {5.6F, 3.3F, 0.9F}, .target = {0.3F, 0.46F, -0.35F}, .fov = 25, .aperture = 0.02F}});
+      "sky", {"front",
+              {.eye = {5.6F, 3.3F, 0.9F}, .target = {0.4F, 0.46F, -0.3F}, .fov = 26.5F, .aperture = 0.02F}});
   kernels::Material oak = matte(vec3(1));
   oak.set_map(kernels::kBaseColorMap, add_texture(scene, oak_planks(), true));
   add_instance(scene, "table", scene.meshes.add(square(3)), add_material(scene, "oak", oak),

@@ -56,10 +56,10 @@ scene::Scene gem() {
   scene::Scene scene =
       empty_scene("studio", {"front", {.eye = {0, 6.5F, 9}, .target = {0, 0.3F, 0.5F}, .fov = 27}});
   add_instance(scene, "cloth", scene.meshes.add(square()),
-               add_material(scene, "cloth", matte({0.035F, 0.037F, 0.045F})), placed(vec3(0), vec3(60)));
-  add_sphere(scene, {-9, 9, 7},
+               add_material(scene, "cloth", matte({0.012F, 0.013F, 0.018F})), placed(vec3(0), vec3(60)));
+  add_sphere(scene, {-7, 13, -2},
              {0.05F, add_material(scene, "lamp",
-                                  {.base_color = vec3(0), .emission = vec3(4e5F), .double_sided = false})});
+                                  {.base_color = vec3(0), .emission = vec3(6e5F), .double_sided = false})});
   const Id<kernels::Mesh> cut = scene.meshes.add(brilliant());
   const auto add = [&](const char* name, vec2 at, float radius, float degrees, float ior, float abbe,
                        vec3 absorption) {
