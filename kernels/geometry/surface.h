@@ -51,7 +51,7 @@ class Surface {
 #pragma unroll 1
     for (int i = 0; i < 3; ++i) {
       const auto [corner, n] = corner_of(scene, i, side);
-      const float weight = i == 0 ? weights_.x : i == 1 ? weights_.y : weights_.z;
+      const float weight = i == 0 ? 1 - weights_.y - weights_.z : i == 1 ? weights_.y : weights_.z;
       sum += n * (weight * glm::max(dot(corner - position, n), 0.0F));
     }
     return sum;
@@ -131,7 +131,8 @@ class Surface {
 
   /// In the world, with its normal turned to `side`.
   LUCIDA_HD Corner corner_of(const SceneView& scene, int i, vec3 side) const {
-    const Vertex vertex = load(&scene.vertices[i == 0 ? vertices_.x : i == 1 ? vertices_.y : vertices_.z]);
+    // Reading the face again saves the registers that would hold its vertices all through shading.
+    const Vertex vertex = load(&scene.vertices[(&scene.faces[face_].vertices.x)[i]]);
     Corner corner{vertex.position, unpack_direction(vertex.normal)};
     if (instance_ != kNone) {
       const Instance& instance = scene.instances[instance_];
@@ -166,6 +167,7 @@ class Surface {
     const Vertex a = load(&scene.vertices[face.vertices.x]);
     const Vertex b = load(&scene.vertices[face.vertices.y]);
     const Vertex c = load(&scene.vertices[face.vertices.z]);
+    face_ = hit.primitive;
     vertices_ = face.vertices;
     normals_ = {a.normal, b.normal, c.normal};
     weights_ = {1 - hit.u - hit.v, hit.u, hit.v};
@@ -200,6 +202,7 @@ class Surface {
     ray_offset = 4 * kRounding * (dot(abs(normal), magnitude) + size * (3 + glm::min(1024.0F, 1 / fullness)));
   }
 
+  u32 face_ = 0;
   uvec3 vertices_{0};
   uvec3 normals_{0};
   vec3 weights_{0};

@@ -39,19 +39,24 @@ class CpuLauncher {
     });
   }
 
-  template <Features kFeatures>
-  static void launch_queue(const RenderView& view, const Wave& wave, const ShadeStage<kFeatures>& stage) {
-    const u32 count = wave.lengths[stage.bounce].paths.count;
+  static void shade_queue(const RenderView& view, const Wave& wave, int bounce) {
+    const u32 count = wave.lengths[bounce].paths.count;
     for (u32 first = 0; first < count; first += RunPrefetch::kRun) {
       const u32 size = std::min(RunPrefetch::kRun, count - first);
-      const RunPrefetch run = prefetch(view, wave, stage.bounce, first, size);
-      const u64 basic = view.mixes_features() ? basic_lanes(view, wave, stage.bounce, first, size) : 0;
-      if (view.has_photons()) {
-        shade(view, wave, ShadeStage<Features::kPhotons>{stage.bounce}, run, first, basic);
+      const RunPrefetch run = prefetch(view, wave, bounce, first, size);
+      const u64 all = ~u64{0} >> (RunPrefetch::kRun - size);
+      const u64 basic = view.mixes_features()               ? basic_lanes(view, wave, bounce, first, size)
+                        : view.features == Features::kBasic ? all
+                                                            : 0;
+      if (view.features == Features::kClay) {
+        shade<Features::kClay, false>(view, wave, bounce, run, first, all);
+      } else if (view.has_photons()) {
+        shade<Features::kBasic, true>(view, wave, bounce, run, first, basic);
+        shade<Features::kAll, true>(view, wave, bounce, run, first, all & ~basic);
       } else {
-        shade(view, wave, ShadeStage<Features::kBasic>{stage.bounce}, run, first, basic);
+        shade<Features::kBasic, false>(view, wave, bounce, run, first, basic);
+        shade<Features::kAll, false>(view, wave, bounce, run, first, all & ~basic);
       }
-      shade(view, wave, stage, run, first, ~basic & ~u64{0} >> (RunPrefetch::kRun - size));
     }
   }
 
@@ -83,15 +88,15 @@ class CpuLauncher {
     return lanes;
   }
 
-  template <Features kFeatures>
-  static void shade(const RenderView& view, const Wave& wave, const ShadeStage<kFeatures>& stage,
-                    const RunPrefetch& run, u32 first, u64 lanes) {
+  template <Features kFeatures, bool kPhotons>
+  static void shade(const RenderView& view, const Wave& wave, int bounce, const RunPrefetch& run, u32 first,
+                    u64 lanes) {
     run_loop([&] {
       for (u64 left = lanes; left != 0; left &= left - 1) {
         const u32 lane = std::countr_zero(left);
         run.ask_for_lights(lane + 2);
         const Lookahead ahead = run[lane];
-        stage(view, wave, first + lane, true, &ahead);
+        ShadeStage<kFeatures, kPhotons>{bounce}(view, wave, first + lane, true, &ahead);
       }
     });
   }

@@ -10,7 +10,7 @@
 
 namespace lucida::kernels {
 
-/// For a site that is no mirror.
+/// For a site that is no mirror, and for pictures without photons, which stay unbiased.
 struct NoGlints {
   static LUCIDA_HD bool any() { return false; }
   static LUCIDA_HD vec3 light(vec3 /*direction*/, float /*density*/) { return vec3(0); }
@@ -47,11 +47,11 @@ struct GlintKernel {
 template <bool kLayers>
 class Glints {
  public:
-  /// Only where photons are traced, and for a path that has met nothing but mirrors. `in` are the BSDF's.
+  /// Only for a path that has met nothing but mirrors. `in` are the BSDF's.
   LUCIDA_HD Glints(const RenderView& view, const PathState& path, const Surface& surface,
                    const Bsdf<kLayers>& bsdf, const BsdfInputs& in)
       : bsdf_(bsdf), in_(in) {
-    if (!view.has_photons() || (path.bounce > 0 && !path.optics.has_cone()) || !bsdf.mirrors()) return;
+    if ((path.bounce > 0 && !path.optics.has_cone()) || !bsdf.mirrors()) return;
     const float at_lens = view.lens.pixel_width(0);
     const vec2 cone = path.bounce == 0 ? vec2(at_lens, view.lens.pixel_width(1) - at_lens)
                                        : vec2(path.optics.cone.first(), path.optics.cone.second());

@@ -47,13 +47,11 @@ void GpuLane::launch(const RenderView& view, const Wave& wave, u32 count, const 
   launch_stage(device_, view, wave, count, stage);
 }
 
-template <Features kFeatures>
-void GpuLane::launch_queue(const RenderView& view, const Wave& wave,
-                           const ShadeStage<kFeatures>& stage) const {
+void GpuLane::shade_queue(const RenderView& view, const Wave& wave, int bounce) const {
   const auto grid = [&](QueueLength BounceLengths::* queue) {
-    return shading_grid(expected(stage.bounce, queue), device_.processors());
+    return shading_grid(expected(bounce, queue), device_.processors());
   };
-  launch_shading(device_, view, wave, stage.bounce, grid(&BounceLengths::paths),
+  launch_shading(device_, view, wave, bounce, grid(&BounceLengths::paths),
                  grid(&BounceLengths::deferred_hits));
 }
 

@@ -33,8 +33,7 @@ class GpuLane {
   // What render_wave() calls.
   template <class Stage>
   void launch(const RenderView& view, const Wave& wave, u32 count, const Stage& stage) const;
-  template <Features kFeatures>
-  void launch_queue(const RenderView& view, const Wave& wave, const ShadeStage<kFeatures>& stage) const;
+  void shade_queue(const RenderView& view, const Wave& wave, int bounce) const;
   bool drain(const RenderView& view, const Wave& wave, int bounce);
   u32 width(int bounce, QueueLength BounceLengths::* queue) const;
   const Device& stream() const { return device_; }

@@ -72,8 +72,8 @@ __device__ u32 sort_chunk(const RenderView& view, const Wave& wave, const Shadin
   return __shfl_sync(~0U, start, kFirstFullKey);
 }
 
-/// Short of Features::kAll, it leaves the hits that need more in the wave's deferred queue.
-template <Features kFeatures>
+/// With Features::kBasic, it leaves the hits that need more in the wave's deferred queue.
+template <Features kFeatures, bool kPhotons>
 __global__ void __launch_bounds__(kMostShadingThreads, kFeatures == Features::kClay ? 2 : 1)
     shade(const __grid_constant__ RenderView view, const __grid_constant__ Wave wave,
           const __grid_constant__ ShadingJob job) {
@@ -85,20 +85,22 @@ __global__ void __launch_bounds__(kMostShadingThreads, kFeatures == Features::kC
   for (u32 first = blockIdx.x * chunk; first < job.source.length->count; first += gridDim.x * chunk) {
     const u32 count = min(chunk, job.source.length->count - first);
     const u32 basic = sorts ? sort_chunk(view, wave, job, first, count, order) : count;
-    const u32 shaded = kFeatures == Features::kAll ? count : basic;
+    const u32 shaded = kFeatures == Features::kBasic ? basic : count;
     for (u32 i = shaded + threadIdx.x; i < count; i += blockDim.x)
       wave.deferred[atomicAdd(&wave.lengths[job.bounce].deferred_hits.count, 1)] = first + order[i];
     for (u32 i = threadIdx.x; i - lane < shaded; i += blockDim.x) {
       const bool live = i < shaded;
-      ShadeStage<kFeatures>{job.bounce}(view, wave, live ? job.entry(first + (sorts ? order[i] : i)) : 0,
-                                        live);
+      ShadeStage<kFeatures, kPhotons>{job.bounce}(view, wave,
+                                                  live ? job.entry(first + (sorts ? order[i] : i)) : 0, live);
     }
   }
 }
 
 template <Features kFeatures>
 void launch_shade(const Device& device, const RenderView& view, const Wave& wave, const ShadingJob& job) {
-  shade<kFeatures><<<job.grid.blocks, job.grid.threads, 0, device.stream()>>>(view, wave, job);
+  constexpr bool kGathers = kFeatures != Features::kClay;
+  const auto kernel = view.has_photons() ? shade<kFeatures, kGathers> : shade<kFeatures, false>;
+  kernel<<<job.grid.blocks, job.grid.threads, 0, device.stream()>>>(view, wave, job);
   check_launch("shade");
 }
 
@@ -120,8 +122,7 @@ void launch_shading(const Device& device, const RenderView& view, const Wave& wa
   ShadingJob job{bounce, {nullptr, &lengths->paths}, grid};
   if (view.features == Features::kClay) return launch_shade<Features::kClay>(device, view, wave, job);
   if (view.features == Features::kBasic || view.mixes_features()) {
-    (view.has_photons() ? launch_shade<Features::kPhotons> : launch_shade<Features::kBasic>)(device, view,
-                                                                                             wave, job);
+    launch_shade<Features::kBasic>(device, view, wave, job);
     job = {bounce, {wave.deferred, &lengths->deferred_hits}, deferred_grid};
   }
   if (view.features == Features::kAll) launch_shade<Features::kAll>(device, view, wave, job);

@@ -10,6 +10,7 @@ namespace {
 constexpr u32 kTailBlock = WarpSearch::kWarp;
 constexpr u32 kTailBlocksPerProcessor = 16;
 
+template <bool kPhotons>
 __global__ void __launch_bounds__(kTailBlock, kTailBlocksPerProcessor)
     run_tail(const __grid_constant__ RenderView view, const __grid_constant__ Wave wave,
              const __grid_constant__ BvhView bvh, int bounce) {
@@ -18,7 +19,7 @@ __global__ void __launch_bounds__(kTailBlock, kTailBlocksPerProcessor)
   const u32 count = wave.lengths[bounce].paths.count;
   for (u32 first = blockIdx.x * kTailBlock; first < count; first += gridDim.x * kTailBlock) {
     const u32 entry = first + threadIdx.x;
-    finish_path(view, wave, bounce, entry, entry < count, search);
+    finish_path<kPhotons>(view, wave, bounce, entry, entry < count, search);
   }
 }
 
@@ -26,8 +27,9 @@ __global__ void __launch_bounds__(kTailBlock, kTailBlocksPerProcessor)
 
 void launch_tail(const Device& device, const RenderView& view, const Wave& wave, int bounce,
                  const BvhView& bvh) {
-  run_tail<<<kTailBlocksPerProcessor * device.processors(), kTailBlock, 0, device.stream()>>>(view, wave, bvh,
-                                                                                              bounce);
+  const auto kernel = view.has_photons() ? run_tail<true> : run_tail<false>;
+  kernel<<<kTailBlocksPerProcessor * device.processors(), kTailBlock, 0, device.stream()>>>(view, wave, bvh,
+                                                                                            bounce);
   check_launch("run_tail");
 }
 

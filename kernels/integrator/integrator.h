@@ -20,15 +20,14 @@ LUCIDA_HD bool may_scatter(const IntegratorSettings& settings, const PathState& 
 
 /// A scattering event of any kind: photons, next-event estimation, the next ray, and Russian roulette. The
 /// first two see the scatterer as `receiver`.
-template <Features kFeatures, class Scatterer, class Receiving, class Glinting, class Site>
+template <Features kFeatures, bool kPhotons, class Scatterer, class Receiving, class Glinting, class Site>
 LUCIDA_HD void scatter(const RenderView& view, PathState& path, const Scatterer& scatterer,
                        const Receiving& receiver, const Glinting& glints, const Site& site,
                        const SamplingStrategy& strategy, PathVertex* record, VertexResult& result) {
   const Lobe lobe = site.lobe;
-  const bool photons = kFeatures >= Features::kPhotons && view.has_photons();
-  const bool relays = photons && lobe.mirror_like() && path.optics.anchor > 0;
+  const bool relays = kPhotons && lobe.mirror_like() && path.optics.anchor > 0;
   float anchor = 0;
-  if (photons && !relays && lobe.steradians > 0 && receiver.spreads()) {
+  if (kPhotons && !relays && lobe.steradians > 0 && receiver.spreads()) {
     result.emitted +=
         clamp_indirect(view.settings, path.throughput * gather_photons(view, path, receiver, site), 2);
     anchor = gathering_etendue(view.photons.grid, site.position(), site.normal, lobe);
@@ -68,7 +67,7 @@ LUCIDA_HD void scatter(const RenderView& view, PathState& path, const Scatterer&
   if (record != nullptr) record->continues = result.continues ? 1 : 0;
 }
 
-template <Features kFeatures>
+template <Features kFeatures, bool kPhotons>
 LUCIDA_HD void shade_surface(const RenderView& view, PathState& path, const InstanceHit& found,
                              const PathOutputs& out, VertexResult& result) {
   constexpr bool kAll = kFeatures == Features::kAll;
@@ -110,22 +109,25 @@ LUCIDA_HD void shade_surface(const RenderView& view, PathState& path, const Inst
                          inputs.opaque(),
                          Lobe::of(inputs),
                          inputs.opaque() ? lit_hemisphere(view, inputs.geometric_normal) : kNone};
+  const auto glints = [&] {
+    if constexpr (kPhotons) {
+      return Glints<kAll>(view, path, surface, bsdf, inputs);
+    } else {
+      return NoGlints{};
+    }
+  }();
   if constexpr (kAll) {
-    const Glints<true> glints(view, path, surface, bsdf, inputs);
     const bool soft =
         path.history.diffused != 0 && m.solid && inputs.transmission > 0 && bsdf.refracts_sharply();
     const SoftExit receiver{bsdf, inputs, wo, soft ? SoftExit::exponent_for(path.age(view.settings)) : 0};
-    scatter<kFeatures>(view, path, bsdf, receiver, glints, site, strategy, out.record, result);
-  } else if constexpr (kFeatures == Features::kPhotons) {
-    const Glints<false> glints(view, path, surface, bsdf, inputs);
-    scatter<kFeatures>(view, path, bsdf, bsdf, glints, site, strategy, out.record, result);
+    scatter<kFeatures, kPhotons>(view, path, bsdf, receiver, glints, site, strategy, out.record, result);
   } else {
-    scatter<kFeatures>(view, path, bsdf, bsdf, NoGlints{}, site, strategy, out.record, result);
+    scatter<kFeatures, kPhotons>(view, path, bsdf, bsdf, glints, site, strategy, out.record, result);
   }
 }
 
 /// The ground at `distance` if `grounded`, or else the hit as clay.
-template <Features kFeatures>
+template <Features kFeatures, bool kPhotons>
 LUCIDA_HD void shade_matte(const RenderView& view, PathState& path, const InstanceHit& found, bool grounded,
                            float distance, const PathOutputs& out, VertexResult& result) {
   const Ground& ground = view.settings.ground;
@@ -144,17 +146,17 @@ LUCIDA_HD void shade_matte(const RenderView& view, PathState& path, const Instan
   }
   if (kFeatures != Features::kClay) site.hemisphere = lit_hemisphere(view, matte.normal);
   offer_aovs(out.aovs, path, glm::min(matte.albedo, 1.0F), matte.normal);
-  scatter<kFeatures>(view, path, matte, matte, NoGlints{}, site, {}, out.record, result);
+  scatter<kFeatures, kPhotons>(view, path, matte, matte, NoGlints{}, site, {}, out.record, result);
   if (catches_shadows) subtract_open_light(view, path, result);
 }
 
 /// `found` is what the path's ray hit. If the result continues, the path holds its next ray.
-template <Features kFeatures>
+template <Features kFeatures, bool kPhotons>
 LUCIDA_HD void shade_vertex(const RenderView& view, PathState& path, const InstanceHit& found,
                             const PathOutputs& out, VertexResult& result) {
   constexpr bool kAll = kFeatures == Features::kAll;
   // That compiles out all that would read them.
-  if constexpr (kFeatures < Features::kPhotons) path.optics = {};
+  if constexpr (!kPhotons) path.optics = {.other_solids = kAll ? path.optics.other_solids : 0};
   const float to_object = found.hit.primitive == kNone ? kInfinity : found.hit.t;
   const float to_ground = kAll ? ground_distance(view.settings.ground, path.ray) : kInfinity;
   const bool grounded = kAll && to_ground < to_object;
@@ -169,7 +171,8 @@ LUCIDA_HD void shade_vertex(const RenderView& view, PathState& path, const Insta
       const bool dense =
           view.settings.caustics != Caustics::kOff && is_dense(view, path.history.inside, event.position);
       const PointSite site{event.position, vec3(0), path.interior(), dense ? Lobe{0} : Lobe::of_medium()};
-      scatter<kFeatures>(view, path, event.phase, event.phase, NoGlints{}, site, {}, out.record, result);
+      scatter<kFeatures, kPhotons>(view, path, event.phase, event.phase, NoGlints{}, site, {}, out.record,
+                                   result);
       path.history.diffused = dense ? 1 : 0;
       if (out.record != nullptr) out.record->emitted = average(result.emitted);
       return;
@@ -182,9 +185,9 @@ LUCIDA_HD void shade_vertex(const RenderView& view, PathState& path, const Insta
     if (!sees_through(view.settings, path))
       result.emitted = note_emission(out.aovs, path, environment_emission(view, path, path.bounce));
   } else if (kFeatures == Features::kClay || (kAll && (grounded || view.settings.clay >= 0))) {
-    shade_matte<kFeatures>(view, path, found, grounded, distance, out, result);
+    shade_matte<kFeatures, kPhotons>(view, path, found, grounded, distance, out, result);
   } else {
-    shade_surface<kFeatures>(view, path, found, out, result);
+    shade_surface<kFeatures, kPhotons>(view, path, found, out, result);
   }
   if (out.record != nullptr) out.record->emitted = average(result.emitted);
 }

@@ -10,7 +10,7 @@
 namespace lucida::kernels {
 namespace {
 
-constexpr double kPhotonsPerPath = 0.25;
+constexpr double kPhotonsPerPath = 0.2;
 constexpr u32 kLeastPhotonsPerSample = 1024;
 /// The table has this many slots for each deposit that is expected, and no more than this in all.
 constexpr double kSlotsPerDeposit = 1.6;

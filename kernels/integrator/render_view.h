@@ -12,12 +12,11 @@
 namespace lucida::kernels {
 
 /// How much of the material model a render needs. Each has its own kernel, so simple scenes stay fast.
+/// For the same reason, the code that gathers photons is compiled in only with kPhotons.
 enum class Features {
   kClay,
   /// Diffuse, metal, glass, emission and their textures.
   kBasic,
-  /// Also photons. A view never has it: it takes kBasic's place while the view has_photons().
-  kPhotons,
   /// Also the other layers, dispersion, media, solids that touch, and the ground.
   kAll
 };

@@ -21,13 +21,14 @@ struct SurfaceSite {
   /// As Receiver::at() takes it.
   u32 hemisphere = kNone;
 
-  LUCIDA_HD vec3 position() const { return surface.spawn_point(normal); }
+  LUCIDA_HD vec3 position() const { return surface.position + surface.ray_offset * normal; }
   LUCIDA_HD bool crosses(vec3 direction) const { return !opaque && dot(direction, normal) < 0; }
   LUCIDA_HD Interior interior(vec3 direction) const { return crosses(direction) ? beyond : near; }
   /// Only the curved surface that a face stands for can reflect a ray below that face.
   LUCIDA_HD vec3 spawn_point(vec3 direction) const {
-    if (opaque && dot(direction, normal) < 0) return position() + surface.bulge(scene, normal);
-    return surface.spawn_point(direction);
+    if (dot(direction, normal) >= 0) return position();
+    return opaque ? position() + surface.bulge(scene, normal)
+                  : surface.position - surface.ray_offset * normal;
   }
 };
 

@@ -13,7 +13,7 @@ namespace lucida::kernels {
 ///   find<kAnyHit>(wanted, ray, flags)   the ray's hit, if this lane wants one
 ///   last_ray()                          that ray, as its search has left it
 ///   any(condition)                      true if it is in any lane
-template <class Search>
+template <bool kPhotons, class Search>
 LUCIDA_HD void finish_path(const RenderView& view, const Wave& wave, int bounce, u32 entry, bool live,
                            Search& search) {
   PathState path{.bounce = bounce};
@@ -23,18 +23,14 @@ LUCIDA_HD void finish_path(const RenderView& view, const Wave& wave, int bounce,
     const InstanceHit found = search.template find<false>(live, path.ray, view.bounce_flags);
     VertexResult result;
     if (live) {
-      if (view.features == Features::kClay) {
-        shade_path<Features::kClay>(view, wave, id, path, found, result);
+      if (!kPhotons && view.features == Features::kClay) {
+        shade_path<Features::kClay, false>(view, wave, id, path, found, result);
       } else if (view.features == Features::kBasic ||
                  (view.mixes_features() &&
                   shading_key(view, path.ray, found, path.history.inside) < kFirstFullKey)) {
-        if (view.has_photons()) {
-          shade_path<Features::kPhotons>(view, wave, id, path, found, result);
-        } else {
-          shade_path<Features::kBasic>(view, wave, id, path, found, result);
-        }
+        shade_path<Features::kBasic, kPhotons>(view, wave, id, path, found, result);
       } else {
-        shade_path<Features::kAll>(view, wave, id, path, found, result);
+        shade_path<Features::kAll, kPhotons>(view, wave, id, path, found, result);
       }
     }
     const DirectLight& direct = result.direct;

@@ -14,7 +14,7 @@ using StageTime = double BatchReport::*;
 
 /// Takes a prepared wave from the camera to the film. A Launcher has:
 ///   launch(view, wave, count, stage)   calls the stage for each index below count
-///   launch_queue(view, wave, stage)    calls a ShadeStage for each entry of its bounce's queue
+///   shade_queue(view, wave, bounce)    calls a ShadeStage for each entry of that queue
 ///   drain(view, wave, bounce)          true if no path is left; it may first take the last few to their ends
 ///   width(bounce, queue)               how many of that queue's rays to search at once
 ///   stream()                           where all this runs, in order
@@ -39,15 +39,7 @@ void render_wave(Launcher& launcher, const RenderView& view, const Accelerator& 
     launcher.finish(&BatchReport::trace_ms);
     launcher.join(&BatchReport::shadow_ms);
 
-    if (view.features == Features::kClay) {
-      launcher.launch_queue(view, wave, ShadeStage<Features::kClay>{bounce});
-    } else if (view.features == Features::kAll) {
-      launcher.launch_queue(view, wave, ShadeStage<Features::kAll>{bounce});
-    } else if (view.has_photons()) {
-      launcher.launch_queue(view, wave, ShadeStage<Features::kPhotons>{bounce});
-    } else {
-      launcher.launch_queue(view, wave, ShadeStage<Features::kBasic>{bounce});
-    }
+    launcher.shade_queue(view, wave, bounce);
     launcher.finish(&BatchReport::shade_ms);
 
     // Late bounces are too few to fill a GPU, so shadow rays run beside the next bounce's rays.

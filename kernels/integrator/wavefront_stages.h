@@ -83,10 +83,10 @@ LUCIDA_HD PathOutputs path_outputs(const Wave& wave, const PathState& path, u32 
 }
 
 /// shade_vertex() for path number `id`, which gains the light that is emitted there.
-template <Features kFeatures>
+template <Features kFeatures, bool kPhotons>
 LUCIDA_HD void shade_path(const RenderView& view, const Wave& wave, u32 id, PathState& path,
                           const InstanceHit& found, VertexResult& result) {
-  shade_vertex<kFeatures>(view, path, found, path_outputs<kFeatures>(wave, path, id), result);
+  shade_vertex<kFeatures, kPhotons>(view, path, found, path_outputs<kFeatures>(wave, path, id), result);
   if (path.bounce == 0) {
     wave.radiance[id].set(result.emitted, result.alpha);
   } else if (result.emitted != vec3(0)) {
@@ -95,7 +95,7 @@ LUCIDA_HD void shade_path(const RenderView& view, const Wave& wave, u32 id, Path
 }
 
 /// By entry of the current queue: shades its hit, and queues its next ray and its shadow ray.
-template <Features kFeatures>
+template <Features kFeatures, bool kPhotons>
 struct ShadeStage {
   int bounce;
 
@@ -109,7 +109,7 @@ struct ShadeStage {
     if (live) {
       const InstanceHit found{load(wave.hits.hits + entry), wave.hits.instance(entry)};
       id = load_path(view, wave, entry, history, path);
-      shade_path<kFeatures>(view, wave, id, path, found, result);
+      shade_path<kFeatures, kPhotons>(view, wave, id, path, found, result);
     }
     const bool casts_shadow = result.direct.casts_shadow();
     const glm::uvec2 places =
@@ -117,7 +117,7 @@ struct ShadeStage {
     if (result.continues) {
       store_streaming(wave.next.rays + places.x, path.ray);
       store_color(wave.next.throughputs + places.x, path.throughput, id);
-      path.history.has_optics = kFeatures < Features::kPhotons || path.optics.empty() ? 0 : 1;
+      path.history.has_optics = (kFeatures != Features::kAll && !kPhotons) || path.optics.empty() ? 0 : 1;
       if (path.history.has_optics != 0) store_streaming(wave.next.optics + places.x, path.optics);
       if (history) store_streaming(wave.next.histories + places.x, path.history);
     }

@@ -59,7 +59,16 @@ scene::Scene gem() {
                add_material(scene, "cloth", matte({0.012F, 0.013F, 0.018F})), placed(vec3(0), vec3(60)));
   add_sphere(scene, {-7, 13, -2},
              {0.05F, add_material(scene, "lamp",
-                                  {.base_color = vec3(0), .emission = vec3(6e5F), .double_sided = false})});
+                                  {.base_color = vec3(0), .emission = vec3(2e5F), .double_sided = false})});
+  // All of it falls on the diamond, which throws it over the cloth as spectra.
+  const vec3 beam(5, 9, 6);
+  add_light(scene, "beam",
+            {.kind = scene::Light::Kind::kSpot,
+             .position = vec3(-0.45F, 0.8F, -0.1F) + beam,
+             .direction = -beam,
+             .intensity = 5e5F,
+             .inner_angle = 2.5F,
+             .outer_angle = 3});
   const Id<kernels::Mesh> cut = scene.meshes.add(brilliant());
   const auto add = [&](const char* name, vec2 at, float radius, float degrees, float ior, float abbe,
                        vec3 absorption) {

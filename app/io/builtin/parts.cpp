@@ -144,6 +144,10 @@ void add_instance(scene::Scene& scene, std::string name, Id<kernels::Mesh> mesh,
                    .content = scene::MeshInstance{mesh, material}});
 }
 
+void add_light(scene::Scene& scene, std::string name, const scene::Light& light) {
+  add_leaf(scene, {.name = std::move(name), .content = light});
+}
+
 void add_sphere(scene::Scene& scene, vec3 centre, const scene::SphereInstance& sphere) {
   add_leaf(scene, {.name = scene.materials[sphere.material].name,
                    .local = glm::translate(glm::dmat4(1), glm::dvec3(centre)),

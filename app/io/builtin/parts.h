@@ -41,6 +41,7 @@ u32 add_texture(scene::Scene& scene, Image8 image, bool srgb);
 /// Each adds a child of the root. A sphere is named after its material.
 void add_instance(scene::Scene& scene, std::string name, Id<kernels::Mesh> mesh,
                   Id<scene::NamedMaterial> material, const glm::mat4& transform = glm::mat4(1));
+void add_light(scene::Scene& scene, std::string name, const scene::Light& light);
 void add_sphere(scene::Scene& scene, vec3 centre, const scene::SphereInstance& sphere);
 
 }  // namespace lucida::io::builtin

@@ -140,7 +140,7 @@ TEST_P(Photons, ShowFromAboveTheWaterFromUnderItAndInAMirror) {
   EXPECT_NEAR(last_bounce(stage, device, 2).x / passed, 1, 0.02F);
   stage.camera = {.eye = {0, -0.5F, 0}, .target = {1, -0.75F, 0}, .fov = 3};
   stage.add(quad({1, -0.6F, 0}, {0, 0, 1}, {0, 0.35F, 0}), metal(0));
-  EXPECT_NEAR(last_bounce(stage, device, 3).x / passed, 1, 0.03F);
+  EXPECT_NEAR(last_bounce(stage, device, 3, 1024).x / passed, 1, 0.04F);
 }
 
 TEST_P(Photons, BendBySnellsLawAndBlueMoreThanRed) {

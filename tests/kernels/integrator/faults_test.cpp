@@ -121,6 +121,7 @@ TEST_P(Faults, NoAcneOrLeaksOnTinyHugeOrDistantModels) {
   for (const auto& [scale, offset] : {std::pair{1e-6F, 0.0F}, {1.0F, 0.0F}, {1e6F, 0.0F}, {1.0F, 1e5F}}) {
     for (const bool shared : {false, true}) {
       Stage stage{.camera = {.eye = vec3(0, 0, 4 * scale) + offset, .target = vec3(offset), .fov = 15},
+                  .settings = {.path_guiding = false},
                   .sky = vec3(1)};
       Mesh mesh = globe(12);
       mesh.normals.clear();

@@ -82,14 +82,14 @@ struct TailLauncher {
   static void launch(const RenderView& view, const Wave& wave, u32 count, const Stage& stage) {
     for (u32 i = 0; i < count; ++i) stage(view, wave, i);
   }
-  template <class Stage>
-  static void launch_queue(const RenderView& view, const Wave& wave, const Stage& stage) {
-    for (u32 i = 0; i < wave.lengths[stage.bounce].paths.count; ++i) stage(view, wave, i, true);
+  static void shade_queue(const RenderView& view, const Wave& wave, int bounce) {
+    for (u32 i = 0; i < wave.lengths[bounce].paths.count; ++i)
+      ShadeStage<Features::kAll, false>{bounce}(view, wave, i, true);
   }
   bool drain(const RenderView& view, const Wave& wave, int bounce) const {
     LoneSearch search{bvh, view.scene};
     for (u32 i = 0; bounce > 0 && i < wave.lengths[bounce].paths.count; ++i)
-      finish_path(view, wave, bounce, i, true, search);
+      finish_path<false>(view, wave, bounce, i, true, search);
     return bounce > 0;
   }
   static u32 width(int /*bounce*/, QueueLength BounceLengths::* /*queue*/) { return 1; }
@@ -138,7 +138,8 @@ TEST(GpuScheduling, AgreesWithTheCpuOnEveryClassOfVertex) {
 TEST(GpuScheduling, TheMemoryLimitChangesNoBit) {
   LUCIDA_SKIP_WITHOUT_GPU();
   const Device gpu = Device::cuda(0);
-  const Stage stage = every_class();
+  Stage stage = every_class();
+  stage.add_light(sun_from({1, 2, 1}));  // for photons
   render::Settings settings{.camera = {.eye = stage.camera.eye},
                             .env = {.source = "studio"},
                             .ground = {Ground::Mode::kShadows, -1}};
