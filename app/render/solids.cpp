@@ -118,9 +118,9 @@ std::vector<Id<scene::Node>> Solids::arrange() {
     Solid& smaller = *by_size[i];
     for (Solid* larger : largest.first(std::min(i, largest.size()))) {
       if (!touch(*larger, smaller)) continue;
-      u32& outer = larger->embedding.nesting;
-      outer = std::max(outer, 1U);
-      smaller.embedding.nesting = std::max(smaller.embedding.nesting, outer + 1);
+      u8& outer = larger->embedding.nesting;
+      outer = std::max<u8>(outer, 1);
+      smaller.embedding.nesting = std::max<u8>(smaller.embedding.nesting, outer + 1);
       one_to_swell(*larger, smaller).swollen = true;
     }
   }

@@ -11,7 +11,7 @@ namespace lucida::render {
 /// What the renderer makes of one object's material.
 struct Embedding {
   /// Material::nesting.
-  u32 nesting = 0;
+  u8 nesting = 0;
   /// It is one plane with nothing behind it, and so a thin sheet.
   bool sheet = false;
 

@@ -14,25 +14,28 @@ LUCIDA_HD float shadow_length(float distance, bool punctual) {
   return bits_float((float_bits(glm::min(distance, 1e30F)) & ~15U) | (punctual ? 1U : 0U));
 }
 
-/// Adds marks to a shadow ray where it lies in its queue, and returns all that it has.
-LUCIDA_HD u32 mark_stopped_colors(const Ray& ray, u32 colors) {
+/// Adds marks to a shadow ray where it lies in its queue.
+LUCIDA_HD void mark_stopped_colors(const Ray& ray, u32 colors) {
   float& length = const_cast<Ray&>(ray).t_max;
 #ifdef __CUDA_ARCH__
   // Several lanes may search for one ray, unless it is a thread's own. nvcc warns of an atomicOr() even so.
   if (__isLocal(&length) == 0) {
-    u32 before = 0;
-    asm volatile("atom.or.b32 %0, [%1], %2;" : "=r"(before) : "l"(&length), "r"(colors << 1) : "memory");
-    return (before >> 1 | colors) & 7U;
+    asm("red.or.b32 [%0], %1;" ::"l"(&length), "r"(colors << 1) : "memory");
+    return;
   }
 #endif
   length = bits_float(float_bits(length) | colors << 1);
-  return float_bits(length) >> 1 & 7U;
 }
 
 /// What is left of a shadow ray's light once its search has ended. `flags` are the search's.
 LUCIDA_HD vec3 unstopped_light(const Ray& ray, u32 flags, vec3 light) {
   if ((flags & kClearFace) == 0) return light;
-  const u32 stopped = float_bits(*static_cast<const volatile float*>(&ray.t_max)) >> 1;
+  float length = ray.t_max;
+#ifdef __CUDA_ARCH__
+  // The marks are made in the L2 cache.
+  if (__isGlobal(&ray) != 0) length = __ldcg(&ray.t_max);
+#endif
+  const u32 stopped = float_bits(length) >> 1;
   return light * vec3(~stopped & 1U, ~stopped >> 1 & 1U, ~stopped >> 2 & 1U);
 }
 
@@ -72,7 +75,8 @@ struct FaceFilter {
       return chance < opacity;
     const vec3 stops = opacity * (1.0F - sheet_transmittance(surface, m, ray.direction));
     const u32 colors = (chance < stops.x ? 1 : 0) | (chance < stops.y ? 2 : 0) | (chance < stops.z ? 4 : 0);
-    return colors == 7 || (colors != 0 && mark_stopped_colors(ray, colors) == 7);
+    if (colors != 0 && colors != 7) mark_stopped_colors(ray, colors);
+    return colors == 7;
   }
 
  private:

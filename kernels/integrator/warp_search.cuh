@@ -40,13 +40,15 @@ struct WarpSearch {
       deferred[owner] = world.reaches_tlas(bvh);
     });
     __syncwarp();
-    if (!wanted) return {};
-    LoneWalk done{{hits[lane], kNone}};
-    if (deferred[lane]) {
+    LoneWalk done{};
+    if (wanted) done.found = {hits[lane], kNone};
+    if (wanted && deferred[lane]) {
       Traversal<Tree::kTlas, kAnyHit> objects{};
       objects.start(bvh, ray, done.found.hit);
       finish_alone(bvh, objects, rays[lane], filter, stack, done);
     }
+    // After a loop with an atomic in it, as the filter has, lanes do not reconverge by themselves.
+    __syncwarp();
     return done.found;
   }
 };

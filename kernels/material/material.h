@@ -68,6 +68,10 @@ struct alignas(16) Material {
   /// specular_color is the reflectance at normal incidence itself, not a tint on the one that ior gives, and
   /// kRoughnessMap scales the glossiness, 1 - roughness.
   bool specular_glossiness = false;
+  /// Where solids overlap, the one with the highest fills the space.
+  std::int8_t priority = 0;
+  /// Set by the renderer: 0 for a solid that touches no other, and otherwise more than any larger one's.
+  u8 nesting = 0;
   float alpha_cutoff = 0.5F;
   /// Bit m is set if slot m has a texture.
   u32 map_mask = 0;
@@ -89,10 +93,6 @@ struct alignas(16) Material {
   float diffuse_transmission = 0;
   vec3 diffuse_transmission_color{1};
   Medium medium;
-  /// Where solids overlap, the one with the highest fills the space.
-  int priority = 0;
-  /// Set by the renderer: 0 for a solid that touches no other, and otherwise more than any larger one's.
-  u32 nesting = 0;
 
   /// Indices into the scene's textures, for the slots in map_mask.
   u32 maps[kMapCount] = {};

@@ -8,6 +8,7 @@ import numpy as np
 from description import Array, Diffuse, Emitter, Glass, Material, Metal, Scene, Shape, Triple
 
 mi.set_variant("scalar_rgb")
+mi.set_log_level(mi.LogLevel.Error)
 
 Node = dict[str, Any]
 

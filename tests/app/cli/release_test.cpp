@@ -61,9 +61,10 @@ TEST_F(Release01, ProjectsAndTheirCapturesKeepTheirPictures) {
        {"moved", "hidden-parent", "materials", "lights", "animated", "skinned", "cornell", "spheres"}) {
     SCOPED_TRACE(name);
     EXPECT_EQ(render(name + ".lucida -o project.exr").at("warnings"), nlohmann::json::array());
-    // The light tree's weights have changed, but these still trace that release's paths.
+    // The light tree's weights have changed, but without photons these still trace that release's paths.
     if (name == "skinned" || name == "cornell" || name == "spheres") {
-      expect_picture("project.exr", name + ".exr");
+      render(name + ".lucida --set render.caustics=off -o plain.exr");
+      expect_picture("plain.exr", name + ".exr");
     } else {
       expect_converges(name + ".lucida -o long.exr", name + ".exr");
     }

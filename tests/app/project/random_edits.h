@@ -50,6 +50,7 @@ inline ParamValue random_value(Random& random, const ParamSpec& spec) {
   };
   if (spec.type == ParamType::kBool) return random.unit() < 0.5F;
   if (spec.type == ParamType::kChoice) return spec.choices[below(random, spec.choices.size())];
+  if (spec.type == ParamType::kInt) return static_cast<int>(number());
   return clamped(spec, spec.type == ParamType::kFloat ? ParamValue(double{number()})
                                                       : vec3{number(), number(), number()});
 }

@@ -324,6 +324,8 @@ TEST(Fields, EveryPartOfAMaterialHasAField) {
                                  true,
                                  true,
                                  true,
+                                 -3,
+                                 0,
                                  0.25F,
                                  0,
                                  0.35F,

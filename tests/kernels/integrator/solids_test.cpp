@@ -96,7 +96,7 @@ TEST(Interiors, TheSolidThatFillsIsTheStrongestOfThoseEnteredAndNotLeft) {
     std::vector<Material> materials;
     for (u32 i = 0; i < 4; ++i) {
       materials.push_back(clear(1.1F + 0.1F * static_cast<float>(i)));
-      materials.back().priority = static_cast<int>(3 * random.unit());
+      materials.back().priority = static_cast<std::int8_t>(3 * random.unit());
       materials.back().nesting = i + 1;
     }
     Interior interior;
