@@ -51,8 +51,8 @@ void GpuLane::shade_queue(const RenderView& view, const Wave& wave, int bounce) 
   const auto grid = [&](QueueLength BounceLengths::* queue) {
     return shading_grid(expected(bounce, queue), device_.processors());
   };
-  launch_shading(device_, view, wave, bounce, grid(&BounceLengths::paths),
-                 grid(&BounceLengths::deferred_hits));
+  const auto shade = view.has_photons() ? launch_shading<true> : launch_shading<false>;
+  shade(device_, view, wave, bounce, grid(&BounceLengths::paths), grid(&BounceLengths::deferred_hits));
 }
 
 void GpuLane::start(const RenderView& view, const Accelerator& accelerator, const Film& film,
@@ -101,7 +101,8 @@ bool GpuLane::drain(const RenderView& view, const Wave& wave, int bounce) {
   const u32 most = pace(job_.urgent).tail_paths * device_.processors();
   if (!bvh_ || bounce == 0 || expected(bounce, &BounceLengths::paths) > most) return false;
   join(&BatchReport::shadow_ms);
-  launch_tail(device_, view, wave, bounce, *bvh_);
+  const auto tail = view.has_photons() ? launch_tail<true> : launch_tail<false>;
+  tail(device_, view, wave, bounce, *bvh_);
   finish(&BatchReport::tail_ms);
   return true;
 }

@@ -25,10 +25,12 @@ struct ShadingGrid {
 
 /// Shades the current queue's hits, each with no more Features than it needs. The second grid is for those
 /// that are deferred.
+template <bool kPhotons>
 void launch_shading(const Device& device, const RenderView& view, const Wave& wave, int bounce,
                     const ShadingGrid& grid, const ShadingGrid& deferred_grid);
 
 /// Calls finish_path() for each entry of the current queue.
+template <bool kPhotons>
 void launch_tail(const Device& device, const RenderView& view, const Wave& wave, int bounce,
                  const BvhView& bvh);
 
