@@ -18,6 +18,12 @@ constexpr ivec2 kRoomy{640, 400};
 
 class ViewerFiles : public ViewerWindow {
  protected:
+  /// The history begins then, and Add model starts to work.
+  void await_model() const {
+    ASSERT_NO_FATAL_FAILURE(open_dialog("ctrl+i"));
+    xdotool({"key", "Escape"});
+    ASSERT_TRUE(shows_a_dialog(false));
+  }
   /// A click on a lighting preset.
   void edit() const { click({kPresetX, kPresetY}); }
   std::ptrdiff_t unsaved_copies() const {
@@ -52,9 +58,7 @@ TEST_F(ViewerFiles, OpensWhatIsTypedOrDroppedAndKeepsItWhenTheNextIsBroken) {
 
 TEST_F(ViewerFiles, AModelDroppedOnTheUntouchedShowcaseOpensWithoutAQuestion) {
   ASSERT_NO_FATAL_FAILURE(start({}));
-  ASSERT_NO_FATAL_FAILURE(open_dialog("ctrl+i"));
-  xdotool({"key", "Escape"});
-  ASSERT_TRUE(shows_a_dialog(false));
+  ASSERT_NO_FATAL_FAILURE(await_model());
   drop({desktop->folder().write("first.obj", kTriangle)});
   EXPECT_TRUE(titled("first.obj"));
   quit();
@@ -73,6 +77,7 @@ TEST_F(ViewerFiles, TheModelAfterACaptureStartsFromTheCommandLineAlone) {
 TEST_F(ViewerFiles, AsksBeforeLosingEditsAndSavesWhatTheCommandLineRenders) {
   const fs::path model = desktop->folder().write("модель.obj", kTriangle);
   ASSERT_NO_FATAL_FAILURE(start({model.string()}, kRoomy));
+  ASSERT_NO_FATAL_FAILURE(await_model());
   edit();
   ASSERT_TRUE(titled("модель.obj*"));
   xdotool({"key", "ctrl+z"});
