@@ -53,6 +53,8 @@ class CpuLauncher {
       } else if (view.has_photons()) {
         shade<Features::kBasic, true>(view, wave, bounce, run, first, basic);
         shade<Features::kAll, true>(view, wave, bounce, run, first, all & ~basic);
+      } else if (view.features == Features::kFog) {
+        shade<Features::kFog, false>(view, wave, bounce, run, first, all);
       } else {
         shade<Features::kBasic, false>(view, wave, bounce, run, first, basic);
         shade<Features::kAll, false>(view, wave, bounce, run, first, all & ~basic);

@@ -155,6 +155,7 @@ template <Features kFeatures, bool kPhotons>
 LUCIDA_HD void shade_vertex(const RenderView& view, PathState& path, const InstanceHit& found,
                             const PathOutputs& out, VertexResult& result) {
   constexpr bool kAll = kFeatures == Features::kAll;
+  constexpr bool kMedia = kFeatures >= Features::kFog;
   // That compiles out all that would read them.
   if constexpr (!kPhotons) path.optics = {.other_solids = kAll ? path.optics.other_solids : 0};
   const float to_object = found.hit.primitive == kNone ? kInfinity : found.hit.t;
@@ -164,12 +165,12 @@ LUCIDA_HD void shade_vertex(const RenderView& view, PathState& path, const Insta
   const bool missed = distance == kInfinity;
   if (out.aovs != nullptr && path.bounce == 0) *out.aovs = {.depth = missed ? 0 : distance};
 
-  if constexpr (kAll) {
+  if constexpr (kMedia) {
     if (const MediumEvent event = cross_medium(view, path, distance); event.scattered) {
       if (!may_scatter(view.settings, path)) return;
       offer_aovs(out.aovs, path, vec3(1), -path.ray.direction);
-      const bool dense =
-          view.settings.caustics != Caustics::kOff && is_dense(view, path.history.inside, event.position);
+      const bool dense = kAll && view.settings.caustics != Caustics::kOff &&
+                         is_dense(view, path.history.inside, event.position);
       const PointSite site{event.position, vec3(0), path.interior(), dense ? Lobe{0} : Lobe::of_medium()};
       scatter<kFeatures, kPhotons>(view, path, event.phase, event.phase, NoGlints{}, site, {}, out.record,
                                    result);
@@ -181,7 +182,7 @@ LUCIDA_HD void shade_vertex(const RenderView& view, PathState& path, const Insta
   if (missed) {
     // What a medium has absorbed of the background.
     result.alpha =
-        kAll ? 1 - average(path.throughput) * radiance_scale(view.scene, view.camera_interior.solid) : 0;
+        kMedia ? 1 - average(path.throughput) * radiance_scale(view.scene, view.camera_interior.solid) : 0;
     if (!sees_through(view.settings, path))
       result.emitted = note_emission(out.aovs, path, environment_emission(view, path, path.bounce));
   } else if (kFeatures == Features::kClay || (kAll && (grounded || view.settings.clay >= 0))) {

@@ -24,7 +24,7 @@ class RunPrefetch {
       __builtin_prefetch(view.scene.faces + face_or_first(primitive));
     }
     // The ground and media scatter rays that hit nothing.
-    if (hits_ > 0 || view.features == Features::kAll) draw(bounce);
+    if (hits_ > 0 || view.features >= Features::kFog) draw(bounce);
     ask_for_corners();
     for (const u32 lane : hit_lanes()) {
       const u32 entry = first + lane;

@@ -55,9 +55,10 @@ RenderView make_render_view(const RenderScene& scene, const Camera& camera, ivec
           .settings = local,
           .lens = Lens(shot, size, scene.origin),
           .light_probabilities = {kinds.x, kinds.y, kinds.z},
-          .features = clay && !grounded                                        ? Features::kClay
-                      : grounded || scene.layered || !settings.fog.is_vacuum() ? Features::kAll
-                                                                               : Features::kBasic,
+          .features = clay && !grounded           ? Features::kClay
+                      : grounded || scene.layered ? Features::kAll
+                      : settings.fog.is_vacuum()  ? Features::kBasic
+                                                  : Features::kFog,
           .camera_flags = flags & (kCutoutFace | kCulledFace),
           .bounce_flags = flags & kCutoutFace,
           .shadow_flags = flags & (kCutoutFace | kClearFace),

@@ -17,7 +17,9 @@ enum class Features {
   kClay,
   /// Diffuse, metal, glass, emission and their textures.
   kBasic,
-  /// Also the other layers, dispersion, media, solids that touch, and the ground.
+  /// Also fog. With photons, and in a GPU's tail, kAll stands in for it.
+  kFog,
+  /// Also the other layers, dispersion, media in solids, solids that touch, and the ground.
   kAll
 };
 

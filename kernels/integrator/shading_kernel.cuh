@@ -105,12 +105,13 @@ void launch_shading(const Device& device, const RenderView& view, const Wave& wa
   if constexpr (!kPhotons) {
     if (view.features == Features::kClay)
       return launch_shade<Features::kClay, false>(device, view, wave, job);
+    if (view.features == Features::kFog) return launch_shade<Features::kFog, false>(device, view, wave, job);
   }
   if (view.features == Features::kBasic || view.mixes_features()) {
     launch_shade<Features::kBasic, kPhotons>(device, view, wave, job);
     job = {bounce, {wave.deferred, &lengths->deferred_hits}, deferred_grid};
   }
-  if (view.features == Features::kAll) launch_shade<Features::kAll, kPhotons>(device, view, wave, job);
+  if (view.features >= Features::kFog) launch_shade<Features::kAll, kPhotons>(device, view, wave, job);
 }
 
 }  // namespace lucida::kernels

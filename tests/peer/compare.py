@@ -79,7 +79,9 @@ def main() -> int:
             folder.mkdir(parents=True, exist_ok=True)
             ours = with_lucida.render(scene, SIZE, args.spp, SEEDS, args.lucida, args.device, folder)
             for setting in ["render.guiding=false"] + ["render.caustics=off"] * scene.photons:
-                plain = with_lucida.render(scene, SIZE, args.spp, SEEDS[:1], args.lucida, args.device, folder, setting)
+                plain = with_lucida.render(
+                    scene, SIZE, args.spp, SEEDS[:1], args.lucida, args.device, folder, setting
+                )
                 if np.isclose(plain[0], ours[0], rtol=1e-4).mean() > MOST_UNCHANGED:
                     raise SystemExit(f"{label} hardly changes with {setting}, so it does not test that")
             with_lucida.write_pfm(folder / "lucida.pfm", ours.mean(axis=0))

@@ -112,7 +112,9 @@ def large_lamp_caustics() -> Scene:
 
 
 def small_lamp_caustics(glass: Glass, point: bool) -> Scene:
-    scene = Scene(casters(glass), 8, eye=(0.2, 0.8, 0.8), target=(0.2, 0, 0), fov=45, photons=True, from_lights=True)
+    scene = Scene(
+        casters(glass), 8, eye=(0.2, 0.8, 0.8), target=(0.2, 0, 0), fov=45, photons=True, from_lights=True
+    )
     if point:
         return replace(scene, points=[PointLight((-2.4, 2.6, 0), (20, 18, 16))])
     lamp = Shape(quad((-2.4, 2.6, 0), (0.01, 0.01, 0), (0, 0, 0.01)), Emitter((4e4, 3.6e4, 3.2e4)))

@@ -156,7 +156,10 @@ def render(
         str(model),
         "--json",
         *(f"{name}={value}" for name, value in options.items()),
-        *(f"--set={setting}" for setting in ("render.multiscatter=false", f"render.caustics={caustics}", *settings)),
+        *(
+            f"--set={setting}"
+            for setting in ("render.multiscatter=false", f"render.caustics={caustics}", *settings)
+        ),
     ]
     pictures = []
     for seed in seeds:

@@ -37,9 +37,15 @@ def material_nodes(material: Material) -> Node:
                 "emitter": {"type": "area", "radiance": rgb(radiance)},
             }
         case Glass():
-            nodes: Node = {"bsdf": {"type": "dielectric", "int_ior": material.ior, "ext_ior": float(material.outer_ior)}}
+            nodes: Node = {
+                "bsdf": {"type": "dielectric", "int_ior": material.ior, "ext_ior": float(material.outer_ior)}
+            }
             if material.roughness > 0:
-                nodes["bsdf"] |= {"type": "roughdielectric", "distribution": "ggx", "alpha": material.roughness**2}
+                nodes["bsdf"] |= {
+                    "type": "roughdielectric",
+                    "distribution": "ggx",
+                    "alpha": material.roughness**2,
+                }
             if material.extinction.any():
                 nodes["interior"] = {
                     "type": "homogeneous",

@@ -138,15 +138,22 @@ TEST(GpuScheduling, AgreesWithTheCpuOnEveryClassOfVertex) {
 TEST(GpuScheduling, TheMemoryLimitChangesNoBit) {
   LUCIDA_SKIP_WITHOUT_GPU();
   const Device gpu = Device::cuda(0);
+  const auto check = [&](const Stage& stage, render::Settings settings) {
+    settings.camera.eye = stage.camera.eye;
+    settings.env.source = "studio";
+    const auto pixels = [&] { return fresh_pixels(gpu, stage.scene, {}, settings, {1280, 720}, 32); };
+    const std::vector<vec4> expected = pixels();
+    settings.render.gpu_memory = 0.001;
+    EXPECT_TRUE(pixels() == expected) << "with a fog of " << settings.fog.density;
+  };
   Stage stage = every_class();
   stage.add_light(sun_from({1, 2, 1}));  // for photons
-  render::Settings settings{.camera = {.eye = stage.camera.eye},
-                            .env = {.source = "studio"},
-                            .ground = {Ground::Mode::kShadows, -1}};
-  const auto pixels = [&] { return fresh_pixels(gpu, stage.scene, {}, settings, {1280, 720}, 32); };
-  const std::vector<vec4> expected = pixels();
-  settings.render.gpu_memory = 0.001;
-  EXPECT_TRUE(pixels() == expected);
+  check(stage, {.ground = {Ground::Mode::kShadows, -1}});
+
+  Stage plain{.camera = stage.camera};
+  plain.add_sheet(-1, 3, matte(0.7F));
+  plain.add(globe(12), metal(0.6F));
+  check(plain, {.fog = {.density = 0.3F}});
 }
 
 }  // namespace
