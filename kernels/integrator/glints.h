@@ -26,7 +26,7 @@ struct GlintKernel {
   /// From the change of direction to the pixel beside it and to the one above.
   static LUCIDA_HD GlintKernel of(vec3 a, vec3 b, float pixels) {
     constexpr float kLeastRadius = 0.002F;
-    constexpr float kMostRadius = 0.3F;
+    constexpr float kMostRadius = 0.6F;
     const vec3 longer = length_squared(a) > length_squared(b) ? a : b;
     const vec2 radii = pixels * vec2(length(longer), length(cross(a, b)) / length(longer));
     if (!(radii.x * radii.y > sqr(kLeastRadius))) return {};
@@ -101,8 +101,8 @@ class Glints {
   }
 
  private:
-  /// The kernel's radius at first.
-  static constexpr float kPixels = 2;
+  /// The kernel's radius at first. A wider one lights up ripples that come near to mirroring the lamp.
+  static constexpr float kPixels = 1.2F;
 
   /// That of the layer that mirrors.
   LUCIDA_HD vec3 normal_of(const SceneView& scene, const Surface& surface) const {

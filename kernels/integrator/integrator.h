@@ -92,13 +92,15 @@ LUCIDA_HD void shade_surface(const RenderView& view, PathState& path, const Inst
     result.emitted = note_emission(out.aovs, path, surface_emission(view, path, found, surface, radiance));
   if (!may_scatter(view.settings, path)) return;
 
+  // Before dispersion gives it one wavelength's colour, which a denoiser would keep as texture.
+  const vec3 tint = path.throughput;
   const BsdfInputs inputs = meet_surface<kAll>(scene, path, surface, crossing);
   // What a path meets beyond glass is a matter of chance, and would speckle the AOVs.
   if (inputs.transmission > 0 && inputs.metallic < 1)
-    offer_aovs(out.aovs, path, inputs.base_color, inputs.normal);
+    offer_aovs(out.aovs, path, tint * inputs.base_color, inputs.normal);
   const Bsdf<kAll> bsdf(inputs, wo, scene.tables, view.settings.multiscatter);
   if (bsdf.spreads())
-    offer_aovs(out.aovs, path, inputs.base_color + inputs.f0 * (1 - inputs.metallic), inputs.normal);
+    offer_aovs(out.aovs, path, tint * (inputs.base_color + inputs.f0 * (1 - inputs.metallic)), inputs.normal);
   const SamplingStrategy strategy = guided_strategy(view.guiding_cache, view.settings, path, surface.position,
                                                     side * surface.normal, bsdf.proxy(), out.record);
   const SurfaceSite site{scene,
@@ -145,7 +147,7 @@ LUCIDA_HD void shade_matte(const RenderView& view, PathState& path, const Instan
     matte = {site.normal, vec3(view.settings.clay)};
   }
   if (kFeatures != Features::kClay) site.hemisphere = lit_hemisphere(view, matte.normal);
-  offer_aovs(out.aovs, path, glm::min(matte.albedo, 1.0F), matte.normal);
+  offer_aovs(out.aovs, path, path.throughput * glm::min(matte.albedo, 1.0F), matte.normal);
   scatter<kFeatures, kPhotons>(view, path, matte, matte, NoGlints{}, site, {}, out.record, result);
   if (catches_shadows) subtract_open_light(view, path, result);
 }
@@ -168,7 +170,7 @@ LUCIDA_HD void shade_vertex(const RenderView& view, PathState& path, const Insta
   if constexpr (kMedia) {
     if (const MediumEvent event = cross_medium(view, path, distance); event.scattered) {
       if (!may_scatter(view.settings, path)) return;
-      offer_aovs(out.aovs, path, vec3(1), -path.ray.direction);
+      offer_aovs(out.aovs, path, path.throughput, -path.ray.direction);
       const bool dense = kAll && view.settings.caustics != Caustics::kOff &&
                          is_dense(view, path.history.inside, event.position);
       const PointSite site{event.position, vec3(0), path.interior(), dense ? Lobe{0} : Lobe::of_medium()};

@@ -55,17 +55,28 @@ LUCIDA_HD float camera_share(const RenderView& view, const PathState& path, cons
   return camera_share(view, path.optics.anchor, photon_sources(view).etendue(light, from, lobe));
 }
 
+/// Where a path looks for photons. In a frame that is somewhere around p: a voxel's noise then becomes each
+/// pixel's own, which the denoiser removes, and not a block that it keeps.
+LUCIDA_HD vec3 gathering_point(const RenderView& view, const PathState& path, vec3 p, vec3 normal) {
+  constexpr float kVoxels = 1.2F;
+  if (!view.settings.frame) return p;
+  const vec2 offset =
+      kVoxels * view.photons.grid.width(p, normal) * sample_disk(path.sampler(Draw::kPixel, path.bounce + 1));
+  return p + Frame::around(normal == vec3(0) ? path.ray.direction : normal).to_world({offset, 0});
+}
+
 /// The light that the photons at a site give along the path, for a throughput of 1.
 template <class Scatterer, class Site>
 LUCIDA_HD vec3 gather_photons(const RenderView& view, const PathState& path, const Scatterer& scatterer,
                               const Site& site) {
   // At a grazing angle a shading normal would make much of a photon.
   constexpr float kLeastCosine = 0.02F;
+  const vec3 p = gathering_point(view, path, site.position(), site.normal);
   vec3 sum(0);
 #pragma unroll 1
   for (int side = 0; side < (site.opaque ? 1 : 2); ++side) {
     const vec3 normal = side == 0 ? site.normal : -site.normal;
-    const GatheredPhotons photons = view.photons.gather(site.position(), normal);
+    const GatheredPhotons photons = view.photons.gather(p, normal);
     if (photons.events == 0 || path.bounce + photons.events >= view.settings.max_bounces) continue;
     const float cosine = normal == vec3(0) ? 1 : dot(photons.direction, normal);
     if (cosine <= 0) continue;

@@ -14,10 +14,10 @@ struct PathOutputs {
   PathVertex* record = nullptr;
 };
 
-/// Only the first surface that is offered counts.
+/// Only the first surface that is offered counts. `albedo` is as the camera sees it, through the path so far.
 LUCIDA_HD void offer_aovs(Aovs* aovs, PathState& path, vec3 albedo, vec3 normal) {
   if (aovs == nullptr || path.history.has_aovs != 0) return;
-  aovs->albedo = path.throughput * albedo;
+  aovs->albedo = albedo;
   aovs->normal = normal;
   path.history.has_aovs = 1;
 }

@@ -11,6 +11,8 @@ namespace lucida::kernels {
 namespace {
 
 constexpr double kPhotonsPerPath = 0.2;
+/// A frame has little but its own pass to show.
+constexpr double kPhotonsPerFramePath = 0.6;
 constexpr u32 kLeastPhotonsPerSample = 1024;
 /// The table has this many slots for each deposit that is expected, and no more than this in all.
 constexpr double kSlotsPerDeposit = 1.6;
@@ -228,8 +230,8 @@ void PhotonMapper::begin_pass(const RenderView& view, int sample) {
   pass_ = sample;
   rest_ = {};
   if (!plan_ || !plan_->pays) return;
-  const double wanted =
-      std::max<double>(kPhotonsPerPath * pixels_, kLeastPhotonsPerSample) * pass_samples(sample);
+  const double per_path = scene_ == Scene::kFrame ? kPhotonsPerFramePath : kPhotonsPerPath;
+  const double wanted = std::max<double>(per_path * pixels_, kLeastPhotonsPerSample) * pass_samples(sample);
   const double slots_each = kSlotsPerDeposit * (plan_->deposits + 0.1);
   const u32 seed = hash32(view.settings.seed + 0x9e3779b9U, sample);
   rest_ = {.total = static_cast<u32>(std::min(wanted, kMostSlots / slots_each)),

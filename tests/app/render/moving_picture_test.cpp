@@ -254,6 +254,29 @@ TEST_P(Frames, KeepAClearBackgroundAndItsShadow) {
   }
 }
 
+TEST_P(Frames, ShowACausticWithoutBlocks) {
+  Flight flight(device);
+  flight.settings.camera.fov = 6;
+  // The mirror shows the sun at the same angle to the wall, so it doubles the light.
+  flight.add_sheet(0, 9, matte(1));
+  flight.add(quad({1, 0, 1}, {0, 0, 0.9F}, {0, 1.2F, 0}), metal(0));
+  flight.add_light(sun_from({-1, 0, 1}));
+  const ImageF expected(flight.size, vec4(2 * std::sqrt(0.5F)));
+  const ImageF first = flight.frame();
+  EXPECT_NEAR(mean_red(first.pixels), expected.pixels[0].x, 0.05F);
+  EXPECT_LT(relative_mse(first, expected), relative_mse(flight.still(1), expected) / 4);
+}
+
+TEST_P(Frames, DispersionLeavesNoGrainOfColors) {
+  Flight flight(device);
+  flight.settings.env.source = "1,1,1";
+  flight.settings.render.max_bounces = 16;
+  kernels::Material gem = glass(0);
+  gem.dispersion = 0.4F;
+  flight.add_sphere({}, 2, gem);
+  EXPECT_LT(relative_mse(flight.arrive(), ImageF(flight.size, vec4(1))), 0.01);
+}
+
 TEST_P(Frames, TakeAnySizeFromOneToTheNextInAnyMedium) {
   for (const std::string look : {"plain", "fog", "clay", "lens", "mirror", "oidn"}) {
     Flight flight(device);
