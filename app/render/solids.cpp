@@ -1,6 +1,7 @@
 #include "app/render/solids.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "kernels/storage/objects.h"
 

@@ -98,7 +98,7 @@ struct PhotonMap {
       const u32 slot = (voxel.slot + probe) & mask;
       if (const u32 owner = claim(keys[slot], voxel.key); owner != 0 && owner != voxel.key) continue;
       PhotonCell& cell = cells[slot];
-      for (int c = 0; c < 3; ++c) atomic_add(cell.flux[c], static_cast<u64>(counts[c] + 0.5F));
+      for (int c = 0; c < 3; ++c) atomic_add(cell.flux[c], static_cast<u64>(rintf(counts[c])));
       const u64 bid = float_bits(average(counts) / (1e-7F - logf(1 - u))) >> (PhotonCell::kEventBits - 1);
       const u64 tag = bid << PhotonCell::kEventBits | static_cast<u32>(events);
       raise_to(&cell.speaker, tag << 32 | pack_direction(direction));

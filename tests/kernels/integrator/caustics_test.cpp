@@ -28,14 +28,14 @@ vec3 last_bounce(Stage& stage, const Device& device, int bounces, int samples = 
 
 constexpr vec3 kLampPlace{0, 1.5F, 2};
 /// The wall's radiance at the origin, for an intensity of 1 at the mirror image of that place.
-const float kFromImage = 2 / std::pow(length(kLampPlace + vec3(2, 0, 0)), 3.0F) * kInvPi;
+float from_image() { return 2 / std::pow(length(kLampPlace + vec3(2, 0, 0)), 3.0F) * kInvPi; }
 
 TEST_P(Photons, AMirrorAddsTheImageOfAPointASpotOrASun) {
   const scene::Light point{.position = kLampPlace};
   const scene::Light spot{
       .kind = scene::Light::Kind::kSpot, .position = kLampPlace, .direction = {2, -1.5F, -2}};
   for (const auto& [light, expected] :
-       {std::pair(point, kFromImage), {spot, kFromImage}, {sun_from({-1, 0, 1}), std::sqrt(0.5F)}}) {
+       {std::pair(point, from_image()), {spot, from_image()}, {sun_from({-1, 0, 1}), std::sqrt(0.5F)}}) {
     Stage stage = wall_and_mirror();
     stage.add_light(light);
     EXPECT_NEAR(last_bounce(stage, device, 2).x / expected, 1, 0.02F);
@@ -52,7 +52,8 @@ TEST_P(Photons, ALampOfAnySizeCountsOnce) {
       stage.settings.caustics = Caustics::kOn;
       stage.material({1}).roughness = roughness;
       stage.add_sphere(kLampPlace, radius, lamp(kInvPi / sqr(radius)));
-      EXPECT_NEAR(last_bounce(stage, device, 2, 512).x / kFromImage, 1, 0.03F) << radius << ", " << roughness;
+      EXPECT_NEAR(last_bounce(stage, device, 2, 512).x / from_image(), 1, 0.03F)
+          << radius << ", " << roughness;
     }
   }
 }
@@ -60,7 +61,8 @@ TEST_P(Photons, ALampOfAnySizeCountsOnce) {
 TEST_P(Photons, AnEmissiveMeshAndTheSunOfAMapCastThem) {
   Stage meshed = wall_and_mirror();
   meshed.add(quad(kLampPlace, {0, 0.01F, 0}, {0.01F, 0, 0}), lamp(2500));
-  EXPECT_NEAR(last_bounce(meshed, device, 2).x / kFromImage, 2 / length(kLampPlace + vec3(2, 0, 0)), 0.012F);
+  EXPECT_NEAR(last_bounce(meshed, device, 2).x / from_image(), 2 / length(kLampPlace + vec3(2, 0, 0)),
+              0.012F);
 
   // The mirror shows this sun at the same angle to the wall, so it doubles the light.
   for (const int column : {64, 448}) {
@@ -81,7 +83,7 @@ TEST_P(Photons, ManyLightsOfAllKindsAddUp) {
   for (int i = 0; i < 20; ++i)
     stage.add_light({.position = kLampPlace, .intensity = 1 + static_cast<float>(i)});
   for (int i = 0; i < 6; ++i) stage.add_light(sun_from({-1, 0, 1}));
-  EXPECT_NEAR(last_bounce(stage, device, 2, 256).x / (210 * kFromImage + 6 * std::sqrt(0.5F)), 1, 0.02F);
+  EXPECT_NEAR(last_bounce(stage, device, 2, 256).x / (210 * from_image() + 6 * std::sqrt(0.5F)), 1, 0.02F);
 }
 
 TEST_P(Photons, FindASmallMirrorInALargeScene) {
