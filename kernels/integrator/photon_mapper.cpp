@@ -12,7 +12,7 @@ namespace {
 
 constexpr double kPhotonsPerPath = 0.2;
 /// A frame has little but its own pass to show.
-constexpr double kPhotonsPerFramePath = 0.6;
+constexpr double kPhotonsPerFramePath = 0.4;
 constexpr u32 kLeastPhotonsPerSample = 1024;
 /// The table has this many slots for each deposit that is expected, and no more than this in all.
 constexpr double kSlotsPerDeposit = 1.6;
@@ -28,7 +28,9 @@ constexpr float kMediumVoxels = 4;
 constexpr u32 kTrialPhotonsPerBin = 32;
 /// Aimed photons are about this much denser than a trial's, where they matter.
 constexpr float kAimingGain = 16;
+/// A trial delays its frame, so a flight that needs no photons seldom has one.
 constexpr int kFramesPerTrial = 16;
+constexpr int kFramesPerIdleTrial = 256;
 /// Photons take time and blur a little. They pay if caustics would add this many times the variance that the
 /// picture has without them.
 constexpr float kLeastGain = 4;
@@ -72,7 +74,8 @@ void PhotonMapper::start(const RenderView& view, const Accelerator& accelerator,
   possible_ = view.settings.caustics != Caustics::kOff && view.settings.max_bounces > 1 &&
               !view.casters.empty() && view.samples_lights();
   pass_.reset();
-  if (!follows || !possible_ || ++frames_since_trial_ >= kFramesPerTrial) plan_.reset();
+  const int period = plan_ && plan_->pays ? kFramesPerTrial : kFramesPerIdleTrial;
+  if (!follows || !possible_ || ++frames_since_trial_ >= period) plan_.reset();
   if (!possible_) {
     keys_ = {};
     cells_ = {};
