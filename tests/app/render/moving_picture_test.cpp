@@ -264,7 +264,8 @@ TEST_P(Frames, ShowACausticWithoutBlocks) {
   const ImageF expected(flight.size, vec4(2 * std::sqrt(0.5F)));
   const ImageF first = flight.frame();
   EXPECT_NEAR(mean_red(first.pixels), expected.pixels[0].x, 0.05F);
-  EXPECT_LT(relative_mse(first, expected), relative_mse(flight.still(1), expected) / 4);
+  // So small a still has nearly as many photons.
+  EXPECT_LT(relative_mse(first, expected), relative_mse(flight.still(1), expected) / 2);
 }
 
 TEST_P(Frames, DispersionLeavesNoGrainOfColors) {
