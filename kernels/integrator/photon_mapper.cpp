@@ -28,8 +28,8 @@ constexpr float kMediumVoxels = 4;
 constexpr u32 kTrialPhotonsPerBin = 32;
 /// Aimed photons are about this much denser than a trial's, where they matter.
 constexpr float kAimingGain = 16;
-/// A trial delays its frame, so a flight that needs no photons seldom has one.
 constexpr int kFramesPerTrial = 16;
+/// A trial delays its frame, so a flight that needs no photons seldom has one.
 constexpr int kFramesPerIdleTrial = 256;
 /// Photons take time and blur a little. They pay if caustics would add this many times the variance that the
 /// picture has without them.
