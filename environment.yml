@@ -33,6 +33,8 @@ dependencies:
   - glad
   - imgui
   - implot
+  - fontconfig
+  - font-ttf-ibm-plex-sans
   - libgl-devel
   - xorg-libx11
   - xorg-xorgproto

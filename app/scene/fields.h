@@ -11,6 +11,9 @@
 
 namespace lucida::scene {
 
+/// Far beyond any scene, yet its square is still a float.
+constexpr double kFar = 1e12;
+
 /// A material with its emission taken apart into a colour and a strength.
 struct MaterialForm : kernels::Material {
   MaterialForm() = default;
