@@ -9,11 +9,14 @@ namespace lucida::batch {
 namespace {
 
 std::string sequence_entry(const Sequence& sequence, Range frames, double fps) {
-  if (sequence.kind == Sequence::Kind::kStill) return "a still";
-  return formatted("frames {}:{} {}", frames.begin, frames.end,
-                   sequence.kind == Sequence::Kind::kTurntable
-                       ? formatted("of a turntable of {}", sequence.turntable_frames)
-                       : formatted("at {} a second", fps));
+  if (sequence.still()) return "a still";
+  std::string entry = formatted("frames {}:{}", frames.begin, frames.end);
+  if (sequence.turntable_frames > 0) {
+    entry += formatted(" of a turntable of {}", sequence.turntable_frames);
+    if (sequence.lights == Sequence::Lights::kStill) entry += " under still lights";
+  }
+  if (sequence.animates) entry += formatted(" at {} a second", fps);
+  return entry;
 }
 
 }  // namespace
@@ -22,7 +25,7 @@ Checkpointer::Checkpointer(const ExportJob& job, const Fingerprinter& fingerprin
                            Range frames, Warn warn)
     : job_(job), warn_(std::move(warn)) {
   // A still may go on to another limit or look. A sequence's frames must match those already written.
-  const bool still = job.sequence.kind == Sequence::Kind::kStill;
+  const bool still = job.sequence.still();
   Fingerprint fingerprint = fingerprinter.of(params, still ? Invalidates::kPicture : Invalidates::kNothing);
   fingerprint.insert(
       fingerprint.begin(),

@@ -4,7 +4,9 @@
 
 #include "app/base/wording.h"
 #include "app/batch/checkpointer.h"
+#include "app/batch/matte_names.h"
 #include "app/batch/output_writer.h"
+#include "app/batch/steady_exposure.h"
 #include "app/io/image/image_io.h"
 #include "app/project/inputs.h"
 #include "app/project/overrides.h"
@@ -47,6 +49,15 @@ std::map<std::string, std::string> scene_values(const Params& params) {
   return values;
 }
 
+ExportJob with_defaults(ExportJob job) {
+  if (job.document.size == ivec2(0)) job.document.size = kDefaultExportSize;
+  // The numbered frames of a plain turntable have always had their lights turn.
+  if (!job.sequence.lights)
+    job.sequence.lights =
+        std::ranges::any_of(job.outputs, is_video) ? Sequence::Lights::kStill : Sequence::Lights::kTurn;
+  return job;
+}
+
 class Exporter {
  public:
   Exporter(const Device& device, const ExportJob& job, Progress& progress)
@@ -56,7 +67,7 @@ class Exporter {
         demo_(lab::find_demo(job.document.demo)),
         base_(job.document),
         writer_(device) {
-    if (base_.size == ivec2(0)) base_.size = kDefaultExportSize;
+    for (const fs::path& path : job.outputs) (is_video(path) ? videos_ : pictures_).push_back(path);
   }
 
   ExportResult run() {
@@ -67,9 +78,10 @@ class Exporter {
     tell(Stage::kLoading, frames_.begin, 0);
     load();
     check_files(frames_);
+    check_videos();
     // Now, while the files are still those that were loaded.
     if (resumable() || std::ranges::any_of(job_.outputs, is_exr))
-      fingerprinter_.emplace(base_, job_.sequence.kind == Sequence::Kind::kAnimation);
+      fingerprinter_.emplace(base_, job_.sequence.animates);
     if (resumable())
       checkpointer_.emplace(job_, *fingerprinter_, sampling_params(base_.params), frames_,
                             [this](const std::string& text) { warn(text); });
@@ -95,7 +107,7 @@ class Exporter {
   }
 
  private:
-  bool still() const { return job_.sequence.kind == Sequence::Kind::kStill; }
+  bool still() const { return job_.sequence.still(); }
   bool resumable() const { return !job_.checkpoint.empty(); }
   bool asked_to_finish() const { return job_.finish_early != nullptr && *job_.finish_early; }
   bool path_traced() const { return demo_ == nullptr; }
@@ -124,22 +136,58 @@ class Exporter {
           "a range of samples is rendered with view.pass=color; its layers hold the other passes");
     if (const auto range = job_.sequence.range; range && (still() || range->begin < 0 || range->size() < 1))
       throw UsageError("a range of frames needs a turntable or an animation, and at least one frame");
-    for (const fs::path& path : job_.outputs) io::is_float_output(path);
+    for (const fs::path& path : pictures_) check_picture_name(path);
+    for (const fs::path& path : videos_) {
+      if (still())
+        throw UsageError(path.string() +
+                         ": a video needs something that moves. Give --turntable or --animate");
+      if (resumable()) {
+        throw UsageError(path.string() +
+                         ": a video cannot be resumed. Leave out --checkpoint, or render numbered frames");
+      }
+      check_video(video_spec(path));
+      check_encoder(path);
+    }
     if (path_traced() && !job_.part &&
         base_.params[&render::Settings::Render::denoise] == render::Denoise::kOidn) {
       [[maybe_unused]] const kernels::OidnLibrary installed;
     }
   }
 
+  static void check_picture_name(const fs::path& path) {
+    try {
+      io::is_float_output(path);
+    } catch (const UsageError& error) {
+      throw UsageError(formatted("{}, and a video's in .mp4, .webm or .gif", error.what()));
+    }
+  }
+
+  VideoSpec video_spec(const fs::path& path) const {
+    return {path, base_.size, base_.params[&render::Settings::Scene::fps], frames_.size(),
+            base_.params[&render::Settings::Render::transparent]};
+  }
+
+  void check_videos() {
+    for (const fs::path& path : videos_) {
+      const VideoSpec spec = video_spec(path);
+      check_video(spec);
+      if (const ivec2 size = spec.stored_size(); size != spec.size)
+        warn(
+            formatted("an MP4's sides must be even, so it is {}x{}, with its edge repeated", size.x, size.y));
+      if (spec.transparent && !spec.keeps_alpha())
+        warn("an MP4 has no transparency, so it is over white; .webm and .gif have it");
+    }
+  }
+
   std::vector<fs::path> outputs_of(int frame) const {
-    std::vector<fs::path> paths = job_.outputs;
+    std::vector<fs::path> paths = pictures_;
     if (still()) return paths;
     for (fs::path& path : paths) path = frame_path(path, frame);
     return paths;
   }
 
   void check_files(Range frames) const {
-    std::vector<fs::path> files;
+    std::vector<fs::path> files = videos_;
     for (int frame = frames.begin; frame < frames.end; ++frame) {
       for (const fs::path& path : outputs_of(frame)) files.push_back(path);
     }
@@ -164,9 +212,9 @@ class Exporter {
 
   /// The scene in the document's own pose sets the view and the length of a sequence.
   void plan_frames() {
-    const int count = frame_count(job_.sequence, base_.scene, base_.params);
+    const int count = plan_.emplace(job_.sequence, base_).count();
     for (const std::string& warning : scene_warnings(base_)) warn(warning);
-    base_.params = frame_params_.emplace(job_.sequence, base_).still();
+    base_.params = plan_->still();
     if (const scene::Model* opened = base_.scene.models.find({0})) base_.source = opened->source;
     result_.source = base_.source;
     base_.scene.nodes.for_each([this](Id<scene::Node> /*id*/, const scene::Node& node) {
@@ -191,17 +239,37 @@ class Exporter {
   }
 
   /// What a frame's files carry, so that they open with its picture.
-  std::string settings_text(Params params, const fs::path& folder) const {
+  std::string settings_text(const Frames::Frame& shot, const fs::path& folder) const {
+    Params params = shot.params;
     for (const auto& [param, value] : portable_.values()) {
       if (!params.is_set(param)) params.set_value(param, value);
     }
-    return project_text(base_, std::move(params), described_, folder);
+    if (metered_) {
+      const Param exposure = &render::Settings::View::exposure;
+      // Beyond the parameter's range, only the meter can bring the picture back.
+      if (const double stops = view_of(params).exposure; stops >= exposure->min && stops <= exposure->max) {
+        params.set_value(exposure, stops);
+        params.set(&render::Settings::View::auto_exposure, false);
+      }
+    }
+    if (shot.scene == base_.scene) return project_text(base_, std::move(params), described_, folder);
+    project::Document turned = base_;
+    turned.scene = shot.scene;
+    return project_text(turned, std::move(params), describe(turned), folder);
+  }
+
+  render::Settings::View view_of(const Params& params) const {
+    render::Settings::View view = params.get<render::Settings::View>();
+    if (!metered_) return view;
+    view.exposure += *metered_;
+    view.auto_exposure = false;
+    return view;
   }
 
   /// Starts this frame, from the checkpoint if that has some of it. Returns what came before.
-  render::Stats start(int frame, const Params& params) {
-    if (renderer_ != nullptr) renderer_->sync(base_.scene, render::time_from(params));
-    picture_->configure(sampling_params(params), base_.size);
+  render::Stats start(int frame, const Frames::Frame& shot) {
+    if (renderer_ != nullptr) renderer_->sync(shot.scene, render::time_from(shot.params));
+    picture_->configure(sampling_params(shot.params), base_.size);
     return checkpointer_ ? checkpointer_->resume(*picture_, frame) : render::Stats();
   }
 
@@ -248,18 +316,33 @@ class Exporter {
   }
 
   /// Nothing unless an EXR will hold the samples as they were traced.
-  std::optional<SampleRecord> sample_record(const Params& params, int samples) const {
+  std::optional<SampleRecord> sample_record(const Frames::Frame& shot, int samples) const {
+    const Params& params = shot.params;
     const bool untouched =
         sampling_params(params)[&render::Settings::Render::denoise] == render::Denoise::kOff &&
         params[&render::Settings::View::pass] == render::Aov::kColor;
     if (!untouched || !path_traced() || std::ranges::none_of(job_.outputs, is_exr)) return std::nullopt;
     const int first = params[&render::Settings::Render::first_sample];
-    return SampleRecord{fingerprinter_->of(params, Invalidates::kAccumulation),
-                        {{first, first + samples}},
-                        scene_values(params)};
+    Fingerprint fingerprint = fingerprinter_->of(params, Invalidates::kAccumulation);
+    if (shot.scene != base_.scene) fingerprint.emplace_back("--turntable-lights", "still");
+    return SampleRecord{std::move(fingerprint), {{first, first + samples}}, scene_values(params)};
+  }
+
+  /// Of the frame that has just converged. Null unless a file will hold them.
+  std::shared_ptr<const Compositing> compositing_layers() {
+    if (!path_traced() || !base_.params[&render::Settings::Render::layers] ||
+        std::ranges::none_of(pictures_, is_exr))
+      return nullptr;
+    if (!matte_names_) matte_names_ = matte_names(base_.scene);
+    return std::make_shared<const Compositing>(Compositing{
+        renderer_->mattes(matte_names_->nodes, matte_names_->ground, progress_), matte_names_->manifests});
   }
 
   void export_frames() {
+    if (const auto view = base_.params.get<render::Settings::View>();
+        !still() && view.auto_exposure && view.pass == render::Aov::kColor)
+      metered_ = metered_exposure(device_, *renderer_, *plan_, base_.size, progress_);
+    for (const fs::path& path : videos_) writer_.open_video(video_spec(path));
     std::optional<render::Picture> last;
     for (int frame = frames_.begin; frame < frames_.end && !result_.finished_early; ++frame) {
       const auto exists = [](const fs::path& path) { return fs::exists(path); };
@@ -269,12 +352,17 @@ class Exporter {
       last = export_frame(frame);
     }
     if (last) result_.mean = mean_color(device_, *last);
+    if (videos_.empty()) return;
+    tell(Stage::kEncoding, frames_.end - 1, result_.stats.samples);
+    writer_.close_videos(progress_);
+    result_.videos = videos_;
   }
 
   render::Picture export_frame(int frame) {
     tell(Stage::kLoading, frame, 0);
-    const Params params = frame_params_ ? frame_params_->at(frame) : base_.params;
-    const render::Stats before = start(frame, params);
+    const Frames::Frame shot = plan_ ? plan_->at(frame) : Frames::Frame{base_.params, base_.scene};
+    const Params& params = shot.params;
+    const render::Stats before = start(frame, shot);
     result_.resumed_samples += before.samples;
     const Limits limits(*picture_, params);
     if (before.samples > limits.samples)
@@ -283,12 +371,16 @@ class Exporter {
     const render::Stats stats = converge(frame, limits, before);
     // Samples that the noise threshold made needless leave no gap.
     const std::optional<SampleRecord> record =
-        sample_record(params, stats.converged ? limits.samples : stats.samples);
+        sample_record(shot, stats.converged ? limits.samples : stats.samples);
 
     tell(Stage::kFinishing, frame, stats.samples);
-    Capture capture{picture_->final_picture(step_progress()), params.get<render::Settings::View>(),
-                    [&](const fs::path& folder) { return settings_text(params, folder); }, Layers::kOff,
-                    record};
+    const std::shared_ptr<const Compositing> compositing = compositing_layers();
+    Capture capture{picture_->final_picture(step_progress()),
+                    view_of(params),
+                    [&](const fs::path& folder) { return settings_text(shot, folder); },
+                    Layers::kOff,
+                    record,
+                    compositing};
     if (!capture.picture.aovs.empty()) {
       const bool to_merge = record && (job_.part || params[&render::Settings::Render::noise_threshold] > 0);
       if (params[&render::Settings::Render::layers]) capture.layers = Layers::kSurface;
@@ -326,13 +418,20 @@ class Exporter {
   Progress unshown_{&progress_};
   const lab::DemoInfo* demo_;
   ExportResult result_;
-  /// The job's document, with a size and, once loaded, the scene's defaults.
+  /// The job's document and, once that is loaded, its scene's defaults.
   project::Document base_;
-  std::optional<FrameParams> frame_params_;
+  /// The job's outputs, by kind.
+  std::vector<fs::path> pictures_;
+  std::vector<fs::path> videos_;
+  /// None for a demo.
+  std::optional<Frames> plan_;
+  /// The stops that stand in for auto exposure in a sequence.
+  std::optional<double> metered_;
   /// As a project of `base_` holds them.
   Params portable_;
   project::Overrides described_;
   std::optional<Fingerprinter> fingerprinter_;
+  std::optional<MatteNames> matte_names_;
   Range frames_;
   std::optional<Checkpointer> checkpointer_;
   std::unique_ptr<render::Progressive> picture_;
@@ -344,7 +443,7 @@ class Exporter {
 }  // namespace
 
 ExportResult export_document(const Device& device, const ExportJob& job, Progress& progress) {
-  return Exporter(device, job, progress).run();
+  return Exporter(device, with_defaults(job), progress).run();
 }
 
 }  // namespace lucida::batch

@@ -12,7 +12,7 @@ namespace lucida::batch {
 constexpr ivec2 kDefaultExportSize{1280, 720};
 
 struct ExportStatus {
-  enum class Stage { kLoading, kRendering, kFinishing };
+  enum class Stage { kLoading, kRendering, kFinishing, kEncoding };
 
   Stage stage = Stage::kLoading;
   /// Counted among the frames of this export, from 0.
@@ -24,7 +24,7 @@ struct ExportStatus {
 struct ExportJob {
   /// Its models are read once, unless it is loaded already.
   project::Document document;
-  /// .png, .jpg, .exr or .pfm. For a sequence they are patterns: see frame_path().
+  /// .png, .jpg, .exr or .pfm, which for a sequence are patterns: see frame_path(). Or .mp4, .webm or .gif.
   std::vector<std::filesystem::path> outputs;
   Sequence sequence;
   /// Files that no output may replace, besides those that the document refers to.
@@ -36,7 +36,7 @@ struct ExportJob {
   std::filesystem::path checkpoint;
   double checkpoint_seconds = 60;
 
-  /// Once this is true, the sample in progress is the last, and the picture so far is written.
+  /// Once this is true, the sample in progress is the last, and the picture or video so far is written.
   const std::atomic<bool>* finish_early = nullptr;
   /// Both are called on the exporting thread, if set.
   std::function<void(const ExportStatus&)> on_status;
@@ -60,13 +60,16 @@ struct ExportResult {
   /// How many samples came from the checkpoint.
   int resumed_samples = 0;
   bool finished_early = false;
+  /// Each frame's files in turn, and apart from them the videos.
   std::vector<std::filesystem::path> outputs;
+  std::vector<std::filesystem::path> videos;
   std::vector<std::string> warnings;
 };
 
 /// Blocks until the files are written; any thread may call it. A frame ends at render.spp, at render.seconds
 /// or once it has converged. Every output is checked before rendering starts. Throws Cancelled if `progress`
-/// is cancelled, and an Error for a failure: frames that were finished stay, and no other output changes.
+/// is cancelled, and an Error for a failure: the pictures of frames that were finished stay, and no other
+/// output changes.
 ExportResult export_document(const Device& device, const ExportJob& job, Progress& progress);
 
 }  // namespace lucida::batch

@@ -121,6 +121,36 @@ project::Document merged_document(const Part& first, const Params& overrides, Me
   return document;
 }
 
+int sample_count(const Part& part) {
+  int count = 0;
+  for (const Range range : part.record.ranges) count += range.size();
+  return count;
+}
+
+/// Null unless every part has them.
+std::shared_ptr<const Compositing> merged_compositing(const std::vector<Part>& parts, MergeResult& result) {
+  const auto lacking = std::ranges::find_if_not(parts, has_compositing, &Part::header);
+  if (lacking != parts.end()) {
+    if (std::ranges::any_of(parts, has_compositing, &Part::header))
+      result.warnings.push_back(lacking->path.string() +
+                                " has no Z or Cryptomatte layers, so the picture has none");
+    return nullptr;
+  }
+  std::shared_ptr<Compositing> total;
+  double samples = 0;
+  for (const Part& part : parts) {
+    const Bytes bytes = read_file(part.path);
+    Compositing next = naming(part.path.string(), [&] { return decode_compositing(bytes, part.header); });
+    samples += sample_count(part);
+    if (total) {
+      blend_mattes(total->mattes, next.mattes, static_cast<float>(sample_count(part) / samples));
+    } else {
+      total = std::make_shared<Compositing>(std::move(next));
+    }
+  }
+  return total;
+}
+
 /// Means by pixel. Each guide has the pixel's number of samples.
 struct Samples {
   ImageF film;
@@ -142,9 +172,8 @@ struct Samples {
       if (std::ranges::all_of(aovs, is_count, &kernels::Aovs::samples)) return;
       throw Error(part.path.string() + ": its layer of sample counts is damaged");
     }
-    int count = 0;
-    for (const Range range : part.record.ranges) count += range.size();
-    for (kernels::Aovs& pixel : aovs) pixel.samples = static_cast<float>(count);
+    const auto count = static_cast<float>(sample_count(part));
+    for (kernels::Aovs& pixel : aovs) pixel.samples = count;
   }
 
   void add(const Samples& other) {
@@ -235,6 +264,7 @@ MergeResult merge_parts(const Device& device, const MergeJob& job) {
     capture.record = parts.front().record;
     capture.record->ranges = result.ranges;
   }
+  if (std::ranges::any_of(job.outputs, is_exr)) capture.compositing = merged_compositing(parts, result);
   OutputWriter writer(device);
   writer.write(capture, job.outputs);
   result.mean = mean_color(device, capture.picture);

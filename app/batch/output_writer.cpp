@@ -14,10 +14,13 @@ namespace lucida::batch {
 namespace {
 
 /// How many pictures may be unwritten: enough to keep up with a GPU, in about half a gigabyte.
-std::size_t most_pending(const Capture& capture, std::span<const std::filesystem::path> outputs) {
+std::size_t most_pending(const Capture& capture, std::span<const std::filesystem::path> outputs,
+                         std::size_t videos) {
   constexpr std::size_t kBytes = std::size_t{512} << 20;
   constexpr std::size_t kThreads = 4;
-  std::size_t per_pixel = capture.layers == Layers::kOff ? 0 : sizeof(kernels::Aovs);
+  std::size_t per_pixel = videos * sizeof(Rgba8);
+  if (capture.layers != Layers::kOff) per_pixel += sizeof(kernels::Aovs);
+  if (capture.compositing) per_pixel += kernels::kMatteKinds * sizeof(kernels::PixelMatte);
   for (const std::filesystem::path& path : outputs)
     per_pixel += io::is_float_output(path) ? sizeof(vec4) : sizeof(Rgba8);
   // The encoded files can be as large again.
@@ -36,11 +39,13 @@ struct OutputWriter::Frame {
   };
 
   std::vector<File> files;
+  std::vector<std::pair<VideoFile*, Image8>> video_frames;
   ImageF linear;
   std::vector<kernels::Aovs> aovs;
   bool transparent = false;
   Layers layers = Layers::kOff;
   std::optional<SampleRecord> record;
+  std::shared_ptr<const Compositing> compositing;
 
   Bytes encode(const File& file, const ImageF& excess) const {
     const std::string kind = extension_of(file.path);
@@ -49,9 +54,13 @@ struct OutputWriter::Frame {
     if (kind != ".exr") return io::encode_jpeg(file.developed);
     std::vector<io::ExrChannel> channels = film_channels(linear, transparent, aovs, layers);
     if (record) std::ranges::move(excess_channels(excess), std::back_inserter(channels));
-    return encode_exr(
-        linear.size, channels,
-        {{io::kSettingsKey, file.settings}, {kSampleRecordKey, record ? record_text(*record) : ""}});
+    io::ExrTexts texts = {{io::kSettingsKey, file.settings},
+                          {kSampleRecordKey, record ? record_text(*record) : ""}};
+    if (compositing) {
+      std::ranges::move(compositing_channels(compositing->mattes), std::back_inserter(channels));
+      texts.merge(compositing_texts(*compositing));
+    }
+    return encode_exr(linear.size, channels, texts);
   }
 
   void write_after(const std::shared_future<void>& previous) {
@@ -65,13 +74,15 @@ struct OutputWriter::Frame {
       draft.sync();
     }
     for (AtomicFile& draft : drafts) draft.commit();
+    if (previous.valid()) previous.get();
+    for (const auto& [video, image] : video_frames) video->append(image);
   }
 };
 
 void OutputWriter::write(const Capture& capture, std::span<const std::filesystem::path> outputs,
                          std::function<void()> on_written) {
   poll();
-  while (pending_.size() >= most_pending(capture, outputs)) finish_oldest();
+  while (pending_.size() >= most_pending(capture, outputs, videos_.size())) finish_oldest();
   // By value, so that they are freed when the thread ends rather than with its future.
   const auto work = [](Frame frame, std::shared_future<void> previous) {
     frame.write_after(std::exchange(previous, {}));
@@ -91,6 +102,15 @@ void OutputWriter::finish() {
   while (!pending_.empty()) finish_oldest();
 }
 
+void OutputWriter::close_videos(const Progress& progress) {
+  finish();
+  for (VideoFile& video : videos_) video.finish(progress);
+  std::list<AtomicFile> drafts;
+  for (const VideoFile& video : videos_) video.copy_to(drafts.emplace_back(video.spec().path));
+  for (AtomicFile& draft : drafts) draft.commit();
+  videos_.clear();
+}
+
 /// One that has failed stays, and so fails all that follow.
 void OutputWriter::finish_oldest() {
   pending_.front().written.get();
@@ -102,13 +122,21 @@ void OutputWriter::finish_oldest() {
 OutputWriter::Frame OutputWriter::download_frame(const Capture& capture,
                                                  std::span<const std::filesystem::path> outputs) {
   const render::Picture& picture = capture.picture;
-  Frame frame{.transparent = picture.transparent, .layers = capture.layers, .record = capture.record};
+  Frame frame{.transparent = picture.transparent,
+              .layers = capture.layers,
+              .record = capture.record,
+              .compositing = capture.compositing};
   for (const std::filesystem::path& path : outputs) {
     Frame::File& file = frame.files.emplace_back(path);
     const bool png = extension_of(path) == ".png";
     if (png || is_exr(path)) file.settings = capture.settings(real_path(path).parent_path());
     if (!io::is_float_output(path))
       file.developed = develop(capture, png ? kernels::Backdrop::kClear : kernels::Backdrop::kWhite);
+  }
+  for (VideoFile& video : videos_) {
+    frame.video_frames.emplace_back(
+        &video,
+        develop(capture, video.spec().keeps_alpha() ? kernels::Backdrop::kClear : kernels::Backdrop::kWhite));
   }
   if (std::ranges::any_of(outputs, io::is_float_output)) {
     frame.linear.size = picture.size;

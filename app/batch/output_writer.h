@@ -3,8 +3,10 @@
 
 #include <deque>
 #include <future>
+#include <list>
 
 #include "app/batch/outputs.h"
+#include "app/batch/video.h"
 #include "kernels/post/resolve.h"
 
 namespace lucida::batch {
@@ -24,6 +26,11 @@ class OutputWriter {
   /// Waits for them all. So does the destructor, which reports nothing.
   void finish();
 
+  /// The pictures from now on are also this video's frames.
+  void open_video(VideoSpec spec) { videos_.emplace_back(std::move(spec)); }
+  /// As finish(), and then writes the open videos' files. Without this call there are none.
+  void close_videos(const Progress& progress);
+
  private:
   struct Frame;
   struct Pending {
@@ -38,6 +45,8 @@ class OutputWriter {
   Device device_;
   kernels::Resolver resolver_;
   Buffer<Rgba8> developed_;
+  std::list<VideoFile> videos_;
+  /// Last, since their threads use the videos.
   std::deque<Pending> pending_;
 };
 

@@ -1,6 +1,7 @@
 // What goes into a finished picture's files, and the checks that come before the work.
 #pragma once
 
+#include "app/batch/compositing.h"
 #include "app/batch/layers.h"
 #include "app/batch/sample_record.h"
 #include "kernels/core/pixels.h"
@@ -24,6 +25,8 @@ struct Capture {
   /// For EXR files.
   Layers layers = Layers::kOff;
   std::optional<SampleRecord> record;
+  /// May be null.
+  std::shared_ptr<const Compositing> compositing;
 };
 
 /// As its files hold it, with no colour below zero.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
+#include "app/batch/turntable.h"
 #include "app/project/inputs.h"
 #include "app/render/scene_defaults.h"
 #include "kernels/core/error.h"
@@ -12,66 +12,47 @@
 namespace lucida::batch {
 namespace {
 
-/// Steps back from a view that frames the model from one side, until it does from all sides.
-void frame_all_sides(const Bounds& bounds, ivec2 size, Params& params) {
-  if (bounds.empty()) return;
-  const kernels::Camera camera = render::camera_from(params);
-  const float narrowness = std::min(static_cast<float>(size.x) / static_cast<float>(size.y), 1.0F);
-  constexpr float kFill = 0.9F;
-  const float half_angle = std::atan(std::tan(camera.fov * kPi / 360) * narrowness * kFill);
-  const vec3 back = camera.eye - camera.target;
-  params.set(&render::Settings::Camera::eye,
-             camera.target + back * std::max(bounds.radius() / std::sin(half_angle) / length(back), 1.0F));
-}
-
-/// Anticlockwise, seen from above.
-glm::dvec3 turned(glm::dvec3 v, double degrees) {
-  const double angle = degrees * std::numbers::pi / 180;
-  return {v.x * std::cos(angle) + v.z * std::sin(angle), v.y, v.z * std::cos(angle) - v.x * std::sin(angle)};
-}
-
-/// Turning the camera and the environment one way shows the scene turned the other, with no new BVH.
-void turn_scene(Params& params, double degrees) {
-  const glm::dvec3 target = params[&render::Settings::Camera::target];
-  const glm::dvec3 eye = params[&render::Settings::Camera::eye];
-  params.set(&render::Settings::Camera::eye, vec3(target + turned(eye - target, -degrees)));
-  params.set(&render::Settings::Camera::up, vec3(turned(params[&render::Settings::Camera::up], -degrees)));
-  params.set(&render::Settings::Env::rotation,
-             std::remainder(params[&render::Settings::Env::rotation] - degrees, 360));
-}
+/// In frames. Key times are floats, so a whole number of frames can come out a little over.
+constexpr double kKeyRounding = 1e-3;
 
 }  // namespace
 
 int frame_count(const Sequence& sequence, const scene::Scene& scene, const Params& params) {
   const double seconds = duration_seconds(scene, params[&render::Settings::Scene::animation]);
-  if (sequence.kind == Sequence::Kind::kStill) return 1;
-  double frames = sequence.turntable_frames;
-  if (sequence.kind == Sequence::Kind::kAnimation) {
+  if (sequence.still()) return 1;
+  if (sequence.animates && !has_clips(scene)) {
     const scene::Model* only = scene.models.size() == 1 ? scene.models.find({0}) : nullptr;
-    if (!has_clips(scene))
-      throw UsageError((only != nullptr ? only->source : "the scene") + " has no animation");
-    // Key times are floats, so a whole number of frames can come out a little over.
-    frames = std::max(1.0, std::ceil(seconds * params[&render::Settings::Scene::fps] - 1e-3));
+    throw UsageError((only != nullptr ? only->source : "the scene") + " has no animation");
   }
+  double frames = sequence.turntable_frames;
+  if (frames == 0)
+    frames = std::max(1.0, std::ceil(seconds * params[&render::Settings::Scene::fps] - kKeyRounding));
   if (!(frames >= 1 && frames <= Sequence::kMaxFrames))
     throw UsageError(formatted("a sequence has from 1 to {} frames, not {}", Sequence::kMaxFrames, frames));
   return static_cast<int>(frames);
 }
 
-FrameParams::FrameParams(const Sequence& sequence, const project::Document& document)
+Frames::Frames(const Sequence& sequence, const project::Document& document)
     : sequence_(sequence),
+      scene_(document.scene),
+      count_(frame_count(sequence, scene_, document.params)),
       posed_(defaults_scene(document), render::time_from(document.params)),
       still_(document.params) {
   render::apply_scene_defaults(
       posed_, static_cast<float>(document.size.x) / static_cast<float>(document.size.y), still_);
   common_ = still_;
-  if (sequence.kind == Sequence::Kind::kStill) return;
+  if (sequence.still()) return;
   const bool in_file = render::file_camera(posed_, still_).has_value();
   const bool by_user =
       still_.is_set(&render::Settings::Camera::eye) || still_.is_set(&render::Settings::Camera::target);
-  if (sequence.kind == Sequence::Kind::kTurntable) {
-    if (!in_file && !by_user) frame_all_sides(posed_.bounds(), document.size, common_);
-  } else {
+  if (sequence.turntable_frames > 0) {
+    if (!in_file && !by_user) frame_sphere(posed_.bounds(), document.size, common_);
+    if (sequence.lights == Sequence::Lights::kStill) {
+      shown_.update(scene_, posed_.time());
+      still_lights_ = studio_lights(shown_);
+    }
+  }
+  if (sequence.animates) {
     common_.pin(&render::Settings::Ground::height);
     common_.pin(&render::Settings::Env::source);
     common_.pin(&render::Settings::View::auto_exposure);
@@ -82,17 +63,32 @@ FrameParams::FrameParams(const Sequence& sequence, const project::Document& docu
   for (const Param param : params_of<render::Settings::Camera>()) common_.pin(param);
 }
 
-Params FrameParams::at(int frame) {
-  Params params = common_;
-  if (sequence_.kind == Sequence::Kind::kTurntable)
-    turn_scene(params, 360.0 * frame / sequence_.turntable_frames);
-  if (sequence_.kind == Sequence::Kind::kAnimation)
-    params.set(&render::Settings::Scene::time, frame / params[&render::Settings::Scene::fps]);
-  if (!follows_camera_) return params;
-  posed_.update(posed_.scene(), render::time_from(params));
-  if (const std::optional<kernels::Camera> camera = render::file_camera(posed_, params))
-    render::apply_camera_defaults(posed_.scene(), *camera, params);
-  return params;
+double Frames::seconds_at(int frame) const {
+  const double fps = common_[&render::Settings::Scene::fps];
+  const double length = fps * duration_seconds(scene_, common_[&render::Settings::Scene::animation]);
+  const double rounds = length > kKeyRounding ? std::floor(frame / (length - kKeyRounding)) : 0;
+  return std::max(frame - rounds * length, 0.0) / fps;
+}
+
+Frames::Frame Frames::at(int frame) {
+  Frame shot{common_, scene_};
+  Params& params = shot.params;
+  if (sequence_.animates) params.set(&render::Settings::Scene::time, seconds_at(frame));
+  if (follows_camera_) {
+    posed_.update(posed_.scene(), render::time_from(params));
+    if (const std::optional<kernels::Camera> camera = render::file_camera(posed_, params))
+      render::apply_camera_defaults(posed_.scene(), *camera, params);
+  }
+  if (sequence_.turntable_frames == 0) return shot;
+
+  for (const Param param : params_of<render::Settings::Camera>()) params.pin(param);
+  const Turn turn{common_[&render::Settings::Camera::target], -360.0 * frame / count_};
+  turn_view(turn, params);
+  if (!still_lights_.empty()) {
+    shown_.update(scene_, render::time_from(params));
+    shot.scene = with_nodes_turned(shown_, still_lights_, turn);
+  }
+  return shot;
 }
 
 std::filesystem::path frame_path(const std::filesystem::path& pattern, int frame) {

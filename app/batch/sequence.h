@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "app/project/document.h"
-#include "app/scene/posed_scene.h"
+#include "app/scene/node_edits.h"
 
 namespace lucida::batch {
 
@@ -19,44 +19,60 @@ struct Range {
 };
 
 struct Sequence {
-  enum class Kind {
-    kStill,
-    /// The scene makes one turn about the vertical through the camera's target, under an environment that
-    /// stays put.
-    kTurntable,
-    /// The animation that scene.animation names, once through at scene.fps.
-    kAnimation
-  };
+  /// What a turntable does with the studio's lights. The camera and the environment always stay put.
+  enum class Lights { kStill, kTurn };
 
   static constexpr int kMaxFrames = 1'000'000;
 
-  Kind kind = Kind::kStill;
-  int turntable_frames = 120;
+  /// Unless it is 0, the scene makes one turn in so many frames, about the vertical through the camera's
+  /// target.
+  int turntable_frames = 0;
+  /// Plays the animation that scene.animation names at scene.fps: once through, or over and over for as long
+  /// as a turn lasts.
+  bool animates = false;
+  /// If unset, an export keeps them still for a video or under a look, and turns them otherwise.
+  std::optional<Lights> lights;
   /// Only these frames; an end past the last frame stops there.
   std::optional<Range> range;
+
+  bool still() const { return turntable_frames == 0 && !animates; }
 };
 
 /// Of the whole sequence. Throws a UsageError if the scene lacks the animation that it or `params` ask for.
 int frame_count(const Sequence& sequence, const scene::Scene& scene, const Params& params);
 
-/// The parameters that give each frame of a sequence as a still.
-class FrameParams {
+/// Each frame of a sequence as a still.
+class Frames {
  public:
-  /// The document is loaded and has a size. It takes time in proportion to the scene.
-  FrameParams(const Sequence& sequence, const project::Document& document);
+  struct Frame {
+    Params params;
+    scene::Scene scene;
+  };
 
+  /// The document is loaded and has a size. It takes time in proportion to the scene.
+  Frames(const Sequence& sequence, const project::Document& document);
+
+  int count() const { return count_; }
   /// The document's, with its scene's defaults.
   const Params& still() const { return still_; }
   /// It takes time in proportion to what moves.
-  Params at(int frame);
+  Frame at(int frame);
 
  private:
+  double seconds_at(int frame) const;
+
   Sequence sequence_;
+  scene::Scene scene_;
+  int count_;
+  /// The scene that gives the defaults, and the one that is shown.
   scene::PosedScene posed_;
+  scene::PosedScene shown_;
   Params still_;
   /// With all that the frames have in common made the user's own.
   Params common_;
   bool follows_camera_ = false;
+  /// Those that go round with the camera.
+  scene::NodeList still_lights_;
 };
 
 /// The last run of # in the file's name becomes the number, padded with zeros: "a_###.png" gives "a_007.png".

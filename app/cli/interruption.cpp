@@ -16,8 +16,9 @@ using Clock = std::chrono::steady_clock;
 /// `timeout` and job schedulers send one signal to the process and again to its group.
 constexpr auto kEcho = std::chrono::milliseconds(50);
 
-std::atomic<bool> defers_interrupt;
-std::atomic<bool> defers_term;
+std::atomic<Response> interrupt_response;
+std::atomic<Response> term_response;
+std::atomic<int> deferred_signal = SIGTERM;
 std::atomic<bool> finish;
 /// Since the clock's epoch; 0 until there is one.
 std::atomic<Clock::rep> first_signal;
@@ -28,16 +29,17 @@ void say(std::string_view text) {
 }
 
 void on_signal(int number) {
-  if (number == SIGINT ? defers_interrupt : defers_term) {
+  if (const Response response = number == SIGINT ? interrupt_response : term_response;
+      response != Response::kQuit) {
     const Clock::rep now = Clock::now().time_since_epoch().count();
     Clock::rep first = 0;
     if (!first_signal.compare_exchange_strong(first, now)) {
       if (Clock::duration(now - first) < kEcho) return;
-    } else if (number == SIGINT) {
+    } else {
+      deferred_signal = number;
+      if (response == Response::kCancel) return progress.cancel();
       finish = true;
       return say("\nlucida: writing the picture so far; press Ctrl-C again to quit at once\n");
-    } else {
-      return progress.cancel();
     }
   }
   remove_temporaries();
@@ -54,15 +56,15 @@ void quit_cleanly_on_signals() {
   for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
 }
 
-void defer_first_signal(bool term_too) {
-  defers_interrupt = true;
-  defers_term = term_too;
+void defer_first_signal(Response to_interrupt, Response to_term) {
+  interrupt_response = to_interrupt;
+  term_response = to_term;
 }
 
 const std::atomic<bool>& finish_flag() { return finish; }
 
 Progress& signal_progress() { return progress; }
 
-int interrupted_status() { return 128 + (finish ? SIGINT : SIGTERM); }
+int interrupted_status() { return 128 + deferred_signal; }
 
 }  // namespace lucida::cli

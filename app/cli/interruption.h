@@ -10,9 +10,11 @@ namespace lucida::cli {
 /// From now on, either signal ends the process at once, leaving no half-written file.
 void quit_cleanly_on_signals();
 
-/// From now on the first Ctrl-C only sets finish_flag(). So that a checkpoint can be saved, the first SIGTERM
-/// only cancels signal_progress(), if `term_too`.
-void defer_first_signal(bool term_too);
+/// Finishing only sets finish_flag(), and cancelling only cancels signal_progress().
+enum class Response { kQuit, kFinish, kCancel };
+
+/// From now on, this is what the first signal does. A second one quits.
+void defer_first_signal(Response to_interrupt, Response to_term);
 const std::atomic<bool>& finish_flag();
 Progress& signal_progress();
 

@@ -87,6 +87,8 @@ void print_csv_row(const Json& cells) {
 
 void print_render(const RenderReport& report) {
   const batch::ExportResult& result = report.result;
+  std::vector<std::filesystem::path> outputs = result.outputs;
+  outputs.insert(outputs.end(), result.videos.begin(), result.videos.end());
   print({{"demo", report.demo},
          {"scene", result.source.empty() ? Json() : Json(result.source)},
          {"device", report.device.id()},
@@ -105,7 +107,7 @@ void print_render(const RenderReport& report) {
          {"rays", result.stats.rays},
          {"mean", value_json(result.mean)},
          {"nonfinite_samples", result.stats.nonfinite_samples},
-         {"outputs", names(result.outputs)},
+         {"outputs", names(outputs)},
          {"warnings", result.warnings}});
 }
 

@@ -159,7 +159,8 @@ void add_device(CLI::App& app, Options& options) {
 }
 
 void add_outputs(CLI::App& app, Options& options) {
-  add_value(app, "-o,--output", "FILE", "A .png, .jpg, .exr or .pfm file; may repeat.",
+  add_value(app, "-o,--output", "FILE",
+            "A .png, .jpg, .exr or .pfm file, or for render a .mp4, .webm or .gif video; may repeat.",
             [&options](const std::string& path) { options.outputs.emplace_back(path); })
       ->required();
 }
@@ -186,19 +187,25 @@ CLI::App& add_command(CLI::App& app, Options& options, Command command, const st
 void add_sequence(CLI::App& app, Options& options) {
   batch::Sequence& sequence = options.sequence;
   CLI::Option* turntable = add_number(app, "--turntable", "Render one turn of the scene in this many frames.",
-                                      1, batch::Sequence::kMaxFrames, [&sequence](int frames) {
-                                        sequence.kind = batch::Sequence::Kind::kTurntable;
-                                        sequence.turntable_frames = frames;
-                                      });
-  CLI::Option* animate =
-      app.add_flag_callback(
-             "--animate", [&sequence] { sequence.kind = batch::Sequence::Kind::kAnimation; },
-             "Render the scene's animation as frames.")
-          ->excludes(turntable);
+                                      1, batch::Sequence::kMaxFrames,
+                                      [&sequence](int frames) { sequence.turntable_frames = frames; });
+  const auto take_lights = [&sequence](const std::string& text) {
+    const std::string name = CLI::detail::to_lower(std::string(stripped(text)));
+    if (name != "still" && name != "turn")
+      throw UsageError(formatted("--turntable-lights takes still or turn, not '{}'", text));
+    sequence.lights = name == "still" ? batch::Sequence::Lights::kStill : batch::Sequence::Lights::kTurn;
+  };
+  add_value(app, "--turntable-lights", "still|turn",
+            "Whether the lights stay with the camera or turn with the model. By default they are still in a "
+            "video or under a look, and turn otherwise.",
+            take_lights)
+      ->needs(turntable);
+  app.add_flag_callback(
+      "--animate", [&sequence] { sequence.animates = true; },
+      "Render the scene's animation as frames. It repeats for as long as a turntable lasts.");
   const Param fps = &render::Settings::Scene::fps;
-  add_number(app, "--fps", "An animation's frames a second; 24 by default.", fps->min, fps->max,
-             [&options](double value) { options.params.set(&render::Settings::Scene::fps, value); })
-      ->needs(animate);
+  add_number(app, "--fps", "Frames a second of an animation or a video; 24 by default.", fps->min, fps->max,
+             [&options](double value) { options.params.set(&render::Settings::Scene::fps, value); });
   add_value(app, "--frames", "A:B", "Only the frames from A up to, but not including, B.",
             [&sequence](const std::string& text) {
               sequence.range =
@@ -347,6 +354,8 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
       message.remove_prefix(kName.size());
     throw UsageError(formatted("{} (see --help)", message));
   }
+  if (app.get_subcommand("render")->count("--fps") > 0 && options.sequence.still())
+    throw UsageError("--fps requires --animate or --turntable (see --help)");
   if (options.command == Command::kBench && options.demos.empty()) options.demos = lab::demo_choices();
   if (options.samples) {
     options.params.set(&render::Settings::Render::first_sample, options.samples->begin);

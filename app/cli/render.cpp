@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "app/batch/outputs.h"
+#include "app/batch/video.h"
 #include "app/cli/commands.h"
 #include "app/cli/document.h"
 #include "app/cli/interruption.h"
@@ -19,9 +20,12 @@ std::string describe(const batch::ExportStatus& status) {
 
 batch::ExportResult export_with_bar(const Device& device, batch::ExportJob job) {
   ProgressBar bar;
+  const bool video = std::ranges::any_of(job.outputs, batch::is_video);
   job.on_status = [&](const batch::ExportStatus& status) {
     if (status.stage != batch::ExportStatus::Stage::kRendering) return;
-    defer_first_signal(!job.checkpoint.empty());
+    // Half a video is not worth an older whole one. Cancelling saves a checkpoint, and ends ffmpeg.
+    defer_first_signal(video ? Response::kCancel : Response::kFinish,
+                       video || !job.checkpoint.empty() ? Response::kCancel : Response::kQuit);
     bar.update(signal_progress().share(), describe(status));
   };
   job.on_warning = [&bar](const std::string& warning) {

@@ -89,6 +89,7 @@ void print_render(const RenderReport& report) {
   if (result.resumed_samples > 0) std::cout << "Resumed at " << result.resumed_samples << " spp\n";
   if (stats.converged) std::cout << "Reached the noise threshold\n";
   print_saved(result.outputs, result.frames);
+  print_saved(result.videos, 1);
 }
 
 void print_merge(const batch::MergeJob& job, const batch::MergeResult& result) {

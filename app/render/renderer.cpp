@@ -8,6 +8,7 @@
 #include "app/render/shutter.h"
 #include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
+#include "kernels/integrator/matte_pass.h"
 #include "kernels/integrator/object_query.h"
 #include "kernels/integrator/path_tracer.h"
 
@@ -93,12 +94,7 @@ struct Renderer::State {
     kernels::PathTracer::SampleHook blur;
     if (const Shutter shutter(device_scene->posed(), settings); shutter.blurs() && !frame) {
       blur = [this, shutter, opening](u32 sample, kernels::RenderView& now) {
-        device_scene->sync(scene, shutter.moment(sample), kernels::Origin::kKeep);
-        now = view(shutter.camera(device_scene->posed()), size);
-        // The fog and the ground stay where they were.
-        now.scene.centre = opening.scene.centre;
-        now.scene.radius = opening.scene.radius;
-        now.settings = opening.settings;
+        now = sample_view(shutter, opening, sample);
       };
     }
     stats = {.build_ms = stats.build_ms};
@@ -142,6 +138,17 @@ struct Renderer::State {
     start();
     device_scene->sync(scene, time, kernels::Origin::kKeep);
     return view(camera_from(settings.camera), pixels);
+  }
+
+  /// The scene at the moment of the sample that has this number in the whole picture.
+  kernels::RenderView sample_view(const Shutter& shutter, const kernels::RenderView& opening, u32 sample) {
+    device_scene->sync(scene, shutter.moment(sample), kernels::Origin::kKeep);
+    kernels::RenderView now = view(shutter.camera(device_scene->posed()), size);
+    // The fog and the ground stay where they were.
+    now.scene.centre = opening.scene.centre;
+    now.scene.radius = opening.scene.radius;
+    now.settings = opening.settings;
+    return now;
   }
 
   std::optional<Pick> cast(const kernels::RenderView& at, const Ray& ray, bool cull) {
@@ -267,6 +274,25 @@ std::optional<Renderer::Pick> Renderer::cast(vec3 origin, vec3 direction) {
 View<const u32> Renderer::node_ids(ivec2 size) {
   const kernels::RenderView view = state_->opening_view(size);
   return state_->query.id_layer(view, state_->device_scene->accelerator(), state_->device_scene->ids());
+}
+
+kernels::IdMattes Renderer::mattes(std::span<const kernels::MatteIds> nodes, const kernels::MatteIds& ground,
+                                   const Progress& progress) {
+  constexpr int kMostSamples = 1024;
+  State& s = *state_;
+  const kernels::RenderView opening = s.opening_view(s.size);
+  const Shutter shutter(s.device_scene->posed(), s.settings);
+  const auto scene_for = [&](u32 sample) -> kernels::MatteScene {
+    progress.check_cancelled();
+    kernels::RenderView view = opening;
+    if (shutter.blurs()) {
+      view = sample == kNone ? s.opening_view(s.size)
+                             : s.sample_view(shutter, opening, opening.settings.first_sample + sample);
+    }
+    return {view, &s.device_scene->accelerator(), s.device_scene->ids()};
+  };
+  return kernels::trace_mattes({nodes, ground, normalize(s.settings.camera.target - s.settings.camera.eye),
+                                static_cast<u32>(std::min(s.tracer.samples(), kMostSamples)), scene_for});
 }
 
 std::vector<std::byte> Renderer::save() const {

@@ -10,6 +10,7 @@
 #include "app/render/settings.h"
 #include "app/scene/scene.h"
 #include "kernels/exec/device.h"
+#include "kernels/film/id_mattes.h"
 
 namespace lucida::render {
 
@@ -57,6 +58,9 @@ class Renderer final : public Progressive {
   std::optional<Pick> cast(vec3 origin, vec3 direction);
   /// In device memory: the index of the node that each pixel's centre sees, or kNone.
   View<const u32> node_ids(ivec2 size);
+  /// Of a still's samples so far, or of their first 1,024. `nodes` has the ids to count, by index.
+  kernels::IdMattes mattes(std::span<const kernels::MatteIds> nodes, const kernels::MatteIds& ground,
+                           const Progress& progress);
 
   std::vector<std::byte> save() const override;
   void resume(std::span<const std::byte> state) override;

@@ -46,7 +46,7 @@ const Fields<Settings::Render>& Settings::Render::fields() {
     d.toggle(&Render::transparent, "render.transparent", "Transparent",
              "The environment lights the scene, but the background is left clear.");
     d.toggle(&Render::layers, "render.layers", "EXR layers",
-             "Keep each pixel's albedo, normal and depth, which EXR files then hold as layers.")
+             "EXR files also hold albedo, normal, depth, Z and Cryptomatte layers.")
         .invalidates(kPicture);
     d.choice(&Render::sampler, "render.sampler", "Sampler", {"sobol", "philox"},
              "Scrambled Sobol points, or independent numbers from cuRAND's Philox.");

@@ -1,5 +1,6 @@
 #include "kernels/core/color.h"
 #include "kernels/exec/launch.cuh"
+#include "kernels/post/metering.h"
 #include "kernels/post/resolve.h"
 #include "kernels/post/tone_map.h"
 
@@ -8,6 +9,7 @@ namespace {
 
 constexpr int kZonesAcross = 16;
 constexpr int kTapsAcross = 12;
+constexpr float kMiddleGrey = 0.18F;
 
 /// Not a number and negative values become 0; the ceiling keeps the curves' squares finite.
 LUCIDA_HD vec3 displayable(vec3 c) {
@@ -138,7 +140,6 @@ struct ChooseScale {
   View<float> scale;
 
   LUCIDA_HD void operator()(std::size_t /*i*/) const {
-    constexpr float kMiddleGrey = 0.18F;
     vec2 sum(0);
     for (std::size_t zone = 0; zone < readings.size; ++zone) sum += readings[zone];
     scale[0] = sum.y > 0 ? kMiddleGrey / exp2f(sum.x / sum.y) : 1;
@@ -146,6 +147,17 @@ struct ChooseScale {
 };
 
 }  // namespace
+
+std::optional<float> metered_stops(const Device& device, View<const vec4> pixels, ivec2 size,
+                                   bool transparent) {
+  const Buffer<float> zones(device, std::size_t{kZonesAcross} * kZonesAcross);
+  const Buffer<vec2> readings(device, zones.size());
+  launch(device, zones.size(), MeterZone{{pixels, size, transparent}, zones.view()});
+  launch(device, zones.size(), WeighZone{zones.view(), readings.view()});
+  vec2 sum(0);
+  for (const vec2 reading : readings.download()) sum += reading;
+  return sum.y > 0 ? std::optional(std::log2(kMiddleGrey) - sum.x / sum.y) : std::nullopt;
+}
 
 View<const float> Resolver::meter(const Device& device, View<const vec4> pixels, ivec2 size,
                                   bool transparent) {

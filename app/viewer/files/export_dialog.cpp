@@ -4,6 +4,7 @@
 #include <array>
 
 #include "app/base/file_bytes.h"
+#include "app/batch/video.h"
 #include "app/project/portable.h"
 #include "app/viewer/widgets/gui.h"
 #include "app/viewer/widgets/param_widgets.h"
@@ -17,7 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr ivec2 k4k{3840, 2160};
-constexpr int kMostTurntableFrames = 10000;
+constexpr ivec2 kHd{1920, 1080};
+constexpr float kLongestSeconds = 600;
 
 std::vector<Param> form_params() {
   return {&render::Settings::Render::spp,     &render::Settings::Render::seconds,
@@ -30,27 +32,48 @@ struct Quality {
   int samples;
   double seconds;
 };
-constexpr std::array<Quality, 3> kQualities = {{{"Draft", 16, 5}, {"Clean", 256, 20}, {"Best", 4096, 0}}};
-constexpr const Quality& kUsualQuality = kQualities[1];
+using Qualities = std::array<Quality, 3>;
+constexpr Qualities kStillQualities = {{{"Draft", 16, 5}, {"Clean", 256, 20}, {"Best", 4096, 0}}};
+/// A time limit would give some frames more noise than others.
+constexpr Qualities kFrameQualities = {{{"Draft", 8, 0}, {"Clean", 32, 0}, {"Best", 512, 0}}};
+constexpr std::size_t kUsualQuality = 1;
+
+const Qualities& qualities_of(bool still) { return still ? kStillQualities : kFrameQualities; }
+
+bool has_quality(const Params& params, const Quality& quality) {
+  return params[&render::Settings::Render::spp] == quality.samples &&
+         params[&render::Settings::Render::seconds] == quality.seconds;
+}
+
+void set_quality(Params& params, const Quality& quality, Params::Layer layer) {
+  params.set(&render::Settings::Render::spp, quality.samples, layer);
+  params.set(&render::Settings::Render::seconds, quality.seconds, layer);
+}
 
 struct Format {
   const char* name;
   const char* extension;
   const char* help;
 };
-constexpr std::array<Format, 3> kFormats = {{
+constexpr std::array<Format, 6> kFormats = {{
     {"PNG", ".png", "As on the screen, without loss. Opening it brings the scene back."},
     {"JPEG", ".jpg", "As on the screen, and small. It has no transparency and keeps no settings."},
     {"EXR", ".exr", "Linear radiance without exposure or tone mapping. Opening it brings the scene back."},
+    {"MP4", ".mp4", "A video that plays anywhere. It has no transparency."},
+    {"WebM", ".webm", "A video for web pages, which can be transparent."},
+    {"GIF", ".gif", "A loop in 256 colours. Keep it small: its files are large."},
 }};
+constexpr std::size_t kPictureFormats = 3;
 
 /// Empty unless it is one that can be written.
 std::string format_of(const fs::path& path) {
   const std::string extension = extension_of(path);
   if (extension == ".jpeg") return ".jpg";
-  return extension == ".png" || extension == ".jpg" || extension == ".exr" || extension == ".pfm" ? extension
-                                                                                                  : "";
+  return extension == ".pfm" || std::ranges::count(kFormats, extension, &Format::extension) > 0 ? extension
+                                                                                                : "";
 }
+
+bool has_alpha(const std::string& format) { return format != ".jpg" && format != ".mp4"; }
 
 std::string with_format(const std::string& path, const char* extension) {
   return format_of(path).empty() ? path + extension : fs::path(path).replace_extension(extension).string();
@@ -66,6 +89,7 @@ render::Denoise best_denoiser() {
 }
 
 std::string progress_text(const batch::ExportStatus& status) {
+  if (status.stage == batch::ExportStatus::Stage::kEncoding) return "Finishing the video";
   const std::string frame =
       status.frames > 1 ? formatted("Frame {} of {}: ", status.frame + 1, status.frames) : "";
   if (status.stage == batch::ExportStatus::Stage::kLoading) return frame + "Preparing";
@@ -74,11 +98,12 @@ std::string progress_text(const batch::ExportStatus& status) {
 }
 
 std::string summary(const batch::ExportResult& result, double seconds) {
-  const std::string what = result.frames > 1 ? formatted("{} frames, from ", result.frames) : "";
-  std::string news =
-      formatted("Saved {}{}\n{} x {}, {} a pixel, in {} s", what,
-                result.outputs.empty() ? "nothing" : result.outputs.front().string(), result.size.x,
-                result.size.y, counted(result.stats.samples, "sample"), rounded(seconds));
+  const std::vector<fs::path>& files = result.videos.empty() ? result.outputs : result.videos;
+  std::string news = formatted(
+      "Saved {}{}\n{}{} x {}, {} a pixel, in {} s", files.empty() ? "nothing" : files.front().string(),
+      files.size() > 1 ? formatted(" and {} more", files.size() - 1) : "",
+      result.frames > 1 ? formatted("{} frames of ", result.frames) : "", result.size.x, result.size.y,
+      counted(result.stats.samples, "sample"), rounded(seconds));
   for (const std::string& warning : result.warnings) news += "\n" + warning;
   return news;
 }
@@ -93,15 +118,14 @@ void ExportDialog::show(ivec2 window_size) {
   window_size_ = window_size;
   problem_.clear();
   const project::Document& document = session_.document();
-  size_ = document.size.x > 0 ? document.size : k4k;
   if (std::exchange(generation_, session_.generation()) != session_.generation()) {
     path_ = files_.suggested_path(".png").string();
-    sequence_ = {};
+    motion_ = {};
     settings_ = {};
-    settings_.set(&render::Settings::Render::spp, kUsualQuality.samples, Params::kDefault);
-    settings_.set(&render::Settings::Render::seconds, kUsualQuality.seconds, Params::kDefault);
+    set_quality(settings_, kStillQualities[kUsualQuality], Params::kDefault);
     settings_.set(&render::Settings::Render::denoise, best_denoiser(), Params::kDefault);
   }
+  size_ = document.size.x > 0 ? document.size : sequence().still() ? k4k : kHd;
   for (const Param param : form_params()) {
     // A saved project names the fast denoiser even if its author never chose it.
     const ParamValue& value = document.params.value(param);
@@ -109,7 +133,36 @@ void ExportDialog::show(ivec2 window_size) {
   }
 }
 
-void ExportDialog::draw_file_rows() {
+batch::Sequence ExportDialog::sequence() const {
+  const double frames = std::max(std::round(motion_.seconds * settings_[&render::Settings::Scene::fps]), 1.0);
+  return {
+      .turntable_frames = motion_.kind == Motion::kTurntable ? static_cast<int>(frames) : 0,
+      .animates = motion_.kind == Motion::kAnimation || (motion_.kind != Motion::kStill && motion_.animates),
+      .lights = motion_.still_lights ? batch::Sequence::Lights::kStill : batch::Sequence::Lights::kTurn};
+}
+
+/// The size and the quality that suit a still would take hours for a film, so they follow.
+void ExportDialog::set_motion(Motion::Kind kind) {
+  const Qualities& before = qualities_of(motion_.kind == Motion::kStill);
+  motion_.kind = kind;
+  const Qualities& after = qualities_of(motion_.kind == Motion::kStill);
+  if (&before == &after) return;
+  const auto* chosen = std::ranges::find_if(
+      before, [this](const Quality& quality) { return has_quality(settings_, quality); });
+  set_quality(settings_, after[kUsualQuality], Params::kDefault);
+  if (chosen != before.end()) set_quality(settings_, after[chosen - before.begin()], Params::kUser);
+  if (chosen == &before[kUsualQuality]) {
+    settings_.reset(&render::Settings::Render::spp);
+    settings_.reset(&render::Settings::Render::seconds);
+  }
+  const bool still = kind == Motion::kStill;
+  if (size_ == (still ? kHd : k4k)) size_ = still ? k4k : kHd;
+  const std::string path = bare_path(path_);
+  if (still ? batch::is_video(path) : path == files_.suggested_path(".png"))
+    path_ = with_format(path, still ? ".png" : ".mp4");
+}
+
+void ExportDialog::draw_file_rows(bool scene) {
   form_label("File", "The folder must exist. Frames get their numbers added, or in place of ####.");
   const float browse_width = em(5.5F);
   ImGui::SetNextItemWidth(-browse_width - ImGui::GetStyle().ItemSpacing.x);
@@ -119,14 +172,15 @@ void ExportDialog::draw_file_rows() {
   if (ImGui::Button("Browse...", {-FLT_MIN, 0})) {
     files_.browse({"Export to",
                    "Choose",
-                   {".png", ".jpg", ".jpeg", ".exr"},
+                   {".png", ".jpg", ".jpeg", ".exr", ".mp4", ".webm", ".gif"},
                    bare_path(path_),
                    [this](const std::string& path) { path_ = path; }});
   }
   form_label("Format", "It follows the name's ending.");
   const std::string current = format_of(bare_path(path_));
-  ButtonRow row(kFormats.size());
-  for (const Format& format : kFormats) {
+  const std::span formats = std::span(kFormats).first(scene ? kFormats.size() : kPictureFormats);
+  ButtonRow row(formats.size());
+  for (const Format& format : formats) {
     const bool chosen = current == format.extension || (current.empty() && &format == kFormats.data());
     if (row.button(format.name, chosen, format.help)) path_ = with_format(bare_path(path_), format.extension);
   }
@@ -138,11 +192,8 @@ void ExportDialog::draw_size_row() {
   ivec2 typed = size_;
   if (ImGui::InputInt2("##size", &typed.x)) size_ = glm::clamp(typed, 1, kLongestSide);
   form_label("", "");
-  const std::array<std::pair<const char*, ivec2>, 5> sizes = {{{"HD", {1920, 1080}},
-                                                               {"4K", k4k},
-                                                               {"8K", {7680, 4320}},
-                                                               {"Square", {2160, 2160}},
-                                                               {"Window", window_size_}}};
+  const std::array<std::pair<const char*, ivec2>, 5> sizes = {
+      {{"HD", kHd}, {"4K", k4k}, {"8K", {7680, 4320}}, {"Square", {2160, 2160}}, {"Window", window_size_}}};
   ButtonRow row(sizes.size());
   for (const auto& [name, size] : sizes) {
     if (row.button(name, size == size_, formatted("{} x {}", size.x, size.y))) size_ = size;
@@ -151,49 +202,60 @@ void ExportDialog::draw_size_row() {
 
 void ExportDialog::draw_quality_row() {
   form_label("Quality", "Each picture ends at the sample limit or the time limit, whichever comes first.");
-  ButtonRow row(kQualities.size());
-  for (const Quality& quality : kQualities) {
-    const bool chosen = settings_[&render::Settings::Render::spp] == quality.samples &&
-                        settings_[&render::Settings::Render::seconds] == quality.seconds;
-    if (!row.button(quality.name, chosen, "")) continue;
-    settings_.set(&render::Settings::Render::spp, quality.samples);
-    settings_.set(&render::Settings::Render::seconds, quality.seconds);
+  const Qualities& qualities = qualities_of(motion_.kind == Motion::kStill);
+  ButtonRow row(qualities.size());
+  for (const Quality& quality : qualities) {
+    if (row.button(quality.name, has_quality(settings_, quality), ""))
+      set_quality(settings_, quality, Params::kUser);
   }
 }
 
 void ExportDialog::draw_sequence_rows() {
-  using enum batch::Sequence::Kind;
   const bool animated = has_clips(session_.scene());
-  if (!animated && sequence_.kind == kAnimation) sequence_.kind = kStill;
-  form_label("Render", "One picture, or numbered frames.");
+  if (!animated) motion_.animates = false;
+  if (!animated && motion_.kind == Motion::kAnimation) set_motion(Motion::kStill);
+  form_label("Render", "One picture, or a film: a video, or numbered frames in a picture's format.");
   ButtonRow row(animated ? 3 : 2);
-  if (row.button("Still", sequence_.kind == kStill, "One picture.")) sequence_.kind = kStill;
-  if (row.button("Turntable", sequence_.kind == kTurntable, "One turn about the camera's target."))
-    sequence_.kind = kTurntable;
-  if (animated && row.button("Animation", sequence_.kind == kAnimation, "The timeline, once through."))
-    sequence_.kind = kAnimation;
-  if (sequence_.kind == kTurntable) {
-    form_label("Frames", "For the whole turn.");
-    ImGui::InputInt("##frames", &sequence_.turntable_frames, 0);
-    sequence_.turntable_frames = std::clamp(sequence_.turntable_frames, 1, kMostTurntableFrames);
-  } else if (sequence_.kind == kAnimation) {
-    draw_param_row(settings_, &render::Settings::Scene::fps, 0.1);
+  const auto offer = [&](const char* name, Motion::Kind kind, const char* help) {
+    if (row.button(name, motion_.kind == kind, help)) set_motion(kind);
+  };
+  offer("Still", Motion::kStill, "One picture.");
+  offer("Turntable", Motion::kTurntable, "The model makes one turn about the camera's target.");
+  if (animated) offer("Animation", Motion::kAnimation, "The timeline, once through.");
+  if (motion_.kind == Motion::kStill) return;
+
+  if (motion_.kind != Motion::kAnimation) {
+    form_label("Length", "In seconds.");
+    ImGui::InputFloat("##seconds", &motion_.seconds, 0, 0, "%g s");
+    motion_.seconds = motion_.seconds > 0 ? std::min(motion_.seconds, kLongestSeconds) : 0;
+  }
+  draw_param_row(settings_, &render::Settings::Scene::fps, 0.1);
+  if (motion_.kind == Motion::kTurntable) {
+    form_label("Lights stay still", "The model turns under them. Without this, they turn with it.");
+    ImGui::Checkbox("##still lights", &motion_.still_lights);
+  }
+  if (animated && motion_.kind != Motion::kAnimation) {
+    form_label("Play animation", "The timeline plays meanwhile, over and over.");
+    ImGui::Checkbox("##animates", &motion_.animates);
   }
 }
 
 void ExportDialog::draw_form() {
   const bool scene = session_.demo() == nullptr && session_.loaded();
-  if (!scene) sequence_ = {};
+  if (!scene) set_motion(Motion::kStill);
+  // A video's name asks for something that moves.
+  if (scene && motion_.kind == Motion::kStill && batch::is_video(bare_path(path_)))
+    set_motion(has_clips(session_.scene()) ? Motion::kAnimation : Motion::kTurntable);
   const std::string format = format_of(bare_path(path_));
   if (const Form form("export"); form) {
-    draw_file_rows();
+    draw_file_rows(scene);
     draw_size_row();
     if (scene) draw_sequence_rows();
     draw_quality_row();
     draw_param_row(settings_, &render::Settings::Render::spp);
     draw_param_row(settings_, &render::Settings::Render::seconds);
     if (scene) draw_param_row(settings_, &render::Settings::Render::denoise);
-    if (scene && format != ".jpg") draw_param_row(settings_, &render::Settings::Render::transparent);
+    if (scene && has_alpha(format)) draw_param_row(settings_, &render::Settings::Render::transparent);
     if (scene && format == ".exr") draw_param_row(settings_, &render::Settings::Render::layers);
   }
   if (!problem_.empty()) paragraph(problem_, kBadColor);
@@ -208,12 +270,12 @@ batch::ExportJob ExportDialog::job() const {
   const std::string format = format_of(typed);
   batch::ExportJob job{.document = portable_document(session_.document()),
                        .outputs = {fs::absolute(format.empty() ? typed + ".png" : typed)},
-                       .sequence = sequence_};
+                       .sequence = sequence()};
   job.document.size = size_;
   for (const Param param : form_params()) job.document.params.set_value(param, settings_.value(param));
   if (!settings_.is_set(&render::Settings::Scene::fps))
     job.document.params.reset(&render::Settings::Scene::fps);
-  if (format == ".jpg") job.document.params.reset(&render::Settings::Render::transparent);
+  if (!has_alpha(format)) job.document.params.reset(&render::Settings::Render::transparent);
   if (format != ".exr") job.document.params.reset(&render::Settings::Render::layers);
   return job;
 }
@@ -222,8 +284,10 @@ void ExportDialog::check_and_start() {
   try {
     batch::ExportJob checked = job();
     std::vector<fs::path> existing;
-    const bool still = sequence_.kind == batch::Sequence::Kind::kStill;
-    const int frames = still ? 1 : frame_count(sequence_, session_.scene(), checked.document.params);
+    const bool video = batch::is_video(checked.outputs.front());
+    if (video) batch::check_encoder(checked.outputs.front());
+    const bool still = checked.sequence.still() || video;
+    const int frames = still ? 1 : frame_count(checked.sequence, session_.scene(), checked.document.params);
     for (int frame = 0; frame < frames; ++frame) {
       const fs::path path =
           still ? checked.outputs.front() : batch::frame_path(checked.outputs.front(), frame);
@@ -262,7 +326,9 @@ void ExportDialog::update() {
     shown_ = false;
     announce_(summary(run->result, run->clock.ms() / 1000));
   } catch (const Cancelled&) {
-    problem_ = run->status.frame > 0 ? "Cancelled. The frames that were finished stay." : "";
+    problem_ = run->status.frame > 0 && !batch::is_video(bare_path(path_))
+                   ? "Cancelled. The frames that were finished stay."
+                   : "";
   } catch (const std::exception& error) {
     problem_ = error.what();
   }

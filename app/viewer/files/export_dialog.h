@@ -39,7 +39,19 @@ class ExportDialog {
     batch::ExportResult result;
   };
 
-  void draw_file_rows();
+  /// The form's choice of a sequence.
+  struct Motion {
+    enum Kind { kStill, kTurntable, kAnimation };
+
+    Kind kind = kStill;
+    float seconds = 10;
+    bool still_lights = true;
+    bool animates = false;
+  };
+
+  batch::Sequence sequence() const;
+  void set_motion(Motion::Kind kind);
+  void draw_file_rows(bool scene);
   void draw_size_row();
   void draw_quality_row();
   void draw_sequence_rows();
@@ -62,7 +74,7 @@ class ExportDialog {
   ivec2 window_size_{0};
   /// Only the keys that the form shows are read.
   Params settings_;
-  batch::Sequence sequence_;
+  Motion motion_;
   std::string problem_;
 
   std::shared_ptr<Run> run_;

@@ -28,7 +28,7 @@ TEST_P(Export, ProgressRisesToOneAcrossFramesOfALoadedScene) {
   const test::TempFolder folder;
   ExportJob job = small_job(folder);
   load_document(job.document);
-  job.sequence = {.kind = Sequence::Kind::kTurntable, .turntable_frames = 3};
+  job.sequence = {.turntable_frames = 3};
   Progress progress;
   std::vector<float> shares;
   job.on_status = [&](const ExportStatus&) { shares.push_back(progress.share()); };
@@ -61,7 +61,7 @@ TEST_P(Export, SavingTheModelOrTheSkyAgainInMidSequenceChangesNothing) {
   io::write_image(folder.path() / "sky.exr", ImageF({2, 1}, {1, 2, 3, 1}));
   job.document.params.set(&render::Settings::Env::source, folder.path() / "sky.exr");
   job.document.params.set(&render::Settings::Scene::fps, 3);
-  job.sequence.kind = Sequence::Kind::kAnimation;
+  job.sequence.animates = true;
   Progress progress;
   job.outputs = {folder.path() / "a#.exr"};
   export_document(device, job, progress);
@@ -88,7 +88,7 @@ TEST_P(Export, SavingTheModelOrTheSkyAgainInMidSequenceChangesNothing) {
 TEST_P(Export, FinishingEarlyKeepsTheFrameInProgressAndStartsNoOther) {
   const test::TempFolder folder;
   ExportJob job = small_job(folder);
-  job.sequence.kind = Sequence::Kind::kTurntable;
+  job.sequence.turntable_frames = 120;
   std::atomic<bool> finish = false;
   job.finish_early = &finish;
   job.on_status = [&finish](const ExportStatus& status) { finish = status.frame == 1; };
@@ -102,7 +102,7 @@ TEST_P(Export, FinishingEarlyKeepsTheFrameInProgressAndStartsNoOther) {
 TEST_P(Export, EachFrameOfASequenceIsWhatItIsAlone) {
   const test::TempFolder folder;
   ExportJob job = small_job(folder);
-  job.sequence = {.kind = Sequence::Kind::kTurntable, .turntable_frames = 30};
+  job.sequence = {.turntable_frames = 30};
   job.outputs = {folder.path() / "a#.png", folder.path() / "a#.pfm"};
   Progress progress;
   const ExportResult all = export_document(device, job, progress);
@@ -122,7 +122,7 @@ TEST_P(Export, AFrameThatCannotBeWrittenStopsTheLaterOnesAndTheCheckpoint) {
   const test::TempFolder folder;
   const std::filesystem::path blocked = folder.path() / "b3.jpg";
   ExportJob job = small_job(folder);
-  job.sequence = {.kind = Sequence::Kind::kTurntable, .turntable_frames = 20};
+  job.sequence = {.turntable_frames = 20};
   job.outputs = {folder.path() / "a#.png", folder.path() / "b#.jpg"};
   job.checkpoint = folder.path() / "checkpoint";
   job.on_status = [&blocked](const ExportStatus& status) {
@@ -141,7 +141,7 @@ TEST_P(Export, AFrameThatCannotBeWrittenStopsTheLaterOnesAndTheCheckpoint) {
 TEST_P(Export, CancellingASequenceKeepsTheFramesThatWereFinished) {
   const test::TempFolder folder;
   ExportJob job = small_job(folder);
-  job.sequence = {.kind = Sequence::Kind::kTurntable, .turntable_frames = 9};
+  job.sequence = {.turntable_frames = 9};
   job.checkpoint = folder.path() / "checkpoint";
   Progress progress;
   job.on_status = [&progress](const ExportStatus& status) {

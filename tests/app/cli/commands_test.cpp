@@ -39,7 +39,7 @@ TEST_F(CommandLine, BadUsageIsStatusTwo) {
                                        {"--samples 0:4 -o a.exr --demo light2d", "range of samples"},
                                        {"--frames 0:4", "turntable"},
                                        {"--turntable 0", "--turntable"},
-                                       {"--turntable 4 --animate", "--animate"},
+                                       {"--turntable 4 --animate", "no animation"},
                                        {"--turntable 4 --demo light2d", "no scene"},
                                        {"builtin:cornell --turntable 4 --frames 4:5", "no frame 4"},
                                        {"builtin:cornell --animate", "no animation"},

@@ -1,0 +1,86 @@
+#include "app/batch/turntable.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <glm/matrix.hpp>
+
+#include "app/render/settings.h"
+
+namespace lucida::batch {
+namespace {
+
+glm::dvec3 turned(glm::dvec3 v, double degrees) {
+  const double angle = degrees * std::numbers::pi / 180;
+  return {v.x * std::cos(angle) + v.z * std::sin(angle), v.y, v.z * std::cos(angle) - v.x * std::sin(angle)};
+}
+
+glm::dvec3 turned_point(glm::dvec3 point, const Turn& turn) {
+  return turn.centre + turned(point - turn.centre, turn.degrees);
+}
+
+/// As a lamp's bulb or a car's headlight is.
+bool is_fitted(const scene::PosedScene& posed, Id<scene::Node> id) {
+  const scene::Scene& scene = posed.scene();
+  if (!posed.bounds(id).empty()) return true;
+  const scene::Model* model = scene.models.find(scene.nodes[id].model);
+  if (model == nullptr) {
+    for (Id<scene::Node> above = id; above; above = scene.nodes[above].parent) {
+      if (scene.nodes[above].model) return true;
+    }
+    return false;
+  }
+  const scene::Light light = world_light(posed, id);
+  if (light.kind == scene::Light::Kind::kSun || scene.nodes.find(model->root) == nullptr) return false;
+  const Bounds box = posed.bounds(model->root);
+  constexpr float kReach = 0.05F;
+  return !box.empty() &&
+         distance(light.position, clamp(light.position, box.lo, box.hi)) <= kReach * box.radius();
+}
+
+}  // namespace
+
+void turn_view(const Turn& turn, Params& params) {
+  using Camera = render::Settings::Camera;
+  params.set(&Camera::eye, vec3(turned_point(params[&Camera::eye], turn)));
+  params.set(&Camera::target, vec3(turned_point(params[&Camera::target], turn)));
+  params.set(&Camera::up, vec3(turned(params[&Camera::up], turn.degrees)));
+  params.set(&render::Settings::Env::rotation,
+             std::remainder(params[&render::Settings::Env::rotation] + turn.degrees, 360));
+}
+
+scene::NodeList studio_lights(const scene::PosedScene& posed) {
+  scene::NodeList lights;
+  for (const Id<scene::Node> id : posed.lights()) {
+    if (!is_fitted(posed, id)) lights.push_back(id);
+  }
+  return topmost(posed.scene(), lights);
+}
+
+scene::Scene with_nodes_turned(const scene::PosedScene& posed, scene::NodeSpan nodes, const Turn& turn) {
+  scene::Scene scene = posed.scene();
+  glm::dmat4 change(scene::rotation_about({0, 1, 0}, turn.degrees));
+  change[3] = glm::dvec4(turned_point({0, 0, 0}, turn), 1);
+  for (const Id<scene::Node> id : nodes) {
+    const glm::dmat4 parent = posed.world(scene.nodes[id].parent);
+    if (!std::isnormal(determinant(parent))) continue;
+    std::shared_ptr<const glm::dmat4>& offset = scene.nodes.edit(id).parent_inverse;
+    offset = std::make_shared<const glm::dmat4>(inverse(parent) * change * parent *
+                                                (offset ? *offset : glm::dmat4(1)));
+  }
+  return scene;
+}
+
+void frame_sphere(const Bounds& bounds, ivec2 size, Params& params) {
+  if (bounds.empty()) return;
+  const kernels::Camera camera = render::camera_from(params);
+  const float narrowness = std::min(static_cast<float>(size.x) / static_cast<float>(size.y), 1.0F);
+  constexpr float kFill = 0.9F;
+  const float half_angle = std::atan(std::tan(camera.fov * kPi / 360) * narrowness * kFill);
+  const vec3 back = camera.eye - camera.target;
+  params.set(&render::Settings::Camera::eye,
+             camera.target + back * std::max(bounds.radius() / std::sin(half_angle) / length(back), 1.0F));
+}
+
+}  // namespace lucida::batch

@@ -1,0 +1,67 @@
+// A turntable as a denoised MP4, from the export dialog.
+//
+// It is small enough for two cores, unless LUCIDA_JOB_MODEL names a model: then it runs on the best device in
+// a 1920x1080 window, changes none of the dialog's defaults, and prints how long it took.
+#include <iostream>
+
+#include "kernels/core/format.h"
+#include "kernels/exec/timer.h"
+#include "tests/app/viewer/window/viewer_window.h"
+#include "tests/support/gltf.h"
+#include "tests/support/video.h"
+
+namespace lucida::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace test;
+
+TEST_F(ViewerWindow, ExportsATurntableAsAVideo) {
+  LUCIDA_SKIP_WITHOUT_FFMPEG();
+  const char* given = std::getenv("LUCIDA_JOB_MODEL");
+  const bool full = given != nullptr;
+  const fs::path model = full ? fs::absolute(given) : desktop->folder().write("card.glb", Gltf().glb());
+  device = full ? "auto" : "cpu";
+  quality = full ? Words{} : Words{"--spp", "4"};
+  ASSERT_NO_FATAL_FAILURE(start({model}, full ? ivec2(1920, 1080) : ivec2(800, 680)));
+  keep_screen("video-0-start");
+
+  open_dialog("ctrl+e");
+  type("turn.mp4");
+  if (!full) {
+    for (const char* words : {"\t", "96\t", "64\t", "0.5"}) type(words);
+  }
+  keep_screen("video-1-export");
+  const Stopwatch clock;
+  xdotool({"key", "Return"});
+  keep_screen("video-2-exporting");
+  const fs::path output = folder() / "turn.mp4";
+  ASSERT_TRUE(eventually([&] { return fs::exists(output); }, kGlance));
+  if (full) std::cout << formatted("From Enter to the file: {:.1f} s\n", clock.ms() / 1000);
+  keep_screen("video-3-done");
+  if (const char* place = std::getenv("LUCIDA_SCREENS"))
+    fs::copy(output, place, fs::copy_options::overwrite_existing);
+  EXPECT_EQ(quit()["error"], "");
+
+  const std::vector<Image8> frames = video_frames(output);
+  ASSERT_EQ(frames.size(), full ? 240U : 12U);
+  EXPECT_EQ(frames[0].size, full ? ivec2(1920, 1080) : ivec2(96, 64));
+  // The model turns, and what is behind it stays.
+  const Image8& side = frames[frames.size() / 4];
+  EXPECT_GT(mean_difference(frames[0], side), 1);
+  EXPECT_NEAR(frames[0].at(0, 0).g, side.at(0, 0).g, 2);
+}
+
+TEST_F(ViewerWindow, SaysThatFfmpegIsMissing) {
+  environment = {"PATH=" + folder().string()};
+  ASSERT_NO_FATAL_FAILURE(start({"builtin:cornell"}, {800, 680}));
+  open_dialog("ctrl+e");
+  type("turn.webm");
+  xdotool({"key", "Return"});
+  EXPECT_TRUE(shows_an_error());
+  keep_screen("video-no-ffmpeg");
+  EXPECT_FALSE(fs::exists(folder() / "turn.webm"));
+}
+
+}  // namespace
+}  // namespace lucida::viewer
