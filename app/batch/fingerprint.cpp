@@ -104,7 +104,9 @@ Fingerprint Fingerprinter::of(const Params& params, Invalidates least) const {
     for (const Param param : *list) {
       const bool apart = param == Param(&render::Settings::Render::first_sample) ||
                          param == Param(&render::Settings::Scene::fps);
-      if (param->invalidates < least || apart) continue;
+      const bool idle = param == Param(&render::Settings::Camera::metres_per_unit) &&
+                        params[&render::Settings::Camera::f_stop] == 0;
+      if (param->invalidates < least || apart || idle) continue;
       const std::string text = to_text(params.value(param));
       const auto file = param->is_path != nullptr ? digests_.find(text) : digests_.end();
       fingerprint.emplace_back(param->key, file != digests_.end() ? file->second : plain_or_digest(text));

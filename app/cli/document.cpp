@@ -27,6 +27,8 @@ void lay_over(Params& params, const Params& given) {
     params.reset(&render::Settings::Render::seconds);
   }
   if (given.is_set(&render::Settings::Scene::camera)) params.reset<render::Settings::Camera>();
+  if (given.is_set(&render::Settings::Camera::fov)) params.reset(&render::Settings::Camera::focal_length);
+  if (given.is_set(&render::Settings::Camera::aperture)) params.reset(&render::Settings::Camera::f_stop);
   for (const auto& [param, value] : given.values()) params.set_value(param, value);
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/lab/registry.h"
+#include "app/project/views.h"
 #include "app/scene/scene.h"
 
 namespace lucida::project {
@@ -20,6 +21,8 @@ struct Document {
   Params params;
   /// The size to export at; 0 if unset.
   ivec2 size{0};
+  /// In the order that a move takes them.
+  std::vector<NamedView> views;
   /// The models with all their edits, once it is `loaded`: see load_document().
   scene::Scene scene;
   bool loaded = false;

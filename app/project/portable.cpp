@@ -27,7 +27,9 @@ Params pinned(const Params& params, bool follows) {
   // Once the eye is the user's, a file's camera gives only its field of view, so all the rest must be kept
   // too.
   for (const Param param : params_of<render::Settings::Camera>()) {
-    if (params.is_set(param) || params.value(param) == param->default_value) continue;
+    if (params.is_set(param) || params.value(param) == param->default_value ||
+        param == Param(&render::Settings::Camera::metres_per_unit))
+      continue;
     portable.pin(param);
     portable.pin(&render::Settings::Camera::eye);
     portable.pin(&render::Settings::Camera::target);
@@ -39,13 +41,11 @@ Params pinned(const Params& params, bool follows) {
 void keep_focus(Params& params, const Params& afresh) {
   const render::Settings::Camera camera = params.get<render::Settings::Camera>();
   if (camera.target == afresh[&render::Settings::Camera::target]) return;
-  if (camera.aperture > 0 && camera.focus_distance == 0)
+  if (render::f_stop_of(camera) > 0 && camera.focus_distance == 0)
     params.set_value(&render::Settings::Camera::focus_distance,
                      shortest_decimal(distance(camera.eye, camera.target)));
-  for (const Param param : params_of<render::Settings::Camera>()) {
-    if (param != Param(&render::Settings::Camera::shutter))
-      params.set_value(param, afresh.value(param, Params::kFile), Params::kFile);
-  }
+  for (const Param param : view_params())
+    params.set_value(param, afresh.value(param, Params::kFile), Params::kFile);
 }
 
 }  // namespace

@@ -71,6 +71,9 @@ class UnknownKeys {
   std::size_t count_ = 0;
 };
 
+/// What a camera parameter is called in a view.
+inline std::string view_key(const ParamSpec& spec) { return spec.key.substr(spec.key.find('.') + 1); }
+
 /// JSON strings hold only UTF-8, but names of files, and in them, may be any bytes.
 OrderedJson text_json(const std::string& text);
 OrderedJson exact_json(const ParamValue& value);

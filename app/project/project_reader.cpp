@@ -30,6 +30,7 @@ class ProjectReader {
     if (const std::optional<JsonValue> demo = root.take("demo")) document_.demo = read_demo(*demo);
     if (const std::optional<JsonValue> size = root.take("size")) document_.size = picture_size(*size);
     if (std::optional<JsonValue> params = root.take("params")) read_params(*params);
+    root.each("views", [this](JsonValue& view) { read_view(view); });
     if (version == 1) {
       overrides_.version1 = read_version1(root, unknown_, document_);
     } else {
@@ -76,6 +77,25 @@ class ProjectReader {
       if (const std::optional<JsonValue> member = value.take(param->key))
         document_.params.set_value(param, member->value(*param));
     }
+    unknown_.note(value);
+  }
+
+  void read_view(JsonValue& value) {
+    std::vector<NamedView>& views = document_.views;
+    if (views.size() == kMaxViews) throw Error(formatted("a project may have at most {} views", kMaxViews));
+    const std::optional<JsonValue> given = value.take("name");
+    const std::string name = free_view_name(views, given ? given->text() : "");
+    if (given && name != stripped(given->text())) given->fail("a name that no other view has");
+    Params params;
+    for (const Param param : view_params()) {
+      const std::string key = view_key(*param);
+      const std::optional<JsonValue> member =
+          key == "eye" || key == "target" ? value.require(key) : value.take(key);
+      if (member) params.set_value(param, member->value(*param));
+    }
+    const render::Settings::Camera& camera = views.emplace_back(current_view(params, name)).camera;
+    if (camera.eye == camera.target)
+      throw Error(value.place + " has its eye and its target at the same point");
     unknown_.note(value);
   }
 

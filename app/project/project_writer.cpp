@@ -69,6 +69,17 @@ OrderedJson edit_json(const NodeEdit& edit, const std::map<u32, u32>& ids) {
   return json;
 }
 
+OrderedJson view_json(const NamedView& view) {
+  OrderedJson json = {{"name", text_json(view.name)}};
+  for (const auto& field : render::Settings::Camera::fields()) {
+    const std::string key = view_key(field.spec);
+    if (const ParamValue value = field.get(view.camera);
+        value != field.spec.default_value || key == "eye" || key == "target")
+      json[key] = exact_json(value);
+  }
+  return json;
+}
+
 void add_models(OrderedJson& json, const Overrides& overrides) {
   for (const ModelEntry& entry : overrides.models) json["models"].push_back(model_json(entry));
 }
@@ -136,6 +147,7 @@ std::string project_text(const Document& document, Params params, Overrides over
   for (const Param param : lab::all_params()) {
     if (params.is_set(param)) json["params"][param->key] = exact_json(params.value(param));
   }
+  for (const NamedView& view : document.views) json["views"].push_back(view_json(view));
   unconverted ? write_version1(*overrides.version1, json) : add_edits(json, overrides);
   return laid_out(json);
 }

@@ -4,6 +4,7 @@
 
 #include "app/base/wording.h"
 #include "app/render/scene_guesses.h"
+#include "app/render/scene_units.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
@@ -52,7 +53,9 @@ void apply_scene_defaults(const scene::PosedScene& posed, float aspect, Params& 
                                opened != nullptr ? opened->source : "the scene",
                                counted(scene_cameras(posed).size(), "camera")));
   }
-  const auto fov = static_cast<float>(params[&Settings::Camera::fov]);
+  const Param unit = &Settings::Camera::metres_per_unit;
+  params.set_value(unit, clamped(*unit, likely_metres_per_unit(posed.scene(), bounds)), Params::kFile);
+  const float fov = camera_from(params).fov;
   apply_camera_defaults(posed.scene(), camera ? *camera : framing_camera(bounds, fov, aspect, lit), params);
   if (const Param height = &Settings::Ground::height; !bounds.empty())
     params.set_value(height, clamped(*height, double{bounds.lo.y}), Params::kFile);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <glm/trigonometric.hpp>
+
 #include "app/render/environment_source.h"
 
 namespace lucida::render {
@@ -111,12 +113,29 @@ const Fields<Settings::Camera>& Settings::Camera::fields() {
         .flag("--target");
     d.vector(&Camera::up, "camera.up", "Up", -kUnbounded, kUnbounded, "The direction of the picture's top.");
     d.number(&Camera::fov, "camera.fov", "Field of view", 0.001, 179, "Vertical, in degrees.").flag("--fov");
+    d.number(
+         &Camera::focal_length, "camera.focal_length", "Focal length", 0, 1e4,
+         "In millimetres on a full-frame sensor, whose 24 mm are the picture's height. Unless it is 0, it "
+         "takes the place of camera.fov.")
+        .flag("--focal-length");
     d.toggle(&Camera::orthographic, "camera.orthographic", "Orthographic",
              "Parallel rays through the window that the field of view spans at the target.");
     d.number(&Camera::aperture, "camera.aperture", "Aperture", 0, 1e4,
              "Lens radius in scene units; 0 keeps everything sharp.");
+    d.number(&Camera::f_stop, "camera.f_stop", "F-stop", 0, 1e4,
+             "The focal length over the lens's diameter: 1.4 blurs much, 16 little. Unless it is 0, it takes "
+             "the place of camera.aperture.")
+        .flag("--f-stop");
     d.number(&Camera::focus_distance, "camera.focus_distance", "Focus distance", 0, 1e9,
              "In scene units; 0 focuses on the target.");
+    d.number(&Camera::shift_x, "camera.shift_x", "Shift right", -48, 48,
+             "Slides the picture to the right without turning the camera, in millimetres on the sensor.");
+    d.number(&Camera::shift_y, "camera.shift_y", "Shift up", -48, 48,
+             "Slides the picture up without tilting the camera, so that verticals stay parallel. 24 mm is "
+             "its height.");
+    d.number(&Camera::metres_per_unit, "camera.metres_per_unit", "Metres a unit", 1e-9, 1e9,
+             "The real length of a scene unit, for the f-stop and for walking. It starts at the file's, or "
+             "at a guess from the model's size.");
     d.number(&Camera::shutter, "camera.shutter", "Shutter", 0, 1,
              "The share of a frame's motion that blurs the picture. It starts at 0 in an animated scene.");
     return d.take();
@@ -202,15 +221,34 @@ Settings settings_from(const Params& params) {
           params.get<Settings::Scene>()};
 }
 
+double focal_length_of(const Settings::Camera& camera) {
+  return camera.focal_length > 0 ? camera.focal_length
+                                 : kSensorHeight / 2 / std::tan(glm::radians(camera.fov) / 2);
+}
+
+double f_stop_of(const Settings::Camera& camera) {
+  if (camera.f_stop > 0 || camera.aperture == 0) return camera.f_stop;
+  return focal_length_of(camera) / (2000 * camera.aperture * camera.metres_per_unit);
+}
+
 kernels::Camera camera_from(const Settings::Camera& camera) {
+  const double fov =
+      camera.focal_length > 0
+          ? std::min(glm::degrees(2 * std::atan(kSensorHeight / 2 / camera.focal_length)), 179.0)
+          : camera.fov;
+  const double aperture =
+      camera.f_stop > 0
+          ? std::min(focal_length_of(camera) / (2000 * camera.f_stop * camera.metres_per_unit), 1e9)
+          : camera.aperture;
   return {.eye = camera.eye,
           .target = camera.target,
           .up = camera.up,
-          .fov = static_cast<float>(camera.fov),
+          .fov = static_cast<float>(fov),
           .orthographic = camera.orthographic,
-          .aperture = static_cast<float>(camera.aperture),
+          .aperture = static_cast<float>(aperture),
           .focus_distance = static_cast<float>(camera.focus_distance),
-          .shutter = static_cast<float>(camera.shutter)};
+          .shutter = static_cast<float>(camera.shutter),
+          .shift = glm::dvec2(camera.shift_x, camera.shift_y) / kSensorHeight};
 }
 
 Invalidates invalidated(const Settings& before, const Settings& after) {

@@ -58,7 +58,14 @@ struct Settings {
     double aperture = 0;
     double focus_distance = 0;
     double shutter = 1;
+    /// Unless they are 0, these two take the place of `fov` and `aperture`: camera_from() has the outcome.
+    double focal_length = 0;
+    double f_stop = 0;
+    double shift_x = 0;
+    double shift_y = 0;
+    double metres_per_unit = 1;
 
+    bool operator==(const Camera&) const = default;
     static const Fields<Camera>& fields();
   } camera;
 
@@ -102,6 +109,13 @@ struct Settings {
 };
 
 Settings settings_from(const Params& params);
+
+/// Of a full-frame sensor, in millimetres. The picture's height stands for it, whatever its shape.
+constexpr double kSensorHeight = 24;
+/// In millimetres, whichever way the camera gives it.
+double focal_length_of(const Settings::Camera& camera);
+/// Likewise; 0 for a pinhole.
+double f_stop_of(const Settings::Camera& camera);
 kernels::Camera camera_from(const Settings::Camera& camera);
 inline kernels::Camera camera_from(const Params& params) {
   return camera_from(params.get<Settings::Camera>());

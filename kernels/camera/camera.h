@@ -19,6 +19,8 @@ struct Camera {
   float focus_distance = 0;
   /// The share of each object's motion that the picture shows, from 0 to 1.
   float shutter = 1;
+  /// Slides the picture right and up from the axis without turning the camera, in picture heights.
+  vec2 shift{0};
 };
 
 }  // namespace lucida::kernels

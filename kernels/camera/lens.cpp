@@ -7,7 +7,8 @@ namespace lucida::kernels {
 Lens::Lens(const Camera& camera, ivec2 size, vec3 origin)
     : eye_(camera.eye - origin),
       size_(size),
-      centre_(0.5F * vec2(size)),
+      centre_(0.5F * vec2(size) + static_cast<float>(size.y) * vec2(-camera.shift.x, camera.shift.y)),
+      middle_(0.5F * vec2(size)),
       aperture_(camera.aperture),
       shutter_(camera.shutter),
       orthographic_(camera.orthographic) {
@@ -32,8 +33,10 @@ Lens Lens::jittered(const Jitter& jitter) const {
 Lens Lens::thinned(int side) const {
   Lens coarse = *this;
   coarse.size_ = ceil_div(size_, ivec2(side));
-  coarse.centre_ = 0.5F * vec2(coarse.size_);
-  coarse.pitch_ *= static_cast<float>(side * glm::max(jitter_.side, 1));
+  const auto widening = static_cast<float>(side * glm::max(jitter_.side, 1));
+  coarse.middle_ = 0.5F * vec2(coarse.size_);
+  coarse.centre_ = coarse.middle_ + (centre_ - middle_) / widening;
+  coarse.pitch_ *= widening;
   coarse.jitter_ = {};
   return coarse;
 }

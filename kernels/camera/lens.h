@@ -53,7 +53,7 @@ class Lens {
   /// 0 in the middle of the picture, 1 at its edges, and infinite behind the camera.
   LUCIDA_HD float eccentricity(vec3 world) const {
     const vec3 at = locate(world);
-    return at.z > 0 ? glm::max(fabsf(at.x / centre_.x - 1), fabsf(at.y / centre_.y - 1)) : kInfinity;
+    return at.z > 0 ? glm::max(fabsf(at.x / middle_.x - 1), fabsf(at.y / middle_.y - 1)) : kInfinity;
   }
 
   /// The same view with a pixel for each of the jitter's squares, for ray() alone. The last row and column
@@ -107,8 +107,9 @@ class Lens {
   Frame frame_{};
   vec3 eye_{};
   ivec2 size_{};
-  /// Where the axis meets the picture, in pixels.
+  /// Where the axis meets the picture, and the picture's middle, in pixels. Lens shift parts them.
   vec2 centre_{};
+  vec2 middle_{};
   Jitter jitter_;
   /// A pixel's width: at unit distance, or everywhere if orthographic.
   float pitch_ = 0;

@@ -82,7 +82,7 @@ struct Flight : SceneBuilder {
 TEST_P(Frames, MotionVectorsLeadToWhereAPointWas) {
   // The view is 4 high in 40 pixels, so a move of 0.3 is one of 3 pixels.
   const kernels::Camera camera{.fov = glm::degrees(2 * std::atan(0.4F)), .orthographic = true};
-  for (const std::string kind : {"camera", "baked mesh", "instance", "sphere", "morph"}) {
+  for (const std::string kind : {"camera", "shift", "baked mesh", "instance", "sphere", "morph"}) {
     SceneBuilder built;
     const Id<scene::Node> node =
         kind == "sphere" ? built.add_sphere({}, 1, matte(1)) : built.add_sheet(1, 1, matte(1));
@@ -99,6 +99,7 @@ TEST_P(Frames, MotionVectorsLeadToWhereAPointWas) {
 
     kernels::Camera before = camera;
     if (kind == "camera") before.eye.x = before.target.x = 0.3F;
+    if (kind == "shift") before.shift.x = 3.0F / 40;
     if (kind == "baked mesh" || kind == "sphere") built.scene.nodes.edit(node).pose.move.x = 0.3F;
     uploaded.sync(built.scene, {1});
     const kernels::GBuffer gbuffer =

@@ -11,6 +11,7 @@ dvec3 direction_or(dvec3 v, dvec3 fallback) { return length(v) > 0 ? normalize(v
 
 Projection::Projection(const kernels::Camera& camera, dvec2 size)
     : size_(glm::max(size, 1.0)),
+      centre_(0.5 * size_ + size_.y * dvec2(-camera.shift.x, camera.shift.y)),
       eye_(camera.eye),
       distance_(camera.eye == camera.target ? 1 : distance(eye_, dvec3(camera.target))),
       forward_(direction_or(dvec3(camera.target) - eye_, {0, 0, -1})),
@@ -22,7 +23,7 @@ Projection::Projection(const kernels::Camera& camera, dvec2 size)
       orthographic_(camera.orthographic) {}
 
 Line Projection::ray(dvec2 pixel) const {
-  const dvec2 film = (pixel - 0.5 * size_) * pixel_size(1);
+  const dvec2 film = (pixel - centre_) * pixel_size(1);
   const dvec3 across = film.x * right_ - film.y * up_;
   return orthographic_ ? Line{eye_ + across, forward_} : Line{eye_, normalize(forward_ + across)};
 }

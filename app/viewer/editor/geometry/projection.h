@@ -38,7 +38,7 @@ class Projection {
   /// What is any nearer has no place in the picture.
   double nearest() const { return 1e-4 * distance_; }
   /// For a point from to_view() that is not too near.
-  dvec2 to_pixel(dvec3 view) const { return 0.5 * size_ + dvec2(view) / pixel_size(view.z); }
+  dvec2 to_pixel(dvec3 view) const { return centre_ + dvec2(view) / pixel_size(view.z); }
   std::optional<dvec2> project(dvec3 point) const;
   /// The part of a segment that is not too near.
   std::optional<std::array<dvec2, 2>> project(dvec3 from, dvec3 to) const;
@@ -53,6 +53,8 @@ class Projection {
 
  private:
   dvec2 size_;
+  /// Where the axis meets the picture.
+  dvec2 centre_;
   dvec3 eye_;
   double distance_;
   dvec3 forward_;

@@ -31,7 +31,8 @@ class EitherCamera : public testing::TestWithParam<bool> {
     return {.eye = target + 12.0F * random.direction(),
             .target = target,
             .fov = random.between(20, 70),
-            .orthographic = GetParam()};
+            .orthographic = GetParam(),
+            .shift = 0.3F * vec2(random.cube())};
   }
 
   /// Calls `check` for every handle of a kind, from many sides.
