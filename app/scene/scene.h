@@ -7,6 +7,7 @@
 
 #include "app/base/table.h"
 #include "app/scene/animation.h"
+#include "app/scene/label.h"
 #include "app/scene/light.h"
 #include "app/scene/pose.h"
 #include "kernels/camera/camera.h"
@@ -20,6 +21,7 @@ namespace lucida::scene {
 struct MaterialChanges;
 struct Model;
 struct Node;
+struct Pictures;
 
 /// Its maps are indices of the scene's textures.
 struct NamedMaterial {
@@ -83,7 +85,7 @@ struct Node {
   Id<Node> parent;
   /// As the file has it.
   glm::dmat4x3 local{1};
-  std::variant<std::monostate, MeshInstance, SphereInstance, Light, CameraInstance> content;
+  std::variant<std::monostate, MeshInstance, SphereInstance, Light, CameraInstance, Label> content;
   Pose pose;
   /// Keeps a node where it was when it got another parent. Null is the identity.
   std::shared_ptr<const glm::dmat4> parent_inverse;
@@ -149,6 +151,8 @@ struct Scene {
   /// Texture::image is the index of an image.
   Table<kernels::Texture> textures;
   Table<Image8> images;
+  /// What the user has put on materials and labels: see pictures.h. Null is none.
+  std::shared_ptr<const Pictures> pictures;
   Table<Skin> skins;
   Table<Animation> animations;
   /// Id 0 is the one that was opened, unless that has been deleted; the rest were added.

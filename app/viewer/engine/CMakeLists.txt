@@ -1,1 +1,1 @@
-lucida_library(engine COLD PUBLIC lucida_lab)
+lucida_library(engine COLD PUBLIC lucida_lab PRIVATE TBB::tbb)
