@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/base/file_bytes.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
@@ -14,6 +15,16 @@ std::string sequence_entry(const Sequence& sequence, Range frames, double fps) {
   if (sequence.turntable_frames > 0) {
     entry += formatted(" of a turntable of {}", sequence.turntable_frames);
     if (sequence.lights == Sequence::Lights::kStill) entry += " under still lights";
+  }
+  if (sequence.tour_frames > 0) {
+    u32 sum = 0;
+    for (const project::NamedView& view : sequence.views) {
+      Params params;
+      apply_view(view, params);
+      for (const auto& [param, value] : params.values()) sum = checksum(as_bytes(to_text(value)), sum);
+    }
+    entry += formatted(" of a {} of {} through the views {:08x}", sequence.tour_loops ? "loop" : "tour",
+                       sequence.tour_frames, sum);
   }
   if (sequence.animates) entry += formatted(" at {} a second", fps);
   return entry;

@@ -1,12 +1,14 @@
 #include "app/batch/export.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "app/base/wording.h"
 #include "app/batch/checkpointer.h"
 #include "app/batch/matte_names.h"
 #include "app/batch/output_writer.h"
 #include "app/batch/steady_exposure.h"
+#include "app/batch/view_paths.h"
 #include "app/io/image/image_io.h"
 #include "app/project/inputs.h"
 #include "app/project/overrides.h"
@@ -58,6 +60,42 @@ ExportJob with_defaults(ExportJob job) {
   return job;
 }
 
+/// One empty name if the views are not exported one by one.
+std::vector<std::string> take_names(const Sequence& sequence) {
+  return sequence.takes().empty() ? std::vector<std::string>(1) : view_file_names(sequence.takes());
+}
+
+/// A frame's pictures, or with no frame the videos.
+std::vector<fs::path> files_of(const ExportJob& job, const std::string& take, std::optional<int> frame) {
+  std::vector<fs::path> paths;
+  for (const fs::path& pattern : job.outputs) {
+    if (is_video(pattern) == frame.has_value()) continue;
+    paths.push_back(view_path(frame && !job.sequence.still() ? frame_path(pattern, *frame) : pattern, take));
+  }
+  return paths;
+}
+
+void check_views(const ExportJob& job) {
+  const Sequence& sequence = job.sequence;
+  if (sequence.tour_frames > 0 && sequence.turntable_frames > 0)
+    throw UsageError("a tour cannot be a turntable too");
+  if (sequence.tour_frames > 0 && sequence.views.size() < 2)
+    throw UsageError("a tour needs two or more views, which the viewer saves in a project");
+  const std::size_t takes = sequence.takes().size();
+  if (takes > 1 && !job.checkpoint.empty())
+    throw UsageError("a checkpoint holds one view: name it with --view");
+  for (const fs::path& path : job.outputs) {
+    if (takes > 1 && !names_view(path))
+      throw UsageError(formatted("{}: each view needs a file of its own, so put {} in the name",
+                                 path.string(), kViewPlaceholder));
+    if (takes == 0 && names_view(path)) {
+      throw UsageError(
+          formatted("{}: {} stands for a view's name, but {}", path.string(), kViewPlaceholder,
+                    sequence.tour_frames > 0 ? "a tour has several" : "the scene has no saved views"));
+    }
+  }
+}
+
 class Exporter {
  public:
   Exporter(const Device& device, const ExportJob& job, Progress& progress)
@@ -66,9 +104,8 @@ class Exporter {
         progress_(progress),
         demo_(lab::find_demo(job.document.demo)),
         base_(job.document),
-        writer_(device) {
-    for (const fs::path& path : job.outputs) (is_video(path) ? videos_ : pictures_).push_back(path);
-  }
+        takes_(take_names(job.sequence)),
+        writer_(device) {}
 
   ExportResult run() {
     check_job();
@@ -95,7 +132,7 @@ class Exporter {
       picture_ = std::move(renderer);
     }
     try {
-      export_frames();
+      for (; take_ < std::ssize(takes_) && !result_.finished_early; ++take_) export_frames();
     } catch (...) {
       writer_.finish();  // so that the checkpoint knows of every finished frame
       throw;
@@ -112,7 +149,7 @@ class Exporter {
   bool asked_to_finish() const { return job_.finish_early != nullptr && *job_.finish_early; }
   bool path_traced() const { return demo_ == nullptr; }
   /// For a step that counts from 0 to 1 by itself, which would make a sequence's bar jump about.
-  Progress* step_progress() { return still() ? &progress_ : &unshown_; }
+  Progress* step_progress() { return still() && takes_.size() == 1 ? &progress_ : &unshown_; }
 
   void warn(const std::string& warning) {
     if (std::ranges::count(result_.warnings, warning) > 0) return;
@@ -121,7 +158,15 @@ class Exporter {
   }
 
   void tell(Stage stage, int frame, int samples) const {
-    if (job_.on_status) job_.on_status({stage, frame - frames_.begin, frames_.size(), samples});
+    if (job_.on_status)
+      job_.on_status(
+          {stage, frame - frames_.begin, frames_.size(), samples, take_, static_cast<int>(takes_.size())});
+  }
+
+  /// With so much of this frame done.
+  void report(int frame, double share) {
+    const double of_take = (frame - frames_.begin + share) / frames_.size();
+    progress_.report(static_cast<float>((take_ + of_take) / static_cast<double>(takes_.size())));
   }
 
   void check_job() const {
@@ -135,12 +180,14 @@ class Exporter {
       throw UsageError(
           "a range of samples is rendered with view.pass=color; its layers hold the other passes");
     if (const auto range = job_.sequence.range; range && (still() || range->begin < 0 || range->size() < 1))
-      throw UsageError("a range of frames needs a turntable or an animation, and at least one frame");
-    for (const fs::path& path : pictures_) check_picture_name(path);
-    for (const fs::path& path : videos_) {
+      throw UsageError("a range of frames needs a turntable, a tour or an animation, and at least one frame");
+    if (!job_.sequence.views.empty() && !path_traced()) refuse("has no camera");
+    check_views(job_);
+    for (const fs::path& path : files_of(job_, takes_[0], 0)) check_picture_name(path);
+    for (const fs::path& path : videos()) {
       if (still())
         throw UsageError(path.string() +
-                         ": a video needs something that moves. Give --turntable or --animate");
+                         ": a video needs something that moves. Give --turntable, --tour or --animate");
       if (resumable()) {
         throw UsageError(path.string() +
                          ": a video cannot be resumed. Leave out --checkpoint, or render numbered frames");
@@ -168,7 +215,7 @@ class Exporter {
   }
 
   void check_videos() {
-    for (const fs::path& path : videos_) {
+    for (const fs::path& path : videos()) {
       const VideoSpec spec = video_spec(path);
       check_video(spec);
       if (const ivec2 size = spec.stored_size(); size != spec.size)
@@ -179,18 +226,11 @@ class Exporter {
     }
   }
 
-  std::vector<fs::path> outputs_of(int frame) const {
-    std::vector<fs::path> paths = pictures_;
-    if (still()) return paths;
-    for (fs::path& path : paths) path = frame_path(path, frame);
-    return paths;
-  }
+  std::vector<fs::path> outputs_of(int frame) const { return files_of(job_, takes_[take_], frame); }
+  std::vector<fs::path> videos() const { return files_of(job_, takes_[take_], {}); }
 
   void check_files(Range frames) const {
-    std::vector<fs::path> files = videos_;
-    for (int frame = frames.begin; frame < frames.end; ++frame) {
-      for (const fs::path& path : outputs_of(frame)) files.push_back(path);
-    }
+    const std::vector<fs::path> files = output_files(job_, frames);
     std::vector<fs::path> inputs = input_files(base_);
     inputs.insert(inputs.end(), job_.inputs.begin(), job_.inputs.end());
     check_destinations(files, inputs);
@@ -212,6 +252,7 @@ class Exporter {
 
   /// The scene in the document's own pose sets the view and the length of a sequence.
   void plan_frames() {
+    given_ = base_.params;
     const int count = plan_.emplace(job_.sequence, base_).count();
     for (const std::string& warning : scene_warnings(base_)) warn(warning);
     base_.params = plan_->still();
@@ -293,7 +334,7 @@ class Exporter {
         writer_.finish();
         checkpointer_->keep(*picture_, frame, stats);
       }
-      progress_.report(static_cast<float>((frame - frames_.begin + std::min(share, 1.0)) / frames_.size()));
+      report(frame, std::min(share, 1.0));
       tell(Stage::kRendering, frame, stats.samples);
       if (done) {
         result_.finished_early = share < 1;
@@ -331,7 +372,7 @@ class Exporter {
   /// Of the frame that has just converged. Null unless a file will hold them.
   std::shared_ptr<const Compositing> compositing_layers() {
     if (!path_traced() || !base_.params[&render::Settings::Render::layers] ||
-        std::ranges::none_of(pictures_, is_exr))
+        std::ranges::none_of(job_.outputs, is_exr))
       return nullptr;
     if (!matte_names_) matte_names_ = matte_names(base_.scene);
     return std::make_shared<const Compositing>(Compositing{
@@ -339,10 +380,15 @@ class Exporter {
   }
 
   void export_frames() {
+    if (take_ > 0) {
+      base_.params = given_;
+      base_.params = plan_.emplace(job_.sequence, base_, take_).still();
+    }
+    ++result_.views;
     if (const auto view = base_.params.get<render::Settings::View>();
         !still() && view.auto_exposure && view.pass == render::Aov::kColor)
       metered_ = metered_exposure(device_, *renderer_, *plan_, base_.size, progress_);
-    for (const fs::path& path : videos_) writer_.open_video(video_spec(path));
+    for (const fs::path& path : videos()) writer_.open_video(video_spec(path));
     std::optional<render::Picture> last;
     for (int frame = frames_.begin; frame < frames_.end && !result_.finished_early; ++frame) {
       const auto exists = [](const fs::path& path) { return fs::exists(path); };
@@ -352,10 +398,10 @@ class Exporter {
       last = export_frame(frame);
     }
     if (last) result_.mean = mean_color(device_, *last);
-    if (videos_.empty()) return;
+    if (videos().empty()) return;
     tell(Stage::kEncoding, frames_.end - 1, result_.stats.samples);
     writer_.close_videos(progress_);
-    result_.videos = videos_;
+    std::ranges::copy(videos(), std::back_inserter(result_.videos));
   }
 
   render::Picture export_frame(int frame) {
@@ -386,7 +432,7 @@ class Exporter {
       if (params[&render::Settings::Render::layers]) capture.layers = Layers::kSurface;
       if (to_merge) capture.layers = Layers::kAll;
     }
-    progress_.report(static_cast<float>(frame + 1 - frames_.begin) / static_cast<float>(frames_.size()));
+    report(frame, 1);
     const std::vector<fs::path> outputs = outputs_of(frame);
     writer_.write(capture, outputs, [this, frame, whole = !result_.finished_early] {
       if (checkpointer_ && !still() && whole) checkpointer_->pass(frame);
@@ -400,7 +446,8 @@ class Exporter {
                      still() ? "the picture" : formatted("frame {}", frame),
                      counted(stats.samples, "sample")));
     }
-    result_.finished_early |= asked_to_finish() && frame + 1 < frames_.end;
+    result_.finished_early |=
+        asked_to_finish() && (frame + 1 < frames_.end || take_ + 1 < std::ssize(takes_));
     return capture.picture;
   }
 
@@ -420,9 +467,11 @@ class Exporter {
   ExportResult result_;
   /// The job's document and, once that is loaded, its scene's defaults.
   project::Document base_;
-  /// The job's outputs, by kind.
-  std::vector<fs::path> pictures_;
-  std::vector<fs::path> videos_;
+  /// The document's own, before any view.
+  Params given_;
+  /// See take_names().
+  std::vector<std::string> takes_;
+  int take_ = 0;
   /// None for a demo.
   std::optional<Frames> plan_;
   /// The stops that stand in for auto exposure in a sequence.
@@ -441,6 +490,16 @@ class Exporter {
 };
 
 }  // namespace
+
+std::vector<fs::path> output_files(const ExportJob& job, Range frames) {
+  std::vector<fs::path> files;
+  for (const std::string& take : take_names(job.sequence)) {
+    std::ranges::move(files_of(job, take, {}), std::back_inserter(files));
+    for (int frame = frames.begin; frame < frames.end; ++frame)
+      std::ranges::move(files_of(job, take, frame), std::back_inserter(files));
+  }
+  return files;
+}
 
 ExportResult export_document(const Device& device, const ExportJob& job, Progress& progress) {
   return Exporter(device, with_defaults(job), progress).run();

@@ -19,12 +19,16 @@ struct ExportStatus {
   int frame = 0;
   int frames = 1;
   int samples = 0;
+  /// Likewise among the views that are exported one by one, each of which has those frames.
+  int view = 0;
+  int views = 1;
 };
 
 struct ExportJob {
   /// Its models are read once, unless it is loaded already.
   project::Document document;
   /// .png, .jpg, .exr or .pfm, which for a sequence are patterns: see frame_path(). Or .mp4, .webm or .gif.
+  /// Each of several views needs files of its own: see view_path().
   std::vector<std::filesystem::path> outputs;
   Sequence sequence;
   /// Files that no output may replace, besides those that the document refers to.
@@ -56,7 +60,9 @@ struct ExportResult {
   double load_ms = 0;
   /// Linear RGB.
   vec3 mean{0};
+  /// Of all the views.
   int frames = 0;
+  int views = 0;
   /// How many samples came from the checkpoint.
   int resumed_samples = 0;
   bool finished_early = false;
@@ -65,6 +71,9 @@ struct ExportResult {
   std::vector<std::filesystem::path> videos;
   std::vector<std::string> warnings;
 };
+
+/// The files that these frames go to: the videos, and then each frame's pictures, view after view.
+std::vector<std::filesystem::path> output_files(const ExportJob& job, Range frames);
 
 /// Blocks until the files are written; any thread may call it. A frame ends at render.spp, at render.seconds
 /// or once it has converged. Every output is checked before rendering starts. Throws Cancelled if `progress`

@@ -5,6 +5,7 @@
 
 #include "app/batch/turntable.h"
 #include "app/project/inputs.h"
+#include "app/project/view_move.h"
 #include "app/render/scene_defaults.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
@@ -24,7 +25,7 @@ int frame_count(const Sequence& sequence, const scene::Scene& scene, const Param
     const scene::Model* only = scene.models.size() == 1 ? scene.models.find({0}) : nullptr;
     throw UsageError((only != nullptr ? only->source : "the scene") + " has no animation");
   }
-  double frames = sequence.turntable_frames;
+  double frames = std::max(sequence.turntable_frames, sequence.tour_frames);
   if (frames == 0)
     frames = std::max(1.0, std::ceil(seconds * params[&render::Settings::Scene::fps] - kKeyRounding));
   if (!(frames >= 1 && frames <= Sequence::kMaxFrames))
@@ -32,7 +33,7 @@ int frame_count(const Sequence& sequence, const scene::Scene& scene, const Param
   return static_cast<int>(frames);
 }
 
-Frames::Frames(const Sequence& sequence, const project::Document& document)
+Frames::Frames(const Sequence& sequence, const project::Document& document, std::size_t take)
     : sequence_(sequence),
       scene_(document.scene),
       count_(frame_count(sequence, scene_, document.params)),
@@ -40,6 +41,11 @@ Frames::Frames(const Sequence& sequence, const project::Document& document)
       still_(document.params) {
   render::apply_scene_defaults(
       posed_, static_cast<float>(document.size.x) / static_cast<float>(document.size.y), still_);
+  if (!sequence.views.empty()) {
+    // A look turns its lights to the camera, but all the views are of one set.
+    still_.pin(&render::Settings::Env::rotation);
+    apply_view(sequence.views[take], still_);
+  }
   common_ = still_;
   if (sequence.still()) return;
   const bool in_file = render::file_camera(posed_, still_).has_value();
@@ -78,6 +84,11 @@ Frames::Frame Frames::at(int frame) {
     posed_.update(posed_.scene(), render::time_from(params));
     if (const std::optional<kernels::Camera> camera = render::file_camera(posed_, params))
       render::apply_camera_defaults(posed_.scene(), *camera, params);
+  }
+  if (sequence_.tour_frames > 0) {
+    // A loop's last frame leads into its first.
+    const int steps = sequence_.tour_loops ? count_ : std::max(count_ - 1, 1);
+    apply_move(sequence_.views, 1.0 * frame / steps, params, sequence_.tour_loops);
   }
   if (sequence_.turntable_frames == 0) return shot;
 

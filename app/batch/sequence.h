@@ -1,4 +1,4 @@
-// Turntables and animations: how many frames there are, what each shows and what its files are called.
+// Turntables, tours and animations: how many frames there are, what each shows and what its files are called.
 #pragma once
 
 #include <filesystem>
@@ -27,15 +27,25 @@ struct Sequence {
   /// Unless it is 0, the scene makes one turn in so many frames, about the vertical through the camera's
   /// target.
   int turntable_frames = 0;
+  /// Unless it is 0, the camera moves through the views in so many frames.
+  int tour_frames = 0;
+  /// The tour goes on from the last view to the first.
+  bool tour_loops = false;
   /// Plays the animation that scene.animation names at scene.fps: once through, or over and over for as long
-  /// as a turn lasts.
+  /// as a turn or a tour lasts.
   bool animates = false;
   /// If unset, an export keeps them still for a video or under a look, and turns them otherwise.
   std::optional<Lights> lights;
+  /// A tour's stops. Without a tour, each is exported in its turn; with none, the document's camera is.
+  std::vector<project::NamedView> views;
   /// Only these frames; an end past the last frame stops there.
   std::optional<Range> range;
 
-  bool still() const { return turntable_frames == 0 && !animates; }
+  bool still() const { return turntable_frames == 0 && tour_frames == 0 && !animates; }
+  /// The views that are exported one by one.
+  std::span<const project::NamedView> takes() const {
+    return std::span(views).first(tour_frames > 0 ? 0 : views.size());
+  }
 };
 
 /// Of the whole sequence. Throws a UsageError if the scene lacks the animation that it or `params` ask for.
@@ -49,11 +59,12 @@ class Frames {
     scene::Scene scene;
   };
 
-  /// The document is loaded and has a size. It takes time in proportion to the scene.
-  Frames(const Sequence& sequence, const project::Document& document);
+  /// The document is loaded and has a size. `take` counts among the sequence's takes(), if it has any. It
+  /// takes time in proportion to the scene.
+  Frames(const Sequence& sequence, const project::Document& document, std::size_t take = 0);
 
   int count() const { return count_; }
-  /// The document's, with its scene's defaults.
+  /// The document's, with its scene's defaults and the take's view.
   const Params& still() const { return still_; }
   /// It takes time in proportion to what moves.
   Frame at(int frame);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/batch/view_paths.h"
 #include "app/cli/terminal.h"
 #include "app/io/builtin/builtin.h"
 #include "app/project/file_kinds.h"
@@ -44,10 +45,30 @@ void lay_models_over(project::Document& document, const Options& options) {
 
 }  // namespace
 
+std::vector<project::NamedView> chosen_views(const Options& options, const project::Document& document) {
+  std::vector<project::NamedView> views;
+  views.reserve(options.views.size());
+  for (const std::string& name : options.views) views.push_back(find_view(document.views, name));
+  if (views.empty() &&
+      (options.sequence.tour_frames > 0 || std::ranges::any_of(options.outputs, batch::names_view)))
+    views = document.views;
+  Params given = options.params;
+  given.reset(&render::Settings::Scene::camera);
+  for (project::NamedView& view : views) {
+    Params params;
+    apply_view(view, params);
+    lay_over(params, given);
+    view = project::current_view(params, view.name);
+  }
+  return views;
+}
+
 project::OpenedDocument open_scene(const Options& options) {
   project::OpenedDocument opened = open_named(options);
   project::Document& document = opened.document;
   lay_over(document.params, options.params);
+  if (options.command == Command::kView && !options.views.empty())
+    apply_view(chosen_views(options, document).back(), document.params);
   if (!options.demos.empty()) document.demo = demo_name(options.demos.back());
   // The viewer's --size is that of its window.
   if (options.size && options.command != Command::kView) document.size = *options.size;

@@ -9,4 +9,8 @@ namespace lucida::cli {
 /// Reads a project or a captured picture, but loads no model. Prints the warnings that it returns.
 project::OpenedDocument open_scene(const Options& options);
 
+/// Those that --view names, or all if a tour or an output's name asks for them. The camera's options outrank
+/// their values.
+std::vector<project::NamedView> chosen_views(const Options& options, const project::Document& document);
+
 }  // namespace lucida::cli

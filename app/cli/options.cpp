@@ -184,6 +184,13 @@ CLI::App& add_command(CLI::App& app, Options& options, Command command, const st
   return *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
 }
 
+void add_views(CLI::App& app, Options& options) {
+  add_value(app, "--view", "NAME",
+            "One of the project's views; may repeat. {view} in an output's name stands for each, or without "
+            "this option for all.",
+            [&options](const std::string& name) { options.views.push_back(name); });
+}
+
 void add_sequence(CLI::App& app, Options& options) {
   batch::Sequence& sequence = options.sequence;
   CLI::Option* turntable = add_number(app, "--turntable", "Render one turn of the scene in this many frames.",
@@ -200,9 +207,16 @@ void add_sequence(CLI::App& app, Options& options) {
             "video or under a look, and turn otherwise.",
             take_lights)
       ->needs(turntable);
+  CLI::Option* tour =
+      add_number(app, "--tour",
+                 "Move the camera through the project's views, or those of --view, in this many frames.", 2,
+                 batch::Sequence::kMaxFrames, [&sequence](int frames) { sequence.tour_frames = frames; })
+          ->excludes(turntable);
+  app.add_flag("--loop", sequence.tour_loops, "The tour goes on from the last view back to the first.")
+      ->needs(tour);
   app.add_flag_callback(
       "--animate", [&sequence] { sequence.animates = true; },
-      "Render the scene's animation as frames. It repeats for as long as a turntable lasts.");
+      "Render the scene's animation as frames. It repeats for as long as a turntable or a tour lasts.");
   const Param fps = &render::Settings::Scene::fps;
   add_number(app, "--fps", "Frames a second of an animation or a video; 24 by default.", fps->min, fps->max,
              [&options](double value) { options.params.set(&render::Settings::Scene::fps, value); });
@@ -240,6 +254,7 @@ void add_render(CLI::App& app, Options& options) {
   add_scene(render, options);
   add_outputs(render, options);
   add_run_options(render, options);
+  add_views(render, options);
   add_sequence(render, options);
   add_long_runs(render, options);
 }
@@ -311,6 +326,7 @@ void declare(CLI::App& app, Options& options) {
       throw UsageError(formatted("'{}' is neither a subcommand nor a scene (see --help)", word));
   });
   add_run_options(app, options);
+  add_views(app, options);
   add_render(app, options);
   add_merge(app, options);
   add_bench(app, options);
@@ -355,7 +371,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     throw UsageError(formatted("{} (see --help)", message));
   }
   if (app.get_subcommand("render")->count("--fps") > 0 && options.sequence.still())
-    throw UsageError("--fps requires --animate or --turntable (see --help)");
+    throw UsageError("--fps requires --animate, --turntable or --tour (see --help)");
   if (options.command == Command::kBench && options.demos.empty()) options.demos = lab::demo_choices();
   if (options.samples) {
     options.params.set(&render::Settings::Render::first_sample, options.samples->begin);

@@ -29,6 +29,8 @@ struct Options {
   Format format = Format::kText;
   Params params;
 
+  /// By name or number. `sequence` does not have them yet.
+  std::vector<std::string> views;
   batch::Sequence sequence;
   /// It is in `params` too.
   std::optional<batch::Range> samples;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "app/base/wording.h"
 #include "app/batch/outputs.h"
 #include "app/batch/video.h"
 #include "app/cli/commands.h"
@@ -13,9 +14,11 @@ namespace lucida::cli {
 namespace {
 
 std::string describe(const batch::ExportStatus& status) {
-  const std::string samples = formatted("{} spp", status.samples);
-  return status.frames == 1 ? samples
-                            : formatted("frame {} of {}, {}", status.frame + 1, status.frames, samples);
+  std::string text;
+  if (status.views > 1) add_to_list(text, formatted("view {} of {}", status.view + 1, status.views));
+  if (status.frames > 1) add_to_list(text, formatted("frame {} of {}", status.frame + 1, status.frames));
+  add_to_list(text, formatted("{} spp", status.samples));
+  return text;
 }
 
 batch::ExportResult export_with_bar(const Device& device, batch::ExportJob job) {
@@ -40,9 +43,11 @@ batch::ExportResult export_with_bar(const Device& device, batch::ExportJob job) 
 void render(const Options& options) {
   quit_cleanly_on_signals();
   const project::OpenedDocument opened = open_scene(options);
+  batch::Sequence sequence = options.sequence;
+  sequence.views = chosen_views(options, opened.document);
   const batch::ExportJob job{.document = opened.document,
                              .outputs = options.outputs,
-                             .sequence = options.sequence,
+                             .sequence = sequence,
                              .inputs = {options.scene},
                              .part = options.samples && std::ranges::any_of(options.outputs, batch::is_exr),
                              .checkpoint = options.checkpoint,

@@ -80,7 +80,8 @@ void print_render(const RenderReport& report) {
     std::cout << "The checkpoint's frames are all there already\n";
     return;
   }
-  if (result.frames > 1) std::cout << result.frames << " frames of ";
+  const bool stills = result.frames == result.views;
+  if (result.frames > 1) std::cout << result.frames << (stills ? " views of " : " frames of ");
   std::cout << formatted("{}x{} at {} spp in {:.2f} s on {}", result.size.x, result.size.y, stats.samples,
                          stats.render_ms / 1000, device_name(report.device));
   if (stats.rays > 0)
@@ -88,7 +89,7 @@ void print_render(const RenderReport& report) {
   std::cout << '\n';
   if (result.resumed_samples > 0) std::cout << "Resumed at " << result.resumed_samples << " spp\n";
   if (stats.converged) std::cout << "Reached the noise threshold\n";
-  print_saved(result.outputs, result.frames);
+  print_saved(result.outputs, stills ? 1 : result.frames);
   print_saved(result.videos, 1);
 }
 

@@ -5,7 +5,9 @@
 
 #include "app/base/file_bytes.h"
 #include "app/batch/video.h"
+#include "app/batch/view_paths.h"
 #include "app/project/portable.h"
+#include "app/project/view_move.h"
 #include "app/viewer/widgets/gui.h"
 #include "app/viewer/widgets/param_widgets.h"
 #include "app/viewer/widgets/widgets.h"
@@ -35,7 +37,7 @@ struct Quality {
 using Qualities = std::array<Quality, 3>;
 constexpr Qualities kStillQualities = {{{"Draft", 16, 5}, {"Clean", 256, 20}, {"Best", 4096, 0}}};
 /// A time limit would give some frames more noise than others.
-constexpr Qualities kFrameQualities = {{{"Draft", 8, 0}, {"Clean", 32, 0}, {"Best", 512, 0}}};
+constexpr Qualities kFrameQualities = {{{"Draft", 4, 0}, {"Clean", 16, 0}, {"Best", 256, 0}}};
 constexpr std::size_t kUsualQuality = 1;
 
 const Qualities& qualities_of(bool still) { return still ? kStillQualities : kFrameQualities; }
@@ -90,8 +92,8 @@ render::Denoise best_denoiser() {
 
 std::string progress_text(const batch::ExportStatus& status) {
   if (status.stage == batch::ExportStatus::Stage::kEncoding) return "Finishing the video";
-  const std::string frame =
-      status.frames > 1 ? formatted("Frame {} of {}: ", status.frame + 1, status.frames) : "";
+  std::string frame = status.views > 1 ? formatted("View {} of {}: ", status.view + 1, status.views) : "";
+  if (status.frames > 1) frame += formatted("Frame {} of {}: ", status.frame + 1, status.frames);
   if (status.stage == batch::ExportStatus::Stage::kLoading) return frame + "Preparing";
   if (status.stage == batch::ExportStatus::Stage::kFinishing) return frame + "Finishing and writing";
   return frame + counted(status.samples, "sample") + " a pixel";
@@ -102,8 +104,8 @@ std::string summary(const batch::ExportResult& result, double seconds) {
   std::string news = formatted(
       "Saved {}{}\n{}{} x {}, {} a pixel, in {} s", files.empty() ? "nothing" : files.front().string(),
       files.size() > 1 ? formatted(" and {} more", files.size() - 1) : "",
-      result.frames > 1 ? formatted("{} frames of ", result.frames) : "", result.size.x, result.size.y,
-      counted(result.stats.samples, "sample"), rounded(seconds));
+      result.frames > result.views ? formatted("{} frames of ", result.frames) : "", result.size.x,
+      result.size.y, counted(result.stats.samples, "sample"), rounded(seconds));
   for (const std::string& warning : result.warnings) news += "\n" + warning;
   return news;
 }
@@ -134,17 +136,26 @@ void ExportDialog::show(ivec2 window_size) {
 }
 
 batch::Sequence ExportDialog::sequence() const {
-  const double frames = std::max(std::round(motion_.seconds * settings_[&render::Settings::Scene::fps]), 1.0);
+  const int frames =
+      static_cast<int>(std::lround(motion_.seconds * settings_[&render::Settings::Scene::fps]));
+  const bool tour = motion_.kind == Motion::kTour;
   return {
-      .turntable_frames = motion_.kind == Motion::kTurntable ? static_cast<int>(frames) : 0,
+      .turntable_frames = motion_.kind == Motion::kTurntable ? std::max(frames, 1) : 0,
+      .tour_frames = tour ? std::max(frames, 2) : 0,
+      .tour_loops = motion_.loops,
       .animates = motion_.kind == Motion::kAnimation || (motion_.kind != Motion::kStill && motion_.animates),
-      .lights = motion_.still_lights ? batch::Sequence::Lights::kStill : batch::Sequence::Lights::kTurn};
+      .lights = motion_.still_lights ? batch::Sequence::Lights::kStill : batch::Sequence::Lights::kTurn,
+      .views = tour || motion_.all_views ? session_.document().views : std::vector<project::NamedView>()};
 }
 
 /// The size and the quality that suit a still would take hours for a film, so they follow.
 void ExportDialog::set_motion(Motion::Kind kind) {
   const Qualities& before = qualities_of(motion_.kind == Motion::kStill);
-  motion_.kind = kind;
+  if (std::exchange(motion_.kind, kind) != kind) {
+    const auto legs = static_cast<double>(session_.document().views.size()) - 1;
+    motion_.seconds =
+        kind == Motion::kTour ? static_cast<float>(project::kSecondsPerView * legs) : Motion().seconds;
+  }
   const Qualities& after = qualities_of(motion_.kind == Motion::kStill);
   if (&before == &after) return;
   const auto* chosen = std::ranges::find_if(
@@ -163,7 +174,9 @@ void ExportDialog::set_motion(Motion::Kind kind) {
 }
 
 void ExportDialog::draw_file_rows(bool scene) {
-  form_label("File", "The folder must exist. Frames get their numbers added, or in place of ####.");
+  form_label("File",
+             "The folder must exist. Frames get their numbers added, or in place of ####, and views their "
+             "names, or in place of {view}.");
   const float browse_width = em(5.5F);
   ImGui::SetNextItemWidth(-browse_width - ImGui::GetStyle().ItemSpacing.x);
   if (std::exchange(focus_path_, false)) ImGui::SetKeyboardFocusHere();
@@ -214,14 +227,26 @@ void ExportDialog::draw_sequence_rows() {
   const bool animated = has_clips(session_.scene());
   if (!animated) motion_.animates = false;
   if (!animated && motion_.kind == Motion::kAnimation) set_motion(Motion::kStill);
+  const std::size_t views = session_.document().views.size();
+  if (views == 0) motion_.all_views = false;
+  if (views < 2 && motion_.kind == Motion::kTour) set_motion(Motion::kStill);
   form_label("Render", "One picture, or a film: a video, or numbered frames in a picture's format.");
-  ButtonRow row(animated ? 3 : 2);
+  ButtonRow row(animated != (views > 1) ? 3 : 2);
   const auto offer = [&](const char* name, Motion::Kind kind, const char* help) {
     if (row.button(name, motion_.kind == kind, help)) set_motion(kind);
   };
   offer("Still", Motion::kStill, "One picture.");
   offer("Turntable", Motion::kTurntable, "The model makes one turn about the camera's target.");
   if (animated) offer("Animation", Motion::kAnimation, "The timeline, once through.");
+  if (views > 1) offer("Tour", Motion::kTour, "The camera moves smoothly through the saved views.");
+  if (views > 0 && motion_.kind != Motion::kTour) {
+    form_label("Views", "Each saved view gets its name added to the file's.");
+    ButtonRow choice(2);
+    if (choice.button("This one", !motion_.all_views, "What the picture shows now."))
+      motion_.all_views = false;
+    if (choice.button(formatted("All saved ({})", views).c_str(), motion_.all_views, "One after another."))
+      motion_.all_views = true;
+  }
   if (motion_.kind == Motion::kStill) return;
 
   if (motion_.kind != Motion::kAnimation) {
@@ -233,6 +258,10 @@ void ExportDialog::draw_sequence_rows() {
   if (motion_.kind == Motion::kTurntable) {
     form_label("Lights stay still", "The model turns under them. Without this, they turn with it.");
     ImGui::Checkbox("##still lights", &motion_.still_lights);
+  }
+  if (motion_.kind == Motion::kTour) {
+    form_label("Loop", "The camera goes on from the last view back to the first.");
+    ImGui::Checkbox("##loops", &motion_.loops);
   }
   if (animated && motion_.kind != Motion::kAnimation) {
     form_label("Play animation", "The timeline plays meanwhile, over and over.");
@@ -271,6 +300,9 @@ batch::ExportJob ExportDialog::job() const {
   batch::ExportJob job{.document = portable_document(session_.document()),
                        .outputs = {fs::absolute(format.empty() ? typed + ".png" : typed)},
                        .sequence = sequence()};
+  if (fs::path& path = job.outputs.front(); !job.sequence.takes().empty() && !batch::names_view(path))
+    path.replace_filename(
+        formatted("{}-{}{}", path.stem().string(), batch::kViewPlaceholder, path.extension().string()));
   job.document.size = size_;
   for (const Param param : form_params()) job.document.params.set_value(param, settings_.value(param));
   if (!settings_.is_set(&render::Settings::Scene::fps))
@@ -284,13 +316,10 @@ void ExportDialog::check_and_start() {
   try {
     batch::ExportJob checked = job();
     std::vector<fs::path> existing;
-    const bool video = batch::is_video(checked.outputs.front());
-    if (video) batch::check_encoder(checked.outputs.front());
-    const bool still = checked.sequence.still() || video;
+    if (batch::is_video(checked.outputs.front())) batch::check_encoder(checked.outputs.front());
+    const bool still = checked.sequence.still();
     const int frames = still ? 1 : frame_count(checked.sequence, session_.scene(), checked.document.params);
-    for (int frame = 0; frame < frames; ++frame) {
-      const fs::path path =
-          still ? checked.outputs.front() : batch::frame_path(checked.outputs.front(), frame);
+    for (const fs::path& path : output_files(checked, {0, frames})) {
       if (std::error_code unknown; fs::exists(path, unknown)) existing.push_back(path);
     }
     files_.confirm_replacing(existing, [this, checked] { start(checked); });

@@ -41,12 +41,14 @@ class ExportDialog {
 
   /// The form's choice of a sequence.
   struct Motion {
-    enum Kind { kStill, kTurntable, kAnimation };
+    enum Kind { kStill, kTurntable, kAnimation, kTour };
 
     Kind kind = kStill;
     float seconds = 10;
     bool still_lights = true;
     bool animates = false;
+    bool loops = false;
+    bool all_views = false;
   };
 
   batch::Sequence sequence() const;

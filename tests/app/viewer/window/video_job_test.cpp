@@ -1,9 +1,10 @@
-// A turntable as a denoised MP4, from the export dialog.
+// Videos and views from the export dialog.
 //
-// It is small enough for two cores, unless LUCIDA_JOB_MODEL names a model: then it runs on the best device in
-// a 1920x1080 window, changes none of the dialog's defaults, and prints how long it took.
+// The turntable is small enough for two cores, unless LUCIDA_JOB_MODEL names a model: then it runs on the
+// best device in a 1920x1080 window, changes none of the dialog's defaults, and prints how long it took.
 #include <iostream>
 
+#include "app/io/image/image_io.h"
 #include "kernels/core/format.h"
 #include "kernels/exec/timer.h"
 #include "tests/app/viewer/window/viewer_window.h"
@@ -50,6 +51,38 @@ TEST_F(ViewerWindow, ExportsATurntableAsAVideo) {
   const Image8& side = frames[frames.size() / 4];
   EXPECT_GT(mean_difference(frames[0], side), 1);
   EXPECT_NEAR(frames[0].at(0, 0).g, side.at(0, 0).g, 2);
+}
+
+TEST_F(ViewerWindow, ExportsAllViewsAndATourOfThem) {
+  LUCIDA_SKIP_WITHOUT_FFMPEG();
+  constexpr ivec2 kAllViewsButton{390, 337};
+  constexpr ivec2 kTourButton{400, 310};
+  const std::string project =
+      desktop->folder().write("shot.lucida", R"({"lucida": 2, "source": "builtin:cornell",
+    "size": [32, 24], "views": [{"name": "a/b", "eye": [0, 1, 4], "target": [0, 1, 0]},
+                                {"name": "Side", "eye": [1, 1, 3], "target": [0, 1, 0], "fov": 60}]})");
+  ASSERT_NO_FATAL_FAILURE(start({project}, {800, 680}));
+  open_dialog("ctrl+e");
+  click(kAllViewsButton);
+  keep_screen("views-export");
+  xdotool({"key", "Return"});
+  ASSERT_TRUE(eventually([this] { return fs::exists(folder() / "shot-Side.png"); }));
+  ASSERT_TRUE(shows_a_dialog(false));
+  keep_screen("views-done");
+  const Image8 first = io::read_image(folder() / "shot-a_b.png");
+  const Image8 last = io::read_image(folder() / "shot-Side.png");
+  EXPECT_EQ(mean_difference(first, rendered(project, {"--view", "a/b"}, {32, 24})), 0);
+  EXPECT_EQ(mean_difference(last, rendered(project, {"--view", "Side"}, {32, 24})), 0);
+
+  open_dialog("ctrl+e");
+  click(kTourButton);
+  keep_screen("tour-export");
+  xdotool({"key", "Return"});
+  ASSERT_TRUE(eventually([this] { return fs::exists(folder() / "shot.mp4"); }));
+  const std::vector<Image8> frames = video_frames(folder() / "shot.mp4");
+  ASSERT_EQ(frames.size(), 72U);
+  EXPECT_LT(mean_difference(frames.front(), first), mean_difference(frames.front(), last) / 2);
+  EXPECT_LT(mean_difference(frames.back(), last), mean_difference(frames.back(), first) / 2);
 }
 
 TEST_F(ViewerWindow, SaysThatFfmpegIsMissing) {
