@@ -1,5 +1,8 @@
 # At install time: copies the licence notices of every conda package that is in `libraries` or compiled in.
-set(compiled_in cli11 cuda-cccl_linux-64 cuda-cudart-static_linux-64 glm libcurand-dev nlohmann_json)
+set(compiled_in cli11 cuda-cccl_linux-64 cuda-cudart-static_linux-64 font-ttf-ibm-plex-sans fontconfig glm
+  libcurand-dev nlohmann_json)
+# FreeType's notices are not in the package of its library, but in one of their own.
+list(APPEND compiled_in freetype)
 set(notices "${CMAKE_INSTALL_PREFIX}/share/doc/lucida/licences")
 set(index "Lucida includes these packages. Each one's notices are in the folder of its name.\n\n")
 
@@ -28,6 +31,9 @@ foreach(record ${records})
     continue()
   endif()
   list(REMOVE_ITEM unclaimed ${claimed})
+  if(claimed MATCHES "^lib/libfreetype")
+    continue()
+  endif()
 
   foreach(field name version license extracted_package_dir)
     string(JSON ${field} GET "${json}" ${field})

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <optional>
 
+#include "app/base/wording.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
@@ -44,7 +45,7 @@ std::optional<ParamValue> parse_as(ParamType type, std::string_view text) {
     case ParamType::kColor:
       return parse_vec3(text);
     case ParamType::kChoice:
-      return word;
+      return as_key(word);
     case ParamType::kText:
       break;
   }

@@ -15,6 +15,13 @@ std::string short_name(std::string_view text);
 /// On one line, and shortened if it is long.
 std::string in_quotes(std::string_view text);
 
+/// Keys and choices have "color", as glTF does. Users read "colour", and may type either.
+std::string as_read(std::string_view key);
+std::string as_key(std::string_view typed);
+
+/// To so many significant digits, or to a whole number, with no exponent and no trailing zeros: "10234",
+/// "0.25".
+std::string plain_number(double value, int digits);
 /// "1,234,567".
 std::string with_commas(u64 count);
 /// "1 sample" or "1,024 samples".

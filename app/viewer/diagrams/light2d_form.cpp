@@ -5,6 +5,7 @@
 
 #include "app/viewer/diagrams/light2d_editor.h"
 #include "app/viewer/widgets/gui.h"
+#include "app/viewer/widgets/number_fields.h"
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
@@ -38,8 +39,8 @@ void drag(const char* label, float* values, int count, Range range) {
                      "%.3f", kClamped);
 }
 
-void slide(const char* label, float& value, Range range, const char* format, ImGuiSliderFlags flags = 0) {
-  ImGui::SliderFloat(field(label).c_str(), &value, range.min, range.max, format, kClamped | flags);
+void slide(const char* label, float& value, Range range, bool logarithmic = false) {
+  slider(field(label).c_str(), value, range.min, range.max, plain_number(value, 4), logarithmic);
 }
 
 void edit_color(const char* label, vec3& color, Range range) {
@@ -53,22 +54,22 @@ void edit_geometry(Shape& shape, bool first) {
   if (!first) edit_word("Join above", shape.join, kJoinNames);
   drag("Position", &shape.position.x, 2, kPositionRange);
   drag("Size", &shape.size.x, shape.form == Form::kCircle ? 1 : 2, kSizeRange);
-  slide("Angle", shape.angle, {-180, 180}, "%.1f");
+  slide("Angle", shape.angle, {-180, 180});
   if (shape.form != Form::kPolygon) return;
-  ImGui::SliderInt(field("Sides").c_str(), &shape.sides, static_cast<int>(kSidesRange.min),
-                   static_cast<int>(kSidesRange.max), "%d", kClamped);
+  slider(field("Sides").c_str(), shape.sides, static_cast<int>(kSidesRange.min),
+         static_cast<int>(kSidesRange.max), std::to_string(shape.sides));
 }
 
 void edit_material(Material& material) {
   edit_word("Material", material.kind, kKindNames);
   edit_color("Colour", material.color, kColorRange);
   if (material.kind == Kind::kEmitter) {
-    slide("Strength", material.strength, kStrengthRange, "%.2f", ImGuiSliderFlags_Logarithmic);
-    slide("Spread", material.spread, kSpreadRange, "%.1f", ImGuiSliderFlags_Logarithmic);
+    slide("Strength", material.strength, kStrengthRange, true);
+    slide("Spread", material.spread, kSpreadRange, true);
   } else if (material.kind == Kind::kGlass) {
-    slide("Density", material.strength, kStrengthRange, "%.2f", ImGuiSliderFlags_Logarithmic);
-    slide("Index", material.ior, kIorRange, "%.3f");
-    slide("Dispersion", material.dispersion, kDispersionRange, "%.3f");
+    slide("Density", material.strength, kStrengthRange, true);
+    slide("Index", material.ior, kIorRange);
+    slide("Dispersion", material.dispersion, kDispersionRange);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "app/viewer/diagrams/canvas.h"
 #include "app/viewer/diagrams/diagrams.h"
+#include "app/viewer/widgets/number_fields.h"
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/format.h"
 
@@ -30,7 +31,7 @@ int step_control(int last) {
   if (ImGui::ArrowButton("back", ImGuiDir_Left)) --step;
   ImGui::SameLine();
   ImGui::SetNextItemWidth(10 * ImGui::GetFontSize());
-  ImGui::SliderInt("##step", &step, 0, last, "step %d");
+  slider("##step", step, 0, last, "step " + std::to_string(step));
   ImGui::SameLine();
   if (ImGui::ArrowButton("forward", ImGuiDir_Right)) step = step == last ? 0 : step + 1;
   return remembered("step", last) = std::clamp(step, 0, last);

@@ -6,6 +6,7 @@
 #include "app/viewer/editor/glyphs.h"
 #include "app/viewer/editor/model_inspector.h"
 #include "app/viewer/editor/painter.h"
+#include "app/viewer/widgets/number_fields.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
@@ -115,8 +116,7 @@ void draw_shutter(EditorContext& context) {
   const Param shutter = &render::Settings::Camera::shutter;
   double open = context.params()[&render::Settings::Camera::shutter];
   ImGui::SetNextItemWidth(-FLT_MIN);
-  if (ImGui::SliderScalar("##shutter", ImGuiDataType_Double, &open, &shutter->min, &shutter->max,
-                          "Shutter %.2f", ImGuiSliderFlags_AlwaysClamp))
+  if (slider("##shutter", open, shutter->min, shutter->max, formatted("Shutter {:.2f}", open)))
     context.set_param(shutter, open);
   tooltip("Motion blur: the share of a frame for which the shutter is open.");
 }

@@ -2,27 +2,29 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
-#include <fstream>
 #include <set>
-#include <string>
 
 #include <imgui.h>
 #include <imgui_internal.h>
 
 #include "app/viewer/session/background.h"
-#include "kernels/core/format.h"
+#include "app/viewer/widgets/system_fonts.h"
+#include "plex_sans.h"
 
 namespace lucida::viewer {
 namespace {
 
-constexpr float kFontSize = 15;
+/// In pixels. ImGui fits a font's whole line into its size, and Plex's line is 1.3 em.
+constexpr float kLineHeight = 15;
+constexpr float kPlexSize = 13.5F * 1.3F;
 
 struct Search {
   std::set<ImWchar> wanted;
   std::set<ImWchar> asked;
-  std::set<std::string> loaded;
-  Background<std::string> match;
+  std::set<FontFace> loaded;
+  /// Only the thread of `match` uses it.
+  std::optional<SystemFonts> installed;
+  Background<FontFace> match;
 };
 
 Search& search() {
@@ -30,45 +32,30 @@ Search& search() {
   return state;
 }
 
-/// Empty if fontconfig is not installed.
-std::string font_file_with(ImWchar character) {
-  const std::string command = formatted(
-      "fc-match --format=%{{file}} sans-serif:scalable=true:color=false:charset={:x} 2>/dev/null", character);
-  std::FILE* output = popen(command.c_str(), "re");  // NOLINT(bugprone-command-processor): our own words only
-  if (output == nullptr) return "";
-  std::array<char, 4096> path{};
-  const std::size_t length = std::fread(path.data(), 1, path.size(), output);
-  pclose(output);
-  return {path.data(), length};
-}
-
-bool add_font(const std::string& path, bool merge) {
+bool merge_font(const FontFace& face) {
   ImFontConfig config;
-  config.MergeMode = merge;
+  config.MergeMode = true;
+  config.FontNo = face.index;
   config.Flags = ImFontFlags_NoLoadError;
-  return std::ifstream(path) && search().loaded.insert(path).second &&
-         ImGui::GetIO().Fonts->AddFontFromFileTTF(path.c_str(), kFontSize, &config) != nullptr;
+  return !face.path.empty() && search().loaded.insert(face).second &&
+         ImGui::GetIO().Fonts->AddFontFromFileTTF(face.path.c_str(), kPlexSize, &config) != nullptr;
 }
 
 ImFont& font() { return *ImGui::GetIO().Fonts->Fonts[0]; }
 
 }  // namespace
 
+/// The first copy gives only the line's height, and the second the letters, which are larger.
 void load_font() {
-  // Where Debian, Fedora and Arch keep their usual sans-serif faces.
-  for (const char* path :
-       {"/usr/share/fonts/truetype/noto/NotoSans-Regular.ttf",
-        "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-        "/usr/share/fonts/truetype/liberation/LiberationSans-Regular.ttf",
-        "/usr/share/fonts/google-noto/NotoSans-Regular.ttf",
-        "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
-        "/usr/share/fonts/liberation-sans/LiberationSans-Regular.ttf",
-        "/usr/share/fonts/noto/NotoSans-Regular.ttf", "/usr/share/fonts/TTF/DejaVuSans.ttf"}) {
-    if (add_font(path, false)) return;
+  static constexpr std::array<ImWchar, 3> kEveryLetter = {1, IM_UNICODE_CODEPOINT_MAX, 0};
+  for (const bool letters : {false, true}) {
+    ImFontConfig config;
+    config.FontDataOwnedByAtlas = false;
+    config.MergeMode = letters;
+    config.GlyphExcludeRanges = letters ? nullptr : kEveryLetter.data();
+    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(plex_sans, sizeof(plex_sans) - 1,
+                                               letters ? kPlexSize : kLineHeight, &config);
   }
-  ImFontConfig config;
-  config.SizePixels = kFontSize;
-  ImGui::GetIO().Fonts->AddFontDefault(&config);
 }
 
 void want_glyphs(std::string_view words) {
@@ -83,16 +70,18 @@ void want_glyphs(std::string_view words) {
 
 bool add_wanted_font() {
   Search& state = search();
-  if (const std::optional<std::string> path = state.match.poll()) {
-    const bool readable = path->ends_with(".ttf") || path->ends_with(".otf") || path->ends_with(".ttc");
+  if (const std::optional<FontFace> face = state.match.poll()) {
     // The sizes in use remember which glyphs they did not find.
-    if (readable && add_font(*path, true)) ImFontAtlasFontDiscardBakes(ImGui::GetIO().Fonts, &font(), 0);
+    if (merge_font(*face)) ImFontAtlasFontDiscardBakes(ImGui::GetIO().Fonts, &font(), 0);
     return true;
   }
   while (!state.match.busy() && !state.wanted.empty()) {
     const ImWchar character = state.wanted.extract(state.wanted.begin()).value();
     if (font().IsGlyphInFont(character)) continue;
-    state.match.request([character](Progress&) { return font_file_with(character); });
+    state.match.request([&state, character](Progress&) {
+      if (!state.installed) state.installed.emplace();
+      return state.installed->face_with(character);
+    });
   }
   return state.match.busy();
 }

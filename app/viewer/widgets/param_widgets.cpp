@@ -4,6 +4,7 @@
 
 #include <imgui.h>
 
+#include "app/viewer/widgets/number_fields.h"
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/color.h"
 #include "kernels/core/error.h"
@@ -22,20 +23,19 @@ bool suits_slider(const ParamSpec& spec) { return spec.max - spec.min <= (spec.l
 template <class T>
 Edited edit_number(const ParamSpec& spec, T value, double step) {
   constexpr bool kWhole = std::is_integral_v<T>;
-  constexpr ImGuiDataType kType = kWhole ? ImGuiDataType_S64 : ImGuiDataType_Double;
   constexpr double kLargest = kWhole ? 4e18 : 1e30;
-  const char* format = kWhole ? "%lld" : "%.5g";
   const auto min = static_cast<T>(std::max(spec.min, -kLargest));
   const auto max = static_cast<T>(std::min(spec.max, kLargest));
   const auto speed = static_cast<float>(
       step > 0 ? step : std::max(0.005 * std::abs(static_cast<double>(value)), kWhole ? 0.2 : 0.001));
-  // Without NoRoundToFormat, a typed value would be cut to the digits that are shown.
-  const ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat;
-  const bool changed =
-      step == 0 && suits_slider(spec)
-          ? ImGui::SliderScalar(kId, kType, &value, &min, &max, format,
-                                flags | (spec.logarithmic ? ImGuiSliderFlags_Logarithmic : 0))
-          : ImGui::DragScalar(kId, kType, &value, speed, &min, &max, format, flags);
+  bool changed = false;
+  if (step == 0 && suits_slider(spec)) {
+    changed = slider(kId, value, min, max, plain_number(static_cast<double>(value), 5), spec.logarithmic);
+  } else if constexpr (kWhole) {
+    changed = ImGui::DragScalar(kId, ImGuiDataType_S64, &value, speed, &min, &max, "%lld");
+  } else {
+    changed = drag_number(kId, value, speed, min, max);
+  }
   return changed ? Edited(std::clamp(value, min, max)) : std::nullopt;
 }
 
@@ -44,9 +44,7 @@ Edited edit_vector(const ParamSpec& spec, vec3 value, double step) {
   const auto min = static_cast<float>(std::max(spec.min, -1e29));
   const auto max = static_cast<float>(std::min(spec.max, 1e29));
   const float speed = step > 0 ? static_cast<float>(step) : std::max(0.003F * length(value), 0.001F);
-  const bool changed =
-      ImGui::DragFloat3(kId, &value.x, speed, min, max, "%.3g", ImGuiSliderFlags_NoRoundToFormat);
-  return changed ? Edited(glm::clamp(value, min, max)) : std::nullopt;
+  return drag_vector(kId, value, speed, min, max) ? Edited(glm::clamp(value, min, max)) : std::nullopt;
 }
 
 /// A swatch that opens a picker. Both are in sRGB, as the screen is.
@@ -83,7 +81,9 @@ Edited edit_text(std::string value) {
 }
 
 Edited edit_choice(const std::string& value, std::span<const std::string> choices) {
-  const std::optional<std::size_t> picked = choose(kId, value, choices);
+  std::vector<std::string> labels(choices.size());
+  std::ranges::transform(choices, labels.begin(), as_read);
+  const std::optional<std::size_t> picked = choose(kId, as_read(value), labels);
   return picked ? Edited(choices[*picked]) : std::nullopt;
 }
 

@@ -22,5 +22,15 @@ TEST(Wording, AQuotedNameIsOneShortLineOfWholeCharacters) {
   EXPECT_EQ(in_quotes(start + "\xc3\xa9"), '"' + start + "...\"");
 }
 
+TEST(Wording, APlainNumberHasNoExponent) {
+  EXPECT_EQ(plain_number(10234.4, 3), "10234");
+  EXPECT_EQ(plain_number(1e7, 5), "10000000");
+  EXPECT_EQ(plain_number(-0.000012345, 3), "-0.0000123");
+  EXPECT_EQ(plain_number(0.25, 5), "0.25");
+  EXPECT_EQ(plain_number(99.96, 3), "100");
+  EXPECT_EQ(plain_number(-1e-30, 3), "0");
+  EXPECT_EQ(plain_number(0, 3), "0");
+}
+
 }  // namespace
 }  // namespace lucida
