@@ -22,6 +22,15 @@ void frame_selection(EditorContext& context) {
     box = {box.lo - margin, box.hi + margin};
   }
   camera = framing(camera, context.picture_size, box);
+  // The middle of a shifted picture is off the axis.
+  const Projection view(camera, context.picture_size);
+  const Line middle = view.ray(0.5 * view.size());
+  const vec3 aside =
+      middle.at(view.depth(view.target()) / dot(middle.direction, view.forward())) - view.target();
+  if (camera.shift != vec2(0)) {
+    camera.eye -= aside;
+    camera.target -= aside;
+  }
   context.set_param(&render::Settings::Camera::eye, camera.eye);
   context.set_param(&render::Settings::Camera::target, camera.target);
   context.set_param(&render::Settings::Camera::up, camera.up);
@@ -32,7 +41,7 @@ void focus_on(EditorContext& context, dvec3 point) {
   const Projection view = context.view();
   const double depth = view.depth(point);
   context.set_param(&render::Settings::Camera::focus_distance, shortest_decimal(static_cast<float>(depth)));
-  if (context.params()[&render::Settings::Camera::aperture] == 0) {
+  if (render::camera_from(context.params()).aperture == 0) {
     context.set_param(&render::Settings::Camera::aperture,
                       shortest_decimal(static_cast<float>(visible_aperture(view, depth))));
   }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/viewer/editor/inspector.h"
+#include "app/viewer/editor/lens_rows.h"
 #include "app/viewer/editor/model_inspector.h"
 #include "app/viewer/editor/outline.h"
 #include "app/viewer/editor/outliner.h"
@@ -117,18 +118,20 @@ void Editor::draw_ground() {
 
 void Editor::draw_camera() {
   if (!ready()) return;
+  if (const Form form("camera"); form) edit::draw_camera_choice(state_->context);
+}
+
+void Editor::draw_focus() {
+  if (!ready()) return;
   edit::EditorContext& context = state_->context;
   edit::ToolChoice& tool = state_->overlay.tool;
-  if (const Form form("lens"); form) {
-    edit::draw_camera_choice(context);
-    constexpr const char* kHelp =
-        "Then click what should be sharp. If the aperture is 0, that opens it too. (4)";
-    form_label("Depth of field", kHelp);
+  if (const Form form("focus"); form) {
+    edit::draw_f_stop(context.params());
+    draw_param_row(context.params(), &render::Settings::Camera::focus_distance, 4 * context.length_step());
+    form_label("", "");
     if (ImGui::Button(tool.focusing() ? "Now click in the picture" : "Click to focus", {-FLT_MIN, 0}))
       tool.choose(edit::Tool::kFocus);
-    tooltip(kHelp);
-    draw_param_row(context.params(), &render::Settings::Camera::aperture, 0.2 * context.length_step());
-    draw_param_row(context.params(), &render::Settings::Camera::focus_distance, 4 * context.length_step());
+    tooltip("Then click what should be sharp. If all is sharp so far, that opens the lens too. (4)");
   }
 }
 

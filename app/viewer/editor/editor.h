@@ -32,8 +32,10 @@ class Editor {
   /// A row of buttons that add a light of each kind.
   void draw_add_light();
   void draw_ground();
-  /// The file's cameras, click to focus, aperture and focus distance.
+  /// The choice among the file's cameras.
   void draw_camera();
+  /// The f-stop, the focus distance and click to focus.
+  void draw_focus();
   /// For a file that has any.
   void draw_variants();
 

@@ -33,6 +33,7 @@ void Panel::follow_the_user() {
   const bool opened = std::exchange(generation_, session_.generation()) != session_.generation();
   if (opened || std::ranges::count(tabs, page_, &Tab::second) == 0) page_ = tabs.front().second;
   if (editor_.take_attention() && session_.demo() == nullptr) page_ = Page::kObjects;
+  if (camera_.take_attention()) page_ = Page::kCamera;
 }
 
 bool Panel::draw_lab_header() {
@@ -98,7 +99,7 @@ bool Panel::draw(const Region& where, const EngineStatus& status, const Screen& 
       draw_objects_page(editor_);
       break;
     case Page::kCamera:
-      draw_camera_page(session_, editor_);
+      camera_page_.draw();
       break;
     case Page::kPicture:
       draw_picture_page(session_.params());

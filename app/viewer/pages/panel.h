@@ -1,6 +1,7 @@
 // The panel at the window's left: what is open, and a row of pages.
 #pragma once
 
+#include "app/viewer/pages/camera_page.h"
 #include "app/viewer/pages/device_page.h"
 #include "app/viewer/pages/scene_pages.h"
 #include "app/viewer/pages/timings_page.h"
@@ -12,8 +13,13 @@ enum class Page { kLight, kObjects, kCamera, kPicture, kSettings, kTimings, kDev
 
 class Panel {
  public:
-  Panel(Session& session, Editor& editor, FileActions& files, std::string gl_renderer)
-      : session_(session), editor_(editor), files_(files), device_(std::move(gl_renderer)) {}
+  Panel(Session& session, Editor& editor, CameraControl& camera, FileActions& files, std::string gl_renderer)
+      : session_(session),
+        editor_(editor),
+        camera_(camera),
+        files_(files),
+        camera_page_(session, editor, camera),
+        device_(std::move(gl_renderer)) {}
 
   /// In the pointer's units.
   static float width();
@@ -30,9 +36,11 @@ class Panel {
 
   Session& session_;
   Editor& editor_;
+  CameraControl& camera_;
   FileActions& files_;
   Page page_ = Page::kLight;
   int generation_ = 0;
+  CameraPage camera_page_;
   TimingsPage timings_;
   DevicePage device_;
 };

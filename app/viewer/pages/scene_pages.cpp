@@ -73,16 +73,6 @@ void draw_objects_page(Editor& editor) {
   ImGui::EndChild();
 }
 
-void draw_camera_page(Session& session, Editor& editor) {
-  Params& params = session.params();
-  editor.draw_camera();
-  if (section("View")) {
-    draw_params(params, {&render::Settings::Camera::fov, &render::Settings::Camera::orthographic,
-                         &render::Settings::Camera::shutter, &render::Settings::Camera::eye,
-                         &render::Settings::Camera::target, &render::Settings::Camera::up});
-  }
-}
-
 void draw_picture_page(Params& params) {
   const std::vector<Param> look = {
       &render::Settings::View::exposure,     &render::Settings::View::auto_exposure,

@@ -11,7 +11,6 @@ void draw_scene_summary(const Session& session);
 
 void draw_light_page(Session& session, Editor& editor, FileActions& files);
 void draw_objects_page(Editor& editor);
-void draw_camera_page(Session& session, Editor& editor);
 void draw_picture_page(Params& params);
 
 }  // namespace lucida::viewer

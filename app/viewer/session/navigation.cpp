@@ -73,4 +73,11 @@ void fly(kernels::Camera& camera, vec3 amount) {
   shift(camera, axes.distance * (amount.x * axes.right + amount.y * axes.vertical + amount.z * axes.forward));
 }
 
+vec3 heading(const kernels::Camera& camera) {
+  const Axes axes = axes_of(camera);
+  const vec3 level(1, 0, 1);
+  return length(axes.forward * level) > 1e-3F ? normalize(axes.forward * level)
+                                              : normalize(cross(vec3(0, 1, 0), axes.right));
+}
+
 }  // namespace lucida::viewer

@@ -15,5 +15,7 @@ void pan(kernels::Camera& camera, vec2 offset);
 void zoom(kernels::Camera& camera, float steps);
 /// Moves right, up and forwards by these multiples of the distance to the target.
 void fly(kernels::Camera& camera, vec3 amount);
+/// The level unit direction that the camera faces. Looking straight down, it is the picture's top.
+vec3 heading(const kernels::Camera& camera);
 
 }  // namespace lucida::viewer

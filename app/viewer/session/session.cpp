@@ -49,9 +49,10 @@ void Session::set_camera(const kernels::Camera& camera) {
 }
 
 void Session::reset_camera() {
-  for (const Param param :
-       std::vector<Param>{&render::Settings::Camera::eye, &render::Settings::Camera::target,
-                          &render::Settings::Camera::up, &render::Settings::Camera::fov})
+  for (const Param param : std::vector<Param>{
+           &render::Settings::Camera::eye, &render::Settings::Camera::target, &render::Settings::Camera::up,
+           &render::Settings::Camera::fov, &render::Settings::Camera::focal_length,
+           &render::Settings::Camera::shift_x, &render::Settings::Camera::shift_y})
     params().reset(param);
   if (!loaded()) return;
   const Params afresh = project::with_scene_defaults(posed(), aspect(), params());
@@ -81,10 +82,11 @@ bool Session::unsaved() const {
   if (project_.empty()) {
     loose.demo = saved_->demo;
     loose.size = saved_->size;
-    copy_values(saved_->params,
-                {&render::Settings::Camera::eye, &render::Settings::Camera::target,
-                 &render::Settings::Camera::up, &render::Settings::View::pass},
-                loose.params);
+    copy_values(
+        saved_->params,
+        {&render::Settings::Camera::eye, &render::Settings::Camera::target, &render::Settings::Camera::up,
+         &render::Settings::Camera::orthographic, &render::Settings::View::pass},
+        loose.params);
     copy_values(saved_->params, params_of<render::Settings::Scene, lab::BenchSettings>(), loose.params);
   }
   return loose != *saved_;

@@ -24,7 +24,8 @@ std::string plain_format(double value, int digits) {
 void draw_track(const ImRect& frame, float zero, float handle, bool lit) {
   ImDrawList* canvas = ImGui::GetWindowDrawList();
   const float thickness = std::round(em(0.13F));
-  canvas->AddRectFilled({std::min(zero, handle), frame.Max.y - thickness}, {std::max(zero, handle), frame.Max.y},
+  canvas->AddRectFilled({std::min(zero, handle), frame.Max.y - thickness},
+                        {std::max(zero, handle), frame.Max.y},
                         ImGui::GetColorU32(lit ? ImGuiCol_SliderGrabActive : ImGuiCol_SliderGrab));
   canvas->AddTriangleFilled({handle, frame.Max.y - em(0.33F)}, {handle + em(0.3F), frame.Max.y},
                             {handle - em(0.3F), frame.Max.y}, ImGui::GetColorU32(ImGuiCol_CheckMark));
@@ -49,7 +50,8 @@ bool open_slider(const char* id, double& value, double min, double max, std::str
   const ImRect frame(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
   const auto place_of = [&](double number) {
     ImRect grab;
-    ImGui::SliderBehavior(frame, ImGui::GetID("idle"), ImGuiDataType_Double, &number, &min, &max, kScaleFormat, flags, &grab);
+    ImGui::SliderBehavior(frame, ImGui::GetID("idle"), ImGuiDataType_Double, &number, &min, &max,
+                          kScaleFormat, flags, &grab);
     return std::round(grab.GetCenter().x);
   };
   draw_track(frame, place_of(0), place_of(value), ImGui::IsItemActive() || ImGui::IsItemHovered());

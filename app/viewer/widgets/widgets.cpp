@@ -86,7 +86,8 @@ void heading(std::string_view title) {
 }
 
 void tooltip(std::string_view words) {
-  if (words.empty() || ImGui::IsItemActive() || ImGui::GetIO().WantTextInput || !ImGui::BeginItemTooltip()) return;
+  if (words.empty() || ImGui::IsItemActive() || ImGui::GetIO().WantTextInput || !ImGui::BeginItemTooltip())
+    return;
   ImGui::PushTextWrapPos(em(24));
   text(words);
   ImGui::PopTextWrapPos();

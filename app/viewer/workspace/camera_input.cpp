@@ -8,13 +8,29 @@
 namespace lucida::viewer {
 namespace {
 
-void drag(kernels::Camera& camera, vec2 offset) {
-  const auto held = [](ImGuiMouseButton button) {
-    return ImGui::IsMouseDown(button) || ImGui::IsMouseReleased(button);
-  };
-  if (held(ImGuiMouseButton_Right)) return look(camera, offset);
-  if (held(ImGuiMouseButton_Middle) || ImGui::GetIO().KeyShift) return pan(camera, offset);
-  orbit(camera, offset);
+bool drags_with(ImGuiMouseButton button) {
+  return ImGui::IsMouseDown(button) || ImGui::IsMouseReleased(button);
+}
+
+void drag(kernels::Camera& camera, vec2 offset, CameraControl& control) {
+  const bool looks = drags_with(ImGuiMouseButton_Right);
+  if (!looks && (drags_with(ImGuiMouseButton_Middle) || ImGui::GetIO().KeyShift)) return pan(camera, offset);
+  control.leave_side_view();
+  looks ? look(camera, offset) : orbit(camera, offset);
+}
+
+bool steer_walker(Session& session, WalkMode& walk, vec2 offset, float wheel, vec3 direction) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (offset != vec2(0)) {
+    kernels::Camera camera = render::camera_from(session.params());
+    look(camera, offset);
+    session.set_camera(camera);
+  }
+  // A slow picture is not to slow the walk, but its first frame may follow a long sleep.
+  const float seconds = glm::min(io.DeltaTime, 0.1F);
+  const vec3 stride = direction * seconds / glm::max(length(direction), 1.0F) + vec3(0, 0, 0.2F * wheel);
+  return walk.advance(stride * (io.KeyShift ? 3.0F : 1.0F), seconds) || offset != vec2(0) ||
+         direction != vec3(0);
 }
 
 }  // namespace
@@ -32,7 +48,7 @@ vec3 CameraInput::held_direction() {
   return in_shortcut_ ? vec3(0) : direction;
 }
 
-bool CameraInput::steer(Session& session, bool has_mouse) {
+bool CameraInput::steer(Session& session, CameraControl& control, bool has_mouse) {
   const ImGuiIO& io = ImGui::GetIO();
   vec2 offset(0);
   if (has_mouse) {
@@ -54,10 +70,13 @@ bool CameraInput::steer(Session& session, bool has_mouse) {
   const float wheel = ImGui::IsWindowHovered() ? io.MouseWheel : 0;
   // Keys are followed while a model loads too, or the E of a Ctrl+E that began then would fly.
   const vec3 direction = held_direction();
-  if (!session.loaded() || (offset == vec2(0) && wheel == 0 && direction == vec3(0))) return false;
+  if (!session.loaded()) return false;
+  if (wheel != 0 || ImGui::IsMouseClicked(ImGuiMouseButton_Left) || offset != vec2(0)) control.stop_preview();
   try {
+    if (WalkMode* walk = control.walk()) return steer_walker(session, *walk, offset, wheel, direction);
+    if (offset == vec2(0) && wheel == 0 && direction == vec3(0)) return false;
     kernels::Camera camera = render::camera_from(session.params());
-    if (offset != vec2(0)) drag(camera, offset);
+    if (offset != vec2(0)) drag(camera, offset, control);
     if (wheel != 0) zoom(camera, wheel);
     // The first frame of a flight may follow a long sleep.
     const float seconds = glm::min(io.DeltaTime, 0.05F);

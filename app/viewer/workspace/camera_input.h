@@ -1,14 +1,14 @@
 // Mouse and keys to camera moves.
 #pragma once
 
-#include "app/viewer/session/session.h"
+#include "app/viewer/workspace/camera_control.h"
 
 namespace lucida::viewer {
 
 class CameraInput {
  public:
   /// Call in the ImGui window that covers the picture. Returns true while a move is under way.
-  bool steer(Session& session, bool has_mouse);
+  bool steer(Session& session, CameraControl& control, bool has_mouse);
 
  private:
   vec3 held_direction();

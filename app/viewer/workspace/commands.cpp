@@ -62,7 +62,7 @@ bool run_key(const std::vector<Command>& commands, const std::string& key) {
 
 void draw_menu_bar(const std::vector<Command>& commands) {
   if (!ImGui::BeginMainMenuBar()) return;
-  for (const char* menu : {"File", "Edit", "View", "Demo", "Help"}) {
+  for (const char* menu : {"File", "Edit", "View", "Camera", "Demo", "Help"}) {
     if (!ImGui::BeginMenu(menu)) continue;
     for (const Command& command : commands) {
       if (command.menu == menu) draw_menu_item(command);
@@ -80,9 +80,9 @@ void draw_shortcuts(const std::vector<Command>& commands) {
   draw_mouse_controls();
   draw_keys(commands, "File");
   ImGui::TableNextColumn();
-  draw_keys(commands, "Edit");
+  for (const char* menu : {"Edit", "Demo"}) draw_keys(commands, menu);
   ImGui::TableNextColumn();
-  for (const char* menu : {"View", "Demo"}) draw_keys(commands, menu);
+  for (const char* menu : {"View", "Camera"}) draw_keys(commands, menu);
   ImGui::EndTable();
 }
 

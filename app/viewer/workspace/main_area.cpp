@@ -19,7 +19,26 @@ void begin_backdrop(const char* name, const Region& area, ImVec2 padding, ImGuiW
   ImGui::PopStyleVar();
 }
 
-std::string triple(vec3 v) { return formatted("{:.4g}   {:.4g}   {:.4g}", v.x, v.y, v.z); }
+/// A line at the picture's foot on what the keys do, while that is not what they usually do.
+void draw_camera_hint(CameraControl& control, const Region& area) {
+  const WalkMode* walk = control.walk();
+  if (walk == nullptr && !control.preview_share()) return;
+  const std::string line =
+      walk == nullptr ? "Previewing the move. Click or press a key to stop."
+                      : formatted("Walk: W A S D.  Look: drag.  Eye height {} m: Q E.  Stop: Escape.",
+                                  plain_number(walk->eye_height().value_or(kEyeHeight), 3));
+  const ImVec2 corner(std::round(area.min.x + em(1.1F)), std::round(area.max.y - em(2)));
+  const ImVec2 size = ImGui::CalcTextSize(line.c_str());
+  ImDrawList* canvas = ImGui::GetWindowDrawList();
+  canvas->AddRectFilled({corner.x - em(0.5F), corner.y - em(0.4F)},
+                        {corner.x + size.x + em(0.5F), corner.y + em(1.4F)},
+                        ImGui::GetColorU32(ImGuiCol_PopupBg, 0.9F), em(0.45F));
+  canvas->AddText(corner, ImGui::GetColorU32(ImGuiCol_Text), line.c_str());
+}
+
+std::string triple(vec3 v) {
+  return formatted("{}   {}   {}", plain_number(v.x, 4), plain_number(v.y, 4), plain_number(v.z, 4));
+}
 
 }  // namespace
 
@@ -65,14 +84,14 @@ void MainArea::draw_probe(Engine& engine, const EngineStatus& status, const Regi
   if (probe.aovs) {
     row("Albedo", triple(probe.aovs->albedo));
     row("Normal", triple(probe.aovs->normal));
-    row("Depth", formatted("{:.5g}", probe.aovs->depth));
+    row("Depth", plain_number(probe.aovs->depth, 5));
     row("Samples", formatted("{:.0f}", probe.aovs->samples));
   }
   ImGui::EndTooltip();
 }
 
-bool MainArea::draw(Session& session, Editor* editor, const EngineStatus& status, const Region& area,
-                    const Region& picture) {
+bool MainArea::draw(Session& session, Editor* editor, CameraControl& control, const EngineStatus& status,
+                    const Region& area, const Region& picture) {
   const lab::DemoInfo* demo = session.demo();
   bool moving = false;
   if (!has_picture(demo)) {
@@ -83,7 +102,8 @@ bool MainArea::draw(Session& session, Editor* editor, const EngineStatus& status
                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     if (demo == nullptr) {
       const bool taken = editor != nullptr && editor->draw_overlay(picture);
-      moving = camera_.steer(session, !taken);
+      moving = camera_.steer(session, control, !taken);
+      if (editor != nullptr) draw_camera_hint(control, area);
     } else {
       edit_lab_picture(demo->name, session.params(), picture.min, picture.max);
     }

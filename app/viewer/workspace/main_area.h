@@ -12,8 +12,8 @@ class MainArea {
  public:
   /// `picture` lies inside `area`. `editor` is null while its handles are hidden. Returns true while the
   /// camera is moving.
-  bool draw(Session& session, Editor* editor, const EngineStatus& status, const Region& area,
-            const Region& picture);
+  bool draw(Session& session, Editor* editor, CameraControl& control, const EngineStatus& status,
+            const Region& area, const Region& picture);
   /// Opens the variants over the picture, for a demo that has one.
   void show_variants(const lab::DemoInfo* demo) { variants_of_ = demo; }
 

@@ -33,18 +33,21 @@ Workspace::Workspace(Window& window, Gui& gui, Session& session, const Screen& s
       session_(session),
       screen_(screen),
       editor_(session),
+      camera_(session),
       files_(session, [this](std::string news) { notices_.announce(std::move(news)); }),
       export_(session, files_, [this](std::string news) { notices_.announce(std::move(news)); }),
-      panel_(session, editor_, files_, window.gl_renderer()) {}
+      panel_(session, editor_, camera_, files_, window.gl_renderer()) {}
 
 ivec2 Workspace::picture_size() const {
-  const ivec2 shape = export_.shown() ? export_.size() : session_.document().size;
+  const ivec2 shape = export_.shown()              ? export_.size()
+                      : session_.demo() == nullptr ? session_.document().size
+                                                   : ivec2(0);
   return shape.x > 0 && has_picture(session_.demo()) ? fitted(shape, room_).size : room_.size;
 }
 
 bool Workspace::unfinished() const {
   return ImGui::IsAnyMouseDown() || ImGui::IsAnyItemActive() || editor_.unfinished() ||
-         since_moving_.ms() < kGestureGapMs;
+         camera_.preview_share() || since_moving_.ms() < kGestureGapMs;
 }
 
 void Workspace::time_variants() {
@@ -73,6 +76,11 @@ void Workspace::take_input() {
     const std::string key = std::move(keys_.front());
     keys_.pop_front();
     const bool anywhere = key == "Ctrl+Q" || key.ends_with("F12");
+    // The move is no edit, so it ends before a key can save it or undo it. A modifier alone is no key.
+    if (camera_.preview_share() && !key.ends_with("F12") && !key.empty() && !key.ends_with('+')) {
+      camera_.stop_preview();
+      if (key == "Escape" || key == "M") continue;
+    }
     // A text box has its own undo, copy and paste.
     const bool typed = ImGui::GetIO().WantTextInput && key != "Ctrl+S" && key != "Ctrl+O" && key != "Ctrl+E";
     const bool free = !typed && !in_dialog() && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
@@ -92,6 +100,7 @@ void Workspace::draw_dialogs(const std::vector<Command>& list) {
 
 void Workspace::draw(const EngineStatus& status, const Responsiveness& responsiveness) {
   editor_.begin_frame();
+  camera_.begin_frame(static_cast<double>(picture_size().x) / std::max(picture_size().y, 1));
   take_input();
   if (export_.shown()) editor_.pause();
   const std::vector<Command> list = commands();
@@ -107,7 +116,7 @@ void Workspace::draw(const EngineStatus& status, const Responsiveness& responsiv
     editor_.draw_timeline({{area.min.x, area.max.y}, {area.max.x, bottom}});
   }
   room_ = to_pixels(area);
-  moving_ = main_area_.draw(session_, editing() ? &editor_ : nullptr, status, area,
+  moving_ = main_area_.draw(session_, editing() ? &editor_ : nullptr, camera_, status, area,
                             to_units(screen_.placement(room_)));
   if (moving_) since_moving_ = {};
   notices_.draw(session_, status, screen_, area);

@@ -31,7 +31,9 @@ class Workspace {
   /// A gesture is under way, which is to be one step in the history.
   bool unfinished() const;
   /// It needs frames as fast as they come.
-  bool animating() const { return moving_ || !keys_.empty() || editor_.animating(); }
+  bool animating() const {
+    return moving_ || !keys_.empty() || editor_.animating() || camera_.preview_share();
+  }
   /// It is waiting for work in the background.
   bool busy() const {
     return editor_.unfinished() || files_.busy() || export_.running() || screenshots_.busy();
@@ -58,6 +60,7 @@ class Workspace {
   const Screen& screen_;
   Notices notices_;
   Editor editor_;
+  CameraControl camera_;
   FileActions files_;
   ExportDialog export_;
   Panel panel_;

@@ -60,6 +60,8 @@ void Workspace::add_edit_commands(std::vector<Command>& list) {
   const std::vector<Command> edits = editor_.commands();
   list.insert(list.end(), edits.begin(), edits.end());
   list.push_back(grouped({"Edit", "Cancel or deselect", {"Escape"}, [this] {
+                            if (camera_.walk() != nullptr && !ImGui::IsAnyMouseDown())
+                              return camera_.toggle_walking();
                             if (ImGui::IsAnyMouseDown() || !Notices::dismiss(session_)) editor_.escape();
                           }}));
 }
@@ -70,18 +72,25 @@ void Workspace::add_view_commands(std::vector<Command>& list) {
   for (const std::string& pass : Param(&render::Settings::View::pass)->choices) {
     if (!scene) break;
     passes.items.push_back(
-        {.label = pass,
+        {.label = as_read(pass),
          .run = [this, pass] { session_.params().set_value(&render::Settings::View::pass, pass); },
          .checked = session_.params().value(&render::Settings::View::pass) == ParamValue(pass)});
   }
   list.insert(
       list.end(),
-      {grouped({"View", "Reset the view", {"Home", "F"}, [this] { session_.reset_camera(); }, scene}),
+      {grouped({"View",
+                "Reset the view",
+                {"Home", "F"},
+                [this] {
+                  camera_.leave_side_view();
+                  session_.reset_camera();
+                },
+                scene}),
        {"View",
         "Fill the window",
         {},
         [this] { session_.document().size = ivec2(0); },
-        session_.document().size.x > 0},
+        scene && session_.document().size.x > 0},
        grouped(passes),
        {"View",
         "Pixel probe",
@@ -121,6 +130,7 @@ std::vector<Command> Workspace::commands() {
   add_file_commands(list);
   add_edit_commands(list);
   add_view_commands(list);
+  std::ranges::move(camera_.commands(), std::back_inserter(list));
   add_demo_commands(list);
   return list;
 }

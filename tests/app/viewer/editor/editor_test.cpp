@@ -69,6 +69,7 @@ class EditorInput : public testing::Test {
     editor->draw_outliner(200);
     editor->draw_inspector();
     editor->draw_camera();
+    editor->draw_focus();
     editor->draw_ground();
     editor->draw_variants();
     ImGui::End();
