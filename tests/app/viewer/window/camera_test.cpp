@@ -60,11 +60,12 @@ TEST_F(ViewerWindow, NamesReordersUpdatesAndDeletesViews) {
                       kGlance);
   };
   int rows = 0;
-  for (const char* name : {"Hero ##1 %s\n", "hero ##1 %s\n", "Spare\n"}) {
+  for (const char* name : {"Hero ##1 %s", "hero ##1 %s", "Spare"}) {
     click(kSaveView);
     xdotool({"mousemove", "600", "300"});
     ASSERT_TRUE(row_is(rows, kTyping));
     type(name);
+    xdotool({"key", "Return"});
     ASSERT_TRUE(row_is(rows++, kChosen));
   }
   click(under_rows(kDelete, 3));
