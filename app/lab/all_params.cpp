@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/base/wording.h"
 #include "app/lab/registry.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
@@ -65,7 +66,7 @@ const std::vector<Param>& all_params() {
 
 Param find_param(std::string_view key) {
   for (const Param param : all_params()) {
-    if (param->key == key) return param;
+    if (param->key == as_key(key)) return param;
   }
   throw UsageError(formatted("unknown parameter '{}': `lucida list` shows them all", key));
 }

@@ -330,7 +330,7 @@ void ExportDialog::check_and_start() {
 
 void ExportDialog::start(batch::ExportJob job) {
   problem_.clear();
-  session_.document().size = size_;
+  if (session_.demo() == nullptr) session_.document().size = size_;
   run_ = std::make_shared<Run>();
   job.finish_early = &run_->finish_early;
   job.on_status = [run = run_](const batch::ExportStatus& status) {

@@ -125,15 +125,14 @@ void CameraPage::draw_views() {
 }
 
 void CameraPage::draw_lens() {
-  const Form form("lens");
-  if (!form) return;
   Params& params = session_.params();
-  edit::draw_focal_length(params);
-  draw_param_row(params, &render::Settings::Camera::orthographic);
-  draw_param_row(params, &render::Settings::Camera::shift_x);
-  draw_param_row(params, &render::Settings::Camera::shift_y);
+  if (const Form form("lens"); form) {
+    edit::draw_focal_length(params);
+    draw_param_row(params, &render::Settings::Camera::orthographic);
+    draw_param_row(params, &render::Settings::Camera::shift_x);
+    draw_param_row(params, &render::Settings::Camera::shift_y);
+  }
   const auto straight = edit::with_straight_verticals(params.get<render::Settings::Camera>());
-  form_label("", "");
   ImGui::BeginDisabled(!straight);
   if (ImGui::Button("Straighten verticals", {-FLT_MIN, 0}) && straight) camera_.set_camera(*straight);
   tooltip(

@@ -20,6 +20,15 @@ std::string plain_format(double value, int digits) {
   return formatted("%.{}f", point == std::string::npos ? 0 : text.size() - point - 1);
 }
 
+/// The same for three or four digits, or for fewer if they would be wider than `width`.
+std::string fitting_format(double value, float width) {
+  for (int digits = std::abs(value) < 1 ? 3 : 4; digits > 0; --digits) {
+    if (ImGui::CalcTextSize(plain_number(value, digits).c_str()).x <= width)
+      return plain_format(value, digits);
+  }
+  return "%.0f";
+}
+
 /// It runs from `zero` to `handle`.
 void draw_track(const ImRect& frame, float zero, float handle, bool lit) {
   ImDrawList* canvas = ImGui::GetWindowDrawList();
@@ -66,8 +75,6 @@ bool drag_number(const char* id, double& value, float speed, double min, double 
 }
 
 bool drag_vector(const char* id, vec3& value, float speed, float min, float max) {
-  // What rounding leaves of a zero, beside the other two.
-  const float noise = 1e-6F * max_component(abs(value));
   bool changed = false;
   ImGui::BeginGroup();
   ImGui::PushID(id);
@@ -75,8 +82,9 @@ bool drag_vector(const char* id, vec3& value, float speed, float min, float max)
   for (int axis = 0; axis < 3; ++axis) {
     if (axis > 0) ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
     ImGui::PushID(axis);
-    float number = std::abs(value[axis]) > noise ? value[axis] : 0;
-    const std::string format = plain_format(number, std::abs(number) < 1 ? 3 : 4);
+    const std::string format = fitting_format(value[axis], ImGui::CalcItemWidth());
+    // What is shown as 0 has no sign.
+    float number = format == "%.0f" && std::abs(value[axis]) <= 0.5F ? 0 : value[axis];
     if (ImGui::DragFloat("", &number, speed, min, max, format.c_str(), kUnrounded)) {
       value[axis] = number;
       changed = true;

@@ -27,13 +27,14 @@ void draw_camera_hint(CameraControl& control, const Region& area) {
       walk == nullptr ? "Previewing the move. Click or press a key to stop."
                       : formatted("Walk: W A S D.  Look: drag.  Eye height {} m: Q E.  Stop: Escape.",
                                   plain_number(walk->eye_height().value_or(kEyeHeight), 3));
-  const ImVec2 corner(std::round(area.min.x + em(1.1F)), std::round(area.max.y - em(2)));
-  const ImVec2 size = ImGui::CalcTextSize(line.c_str());
+  const float widest = area.size().x - em(2.2F);
+  const ImVec2 size = ImGui::CalcTextSize(line.c_str(), nullptr, false, widest);
+  const ImVec2 corner(std::round(area.min.x + em(1.1F)), std::round(area.max.y - em(1) - size.y));
   ImDrawList* canvas = ImGui::GetWindowDrawList();
   canvas->AddRectFilled({corner.x - em(0.5F), corner.y - em(0.4F)},
-                        {corner.x + size.x + em(0.5F), corner.y + em(1.4F)},
+                        {corner.x + size.x + em(0.5F), corner.y + size.y + em(0.4F)},
                         ImGui::GetColorU32(ImGuiCol_PopupBg, 0.9F), em(0.45F));
-  canvas->AddText(corner, ImGui::GetColorU32(ImGuiCol_Text), line.c_str());
+  canvas->AddText(nullptr, 0, corner, ImGui::GetColorU32(ImGuiCol_Text), line.c_str(), nullptr, widest);
 }
 
 std::string triple(vec3 v) {

@@ -32,5 +32,17 @@ TEST(AllParams, AnAssignmentReachesTheTypedField) {
     EXPECT_THROW(assign(params, text), UsageError) << text;
 }
 
+TEST(AllParams, ColourMayBeTypedEitherWayAndIsReadInOne) {
+  Params params;
+  assign(params, "ground.colour=1,0,0");
+  assign(params, "view.pass=Colour");
+  EXPECT_EQ(params[&render::Settings::Ground::color], vec3(1, 0, 0));
+  EXPECT_EQ(params.value(&render::Settings::View::pass), ParamValue("color"));
+  for (const Param param : all_params()) {
+    for (const char* word : {"Color", " color"})
+      EXPECT_EQ((param->label + " " + param->help).find(word), std::string::npos) << param->key;
+  }
+}
+
 }  // namespace
 }  // namespace lucida::lab
