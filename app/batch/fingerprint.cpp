@@ -7,6 +7,7 @@
 #include "app/base/file_bytes.h"
 #include "app/project/paths.h"
 #include "app/project/project_file.h"
+#include "app/scene/pictures.h"
 #include "kernels/core/format.h"
 
 namespace lucida::batch {
@@ -96,6 +97,11 @@ Fingerprinter::Fingerprinter(const project::Document& document, bool animates)
   head_.emplace_back("the scene", opened);
   if (!added.empty()) head_.emplace_back(kAddedModelsKey, digest(checksum(as_bytes(added))));
   head_.emplace_back("the list of edits", digest(checksum(as_bytes(edits_text(document)))));
+  u32 pictures = 0;
+  for (const std::string& path : used_pictures(document.scene)) {
+    if (find_picture(document.scene, path)) pictures = checksum(read_file(path), pictures);
+  }
+  if (pictures != 0) head_.emplace_back("a texture's or a label's picture", digest(pictures));
 }
 
 Fingerprint Fingerprinter::of(const Params& params, Invalidates least) const {

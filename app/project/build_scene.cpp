@@ -128,6 +128,8 @@ class Overrider {
       scene_.nodes.set(id, scene_.file_nodes[original]);
     } else if (edit.copy) {
       scene_.nodes.edit(id).name = edit.copy->name.substr(edit.copy->name.rfind('/') + 1);
+    } else if (edit.label) {
+      scene_.nodes.set(id, {.name = "label", .content = changed(scene::Label(), scene::label_fields(), *edit.label)});
     } else {
       scene_.nodes.set(id, edit.light ? scene::Node{.name = "light", .content = scene::Light()}
                                       : scene::Node{.name = "group"});
@@ -170,7 +172,9 @@ class Overrider {
                                      : link.added != kNone ? added_.at(link.added)
                                                            : Id<scene::Node>();
       if (link.file && !parent) return false;
-      scene_.nodes.edit(id).parent = parent;
+      // A node that gains a child in its file hands its mesh to a part.
+      const bool handed = edit.label && link.file && !material_of(scene_.nodes[parent]);
+      scene_.nodes.edit(id).parent = handed ? matcher_.index().part(parent, 0) : parent;
     }
     if (edit.parent_inverse) scene_.nodes.edit(id).parent_inverse = edit.parent_inverse;
     return true;

@@ -80,6 +80,8 @@ class Describer {
     if (original == nullptr) {
       if (const auto* light = std::get_if<scene::Light>(&node.content))
         edit.light = differences(*light, scene::Light(), scene::light_fields());
+      if (const auto* label = std::get_if<scene::Label>(&node.content))
+        edit.label = differences(*label, scene::Label(), scene::label_fields());
       return edit;
     }
     edit.copy = index().reference(node.origin);

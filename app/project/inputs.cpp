@@ -4,6 +4,7 @@
 #include "app/io/reading/load.h"
 #include "app/project/overrides.h"
 #include "app/project/paths.h"
+#include "app/project/picture_files.h"
 #include "app/project/version1.h"
 #include "app/render/scene_defaults.h"
 
@@ -30,6 +31,8 @@ void rebuild_document(Document& document, ModelLibrary& library, Progress* progr
   scene::Scene scene = build_scene(overrides, models, misfits);
   if (overrides.version1) migrate(*overrides.version1, scene, document.params, misfits);
   if (overrides.version1 && overrides.has_edits()) misfits.version1 = overrides.version1;
+  scene.pictures = document.scene.pictures;
+  read_new_pictures(scene);
   document.scene = std::move(scene);
   document.loaded = true;
   document.pending = misfits.has_edits() || !misfits.warnings.empty()
@@ -73,6 +76,7 @@ std::vector<std::string> scene_warnings(const Document& document) {
     for (const std::string& warning : model.warnings) warnings.push_back(prefix + warning);
   });
   warnings.insert(warnings.end(), edit_warnings(document).begin(), edit_warnings(document).end());
+  std::ranges::copy(picture_warnings(document.scene), std::back_inserter(warnings));
   return warnings;
 }
 
@@ -83,6 +87,7 @@ std::vector<std::filesystem::path> input_files(const Document& document) {
   document.scene.models.for_each([&files](Id<scene::Model> /*id*/, const scene::Model& model) {
     files.insert(files.end(), model.files.begin(), model.files.end());
   });
+  std::ranges::copy(used_pictures(document.scene), std::back_inserter(files));
   return files;
 }
 

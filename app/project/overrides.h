@@ -37,7 +37,8 @@ struct NodeLink {
 /// What is unset stays as the file has it.
 struct NodeEdit {
   NodeLink node;
-  /// What an added node is a copy of. Without it, that is a light if it has `light`, and else a group.
+  /// What an added node is a copy of. Without it, that is a light or a label if it has their fields, and
+  /// else a group.
   std::optional<Reference> copy;
   /// All that is under that node is copied too. No other entry can name it then.
   bool copies_subtree = false;
@@ -53,6 +54,8 @@ struct NodeEdit {
   /// It has a copy of its material with these changes, and not those that others share.
   std::optional<Changes> own;
   std::optional<Changes> light;
+  /// Only an added node can be one.
+  std::optional<Changes> label;
   /// The added nodes that its skin follows, in place of those that they are copies of.
   std::vector<u32> joints;
 };

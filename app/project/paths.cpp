@@ -3,6 +3,7 @@
 #include "app/project/file_kinds.h"
 #include "app/project/overrides.h"
 #include "app/render/environment_source.h"
+#include "app/scene/fields.h"
 
 namespace lucida::project {
 namespace {
@@ -10,6 +11,15 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_model_path(std::string_view source) { return !source.empty() && !is_builtin(source); }
+
+template <class T>
+void change_field_paths(Changes& changes, const Fields<T>& fields, const PathChange& change) {
+  for (const Field<T>& field : fields) {
+    const auto found = field.spec.is_path != nullptr ? changes.find(field.spec.key) : changes.end();
+    if (found != changes.end() && field.spec.is_path(std::get<std::string>(found->second)))
+      found->second = change(std::get<std::string>(found->second));
+  }
+}
 
 }  // namespace
 
@@ -26,11 +36,22 @@ void change_paths(std::vector<ModelEntry>& models, const PathChange& change) {
   }
 }
 
+void change_picture_paths(Overrides& overrides, const PathChange& change) {
+  for (MaterialEdit& edit : overrides.materials) change_field_paths(edit.changes, scene::material_fields(), change);
+  for (std::vector<NodeEdit>* edits : {&overrides.added, &overrides.nodes}) {
+    for (NodeEdit& edit : *edits) {
+      if (edit.own) change_field_paths(*edit.own, scene::material_fields(), change);
+      if (edit.label) change_field_paths(*edit.label, scene::label_fields(), change);
+    }
+  }
+}
+
 void change_paths(Document& document, const PathChange& change) {
   if (is_model_path(document.source)) document.source = change(document.source);
-  if (document.pending && document.pending->models.size() > 1) {
+  if (document.pending) {
     Overrides pending = *document.pending;
     change_paths(pending.models, change);
+    change_picture_paths(pending, change);
     document.pending = std::make_shared<const Overrides>(std::move(pending));
   }
   change_paths(document.params, change);

@@ -132,6 +132,7 @@ class ProjectReader {
       if (std::optional<JsonValue> copy = value.take("copy")) edit.copy = node_link(*copy);
       edit.copies_subtree = edit.copy && edit.node.added > kMaxId;
       value.each("joints", [&](JsonValue& joint) { edit.joints.push_back(added_link(joint)); });
+      if (!edit.copy) edit.label = take_fields(value, "label", scene::label_fields());
       read_changes(value, edit);
       overrides_.added.push_back(std::move(edit));
     });

@@ -65,6 +65,7 @@ OrderedJson edit_json(const NodeEdit& edit, const std::map<u32, u32>& ids) {
   if (edit.material) json["material"] = material_json(*edit.material);
   if (edit.own) json["own"] = changes_json(*edit.own);
   if (edit.light) json["light"] = changes_json(*edit.light);
+  if (edit.label) json["label"] = changes_json(*edit.label);
   for (const u32 joint : edit.joints) json["joints"].push_back(ids.at(joint));
   return json;
 }
@@ -133,6 +134,7 @@ std::string project_text(const Document& document, Params params, Overrides over
   const auto relative = [&folder](const std::string& path) { return relative_path(path, folder); };
   change_paths(params, relative);
   change_paths(overrides.models, relative);
+  change_picture_paths(overrides, relative);
 
   // Edits of version 1 cannot be converted until their model has been read.
   const bool unconverted = overrides.version1 && overrides.has_edits();
@@ -164,6 +166,10 @@ std::string edits_text(const Document& document) {
   for (ModelEntry& entry : overrides.models) {
     if (!is_builtin(entry.source)) entry.source.clear();
   }
+  std::map<std::string, std::size_t> numbers;
+  change_picture_paths(overrides, [&numbers](const std::string& path) {
+    return std::to_string(numbers.try_emplace(path, numbers.size()).first->second);
+  });
   OrderedJson json;
   add_models(json, overrides);
   add_edits(json, overrides);

@@ -3,6 +3,7 @@
 
 #include <unordered_map>
 
+#include "app/render/placed_textures.h"
 #include "app/render/solids.h"
 #include "app/scene/scene.h"
 #include "kernels/integrator/render_view.h"
@@ -13,8 +14,8 @@ namespace lucida::render {
 class DeviceMaterials {
  public:
   struct Changes {
-    /// Some material in use has begun or ceased to emit or to cast caustics, needs other kFaceFlags, or is
-    /// another kind of solid.
+    /// Some material in use has begun or ceased to emit or to cast caustics, needs other kFaceFlags or
+    /// another MeshMapping, or is another kind of solid.
     bool kinds = false;
     /// Some emitter's colour or sides differ.
     bool emission = false;
@@ -32,6 +33,9 @@ class DeviceMaterials {
   u32 index_of(Id<scene::NamedMaterial> id, Embedding embedding);
   /// Sets a material that belongs to a node and not to the scene, and returns its place.
   u32 set_own(Id<scene::Node> node, const kernels::Material& material);
+  /// The same for a label's: see PlacedTextures.
+  u32 set_label(Id<scene::Node> node, const scene::Label& label, const std::shared_ptr<const Image8>& picture, float lift);
+  const MeshMapping& mapping(Id<scene::NamedMaterial> id) const;
   const kernels::Material& operator[](u32 index) const { return materials_.host[index]; }
 
   /// Uploads what has changed, and points `view` to the materials, the textures and the albedo tables.
@@ -39,11 +43,27 @@ class DeviceMaterials {
   const kernels::TextureView* host_textures() const { return textures_.host_view(); }
 
  private:
+  /// Of the material at one place.
+  struct Placed {
+    MeshMapping mapping;
+    std::vector<PlacedTexture> textures;
+    /// By slot: places in `textures_`, which are kept for the next.
+    std::map<kernels::Map, u32> places;
+  };
+
+  void sync_material(const scene::Scene& scene, Id<scene::NamedMaterial> id, Changes& changes);
+  /// Returns whether its glow texture is another.
+  bool set_textured(u32& index, TexturedMaterial textured);
   bool sync_textures(const scene::Scene& earlier, const scene::Scene& scene);
   void set(u32& index, const kernels::Material& material);
 
   Device device_;
   kernels::TextureSet textures_;
+  /// By the scene's texture: its place in `textures_`.
+  std::vector<u32> texture_places_;
+  u32 texture_count_ = 0;
+  PlacedTextures placer_;
+  std::unordered_map<u32, Placed> placed_;
   Mirrored<kernels::Material> materials_;
   Mirrored<u8> keys_;
   /// By the scene's material, and by node.

@@ -5,6 +5,7 @@
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "app/scene/surface_mesh.h"
 #include "kernels/geometry/face_filter.h"
 
 namespace lucida::render {
@@ -50,19 +51,23 @@ void DeviceScene::sync(const scene::Scene& scene, const scene::Time& time, kerne
   if (same_scene && time == posed_.time()) return;
   const DeviceMaterials::Changes materials = materials_.sync(posed_.scene(), scene);
   const Table<scene::NamedMaterial> earlier = posed_.scene().materials;
+  const bool new_pictures = scene.pictures != posed_.scene().pictures;
   std::vector<Id<scene::Node>> changed = posed_.update(scene, time);
   if (materials.kinds) {
     scene.nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
       const Id<scene::NamedMaterial> material = material_of(node);
-      if (material && scene.materials.find(material) != earlier.find(material)) changed.push_back(id);
+      const scene::NamedMaterial* named = scene.materials.find(material);
+      if (material && (named != earlier.find(material) || (new_pictures && named->changes))) changed.push_back(id);
     });
   }
   for (const Id<scene::Node> id : changed) solids_.update(posed_, id);
   if (!same_scene || origin == kernels::Origin::kFollow)
     std::ranges::copy(solids_.arrange(), std::back_inserter(changed));
+  labels_.update(posed_, changed, materials_);
   for (const Id<scene::Node> id : changed) sync_node(id);
   if (materials.emission) lights_.invalidate();
   if (geometry_.commit(origin) || materials.textures) lights_.forget_colors();
+  if (!same_scene) meshes_.forget_unused();
 
   kernels::GeometryLayout& layout = geometry_.layout();
   const Bounds bounds = geometry_.bounds();
@@ -98,20 +103,21 @@ void DeviceScene::sync_node(Id<scene::Node> id) {
   roles_.set(id.index, ObjectRoles::Role::kPlain);
   if (node == nullptr || !posed_.visible(id)) return geometry_.set(id.index, {});
   if (std::holds_alternative<scene::Light>(node->content)) return geometry_.set(id.index, light_object(id));
+  if (std::holds_alternative<scene::Label>(node->content)) return geometry_.set(id.index, label_object(id));
   const Id<scene::NamedMaterial> named = material_of(*node);
   if (!named) return geometry_.set(id.index, {});
 
   const Solids::Solid* solid = solids_.find(id);
   const u32 material = materials_.index_of(named, solid == nullptr ? Embedding{} : solid->embedding);
   const float swelling = solid == nullptr ? 0 : solid->swelling();
-  if (const auto* sphere = std::get_if<scene::SphereInstance>(&node->content)) {
+  const MeshMapping& mapping = materials_.mapping(named);
+  if (const auto* sphere = std::get_if<scene::SphereInstance>(&node->content); sphere != nullptr && !mapping.boxed) {
     const glm::mat4 world = posed_.world(id);
     geometry_.set(id.index, kernels::Sphere{world[3], (sphere->radius + swelling) * length(vec3(world[0])),
                                             sphere->motion, material});
   } else {
-    kernels::MeshObject object = mesh_object(id, std::get<scene::MeshInstance>(node->content), material);
-    if (swelling > 0) object.mesh = solids_.swollen_mesh(*solid);
-    geometry_.set(id.index, std::move(object));
+    const auto mesh = swelling > 0 && solid->mesh ? solids_.swollen_mesh(*solid) : meshes_.surface(posed_.scene(), id);
+    geometry_.set(id.index, mesh_object(id, meshes_.of(posed_.scene(), id, mesh, mapping), material));
   }
   const kernels::Material& m = materials_[material];
   if (emits(m)) lights_.set_emitter(id, material, posed_.deforms(id));
@@ -122,9 +128,8 @@ void DeviceScene::sync_node(Id<scene::Node> id) {
   }
 }
 
-kernels::MeshObject DeviceScene::mesh_object(Id<scene::Node> id, const scene::MeshInstance& instance,
-                                             u32 material) const {
-  kernels::MeshObject object{posed_.scene().meshes.share(instance.mesh), posed_.world(id), material,
+kernels::MeshObject DeviceScene::mesh_object(Id<scene::Node> id, std::shared_ptr<const kernels::Mesh> mesh, u32 material) const {
+  kernels::MeshObject object{std::move(mesh), surface_transform(posed_, id), material,
                              face_flags(materials_[material]),
                              posed_.moving(id) || is_stretched(posed_.scene(), id)};
   if (posed_.deforms(id)) {
@@ -133,6 +138,15 @@ kernels::MeshObject DeviceScene::mesh_object(Id<scene::Node> id, const scene::Me
     object.deformation = std::make_shared<const kernels::Deformation>(std::move(deformation));
   }
   return object;
+}
+
+kernels::Object DeviceScene::label_object(Id<scene::Node> id) {
+  const Id<scene::Node> parent = posed_.scene().nodes[id].parent;
+  const Solids::Solid* solid = solids_.find(parent);
+  const std::optional<DeviceLabels::Object> decal =
+      labels_.object(posed_, id, solid == nullptr ? 0 : solid->swelling(), meshes_, materials_);
+  if (!decal) return {};
+  return mesh_object(parent, decal->mesh, decal->material);
 }
 
 /// Only a soft light has one.

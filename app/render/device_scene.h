@@ -1,6 +1,7 @@
 // A scene at one time, made ready to render on a Device, and kept in step as either changes.
 #pragma once
 
+#include "app/render/device_labels.h"
 #include "app/render/device_lights.h"
 #include "app/render/object_roles.h"
 #include "app/scene/posed_scene.h"
@@ -27,8 +28,8 @@ class DeviceScene {
 
  private:
   void sync_node(Id<scene::Node> id);
-  kernels::MeshObject mesh_object(Id<scene::Node> id, const scene::MeshInstance& instance,
-                                  u32 material) const;
+  kernels::MeshObject mesh_object(Id<scene::Node> id, std::shared_ptr<const kernels::Mesh> mesh, u32 material) const;
+  kernels::Object label_object(Id<scene::Node> id);
   void locate_objects();
   kernels::Object light_object(Id<scene::Node> id);
 
@@ -36,6 +37,8 @@ class DeviceScene {
   kernels::DeviceGeometry geometry_;
   DeviceMaterials materials_;
   DeviceLights lights_;
+  DeviceLabels labels_;
+  MappedMeshes meshes_;
   Solids solids_;
   ObjectRoles roles_;
   std::vector<kernels::Vessel> vessels_;

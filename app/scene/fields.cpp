@@ -5,6 +5,8 @@
 
 #include <glm/trigonometric.hpp>
 
+#include "app/scene/material_library.h"
+
 namespace lucida::scene {
 namespace {
 
@@ -95,9 +97,66 @@ void declare_coverage(Declarations<M>& d) {
   d.toggle(&M::unlit, "unlit", "Unlit", "Shows its colour whatever the lighting.");
 }
 
+/// These have no rows in the inspector.
+void declare_sources(Declarations<M>& d) {
+  d.group(kSourcesGroup);
+  std::vector<std::string> presets = {kNoPreset};
+  for (const MaterialPreset& preset : material_library()) presets.push_back(preset.name);
+  d.choice(&M::preset, "preset", "Library", presets, "The library's material that the other fields change.");
+  d.number([](auto& m) -> auto& { return m.texturing.object_size; }, "object_size", "Object size", 0, kFar,
+           "In scene units: the length that patterns, box mapping and a preset's inside are scaled to.");
+  for (u32 index = 0; index < kernels::kMapCount; ++index) {
+    const auto slot = static_cast<kernels::Map>(index);
+    const u32 bit = 1U << slot;
+    d.add(
+        {.key = picture_key(slot), .type = ParamType::kText, .is_path = is_picture_path},
+        [slot](const M& m) { return m.texturing.pictures[slot]; },
+        [slot, bit](M& m, const ParamValue& path) {
+          m.texturing.pictures[slot] = std::get<std::string>(path);
+          if (m.texturing.pictures[slot].empty()) return;
+          for (u32* mask : {&m.texturing.slots, &m.filled_maps, &m.map_mask}) *mask |= bit;
+        });
+    d.add(
+        {.key = texture_key(slot), .type = ParamType::kBool},
+        [bit](const M& m) { return (m.map_mask & bit) != 0; },
+        [bit](M& m, const ParamValue& on) {
+          m.map_mask = std::get<bool>(on) ? m.map_mask | (m.filled_maps & bit) : m.map_mask & ~bit;
+        });
+  }
+}
+
 void declare_textures(Declarations<M>& d) {
-  // In the order of Map.
-  constexpr std::array<std::pair<const char*, const char*>, kernels::kMapCount> kSlots = {{
+  d.group("Textures");
+  const auto placed = [](const M& m) { return (m.texturing.slots & m.map_mask) != 0; };
+  d.choice([](auto& m) -> auto& { return m.texturing.mapping; }, "mapping", "Mapping", {"auto", "uv", "box"},
+           "uv follows the mesh's own coordinates, and box projects from six sides. auto is box for the "
+           "library's patterns and for a mesh without UVs.")
+      .only_if(placed);
+  d.number([](auto& m) -> auto& { return m.texturing.tiling; }, "tiling", "Tiling", 0.01, 1e4,
+           "How many times it repeats across the UVs, or with box mapping, across the object.")
+      .only_if(placed);
+  d.number([](auto& m) -> auto& { return m.texturing.rotation; }, "texture_rotation", "Rotation", -180, 180,
+           "Degrees counter-clockwise.")
+      .only_if(placed);
+  d.number([](auto& m) -> auto& { return m.texturing.stretch; }, "texture_stretch", "Stretch", 0.01, 1e4,
+           "Multiplies a tile's height.")
+      .only_if(placed);
+  d.number([](auto& m) -> auto& { return m.texturing.offset.x; }, "texture_offset_u", "Shift right", -1, 1, "In tiles.")
+      .only_if(placed);
+  d.number([](auto& m) -> auto& { return m.texturing.offset.y; }, "texture_offset_v", "Shift up", -1, 1, "In tiles.")
+      .only_if(placed);
+  d.number(&M::normal_scale, "normal_scale", "Bumps", -10, 10,
+           "Multiplies the slopes of the normal texture.");
+  d.only_if([](const M& m) { return m.has_map(kernels::kNormalMap); });
+  d.number(&M::clearcoat_normal_scale, "clearcoat_normal_scale", "Coat bumps", -10, 10,
+           "Multiplies the slopes of the coat's normal texture.");
+  d.only_if([](const M& m) { return m.has_map(kernels::kClearcoatNormalMap); });
+}
+
+}  // namespace
+
+const std::array<SlotName, kernels::kMapCount>& slot_names() {
+  static constexpr std::array<SlotName, kernels::kMapCount> kSlots = {{
       {"base_color", "Colour"},
       {"roughness", "Roughness"},
       {"metallic", "Metallic"},
@@ -118,32 +177,11 @@ void declare_textures(Declarations<M>& d) {
       {"diffuse_transmission", "Translucency"},
       {"diffuse_transmission_color", "Translucent tint"},
   }};
-  d.group("Textures");
-  for (u32 slot = 0; slot < kernels::kMapCount; ++slot) {
-    const u32 bit = 1U << slot;
-    d.add(
-        {.key = std::string(kSlots[slot].first) + "_texture",
-         .label = kSlots[slot].second,
-         .type = ParamType::kBool,
-         .help = "Uses the file's texture for this."},
-        [bit](const M& m) { return (m.map_mask & bit) != 0; },
-        [bit](M& m, const ParamValue& on) {
-          m.map_mask = std::get<bool>(on) ? m.map_mask | (m.file_maps & bit) : m.map_mask & ~bit;
-        });
-    d.only_if([bit](const M& m) { return (m.file_maps & bit) != 0; });
-  }
-  d.number(&M::normal_scale, "normal_scale", "Bumps", -10, 10,
-           "Multiplies the slopes of the normal texture.");
-  d.only_if([](const M& m) { return m.has_map(kernels::kNormalMap); });
-  d.number(&M::clearcoat_normal_scale, "clearcoat_normal_scale", "Coat bumps", -10, 10,
-           "Multiplies the slopes of the coat's normal texture.");
-  d.only_if([](const M& m) { return m.has_map(kernels::kClearcoatNormalMap); });
+  return kSlots;
 }
 
-}  // namespace
-
 MaterialForm::MaterialForm(const kernels::Material& material)
-    : kernels::Material(material), emission_strength(max_component(emission)), file_maps(map_mask) {
+    : kernels::Material(material), emission_strength(max_component(emission)), filled_maps(map_mask) {
   if (emission_strength > 0) emission_color = emission / emission_strength;
 }
 
@@ -163,20 +201,36 @@ const std::vector<Field<MaterialForm>>& material_fields() {
   static const std::vector<Field<M>> fields = [] {
     Declarations<M> d;
     declare_surface(d);
+    declare_textures(d);
     declare_inside(d);
     declare_coats(d);
     declare_coverage(d);
-    declare_textures(d);
+    declare_sources(d);
     return d.take();
   }();
   return fields;
 }
 
-kernels::Material changed(const kernels::Material& material, const Changes& changes) {
-  MaterialForm form = changed(MaterialForm(material), material_fields(), changes);
-  if (changes.contains("emission_color") || changes.contains("emission_strength")) {
+MaterialForm base_form(const kernels::Material& original, const Changes& changes) {
+  const auto name = changes.find("preset");
+  const MaterialPreset* preset = name == changes.end() ? nullptr : find_preset(std::get<std::string>(name->second));
+  if (preset == nullptr) return MaterialForm(original);
+  const auto given = changes.find("object_size");
+  const float size = given == changes.end() ? 0 : static_cast<float>(std::get<double>(given->second));
+  return preset_form(*preset, original, std::isnormal(size) ? size : 1);
+}
+
+MaterialForm material_form(const kernels::Material& original, const Changes& changes) {
+  MaterialForm form = changed(base_form(original, changes), material_fields(), changes);
+  if (changes.contains("emission_color") || changes.contains("emission_strength"))
     form.emission = form.emission_color * form.emission_strength;
-  }
+  form.texturing.slots &= form.map_mask;
+  return form;
+}
+
+kernels::Material changed(const kernels::Material& original, const Changes& changes) {
+  MaterialForm form = material_form(original, changes);
+  form.map_mask &= ~form.texturing.slots;
   return static_cast<const kernels::Material&>(form);
 }
 

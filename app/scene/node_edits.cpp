@@ -24,32 +24,6 @@ std::string_view without_number(std::string_view name) {
              : name;
 }
 
-/// Renames new nodes to "NAME 2", "NAME 3" and so on, where a sibling has their names.
-void make_names_unique(Scene& scene, const PosedScene& before, NodeSpan nodes) {
-  std::set<std::pair<Id<Node>, std::string>> given;
-  for (const Id<Node> id : nodes) {
-    Node& node = scene.nodes.edit(id);
-    const auto is_taken = [&](const std::string& name) {
-      return before.has_child(node.parent, name) || given.contains({node.parent, name});
-    };
-    if (is_taken(node.name)) {
-      const auto numbered = [stem = without_number(node.name)](u64 number) {
-        return formatted("{} {}", stem, number);
-      };
-      // A bisection finds the end of a long run of numbers without trying each.
-      u64 taken = 1;
-      u64 free = 2;
-      while (is_taken(numbered(free))) taken = std::exchange(free, 2 * free);
-      while (free - taken > 1) {
-        const u64 middle = (taken + free) / 2;
-        (is_taken(numbered(middle)) ? taken : free) = middle;
-      }
-      node.name = numbered(free);
-    }
-    given.emplace(node.parent, node.name);
-  }
-}
-
 Id<Skin> skin_of(const Node& node) {
   const auto* mesh = std::get_if<MeshInstance>(&node.content);
   return mesh != nullptr ? mesh->skin : Id<Skin>();
@@ -59,6 +33,7 @@ Id<Skin> skin_of(const Node& node) {
 NodeList with_skin_roots(const Scene& scene, NodeSpan nodes) {
   NodeList chosen = topmost(scene, nodes);
   for (Id<Node>& id : chosen) {
+    if (std::holds_alternative<Label>(scene.nodes[id].content) && scene.nodes[id].parent) id = scene.nodes[id].parent;
     if (const Id<Skin> skin = skin_of(scene.nodes[id])) id = scene.skins[skin].root;
   }
   return topmost(scene, chosen);
@@ -158,6 +133,31 @@ void set_hidden(Scene& scene, NodeSpan nodes, bool hidden) {
 
 void rename_node(Scene& scene, Id<Node> node, const std::string& name) {
   if (scene.nodes[node].name != name) scene.nodes.edit(node).name = name;
+}
+
+void make_names_unique(Scene& scene, const PosedScene& before, NodeSpan nodes) {
+  std::set<std::pair<Id<Node>, std::string>> given;
+  for (const Id<Node> id : nodes) {
+    Node& node = scene.nodes.edit(id);
+    const auto is_taken = [&](const std::string& name) {
+      return before.has_child(node.parent, name) || given.contains({node.parent, name});
+    };
+    if (is_taken(node.name)) {
+      const auto numbered = [stem = without_number(node.name)](u64 number) {
+        return formatted("{} {}", stem, number);
+      };
+      // A bisection finds the end of a long run of numbers without trying each.
+      u64 taken = 1;
+      u64 free = 2;
+      while (is_taken(numbered(free))) taken = std::exchange(free, 2 * free);
+      while (free - taken > 1) {
+        const u64 middle = (taken + free) / 2;
+        (is_taken(numbered(middle)) ? taken : free) = middle;
+      }
+      node.name = numbered(free);
+    }
+    given.emplace(node.parent, node.name);
+  }
 }
 
 NodeList duplicate_nodes(Scene& scene, const PosedScene& posed, NodeSpan nodes) {

@@ -15,11 +15,13 @@ using NodeSpan = std::span<const Id<Node>>;
 NodeList topmost(const Scene& scene, NodeSpan nodes);
 /// True for the ancestor itself too. Every node is under none.
 bool is_under(const Scene& scene, Id<Node> node, Id<Node> ancestor);
-/// The user made it: a group, a light or a copy.
+/// The user made it: a group, a light, a label or a copy.
 inline bool is_added(const Scene& scene, Id<Node> node) { return scene.file_nodes.find(node) == nullptr; }
 
 void set_hidden(Scene& scene, NodeSpan nodes, bool hidden);
 void rename_node(Scene& scene, Id<Node> node, const std::string& name);
+/// Renames new nodes to "NAME 2", "NAME 3" and so on, where a sibling has their names.
+void make_names_unique(Scene& scene, const PosedScene& before, NodeSpan nodes);
 
 /// Copies each subtree in place, under a name that no sibling has. The copies share meshes, animations and
 /// the files' materials, and a copied skin follows the copied joints. Returns the copies of topmost(nodes).
@@ -31,7 +33,8 @@ u32 erase_subtrees(Scene& scene, const PosedScene& posed, NodeSpan nodes);
 /// The same, and a model goes too, with all its data, once no node and no material of it is in use.
 u32 delete_nodes(Scene& scene, const PosedScene& posed, NodeSpan nodes);
 
-// A skinned mesh stays the child of its skin's root, so the three below take that root in its place.
+// A skinned mesh stays the child of its skin's root, and a label that of its surface, so the three below
+// take those in their places.
 
 /// False if the parent is under one of the nodes, is a part, or is scaled flat.
 bool can_reparent(const PosedScene& posed, NodeSpan nodes, Id<Node> parent);

@@ -1,6 +1,7 @@
 #include "app/io/reading/image_queue.h"
 
 #include "app/io/image/image_io.h"
+#include "app/scene/texturing.h"
 #include "kernels/exec/parallel.h"
 
 namespace lucida::io {
@@ -74,9 +75,7 @@ void ImageQueue::decode_into(Asset& asset,
 }
 
 void add_map(Asset& asset, kernels::Material& material, kernels::Map map, kernels::Texture texture) {
-  texture.srgb = map == kernels::kBaseColorMap || map == kernels::kEmissionMap ||
-                 map == kernels::kSpecularColorMap || map == kernels::kSheenColorMap ||
-                 map == kernels::kDiffuseTransmissionColorMap;
+  texture.srgb = scene::holds_color(map);
   material.set_map(map, static_cast<u32>(asset.textures.size()));
   asset.textures.push_back(texture);
 }

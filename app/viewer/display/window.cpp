@@ -109,6 +109,9 @@ void Window::install_callbacks() {
     Drop& drop = owner(window).drop_;
     drop.files.insert(drop.files.end(), paths, paths + count);
     drop.shift = is_shift_down(window);
+    glm::dvec2 pointer(0);
+    glfwGetCursorPos(window, &pointer.x, &pointer.y);
+    drop.at = pointer;
   });
 }
 

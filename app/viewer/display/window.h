@@ -17,6 +17,8 @@ struct Drop {
   std::vector<std::string> files;
   /// Shift was down when they were let go.
   bool shift = false;
+  /// Where, in the pointer's units.
+  vec2 at{0};
 };
 
 /// One at a time, on the main thread.

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "app/viewer/editor/geometry/projection.h"
+#include "app/viewer/editor/picture_intake.h"
 #include "app/viewer/editor/ray_queries.h"
 #include "app/viewer/editor/selection.h"
 #include "app/viewer/session/session.h"
+#include "app/viewer/widgets/thumbnails.h"
 
 namespace lucida::viewer::edit {
 
@@ -31,6 +33,8 @@ struct EditorContext {
   Session& session;
   Selection selection;
   RayQueries queries;
+  PictureIntake pictures;
+  Thumbnails thumbnails;
   /// In the pointer's units.
   dvec2 picture_size{1280, 720};
   /// The node whose name the outliner is to offer for typing.

@@ -6,6 +6,7 @@
 #include "app/scene/pose_edits.h"
 #include "app/viewer/editor/camera_commands.h"
 #include "app/viewer/editor/field_row.h"
+#include "app/viewer/editor/label_tools.h"
 #include "app/viewer/editor/model_inspector.h"
 #include "app/viewer/editor/scene_commands.h"
 #include "app/viewer/widgets/widgets.h"
@@ -145,6 +146,7 @@ void Inspector::draw(EditorContext& context) {
     if (const Id<scene::Model> model = current_model(context)) draw_model(context, model);
     return;
   }
+  if (is_label(context.node(active))) return draw_label_fields(context, active);
   const bool light = context.posed().lights().contains(active);
   // A light has a position of its own, and needs a pose only to carry others.
   if (!light || !context.node(active).pose.is_identity() || !context.posed().children(active).empty())

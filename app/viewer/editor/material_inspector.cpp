@@ -6,8 +6,10 @@
 #include <utility>
 
 #include "app/scene/material_edits.h"
-#include "app/scene/material_presets.h"
 #include "app/viewer/editor/field_row.h"
+#include "app/viewer/editor/label_tools.h"
+#include "app/viewer/editor/library_picker.h"
+#include "app/viewer/editor/texture_slots.h"
 #include "app/viewer/widgets/widgets.h"
 
 namespace lucida::viewer::edit {
@@ -99,32 +101,27 @@ void MaterialInspector::draw_sharing(EditorContext& context) const {
   dim_paragraph("shared with " + with_commas(others_) + " more");
 }
 
-void MaterialInspector::draw_look(scene::Scene& scene) const {
-  const auto look_of = [&scene](std::size_t preset, Id<scene::NamedMaterial> material) {
-    return scene::material_preset(preset, file_material(scene, material), material_changes(scene, material));
-  };
-  const Id<scene::NamedMaterial> first = targets().front().material;
-  const Changes changes = material_changes(scene, first);
-  const std::vector<std::string>& names = scene::material_preset_names();
-  std::string_view current = changes.empty() ? "As in the file" : "Custom";
-  for (std::size_t i = 0; i < names.size() && !changes.empty(); ++i) {
-    if (look_of(i, first) == changes) current = names[i];
-  }
-  form_label("Look", "Sets all the fields at once.");
-  const std::optional<std::size_t> picked = choose("##look", current, names);
+void MaterialInspector::draw_library(EditorContext& context) const {
+  scene::Scene& scene = context.scene();
+  const Changes changes = material_changes(scene, targets().front().material);
+  const scene::MaterialPreset* chosen =
+      changes.contains("preset") ? scene::find_preset(std::get<std::string>(changes.at("preset"))) : nullptr;
+  form_label("Library", "Ready-made materials. Each sets all the fields at once.");
+  const scene::MaterialPreset* picked =
+      pick_from_library(context.thumbnails, chosen != nullptr ? preset_title(*chosen) : "Choose", chosen);
+  if (picked != nullptr) apply_preset(scene, target_nodes(), *picked);
   ImGui::TableNextColumn();
-  ImGui::PushID("look");
-  const bool reset = !changes.empty() && reset_button();
+  ImGui::PushID("library");
+  if (!changes.empty() && reset_button("Back to the material as its file has it")) {
+    for (const Slot& slot : targets()) set_material_changes(scene, slot.material, {});
+  }
   ImGui::PopID();
-  if (!picked && !reset) return;
-  for (const Slot& slot : targets())
-    set_material_changes(scene, slot.material, picked ? look_of(*picked, slot.material) : Changes());
 }
 
 void MaterialInspector::draw_fields(scene::Scene& scene, std::string_view group) const {
   const Id<scene::NamedMaterial> first = targets().front().material;
-  const scene::MaterialForm base(file_material(scene, first));
   const Changes shown = material_changes(scene, first);
+  const scene::MaterialForm base = scene::base_form(file_material(scene, first), shown);
   const scene::MaterialForm now = changed(base, scene::material_fields(), shown);
   for (const Field<scene::MaterialForm>& field : scene::material_fields()) {
     const std::string& key = field.spec.key;
@@ -156,16 +153,20 @@ void MaterialInspector::draw(EditorContext& context) {
   }
   scene::Scene& scene = context.scene();
   if (const Form form("material"); form) {
-    draw_look(scene);
+    draw_library(context);
     draw_fields(scene, "");
   }
-  const scene::MaterialForm base(file_material(scene, targets().front().material));
   std::string group;
   for (const Field<scene::MaterialForm>& field : scene::material_fields()) {
-    if (field.group == group || !field.applies(base)) continue;
+    if (field.group == group || field.group == scene::kSourcesGroup) continue;
     group = field.group;
-    if (!section(group.c_str(), false)) continue;
+    const bool textures = group == "Textures";
+    if (!section(textures ? "Textures and labels" : group.c_str(), textures)) continue;
+    if (textures) draw_texture_slots(context, [this] { return target_nodes(); }, targets().front().material);
     if (const Form form((group + " form").c_str()); form) draw_fields(scene, group);
+    if (!textures) continue;
+    if (ImGui::Button("Add a label...", {-FLT_MIN, 0})) browse_for_label(context);
+    tooltip("A picture that is stuck on the surface. Dropping one on an object does the same.");
   }
 }
 

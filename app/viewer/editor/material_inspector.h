@@ -25,7 +25,7 @@ class MaterialInspector {
   void draw_slot_choice();
   void draw_assignment(EditorContext& context);
   void draw_sharing(EditorContext& context) const;
-  void draw_look(scene::Scene& scene) const;
+  void draw_library(EditorContext& context) const;
   void draw_fields(scene::Scene& scene, std::string_view group) const;
 
   NodeWatch watch_;

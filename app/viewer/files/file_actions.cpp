@@ -8,6 +8,7 @@
 #include "app/io/builtin/builtin.h"
 #include "app/project/command_line.h"
 #include "app/project/file_kinds.h"
+#include "app/project/picture_files.h"
 #include "app/project/portable.h"
 #include "app/viewer/session/user_folders.h"
 #include "kernels/core/format.h"
@@ -93,6 +94,14 @@ void FileActions::browse_for_environment() {
   browse({"Light the scene with a picture", "Open", project::environment_extensions(),
           current.is_absolute() ? current : last_folder(),
           [this](const std::string& path) { session_.open_environment(path); }});
+}
+
+void FileActions::browse_for_picture(const std::function<void(const std::string&)>& accept) {
+  browse({"Choose a picture", "Open", project::picture_extensions(), picture_folder_.empty() ? last_folder() : picture_folder_,
+          [this, accept](const std::string& path) {
+            picture_folder_ = fs::path(path).parent_path();
+            accept(path);
+          }});
 }
 
 void FileActions::write_project(const fs::path& path, const std::function<void()>& then) {

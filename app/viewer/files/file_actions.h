@@ -20,6 +20,8 @@ class FileActions {
   /// question. All else is opened.
   void take_drop(std::vector<std::string> files, bool shift);
   void browse_for_environment();
+  /// For a texture or a label.
+  void browse_for_picture(const std::function<void(const std::string&)>& accept);
   void browse(FileRequest request) { browser_.show(std::move(request)); }
   /// `then` runs once the project is written.
   void save(const std::function<void()>& then = {});
@@ -58,6 +60,8 @@ class FileActions {
   Stopwatch since_kept_;
   bool recovery_failed_ = false;
   FileBrowser browser_;
+  /// Where a picture was last chosen.
+  std::filesystem::path picture_folder_;
   std::optional<Question> question_;
   bool closed_ = false;
 };

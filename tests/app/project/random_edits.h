@@ -7,8 +7,8 @@
 #include <gtest/gtest.h>
 
 #include "app/project/inputs.h"
+#include "app/scene/label_edits.h"
 #include "app/scene/material_edits.h"
-#include "app/scene/material_presets.h"
 #include "app/scene/models.h"
 #include "app/scene/pose_edits.h"
 #include "tests/support/random.h"
@@ -50,6 +50,7 @@ inline ParamValue random_value(Random& random, const ParamSpec& spec) {
   };
   if (spec.type == ParamType::kBool) return random.unit() < 0.5F;
   if (spec.type == ParamType::kChoice) return spec.choices[below(random, spec.choices.size())];
+  if (spec.is_path != nullptr) return "/no such folder/" + std::to_string(below(random, 3)) + ".png";
   if (spec.type == ParamType::kInt) return static_cast<int>(number());
   return clamped(spec, spec.type == ParamType::kFloat ? ParamValue(double{number()})
                                                       : vec3{number(), number(), number()});
@@ -83,9 +84,7 @@ inline void edit_material_at_random(Random& random, scene::Scene& scene, Id<scen
       changes[field.key] = random_value(random, field);
       return set_material_changes(scene, material, changes);
     default:
-      set_material_changes(scene, material,
-                           scene::material_preset(below(random, scene::material_preset_names().size()),
-                                                  file_material(scene, material), changes));
+      apply_preset(scene, {&node, 1}, scene::material_library()[below(random, scene::material_library().size())]);
   }
 }
 
@@ -97,7 +96,7 @@ inline void edit_at_random(Random& random, scene::Scene& scene) {
   const Id<scene::Node> host = random.unit() < 0.2F ? Id<scene::Node>() : any_of(random, scene.nodes);
   const Id<scene::Model> model = scene.nodes[node].model;
   const std::vector<std::string> names = {"", "a/b", "panel", "caf\xe9", "光 \"\\\n"};
-  switch (below(random, 16)) {
+  switch (below(random, 17)) {
     case 0:
       return set_pose(scene, posed, node,
                       {random.cube(), 180.0F * random.cube(), 1.0F + 0.5F * random.cube()});
@@ -130,6 +129,11 @@ inline void edit_at_random(Random& random, scene::Scene& scene) {
     case 11:
       if (!model || scene.models[model].clips.empty()) return;
       return set_clip(scene, model, std::to_string(below(random, scene.models[model].clips.size())));
+    case 12:
+      if (const auto* label = std::get_if<scene::Label>(&scene.nodes[node].content))
+        return set_label(scene, node, with_a_field_changed(random, scene::label_fields(), *label));
+      if (!material_of(scene.nodes[node])) return;
+      return void(add_label(scene, posed, {node, random.cube(), random.direction()}, "/no such folder/logo.png", 1, {0, 0, -1}));
     default:
       edit_material_at_random(random, scene, node);
   }
@@ -155,11 +159,15 @@ inline void expect_same_scene(const scene::Scene& a, const scene::Scene& b, cons
     if (const auto* light = std::get_if<scene::Light>(&x.content)) {
       ASSERT_TRUE(*light == std::get<scene::Light>(y.content));
     }
+    if (const auto* label = std::get_if<scene::Label>(&x.content)) {
+      ASSERT_TRUE(*label == std::get<scene::Label>(y.content));
+    }
     if (const auto* mesh = std::get_if<scene::MeshInstance>(&x.content)) {
       ASSERT_TRUE(a.meshes[mesh->mesh].positions ==
                   b.meshes[std::get<scene::MeshInstance>(y.content).mesh].positions);
       ASSERT_TRUE(first.deformation(these[i]) == second.deformation(those[i]));
       ASSERT_TRUE(look_of(a, these[i]) == look_of(b, those[i]));
+      ASSERT_TRUE(material_changes(a, mesh->material) == material_changes(b, material_of(y)));
       ASSERT_EQ(first.users(mesh->material), second.users(material_of(y)));
       ASSERT_EQ(is_own(a, mesh->material), is_own(b, material_of(y)));
     }

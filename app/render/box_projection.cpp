@@ -1,0 +1,120 @@
+#include "app/render/box_projection.h"
+
+#include <algorithm>
+#include <array>
+
+#include <glm/matrix.hpp>
+
+#include "app/io/prepare/mesh_ops.h"
+#include "kernels/core/bounds.h"
+
+namespace lucida::render {
+namespace {
+
+struct BoxSide {
+  vec3 right;
+  vec3 up;
+};
+
+/// +X, -X, +Y, -Y, +Z and -Z, each as it is seen from outside.
+const std::array<BoxSide, 6> kBoxSides = {{{{0, 0, -1}, {0, 1, 0}},
+                                           {{0, 0, 1}, {0, 1, 0}},
+                                           {{1, 0, 0}, {0, 0, -1}},
+                                           {{1, 0, 0}, {0, 0, 1}},
+                                           {{1, 0, 0}, {0, 1, 0}},
+                                           {{-1, 0, 0}, {0, 1, 0}}}};
+
+int longest_axis(vec3 v) {
+  v = abs(v);
+  return v.z >= v.x && v.z >= v.y ? 2 : v.y >= v.x ? 1 : 0;
+}
+
+glm::mat3 turned_along_the_longest(const glm::mat3& axes, vec3 extent) {
+  constexpr float kClearlyLonger = 1.4F;
+  const int axis = longest_axis(axes * extent * vec3(kClearlyLonger, 1, 1));
+  if (axis == 1) return glm::mat3(0, -1, 0, 1, 0, 0, 0, 0, 1) * axes;
+  return axis == 2 ? glm::mat3(0, 0, -1, 0, 1, 0, 1, 0, 0) * axes : axes;
+}
+
+/// By triangle. Smooth normals choose, since they leave fewer islands, unless that would smear the face.
+std::vector<u8> sides_faced(const kernels::Mesh& mesh, const glm::mat3& axes) {
+  constexpr float kLeastCosine = 0.3F;
+  const glm::dmat3 to_box = transpose(inverse(glm::dmat3(axes)));
+  std::vector<u8> sides;
+  sides.reserve(mesh.triangles.size());
+  for (const uvec3 t : mesh.triangles) {
+    const vec3 flat = kernels::unit_or_zero(to_box * glm::dvec3(io::face_normal(mesh, t)));
+    vec3 normal = flat;
+    if (!mesh.normals.empty()) {
+      const vec3 smooth = kernels::unit_or_zero(to_box * glm::dvec3(mesh.normals[t.x] + mesh.normals[t.y] + mesh.normals[t.z]));
+      if (const int axis = longest_axis(smooth); std::copysign(1.0F, smooth[axis]) * flat[axis] > kLeastCosine) normal = smooth;
+    }
+    // A face at 45 degrees must not be left to rounding.
+    const int axis = longest_axis(normal * vec3(1, 1.002F, 1.004F));
+    sides.push_back(static_cast<u8>(2 * axis + (normal[axis] < 0 ? 1 : 0)));
+  }
+  return sides;
+}
+
+}  // namespace
+
+glm::mat3 box_axes(const glm::dmat3& linear) {
+  if (!std::isnormal(static_cast<float>(determinant(linear)))) return glm::mat3(1);
+  glm::mat3 axes(0);
+  vec3 free(1);
+  for (int column = 0; column < 3; ++column) {
+    const int row = longest_axis((abs(vec3(normalize(linear[column]))) + 1.0F) * free);
+    free[row] = 0;
+    int exponent = 0;
+    const double mantissa = std::round(128 * std::frexp(length(linear[column]), &exponent)) / 128;
+    axes[column][row] = static_cast<float>(std::ldexp(mantissa, exponent)) * (linear[column][row] < 0 ? -1.0F : 1.0F);
+  }
+  if (determinant(glm::dmat3(axes)) * determinant(linear) < 0) axes[2] = -axes[2];
+  return axes;
+}
+
+kernels::Mesh box_projected(const kernels::Mesh& mesh, const BoxProjection& box) {
+  Bounds bounds;
+  for (const vec3 position : mesh.positions) bounds.grow(position);
+  const glm::mat3 axes = box.grained ? turned_along_the_longest(box.axes, bounds.extent()) : box.axes;
+  const std::vector<u8> sides = sides_faced(mesh, axes);
+
+  // A vertex has a copy for each side that its triangles face.
+  std::vector<u32> copies(kBoxSides.size() * mesh.positions.size(), kNone);
+  std::vector<u32> originals;
+  std::vector<u8> copy_sides;
+  std::vector<uvec3> triangles = mesh.triangles;
+  for (std::size_t t = 0; t < triangles.size(); ++t) {
+    for (int corner = 0; corner < 3; ++corner) {
+      u32& copy = copies[kBoxSides.size() * triangles[t][corner] + sides[t]];
+      if (copy == kNone) {
+        copy = static_cast<u32>(originals.size());
+        originals.push_back(triangles[t][corner]);
+        copy_sides.push_back(sides[t]);
+      }
+      triangles[t][corner] = copy;
+    }
+  }
+
+  kernels::Mesh result = io::gather(mesh, originals);
+  result.triangles = std::move(triangles);
+  result.uvs[box.uv_set].clear();
+  for (kernels::MorphTarget& target : result.targets) target.uvs[box.uv_set].clear();
+  if (box.tangents) io::clear_tangents(result);
+  const glm::dmat3 to_mesh = inverse(glm::dmat3(axes));
+  const float handedness = determinant(to_mesh) < 0 ? -1 : 1;
+  for (std::size_t i = 0; i < originals.size(); ++i) {
+    const BoxSide& side = kBoxSides[copy_sides[i]];
+    const vec3 point = axes * (result.positions[i] - bounds.centre());
+    result.uvs[box.uv_set].push_back(0.5F + vec2(dot(point, side.right), -dot(point, side.up)) / box.span);
+    if (!box.tangents) continue;
+    // Along the surface, where V does not change.
+    const vec3 normal = result.normals.empty() ? vec3(0) : result.normals[i];
+    const glm::dvec3 right = to_mesh * glm::dvec3(side.right);
+    const glm::dvec3 level = cross(to_mesh * glm::dvec3(side.up), glm::dvec3(normal)) * static_cast<double>(handedness);
+    result.tangents.emplace_back(kernels::unit_or_zero(dot(level, right) > 0 ? level : right), handedness);
+  }
+  return result;
+}
+
+}  // namespace lucida::render

@@ -1,0 +1,62 @@
+// Makes textures of the pictures and patterns that the user has put on materials and labels.
+#pragma once
+
+#include <map>
+
+#include "app/scene/patterns.h"
+#include "app/scene/scene.h"
+
+namespace lucida::render {
+
+struct PlacedTexture {
+  kernels::Map slot;
+  kernels::Texture lookup;
+  std::shared_ptr<const Image8> image;
+};
+
+/// What a material's placed textures need of a mesh. The default is nothing.
+struct MeshMapping {
+  bool textured = false;
+  /// A mesh gets a box projection even if it has UVs.
+  bool boxed = false;
+  /// They follow these UVs, and not those of the file's textures.
+  bool tangents = false;
+  /// U runs along the mesh's longest side.
+  bool grained = false;
+  u32 uv_set = 0;
+  /// What a box projection's UVs from 0 to 1 span, in scene units.
+  vec2 span{1};
+
+  bool operator==(const MeshMapping&) const = default;
+};
+
+struct TexturedMaterial {
+  /// It has no maps yet for `textures`.
+  kernels::Material material;
+  std::vector<PlacedTexture> textures;
+  MeshMapping mapping;
+};
+
+/// It shares each image for as long as some result holds it.
+class PlacedTextures {
+ public:
+  /// A picture that the scene lacks is left out.
+  TexturedMaterial of(const scene::Scene& scene, const scene::NamedMaterial& named);
+  /// For a decal that lies `lift` above its surface, in the units of the label's width.
+  TexturedMaterial of(const scene::Label& label, const std::shared_ptr<const Image8>& picture, float lift);
+
+ private:
+  using Shared = std::shared_ptr<const Image8>;
+  using Conversion = Image8 (*)(Image8);
+
+  template <class Convert>
+  Shared converted(const Shared& source, Conversion kind, float amount, const Convert& convert);
+  Shared converted(const Shared& source, Conversion convert);
+  Shared pattern_image(const scene::NamedMaterial& named, kernels::Map slot);
+
+  std::map<std::tuple<const Image8*, std::uintptr_t, float>, std::weak_ptr<const Image8>> converted_;
+  std::map<std::pair<scene::Pattern, int>, std::weak_ptr<const scene::PatternImages>> patterns_;
+  std::map<std::weak_ptr<const Image8>, bool, std::owner_less<>> translucent_;
+};
+
+}  // namespace lucida::render

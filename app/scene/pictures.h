@@ -1,0 +1,31 @@
+// The picture files that the user has put on materials and labels. Those name them by their paths.
+#pragma once
+
+#include <map>
+
+#include "app/scene/scene.h"
+
+namespace lucida::scene {
+
+struct PictureFile {
+  /// Null if it could not be read.
+  std::shared_ptr<const Image8> image;
+  std::string problem;
+};
+
+struct Pictures {
+  /// Some may be in use no longer.
+  std::map<std::string, PictureFile> by_path;
+};
+
+/// Null if there is none, or it could not be read.
+std::shared_ptr<const Image8> find_picture(const Scene& scene, const std::string& path);
+/// Why it could not be read; empty if it could.
+std::string picture_problem(const Scene& scene, const std::string& path);
+/// Adds or replaces one.
+void set_picture(Scene& scene, const std::string& path, PictureFile file);
+
+/// Once each: those of the materials, then those of the labels. It takes time in proportion to the edits.
+std::vector<std::string> used_pictures(const Scene& scene);
+
+}  // namespace lucida::scene

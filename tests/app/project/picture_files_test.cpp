@@ -1,0 +1,74 @@
+// Projects whose materials and labels have pictures.
+#include <gmock/gmock.h>
+
+#include "app/batch/fingerprint.h"
+#include "app/io/image/image_io.h"
+#include "app/project/paths.h"
+#include "app/project/picture_files.h"
+#include "app/project/project_file.h"
+#include "tests/app/project/random_edits.h"
+#include "tests/support/files.h"
+
+namespace lucida::project {
+namespace {
+
+using testing::Contains;
+using testing::HasSubstr;
+
+class ProjectPictures : public testing::Test {
+ protected:
+  ProjectPictures() {
+    folder.write("sheet.obj", "o sheet\nv 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3\n");
+    paint("my art/Grain.PNG", 10);
+    paint("my art/лого.png", 20);
+  }
+
+  void paint(const char* name, u8 level) const {
+    std::filesystem::create_directories((folder.path() / name).parent_path());
+    io::write_image(folder.path() / name, Image8({2, 2}, {level, 0, 0, 255}));
+  }
+  static std::string difference_of(const Document& a, const Document& b) {
+    return batch::difference(batch::Fingerprinter(a, false).of(a.params, Invalidates::kAccumulation),
+                             batch::Fingerprinter(b, false).of(b.params, Invalidates::kAccumulation));
+  }
+
+  test::TempFolder folder;
+  std::filesystem::path file = folder.write("shot.lucida", R"({"lucida": 2, "source": "sheet.obj",
+    "added": [{"parent": "sheet/sheet", "label": {"picture": "my art/лого.png", "width": 0.5}}],
+    "nodes": [{"path": "sheet/sheet", "own": {"preset": "Oak", "normal_picture": "my art/Grain.PNG"}}]})");
+};
+
+TEST_F(ProjectPictures, AreSavedByRelativePathsAndThePresetByName) {
+  const Document document = test::loaded(load_project(file).document);
+  EXPECT_THAT(scene_warnings(document), testing::IsEmpty());
+  EXPECT_THAT(input_files(document), Contains(full_path(folder.path() / "my art/Grain.PNG")));
+  const std::string text = project_text(document, folder.path() / "my art");
+  EXPECT_THAT(text, HasSubstr(R"("normal_picture": "Grain.PNG", "object_size": 2.0, "preset": "oak")"));
+  EXPECT_THAT(text, HasSubstr(R"("picture": "лого.png")"));
+  const Document again = test::loaded(parse_project(text, folder.path() / "my art").document);
+  test::expect_same_scene(document.scene, again.scene);
+  EXPECT_EQ(find_picture(again.scene, used_pictures(again.scene).back())->at(0, 0).r, 20);
+}
+
+TEST_F(ProjectPictures, OneThatIsMissingOrDamagedIsReportedAndKept) {
+  std::filesystem::remove(folder.path() / "my art/лого.png");
+  folder.write("my art/Grain.PNG", "no picture");
+  const OpenedDocument opened = load_project(file);
+  EXPECT_THAT(opened.warnings, testing::ElementsAre(HasSubstr("лого.png\" was not found")));
+  const Document document = test::loaded(opened.document);
+  EXPECT_THAT(scene_warnings(document), testing::ElementsAre(HasSubstr("Grain.PNG")));
+  EXPECT_THAT(project_text(document, folder.path()), testing::AllOf(HasSubstr("my art/лого.png"), HasSubstr("my art/Grain.PNG")));
+}
+
+TEST_F(ProjectPictures, ACheckpointGoesByTheirContentsAndNotTheirPlaces) {
+  const Document here = test::loaded(load_project(file).document);
+  const test::TempFolder other;
+  std::filesystem::copy(folder.path(), other.path(), std::filesystem::copy_options::recursive);
+  const Document there = test::loaded(load_project(other.path() / "shot.lucida").document);
+  EXPECT_EQ(difference_of(here, there), "");
+  paint("my art/лого.png", 21);
+  EXPECT_THAT(difference_of(here, there), HasSubstr("picture is not the same"));
+}
+
+}  // namespace
+}  // namespace lucida::project
