@@ -21,7 +21,7 @@ constexpr ivec2 kStudioPreset{195, 128};
 constexpr ivec2 kFocusTool{kPanelWidth + 203, 47};
 constexpr int kValueColumn = 200;
 constexpr int kRowHeight = 27;
-constexpr int kGoldBelowTheList = 155;
+constexpr ivec2 kGoldSample{55, 270};
 
 constexpr std::string_view kGem = R"(o gem
 v 0 1 0
@@ -71,10 +71,12 @@ TEST_F(ViewerWindow, DoesTheOneMinuteJob) {
   click(middle);
   std::optional<int> swatch;
   ASSERT_TRUE(eventually([&] { return (swatch = swatch_top(screen())).has_value(); }, kGlance));
-  const ivec2 look(kValueColumn, *swatch - kRowHeight + 10);
-  click(look);
-  keep_screen("job-2-looks");
-  click(look + ivec2(0, kGoldBelowTheList));
+  click({kValueColumn, *swatch - kRowHeight + 10});
+  ASSERT_TRUE(shows_a_dialog());
+  click(kGoldSample);
+  keep_screen("job-2-library");
+  xdotool({"key", "Escape"});
+  ASSERT_TRUE(shows_a_dialog(false));
 
   click(kFocusTool);
   click(middle + ivec2(-20, 20));

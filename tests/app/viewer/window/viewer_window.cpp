@@ -114,6 +114,11 @@ void ViewerWindow::drop(const std::vector<std::filesystem::path>& files) const {
   ASSERT_TRUE(drop_files(desktop->display(), std::stoul(window), files));
 }
 
+void ViewerWindow::drop_at(const std::vector<std::filesystem::path>& files, ivec2 at) const {
+  xdotool({"mousemove", std::to_string(at.x), std::to_string(at.y)});
+  drop(files);
+}
+
 void ViewerWindow::drop_to_open(const std::filesystem::path& model) const {
   drop({model});
   ASSERT_TRUE(shows_a_dialog());

@@ -33,6 +33,8 @@ class ViewerWindow : public testing::Test {
   /// Through the file browser.
   void open(const std::string& path) const;
   void drop(const std::vector<std::filesystem::path>& files) const;
+  /// With the pointer at that place: on an object for a label, or on a texture slot.
+  void drop_at(const std::vector<std::filesystem::path>& files, ivec2 at) const;
   /// Drops a model on an open scene, and answers "Open instead".
   void drop_to_open(const std::filesystem::path& model) const;
 
