@@ -136,7 +136,9 @@ TEST(MatteIds, TellApartObjectsOfOneNameAndJoinTheirParts) {
   };
   const u32 grey = part(0);
   const u32 red = part(1);
+  const u32 label = model.add({.name = "logo", .parent = {red}, .content = scene::Label()}).index;
   const MatteNames names = matte_names(model.finish());
+  EXPECT_EQ(names.nodes[label], names.nodes[red]);
   EXPECT_EQ(names.nodes[grey], (kernels::MatteIds{matte_id("body"), matte_id("grey")}));
   EXPECT_EQ(names.nodes[red], (kernels::MatteIds{matte_id("body"), matte_id("red")}));
   std::set<std::string> listed;
