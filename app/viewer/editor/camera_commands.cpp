@@ -1,5 +1,6 @@
 #include "app/viewer/editor/camera_commands.h"
 
+#include "app/scene/label_edits.h"
 #include "app/scene/pose_edits.h"
 #include "app/viewer/editor/geometry/placing.h"
 
@@ -11,7 +12,11 @@ void frame_selection(EditorContext& context) {
   Bounds box;
   bool solid = false;
   for (const Id<scene::Node> node : context.selection.nodes()) {
-    const Bounds own = posed.bounds(node);
+    Bounds own = posed.bounds(node);
+    if (is_label(context.node(node))) {
+      const glm::mat4 place = label_to_world(posed, node);
+      own = {vec3(place[3]) - length(place[0]), vec3(place[3]) + length(place[0])};
+    }
     solid = solid || !own.empty();
     own.empty() ? box.grow(vec3(pivot_point(posed, node))) : box.grow(own);
     // A light is of interest together with what it lights.

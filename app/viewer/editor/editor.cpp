@@ -1,9 +1,11 @@
 #include "app/viewer/editor/editor.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "app/viewer/editor/inspector.h"
 #include "app/viewer/editor/lens_rows.h"
+#include "app/viewer/editor/label_tools.h"
 #include "app/viewer/editor/model_inspector.h"
 #include "app/viewer/editor/outline.h"
 #include "app/viewer/editor/outliner.h"
@@ -48,8 +50,11 @@ void Editor::begin_frame() {
   State& state = *state_;
   const bool editing = ready();
   // The answers would name the nodes by their old ids.
-  if (std::exchange(state.rebuilds, session_.rebuilds()) != session_.rebuilds() || !editing)
+  if (std::exchange(state.rebuilds, session_.rebuilds()) != session_.rebuilds() || !editing) {
     state.context.queries.forget();
+    state.context.pictures.forget();
+  }
+  state.context.pictures.poll(session_);
   state.context.queries.poll();
   editing ? state.timeline.advance(state.context) : pause();
 }
@@ -150,6 +155,7 @@ void Editor::draw_timeline(const Region& where) {
 void Editor::pause() { state_->timeline.pause(); }
 
 bool Editor::draw_overlay(const Region& picture) {
+  if (ready()) edit::take_dropped_picture(state_->context, picture);
   return ready() && state_->overlay.draw(state_->context, picture);
 }
 
@@ -160,6 +166,20 @@ void Editor::draw_outline(const Region& picture, const std::shared_ptr<const Nod
 void Editor::escape() {
   if (ready()) state_->overlay.escape(state_->context);
 }
+
+bool Editor::take_drop(const Drop& drop) {
+  if (drop.files.empty() || !ready() || !std::ranges::all_of(drop.files, edit::is_plain_picture)) return false;
+  if (drop.files.size() > 1) {
+    session_.report("Drop one picture at a time, on an object or on a texture slot.");
+  } else {
+    state_->context.pictures.offer({drop.files.front(), {drop.at.x, drop.at.y}, drop.shift});
+  }
+  return true;
+}
+
+bool Editor::take_wish_for_picture() { return state_->context.pictures.take_wish_to_browse(); }
+
+void Editor::take_picture(const std::string& path) { state_->context.pictures.browsed(path); }
 
 bool Editor::outlining() const { return session_.demo() == nullptr && !state_->context.selection.empty(); }
 
@@ -175,7 +195,7 @@ bool Editor::awaiting_click() const {
   return queries.pending() && queries.waited_ms() < kClickPatienceMs && !ImGui::IsAnyMouseDown();
 }
 
-bool Editor::unfinished() const { return state_->context.queries.pending(); }
+bool Editor::unfinished() const { return state_->context.queries.pending() || state_->context.pictures.pending(); }
 
 bool Editor::animating() const { return state_->timeline.playing() || state_->overlay.animating(); }
 

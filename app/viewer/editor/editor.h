@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "app/viewer/display/window.h"
 #include "app/viewer/session/session.h"
 #include "app/viewer/widgets/command.h"
 #include "app/viewer/widgets/widgets.h"
@@ -52,6 +53,13 @@ class Editor {
   void draw_outline(const Region& picture, const std::shared_ptr<const NodeLayer>& layer);
   /// Takes back the drag under way, else leaves the focus tool, else deselects.
   void escape();
+
+  /// Call after begin_frame(). Returns false unless the drop is of pictures, which the parts that are drawn
+  /// next may take for a texture or a label.
+  bool take_drop(const Drop& drop);
+  /// True once when the user has asked to choose a picture, which is to go to take_picture().
+  bool take_wish_for_picture();
+  void take_picture(const std::string& path);
 
   /// The frames on the screen should carry a node layer.
   bool outlining() const;

@@ -68,6 +68,9 @@ void draw_glyph(Glyph glyph, ImVec2 centre, ImU32 color) {
       return pen.stroke({{0, -0.27}, {0.3, 0.26}, {-0.3, 0.26}}, ImDrawFlags_Closed);
     case Glyph::kSphere:
       return pen.disc({0, 0}, 0.32F);
+    case Glyph::kLabel:
+      pen.stroke({{-0.42, 0}, {-0.16, -0.26}, {0.42, -0.26}, {0.42, 0.26}, {-0.16, 0.26}}, ImDrawFlags_Closed);
+      return pen.disc({-0.12, 0}, 0.08F);
     case Glyph::kCamera:
       pen.box({-0.42, -0.24}, {0.14, 0.24});
       return pen.fill({{0.1, 0}, {0.44, -0.24}, {0.44, 0.24}});

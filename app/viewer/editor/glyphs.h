@@ -14,6 +14,7 @@ enum class Glyph {
   kPart,
   kSphere,
   kCamera,
+  kLabel,
   kPointLight,
   kSpotLight,
   kSunLight,

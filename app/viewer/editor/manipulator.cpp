@@ -5,6 +5,7 @@
 
 #include <glm/matrix.hpp>
 
+#include "app/scene/label_edits.h"
 #include "app/viewer/editor/light_icons.h"
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/format.h"
@@ -89,6 +90,8 @@ const Manipulator::Subject& Manipulator::subject(EditorContext& context) {
   if (selection.size() == 1 && posed.lights().contains(active) && posed.children(active).empty()) {
     subject_.light = world_light(posed, active);
     subject_.centre = subject_.light->position;
+  } else if (selection.size() == 1 && is_label(context.node(active))) {
+    subject_.label = label_to_world(posed, active);
   } else if (grab_ && grab_->drag) {
     // Finding the centre anew would visit every vertex in every frame.
     subject_.centre = grab_->drag->centre() + (grab_->cancelled ? dvec3(0) : grab_->drag->offset());
@@ -115,7 +118,7 @@ std::optional<dvec3> Manipulator::aim(EditorContext& context) {
 
 std::vector<Handle> Manipulator::handles(EditorContext& context, Tool tool) {
   const Subject& now = subject(context);
-  if (tool == Tool::kFocus || !now.visible) return {};
+  if (tool == Tool::kFocus || !now.visible || now.label) return {};
   const Projection view = context.view();
   const double size = em(kHandleSize);
   // What a tool cannot change is offered for moving.
@@ -136,6 +139,10 @@ std::vector<Handle> Manipulator::handles(EditorContext& context, Tool tool) {
 
 Manipulator::Hover Manipulator::hover_at(EditorContext& context, Tool tool, dvec2 pointer) {
   if (tool == Tool::kFocus) return {};
+  if (const Subject& now = subject(context); now.label && now.visible) {
+    const LabelPart part = LabelHandles(context, context.selection.active(), *now.label).part_at(pointer);
+    if (part != LabelPart::kNothing) return {.label = part};
+  }
   const std::vector<Handle> offered = handles(context, tool);
   const Projection view = context.view();
   const Id<scene::Node> light = light_at(context, view, pointer);
@@ -150,6 +157,11 @@ Manipulator::Hover Manipulator::hover_at(EditorContext& context, Tool tool, dvec
 }
 
 void Manipulator::grab(EditorContext& context, const Hover& hover, dvec2 pointer) {
+  if (hover.label != LabelPart::kNothing) {
+    grab_ = {.before = context.scene(), .subject = subject(context), .pointer = pointer, .on_handle = true, .part = hover.label, .start = pointer};
+    grab_->frame.emplace(context, context.selection.active(), *subject_.label);
+    return;
+  }
   if (hover.light && !context.selection.contains(hover.light)) context.selection.select(hover.light);
   Grab grab{.before = context.scene(),
             .subject = subject(context),
@@ -186,6 +198,7 @@ void Manipulator::follow(EditorContext& context, dvec2 pointer, bool slipped, bo
   if (grab.cancelled || !grab.moved || (pointer == grab.pointer && snap == grab.snap)) return;
   grab.pointer = pointer;
   grab.snap = snap;
+  if (grab.frame) return grab.frame->drag(context, grab.part, grab.start, pointer, snap);
   if (!grab.drag) return aim_at_pointer(context);
   grab.drag->move_to(pointer, snap);
   if (grab.gesture) return grab.gesture->apply(context.scene(), change_of(*grab.drag, grab.axes));
@@ -215,6 +228,9 @@ void Manipulator::paint(EditorContext& context, Tool tool, const Painter& painte
   if (subject_.light) draw_light_shape(view, painter, *subject_.light, target);
   if (drag != nullptr) painter.guide(view, *drag);
   draw_light_icons(context, view, painter, hover.light);
+  if (subject_.label && subject_.visible) {
+    LabelHandles(context, context.selection.active(), *subject_.label).paint(painter, dragging ? grab_->part : hover.label, dragging, pointer);
+  }
 
   for (const Handle& handle : handles(context, tool)) {
     if (subject_.light && handle.kind == Handle::Kind::kFree) continue;

@@ -3,6 +3,7 @@
 
 #include "app/scene/pose_edits.h"
 #include "app/viewer/editor/context.h"
+#include "app/viewer/editor/label_handles.h"
 #include "app/viewer/editor/painter.h"
 #include "app/viewer/editor/tool.h"
 
@@ -16,8 +17,9 @@ class Manipulator {
     Id<scene::Node> light;
     /// The ring that aims a spot or a sun.
     bool aim = false;
+    LabelPart label = LabelPart::kNothing;
 
-    explicit operator bool() const { return handle || light || aim; }
+    explicit operator bool() const { return handle || light || aim || label != LabelPart::kNothing; }
   };
 
   Hover hover_at(EditorContext& context, Tool tool, dvec2 pointer);
@@ -42,6 +44,8 @@ class Manipulator {
     dvec3 centre{0};
     /// In the world, if all that is selected is one light with no children. It is then edited as a light.
     std::optional<scene::Light> light;
+    /// Its label_to_world(), if all that is selected is one label.
+    std::optional<glm::dmat4> label;
   };
 
   struct Grab {
@@ -59,6 +63,10 @@ class Manipulator {
     bool on_handle = false;
     bool moved = false;
     bool cancelled = false;
+    /// The label's frame as it was, what of it is held, and where.
+    std::optional<LabelHandles> frame;
+    LabelPart part = LabelPart::kNothing;
+    dvec2 start{0};
   };
 
   const Subject& subject(EditorContext& context);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/scene/label_edits.h"
 #include "app/viewer/editor/painter.h"
 
 namespace lucida::viewer::edit {
@@ -38,7 +39,9 @@ void Outline::trace(const EditorContext& context) {
     Covered& known = covered_[index];
     if (known == Covered::kUnknown) {
       const scene::Node* node = scene.nodes.find({index});
-      known = context.selection.covers(scene, {index})                     ? Covered::kYes
+      // A label has a frame of its own, and counts here as its surface.
+      const Id<scene::Node> id = node != nullptr && is_label(*node) ? node->parent : Id<scene::Node>{index};
+      known = context.selection.covers(scene, id)                     ? Covered::kYes
               : node != nullptr && by_origin_.contains(node->origin.index) ? Covered::kIfTwin
                                                                            : Covered::kNo;
     }

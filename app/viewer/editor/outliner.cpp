@@ -39,6 +39,7 @@ Glyph glyph_of(const scene::PosedScene& posed, Id<scene::Node> id) {
     return node.part ? Glyph::kPart : Glyph::kMesh;
   if (std::holds_alternative<scene::SphereInstance>(node.content)) return Glyph::kSphere;
   if (std::holds_alternative<scene::CameraInstance>(node.content)) return Glyph::kCamera;
+  if (std::holds_alternative<scene::Label>(node.content)) return Glyph::kLabel;
   if (is_model_root(posed.scene(), id)) return Glyph::kModel;
   const scene::NodeSpan children = posed.children(id);
   return !children.empty() && posed.scene().nodes[children[0]].part ? Glyph::kMesh : Glyph::kGroup;

@@ -6,6 +6,7 @@
 #include "app/io/image/image_io.h"
 #include "app/io/reading/load.h"
 #include "app/project/file_kinds.h"
+#include "app/project/picture_files.h"
 #include "app/project/portable.h"
 #include "app/project/project_file.h"
 #include "app/render/scene_defaults.h"
@@ -111,6 +112,7 @@ Opening open_from(project::Document document, float aspect, Progress& progress) 
       aspect = static_cast<float>(document.size.x) / static_cast<float>(document.size.y);
     opening.posed = start_document(document, opening.models.scenes, aspect);
     opening.warnings = edit_warnings(document);
+    std::ranges::copy(project::picture_warnings(document.scene), std::back_inserter(opening.warnings));
   }
   opening.document = std::move(document);
   return opening;

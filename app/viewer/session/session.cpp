@@ -29,6 +29,7 @@ Session::Session(project::Document document, std::filesystem::path project, std:
       first_params_(with_viewer_defaults(command_line.value_or(document_.params))),
       device_(std::move(device)),
       models_(wake),
+      pictures_(wake),
       engine_(wake) {
   if (!command_line) document_.params = first_params_;
   fill_in_source(document_);
@@ -164,6 +165,7 @@ std::optional<Edit> Session::update(ivec2 picture_size, bool unfinished) {
     // A gesture holds ids, which a new scene would change.
     if (!unfinished || !loaded()) {
       poll_models();
+      poll_pictures();
       poll_opener();
     }
     request_loads();

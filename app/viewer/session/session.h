@@ -8,6 +8,7 @@
 #include "app/viewer/session/background.h"
 #include "app/viewer/session/ground_level.h"
 #include "app/viewer/session/model_store.h"
+#include "app/viewer/session/picture_watch.h"
 
 namespace lucida::viewer {
 
@@ -65,7 +66,7 @@ class Session {
   std::string loading() const { return opener_.busy() ? opening_name_ : models_.name(); }
   float loading_share() const { return opener_.busy() ? opener_.share() : models_.share(); }
   void cancel_loading() { opener_.busy() ? opener_.cancel() : models_.cancel(); }
-  bool busy() const { return opener_.busy() || models_.busy(); }
+  bool busy() const { return opener_.busy() || models_.busy() || pictures_.busy(); }
   /// A file has been read, and waits for leave to replace unsaved edits.
   bool needs_consent() const { return waiting_.has_value(); }
   void consent(bool replace);
@@ -123,6 +124,7 @@ class Session {
   void take_new_files();
   void take_additions(const ModelStore::Arrival& arrival);
   void poll_models();
+  void poll_pictures();
   void poll_opener();
   void request_loads();
 
@@ -149,6 +151,7 @@ class Session {
   int camera_choice_ = 0;
 
   ModelStore models_;
+  PictureWatch pictures_;
   bool first_load_failed_ = false;
   std::string opening_name_;
   std::vector<std::string> opening_sources_;

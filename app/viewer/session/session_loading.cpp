@@ -3,6 +3,7 @@
 
 #include "app/project/file_kinds.h"
 #include "app/project/overrides.h"
+#include "app/project/picture_files.h"
 #include "app/project/portable.h"
 #include "app/project/project_file.h"
 #include "app/viewer/session/session.h"
@@ -113,6 +114,7 @@ void Session::take_first_models() {
   begin_history();  // earlier steps lack what the files give
   ++rebuilds_;
   warnings_.insert(warnings_.end(), edit_warnings(document_).begin(), edit_warnings(document_).end());
+  std::ranges::copy(project::picture_warnings(scene()), std::back_inserter(warnings_));
   if (project_.empty() && !document_.source.empty() && !project::is_builtin(document_.source))
     used_files_.push_back(document_.source);
 }
@@ -173,6 +175,28 @@ void Session::poll_models() {
   std::vector<const project::Document*> documents;
   for_each_document([&documents](const project::Document& document) { documents.push_back(&document); });
   models_.keep_only(documents);
+}
+
+/// It is no step that undo takes back, so every step gets them, and those that were the same stay so.
+void Session::poll_pictures() {
+  const scene::Pictures read = pictures_.poll(scene());
+  for (const auto& [path, file] : read.by_path) {
+    problem_ = file.problem;
+    if (!file.image) {
+      if (find_picture(scene(), path)) problem_ += "\nThe earlier picture stays until the file is saved again.";
+      continue;
+    }
+    std::map<std::shared_ptr<const scene::Pictures>, std::shared_ptr<const scene::Pictures>> successors;
+    for_each_document([&](project::Document& document) {
+      if (!document.scene.pictures || !document.scene.pictures->by_path.contains(path)) return;
+      auto& successor = successors[document.scene.pictures];
+      if (!successor) {
+        set_picture(document.scene, path, file);
+        successor = document.scene.pictures;
+      }
+      document.scene.pictures = successor;
+    });
+  }
 }
 
 void Session::poll_opener() {

@@ -68,8 +68,10 @@ void Workspace::close() {
 
 void Workspace::take_input() {
   if (window_.take_close_request()) close();
-  if (Drop drop = window_.take_drop(); !export_.running())
+  if (Drop drop = window_.take_drop(); !export_.running() && (in_dialog() || !editor_.take_drop(drop)))
     files_.take_drop(std::move(drop.files), drop.shift);
+  if (editor_.take_wish_for_picture())
+    files_.browse_for_picture([this](const std::string& path) { editor_.take_picture(path); });
   for (std::string& key : window_.take_key_presses()) keys_.push_back(std::move(key));
   // One command a frame, so that each is an undo step of its own.
   while (!keys_.empty() && !editor_.awaiting_click()) {
