@@ -99,7 +99,8 @@ MatteNames matte_names(const scene::Scene& scene) {
   for (const auto& [surface, object] : surfaces)
     names.nodes[surface.index] = {object_ids[object], material_ids[material_of(scene.nodes[surface])]};
   scene.nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
-    if (std::holds_alternative<scene::Label>(node.content) && node.parent) names.nodes[id.index] = names.nodes[node.parent.index];
+    if (std::holds_alternative<scene::Label>(node.content) && node.parent)
+      names.nodes[id.index] = names.nodes[node.parent.index];
   });
   return names;
 }

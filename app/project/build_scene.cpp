@@ -129,7 +129,8 @@ class Overrider {
     } else if (edit.copy) {
       scene_.nodes.edit(id).name = edit.copy->name.substr(edit.copy->name.rfind('/') + 1);
     } else if (edit.label) {
-      scene_.nodes.set(id, {.name = "label", .content = changed(scene::Label(), scene::label_fields(), *edit.label)});
+      scene_.nodes.set(
+          id, {.name = "label", .content = changed(scene::Label(), scene::label_fields(), *edit.label)});
     } else {
       scene_.nodes.set(id, edit.light ? scene::Node{.name = "light", .content = scene::Light()}
                                       : scene::Node{.name = "group"});

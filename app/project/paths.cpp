@@ -37,7 +37,8 @@ void change_paths(std::vector<ModelEntry>& models, const PathChange& change) {
 }
 
 void change_picture_paths(Overrides& overrides, const PathChange& change) {
-  for (MaterialEdit& edit : overrides.materials) change_field_paths(edit.changes, scene::material_fields(), change);
+  for (MaterialEdit& edit : overrides.materials)
+    change_field_paths(edit.changes, scene::material_fields(), change);
   for (std::vector<NodeEdit>* edits : {&overrides.added, &overrides.nodes}) {
     for (NodeEdit& edit : *edits) {
       if (edit.own) change_field_paths(*edit.own, scene::material_fields(), change);

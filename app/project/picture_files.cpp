@@ -20,7 +20,8 @@ scene::PictureFile read_picture(const std::string& path) {
 
 void read_new_pictures(scene::Scene& scene) {
   for (const std::string& path : used_pictures(scene)) {
-    if (!scene.pictures || !scene.pictures->by_path.contains(path)) set_picture(scene, path, read_picture(path));
+    if (!scene.pictures || !scene.pictures->by_path.contains(path))
+      set_picture(scene, path, read_picture(path));
   }
 }
 
@@ -28,7 +29,8 @@ std::vector<std::string> picture_warnings(const scene::Scene& scene) {
   std::vector<std::string> warnings;
   for (const std::string& path : used_pictures(scene)) {
     std::error_code unknown;
-    if (const std::string problem = picture_problem(scene, path); !problem.empty() && std::filesystem::exists(path, unknown))
+    if (const std::string problem = picture_problem(scene, path);
+        !problem.empty() && std::filesystem::exists(path, unknown))
       warnings.push_back("picture left out: " + problem);
   }
   return warnings;

@@ -46,8 +46,11 @@ std::vector<u8> sides_faced(const kernels::Mesh& mesh, const glm::mat3& axes) {
     const vec3 flat = kernels::unit_or_zero(to_box * glm::dvec3(io::face_normal(mesh, t)));
     vec3 normal = flat;
     if (!mesh.normals.empty()) {
-      const vec3 smooth = kernels::unit_or_zero(to_box * glm::dvec3(mesh.normals[t.x] + mesh.normals[t.y] + mesh.normals[t.z]));
-      if (const int axis = longest_axis(smooth); std::copysign(1.0F, smooth[axis]) * flat[axis] > kLeastCosine) normal = smooth;
+      const vec3 smooth = kernels::unit_or_zero(
+          to_box * glm::dvec3(mesh.normals[t.x] + mesh.normals[t.y] + mesh.normals[t.z]));
+      if (const int axis = longest_axis(smooth);
+          std::copysign(1.0F, smooth[axis]) * flat[axis] > kLeastCosine)
+        normal = smooth;
     }
     // A face at 45 degrees must not be left to rounding.
     const int axis = longest_axis(normal * vec3(1, 1.002F, 1.004F));
@@ -67,7 +70,8 @@ glm::mat3 box_axes(const glm::dmat3& linear) {
     free[row] = 0;
     int exponent = 0;
     const double mantissa = std::round(128 * std::frexp(length(linear[column]), &exponent)) / 128;
-    axes[column][row] = static_cast<float>(std::ldexp(mantissa, exponent)) * (linear[column][row] < 0 ? -1.0F : 1.0F);
+    axes[column][row] =
+        static_cast<float>(std::ldexp(mantissa, exponent)) * (linear[column][row] < 0 ? -1.0F : 1.0F);
   }
   if (determinant(glm::dmat3(axes)) * determinant(linear) < 0) axes[2] = -axes[2];
   return axes;
@@ -111,7 +115,8 @@ kernels::Mesh box_projected(const kernels::Mesh& mesh, const BoxProjection& box)
     // Along the surface, where V does not change.
     const vec3 normal = result.normals.empty() ? vec3(0) : result.normals[i];
     const glm::dvec3 right = to_mesh * glm::dvec3(side.right);
-    const glm::dvec3 level = cross(to_mesh * glm::dvec3(side.up), glm::dvec3(normal)) * static_cast<double>(handedness);
+    const glm::dvec3 level =
+        cross(to_mesh * glm::dvec3(side.up), glm::dvec3(normal)) * static_cast<double>(handedness);
     result.tangents.emplace_back(kernels::unit_or_zero(dot(level, right) > 0 ? level : right), handedness);
   }
   return result;

@@ -16,7 +16,8 @@ class DeviceLabels {
   };
 
   /// Adds every label to the nodes that have `changed`, since each depends on its parent and its siblings.
-  void update(const scene::PosedScene& posed, std::vector<Id<scene::Node>>& changed, DeviceMaterials& materials);
+  void update(const scene::PosedScene& posed, std::vector<Id<scene::Node>>& changed,
+              DeviceMaterials& materials);
   /// Nothing if it has no picture, or covers nothing. `swelling` is that of its parent: see Solids.
   std::optional<Object> object(const scene::PosedScene& posed, Id<scene::Node> id, float swelling,
                                MappedMeshes& meshes, DeviceMaterials& materials);

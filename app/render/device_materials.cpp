@@ -24,7 +24,8 @@ auto kind_of(const kernels::Material& m) {
 }  // namespace
 
 bool DeviceMaterials::sync_textures(const scene::Scene& earlier, const scene::Scene& scene) {
-  if (texture_places_.size() < scene.textures.end_index()) texture_places_.resize(scene.textures.end_index(), kNone);
+  if (texture_places_.size() < scene.textures.end_index())
+    texture_places_.resize(scene.textures.end_index(), kNone);
   bool replaced = false;
   const auto upload = [&](Id<kernels::Texture> id, const kernels::Texture* texture) {
     u32& place = texture_places_[id.index];
@@ -55,8 +56,8 @@ bool DeviceMaterials::set_textured(u32& index, TexturedMaterial textured) {
       texture_count_ += is_new ? 1 : 0;
       textured.material.set_map(now.slot, place->second);
       const auto was = std::ranges::find(placed.textures, now.slot, &PlacedTexture::slot);
-      if (was != placed.textures.end() && was->image == now.image && was->lookup.uv_set == now.lookup.uv_set &&
-          was->lookup.transform == now.lookup.transform)
+      if (was != placed.textures.end() && was->image == now.image &&
+          was->lookup.uv_set == now.lookup.uv_set && was->lookup.transform == now.lookup.transform)
         continue;
       textures_.set(place->second, now.lookup, now.image);
       glow_replaced |= now.slot == kernels::kEmissionMap;
@@ -72,7 +73,8 @@ bool DeviceMaterials::set_textured(u32& index, TexturedMaterial textured) {
   return glow_replaced;
 }
 
-void DeviceMaterials::sync_material(const scene::Scene& scene, Id<scene::NamedMaterial> id, Changes& changes) {
+void DeviceMaterials::sync_material(const scene::Scene& scene, Id<scene::NamedMaterial> id,
+                                    Changes& changes) {
   const scene::NamedMaterial* named = scene.materials.find(id);
   TexturedMaterial textured = named == nullptr ? TexturedMaterial() : placer_.of(scene, *named);
   for (u32 slot = 0; slot < kernels::kMapCount; ++slot) {
@@ -84,7 +86,8 @@ void DeviceMaterials::sync_material(const scene::Scene& scene, Id<scene::NamedMa
   const kernels::Material a = replaces ? materials_.host[index] : kernels::Material();
   changes.kinds |= replaces && mapping(id) != textured.mapping;
   changes.textures |= set_textured(index, std::move(textured));
-  for (auto copy = copies_.lower_bound({index, {}}); copy != copies_.end() && copy->first.first == index; ++copy)
+  for (auto copy = copies_.lower_bound({index, {}}); copy != copies_.end() && copy->first.first == index;
+       ++copy)
     set(copy->second, embedded(materials_.host[index], copy->first.second));
   if (!replaces) return;
   const kernels::Material& b = materials_.host[index];
@@ -98,7 +101,8 @@ DeviceMaterials::Changes DeviceMaterials::sync(const scene::Scene& earlier, cons
   Changes changes{.textures = sync_textures(earlier, scene)};
   if (indices_.size() < scene.materials.end_index()) indices_.resize(scene.materials.end_index(), kNone);
   scene.materials.for_each_change(
-      earlier.materials, [&](Id<scene::NamedMaterial> id, const scene::NamedMaterial* was, const scene::NamedMaterial* /*now*/) {
+      earlier.materials,
+      [&](Id<scene::NamedMaterial> id, const scene::NamedMaterial* was, const scene::NamedMaterial* /*now*/) {
         Changes unused;
         sync_material(scene, id, was != nullptr ? changes : unused);
       });
@@ -129,8 +133,8 @@ u32 DeviceMaterials::set_own(Id<scene::Node> node, const kernels::Material& mate
   return index;
 }
 
-u32 DeviceMaterials::set_label(Id<scene::Node> node, const scene::Label& label, const std::shared_ptr<const Image8>& picture,
-                               float lift) {
+u32 DeviceMaterials::set_label(Id<scene::Node> node, const scene::Label& label,
+                               const std::shared_ptr<const Image8>& picture, float lift) {
   u32& index = own_indices_.try_emplace(node.index, kNone).first->second;
   set_textured(index, placer_.of(label, picture, lift));
   return index;

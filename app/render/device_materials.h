@@ -34,7 +34,8 @@ class DeviceMaterials {
   /// Sets a material that belongs to a node and not to the scene, and returns its place.
   u32 set_own(Id<scene::Node> node, const kernels::Material& material);
   /// The same for a label's: see PlacedTextures.
-  u32 set_label(Id<scene::Node> node, const scene::Label& label, const std::shared_ptr<const Image8>& picture, float lift);
+  u32 set_label(Id<scene::Node> node, const scene::Label& label, const std::shared_ptr<const Image8>& picture,
+                float lift);
   const MeshMapping& mapping(Id<scene::NamedMaterial> id) const;
   const kernels::Material& operator[](u32 index) const { return materials_.host[index]; }
 

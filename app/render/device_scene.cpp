@@ -57,7 +57,8 @@ void DeviceScene::sync(const scene::Scene& scene, const scene::Time& time, kerne
     scene.nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
       const Id<scene::NamedMaterial> material = material_of(node);
       const scene::NamedMaterial* named = scene.materials.find(material);
-      if (material && (named != earlier.find(material) || (new_pictures && named->changes))) changed.push_back(id);
+      if (material && (named != earlier.find(material) || (new_pictures && named->changes)))
+        changed.push_back(id);
     });
   }
   for (const Id<scene::Node> id : changed) solids_.update(posed_, id);
@@ -111,12 +112,14 @@ void DeviceScene::sync_node(Id<scene::Node> id) {
   const u32 material = materials_.index_of(named, solid == nullptr ? Embedding{} : solid->embedding);
   const float swelling = solid == nullptr ? 0 : solid->swelling();
   const MeshMapping& mapping = materials_.mapping(named);
-  if (const auto* sphere = std::get_if<scene::SphereInstance>(&node->content); sphere != nullptr && !mapping.boxed) {
+  if (const auto* sphere = std::get_if<scene::SphereInstance>(&node->content);
+      sphere != nullptr && !mapping.boxed) {
     const glm::mat4 world = posed_.world(id);
     geometry_.set(id.index, kernels::Sphere{world[3], (sphere->radius + swelling) * length(vec3(world[0])),
                                             sphere->motion, material});
   } else {
-    const auto mesh = swelling > 0 && solid->mesh ? solids_.swollen_mesh(*solid) : meshes_.surface(posed_.scene(), id);
+    const auto mesh =
+        swelling > 0 && solid->mesh ? solids_.swollen_mesh(*solid) : meshes_.surface(posed_.scene(), id);
     geometry_.set(id.index, mesh_object(id, meshes_.of(posed_.scene(), id, mesh, mapping), material));
   }
   const kernels::Material& m = materials_[material];
@@ -128,7 +131,8 @@ void DeviceScene::sync_node(Id<scene::Node> id) {
   }
 }
 
-kernels::MeshObject DeviceScene::mesh_object(Id<scene::Node> id, std::shared_ptr<const kernels::Mesh> mesh, u32 material) const {
+kernels::MeshObject DeviceScene::mesh_object(Id<scene::Node> id, std::shared_ptr<const kernels::Mesh> mesh,
+                                             u32 material) const {
   kernels::MeshObject object{std::move(mesh), surface_transform(posed_, id), material,
                              face_flags(materials_[material]),
                              posed_.moving(id) || is_stretched(posed_.scene(), id)};

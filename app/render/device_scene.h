@@ -28,7 +28,8 @@ class DeviceScene {
 
  private:
   void sync_node(Id<scene::Node> id);
-  kernels::MeshObject mesh_object(Id<scene::Node> id, std::shared_ptr<const kernels::Mesh> mesh, u32 material) const;
+  kernels::MeshObject mesh_object(Id<scene::Node> id, std::shared_ptr<const kernels::Mesh> mesh,
+                                  u32 material) const;
   kernels::Object label_object(Id<scene::Node> id);
   void locate_objects();
   kernels::Object light_object(Id<scene::Node> id);

@@ -12,7 +12,8 @@ namespace {
 kernels::Mesh with_tangents(kernels::Mesh mesh) {
   if (mesh.normals.empty()) {
     io::unweld(mesh);
-    for (const uvec3 triangle : mesh.triangles) mesh.normals.insert(mesh.normals.end(), 3, io::face_normal(mesh, triangle));
+    for (const uvec3 triangle : mesh.triangles)
+      mesh.normals.insert(mesh.normals.end(), 3, io::face_normal(mesh, triangle));
   }
   io::generate_tangents(mesh, 0);
   return mesh;
@@ -24,7 +25,8 @@ MappedMeshes::Shared MappedMeshes::of(const scene::Scene& scene, Id<scene::Node>
                                       const MeshMapping& mapping) {
   std::optional<BoxProjection> box;
   if (mapping.boxed || (mapping.textured && mesh->uvs[0].empty())) {
-    box = {box_axes(glm::dmat3(rest_transform(scene, node))), mapping.span, mapping.uv_set, mapping.tangents, mapping.grained};
+    box = {box_axes(glm::dmat3(rest_transform(scene, node))), mapping.span, mapping.uv_set, mapping.tangents,
+           mapping.grained};
   } else if (!mapping.tangents || !mesh->tangents.empty()) {
     return mesh;
   }
@@ -32,7 +34,9 @@ MappedMeshes::Shared MappedMeshes::of(const scene::Scene& scene, Id<scene::Node>
   auto found = std::ranges::find(copies, box, &Copy::box);
   if (found == copies.end()) found = copies.insert(found, {box});
   Shared copy = found->mesh.lock();
-  if (!copy) found->mesh = copy = std::make_shared<const kernels::Mesh>(box ? box_projected(*mesh, *box) : with_tangents(*mesh));
+  if (!copy)
+    found->mesh = copy =
+        std::make_shared<const kernels::Mesh>(box ? box_projected(*mesh, *box) : with_tangents(*mesh));
   return copy;
 }
 
@@ -45,7 +49,8 @@ MappedMeshes::Shared MappedMeshes::surface(const scene::Scene& scene, Id<scene::
 }
 
 void MappedMeshes::forget_unused() {
-  for (auto& [mesh, copies] : copies_) std::erase_if(copies, [](const Copy& copy) { return copy.mesh.expired(); });
+  for (auto& [mesh, copies] : copies_)
+    std::erase_if(copies, [](const Copy& copy) { return copy.mesh.expired(); });
   std::erase_if(copies_, [](const auto& entry) { return entry.second.empty(); });
 }
 

@@ -25,7 +25,8 @@ Image8 roughness_to_glossiness(Image8 image) {
 auto conversion_for(kernels::Map slot, const kernels::Material& material) -> Image8 (*)(Image8) {
   if (holds_normals(slot)) return io::bump_to_normals;
   if (slot == kOpacityMap) return io::opacity_to_red;
-  if (slot == kSpecularMap || slot == kSheenRoughnessMap || slot == kDiffuseTransmissionMap) return io::grey_to_alpha;
+  if (slot == kSpecularMap || slot == kSheenRoughnessMap || slot == kDiffuseTransmissionMap)
+    return io::grey_to_alpha;
   return slot == kRoughnessMap && material.specular_glossiness ? roughness_to_glossiness : nullptr;
 }
 
@@ -102,9 +103,11 @@ const std::shared_ptr<const Image8>& line_screen() {
 }  // namespace
 
 template <class Convert>
-PlacedTextures::Shared PlacedTextures::converted(const Shared& source, Conversion kind, float amount, const Convert& convert) {
+PlacedTextures::Shared PlacedTextures::converted(const Shared& source, Conversion kind, float amount,
+                                                 const Convert& convert) {
   std::erase_if(converted_, [](const auto& entry) { return entry.second.expired(); });
-  std::weak_ptr<const Image8>& known = converted_[{source.get(), reinterpret_cast<std::uintptr_t>(kind), amount}];
+  std::weak_ptr<const Image8>& known =
+      converted_[{source.get(), reinterpret_cast<std::uintptr_t>(kind), amount}];
   if (Shared image = known.lock()) return image;
   // It holds its source, so no other image can come to have that address.
   const auto both = std::make_shared<const std::pair<Image8, Shared>>(convert(*source), source);
@@ -122,7 +125,8 @@ PlacedTextures::Shared PlacedTextures::pattern_image(const scene::NamedMaterial&
   std::weak_ptr<const scene::PatternImages>& known = patterns_[{texturing.pattern, texturing.pattern_pixels}];
   std::shared_ptr<const scene::PatternImages> images = known.lock();
   if (!images)
-    known = images = std::make_shared<const scene::PatternImages>(paint_pattern(texturing.pattern, texturing.pattern_pixels));
+    known = images = std::make_shared<const scene::PatternImages>(
+        paint_pattern(texturing.pattern, texturing.pattern_pixels));
   return {images, &images->of(slot)};
 }
 
@@ -143,9 +147,11 @@ TexturedMaterial PlacedTextures::of(const scene::Scene& scene, const scene::Name
     // Glow pictures are mostly black: without one the whole surface would glow.
     if (!source && slot == kEmissionMap) material.emission = vec3(0);
     if (!source) continue;
-    Shared image = path.empty() && holds_normals(slot) ? source : converted(source, conversion_for(slot, material));
+    Shared image =
+        path.empty() && holds_normals(slot) ? source : converted(source, conversion_for(slot, material));
     if (const float turn = glm::radians(texturing.rotation); holds_normals(slot) && turn != 0)
-      image = converted(image, nullptr, turn, [turn](const Image8& normals) { return with_turned_normals(normals, turn); });
+      image = converted(image, nullptr, turn,
+                        [turn](const Image8& normals) { return with_turned_normals(normals, turn); });
     result.textures.push_back({slot, {.srgb = scene::holds_color(slot)}, std::move(image)});
   }
   if (result.textures.empty()) return result;
@@ -162,7 +168,8 @@ TexturedMaterial PlacedTextures::of(const scene::Scene& scene, const scene::Name
   if (result.mapping.tangents) material.anisotropy_rotation += glm::radians(texturing.rotation);
   for (PlacedTexture& texture : result.textures) {
     texture.lookup.uv_set = result.mapping.uv_set;
-    texture.lookup.transform = tile_transform(texturing, texturing.tiling / texturing.pattern_share, size.x / size.y);
+    texture.lookup.transform =
+        tile_transform(texturing, texturing.tiling / texturing.pattern_share, size.x / size.y);
   }
   return result;
 }
@@ -194,7 +201,9 @@ TexturedMaterial PlacedTextures::of(const scene::Label& label, const Shared& pic
   const vec2 lines = vec2(0.85F, 0.53F * pixel.x / pixel.y) * (label.width / (kLiftsPerLine * lift));
   result.material.alpha_cutoff = kScreenCutoff;
   result.textures.push_back(
-      {kOpacityMap, {.srgb = true, .nearest = true, .transform = {vec2(lines.x, 0), vec2(lines.y, 0), vec2(0)}}, line_screen()});
+      {kOpacityMap,
+       {.srgb = true, .nearest = true, .transform = {vec2(lines.x, 0), vec2(lines.y, 0), vec2(0)}},
+       line_screen()});
   return result;
 }
 

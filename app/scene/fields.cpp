@@ -23,7 +23,9 @@ void declare_surface(Declarations<M>& d) {
            "The radiance that it gives off; 1 is white at exposure 0.");
   d.color(&M::emission_color, "emission_color", "Glow colour", "Linear RGB.");
   d.only_if([](const M& m) { return m.emission_strength > 0; });
+}
 
+void declare_reflection(Declarations<M>& d) {
   d.group("Reflection");
   d.number(&M::ior, "ior", "Refraction", 1, 5,
            "Index of refraction: water is 1.33, glass 1.5 and diamond 2.42.");
@@ -141,9 +143,11 @@ void declare_textures(Declarations<M>& d) {
   d.number([](auto& m) -> auto& { return m.texturing.stretch; }, "texture_stretch", "Stretch", 0.01, 1e4,
            "Multiplies a tile's height.")
       .only_if(placed);
-  d.number([](auto& m) -> auto& { return m.texturing.offset.x; }, "texture_offset_u", "Shift right", -1, 1, "In tiles.")
+  d.number([](auto& m) -> auto& { return m.texturing.offset.x; }, "texture_offset_u", "Shift right", -1, 1,
+           "In tiles.")
       .only_if(placed);
-  d.number([](auto& m) -> auto& { return m.texturing.offset.y; }, "texture_offset_v", "Shift up", -1, 1, "In tiles.")
+  d.number([](auto& m) -> auto& { return m.texturing.offset.y; }, "texture_offset_v", "Shift up", -1, 1,
+           "In tiles.")
       .only_if(placed);
   d.number(&M::normal_scale, "normal_scale", "Bumps", -10, 10,
            "Multiplies the slopes of the normal texture.");
@@ -202,6 +206,7 @@ const std::vector<Field<MaterialForm>>& material_fields() {
     Declarations<M> d;
     declare_surface(d);
     declare_textures(d);
+    declare_reflection(d);
     declare_inside(d);
     declare_coats(d);
     declare_coverage(d);
@@ -213,7 +218,8 @@ const std::vector<Field<MaterialForm>>& material_fields() {
 
 MaterialForm base_form(const kernels::Material& original, const Changes& changes) {
   const auto name = changes.find("preset");
-  const MaterialPreset* preset = name == changes.end() ? nullptr : find_preset(std::get<std::string>(name->second));
+  const MaterialPreset* preset =
+      name == changes.end() ? nullptr : find_preset(std::get<std::string>(name->second));
   if (preset == nullptr) return MaterialForm(original);
   const auto given = changes.find("object_size");
   const float size = given == changes.end() ? 0 : static_cast<float>(std::get<double>(given->second));

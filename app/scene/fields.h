@@ -1,5 +1,5 @@
-// The editable fields of poses, materials, lights and labels. Each is declared once, and its widget, range, tooltip,
-// reset and JSON all come from that.
+// The editable fields of poses, materials, lights and labels. Each is declared once, and its widget, range,
+// tooltip, reset and JSON all come from that.
 #pragma once
 
 #include <vector>
@@ -19,8 +19,8 @@ constexpr const char* kNoPreset = "none";
 /// Of the material fields that choose a preset, pictures and textures.
 constexpr std::string_view kSourcesGroup = "Sources";
 
-/// A material with its emission taken apart into a colour and a strength, and what the user has put on it. Its map_mask
-/// covers those textures too.
+/// A material with its emission taken apart into a colour and a strength, and what the user has put on it.
+/// Its map_mask covers those textures too.
 struct MaterialForm : kernels::Material {
   MaterialForm() = default;
   explicit MaterialForm(const kernels::Material& material);

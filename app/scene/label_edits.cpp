@@ -19,7 +19,8 @@ enum class Among { kRest, kDeformed };
 /// nearest to that. The point is in the node's coordinates, before or after the deformation.
 glm::dmat4 surface_to_world(const PosedScene& posed, Id<Node> node, vec3 point, Among among) {
   if (!node || !posed.deforms(node)) return surface_transform(posed, node);
-  const kernels::Mesh& mesh = posed.scene().meshes[std::get<MeshInstance>(posed.scene().nodes[node].content).mesh];
+  const kernels::Mesh& mesh =
+      posed.scene().meshes[std::get<MeshInstance>(posed.scene().nodes[node].content).mesh];
   const std::vector<vec3> deformed = deformed_positions(mesh, posed.deformation(node));
   const auto frame_of = [](const std::vector<vec3>& positions, uvec3 t) {
     const glm::dvec3 a = positions[t.y] - positions[t.x];
@@ -43,7 +44,8 @@ glm::dmat4 surface_to_world(const PosedScene& posed, Id<Node> node, vec3 point, 
   return posed.world(node) * deformation;
 }
 
-Label placed(Label label, const PosedScene& posed, const SurfacePoint& point, double world_width, vec3 ahead) {
+Label placed(Label label, const PosedScene& posed, const SurfacePoint& point, double world_width,
+             vec3 ahead) {
   const vec3 scale = rest_scale(posed.scene(), point.node);
   const glm::dvec4 position(point.position, 1);
   const glm::dmat4 to_world =
@@ -69,8 +71,8 @@ Label placed(Label label, const PosedScene& posed, const SurfacePoint& point, do
 
 }  // namespace
 
-Id<Node> add_label(Scene& scene, const PosedScene& posed, const SurfacePoint& point, const std::string& picture,
-                   float width, vec3 ahead) {
+Id<Node> add_label(Scene& scene, const PosedScene& posed, const SurfacePoint& point,
+                   const std::string& picture, float width, vec3 ahead) {
   const Id<Node> id = scene.nodes.add({.name = std::filesystem::path(picture).stem().string(),
                                        .parent = point.node,
                                        .content = placed({.picture = picture}, posed, point, width, ahead)});

@@ -17,8 +17,8 @@ struct SurfacePoint {
 
 /// A child of the point's node, named after the picture. It stands upright, or where the surface is level,
 /// has its top towards `ahead`. `width` is in the world.
-Id<Node> add_label(Scene& scene, const PosedScene& posed, const SurfacePoint& point, const std::string& picture,
-                   float width, vec3 ahead);
+Id<Node> add_label(Scene& scene, const PosedScene& posed, const SurfacePoint& point,
+                   const std::string& picture, float width, vec3 ahead);
 /// Onto any mesh or sphere, which becomes its parent. It keeps its size in the world.
 void move_label(Scene& scene, const PosedScene& posed, Id<Node> node, const SurfacePoint& point, vec3 ahead);
 /// The fields are kept in range.

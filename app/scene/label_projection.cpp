@@ -29,7 +29,8 @@ struct ClippedTriangle {
         const vec3 a = before[i];
         const vec3 b = before[(i + 1) % total];
         if (inside(a) >= 0) points[count++] = a;
-        if ((inside(a) >= 0) != (inside(b) >= 0)) points[count++] = mix(a, b, inside(a) / (inside(a) - inside(b)));
+        if ((inside(a) >= 0) != (inside(b) >= 0))
+          points[count++] = mix(a, b, inside(a) / (inside(a) - inside(b)));
       }
     }
   }
@@ -147,7 +148,8 @@ void LabelProjection::cover(const kernels::Mesh& mesh) {
   }
   const auto corners_of = [&points](uvec3 t) { return Corners{points[t.x], points[t.y], points[t.z]}; };
   const auto spans_the_back = [this](const Corners& corners) {
-    const auto [least, most] = std::minmax({dot(vec2(corners[0]), bend_), dot(vec2(corners[1]), bend_), dot(vec2(corners[2]), bend_)});
+    const auto [least, most] = std::minmax(
+        {dot(vec2(corners[0]), bend_), dot(vec2(corners[1]), bend_), dot(vec2(corners[2]), bend_)});
     return (most - least) * curvature_ > kPi / 2;
   };
 

@@ -49,8 +49,9 @@ Changes neutral_factors(kernels::Map slot, const MaterialForm& form) {
   const std::string key = slot_names()[slot].key;
   switch (slot) {
     case kEmissionMap:
-      return {{"emission_color", vec3(1)},
-              {"emission_strength", form.emission_strength > 0 ? shortest_decimal(form.emission_strength) : 1.0}};
+      return {
+          {"emission_color", vec3(1)},
+          {"emission_strength", form.emission_strength > 0 ? shortest_decimal(form.emission_strength) : 1.0}};
     case kOpacityMap:
       return {{"alpha_mode", std::string(form.alpha_mode == kernels::AlphaMode::kMask ? "mask" : "blend")}};
     case kRoughnessMap:

@@ -9,7 +9,9 @@ namespace {
 
 using kernels::Material;
 
-Material dielectric(vec3 color, float roughness) { return {.base_color = color, .specular = 1, .roughness = roughness}; }
+Material dielectric(vec3 color, float roughness) {
+  return {.base_color = color, .specular = 1, .roughness = roughness};
+}
 
 Material varnished(float coat_roughness) {
   return {.base_color = vec3(1), .roughness = 0.6F, .clearcoat = 1, .clearcoat_roughness = coat_roughness};
@@ -200,7 +202,8 @@ Changes with_preset(const MaterialPreset& preset, const Changes& current) {
   if (preset.keeps_color) keep({"base_color", "base_color_picture"});
   if (preset.pattern == Pattern::kNone) keep({"normal_picture", "normal_scale"});
   if (std::ranges::any_of(changes, [](const auto& change) { return change.first.ends_with("_picture"); }))
-    keep({"mapping", "tiling", "texture_stretch", "texture_rotation", "texture_offset_u", "texture_offset_v"});
+    keep(
+        {"mapping", "tiling", "texture_stretch", "texture_rotation", "texture_offset_u", "texture_offset_v"});
   return changes;
 }
 

@@ -33,7 +33,8 @@ Id<Skin> skin_of(const Node& node) {
 NodeList with_skin_roots(const Scene& scene, NodeSpan nodes) {
   NodeList chosen = topmost(scene, nodes);
   for (Id<Node>& id : chosen) {
-    if (std::holds_alternative<Label>(scene.nodes[id].content) && scene.nodes[id].parent) id = scene.nodes[id].parent;
+    if (std::holds_alternative<Label>(scene.nodes[id].content) && scene.nodes[id].parent)
+      id = scene.nodes[id].parent;
     if (const Id<Skin> skin = skin_of(scene.nodes[id])) id = scene.skins[skin].root;
   }
   return topmost(scene, chosen);

@@ -36,18 +36,25 @@ struct Species {
 Texel wood(vec2 p, const Species& species) {
   const u32 seed = 16 * species.seed;
   const auto rings = static_cast<float>(species.rings);
-  float age = p.y + species.figure * gradient_noise(p, {1, 3}, seed) + 0.012F * fractal_noise(p, {2, 7}, 3, seed + 1);
-  const auto by_age = [&](int cells, u32 salt) { return gradient_noise({0.37F, age}, {1, cells}, seed + salt); };
+  float age =
+      p.y + species.figure * gradient_noise(p, {1, 3}, seed) + 0.012F * fractal_noise(p, {2, 7}, 3, seed + 1);
+  const auto by_age = [&](int cells, u32 salt) {
+    return gradient_noise({0.37F, age}, {1, cells}, seed + salt);
+  };
   const float band = by_age(species.rings / 8, 2) + 0.6F * by_age(species.rings / 2, 3);
   age += (0.55F * by_age(species.rings / 2, 4) + 0.13F * gradient_noise(p, {14, 230}, seed + 5)) / rings;
   const float season = glm::fract(age * rings);
-  const float strength = 0.55F + 0.45F * unit_float(lattice_hash({0, std::floor(age * rings)}, {1, species.rings}, seed));
+  const float strength =
+      0.55F + 0.45F * unit_float(lattice_hash({0, std::floor(age * rings)}, {1, species.rings}, seed));
   const float late = strength * sqr(smoothstep(0.1F, 0.9F, season)) * smoothstep(1.0F, 0.88F, season);
 
   const vec2 along(p.x, p.y + 0.006F * gradient_noise(p, {2, 7}, seed + 1));
-  const float fibre = 0.6F * fractal_noise(along, {3, 70}, 2, seed + 6) + 0.6F * gradient_noise(along, {10, 380}, seed + 7);
-  const float pore = species.pores * smoothstep(0.35F, 0.8F, gradient_noise(along, {44, 420}, seed + 8) + 0.4F * late - 0.1F);
-  const float shade = 0.2F + 0.62F * late + 0.17F * fibre + species.streaks * band + 0.1F * gradient_noise(p, {2, 5}, seed + 9);
+  const float fibre =
+      0.6F * fractal_noise(along, {3, 70}, 2, seed + 6) + 0.6F * gradient_noise(along, {10, 380}, seed + 7);
+  const float pore = species.pores *
+                     smoothstep(0.35F, 0.8F, gradient_noise(along, {44, 420}, seed + 8) + 0.4F * late - 0.1F);
+  const float shade = 0.2F + 0.62F * late + 0.17F * fibre + species.streaks * band +
+                      0.1F * gradient_noise(p, {2, 5}, seed + 9);
   return {mix(species.early, species.late, glm::clamp(shade, -0.1F, 1.2F)) / 255.0F * (1 - 0.24F * pore),
           0.74F + 0.05F * fibre + 0.2F * pore, -1.5e-4F * pore + 2e-5F * fibre};
 }
@@ -57,7 +64,9 @@ Texel leather(vec2 p) {
   const vec2 bent = p + 0.005F * vec2(fractal_noise(p, {24, 24}, 2, 1), fractal_noise(p, {24, 24}, 2, 2));
   const NearestSites coarse(bent, 44, 3);
   const NearestSites fine(bent, 97, 4);
-  const auto plump = [](const NearestSites& sites) { return 1 - std::exp(-5 * (sites.second - sites.first)); };
+  const auto plump = [](const NearestSites& sites) {
+    return 1 - std::exp(-5 * (sites.second - sites.first));
+  };
   const float crease_depth = 0.7F + 0.35F * gradient_noise(p, {30, 30}, 5);
   const float top = 1 - crease_depth * (1 - plump(coarse)) - 0.3F * (1 - plump(fine));
   const float mottle = fractal_noise(p, {3, 3}, 4, 6);
@@ -86,12 +95,16 @@ struct Thread {
                              : (static_cast<float>(phase - over) + f.x) / static_cast<float>(repeat - over);
     const auto arch = [](float t) { return safe_sqrt(4 * t * (1 - t)); };
     top = arch(warp ? f.x : f.y) * (0.35F + 0.65F * arch(along));
-    const vec2 on_thread(warp ? p.y : p.x, (static_cast<float>(warp ? cell.x : cell.y) + 0.5F) / static_cast<float>(count));
-    slub = gradient_noise(on_thread, {5, 2 * count - 1}, warp ? 1 : 2) + 0.5F * gradient_noise(on_thread, {21, 2 * count - 1}, warp ? 3 : 4);
+    const vec2 on_thread(warp ? p.y : p.x,
+                         (static_cast<float>(warp ? cell.x : cell.y) + 0.5F) / static_cast<float>(count));
+    slub = gradient_noise(on_thread, {5, 2 * count - 1}, warp ? 1 : 2) +
+           0.5F * gradient_noise(on_thread, {21, 2 * count - 1}, warp ? 3 : 4);
   }
 };
 
-vec2 slackened(vec2 p) { return p + 0.0018F * vec2(gradient_noise(p, {9, 14}, 8), gradient_noise(p, {14, 9}, 9)); }
+vec2 slackened(vec2 p) {
+  return p + 0.0018F * vec2(gradient_noise(p, {9, 14}, 8), gradient_noise(p, {14, 9}, 9));
+}
 
 Texel linen(vec2 p) {
   const Thread thread(slackened(p), 80, 1, 2);
@@ -113,8 +126,8 @@ Texel denim(vec2 p) {
 Texel carbon(vec2 p) {
   const Thread tow(p, 24, 2, 4);
   const float filament = gradient_noise(p, tow.warp ? ivec2(330, 12) : ivec2(12, 330), 1);
-  return {vec3((tow.warp ? 0.55F : 0.9F) * (0.45F + 0.55F * tow.top) + 0.08F * filament), tow.warp ? 1.0F : 0.8F,
-          2.4e-3F * tow.top + 1e-4F * filament};
+  return {vec3((tow.warp ? 0.55F : 0.9F) * (0.45F + 0.55F * tow.top) + 0.08F * filament),
+          tow.warp ? 1.0F : 0.8F, 2.4e-3F * tow.top + 1e-4F * filament};
 }
 
 Texel brushed(vec2 p) {
@@ -124,8 +137,10 @@ Texel brushed(vec2 p) {
 }
 
 Texel hammered(vec2 p) {
-  const NearestSites dent(p + 0.004F * vec2(gradient_noise(p, {12, 12}, 1), gradient_noise(p, {12, 12}, 2)), 14, 3);
-  return {vec3(0.97F - 0.05F * dent.first), 0.85F + 0.1F * fractal_noise(p, {10, 10}, 3, 4), 9e-3F * sqr(dent.first)};
+  const NearestSites dent(p + 0.004F * vec2(gradient_noise(p, {12, 12}, 1), gradient_noise(p, {12, 12}, 2)),
+                          14, 3);
+  return {vec3(0.97F - 0.05F * dent.first), 0.85F + 0.1F * fractal_noise(p, {10, 10}, 3, 4),
+          9e-3F * sqr(dent.first)};
 }
 
 /// Aluminium flakes that lie almost flat in a paint.
@@ -187,14 +202,17 @@ PatternImages paint_pattern(Pattern pattern, int pixels) {
   each_pixel([&](int x, int y) { texels.at(x, y) = texel_of(pattern, (vec2(x, y) + 0.5F) / vec2(size)); });
 
   PatternImages images{Image8(size), Image8(size), Image8(size)};
-  const auto height = [&](int x, int y) { return texels.at((x + pixels) % pixels, (y + pixels) % pixels).height; };
+  const auto height = [&](int x, int y) {
+    return texels.at((x + pixels) % pixels, (y + pixels) % pixels).height;
+  };
   each_pixel([&](int x, int y) {
     const Texel& texel = texels.at(x, y);
     // A normal map's Y points to the top of the picture.
     const vec2 downhill(height(x - 1, y) - height(x + 1, y), height(x, y + 1) - height(x, y - 1));
     images.base_color.at(x, y) = opaque_bytes(texel.color);
     images.roughness.at(x, y) = opaque_bytes(vec3(texel.roughness));
-    images.normal.at(x, y) = opaque_bytes(0.5F + 0.5F * normalize(vec3(0.5F * vec2(size) * downhill + texel.tilt, 1)));
+    images.normal.at(x, y) =
+        opaque_bytes(0.5F + 0.5F * normalize(vec3(0.5F * vec2(size) * downhill + texel.tilt, 1)));
   });
   return images;
 }

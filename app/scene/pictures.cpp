@@ -13,7 +13,8 @@ std::shared_ptr<const Image8> find_picture(const Scene& scene, const std::string
 }
 
 std::string picture_problem(const Scene& scene, const std::string& path) {
-  return scene.pictures && scene.pictures->by_path.contains(path) ? scene.pictures->by_path.at(path).problem : "";
+  return scene.pictures && scene.pictures->by_path.contains(path) ? scene.pictures->by_path.at(path).problem
+                                                                  : "";
 }
 
 void set_picture(Scene& scene, const std::string& path, PictureFile file) {
@@ -28,11 +29,13 @@ std::vector<std::string> used_pictures(const Scene& scene) {
     if (!path.empty() && std::ranges::count(paths, path) == 0) paths.push_back(path);
   };
   scene.materials.for_each_change(
-      scene.file_materials, [&](Id<NamedMaterial> /*id*/, const NamedMaterial* /*was*/, const NamedMaterial* now) {
+      scene.file_materials,
+      [&](Id<NamedMaterial> /*id*/, const NamedMaterial* /*was*/, const NamedMaterial* now) {
         if (now != nullptr && now->changes) std::ranges::for_each(now->changes->texturing.pictures, note);
       });
   scene.nodes.for_each_change(scene.file_nodes, [&](Id<Node> /*id*/, const Node* /*was*/, const Node* now) {
-    if (const Label* label = now != nullptr ? std::get_if<Label>(&now->content) : nullptr) note(label->picture);
+    if (const Label* label = now != nullptr ? std::get_if<Label>(&now->content) : nullptr)
+      note(label->picture);
   });
   return paths;
 }

@@ -12,7 +12,8 @@ kernels::Mesh mesh_around_sphere(float radius) {
   for (u32 row = 0; row <= kRows; ++row) {
     for (u32 column = 0; column < kColumns; ++column) {
       const vec2 angles = kStep * vec2(column, row);
-      const vec3 normal(std::sin(angles.y) * std::sin(angles.x), std::cos(angles.y), std::sin(angles.y) * std::cos(angles.x));
+      const vec3 normal(std::sin(angles.y) * std::sin(angles.x), std::cos(angles.y),
+                        std::sin(angles.y) * std::cos(angles.x));
       mesh.normals.push_back(normal);
       mesh.positions.push_back(normal * (radius / sqr(std::cos(kStep / 2))));
       const u32 here = row * kColumns + column;
@@ -28,9 +29,11 @@ kernels::Mesh mesh_around_sphere(float radius) {
 
 std::shared_ptr<const kernels::Mesh> surface_mesh(const Scene& scene, Id<Node> node) {
   if (!node) return nullptr;
-  if (const auto* mesh = std::get_if<MeshInstance>(&scene.nodes[node].content)) return scene.meshes.share(mesh->mesh);
+  if (const auto* mesh = std::get_if<MeshInstance>(&scene.nodes[node].content))
+    return scene.meshes.share(mesh->mesh);
   const auto* sphere = std::get_if<SphereInstance>(&scene.nodes[node].content);
-  return sphere != nullptr ? std::make_shared<const kernels::Mesh>(mesh_around_sphere(sphere->radius)) : nullptr;
+  return sphere != nullptr ? std::make_shared<const kernels::Mesh>(mesh_around_sphere(sphere->radius))
+                           : nullptr;
 }
 
 glm::dmat4 surface_transform(const PosedScene& posed, Id<Node> node) {

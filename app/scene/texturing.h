@@ -12,8 +12,8 @@ namespace lucida::scene {
 /// Its texture is sRGB-encoded.
 inline bool holds_color(kernels::Map slot) {
   using enum kernels::Map;
-  return slot == kBaseColorMap || slot == kEmissionMap || slot == kSpecularColorMap || slot == kSheenColorMap ||
-         slot == kDiffuseTransmissionColorMap;
+  return slot == kBaseColorMap || slot == kEmissionMap || slot == kSpecularColorMap ||
+         slot == kSheenColorMap || slot == kDiffuseTransmissionColorMap;
 }
 
 enum class Mapping : u8 { kAuto, kUv, kBox };

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "app/viewer/editor/inspector.h"
-#include "app/viewer/editor/lens_rows.h"
 #include "app/viewer/editor/label_tools.h"
+#include "app/viewer/editor/lens_rows.h"
 #include "app/viewer/editor/model_inspector.h"
 #include "app/viewer/editor/outline.h"
 #include "app/viewer/editor/outliner.h"
@@ -168,7 +168,8 @@ void Editor::escape() {
 }
 
 bool Editor::take_drop(const Drop& drop) {
-  if (drop.files.empty() || !ready() || !std::ranges::all_of(drop.files, edit::is_plain_picture)) return false;
+  if (drop.files.empty() || !ready() || !std::ranges::all_of(drop.files, edit::is_plain_picture))
+    return false;
   if (drop.files.size() > 1) {
     session_.report("Drop one picture at a time, on an object or on a texture slot.");
   } else {
@@ -195,7 +196,9 @@ bool Editor::awaiting_click() const {
   return queries.pending() && queries.waited_ms() < kClickPatienceMs && !ImGui::IsAnyMouseDown();
 }
 
-bool Editor::unfinished() const { return state_->context.queries.pending() || state_->context.pictures.pending(); }
+bool Editor::unfinished() const {
+  return state_->context.queries.pending() || state_->context.pictures.pending();
+}
 
 bool Editor::animating() const { return state_->timeline.playing() || state_->overlay.animating(); }
 

@@ -69,7 +69,8 @@ void draw_glyph(Glyph glyph, ImVec2 centre, ImU32 color) {
     case Glyph::kSphere:
       return pen.disc({0, 0}, 0.32F);
     case Glyph::kLabel:
-      pen.stroke({{-0.42, 0}, {-0.16, -0.26}, {0.42, -0.26}, {0.42, 0.26}, {-0.16, 0.26}}, ImDrawFlags_Closed);
+      pen.stroke({{-0.42, 0}, {-0.16, -0.26}, {0.42, -0.26}, {0.42, 0.26}, {-0.16, 0.26}},
+                 ImDrawFlags_Closed);
       return pen.disc({-0.12, 0}, 0.08F);
     case Glyph::kCamera:
       pen.box({-0.42, -0.24}, {0.14, 0.24});

@@ -31,7 +31,9 @@ LabelHandles::LabelHandles(const EditorContext& context, Id<scene::Node> node, c
 LabelPart LabelHandles::part_at(dvec2 pointer) const {
   if (!seen_) return LabelPart::kNothing;
   // A tiny label must still have an inside to grab.
-  const auto is_near = [&](dvec2 point) { return distance(point, pointer) < std::min<double>(em(0.7F), distance(centre_, pointer)); };
+  const auto is_near = [&](dvec2 point) {
+    return distance(point, pointer) < std::min<double>(em(0.7F), distance(centre_, pointer));
+  };
   if (is_near(knob_)) return LabelPart::kKnob;
   if (std::ranges::any_of(corners_, is_near)) return LabelPart::kCorner;
   int sides = 0;
@@ -42,10 +44,12 @@ LabelPart LabelHandles::part_at(dvec2 pointer) const {
 
 void LabelHandles::drag(EditorContext& context, LabelPart part, dvec2 from, dvec2 to, bool snap) const {
   if (part == LabelPart::kInside) {
-    return ask_surface(context, centre_ + (to - from), [&context, node = node_](const std::optional<scene::SurfacePoint>& point) {
-      if (point && context.scene().nodes.find(node) != nullptr)
-        move_label(context.scene(), context.posed(), node, *point, ahead_of(context.view()));
-    });
+    return ask_surface(context, centre_ + (to - from),
+                       [&context, node = node_](const std::optional<scene::SurfacePoint>& point) {
+                         if (point && context.scene().nodes.find(node) != nullptr)
+                           move_label(context.scene(), context.posed(), node, *point,
+                                      ahead_of(context.view()));
+                       });
   }
   scene::Label label = label_;
   if (part == LabelPart::kCorner) {
@@ -56,7 +60,8 @@ void LabelHandles::drag(EditorContext& context, LabelPart part, dvec2 from, dvec
     // In the label's plane, so that the knob stays on the way to the pointer however that is tilted.
     const std::shared_ptr<const Image8> picture = find_picture(context.scene(), label.picture);
     const dvec2 shape = picture ? dvec2(picture->size) : dvec2(1);
-    const glm::dmat2 to_plane = inverse(glm::dmat2((corners_[1] - corners_[0]) / shape.x, (corners_[0] - corners_[3]) / shape.y));
+    const glm::dmat2 to_plane =
+        inverse(glm::dmat2((corners_[1] - corners_[0]) / shape.x, (corners_[0] - corners_[3]) / shape.y));
     const dvec2 a = to_plane * (from - centre_);
     const dvec2 b = to_plane * (to - centre_);
     const double step = snap ? 15 : 0.1;
@@ -71,11 +76,14 @@ void LabelHandles::paint(const Painter& painter, LabelPart lit, bool dragging, d
   const auto color = [lit](LabelPart part) { return part == lit ? kSelectedColor : kPlainColor; };
   painter.line(corners_, color(LabelPart::kInside), 0.07F);
   painter.line(std::array{(corners_[0] + corners_[1]) / 2.0, knob_}, color(LabelPart::kKnob), 0.07F);
-  for (const dvec2 corner : std::span(corners_).first(4)) painter.disc(corner, 0.28F, color(LabelPart::kCorner));
+  for (const dvec2 corner : std::span(corners_).first(4))
+    painter.disc(corner, 0.28F, color(LabelPart::kCorner));
   painter.ring(knob_, 0.4F, color(LabelPart::kKnob));
   const dvec2 beside = pointer + dvec2(em(1.5F), em(1.2F));
-  if (lit == LabelPart::kCorner) painter.label(beside, dragging ? rounded(label_.width) + " wide" : "Drag to size");
-  if (lit == LabelPart::kKnob) painter.label(beside, dragging ? formatted("{:+.1f}°", label_.angle) : "Drag to turn");
+  if (lit == LabelPart::kCorner)
+    painter.label(beside, dragging ? rounded(label_.width) + " wide" : "Drag to size");
+  if (lit == LabelPart::kKnob)
+    painter.label(beside, dragging ? formatted("{:+.1f}°", label_.angle) : "Drag to turn");
 }
 
 }  // namespace lucida::viewer::edit

@@ -23,7 +23,8 @@ void stick_label(EditorContext& context, const scene::SurfacePoint& point, const
   if (context.scene().nodes.find(point.node) == nullptr) return;
   const Projection view = context.view();
   const vec3 extent = context.posed().bounds(point.node).extent();
-  const float middle_side = std::max(std::min(extent.x, extent.y), std::min(std::max(extent.x, extent.y), extent.z));
+  const float middle_side =
+      std::max(std::min(extent.x, extent.y), std::min(std::max(extent.x, extent.y), extent.z));
   const auto view_height = static_cast<float>(view.size().y * view.pixel_size(view.depth(point.position)));
   const vec2 size = find_picture(context.scene(), path)->size;
   const float width = std::min(0.55F * middle_side, 0.3F * view_height) * std::min(1.0F, size.x / size.y);
@@ -35,21 +36,26 @@ void stick_on_selection(EditorContext& context, const std::string& path) {
   if (context.selection.empty()) return;
   const Projection view = context.view();
   const Bounds box = context.posed().bounds(context.selection.active());
-  const dvec2 middle = box.empty() ? view.size() / 2.0 : view.project(box.centre()).value_or(view.size() / 2.0);
-  const double reach = box.empty() ? 0 : std::min(box.radius() / view.pixel_size(view.depth(box.centre())), view.size().y);
+  const dvec2 middle =
+      box.empty() ? view.size() / 2.0 : view.project(box.centre()).value_or(view.size() / 2.0);
+  const double reach =
+      box.empty() ? 0 : std::min(box.radius() / view.pixel_size(view.depth(box.centre())), view.size().y);
   context.queries.ask(
       [middle, reach, size = view.size()](const RayCaster& rays) {
         constexpr int kTries = 48;
         constexpr double kGoldenAngle = 2.39996;
         std::vector<RayCaster::Hit> hits(kTries);
         for (int i = 0; i < kTries; ++i)
-          hits[i] = rays.pick((middle + reach * i / kTries * dvec2(std::cos(kGoldenAngle * i), std::sin(kGoldenAngle * i))) / size);
+          hits[i] = rays.pick(
+              (middle + reach * i / kTries * dvec2(std::cos(kGoldenAngle * i), std::sin(kGoldenAngle * i))) /
+              size);
         return hits;
       },
       [&context, path](const std::vector<RayCaster::Hit>& hits) {
         for (const RayCaster::Hit& hit : hits) {
           const std::optional<scene::SurfacePoint> point = surface_point(context, hit);
-          if (point && context.selection.covers(context.scene(), point->node)) return stick_label(context, *point, path);
+          if (point && context.selection.covers(context.scene(), point->node))
+            return stick_label(context, *point, path);
         }
         context.session.report("The selection is out of sight. Frame it (F), or drop the picture on it.");
       });
@@ -59,22 +65,27 @@ void stick_on_selection(EditorContext& context, const std::string& path) {
 
 void ask_surface(EditorContext& context, dvec2 pixel,
                  const std::function<void(const std::optional<scene::SurfacePoint>&)>& then) {
-  context.queries.ask([point = vec2(pixel / context.picture_size)](const RayCaster& rays) { return rays.pick(point); },
-                      [&context, then](const RayCaster::Hit& hit) { then(surface_point(context, hit)); });
+  context.queries.ask(
+      [point = vec2(pixel / context.picture_size)](const RayCaster& rays) { return rays.pick(point); },
+      [&context, then](const RayCaster::Hit& hit) { then(surface_point(context, hit)); });
 }
 
 void take_dropped_picture(EditorContext& context, const Region& picture) {
   const std::optional<DroppedPicture> dropped = context.pictures.take_drop(picture);
   if (!dropped) return;
   const dvec2 pixel(dropped->at.x - picture.min.x, dropped->at.y - picture.min.y);
-  ask_surface(context, pixel + 0.5, [&context, drop = *dropped](const std::optional<scene::SurfacePoint>& found) {
-    if (!found) return context.session.report("There is no object there. Drop the picture on one to make a label.");
-    context.pictures.read(drop.path, [&context, point = *found, shift = drop.shift](const std::string& path) {
-      if (!shift) return stick_label(context, point, path);
-      put_picture(context.scene(), {&point.node, 1}, kernels::kBaseColorMap, path);
-      if (context.scene().nodes.find(point.node) != nullptr) context.selection.select(point.node);
-    });
-  });
+  ask_surface(
+      context, pixel + 0.5, [&context, drop = *dropped](const std::optional<scene::SurfacePoint>& found) {
+        if (!found)
+          return context.session.report("There is no object there. Drop the picture on one to make a label.");
+        context.pictures.read(drop.path,
+                              [&context, point = *found, shift = drop.shift](const std::string& path) {
+                                if (!shift) return stick_label(context, point, path);
+                                put_picture(context.scene(), {&point.node, 1}, kernels::kBaseColorMap, path);
+                                if (context.scene().nodes.find(point.node) != nullptr)
+                                  context.selection.select(point.node);
+                              });
+      });
 }
 
 void browse_for_label(EditorContext& context) {
@@ -90,7 +101,8 @@ void draw_label_fields(EditorContext& context, Id<scene::Node> node) {
     set_label(context.scene(), node, now);
   };
   if (picture_tile(context, "", em(4.5F), {label.picture})) context.pictures.browse(replace);
-  if (const std::optional<std::string> dropped = dropped_on_tile(context)) context.pictures.read(*dropped, replace);
+  if (const std::optional<std::string> dropped = dropped_on_tile(context))
+    context.pictures.read(*dropped, replace);
   tooltip(label.picture + "\nDrop another picture here, or click.");
   ImGui::SameLine();
   dim_paragraph("Drag the label to slide it over the surface, a corner to size it, or the knob to turn it.");
@@ -100,7 +112,8 @@ void draw_label_fields(EditorContext& context, Id<scene::Node> node) {
   if (!form) return;
   const scene::Label base{.width = label.width};
   for (const Field<scene::Label>& field : scene::label_fields()) {
-    const auto value = field.group.empty() ? field_row(field.spec, field.get(label), field.get(base)) : std::nullopt;
+    const auto value =
+        field.group.empty() ? field_row(field.spec, field.get(label), field.get(base)) : std::nullopt;
     if (!value) continue;
     for (const Id<scene::Node> id : context.selection.nodes()) {
       if (const auto* other = std::get_if<scene::Label>(&context.node(id).content))

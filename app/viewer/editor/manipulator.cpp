@@ -158,7 +158,12 @@ Manipulator::Hover Manipulator::hover_at(EditorContext& context, Tool tool, dvec
 
 void Manipulator::grab(EditorContext& context, const Hover& hover, dvec2 pointer) {
   if (hover.label != LabelPart::kNothing) {
-    grab_ = {.before = context.scene(), .subject = subject(context), .pointer = pointer, .on_handle = true, .part = hover.label, .start = pointer};
+    grab_ = {.before = context.scene(),
+             .subject = subject(context),
+             .pointer = pointer,
+             .on_handle = true,
+             .part = hover.label,
+             .start = pointer};
     grab_->frame.emplace(context, context.selection.active(), *subject_.label);
     return;
   }
@@ -229,7 +234,8 @@ void Manipulator::paint(EditorContext& context, Tool tool, const Painter& painte
   if (drag != nullptr) painter.guide(view, *drag);
   draw_light_icons(context, view, painter, hover.light);
   if (subject_.label && subject_.visible) {
-    LabelHandles(context, context.selection.active(), *subject_.label).paint(painter, dragging ? grab_->part : hover.label, dragging, pointer);
+    LabelHandles(context, context.selection.active(), *subject_.label)
+        .paint(painter, dragging ? grab_->part : hover.label, dragging, pointer);
   }
 
   for (const Handle& handle : handles(context, tool)) {

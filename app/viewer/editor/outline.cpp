@@ -41,7 +41,7 @@ void Outline::trace(const EditorContext& context) {
       const scene::Node* node = scene.nodes.find({index});
       // A label has a frame of its own, and counts here as its surface.
       const Id<scene::Node> id = node != nullptr && is_label(*node) ? node->parent : Id<scene::Node>{index};
-      known = context.selection.covers(scene, id)                     ? Covered::kYes
+      known = context.selection.covers(scene, id)                          ? Covered::kYes
               : node != nullptr && by_origin_.contains(node->origin.index) ? Covered::kIfTwin
                                                                            : Covered::kNo;
     }

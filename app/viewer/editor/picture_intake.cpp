@@ -9,7 +9,8 @@ namespace lucida::viewer::edit {
 std::optional<DroppedPicture> PictureIntake::take_drop(const Region& region) {
   if (!dropped_) return std::nullopt;
   const ImVec2 at = dropped_->at;
-  const bool inside = at.x >= region.min.x && at.y >= region.min.y && at.x < region.max.x && at.y < region.max.y;
+  const bool inside =
+      at.x >= region.min.x && at.y >= region.min.y && at.x < region.max.x && at.y < region.max.y;
   return inside ? std::exchange(dropped_, std::nullopt) : std::nullopt;
 }
 
@@ -30,7 +31,8 @@ void PictureIntake::read(const std::string& path, Use use) {
 void PictureIntake::poll(Session& session) {
   if (std::exchange(dropped_, std::nullopt))
     session.report("Drop a picture on an object to make a label, or on one of a material's texture slots.");
-  if (!pending() || pending_.front().file.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+  if (!pending() || pending_.front().file.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+    return;
   Pending first = std::move(pending_.front());
   pending_.pop_front();
   scene::PictureFile file = first.file.get();

@@ -20,8 +20,10 @@ bool picture_tile(EditorContext& context, std::string_view caption, float side, 
     const ImVec2 corner = ImGui::GetItemRectMin();
     const char* sign = content.path.empty() ? "+" : "?";
     const ImVec2 size = ImGui::CalcTextSize(sign);
-    ImGui::GetWindowDrawList()->AddText({corner.x + (side - size.x) / 2, corner.y + (side - size.y) / 2},
-                                        content.path.empty() ? ImGui::GetColorU32(ImGuiCol_TextDisabled) : ImGui::GetColorU32(kBadColor), sign);
+    ImGui::GetWindowDrawList()->AddText(
+        {corner.x + (side - size.x) / 2, corner.y + (side - size.y) / 2},
+        content.path.empty() ? ImGui::GetColorU32(ImGuiCol_TextDisabled) : ImGui::GetColorU32(kBadColor),
+        sign);
   }
   return clicked;
 }
@@ -34,7 +36,8 @@ std::optional<std::string> dropped_on_tile(EditorContext& context) {
 }
 
 void draw_picture_problem(const scene::Scene& scene, const std::string& path) {
-  if (const std::string problem = picture_problem(scene, path); !problem.empty()) paragraph(problem, kBadColor);
+  if (const std::string problem = picture_problem(scene, path); !problem.empty())
+    paragraph(problem, kBadColor);
 }
 
 }  // namespace lucida::viewer::edit

@@ -97,8 +97,8 @@ void FileActions::browse_for_environment() {
 }
 
 void FileActions::browse_for_picture(const std::function<void(const std::string&)>& accept) {
-  browse({"Choose a picture", "Open", project::picture_extensions(), picture_folder_.empty() ? last_folder() : picture_folder_,
-          [this, accept](const std::string& path) {
+  browse({"Choose a picture", "Open", project::picture_extensions(),
+          picture_folder_.empty() ? last_folder() : picture_folder_, [this, accept](const std::string& path) {
             picture_folder_ = fs::path(path).parent_path();
             accept(path);
           }});

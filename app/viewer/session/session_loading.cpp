@@ -183,7 +183,8 @@ void Session::poll_pictures() {
   for (const auto& [path, file] : read.by_path) {
     problem_ = file.problem;
     if (!file.image) {
-      if (find_picture(scene(), path)) problem_ += "\nThe earlier picture stays until the file is saved again.";
+      if (find_picture(scene(), path))
+        problem_ += "\nThe earlier picture stays until the file is saved again.";
       continue;
     }
     std::map<std::shared_ptr<const scene::Pictures>, std::shared_ptr<const scene::Pictures>> successors;

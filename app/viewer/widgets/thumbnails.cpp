@@ -54,7 +54,7 @@ bool Thumbnails::button(std::string_view caption, std::string_view key, const Th
   Entry& entry = entries_[ImGui::GetItemID()];
   const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
   const ivec2 pixels(size.x * scale.x, size.y * scale.y);
-  if (!maker_.busy() && (entry.key != key || entry.size != pixels)) {
+  if (source && !maker_.busy() && (entry.key != key || entry.size != pixels)) {
     entry.key = key;
     entry.size = pixels;
     making_ = ImGui::GetItemID();
@@ -65,7 +65,7 @@ bool Thumbnails::button(std::string_view caption, std::string_view key, const Th
   const float rounding = ImGui::GetStyle().FrameRounding;
   canvas->AddRectFilled(corner, end, ImGui::GetColorU32(ImGuiCol_ButtonHovered), rounding);
   const ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  if (ImFontAtlasRect place; atlas.GetCustomRect(entry.rect, &place))
+  if (ImFontAtlasRect place; source && atlas.GetCustomRect(entry.rect, &place))
     canvas->AddImageRounded(atlas.TexRef, corner, end, place.uv0, place.uv1, IM_COL32_WHITE, rounding);
   const ImU32 color = chosen ? ImGui::GetColorU32(kAccentColor) : ImGui::GetColorU32(ImGuiCol_Text);
   if (chosen || ImGui::IsItemHovered()) canvas->AddRect(corner, end, color, rounding, 0, em(0.12F));

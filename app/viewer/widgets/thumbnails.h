@@ -18,7 +18,7 @@ class Thumbnails {
 
   /// `key` stands for all that the picture depends on. When it changes, `source` is run again, and the old
   /// picture stays meanwhile. `size` is the picture's. The caption goes under it and is its ID; if it is
-  /// empty, the caller pushes one.
+  /// empty, the caller pushes one. With no source it is blank.
   bool button(std::string_view caption, std::string_view key, const ThumbnailSource& source, ImVec2 size,
               bool chosen = false);
 

@@ -1,10 +1,11 @@
 // Projects whose materials and labels have pictures.
+#include "app/project/picture_files.h"
+
 #include <gmock/gmock.h>
 
 #include "app/batch/fingerprint.h"
 #include "app/io/image/image_io.h"
 #include "app/project/paths.h"
-#include "app/project/picture_files.h"
 #include "app/project/project_file.h"
 #include "tests/app/project/random_edits.h"
 #include "tests/support/files.h"
@@ -57,7 +58,8 @@ TEST_F(ProjectPictures, OneThatIsMissingOrDamagedIsReportedAndKept) {
   EXPECT_THAT(opened.warnings, testing::ElementsAre(HasSubstr("лого.png\" was not found")));
   const Document document = test::loaded(opened.document);
   EXPECT_THAT(scene_warnings(document), testing::ElementsAre(HasSubstr("Grain.PNG")));
-  EXPECT_THAT(project_text(document, folder.path()), testing::AllOf(HasSubstr("my art/лого.png"), HasSubstr("my art/Grain.PNG")));
+  EXPECT_THAT(project_text(document, folder.path()),
+              testing::AllOf(HasSubstr("my art/лого.png"), HasSubstr("my art/Grain.PNG")));
 }
 
 TEST_F(ProjectPictures, ACheckpointGoesByTheirContentsAndNotTheirPlaces) {

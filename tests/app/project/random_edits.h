@@ -84,7 +84,8 @@ inline void edit_material_at_random(Random& random, scene::Scene& scene, Id<scen
       changes[field.key] = random_value(random, field);
       return set_material_changes(scene, material, changes);
     default:
-      apply_preset(scene, {&node, 1}, scene::material_library()[below(random, scene::material_library().size())]);
+      apply_preset(scene, {&node, 1},
+                   scene::material_library()[below(random, scene::material_library().size())]);
   }
 }
 
@@ -133,7 +134,8 @@ inline void edit_at_random(Random& random, scene::Scene& scene) {
       if (const auto* label = std::get_if<scene::Label>(&scene.nodes[node].content))
         return set_label(scene, node, with_a_field_changed(random, scene::label_fields(), *label));
       if (!material_of(scene.nodes[node])) return;
-      return void(add_label(scene, posed, {node, random.cube(), random.direction()}, "/no such folder/logo.png", 1, {0, 0, -1}));
+      return void(add_label(scene, posed, {node, random.cube(), random.direction()},
+                            "/no such folder/logo.png", 1, {0, 0, -1}));
     default:
       edit_material_at_random(random, scene, node);
   }

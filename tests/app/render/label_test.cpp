@@ -1,6 +1,6 @@
 // Labels, from their placing to their pixels.
-#include <gmock/gmock.h>
 #include <glm/ext/matrix_transform.hpp>
+#include <gmock/gmock.h>
 
 #include "app/io/builtin/parts.h"
 #include "app/scene/label_edits.h"
@@ -36,8 +36,11 @@ TEST(Label, StandsUprightAndUnmirroredHoweverItsObjectIsPlaced) {
     const vec3 half = abs(2.0 / scale);
     scene::Scene scene = test::lone_mesh(test::cuboid(-half, half), test::matte(1), glm::dmat4x3(local));
     stick(scene, test::quadrants(), {0.1F, 0, 2}, 1);
-    const auto at = [&scene](float x, float y) { return quadrant_of(seen_at(scene, {0.1F + x, y, 2}, kFront)); };
-    EXPECT_THAT((std::array{at(-0.47F, 0.47F), at(0.47F, 0.47F), at(-0.47F, -0.47F), at(0.47F, -0.47F), at(0.53F, 0.2F), at(0.2F, -0.53F)}),
+    const auto at = [&scene](float x, float y) {
+      return quadrant_of(seen_at(scene, {0.1F + x, y, 2}, kFront));
+    };
+    EXPECT_THAT((std::array{at(-0.47F, 0.47F), at(0.47F, 0.47F), at(-0.47F, -0.47F), at(0.47F, -0.47F),
+                            at(0.53F, 0.2F), at(0.2F, -0.53F)}),
                 testing::ElementsAre(0, 1, 2, 3, -1, -1))
         << scale.x;
   }
@@ -47,7 +50,9 @@ TEST(Label, FollowsItsObjectsPoseAndMorphTargets) {
   kernels::Mesh sheet = test::quad(vec3(0), {2, 0, 0}, {0, 2, 0});
   sheet.targets.push_back({.positions = std::vector<vec3>(sheet.positions.size(), {1, 0, 0.5F})});
   scene::Scene scene = test::lone_mesh(sheet, test::matte(1));
-  const auto morph = [&scene](float weight) { std::get<scene::MeshInstance>(scene.nodes.edit(kHost).content).morph_weights = {weight}; };
+  const auto morph = [&scene](float weight) {
+    std::get<scene::MeshInstance>(scene.nodes.edit(kHost).content).morph_weights = {weight};
+  };
   morph(1);
   const Id<scene::Node> label = stick(scene, test::quadrants(), {1, 0, 0.5F}, 1);
   EXPECT_EQ(quadrant_of(seen_at(scene, {0.8F, 0.2F, 0.5F}, kFront)), 0);
@@ -72,7 +77,8 @@ TEST(Label, CastsNoShadowWhereItIsOpaqueOrTranslucent) {
 
 TEST(Label, CoversTheShareThatItsAlphaSays) {
   for (const u8 alpha : {30, 128, 220}) {
-    scene::Scene scene = test::lone_mesh(test::quad(vec3(0), {1, 0, 0}, {0, 1, 0}), {.base_color = vec3(1), .unlit = true});
+    scene::Scene scene =
+        test::lone_mesh(test::quad(vec3(0), {1, 0, 0}, {0, 1, 0}), {.base_color = vec3(1), .unlit = true});
     stick(scene, plain_picture(0, alpha), vec3(0), 1);
     EXPECT_NEAR(seen_at(scene, vec3(0), kFront, "none", 2).x, 1 - alpha / 255.0, 0.04);
   }
@@ -93,7 +99,8 @@ TEST(Label, NothingShowsThroughItNearOrFarFromTheOrigin) {
 TEST(Label, StaysOffTheFarSideAndTheWallBehind) {
   kernels::Mesh walls = test::cuboid({-1, -1, -1e-3F}, {1, 1, 0});
   const kernels::Mesh behind = test::cuboid({-1, -1, -0.2F}, {1, 1, -0.1F});
-  for (const uvec3 triangle : behind.triangles) walls.triangles.push_back(triangle + static_cast<u32>(walls.positions.size()));
+  for (const uvec3 triangle : behind.triangles)
+    walls.triangles.push_back(triangle + static_cast<u32>(walls.positions.size()));
   walls.positions.insert(walls.positions.end(), behind.positions.begin(), behind.positions.end());
   for (const bool inside_out : {false, true}) {
     const scene::LabelProjection projection(walls, vec3(1), {.width = 1.5F}, 1);
@@ -107,12 +114,14 @@ TEST(Label, KeepsItsLengthsAroundACylinderAtAnyAngle) {
   const kernels::Mesh mesh = can();
   test::Random random(1);
   for (int trial = 0; trial < 8; ++trial) {
-    const scene::Label label{.position = kFront, .width = random.between(1, 3.5F), .angle = random.between(-180, 180)};
+    const scene::Label label{
+        .position = kFront, .width = random.between(1, 3.5F), .angle = random.between(-180, 180)};
     const scene::LabelProjection projection(mesh, vec3(1), label, 2);
     const float arc = random.between(-0.4F, 0.4F) * label.width;
     const vec3 on_paper = vec3(arc, 0.2F, 0) * label_axes(label) / label.width;
     const vec2 uv = projection.uv({std::sin(arc), 0.2F, std::cos(arc)});
-    EXPECT_LT(distance(uv, 0.5F + vec2(on_paper.x, -2 * on_paper.y)), 0.01F) << label.width << " " << label.angle;
+    EXPECT_LT(distance(uv, 0.5F + vec2(on_paper.x, -2 * on_paper.y)), 0.01F)
+        << label.width << " " << label.angle;
   }
 }
 

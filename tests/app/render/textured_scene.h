@@ -9,9 +9,11 @@ namespace lucida::test {
 
 constexpr Id<scene::Node> kHost{0};
 
-inline scene::Scene lone_mesh(kernels::Mesh mesh, const kernels::Material& material, const glm::dmat4x3& local = glm::dmat4x3(1)) {
+inline scene::Scene lone_mesh(kernels::Mesh mesh, const kernels::Material& material,
+                              const glm::dmat4x3& local = glm::dmat4x3(1)) {
   scene::Scene scene;
-  const scene::MeshInstance instance{scene.meshes.add(std::move(mesh)), scene.materials.add({.material = material, .origin = {0}})};
+  const scene::MeshInstance instance{scene.meshes.add(std::move(mesh)),
+                                     scene.materials.add({.material = material, .origin = {0}})};
   scene.nodes.add({.local = local, .content = instance});
   scene.file_materials = scene.materials;
   return scene;
@@ -26,7 +28,9 @@ inline Image8 quadrants() {
   Image8 image({32, 32});
   for (int y = 0; y < 32; ++y) {
     for (int x = 0; x < 32; ++x) {
-      const auto on = [&](int quadrant) { return static_cast<u8>(x / 16 + y / 16 * 2 == quadrant ? 255 : 0); };
+      const auto on = [&](int quadrant) {
+        return static_cast<u8>(x / 16 + y / 16 * 2 == quadrant ? 255 : 0);
+      };
       image.at(x, y) = {on(0), on(1), on(2), 255};
     }
   }
@@ -34,7 +38,8 @@ inline Image8 quadrants() {
 }
 
 /// The mean radiance around a point, seen from `side` of it.
-inline vec3 seen_at(const scene::Scene& scene, vec3 point, vec3 side, const char* environment = "1,1,1", double fov = 0.1) {
+inline vec3 seen_at(const scene::Scene& scene, vec3 point, vec3 side, const char* environment = "1,1,1",
+                    double fov = 0.1) {
   render::Settings settings = looking_down_z(fov);
   settings.camera.target = point;
   settings.camera.eye = point + 5.0F * side;

@@ -1,6 +1,6 @@
 // Pictures and patterns on materials: how they are mapped, tiled and turned.
-#include <gmock/gmock.h>
 #include <glm/ext/matrix_transform.hpp>
+#include <gmock/gmock.h>
 
 #include "tests/app/render/textured_scene.h"
 #include "tests/support/shapes.h"
@@ -32,15 +32,20 @@ scene::Scene bare_cube() {
   return test::lone_mesh(mesh, test::matte(1), glm::dmat4x3(local));
 }
 
-scene::Scene uv_square() { return test::lone_mesh(test::quad({0, 0, 1}, {1, 0, 0}, {0, 1, 0}), test::matte(1)); }
+scene::Scene uv_square() {
+  return test::lone_mesh(test::quad({0, 0, 1}, {1, 0, 0}, {0, 1, 0}), test::matte(1));
+}
 
 TEST(Texturing, ABoxProjectionShowsThePictureWholeOnEverySide) {
   scene::Scene scene = bare_cube();
   test::give_picture(scene, "p", test::quadrants());
   put_picture(scene, {&test::kHost, 1}, kernels::kBaseColorMap, "p");
   for (const CubeSide& side : kCubeSides) {
-    const auto at = [&](float x, float y) { return test::quadrant_of(test::seen_at(scene, side.at(x, y), side.normal())); };
-    EXPECT_THAT((std::array{at(-0.9F, 0.9F), at(0.1F, 0.1F), at(-0.1F, -0.9F)}), testing::ElementsAre(0, 1, 2));
+    const auto at = [&](float x, float y) {
+      return test::quadrant_of(test::seen_at(scene, side.at(x, y), side.normal()));
+    };
+    EXPECT_THAT((std::array{at(-0.9F, 0.9F), at(0.1F, 0.1F), at(-0.1F, -0.9F)}),
+                testing::ElementsAre(0, 1, 2));
   }
 }
 
@@ -68,9 +73,12 @@ TEST(Texturing, ANormalMapTiltsTheWayThatItIsTurned) {
     set_material_changes(scene, {0}, {{"normal_picture", std::string("n")}, {"texture_rotation", degrees}});
     const vec3 to_sun = normalize(side.at(0.8F, 0.3F));
     scene.nodes.add({.content = test::sun_from(to_sun)});
-    const vec3 normal = scene::rotation_about(side.normal(), degrees) * glm::dvec3(0.3F * side.right + 0.2F * side.up + 0.933F * side.normal());
+    const vec3 normal = scene::rotation_about(side.normal(), degrees) *
+                        glm::dvec3(0.3F * side.right + 0.2F * side.up + 0.933F * side.normal());
     const float flat = std::get<scene::Light>(scene.nodes[{1}].content).intensity / kPi;
-    EXPECT_NEAR(test::seen_at(scene, side.at(0, 0), side.normal(), "none").x / flat, dot(normal, to_sun), 0.04) << degrees;
+    EXPECT_NEAR(test::seen_at(scene, side.at(0, 0), side.normal(), "none").x / flat, dot(normal, to_sun),
+                0.04)
+        << degrees;
   };
   for (const double degrees : {0.0, 120.0, -90.0}) {
     check(uv_square(), kCubeSides[0], degrees);
@@ -90,7 +98,8 @@ TEST(MaterialLibrary, EveryPatternMeetsItselfWithoutASeam) {
       const auto step_before = [&](int line) {
         const auto green = [&](int a, int b) { return (across ? image.at(a, b) : image.at(b, a)).g; };
         int sum = 0;
-        for (int i = 0; i < kPixels; ++i) sum += std::abs(green(line, i) - green((line + kPixels - 1) % kPixels, i));
+        for (int i = 0; i < kPixels; ++i)
+          sum += std::abs(green(line, i) - green((line + kPixels - 1) % kPixels, i));
         return sum;
       };
       int most = 0;
