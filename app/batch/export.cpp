@@ -55,8 +55,10 @@ ExportJob with_defaults(ExportJob job) {
   if (job.document.size == ivec2(0)) job.document.size = kDefaultExportSize;
   // The numbered frames of a plain turntable have always had their lights turn.
   if (!job.sequence.lights)
-    job.sequence.lights =
-        std::ranges::any_of(job.outputs, is_video) ? Sequence::Lights::kStill : Sequence::Lights::kTurn;
+    job.sequence.lights = std::ranges::any_of(job.outputs, is_video) ||
+                                  job.document.params[&render::Settings::Scene::look] != render::Look::kNone
+                              ? Sequence::Lights::kStill
+                              : Sequence::Lights::kTurn;
   return job;
 }
 

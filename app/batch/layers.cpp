@@ -6,6 +6,10 @@
 
 namespace lucida::batch {
 
+io::ExrChannel coverage_channel(const ImageF& film) {
+  return {"coverage.Y", &film.pixels[0].w, sizeof(vec4)};
+}
+
 std::vector<io::ExrChannel> film_channels(const ImageF& film, bool transparent,
                                           std::span<const kernels::Aovs> aovs, Layers layers) {
   std::vector<io::ExrChannel> channels = io::color_channels(film, transparent);
@@ -23,7 +27,7 @@ std::vector<io::ExrChannel> film_channels(const ImageF& film, bool transparent,
     add("moment", "Y", &aovs[0].moment);
     add("samples", "Y", &aovs[0].samples);
     // As A, it would make the sky see-through in other programs.
-    if (!transparent) channels.push_back({"coverage.Y", &film.pixels[0].w, sizeof(vec4)});
+    if (!transparent) channels.push_back(coverage_channel(film));
   }
   return channels;
 }

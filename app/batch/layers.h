@@ -19,6 +19,9 @@ enum class Layers {
 std::vector<io::ExrChannel> film_channels(const ImageF& film, bool transparent,
                                           std::span<const kernels::Aovs> aovs, Layers layers);
 
+/// Alpha under a name that other programs leave alone.
+io::ExrChannel coverage_channel(const ImageF& film);
+
 /// The highest level that the file has every channel of.
 Layers layers_in(const io::ExrHeader& header);
 

@@ -10,6 +10,7 @@
 #include "app/io/image/image_io.h"
 #include "app/project/inputs.h"
 #include "app/project/project_file.h"
+#include "app/render/background.h"
 #include "kernels/core/format.h"
 #include "kernels/denoise/denoiser.h"
 #include "kernels/denoise/open_image_denoise.h"
@@ -158,13 +159,16 @@ struct Samples {
 
   explicit Samples(ivec2 size) : film(size), aovs(film.pixels.size()) {}
 
-  void read(const Part& part) {
+  /// Takes the `plate`, which may be null, out from behind it again.
+  void read(const Part& part, const kernels::Plate* plate) {
     const Layers layers = layers_in(part.header);
-    const std::vector<io::ExrChannel> channels =
+    std::vector<io::ExrChannel> channels =
         film_channels(film, part.header.channels.contains("A"), aovs, layers);
+    if (plate != nullptr && layers < Layers::kAll) channels.push_back(coverage_channel(film));
     const Bytes bytes = read_file(part.path);
     naming(part.path.string(), [&] {
       decode_exr_channels(bytes, film.size, channels);
+      if (plate != nullptr) plate->lay_behind(film, -1);
       restore_clamp_residual(bytes, part.header, film);
     });
     if (layers == Layers::kAll) {
@@ -190,11 +194,11 @@ struct Samples {
   }
 };
 
-Samples sum_of(const std::vector<Part>& parts) {
+Samples sum_of(const std::vector<Part>& parts, const kernels::Plate* plate) {
   Samples total(parts.front().header.size);
   Samples next(total.film.size);
   for (const Part& part : parts) {
-    next.read(part);
+    next.read(part, plate);
     total.add(next);
   }
   return total;
@@ -244,12 +248,15 @@ MergeResult merge_parts(const Device& device, const MergeJob& job) {
         "each part met the noise threshold by itself, so the picture has more samples than one run would "
         "give it");
 
-  const Samples total = sum_of(parts);
+  const render::Settings settings = render::settings_from(params);
+  const std::shared_ptr<const kernels::Plate> plate =
+      settings.view.pass == render::Aov::kColor ? load_plate(settings) : nullptr;
+  const Samples total = sum_of(parts, plate.get());
   const Buffer<vec4> film(device, total.film.pixels);
   const Buffer<kernels::Aovs> aovs =
       capture.layers == Layers::kOff ? Buffer<kernels::Aovs>() : Buffer<kernels::Aovs>(device, total.aovs);
-  capture.picture = {film.view(), result.size, true, params[&render::Settings::Render::transparent],
-                     aovs.view()};
+  capture.picture = {film.view(), result.size, true, settings.render.transparent || plate,
+                     aovs.view(), plate};
   kernels::Denoiser denoiser;
   std::optional<kernels::OpenImageDenoise> network;
   if (denoise) {

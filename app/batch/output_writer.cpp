@@ -43,6 +43,7 @@ struct OutputWriter::Frame {
   ImageF linear;
   std::vector<kernels::Aovs> aovs;
   bool transparent = false;
+  std::shared_ptr<const kernels::Plate> plate;
   Layers layers = Layers::kOff;
   std::optional<SampleRecord> record;
   std::shared_ptr<const Compositing> compositing;
@@ -52,7 +53,8 @@ struct OutputWriter::Frame {
     if (kind == ".png") return io::encode_png(file.developed, file.settings);
     if (kind == ".pfm") return io::encode_pfm(linear);
     if (kind != ".exr") return io::encode_jpeg(file.developed);
-    std::vector<io::ExrChannel> channels = film_channels(linear, transparent, aovs, layers);
+    std::vector<io::ExrChannel> channels = film_channels(linear, transparent && !plate, aovs, layers);
+    if (plate && layers < Layers::kAll) channels.push_back(coverage_channel(linear));
     if (record) std::ranges::move(excess_channels(excess), std::back_inserter(channels));
     io::ExrTexts texts = {{io::kSettingsKey, file.settings},
                           {kSampleRecordKey, record ? record_text(*record) : ""}};
@@ -65,6 +67,7 @@ struct OutputWriter::Frame {
 
   void write_after(const std::shared_future<void>& previous) {
     const ImageF excess = clip_excess(linear, transparent);
+    if (plate && !linear.pixels.empty()) plate->lay_behind(linear);
     std::list<AtomicFile> drafts;
     for (const File& file : files) {
       const Bytes bytes = encode(file, excess);
@@ -123,6 +126,7 @@ OutputWriter::Frame OutputWriter::download_frame(const Capture& capture,
                                                  std::span<const std::filesystem::path> outputs) {
   const render::Picture& picture = capture.picture;
   Frame frame{.transparent = picture.transparent,
+              .plate = picture.plate,
               .layers = capture.layers,
               .record = capture.record,
               .compositing = capture.compositing};
@@ -151,6 +155,7 @@ Image8 OutputWriter::develop(const Capture& capture, kernels::Backdrop backdrop)
   const render::Picture& picture = capture.picture;
   kernels::DisplaySettings settings = render::display_settings(capture.view, picture.radiance);
   if (picture.transparent) settings.backdrop = backdrop;
+  settings.plate = picture.plate;
   developed_.reserve(device_, picture.pixels.size);
   const View<Rgba8> bytes{developed_.data(), picture.pixels.size};
   resolver_.resolve(device_, picture.pixels, picture.size, settings, bytes, picture.size);

@@ -52,7 +52,11 @@ Frames::Frames(const Sequence& sequence, const project::Document& document, std:
   const bool by_user =
       still_.is_set(&render::Settings::Camera::eye) || still_.is_set(&render::Settings::Camera::target);
   if (sequence.turntable_frames > 0) {
-    if (!in_file && !by_user) frame_sphere(posed_.bounds(), document.size, common_);
+    if (still_[&render::Settings::Scene::look] != render::Look::kNone) {
+      frame_all_sides(posed_, document.size, common_);
+    } else if (!in_file && !by_user) {
+      frame_sphere(posed_.bounds(), document.size, common_);
+    }
     if (sequence.lights == Sequence::Lights::kStill) {
       shown_.update(scene_, posed_.time());
       still_lights_ = studio_lights(shown_);

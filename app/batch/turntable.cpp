@@ -6,7 +6,9 @@
 
 #include <glm/matrix.hpp>
 
+#include "app/render/framing.h"
 #include "app/render/settings.h"
+#include "kernels/camera/lens.h"
 
 namespace lucida::batch {
 namespace {
@@ -70,6 +72,21 @@ scene::Scene with_nodes_turned(const scene::PosedScene& posed, scene::NodeSpan n
                                                 (offset ? *offset : glm::dmat4(1)));
   }
   return scene;
+}
+
+void frame_all_sides(const scene::PosedScene& posed, ivec2 size, Params& params) {
+  const render::Survey shape = render::survey(posed);
+  const kernels::Camera camera = render::camera_from(params);
+  const kernels::Lens lens(camera, size, vec3(0));
+  if (shape.points.empty() ||
+      std::ranges::any_of(shape.points, [&lens](vec3 p) { return lens.eccentricity(p) > 1; }))
+    return;
+  const kernels::Camera fitted = turntable_camera(shape, normalize(camera.eye - camera.target), camera.fov,
+                                                  static_cast<float>(size.x) / static_cast<float>(size.y));
+  constexpr float kWideShot = 1.3F;
+  if (distance(camera.eye, fitted.target) > kWideShot * distance(fitted.eye, fitted.target)) return;
+  params.set(&render::Settings::Camera::eye, fitted.eye);
+  params.set(&render::Settings::Camera::target, fitted.target);
 }
 
 void frame_sphere(const Bounds& bounds, ivec2 size, Params& params) {

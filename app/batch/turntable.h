@@ -24,5 +24,8 @@ scene::Scene with_nodes_turned(const scene::PosedScene& posed, scene::NodeSpan n
 
 /// Steps back from a view that frames the box from one side, until the sphere around it fits.
 void frame_sphere(const Bounds& bounds, ivec2 size, Params& params);
+/// Refits a view that is framed on the whole scene, so that no side of it leaves the picture. A close-up and
+/// a wide shot stay as they are.
+void frame_all_sides(const scene::PosedScene& posed, ivec2 size, Params& params);
 
 }  // namespace lucida::batch

@@ -47,7 +47,8 @@ const std::vector<Param>& common_params() {
 const std::vector<Param>& path_tracer_params() {
   static const std::vector<Param> list = [] {
     using S = render::Settings;
-    std::vector<Param> rest = params_of<S::View, S::Camera, S::Env, S::Ground, S::Render, S::Fog, S::Scene>();
+    std::vector<Param> rest =
+        params_of<S::View, S::Camera, S::Env, S::Background, S::Ground, S::Render, S::Fog, S::Scene>();
     for (const Param common : common_params()) std::erase(rest, common);
     return rest;
   }();

@@ -139,7 +139,9 @@ std::vector<ModelEntry> model_entries(const Document& document) {
   scene.models.for_each([&](Id<scene::Model> /*id*/, const scene::Model& model) {
     entries.push_back({.source = model.source,
                        .name = scene.file_nodes[model.root].name,
-                       .up = model.up != model.file_up ? std::optional(model.up) : std::nullopt,
+                       .up = model.up != model.file_up || usual_up(model.source, document.params)
+                                 ? std::optional(model.up)
+                                 : std::nullopt,
                        .clip = model.clip});
   });
   if (!entries[0].deleted) entries[0].source = document.source;

@@ -1,5 +1,6 @@
 #include "app/project/document.h"
 
+#include "app/base/file_bytes.h"
 #include "app/project/overrides.h"
 
 namespace lucida::project {
@@ -23,6 +24,12 @@ void add_source(Document& document, const std::string& source) {
 
 void set_source_up(Document& document, scene::Axis up) {
   change_models(document, [up](std::vector<ModelEntry>& models) { models.front().up = up; });
+}
+
+std::optional<scene::Axis> usual_up(const std::string& source, const Params& params) {
+  const bool stands =
+      extension_of(source) == ".stl" && params[&render::Settings::Scene::look] != render::Look::kNone;
+  return stands ? std::optional(scene::Axis::kZ) : std::nullopt;
 }
 
 const std::vector<std::string>& edit_warnings(const Document& document) {

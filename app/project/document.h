@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,9 @@ struct Document {
 void add_source(Document& document, const std::string& source);
 /// Of the model that was opened.
 void set_source_up(Document& document, scene::Axis up);
+
+/// The axis that a look takes to be up in a file whose format does not say: Z for STL, as printers have it.
+std::optional<scene::Axis> usual_up(const std::string& source, const Params& params);
 
 /// A line for each edit that fits nothing in the loaded scene, or went to another name.
 const std::vector<std::string>& edit_warnings(const Document& document);

@@ -26,7 +26,10 @@ void rebuild_document(Document& document, ModelLibrary& library, Progress* progr
     if (!library.contains(key)) library.emplace(key, io::load_scene(key.first, {key.second}, progress));
     models.push_back(library.at(key));
   }
-  const Overrides overrides = describe(document);
+  Overrides overrides = describe(document);
+  for (ModelEntry& entry : overrides.models) {
+    if (!entry.up) entry.up = usual_up(entry.source, document.params);
+  }
   Overrides misfits;
   scene::Scene scene = build_scene(overrides, models, misfits);
   if (overrides.version1) migrate(*overrides.version1, scene, document.params, misfits);

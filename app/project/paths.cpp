@@ -2,6 +2,7 @@
 
 #include "app/project/file_kinds.h"
 #include "app/project/overrides.h"
+#include "app/render/background.h"
 #include "app/render/environment_source.h"
 #include "app/scene/fields.h"
 
@@ -67,7 +68,10 @@ fs::path full_path(const fs::path& path) {
 
 std::string relative_path(const fs::path& path, const fs::path& folder) {
   const std::string relative = full_path(path).lexically_relative(full_path(folder / "_").parent_path());
-  return is_model_path(relative) && render::is_environment_path(relative) ? relative : "./" + relative;
+  return is_model_path(relative) && render::is_environment_path(relative) &&
+                 render::is_background_path(relative)
+             ? relative
+             : "./" + relative;
 }
 
 }  // namespace lucida::project

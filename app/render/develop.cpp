@@ -18,6 +18,7 @@ Image8 developed_picture(const Device& device, const Picture& picture, const Set
                          kernels::Backdrop backdrop, std::optional<ivec2> size) {
   kernels::DisplaySettings settings = display_settings(view, picture.radiance);
   if (picture.transparent) settings.backdrop = backdrop;
+  settings.plate = picture.plate;
   Image8 image;
   image.size = size.value_or(picture.size);
   const Buffer<Rgba8> bytes(device, pixel_count(image.size));

@@ -15,13 +15,13 @@ void DeviceLights::set_emitter(Id<scene::Node> node, u32 material, bool deforms)
   stale_ = true;
 }
 
-void DeviceLights::set_punctual(Id<scene::Node> node, const kernels::PunctualLight& light) {
-  punctual_[node] = light;
+void DeviceLights::set_analytic(Id<scene::Node> node, const kernels::AnalyticLight& light) {
+  analytic_[node] = light;
   stale_ = true;
 }
 
 void DeviceLights::erase(Id<scene::Node> node) {
-  stale_ |= emissive_.erase(node) + punctual_.erase(node) > 0;
+  stale_ |= emissive_.erase(node) + analytic_.erase(node) > 0;
 }
 
 void DeviceLights::forget_colors() {
@@ -59,11 +59,17 @@ const kernels::LightsView& DeviceLights::update(kernels::GeometryLayout& layout,
   if (!std::exchange(stale_, false)) return view_;
   kernels::LightSources sources;
   list_emitters(layout, materials, sources);
-  std::vector<kernels::PunctualLight> distant;
-  for (auto [node, light] : punctual_) {
+  std::vector<kernels::AnalyticLight> distant;
+  for (auto [node, light] : analytic_) {
     light.position -= layout.origin();
-    (light.kind == kernels::PunctualLight::Kind::kDirectional ? distant : sources.punctual).push_back(light);
+    (light.kind == kernels::AnalyticLight::Kind::kDirectional ? distant : sources.local).push_back(light);
   }
+  const auto sized_first = [](std::vector<kernels::AnalyticLight>& lights) {
+    const auto rest = std::ranges::stable_partition(lights, [](const auto& light) { return light.size > 0; });
+    return static_cast<u32>(lights.size() - rest.size());
+  };
+  const u32 panels = sized_first(sources.local);
+  const u32 sun_discs = sized_first(distant);
   std::vector<u32> deformed;
   for (const auto& [node, emissive] : emissive_) {
     if (emissive.deforms && layout.find(node.index)) deformed.push_back(node.index);
@@ -78,8 +84,10 @@ const kernels::LightsView& DeviceLights::update(kernels::GeometryLayout& layout,
   };
   view_ = {{upload(nodes_, list.tree.nodes).data, upload(trails_, list.tree.trails).data},
            upload(emitters_, list.emitters),
-           upload(local_, sources.punctual),
-           upload(distant_, distant)};
+           upload(local_, sources.local),
+           upload(distant_, distant),
+           panels,
+           sun_discs};
   return view_;
 }
 

@@ -1,4 +1,4 @@
-// A scene's emitters and punctual lights on a Device, with the tree that picks among them.
+// A scene's emitters and analytic lights on a Device, with the tree that picks among them.
 #pragma once
 
 #include <map>
@@ -17,7 +17,7 @@ class DeviceLights {
   /// The node's object emits with this material.
   void set_emitter(Id<scene::Node> node, u32 material, bool deforms);
   /// In the world's coordinates.
-  void set_punctual(Id<scene::Node> node, const kernels::PunctualLight& light);
+  void set_analytic(Id<scene::Node> node, const kernels::AnalyticLight& light);
   void erase(Id<scene::Node> node);
 
   /// An emitter's material has changed.
@@ -27,7 +27,7 @@ class DeviceLights {
 
   /// Builds the tree again if it is stale.
   const kernels::LightsView& update(kernels::GeometryLayout& layout, const DeviceMaterials& materials);
-  bool has_punctual() const { return !punctual_.empty(); }
+  bool has_punctual() const { return view_.local.size + view_.distant.size > view_.panels + view_.sun_discs; }
 
  private:
   struct Emissive {
@@ -40,14 +40,14 @@ class DeviceLights {
 
   Device device_;
   std::map<Id<scene::Node>, Emissive> emissive_;
-  std::map<Id<scene::Node>, kernels::PunctualLight> punctual_;
+  std::map<Id<scene::Node>, kernels::AnalyticLight> analytic_;
   bool stale_ = false;
   kernels::LightLister lister_;
   Mirrored<kernels::Emitter> emitters_;
   Mirrored<kernels::LightNode> nodes_;
   Mirrored<u32> trails_;
-  Mirrored<kernels::PunctualLight> local_;
-  Mirrored<kernels::PunctualLight> distant_;
+  Mirrored<kernels::AnalyticLight> local_;
+  Mirrored<kernels::AnalyticLight> distant_;
   kernels::LightsView view_{};
 };
 

@@ -7,6 +7,7 @@
 
 #include "app/scene/surface_mesh.h"
 #include "kernels/geometry/face_filter.h"
+#include "kernels/post/white_balance.h"
 
 namespace lucida::render {
 namespace {
@@ -31,17 +32,31 @@ bool is_stretched(const scene::Scene& scene, Id<scene::Node> id) {
   return false;
 }
 
-kernels::PunctualLight punctual_light(const scene::Light& light) {
+kernels::AnalyticLight analytic_light(const scene::Light& light, vec3 intensity) {
   using enum scene::Light::Kind;
-  return {.kind = light.kind == kPoint  ? kernels::PunctualLight::Kind::kPoint
-                  : light.kind == kSpot ? kernels::PunctualLight::Kind::kSpot
-                                        : kernels::PunctualLight::Kind::kDirectional,
-          .position = light.position,
-          .direction = light.direction,
-          .intensity = light.color * light.intensity,
-          .cos_inner = std::cos(glm::radians(glm::min(light.inner_angle, light.outer_angle))),
-          .cos_outer = std::cos(glm::radians(light.outer_angle)),
-          .range = light.range > 0 && light.kind != kSun ? light.range : kInfinity};
+  using Kind = kernels::AnalyticLight::Kind;
+  kernels::AnalyticLight made{.position = light.position,
+                              .direction = light.direction,
+                              .intensity = intensity,
+                              .seen_by_camera = light.camera_visible};
+  if (light.is_panel()) {
+    made.kind = light.kind == kDisc ? Kind::kDisc : Kind::kRectangle;
+    made.cos_outer = glm::max(std::cos(glm::radians(light.spread / 2)), 0.0F);
+    made.tangent = light.width_axis();
+    made.half_extent = light.half_extent();
+    made.size = (light.kind == kDisc ? kPi : 4) * made.half_extent.x * made.half_extent.y;
+  } else if (light.kind == kSun) {
+    // Floats cannot tell the directions in a smaller one apart.
+    constexpr float kLeastDegrees = 0.01F;
+    made.kind = Kind::kDirectional;
+    made.size = light.angle < kLeastDegrees ? 0 : 4 * kPi * sqr(std::sin(glm::radians(light.angle / 4)));
+  } else {
+    made.kind = light.kind == kSpot ? Kind::kSpot : Kind::kPoint;
+    made.cos_inner = std::cos(glm::radians(glm::min(light.inner_angle, light.outer_angle)));
+    made.cos_outer = std::cos(glm::radians(light.outer_angle));
+    made.range = light.range > 0 ? light.range : kInfinity;
+  }
+  return made;
 }
 
 }  // namespace
@@ -80,6 +95,7 @@ void DeviceScene::sync(const scene::Scene& scene, const scene::Time& time, kerne
            .moving = geometry_.has_moving_spheres()};
   view_.scene.centre = Bounds{bounds.lo - view_.origin, bounds.hi - view_.origin}.centre();
   view_.scene.radius = bounds.radius();
+  view_.half_extent = bounds.empty() ? vec3(0) : 0.5F * bounds.extent();
   materials_.upload(view_);
   locate_objects();
 }
@@ -156,10 +172,10 @@ kernels::Object DeviceScene::label_object(Id<scene::Node> id) {
 /// Only a soft light has one.
 kernels::Object DeviceScene::light_object(Id<scene::Node> id) {
   const scene::Light light = world_light(posed_, id);
-  const vec3 intensity = light.color * light.intensity;
+  const vec3 intensity = light.color * kernels::light_color(light.temperature) * light.intensity;
   if (intensity == vec3(0)) return {};
   if (light.kind != scene::Light::Kind::kSoft) {
-    if (is_finite(light.position)) lights_.set_punctual(id, punctual_light(light));
+    if (is_finite(light.position)) lights_.set_analytic(id, analytic_light(light, intensity));
     return {};
   }
   // From every side a sphere is a disc of this area.

@@ -8,8 +8,8 @@
 namespace lucida::render {
 
 bool is_environment_path(std::string_view source) {
-  return source != "none" && source != "sky" && source != "studio" &&
-         source.find_first_not_of("0123456789.,+-eE ") != std::string_view::npos;
+  return source != "none" && source != "sky" && source != "studio" && source != "softboxes" &&
+         source != "strips" && source.find_first_not_of("0123456789.,+-eE ") != std::string_view::npos;
 }
 
 EnvironmentSource::EnvironmentSource(const Settings::Env& env) : name_(env.source) {
@@ -21,10 +21,12 @@ kernels::EnvironmentMap EnvironmentSource::load(const Device& device) const {
   if (name_ == "none" || name_.empty()) return kernels::EnvironmentMap();
   if (name_ == "sky") return {device, kernels::sun_and_sky(sun_.x, sun_.y)};
   if (name_ == "studio") return {device, kernels::studio()};
+  if (name_ == "softboxes") return {device, kernels::softboxes()};
+  if (name_ == "strips") return {device, kernels::strips()};
   const std::optional<vec3> radiance = parse_vec3(name_);
   if (!radiance || *radiance != abs(*radiance)) {
-    throw UsageError(
-        formatted("--env takes a file, sky, studio, none or R,G,B of at least 0, not '{}'", name_));
+    throw UsageError(formatted(
+        "--env takes a file, sky, studio, softboxes, strips, none or R,G,B of at least 0, not '{}'", name_));
   }
   return kernels::EnvironmentMap(*radiance);
 }

@@ -24,7 +24,7 @@ kernels::Lens FilmPictures::start(const Settings& settings, const Shot& shot,
   if (denoise != Denoise::kOidn) network_.reset();
   if (denoise == Denoise::kFast && !frame) denoiser_.reserve(device_, size_);
   if (denoise == Denoise::kOidn && !frame && has_network())
-    network_->reserve(size_, settings.render.transparent);
+    network_->reserve(size_, shot.view.settings.transparent);
   return lens;
 }
 
@@ -61,7 +61,8 @@ Picture FilmPictures::made(const Settings& settings, bool finished, Progress* pr
   if (settings.view.pass != Aov::kColor) {
     return {.pixels = pass(settings.view.pass, raw), .size = size_, .radiance = false, .aovs = raw.aovs};
   }
-  Picture picture{.pixels = raw.pixels, .size = size_, .transparent = raw.transparent, .aovs = raw.aovs};
+  Picture picture{
+      .pixels = raw.pixels, .size = size_, .transparent = raw.transparent, .aovs = raw.aovs, .plate = plate_};
   const Denoise denoise = settings.render.denoise;
   if (denoise == Denoise::kOff || tracer_.samples() == 0) return picture;
   picture.pixels = frame_ ? denoised_frame() : denoised_still(denoise, finished, progress);

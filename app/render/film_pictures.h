@@ -25,7 +25,8 @@ class FilmPictures {
   /// takes now the memory that finished() will need.
   kernels::Lens start(const Settings& settings, const Shot& shot, std::optional<FrameQuality> frame,
                       Change change);
-  /// Call once after that, before the tracer's first batch.
+  void set_plate(std::shared_ptr<const kernels::Plate> plate) { plate_ = std::move(plate); }
+  /// Call once after start(), before the tracer's first batch.
   void plan();
 
   /// Quick, and helped by earlier frames. Its denoised copy may lack the last eighth of the samples.
@@ -54,6 +55,7 @@ class FilmPictures {
   Device device_;
   kernels::PathTracer& tracer_;
   Shot shot_;
+  std::shared_ptr<const kernels::Plate> plate_;
   std::optional<FrameQuality> frame_;
   /// The film's.
   ivec2 size_{0};

@@ -1,6 +1,7 @@
 // A picture as it converges: all that the viewer and an export need of the Renderer or of a lab demo.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,7 +12,8 @@
 
 namespace lucida::kernels {
 struct Aovs;
-}
+struct Plate;
+}  // namespace lucida::kernels
 
 namespace lucida::render {
 
@@ -25,6 +27,8 @@ struct Picture {
   bool transparent = false;
   /// Albedo, normal, depth and sample count by pixel, if they are kept.
   View<const kernels::Aovs> aovs;
+  /// If not null, the picture is `transparent`, and this is the background that shows through.
+  std::shared_ptr<const kernels::Plate> plate;
 };
 
 struct StageTime {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "app/render/background.h"
 #include "app/render/device_scene.h"
 #include "app/render/environment_source.h"
 #include "app/render/film_pictures.h"
@@ -36,6 +37,20 @@ kernels::QueueMemory queue_memory(const Settings& settings, ivec2 size) {
           .reserved = kFinishingBytes * pixel_count(size)};
 }
 
+kernels::Ground ground_from(const Settings& settings) {
+  using enum kernels::Ground::Mode;
+  const Settings::Ground& ground = settings.ground;
+  const bool fades = ground.mode == kGlossy || has_own_background(settings);
+  const double fade = ground.fade >= 0 ? ground.fade : !fades ? 0 : ground.mode == kShadows ? 2.5 : 4;
+  return {.mode = ground.mode,
+          .height = static_cast<float>(ground.height),
+          .albedo = ground.color,
+          .reflectance = static_cast<float>(ground.reflectance),
+          .roughness = static_cast<float>(ground.roughness),
+          .fade = static_cast<float>(fade),
+          .curve = static_cast<float>(ground.curve)};
+}
+
 kernels::IntegratorSettings integrator_settings(const Settings& settings) {
   const Settings::Render& render = settings.render;
   const auto clamp = static_cast<float>(render.clamp);
@@ -50,12 +65,14 @@ kernels::IntegratorSettings integrator_settings(const Settings& settings) {
           .multiscatter = render.multiscatter,
           .clamp = clamp > 0 ? clamp : kInfinity,
           .clay = static_cast<float>(render.clay),
+          .smooth_clay = render.smooth_clay,
+          .cutaway = render.cutaway,
           .aovs = needs_aovs(settings),
           .noise_threshold = static_cast<float>(render.noise_threshold),
-          .transparent = render.transparent,
+          .transparent = has_clear_film(settings),
           .path_guiding = render.guiding,
           .caustics = render.caustics,
-          .ground = {settings.ground.mode, static_cast<float>(settings.ground.height), settings.ground.color},
+          .ground = ground_from(settings),
           .fog = {density * (1.0F - albedo), density * albedo, static_cast<float>(settings.fog.anisotropy)},
           .fog_sphere = {settings.fog.center, static_cast<float>(settings.fog.radius)}};
 }
@@ -116,6 +133,10 @@ struct Renderer::State {
       environment = source.load(device);
       environment_source = source;
     }
+    environment.blur(static_cast<float>(to.background.blur));
+    if (to.background.source != settings.background.source ||
+        to.render.transparent != settings.render.transparent)
+      pictures.set_plate(load_plate(to));
     const Change changed = change_between(settings, to);
     stale |= changed != Change::kNothing || pixels != size || frame || quality ||
              (needs_aovs(to) && tracer.aovs().empty());
@@ -155,7 +176,11 @@ struct Renderer::State {
     const std::optional<kernels::ObjectHit> hit =
         query.cast(at, device_scene->accelerator(), device_scene->ids(), ray, cull);
     if (!hit) return std::nullopt;
-    return Pick{{hit->id}, hit->position + device_scene->view().origin, hit->normal, hit->distance};
+    return Pick{{hit->id},
+                hit->position + device_scene->view().origin,
+                hit->normal,
+                hit->distance,
+                hit->shading_normal};
   }
 
   Device device;

@@ -28,6 +28,7 @@ class Renderer final : public Progressive {
     vec3 position{0};
     vec3 normal{0};
     float distance = 0;
+    vec3 shading_normal{0};
   };
 
   explicit Renderer(const Device& device);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/base/wording.h"
+#include "app/render/looks.h"
 #include "app/render/scene_guesses.h"
 #include "app/render/scene_units.h"
 #include "kernels/core/error.h"
@@ -35,8 +36,9 @@ void apply_camera_defaults(const scene::Scene& scene, kernels::Camera camera, Pa
   set_number(&Settings::Camera::shutter, has_clips(scene) ? 0 : camera.shutter);
 }
 
-void apply_scene_defaults(const scene::PosedScene& posed, float aspect, Params& params) {
-  params.clear(Params::kFile);
+namespace {
+
+void apply_plain_defaults(const scene::PosedScene& posed, float aspect, Params& params) {
   const scene::Model* opened = posed.scene().models.find({0});
   const std::string environment = opened != nullptr ? opened->environment : "";
   const Bounds bounds = posed.bounds();
@@ -66,6 +68,14 @@ void apply_scene_defaults(const scene::PosedScene& posed, float aspect, Params& 
   params.set(&Settings::View::auto_exposure, (indoors && !lit) || has_lights(posed), Params::kFile);
   // PBR Neutral keeps a model's colours under even light, but crushes the shadows of a room.
   if (indoors || lit) params.set(&Settings::View::tone_map, kernels::ToneMap::kAgx, Params::kFile);
+}
+
+}  // namespace
+
+void apply_scene_defaults(const scene::PosedScene& posed, float aspect, Params& params) {
+  params.clear(Params::kFile);
+  apply_plain_defaults(posed, aspect, params);
+  apply_look(posed, aspect, params);
 }
 
 }  // namespace lucida::render

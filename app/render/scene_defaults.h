@@ -16,7 +16,7 @@ inline scene::Time time_from(const Params& params) { return time_from(params.get
 
 /// Call after loading. Gives camera.* the file's camera number scene.camera, else a view that frames what is
 /// visible at this aspect ratio, gives env.source a built-in light if the scene has none, and puts the ground
-/// under it. The user's values stay. It takes time in proportion to the scene.
+/// under it. Then scene.look has its say. The user's values stay. It takes time in proportion to the scene.
 void apply_scene_defaults(const scene::PosedScene& posed, float aspect, Params& params);
 
 /// The camera that scene.camera names, as it is posed; nothing if the scene has no such camera.

@@ -4,6 +4,7 @@
 
 #include <glm/trigonometric.hpp>
 
+#include "app/render/background.h"
 #include "app/render/environment_source.h"
 
 namespace lucida::render {
@@ -36,6 +37,9 @@ const Fields<Settings::Render>& Settings::Render::fields() {
              "Unless it is negative, every surface is opaque, flat-shaded and matte with this albedo, and "
              "only the environment emits.")
         .flag("--clay");
+    d.toggle(&Render::smooth_clay, "render.smooth_clay", "Smooth clay", "Clay follows the meshes' normals.");
+    d.toggle(&Render::cutaway, "render.cutaway", "Cutaway",
+             "Light enters a room through the single-sided walls that the camera sees through.");
     d.choice(&Render::denoise, "render.denoise", "Denoise", {"off", "fast", "oidn"},
              "fast blurs away the noise of a young picture and fades as it converges; oidn uses Open "
              "Image Denoise's network instead, which on the CPU waits for the finished picture.")
@@ -146,10 +150,11 @@ const Fields<Settings::Camera>& Settings::Camera::fields() {
 const Fields<Settings::Env>& Settings::Env::fields() {
   static const Fields<Env> fields = [] {
     Declarations<Env> d;
-    d.text(&Env::source, "env.source", "Environment",
-           "An equirectangular .hdr or .exr file, a radiance R,G,B, or sky, studio or none.")
+    d.text(
+         &Env::source, "env.source", "Environment",
+         "An equirectangular .hdr or .exr file, a radiance R,G,B, or sky, studio, softboxes, strips or none.")
         .flag("--env")
-        .suggest({"sky", "studio", "1,1,1", "none"})
+        .suggest({"sky", "studio", "softboxes", "strips", "1,1,1", "none"})
         .path_if(is_environment_path);
     d.number(&Env::strength, "env.strength", "Strength", 0, 1e6, "Multiplies the environment's radiance.");
     d.number(&Env::rotation, "env.rotation", "Rotation", -360, 360,
@@ -163,14 +168,39 @@ const Fields<Settings::Env>& Settings::Env::fields() {
   return fields;
 }
 
+const Fields<Settings::Background>& Settings::Background::fields() {
+  static const Fields<Background> fields = [] {
+    Declarations<Background> d;
+    d.text(&Background::source, "background.source", "Background",
+           "What the camera sees behind the scene: env, a picture, a colour as linear R,G,B or #RRGGBB, or a "
+           "gradient TOP:BOTTOM. Exposure and tone map change only env.")
+        .flag("--background")
+        .path_if(is_background_path);
+    d.number(&Background::blur, "background.blur", "Blur", 0, 30,
+             "Of the environment where the camera sees it, in degrees. Its light stays as it is.");
+    return d.take();
+  }();
+  return fields;
+}
+
 const Fields<Settings::Ground>& Settings::Ground::fields() {
   static const Fields<Ground> fields = [] {
     Declarations<Ground> d;
-    d.choice(&Ground::mode, "ground.mode", "Ground", {"off", "shadows", "matte"},
-             "An endless level plane that shows only the shadows cast on it, or is a matte floor.");
+    d.choice(&Ground::mode, "ground.mode", "Ground", {"off", "shadows", "matte", "glossy", "backdrop"},
+             "A level plane that shows only the shadows cast on it, a matte or glossy floor, or a floor that "
+             "curves up into a wall behind the scene.");
     d.number(&Ground::height, "ground.height", "Height", -kUnbounded, kUnbounded,
              "Of the ground along +Y, in scene units. It starts at the scene's lowest point.");
-    d.color(&Ground::color, "ground.color", "Colour", "The albedo of the matte ground.");
+    d.color(&Ground::color, "ground.color", "Colour", "The albedo of a floor or backdrop.");
+    d.number(&Ground::reflectance, "ground.reflectance", "Reflection", 0, 1,
+             "The share of the light that a glossy floor mirrors, seen from above.");
+    d.number(&Ground::roughness, "ground.roughness", "Roughness", 0.04, 1,
+             "Of a glossy floor's reflections.");
+    d.number(&Ground::fade, "ground.fade", "Fade", -1, 20,
+             "Where the ground has faded into the background, in radii of the scene; 0 is endless. Negative "
+             "fades a glossy floor, and any before a colour or picture.");
+    d.number(&Ground::curve, "ground.curve", "Curve", 0.1, 10,
+             "The radius of the backdrop's curve, in radii of the scene.");
     return d.take();
   }();
   return fields;
@@ -198,6 +228,10 @@ const Fields<Settings::Scene>& Settings::Scene::fields() {
   static const Fields<Scene> fields = [] {
     using enum Invalidates;
     Declarations<Scene> d;
+    d.choice(&Scene::look, "scene.look", "Look", {"none", "product", "dark", "daylight", "clay"},
+             "A whole set-up of framing, lights, ground and background, which other parameters outrank. The "
+             "viewer starts a lone model with product.")
+        .flag("--look");
     d.number(&Scene::camera, "scene.camera", "File camera", -1, 1000,
              "Which of the file's cameras to start from; -1 frames the model.")
         .invalidates(kScene);
@@ -216,9 +250,9 @@ const Fields<Settings::Scene>& Settings::Scene::fields() {
 }
 
 Settings settings_from(const Params& params) {
-  return {params.get<Settings::Render>(), params.get<Settings::View>(),   params.get<Settings::Camera>(),
-          params.get<Settings::Env>(),    params.get<Settings::Ground>(), params.get<Settings::Fog>(),
-          params.get<Settings::Scene>()};
+  return {params.get<Settings::Render>(), params.get<Settings::View>(),       params.get<Settings::Camera>(),
+          params.get<Settings::Env>(),    params.get<Settings::Background>(), params.get<Settings::Ground>(),
+          params.get<Settings::Fog>(),    params.get<Settings::Scene>()};
 }
 
 double focal_length_of(const Settings::Camera& camera) {
@@ -256,7 +290,8 @@ Invalidates invalidated(const Settings& before, const Settings& after) {
     return invalidated(before.*group, after.*group, Group::fields());
   };
   return std::max({in(&Settings::render), in(&Settings::view), in(&Settings::camera), in(&Settings::env),
-                   in(&Settings::ground), in(&Settings::fog), in(&Settings::scene)});
+                   in(&Settings::background), in(&Settings::ground), in(&Settings::fog),
+                   in(&Settings::scene)});
 }
 
 }  // namespace lucida::render

@@ -11,6 +11,7 @@
 namespace lucida::render {
 
 enum class Aov { kColor, kAlbedo, kNormal, kDepth, kSamples, kCost };
+enum class Look { kNone, kProduct, kDark, kDaylight, kClay };
 enum class Denoise { kOff, kFast, kOidn };
 
 /// Numbers are doubles, so that a project holds them as they were typed.
@@ -22,6 +23,8 @@ struct Settings {
     u32 seed = 0;
     int max_bounces = 32;
     double clay = -1;
+    bool smooth_clay = false;
+    bool cutaway = false;
     Denoise denoise = Denoise::kOff;
     double noise_threshold = 0;
     bool transparent = false;
@@ -79,10 +82,21 @@ struct Settings {
     static const Fields<Env>& fields();
   } env;
 
+  struct Background {
+    std::string source = "env";
+    double blur = 0;
+
+    static const Fields<Background>& fields();
+  } background;
+
   struct Ground {
     kernels::Ground::Mode mode{};
     double height = 0;
     vec3 color{0.6F};
+    double reflectance = 0.1;
+    double roughness = 0.12;
+    double fade = -1;
+    double curve = 2;
 
     static const Fields<Ground>& fields();
   } ground;
@@ -98,6 +112,7 @@ struct Settings {
   } fog;
 
   struct Scene {
+    Look look = Look::kNone;
     int camera = 0;
     std::string variant;
     std::string animation;

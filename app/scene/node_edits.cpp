@@ -286,7 +286,7 @@ Id<Node> group_nodes(Scene& scene, const PosedScene& posed, NodeSpan nodes) {
 }
 
 Id<Node> add_light(Scene& scene, const PosedScene& posed, const Light& light) {
-  constexpr std::array kKinds = {"point light", "spot light", "sun", "soft light"};
+  constexpr std::array kKinds = {"point light", "spot light", "sun", "soft light", "softbox", "disc light"};
   const Id<Node> id = scene.nodes.add(
       {.name = kKinds.at(static_cast<std::size_t>(light.kind)), .content = clamped(light, light_fields())});
   make_names_unique(scene, posed, {&id, 1});

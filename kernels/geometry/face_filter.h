@@ -50,6 +50,11 @@ inline u32 face_flags(const Material& m) {
          (clear ? kClearFace : 0);
 }
 
+/// A face at `offset` from the middle of a room's box looks into it from its outer part.
+LUCIDA_HD bool is_wall(vec3 offset, vec3 normal, vec3 half_extent) {
+  return -dot(offset, normal) > 0.45F * dot(abs(normal), half_extent);
+}
+
 struct FaceFilter {
   /// The reasons that count for these rays.
   u32 flags;
@@ -60,8 +65,7 @@ struct FaceFilter {
   LUCIDA_HD bool accept(const Ray& ray, const InstanceHit& candidate) const {
     const Surface surface(scene, candidate, ray);
     const Material& m = scene.materials[surface.material];
-    if ((flags & kCulledFace) != 0 && m.cull_back_faces && dot(ray.direction, surface.normal) > 0)
-      return false;
+    if ((flags & kCulledFace) != 0 && m.cull_back_faces && is_culled(ray, surface)) return false;
     const float opacity = surface.opacity(scene, m);
     if (threshold > 0) return opacity > threshold;
     // A hash, so that a face that sits in several leaves gives the same answer each time.
@@ -80,6 +84,13 @@ struct FaceFilter {
   }
 
  private:
+  LUCIDA_HD bool is_culled(const Ray& ray, const Surface& surface) const {
+    const Cutaway& cutaway = scene.cutaway;
+    if (cutaway.half_extent == vec3(0)) return dot(ray.direction, surface.normal) > 0;
+    return dot(surface.position - cutaway.eye, surface.normal) > 0 &&
+           is_wall(surface.position - scene.centre, surface.normal, cutaway.half_extent);
+  }
+
   LUCIDA_HD vec3 sheet_transmittance(const Surface& surface, const Material& m, vec3 direction) const {
     const float metallic = m.metallic * surface.map(scene, m, kMetallicMap).z;
     const float reflected = m.specular * fresnel_dielectric(fabsf(dot(direction, surface.normal)), m.ior);

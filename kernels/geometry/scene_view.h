@@ -13,6 +13,14 @@ namespace lucida::kernels {
 constexpr u32 kSmoothFace = 1U << 27;
 constexpr u32 kMaterialBits = kSmoothFace - 1;
 
+/// The walls of a room that stand between it and a viewer outside are open, to light as well as to the
+/// camera.
+struct Cutaway {
+  vec3 eye;
+  /// Of the room's box, about the scene's centre. Zero if nothing is cut away.
+  vec3 half_extent;
+};
+
 struct SceneView {
   const Vertex* vertices;
   const Face* faces;
@@ -33,6 +41,7 @@ struct SceneView {
   /// The bounding sphere.
   vec3 centre;
   float radius;
+  Cutaway cutaway;
 };
 
 }  // namespace lucida::kernels

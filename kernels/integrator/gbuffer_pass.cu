@@ -6,6 +6,7 @@
 #include "kernels/geometry/shading.h"
 #include "kernels/integrator/gbuffer_pass.h"
 #include "kernels/integrator/ground.h"
+#include "kernels/integrator/light_hits.h"
 
 namespace lucida::kernels {
 namespace {
@@ -103,7 +104,9 @@ struct FillGBuffer {
     const Ray ray = rays[i];
     const InstanceHit found{hits.hits[i], hits.instance(i)};
     const float to_object = found.hit.primitive == kNone ? kInfinity : found.hit.t;
-    const float distance = glm::min(ground_distance(settings.ground, ray), to_object);
+    const SeenPanel panel = seen_panel(view.lights, ray);
+    const float distance =
+        glm::min(glm::min(ground_distance(settings.ground, ray), panel.distance), to_object);
     const std::size_t index = film_index(first_pixel + i, view.lens.size());
 
     Appearance seen;
@@ -111,7 +114,7 @@ struct FillGBuffer {
     if (distance == kInfinity) {
       seen.kind = kEmitting;
       if (!settings.transparent && colors != nullptr)
-        seen.emitted = view.environment.lookup(ray.direction).radiance;
+        seen.emitted = view.environment.lookup(ray.direction, true).radiance;
       // So far off that the eyes' own coordinates do not round the direction.
       const vec3 far = ray.direction * (1 + 1e3F * (length(view.lens.eye()) + length(previous.eye())));
       motion[index] = {motion_of(view.lens.eye() + far, previous.eye() + far).offset, 0, 0};
@@ -124,6 +127,10 @@ struct FillGBuffer {
         facing = dot(surface.normal, ray.direction) > 0 ? -surface.normal : surface.normal;
         seen = settings.clay >= 0 ? Appearance{facing} : appearance_of(view.scene, surface, -ray.direction);
         before += way_back(view.scene, pose, found);
+      } else if (distance == panel.distance) {
+        seen = {facing, kEmitting, vec3(0), panel.radiance};
+      } else {
+        facing = seen.normal = ground_point(settings.ground, ray, distance).normal;
       }
       motion[index] = motion_of(position, before);
       const float width = length(view.lens.point({1, 0}, distance) - view.lens.point({0, 0}, distance));

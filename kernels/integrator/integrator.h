@@ -4,6 +4,7 @@
 
 #include "kernels/integrator/emission.h"
 #include "kernels/integrator/glints.h"
+#include "kernels/integrator/light_hits.h"
 #include "kernels/integrator/media.h"
 #include "kernels/integrator/next_event.h"
 #include "kernels/integrator/path_outputs.h"
@@ -11,6 +12,7 @@
 #include "kernels/integrator/scatter_site.h"
 #include "kernels/integrator/shadow_catcher.h"
 #include "kernels/integrator/soft_exit.h"
+#include "kernels/material/lacquered.h"
 
 namespace lucida::kernels {
 
@@ -128,28 +130,61 @@ LUCIDA_HD void shade_surface(const RenderView& view, PathState& path, const Inst
   }
 }
 
+/// Where the ground has faded, the path sees the background. Returns the share that has not.
+LUCIDA_HD float fade_ground(const RenderView& view, const PathState& path, vec3 p, const PathOutputs& out,
+                            VertexResult& result) {
+  const float coverage = ground_coverage(view.settings.ground, p);
+  if (coverage == 1 || view.settings.ground.mode == Ground::Mode::kShadows) return coverage;
+  if (path.bounce == 0) result.alpha = coverage;
+  if (!sees_through(view.settings, path)) {
+    const vec3 background = view.environment.lookup(path.ray.direction, path.bounce == 0).radiance;
+    result.emitted = note_emission(
+        out.aovs, path, weighted_emission(view.settings, path, (1 - coverage) * background, 0, path.bounce));
+  }
+  return coverage;
+}
+
 /// The ground at `distance` if `grounded`, or else the hit as clay.
 template <Features kFeatures, bool kPhotons>
 LUCIDA_HD void shade_matte(const RenderView& view, PathState& path, const InstanceHit& found, bool grounded,
                            float distance, const PathOutputs& out, VertexResult& result) {
   const Ground& ground = view.settings.ground;
   const bool catches_shadows = grounded && ground.mode == Ground::Mode::kShadows;
-  Lambertian matte{{0, 1, 0}, catches_shadows ? show_background(view, path, result) : ground.albedo};
-  if (!may_scatter(view.settings, path)) return;
-  PointSite site{{}, matte.normal, path.interior()};
+  const vec3 wo = -path.ray.direction;
+  PointSite site{{}, {}, path.interior()};
+  Lambertian matte{};
+  float coat = 0;
   if (grounded) {
-    site.point = ground_point(ground, path.ray, distance);
+    const GroundPoint point = ground_point(ground, path.ray, distance);
+    site.point = point.position;
+    site.normal = point.normal;
+    const float coverage = fade_ground(view, path, site.point, out, result);
+    if (ground.mode == Ground::Mode::kGlossy)
+      coat = glm::mix(ground.reflectance, 1.0F, sqr(sqr(1 - wo.y)) * (1 - wo.y));
+    const vec3 albedo = catches_shadows ? show_background(view, path, site.point, result) : ground.albedo;
+    matte = {site.normal, albedo * (coverage * (1 - coat))};
+    coat *= coverage;
   } else {
     const Surface surface = path.surface(view.scene, found);
-    const float side = dot(path.ray.direction, surface.normal) > 0 ? -1 : 1;
-    site.point = surface.spawn_point(-path.ray.direction);
+    const float side = dot(wo, surface.normal) < 0 ? -1 : 1;
+    site.point = surface.spawn_point(wo);
     site.normal = side * surface.normal;
     matte = {site.normal, vec3(view.settings.clay)};
+    if (kFeatures != Features::kClay && view.settings.smooth_clay) {
+      site.point += surface.bulge(view.scene, site.normal);
+      matte.normal = side * surface.shading_normal(view.scene);
+    }
   }
-  if (kFeatures != Features::kClay) site.hemisphere = lit_hemisphere(view, matte.normal);
-  offer_aovs(out.aovs, path, path.throughput * glm::min(matte.albedo, 1.0F), matte.normal);
-  scatter<kFeatures, kPhotons>(view, path, matte, matte, NoGlints{}, site, {}, out.record, result);
-  if (catches_shadows) subtract_open_light(view, path, result);
+  if (!may_scatter(view.settings, path)) return;
+  offer_aovs(out.aovs, path, path.throughput * glm::min(matte.albedo + coat, 1.0F), matte.normal);
+  if constexpr (kFeatures == Features::kClay) {
+    scatter<kFeatures, kPhotons>(view, path, matte, matte, NoGlints{}, site, {}, out.record, result);
+  } else {
+    site.hemisphere = lit_hemisphere(view, matte.normal);
+    const Lacquered lacquered(matte, wo, coat, ground.roughness);
+    scatter<kFeatures, kPhotons>(view, path, lacquered, lacquered, NoGlints{}, site, {}, out.record, result);
+    if (catches_shadows) subtract_open_light(view, path, result);
+  }
 }
 
 /// `found` is what the path's ray hit. If the result continues, the path holds its next ray.
@@ -163,12 +198,19 @@ LUCIDA_HD void shade_vertex(const RenderView& view, PathState& path, const Insta
   const float to_object = found.hit.primitive == kNone ? kInfinity : found.hit.t;
   const float to_ground = kAll ? ground_distance(view.settings.ground, path.ray) : kInfinity;
   const bool grounded = kAll && to_ground < to_object;
-  const float distance = grounded ? to_ground : to_object;
+  const SeenPanel panel = kAll && path.bounce == 0 ? seen_panel(view.lights, path.ray) : SeenPanel{};
+  const bool at_panel = kAll && panel.distance < glm::min(to_ground, to_object);
+  const float distance = at_panel ? panel.distance : grounded ? to_ground : to_object;
   const bool missed = distance == kInfinity;
   if (out.aovs != nullptr && path.bounce == 0) *out.aovs = {.depth = missed ? 0 : distance};
+  const vec3 glow =
+      kAll && view.lights.has_sized() && !sees_through(view.settings, path)
+          ? note_emission(out.aovs, path, analytic_emission(view, path, distance, path.bounce, true))
+          : vec3(0);
 
   if constexpr (kMedia) {
     if (const MediumEvent event = cross_medium(view, path, distance); event.scattered) {
+      result.emitted = glow;
       if (!may_scatter(view.settings, path)) return;
       offer_aovs(out.aovs, path, path.throughput, -path.ray.direction);
       const bool dense = kAll && view.settings.caustics != Caustics::kOff &&
@@ -187,11 +229,14 @@ LUCIDA_HD void shade_vertex(const RenderView& view, PathState& path, const Insta
         kMedia ? 1 - average(path.throughput) * radiance_scale(view.scene, view.camera_interior.solid) : 0;
     if (!sees_through(view.settings, path))
       result.emitted = note_emission(out.aovs, path, environment_emission(view, path, path.bounce));
+  } else if (at_panel) {
+    result.emitted = note_emission(out.aovs, path, path.throughput * panel.radiance);
   } else if (kFeatures == Features::kClay || (kAll && (grounded || view.settings.clay >= 0))) {
     shade_matte<kFeatures, kPhotons>(view, path, found, grounded, distance, out, result);
   } else {
     shade_surface<kFeatures, kPhotons>(view, path, found, out, result);
   }
+  if constexpr (kAll) result.emitted += glow;
   if (out.record != nullptr) out.record->emitted = average(result.emitted);
 }
 

@@ -57,7 +57,8 @@ LUCIDA_HD void estimate_direct_light(const RenderView& view, const PathState& pa
   }
   if (kFeatures != Features::kClay && ground_distance(view.settings.ground, ray) < ray.t_max) return;
   if constexpr (kFeatures >= Features::kFog) {
-    if (light.distance == kInfinity) direct.open = clamp_indirect(view.settings, radiance, path.bounce + 1);
+    if (light.distance == kInfinity || light.panel)
+      direct.open = clamp_indirect(view.settings, radiance, path.bounce + 1);
     radiance *= ray_transmittance(view, ray, site.interior(ray.direction).solid);
   }
   if (!(ray.t_max > 0)) return;

@@ -31,8 +31,9 @@ struct DescribeHit {
     *described = {kNone, ray.origin + ray.t_max * ray.direction, {0, 1, 0}, ray.t_max};
     if (found.hit.primitive == kNone) return;
     const Surface surface(scene, found, ray);
-    *described = {ids.of(found), surface.position,
-                  dot(surface.normal, ray.direction) > 0 ? -surface.normal : surface.normal, found.hit.t};
+    const float side = dot(surface.normal, ray.direction) > 0 ? -1 : 1;
+    *described = {ids.of(found), surface.position, side * surface.normal, found.hit.t,
+                  side * surface.shading_normal(scene)};
   }
 };
 

@@ -17,6 +17,7 @@ struct ObjectHit {
   /// Of unit length, on the side that the ray came from.
   vec3 normal;
   float distance;
+  vec3 shading_normal{0, 1, 0};
 };
 
 /// The answers owe nothing to chance: a face counts wherever it is not almost clear.

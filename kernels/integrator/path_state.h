@@ -89,7 +89,7 @@ struct DirectLight {
   Ray shadow_ray;
   /// Counts if nothing blocks the shadow ray. Zero if there is no such ray.
   vec3 unshadowed{0};
-  /// What it would bring from the environment or a sun, if there were no scene or fog.
+  /// What it would bring from the environment, a sun or a panel, if there were no scene or fog.
   vec3 open{0};
 
   LUCIDA_HD bool casts_shadow() const { return unshadowed != vec3(0); }

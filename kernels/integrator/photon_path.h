@@ -50,8 +50,9 @@ class PhotonPath {
     if (to_ground <= to_object) {
       if (events_ == 0) return false;
       fly(view, run, to_ground);
-      if (to_ground < kInfinity)
-        leave(view, run, ground_point(ground, ray(), to_ground), {0, 1, 0}, {}, vec3(1));
+      if (to_ground == kInfinity) return false;
+      const GroundPoint landing = ground_point(ground, ray(), to_ground);
+      leave(view, run, landing.position, landing.normal, {}, vec3(1));
       return false;
     }
     if (to_object == kInfinity) return false;

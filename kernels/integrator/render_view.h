@@ -19,7 +19,8 @@ enum class Features {
   kBasic,
   /// Also fog. With photons, and in a GPU's tail, kAll stands in for it.
   kFog,
-  /// Also the other layers, dispersion, media in solids, solids that touch, and the ground.
+  /// Also the other layers, dispersion, media in solids, solids that touch, the ground, and rays that meet
+  /// panels or suns.
   kAll
 };
 
@@ -32,6 +33,7 @@ enum class ShadingClass : u32 {
   kGlass,
   // These need Features::kAll.
   kLayered,
+  /// Also a ray that meets a panel or a sun.
   kGround,
   /// Anything, from within a solid that may hold a medium.
   kMedium
@@ -93,6 +95,8 @@ struct RenderScene {
   View<const Vessel> vessels;
   /// The sphere around all but the lamps, with the radius in w.
   vec4 subject{0};
+  /// Of the box that SceneView::centre is the middle of.
+  vec3 half_extent{0};
   /// The world point that the views' coordinates start from.
   vec3 origin{0};
   /// All the kFaceFlags in use. kClearFace counts only if there are punctual lights.

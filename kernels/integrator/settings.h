@@ -6,20 +6,36 @@
 
 namespace lucida::kernels {
 
-/// An endless level plane, seen only from above.
+/// A level plane, seen only from above.
 struct Ground {
   /// In the order of the ground.mode parameter.
   enum class Mode : u32 {
     kOff,
     /// Looks like the background behind it, but for the shadows and the light that objects cast on it.
     kShadows,
-    kMatte
+    kMatte,
+    kGlossy,
+    /// Matte, and curves up into a wall behind the scene.
+    kBackdrop
   };
 
   Mode mode = Mode::kOff;
   float height = 0;
-  /// Of the matte ground.
+  /// Of all but the ground that catches shadows.
   vec3 albedo{0.6F};
+  /// The glossy coat's reflectance seen from above, and its roughness.
+  float reflectance = 0;
+  float roughness = 0;
+  // make_render_view() turns these two from radii of the scene into lengths, and works out the rest.
+  /// How far from `centre` it has faded away. With 0 it is endless.
+  float fade = 0;
+  /// The radius of the backdrop's curve.
+  float curve = 0;
+  /// In X and Z: the middle of the scene, and the unit direction to the backdrop's wall.
+  vec2 centre{0};
+  vec2 back{0, -1};
+  /// Along `back`, where the floor starts to rise.
+  float curve_start = 0;
 };
 
 /// In the order of the render.caustics parameter.
@@ -51,6 +67,10 @@ struct IntegratorSettings {
   /// If not negative, every surface is opaque, flat-shaded and Lambertian with this albedo, and only the
   /// environment emits.
   float clay = -1;
+  /// Clay follows the meshes' normals after all.
+  bool smooth_clay = false;
+  /// See Cutaway.
+  bool cutaway = false;
   /// Keeps the AOVs for each pixel, which the denoiser needs.
   bool aovs = false;
   /// If positive, a region stops being sampled once its relative standard error is below this.

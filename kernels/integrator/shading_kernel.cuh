@@ -29,10 +29,10 @@ inline __device__ u32 key_of(const RenderView& view, const Wave& wave, int bounc
     prefetch(queue.histories + entry);
   }
   const InstanceHit found{load(wave.hits.hits + entry), wave.hits.instance(entry)};
-  const bool grounded = view.settings.ground.mode != Ground::Mode::kOff;
+  const bool needs_ray = view.settings.ground.mode != Ground::Mode::kOff || view.lights.has_sized();
   const u32 inside = view.features == Features::kAll && bounce > 0 ? queue.histories[entry].inside
                                                                    : view.camera_interior.solid;
-  return shading_key(view, grounded ? load(queue.rays + entry) : Ray{}, found, inside);
+  return shading_key(view, needs_ray ? load(queue.rays + entry) : Ray{}, found, inside);
 }
 
 /// A counting sort by the whole block. It fills `order` with the numbers below `count`, by the keys of the

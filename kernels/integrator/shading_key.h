@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/integrator/ground.h"
-#include "kernels/integrator/render_view.h"
+#include "kernels/integrator/light_hits.h"
 
 namespace lucida::kernels {
 
@@ -28,7 +28,9 @@ LUCIDA_HD u32 shading_key(const RenderView& view, const Ray& ray, const Instance
   if (view.features == Features::kAll) {
     if (inside != 0 && view.material_keys[inside - 1] >= kFirstFullKey)
       return first_key(ShadingClass::kMedium);
-    if (ground_distance(view.settings.ground, ray) < (primitive == kNone ? kInfinity : found.hit.t))
+    const float distance = primitive == kNone ? kInfinity : found.hit.t;
+    if (ground_distance(view.settings.ground, ray) < distance ||
+        meets_analytic_light(view.lights, ray, distance))
       return first_key(ShadingClass::kGround);
   }
   if (primitive == kNone) return first_key(ShadingClass::kMiss);

@@ -13,11 +13,12 @@ LUCIDA_HD bool sees_through(const IntegratorSettings& settings, const PathState&
   return path.bounce == 0 && settings.transparent;
 }
 
-/// Adds the background to `result`, and returns the albedo of a matte ground that is as bright.
-LUCIDA_HD vec3 show_background(const RenderView& view, const PathState& path, VertexResult& result) {
+/// Adds the background to `result`, and returns the albedo of a matte ground that is as bright at p.
+LUCIDA_HD vec3 show_background(const RenderView& view, const PathState& path, vec3 p, VertexResult& result) {
   const bool clear = sees_through(view.settings, path);
-  const vec3 background = clear ? vec3(1) : view.environment.lookup(path.ray.direction).radiance;
-  const vec3 open = open_ground_radiance(view.lights, view.environment);
+  const vec3 background =
+      clear ? vec3(1) : view.environment.lookup(path.ray.direction, path.bounce == 0).radiance;
+  const vec3 open = open_ground_radiance(view.lights, view.environment, p);
   const vec3 albedo =
       max_component(open) > 0 ? background / glm::max(open, 1e-3F * max_component(open)) : vec3(0);
   result.emitted = weighted_emission(view.settings, path, background, 0, path.bounce);
@@ -28,9 +29,11 @@ LUCIDA_HD vec3 show_background(const RenderView& view, const PathState& path, Ve
 /// Once the path has scattered there, takes away what its two rays would find with no scene.
 LUCIDA_HD void subtract_open_light(const RenderView& view, const PathState& path, VertexResult& result) {
   result.emitted -= result.direct.open;
-  // Alpha has no room for lamplight.
+  // Alpha has no room for the light of other lamps.
   if (sees_through(view.settings, path) && result.direct.open == vec3(0)) result.direct.unshadowed = vec3(0);
-  if (result.continues) result.emitted -= environment_emission(view, path, path.bounce + 1);
+  if (!result.continues) return;
+  result.emitted -= environment_emission(view, path, path.bounce + 1) +
+                    analytic_emission(view, path, kInfinity, path.bounce + 1, false);
 }
 
 }  // namespace lucida::kernels

@@ -1,8 +1,10 @@
 #include "kernels/light/environment_map.h"
 
 #include <numeric>
+#include <utility>
 
 #include "kernels/exec/parallel.h"
+#include "kernels/light/environment_blur.h"
 
 namespace lucida::kernels {
 namespace {
@@ -68,6 +70,25 @@ EnvironmentMap::EnvironmentMap(const Device& device, const ImageF& image) : tint
   }
   texels_ = {device, texels};
   aliases_ = {device, build_alias_table(std::move(weights))};
+}
+
+void EnvironmentMap::blur(float degrees) {
+  if (std::exchange(blur_, degrees) == degrees) return;
+  blurred_size_ = ivec2(0);
+  if (degrees == 0 || texels_.data() == nullptr) return;
+  if (reduced_.pixels.empty()) {
+    ImageF whole(size_);
+    const std::vector<EnvironmentTexel> texels = texels_.download();
+    for (std::size_t i = 0; i < texels.size(); ++i) whole.pixels[i] = vec4(texels[i].radiance, 1);
+    reduced_ = reduced_environment(whole, kMostBlurredRows);
+  }
+  const ImageF image = blurred_environment(reduced_, degrees);
+  std::vector<EnvironmentTexel> texels;
+  texels.reserve(image.pixels.size());
+  for (const vec4 pixel : image.pixels) texels.push_back({pixel, 0});
+  blurred_.reserve(texels_.device(), texels.size());
+  blurred_.upload(texels);
+  blurred_size_ = image.size;
 }
 
 }  // namespace lucida::kernels

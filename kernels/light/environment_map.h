@@ -15,8 +15,19 @@ class EnvironmentMap {
 
   /// `rotation` is in degrees, anticlockwise seen from above.
   EnvironmentView view(float strength = 1, float rotation = 0) const {
-    return {tint_ * strength, glm::fract(rotation / 360), size_, texels_.data(), aliases_.data(), overhead_};
+    return {tint_ * strength,
+            glm::fract(rotation / 360),
+            size_,
+            texels_.data(),
+            aliases_.data(),
+            overhead_,
+            blurred_size_.x > 0 ? blurred_.data() : nullptr,
+            blurred_size_};
   }
+
+  /// The camera is to see it through a Gaussian of this deviation in degrees; 0 keeps it sharp. Views are no
+  /// longer valid then.
+  void blur(float degrees);
 
  private:
   vec3 tint_;
@@ -24,6 +35,11 @@ class EnvironmentMap {
   vec3 overhead_{1};
   Buffer<EnvironmentTexel> texels_;
   Buffer<AliasEntry> aliases_;
+  float blur_ = 0;
+  /// What each blur starts from, once there has been one.
+  ImageF reduced_;
+  ivec2 blurred_size_{0};
+  Buffer<EnvironmentTexel> blurred_;
 };
 
 }  // namespace lucida::kernels

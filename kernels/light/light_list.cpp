@@ -79,9 +79,21 @@ LightList LightLister::list(const LightSources& sources, const SceneView& host) 
     list.emitters.push_back({source.index | kSphereBit, kNone});
     add_round(swept_bounds(source.sphere), average(source.emission) * kPi * sqr(source.sphere.radius));
   }
-  for (const PunctualLight& light : sources.punctual) {
+  for (const AnalyticLight& light : sources.local) {
+    if (light.is_panel()) {
+      const vec3 reach = abs(light.tangent) * light.half_extent.x +
+                         abs(cross(light.direction, light.tangent)) * light.half_extent.y;
+      extents.push_back({static_cast<u32>(extents.size()),
+                         {light.position - reach, light.position + reach},
+                         light.direction,
+                         1,
+                         average(light.intensity),
+                         false,
+                         light.cos_outer});
+      continue;
+    }
     add_round({light.position, light.position}, average(light.intensity));
-    if (light.kind != PunctualLight::Kind::kSpot) continue;
+    if (light.kind != AnalyticLight::Kind::kSpot) continue;
     extents.back().intensity = average(light.intensity);
     extents.back().axis = light.direction;
     extents.back().cos_spread = light.cos_outer;

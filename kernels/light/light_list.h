@@ -28,8 +28,8 @@ struct EmissiveSphere {
 struct LightSources {
   std::vector<EmissiveMesh> meshes;
   std::vector<EmissiveSphere> spheres;
-  /// Point and spot lights.
-  std::vector<PunctualLight> punctual;
+  /// As LightsView::local.
+  std::vector<AnalyticLight> local;
 };
 
 /// Numbered as LightsView::tree says.

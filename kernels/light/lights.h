@@ -20,8 +20,9 @@ struct LightSample {
   int kind = 0;
   /// Among the lights of that kind.
   u32 index = 0;
-  /// An emitter's projected_area(), or the solid angle that a sample of the environment stands for.
+  /// An emitter's or a panel's projected area, or the solid angle that a distant light's sample stands for.
   float size = 0;
+  bool panel = false;
 };
 
 /// The probability of each kind of light.
@@ -35,18 +36,38 @@ struct LightProbabilities {
 LUCIDA_HD float range_fade(float distance, float range) { return clamp01(1 - sqr(sqr(distance / range))); }
 
 /// For light that leaves in `direction`.
-LUCIDA_HD float spot_fade(const PunctualLight& light, vec3 direction) {
-  if (light.kind != PunctualLight::Kind::kSpot) return 1;
+LUCIDA_HD float spot_fade(const AnalyticLight& light, vec3 direction) {
+  if (light.kind != AnalyticLight::Kind::kSpot) return 1;
   return sqr(clamp01((dot(direction, light.direction) - light.cos_outer) /
                      glm::max(light.cos_inner - light.cos_outer, 1e-3F)));
 }
 
-LUCIDA_HD LightSample sample_punctual(const PunctualLight& light, vec3 p) {
-  if (light.kind == PunctualLight::Kind::kDirectional)
-    return {-light.direction, kInfinity, light.intensity, kDeltaPdf};
-  const float distance = length(light.position - p);
+LUCIDA_HD LightSample sample_distant(const AnalyticLight& light, vec2 u) {
+  return {.direction = light.towards_sun(u),
+          .weight = light.intensity,
+          .pdf = light.size > 0 ? 1 / light.size : kDeltaPdf,
+          .size = light.size};
+}
+
+/// The point of a panel that lies `distance` away in `direction`.
+LUCIDA_HD LightSample panel_sample(const AnalyticLight& panel, vec3 direction, float distance) {
+  const float cosine = -dot(direction, panel.direction);
+  if (!(cosine > panel.cos_outer)) return {};
+  const float pdf = sqr(distance) / (panel.size * cosine);
+  return {.direction = direction,
+          .distance = distance,
+          .weight = panel.panel_radiance(cosine) / pdf,
+          .pdf = pdf,
+          .size = panel.size * cosine,
+          .panel = true};
+}
+
+LUCIDA_HD LightSample sample_local(const AnalyticLight& light, vec3 p, vec2 u) {
+  const vec3 span = (light.is_panel() ? light.panel_point(u) : light.position) - p;
+  const float distance = length(span);
   if (!(distance > 0)) return {};
-  const vec3 direction = (light.position - p) / distance;
+  const vec3 direction = span / distance;
+  if (light.is_panel()) return panel_sample(light, direction, distance);
   const float fade = range_fade(distance, light.range) * spot_fade(light, -direction);
   return {direction, distance * 0.9999F, light.intensity * (fade / sqr(distance)), kDeltaPdf};
 }
@@ -120,7 +141,8 @@ LUCIDA_HD LightSample sample_light(const SceneView& scene, const LightsView& lig
     if (kinds.y == 0) return {};
     const auto count = static_cast<u32>(lights.distant.size);
     const u32 index = glm::min(static_cast<u32>(choice * count), count - 1);
-    light = sample_punctual(lights.distant[index], p);
+    light = sample_distant(lights.distant[index], u);
+    if (light.pdf > 0) light.pdf *= probabilities.distant / static_cast<float>(count);
     light.index = index;
     light.weight *= static_cast<float>(count) / kinds.y;
     light.kind = 1;
@@ -129,7 +151,7 @@ LUCIDA_HD LightSample sample_light(const SceneView& scene, const LightsView& lig
     if (!(chosen.probability > 0)) return {};
     light = chosen.light < lights.emitters.size
                 ? sample_emitter(scene, lights.emitters[chosen.light], p, time, u)
-                : sample_punctual(lights.local[chosen.light - lights.emitters.size], p);
+                : sample_local(lights.local[chosen.light - lights.emitters.size], p, u);
     light.weight /= kinds.z * chosen.probability;
     if (light.pdf > 0) light.pdf *= probabilities.tree * chosen.probability;
     light.kind = 2;

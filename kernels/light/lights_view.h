@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/core/view.h"
+#include "kernels/light/analytic_light.h"
 #include "kernels/light/light_tree.h"
-#include "kernels/light/punctual_light.h"
 
 namespace lucida::kernels {
 
@@ -16,12 +16,17 @@ struct alignas(8) Emitter {
 };
 
 struct LightsView {
-  /// The tree's lights are the emitters, then the point and spot lights.
+  /// The tree's lights are the emitters, then the local ones.
   LightTreeView tree;
   /// Sorted by key().
   View<const Emitter> emitters;
-  View<const PunctualLight> local;
-  View<const PunctualLight> distant;
+  View<const AnalyticLight> local;
+  View<const AnalyticLight> distant;
+  /// How many of the local and of the distant lights a ray can meet. They come first.
+  u32 panels;
+  u32 sun_discs;
+
+  LUCIDA_HD bool has_sized() const { return panels + sun_discs > 0; }
 };
 
 }  // namespace lucida::kernels

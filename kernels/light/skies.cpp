@@ -86,4 +86,32 @@ ImageF studio() {
   });
 }
 
+ImageF softboxes() {
+  return paint(256, [&](vec3 direction) {
+    const auto box = [direction](float elevation, float azimuth, vec2 half_angles) {
+      return soft_box(direction, direction_at(elevation, azimuth), half_angles);
+    };
+    const float walls = glm::mix(0.12F, 0.36F, glm::smoothstep(0.3F, -0.7F, direction.z));
+    const float flags = 1 - 0.85F * glm::max(box(8, 92, {13, 50}), box(8, -98, {10, 50}));
+    const float room = glm::mix(0.5F, walls * flags, glm::smoothstep(-0.25F, 0.1F, direction.y));
+    // The top light is a little behind, so that its shadow shows in front.
+    return room + vec3(6.1F, 6.0F, 5.8F) * box(34, -52, {19, 19}) + vec3(4.2F) * box(72, -165, {20, 16}) +
+           vec3(0.8F, 0.83F, 0.88F) * box(14, 42, {15, 27}) +
+           vec3(3.0F) * (box(20, 128, {5, 24}) + 0.5F * box(20, -135, {4, 24}));
+  });
+}
+
+ImageF strips() {
+  return paint(256, [&](vec3 direction) {
+    const auto box = [direction](float elevation, float azimuth, vec2 half_angles) {
+      return soft_box(direction, direction_at(elevation, azimuth), half_angles);
+    };
+    const float room =
+        glm::mix(0.015F, 0.08F, glm::smoothstep(-0.4F, 0.9F, direction.z + 0.5F * direction.y));
+    return room + vec3(6.6F, 6.3F, 5.8F) * box(36, -48, {18, 16}) + vec3(3.0F) * box(80, 0, {30, 10}) +
+           vec3(0.7F) * box(15, 45, {12, 24}) + vec3(9.0F, 9.6F, 11.0F) * box(24, 118, {5, 28}) +
+           vec3(6.0F) * box(24, -122, {4, 28});
+  });
+}
+
 }  // namespace lucida::kernels

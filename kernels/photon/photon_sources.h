@@ -55,11 +55,12 @@ struct PhotonSources {
       const u32 step = aim.first_branch - aim.first_distant;
       const u32 first = site.source - aim.first_distant;
       const u32 count = ceil_div(static_cast<u32>(lights.distant.size) - first, step);
-      const PunctualLight& light =
+      const AnalyticLight& light =
           lights.distant[first + step * glm::min(static_cast<u32>(choice * count), count - 1)];
-      direction = light.direction;
+      direction = -light.towards_sun(on);
+      size = light.size;
       photon.flux = light.intensity * static_cast<float>(count);
-      photon.punctual = true;
+      photon.punctual = size == 0;
       aim.sample(bin, within, site, direction);
     } else {
       const LightChoice chosen =
@@ -73,8 +74,14 @@ struct PhotonSources {
         site.point = surface.spawn_point(direction);
         size = projected_area(emitter.primitive, surface, direction);
         photon.flux = emitted_by(emitter, surface, direction);
+      } else if (const AnalyticLight& light = lights.local[chosen.light - lights.emitters.size];
+                 light.is_panel()) {
+        site.point = light.panel_point(on);
+        aim.sample(bin, within, site, direction);
+        const float cosine = glm::max(dot(direction, light.direction), 0.0F);
+        size = light.size * cosine;
+        photon.flux = light.panel_radiance(cosine) * size;
       } else {
-        const PunctualLight& light = lights.local[chosen.light - lights.emitters.size];
         place(site, light);
         aim.sample(bin, within, site, direction);
         photon.flux = light.intensity * spot_fade(light, direction);
@@ -104,7 +111,8 @@ struct PhotonSources {
       if (!(branch.probability > 0)) return kInfinity;
       site.source = aim.first_branch + branch.light;
       site.point = from + light.distance * light.direction;
-      if (light.index >= lights.emitters.size) place(site, lights.local[light.index - lights.emitters.size]);
+      if (light.index >= lights.emitters.size && !light.panel)
+        place(site, lights.local[light.index - lights.emitters.size]);
       size /= branch.probability;
     }
     const float density = aim.density(site, -light.direction);
@@ -114,9 +122,9 @@ struct PhotonSources {
  private:
   LUCIDA_HD u32 branches() const { return aim.sources - aim.first_branch; }
 
-  static LUCIDA_HD void place(EmissionSite& site, const PunctualLight& light) {
+  static LUCIDA_HD void place(EmissionSite& site, const AnalyticLight& light) {
     site.point = light.position;
-    if (light.kind != PunctualLight::Kind::kSpot) return;
+    if (light.kind != AnalyticLight::Kind::kSpot) return;
     site.axis = light.direction;
     site.cap = glm::max(1 - light.cos_outer, 1e-7F);
   }

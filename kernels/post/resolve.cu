@@ -1,4 +1,5 @@
 #include "kernels/core/color.h"
+#include "kernels/core/hash.h"
 #include "kernels/exec/launch.cuh"
 #include "kernels/post/metering.h"
 #include "kernels/post/resolve.h"
@@ -45,6 +46,10 @@ struct ResolvePixel {
   View<const float> metered;
   ToneMap tone_map;
   Backdrop backdrop;
+  bool plated;
+  Gradient gradient;
+  /// If not empty, it stands for the gradient.
+  View<const vec4> plate;
 
   LUCIDA_HD vec3 curve(vec3 c) const {
     switch (tone_map) {
@@ -83,9 +88,25 @@ struct ResolvePixel {
     return (square.x + square.y) % 2 == 0 ? 0.8F : 0.68F;
   }
 
+  /// Mixed before encoding, so that a shadow is as dark as on a real ground.
+  LUCIDA_HD Rgba8 over_plate(vec4 shown, std::size_t i, ivec2 pixel) const {
+    const vec3 back = plate.empty() ? gradient.at(pixel.y, to_size.y) : vec3(plate[i]);
+    // Without it a slow gradient shows bands.
+    const float dither =
+        gradient.top == gradient.bottom ? 0 : (unit_float(hash32(static_cast<u32>(i))) - 0.5F) / 255;
+    vec3 c;
+    for (int k = 0; k < 3; ++k)
+      c[k] = clamp01(linear_to_srgb(clamp01(shown[k]) + (1 - shown.w) * clamp01(back[k])) + dither);
+    return {to_byte(c.x), to_byte(c.y), to_byte(c.z), 255};
+  }
+
   LUCIDA_HD void operator()(std::size_t i) const {
     const ivec2 pixel(i % to_size.x, i / to_size.x);
     const vec4 shown = from.size == to_size ? mapped(pixel.x, pixel.y) : filtered(pixel);
+    if (plated) {
+      to[i] = over_plate(shown, i, pixel);
+      return;
+    }
     vec3 c(0);
     for (int k = 0; k < 3 && shown.w > 0; ++k) c[k] = linear_to_srgb(clamp01(shown[k] / shown.w));
     // Mixed after encoding, as browsers and picture editors will mix the PNG file.
@@ -171,6 +192,21 @@ View<const float> Resolver::meter(const Device& device, View<const vec4> pixels,
   return scale_.view();
 }
 
+View<const vec4> Resolver::fitted(const Device& device, const std::shared_ptr<const Plate>& plate,
+                                  ivec2 size) {
+  if (!plate || plate->picture.pixels.empty()) {
+    plate_.reset();
+    return {};
+  }
+  if (plate != plate_ || size != plate_size_ || plate_pixels_.device().ordinal() != device.ordinal()) {
+    plate_pixels_.reserve(device, pixel_count(size));
+    plate_pixels_.upload(plate->fitted(size).pixels);
+    plate_ = plate;
+    plate_size_ = size;
+  }
+  return {plate_pixels_.data(), pixel_count(size)};
+}
+
 void Resolver::resolve(const Device& device, View<const vec4> from, ivec2 from_size,
                        const DisplaySettings& settings, View<Rgba8> to, ivec2 to_size) {
   if (from.empty()) throw Error("there is no picture to show");
@@ -178,10 +214,18 @@ void Resolver::resolve(const Device& device, View<const vec4> from, ivec2 from_s
   const View<const float> metered =
       settings.auto_exposure ? meter(device, from, from_size, transparent) : View<const float>{};
   const glm::mat3 grade = white_balance(settings.temperature, settings.tint) * std::exp2(settings.exposure);
-  launch(
-      device, pixel_count(to_size),
-      ResolvePixel{
-          {from, from_size, transparent}, to, to_size, grade, metered, settings.tone_map, settings.backdrop});
+  const bool plated = transparent && settings.plate != nullptr;
+  launch(device, pixel_count(to_size),
+         ResolvePixel{{from, from_size, transparent},
+                      to,
+                      to_size,
+                      grade,
+                      metered,
+                      settings.tone_map,
+                      settings.backdrop,
+                      plated,
+                      plated ? settings.plate->gradient : Gradient{},
+                      fitted(device, settings.plate, to_size)});
 }
 
 }  // namespace lucida::kernels

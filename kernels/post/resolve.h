@@ -2,8 +2,10 @@
 // and upscaling.
 #pragma once
 
-#include "kernels/core/pixels.h"
+#include <memory>
+
 #include "kernels/exec/buffer.h"
+#include "kernels/post/plate.h"
 #include "kernels/post/white_balance.h"
 
 namespace lucida::kernels {
@@ -32,6 +34,8 @@ struct DisplaySettings {
   float temperature = kNeutralTemperature;
   float tint = 0;
   Backdrop backdrop = Backdrop::kOpaque;
+  /// If not null, it takes the place of any `backdrop` but kOpaque.
+  std::shared_ptr<const Plate> plate;
 
   bool operator==(const DisplaySettings&) const = default;
 };
@@ -47,7 +51,12 @@ class Resolver {
  private:
   /// The factor for auto exposure. It stays on the device, so that nothing waits for it.
   View<const float> meter(const Device& device, View<const vec4> pixels, ivec2 size, bool transparent);
+  /// Empty unless the plate is a picture.
+  View<const vec4> fitted(const Device& device, const std::shared_ptr<const Plate>& plate, ivec2 size);
 
+  std::shared_ptr<const Plate> plate_;
+  ivec2 plate_size_{0};
+  Buffer<vec4> plate_pixels_;
   Buffer<float> zones_;
   Buffer<vec2> readings_;
   Buffer<float> scale_;

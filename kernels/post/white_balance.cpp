@@ -4,6 +4,8 @@
 
 #include <glm/matrix.hpp>
 
+#include "kernels/core/color.h"
+
 namespace lucida::kernels {
 namespace {
 
@@ -40,20 +42,29 @@ dvec2 white_xy(double temperature, double tint) {
 
 dvec3 xyz_of(dvec2 xy) { return dvec3(xy, 1 - xy.x - xy.y) / xy.y; }
 
+dmat3 xyz_from_rgb() {
+  return {0.4123908, 0.2126390, 0.0193308, 0.3575843, 0.7151687, 0.1191948, 0.1804808, 0.0721923, 0.9505322};
+}
+
 }  // namespace
 
 vec2 white_point(float temperature, float tint) { return white_xy(temperature, tint); }
 
+vec3 light_color(float temperature) {
+  if (temperature == kNeutralTemperature) return vec3(1);
+  // Below 1900 K it is redder than Rec. 709 reaches.
+  const vec3 color = glm::max(inverse(xyz_from_rgb()) * xyz_of(white_xy(temperature, 0)), 0.0);
+  return color / luminance(color);
+}
+
 glm::mat3 white_balance(float temperature, float tint) {
   if (temperature == kNeutralTemperature && tint == 0) return {1};
   // By columns.
-  const dmat3 xyz_from_rgb(0.4123908, 0.2126390, 0.0193308, 0.3575843, 0.7151687, 0.1191948, 0.1804808,
-                           0.0721923, 0.9505322);
   const dmat3 cones_from_xyz(0.8951, -0.7502, 0.0389, 0.2664, 1.7135, -0.0685, -0.1614, 0.0367, 1.0296);
   // A candle with a strong green tint lies outside the visible colours, where a response could pass zero.
   const auto cones = [&](dvec2 xy) { return glm::max(cones_from_xyz * xyz_of(xy), 0.05); };
   const dvec3 gain = cones(white_xy(kNeutralTemperature, 0)) / cones(white_xy(temperature, tint));
-  const dmat3 cones_from_rgb = cones_from_xyz * xyz_from_rgb;
+  const dmat3 cones_from_rgb = cones_from_xyz * xyz_from_rgb();
   return inverse(cones_from_rgb) * dmat3(gain.x, 0, 0, 0, gain.y, 0, 0, 0, gain.z) * cones_from_rgb;
 }
 

@@ -14,6 +14,9 @@ constexpr float kNeutralTemperature = 6500;
 /// blend between. `tint` moves it across that curve towards green, by a Duv of 1/3000 a unit.
 vec2 white_point(float temperature, float tint);
 
+/// That white with no tint, in linear Rec. 709 and with a luminance of 1.
+vec3 light_color(float temperature);
+
 /// The Bradford adaptation from that white to D65, for linear Rec. 709. That white keeps its luminance.
 glm::mat3 white_balance(float temperature, float tint);
 

@@ -10,12 +10,12 @@
 #include <malloc.h>
 #include <unistd.h>
 
+#include "app/render/looks.h"
 #include "app/render/scene_defaults.h"
 #include "app/scene/material_edits.h"
 #include "app/scene/pose_edits.h"
 #include "app/viewer/display/window.h"
 #include "app/viewer/engine/heap.h"
-#include "app/viewer/session/lighting_presets.h"
 #include "app/viewer/session/navigation.h"
 #include "app/viewer/session/session.h"
 #include "app/viewer/workspace/screen.h"
@@ -127,9 +127,7 @@ class Soak {
         [&] {
           params.set_value(&render::Settings::View::pass, passes[pick(static_cast<int>(passes.size()))]);
         },
-        [&] {
-          viewer::lighting_presets()[pick(static_cast<int>(viewer::lighting_presets().size()))].apply(params);
-        }};
+        [&] { choose_look(static_cast<render::Look>(pick(5)), params); }};
     if (pick(8) == 0) return session_.undo();
     edits[pick(static_cast<int>(edits.size()))]();
   }

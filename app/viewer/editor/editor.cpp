@@ -6,6 +6,7 @@
 #include "app/viewer/editor/inspector.h"
 #include "app/viewer/editor/label_tools.h"
 #include "app/viewer/editor/lens_rows.h"
+#include "app/viewer/editor/light_commands.h"
 #include "app/viewer/editor/model_inspector.h"
 #include "app/viewer/editor/outline.h"
 #include "app/viewer/editor/outliner.h"
@@ -69,7 +70,8 @@ std::vector<Command> Editor::commands() {
                    editing, editing && state.overlay.tool.get() == which};
   };
   std::vector<Command> list = {grouped(tool("Move", "1", kMove)), tool("Rotate", "2", kRotate),
-                               tool("Scale", "3", kScale), tool("Click to focus", "4", kFocus)};
+                               tool("Scale", "3", kScale), tool("Click to focus", "4", kFocus),
+                               tool("Place a highlight", "5", kHighlight)};
   std::vector<Command> more = edit::selection_commands(state.context);
   more.front().starts_group = true;
   list.insert(list.end(), more.begin(), more.end());
@@ -97,11 +99,16 @@ void Editor::draw_inspector() {
 void Editor::draw_add_light() {
   if (!ready()) return;
   ButtonRow row(4);
-  const auto button = [&](const char* label, scene::Light::Kind kind, const char* help) {
-    if (row.button(label, false, help)) edit::add_suggested_light(state_->context, kind);
+  const auto button = [&](const char* label, scene::Light::Kind kind, const char* help, bool strip = false) {
+    if (row.button(label, false, help)) edit::add_suggested_light(state_->context, kind, strip);
   };
   ImGui::PushID("add light");
-  button("Soft", scene::Light::Kind::kSoft, "A glowing sphere, for soft shadows and broad highlights.");
+  button("Softbox", scene::Light::Kind::kRectangle,
+         "A glowing rectangle, for soft shadows and broad highlights.");
+  button("Strip", scene::Light::Kind::kRectangle, "A tall, narrow softbox, for a long highlight or a rim.",
+         true);
+  button("Disc", scene::Light::Kind::kDisc, "A round softbox.");
+  button("Sphere", scene::Light::Kind::kSoft, "A glowing ball that shines every way.");
   button("Point", scene::Light::Kind::kPoint, "A bare bulb, with sharp shadows.");
   button("Spot", scene::Light::Kind::kSpot, "A cone of light on the middle of the picture.");
   button("Sun", scene::Light::Kind::kSun,
@@ -109,16 +116,27 @@ void Editor::draw_add_light() {
   ImGui::PopID();
 }
 
+void Editor::add_lamp() {
+  if (ready()) edit::add_suggested_light(state_->context, scene::Light::Kind::kSoft);
+}
+
 void Editor::draw_ground() {
   if (!ready()) return;
   Params& params = session_.params();
-  if (const Form form("ground"); form) {
-    draw_param_row(params, &render::Settings::Ground::mode);
-    const kernels::Ground::Mode mode = params[&render::Settings::Ground::mode];
-    if (mode != kernels::Ground::Mode::kOff)
-      draw_param_row(params, &render::Settings::Ground::height, state_->context.length_step());
-    if (mode == kernels::Ground::Mode::kMatte) draw_param_row(params, &render::Settings::Ground::color);
+  using Ground = render::Settings::Ground;
+  using enum kernels::Ground::Mode;
+  const Form form("ground");
+  if (!form) return;
+  draw_param_row(params, &Ground::mode);
+  const kernels::Ground::Mode mode = params[&Ground::mode];
+  if (mode == kOff) return;
+  draw_param_row(params, &Ground::height, state_->context.length_step());
+  if (mode != kShadows) draw_param_row(params, &Ground::color);
+  if (mode == kGlossy) {
+    draw_param_row(params, &Ground::reflectance);
+    draw_param_row(params, &Ground::roughness);
   }
+  draw_param_row(params, mode == kBackdrop ? &Ground::curve : &Ground::fade);
 }
 
 void Editor::draw_camera() {

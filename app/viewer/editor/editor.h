@@ -32,6 +32,8 @@ class Editor {
   void draw_inspector();
   /// A row of buttons that add a light of each kind.
   void draw_add_light();
+  /// A soft light that suits the view, for a room that has none.
+  void add_lamp();
   void draw_ground();
   /// The choice among the file's cameras.
   void draw_camera();
@@ -51,7 +53,7 @@ class Editor {
   bool draw_overlay(const Region& picture);
   /// Behind all of ImGui's windows. `layer` is that of the frame on the screen.
   void draw_outline(const Region& picture, const std::shared_ptr<const NodeLayer>& layer);
-  /// Takes back the drag under way, else leaves the focus tool, else deselects.
+  /// Takes back the drag under way, else leaves a tool that waits for a click, else deselects.
   void escape();
 
   /// Call after begin_frame(). Returns false unless the drop is of pictures, which the parts that are drawn

@@ -48,7 +48,9 @@ void draw_eye(const Pen& pen, bool open) {
 
 Glyph light_glyph(scene::Light::Kind kind) {
   using enum Glyph;
-  return std::array{kPointLight, kSpotLight, kSunLight, kSoftLight}[static_cast<std::size_t>(kind)];
+  return std::array{
+      kPointLight, kSpotLight, kSunLight, kSoftLight, kRectangleLight, kDiscLight}[static_cast<std::size_t>(
+      kind)];
 }
 
 void draw_glyph(Glyph glyph, ImVec2 centre, ImU32 color) {
@@ -94,6 +96,10 @@ void draw_glyph(Glyph glyph, ImVec2 centre, ImU32 color) {
     case Glyph::kSoftLight:
       pen.disc({0, 0}, 0.5F, 0.35F);
       return pen.disc({0, 0}, 0.3F);
+    case Glyph::kRectangleLight:
+      return pen.fill({{-0.36, -0.26}, {0.36, -0.42}, {0.36, 0.42}, {-0.36, 0.26}});
+    case Glyph::kDiscLight:
+      return pen.disc({0, 0}, 0.42F);
     case Glyph::kEyeOpen:
     case Glyph::kEyeShut:
       return draw_eye(pen, glyph == Glyph::kEyeOpen);

@@ -19,6 +19,8 @@ enum class Glyph {
   kSpotLight,
   kSunLight,
   kSoftLight,
+  kRectangleLight,
+  kDiscLight,
   kEyeOpen,
   kEyeShut,
   kCollapsed,

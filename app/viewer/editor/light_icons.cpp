@@ -93,6 +93,15 @@ void draw_light_shape(const Projection& view, const Painter& painter, const scen
     painter.arc(view, position, sight, static_cast<double>(light.radius) * perpendiculars(sight)[0], 360,
                 color);
   }
+  if (light.is_panel()) {
+    const dvec3 across = light.width_axis() * light.half_extent().x;
+    const dvec3 along = cross(light.direction, light.width_axis()) * light.half_extent().y;
+    const std::array corners = {across + along, along - across, -across - along, across - along};
+    if (light.kind == scene::Light::Kind::kDisc)
+      painter.arc(view, position, light.direction, across, 360, color);
+    for (std::size_t i = 0; i < corners.size() && light.kind == scene::Light::Kind::kRectangle; ++i)
+      painter.line(view, position + corners[i], position + corners[(i + 1) % corners.size()], color);
+  }
   if (!aim) return;
   painter.line(view, position, *aim, color);
   if (light.kind != scene::Light::Kind::kSpot) return;

@@ -17,10 +17,6 @@ namespace {
 constexpr float kHandleSize = 6;
 constexpr float kReach = 0.6F;
 
-bool is_aimed(const scene::Light& light) {
-  return light.kind == scene::Light::Kind::kSpot || light.kind == scene::Light::Kind::kSun;
-}
-
 /// One node is scaled along its own axes, and several along the world's.
 glm::dmat3 scaling_axes(const EditorContext& context) {
   if (context.selection.size() != 1) return glm::dmat3(1);
@@ -48,11 +44,16 @@ glm::dmat4 change_of(const Drag& drag, const glm::dmat3& axes) {
 scene::Light dragged(scene::Light light, const Drag& drag, dvec3 aim) {
   const auto factor = static_cast<float>(drag.factor());
   light.position += drag.offset();
-  if (light.kind == scene::Light::Kind::kSun && drag.offset() != dvec3(0))
+  if ((light.kind == scene::Light::Kind::kSun || light.is_panel()) && drag.offset() != dvec3(0))
     light.direction = normalize(aim - dvec3(light.position));
   if (drag.degrees() != 0)
     light.direction = scene::rotation_about(drag.handle().direction, drag.degrees()) * dvec3(light.direction);
-  if (light.kind == scene::Light::Kind::kSoft) light.radius *= factor;
+  if (light.kind == scene::Light::Kind::kSoft || light.kind == scene::Light::Kind::kDisc)
+    light.radius *= factor;
+  if (light.kind == scene::Light::Kind::kRectangle) {
+    light.width *= factor;
+    light.height *= factor;
+  }
   if (light.kind == scene::Light::Kind::kSpot) {
     light.inner_angle *= factor;
     light.outer_angle *= factor;
@@ -103,7 +104,7 @@ const Manipulator::Subject& Manipulator::subject(EditorContext& context) {
 
 std::optional<dvec3> Manipulator::aim(EditorContext& context) {
   const std::optional<scene::Light>& light = subject(context).light;
-  if (!light || !is_aimed(*light)) return std::nullopt;
+  if (!light || !light->is_aimed()) return std::nullopt;
   const Line axis{light->position, light->direction};
   if (!context.queries.pending() && std::exchange(reach_stale_, false)) {
     context.queries.ask([axis](const RayCaster& rays) { return rays.cast(axis.origin, axis.direction); },
@@ -118,11 +119,11 @@ std::optional<dvec3> Manipulator::aim(EditorContext& context) {
 
 std::vector<Handle> Manipulator::handles(EditorContext& context, Tool tool) {
   const Subject& now = subject(context);
-  if (tool == Tool::kFocus || !now.visible || now.label) return {};
+  if (takes_click(tool) || !now.visible || now.label) return {};
   const Projection view = context.view();
   const double size = em(kHandleSize);
   // What a tool cannot change is offered for moving.
-  if (tool == Tool::kRotate && (!now.light || is_aimed(*now.light)))
+  if (tool == Tool::kRotate && (!now.light || now.light->is_aimed()))
     return rotate_handles(view, now.centre, size);
   if (tool == Tool::kScale && !now.light) {
     const glm::dmat3 axes = scaling_axes(context);
@@ -131,14 +132,14 @@ std::vector<Handle> Manipulator::handles(EditorContext& context, Tool tool) {
                                                             context.node(context.selection.active()).content);
     return scale_handles(view, now.centre, size, std::span(list).first(round ? 0 : 3));
   }
-  if (tool == Tool::kScale &&
-      (now.light->kind == scene::Light::Kind::kSpot || now.light->kind == scene::Light::Kind::kSoft))
+  if (tool == Tool::kScale && now.light->kind != scene::Light::Kind::kPoint &&
+      now.light->kind != scene::Light::Kind::kSun)
     return scale_handles(view, now.centre, size, {});
   return move_handles(view, now.centre, size);
 }
 
 Manipulator::Hover Manipulator::hover_at(EditorContext& context, Tool tool, dvec2 pointer) {
-  if (tool == Tool::kFocus) return {};
+  if (takes_click(tool)) return {};
   if (const Subject& now = subject(context); now.label && now.visible) {
     const LabelPart part = LabelHandles(context, context.selection.active(), *now.label).part_at(pointer);
     if (part != LabelPart::kNothing) return {.label = part};
@@ -245,7 +246,7 @@ void Manipulator::paint(EditorContext& context, Tool tool, const Painter& painte
       painter.handle(handle, held || (hover.handle && same_handle(*hover.handle, handle)));
   }
   if (const std::optional<dvec2> ring = target ? view.project(*target) : std::nullopt;
-      ring && tool != Tool::kFocus) {
+      ring && !takes_click(tool)) {
     const bool held = dragging && drag == nullptr;
     painter.ring(held ? pointer : *ring, hover.aim || held ? 0.6F : 0.5F, kSelectedColor);
     painter.disc(held ? pointer : *ring, 0.16F, kSelectedColor);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/viewer/editor/camera_commands.h"
+#include "app/viewer/editor/light_commands.h"
 #include "app/viewer/editor/toolbar.h"
 
 namespace lucida::viewer::edit {
@@ -27,7 +28,7 @@ bool Overlay::animating() const { return ImGui::GetTime() < focus_time_ + kFocus
 
 void Overlay::escape(EditorContext& context) {
   if (manipulator_.grabbed()) return manipulator_.cancel(context);
-  tool.focusing() ? tool.stop_focusing() : context.selection.set({});
+  takes_click(tool.get()) ? tool.finish() : context.selection.set({});
 }
 
 void Overlay::select_at(EditorContext& context, dvec2 pointer, Press press, bool on_handle) const {
@@ -45,22 +46,27 @@ void Overlay::select_at(EditorContext& context, dvec2 pointer, Press press, bool
   });
 }
 
-void Overlay::focus_at(EditorContext& context, dvec2 pointer) {
-  context.queries.ask(pick_under(context, pointer), [this, &context, pointer](const RayCaster::Hit& hit) {
-    if (!hit) return;
-    focus_on(context, hit->position);
-    tool.stop_focusing();
+void Overlay::use_tool_at(EditorContext& context, dvec2 pointer) {
+  const auto done = [this, pointer] {
+    tool.finish();
     focus_point_ = pointer;
     focus_time_ = ImGui::GetTime();
+  };
+  if (!tool.focusing()) return place_highlight(context, (floor(pointer) + 0.5) / context.picture_size, done);
+  context.queries.ask(pick_under(context, pointer), [&context, done](const RayCaster::Hit& hit) {
+    if (!hit) return;
+    focus_on(context, hit->position);
+    done();
   });
 }
 
 void Overlay::paint_focus(const Painter& painter, std::optional<dvec2> pointer) const {
   if (const auto age = static_cast<float>((ImGui::GetTime() - focus_time_) / kFocusMarkSeconds); age < 1)
     painter.ring(focus_point_, 1.6F - 0.8F * std::sqrt(age), faded(kPlainColor, 1 - age * age));
-  if (!tool.focusing() || !pointer) return;
+  if (!takes_click(tool.get()) || !pointer) return;
   painter.ring(*pointer, 0.9F, kPlainColor);
-  painter.label(*pointer + dvec2(em(1.8F), em(1.2F)), "Click what should be sharp");
+  painter.label(*pointer + dvec2(em(1.8F), em(1.2F)),
+                tool.focusing() ? "Click what should be sharp" : "Click where the highlight should be");
 }
 
 bool Overlay::draw(EditorContext& context, const Region& picture) {
@@ -102,7 +108,7 @@ bool Overlay::draw(EditorContext& context, const Region& picture) {
   if (!held) {
     const std::optional<Press> press = std::exchange(press_, std::nullopt);
     if ((taken ? manipulator_.release() : !has_slipped()) && press)
-      tool.focusing() ? focus_at(context, pointer) : select_at(context, pointer, *press, taken);
+      takes_click(tool.get()) ? use_tool_at(context, pointer) : select_at(context, pointer, *press, taken);
   }
 
   const Painter painter(picture.min);

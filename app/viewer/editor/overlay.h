@@ -1,5 +1,5 @@
-// The editor in the picture: takes the pointer for the tool bar, the handles, or a click that selects or
-// focuses.
+// The editor in the picture: takes the pointer for the tool bar, the handles, or a click that selects,
+// focuses or places a highlight.
 #pragma once
 
 #include "app/viewer/editor/manipulator.h"
@@ -25,12 +25,12 @@ class Overlay {
   };
 
   void select_at(EditorContext& context, dvec2 pointer, Press press, bool on_handle) const;
-  void focus_at(EditorContext& context, dvec2 pointer);
+  void use_tool_at(EditorContext& context, dvec2 pointer);
   void paint_focus(const Painter& painter, std::optional<dvec2> pointer) const;
 
   std::optional<Press> press_;
   Manipulator manipulator_;
-  /// Where and when the camera was last focused.
+  /// Where and when a tool last took a click.
   dvec2 focus_point_{0};
   double focus_time_ = -1e9;
 };

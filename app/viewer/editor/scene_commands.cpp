@@ -110,28 +110,6 @@ void drop_selection_to_floor(EditorContext& context) {
     keep_framed(context);
 }
 
-void add_suggested_light(EditorContext& context, scene::Light::Kind kind) {
-  std::size_t added = 0;
-  std::vector<scene::Light> file_lights;
-  const scene::PosedScene& posed = context.posed();
-  for (const Id<scene::Node> light : posed.lights()) {
-    is_added(context.scene(), light) ? void(++added) : file_lights.push_back(world_light(posed, light));
-  }
-  context.queries.ask(
-      [kind, added, file_lights, view = context.view()](const RayCaster& rays) {
-        const RayCaster::Hit seen = rays.pick(vec2(0.5F));
-        const double depth =
-            std::min<double>(seen ? view.depth(seen->position) : kInfinity, view.depth(view.target()));
-        return suggested_light(kind, added, view, depth, file_lights, [&rays](const Line& ray) {
-          const RayCaster::Hit hit = rays.cast(ray.origin, ray.direction);
-          return hit ? hit->distance : kInfinity;
-        });
-      },
-      [&context](const scene::Light& light) {
-        context.selection.select(add_light(context.scene(), context.posed(), light));
-      });
-}
-
 std::vector<Command> selection_commands(EditorContext& context) {
   const Selection& selection = context.selection;
   const bool some = !selection.empty();

@@ -23,7 +23,5 @@ bool is_model_root(const scene::Scene& scene, Id<scene::Node> node);
 void turn_up(EditorContext& context, Id<scene::Model> model, scene::Axis up);
 /// The selection, or the only model if nothing is selected.
 void drop_selection_to_floor(EditorContext& context);
-/// Placed for the view, and selected, once the renderer has said what is there.
-void add_suggested_light(EditorContext& context, scene::Light::Kind kind);
 
 }  // namespace lucida::viewer::edit

@@ -1,6 +1,8 @@
 // What the pointer does in the picture.
 #pragma once
 
+#include <optional>
+
 namespace lucida::viewer::edit {
 
 enum class Tool {
@@ -8,24 +10,29 @@ enum class Tool {
   kRotate,
   kScale,
   /// The next click in the picture focuses the camera there.
-  kFocus
+  kFocus,
+  /// The next click puts a light's highlight there.
+  kHighlight
 };
 
-/// The focus tool is used once, and then gives way to the one before it.
+/// It waits for a click on a surface, and has no handles.
+inline bool takes_click(Tool tool) { return tool >= Tool::kFocus; }
+
+/// A tool that takes a click is used once, and then gives way to the one before it.
 class ToolChoice {
  public:
-  Tool get() const { return focusing_ ? Tool::kFocus : last_; }
-  /// Choosing the focus tool again leaves it.
+  Tool get() const { return once_.value_or(last_); }
+  /// Choosing such a tool again leaves it.
   void choose(Tool tool) {
-    focusing_ = tool == Tool::kFocus && !focusing_;
-    if (tool != Tool::kFocus) last_ = tool;
+    once_ = takes_click(tool) && once_ != tool ? std::optional(tool) : std::nullopt;
+    if (!takes_click(tool)) last_ = tool;
   }
-  bool focusing() const { return focusing_; }
-  void stop_focusing() { focusing_ = false; }
+  bool focusing() const { return once_ == Tool::kFocus; }
+  void finish() { once_.reset(); }
 
  private:
   Tool last_ = Tool::kMove;
-  bool focusing_ = false;
+  std::optional<Tool> once_;
 };
 
 }  // namespace lucida::viewer::edit

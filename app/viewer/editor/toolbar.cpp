@@ -1,5 +1,6 @@
 #include "app/viewer/editor/toolbar.h"
 
+#include "app/viewer/editor/light_commands.h"
 #include "app/viewer/editor/model_inspector.h"
 #include "app/viewer/editor/scene_commands.h"
 #include "app/viewer/widgets/widgets.h"
@@ -45,8 +46,10 @@ void draw_tool_buttons(EditorContext& context, ToolChoice& tool) {
   button("Rotate", Tool::kRotate, "Click an object, then drag a ring. Ctrl snaps to 15 degrees. (2)");
   button("Scale", Tool::kScale, "Click an object, then drag a square. The middle one keeps its shape. (3)");
   button("Focus", Tool::kFocus, "Click what should be sharp; the rest is blurred as by a real lens. (4)");
-  if (plate_button("+ Light", false, "Adds a soft light that suits the view."))
-    add_suggested_light(context, scene::Light::Kind::kSoft);
+  if (plate_button("+ Light", false, "Adds a softbox that suits the view."))
+    add_suggested_light(context, scene::Light::Kind::kRectangle);
+  button("Highlight", Tool::kHighlight,
+         "Click a spot, and the selected light or a new softbox moves so that it shines there. (5)");
 }
 
 void draw_model_buttons(EditorContext& context, Id<scene::Model> model) {

@@ -288,6 +288,7 @@ void Engine::publish_frame() {
   frame->full_size = full_size;
   frame->radiance = picture.radiance;
   frame->transparent = picture.transparent;
+  frame->plate = picture.plate;
   frame->divider = progression_->divider();
   frame->samples = progression_->stats().samples;
   frame->edit = job_edit_;

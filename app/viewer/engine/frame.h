@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "app/render/progressive.h"
 #include "app/viewer/engine/node_layer.h"
 #include "kernels/exec/buffer.h"
 
@@ -20,6 +21,7 @@ struct Frame {
   ivec2 full_size{0};
   bool radiance = true;
   bool transparent = false;
+  std::shared_ptr<const kernels::Plate> plate;
   int divider = 1;
   int samples = 0;
   /// The newest edit that it includes, as Engine::submit() numbers them.

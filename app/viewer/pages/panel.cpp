@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/viewer/pages/light_page.h"
 #include "app/viewer/pages/settings_page.h"
 #include "app/viewer/widgets/widgets.h"
 
@@ -93,7 +94,7 @@ bool Panel::draw(const Region& where, const EngineStatus& status, const Screen& 
   ImGui::BeginChild(ImGui::GetID(static_cast<int>(page_)));
   switch (page_) {
     case Page::kLight:
-      draw_light_page(session_, editor_, files_);
+      draw_light_page(session_, editor_, files_, thumbnails_);
       break;
     case Page::kObjects:
       draw_objects_page(editor_);

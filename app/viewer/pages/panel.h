@@ -5,6 +5,7 @@
 #include "app/viewer/pages/device_page.h"
 #include "app/viewer/pages/scene_pages.h"
 #include "app/viewer/pages/timings_page.h"
+#include "app/viewer/widgets/thumbnails.h"
 #include "app/viewer/workspace/main_area.h"
 
 namespace lucida::viewer {
@@ -41,6 +42,7 @@ class Panel {
   Page page_ = Page::kLight;
   int generation_ = 0;
   CameraPage camera_page_;
+  Thumbnails thumbnails_;
   TimingsPage timings_;
   DevicePage device_;
 };

@@ -3,22 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "app/viewer/session/lighting_presets.h"
 #include "app/viewer/widgets/gui.h"
 #include "app/viewer/widgets/param_widgets.h"
 #include "app/viewer/widgets/widgets.h"
 
 namespace lucida::viewer {
-namespace {
-
-void draw_presets(Params& params) {
-  ButtonRow row(3, em(2.2F));
-  for (const LightingPreset& preset : lighting_presets()) {
-    if (row.button(preset.name.c_str(), preset.in_use(params), preset.help)) preset.apply(params);
-  }
-}
-
-}  // namespace
 
 void draw_scene_summary(const Session& session) {
   const scene::Scene& scene = session.scene();
@@ -52,20 +41,6 @@ void draw_scene_summary(const Session& session) {
   ImGui::EndChild();
 }
 
-void draw_light_page(Session& session, Editor& editor, FileActions& files) {
-  Params& params = session.params();
-  draw_presets(params);
-  if (section("Environment")) {
-    const std::vector<Param> rows = params_of<render::Settings::Env>();
-    draw_params(params, std::span(rows).first(params[&render::Settings::Env::source] == "sky" ? 5 : 3));
-    if (ImGui::Button("Use an HDR picture...", {-FLT_MIN, 0})) files.browse_for_environment();
-    tooltip("An equirectangular .hdr or .exr file. Dropping one on the window does the same.");
-  }
-  if (section("Add a light")) editor.draw_add_light();
-  if (section("Ground")) editor.draw_ground();
-  if (section("Fog", false)) draw_params(params, params_of<render::Settings::Fog>());
-}
-
 void draw_objects_page(Editor& editor) {
   editor.draw_outliner(std::max(0.36F * ImGui::GetWindowHeight(), em(7)));
   // It scrolls by itself, so that the outliner stays in sight.
@@ -82,7 +57,7 @@ void draw_picture_page(Params& params) {
   const std::vector<Param> quality = {
       &render::Settings::Render::denoise, &render::Settings::Render::spp, &render::Settings::Render::seconds,
       &render::Settings::Render::noise_threshold, &render::Settings::Render::max_bounces};
-  if (section("Look")) draw_params(params, look);
+  if (section("Exposure and colour")) draw_params(params, look);
   if (section("Quality")) draw_params(params, quality);
   if (!section("Advanced", false)) return;
   std::vector<Param> rest = params_of<render::Settings::Render, render::Settings::View>();

@@ -9,7 +9,6 @@ namespace lucida::viewer {
 /// The scene's name and size, and its models' warnings.
 void draw_scene_summary(const Session& session);
 
-void draw_light_page(Session& session, Editor& editor, FileActions& files);
 void draw_objects_page(Editor& editor);
 void draw_picture_page(Params& params);
 

@@ -9,6 +9,7 @@
 #include "app/project/picture_files.h"
 #include "app/project/portable.h"
 #include "app/project/project_file.h"
+#include "app/render/looks.h"
 #include "app/render/scene_defaults.h"
 
 namespace lucida::viewer {
@@ -94,6 +95,10 @@ scene::PosedScene start_document(project::Document& document, project::ModelLibr
   scene::PosedScene posed(defaults_scene(document), render::time_from(params));
   // It throws for a clip that no model has.
   duration_seconds(document.scene, posed.time().clip);
+  // The viewer's own look is for a lone model, and for a user who has not chosen its light.
+  if (params.is_set(&render::Settings::Env::source) || project::is_builtin(document.source) ||
+      render::is_staged(posed))
+    params.set(&render::Settings::Scene::look, render::Look::kNone, Params::kDefault);
   render::apply_scene_defaults(posed, aspect, params);
   // The ground of version 1 lay under the unedited scene, and is to stay there.
   const float height = posed.bounds().lo.y;

@@ -12,6 +12,7 @@ namespace {
 /// A project or a capture keeps the default of `lucida render`, so that both give the same picture.
 Params with_viewer_defaults(Params params) {
   params.set(&render::Settings::Render::denoise, render::Denoise::kFast, Params::kDefault);
+  params.set(&render::Settings::Scene::look, render::Look::kProduct, Params::kDefault);
   return params;
 }
 
@@ -65,6 +66,7 @@ void Session::begin_history() {
   history_ = project::History(document_);
   ground_ = GroundLevel(posed());
   camera_choice_ = params()[&render::Settings::Scene::camera];
+  look_ = params()[&render::Settings::Scene::look];
   selection_.clear();
 }
 
@@ -89,6 +91,7 @@ bool Session::unsaved() const {
          &render::Settings::Camera::orthographic, &render::Settings::View::pass},
         loose.params);
     copy_values(saved_->params, params_of<render::Settings::Scene, lab::BenchSettings>(), loose.params);
+    copy_values(document_.params, {&render::Settings::Scene::look}, loose.params);
   }
   return loose != *saved_;
 }
@@ -110,8 +113,23 @@ void Session::take_step(bool (project::History::*step)(project::Document&)) {
   const project::Document before = document_;
   if (!(history_.*step)(document_)) return;
   camera_choice_ = params()[&render::Settings::Scene::camera];
+  look_ = params()[&render::Settings::Scene::look];
   if (before.loaded && !loaded()) rebuild(before.scene);
   std::erase_if(selection_, [this](Id<scene::Node> id) { return scene().nodes.find(id) == nullptr; });
+}
+
+/// A view of the user's own stays as it is.
+void Session::follow_look() {
+  if (std::exchange(look_, params()[&render::Settings::Scene::look]) ==
+      params()[&render::Settings::Scene::look])
+    return;
+  const Params before = params();
+  params() = project::with_scene_defaults(posed(), aspect(), before);
+  camera_choice_ = params()[&render::Settings::Scene::camera];
+  if (!before.is_set(&render::Settings::Camera::eye) && !before.is_set(&render::Settings::Camera::target))
+    return;
+  for (const Param param : params_of<render::Settings::Camera>())
+    params().set_value(param, before.value(param, Params::kFile), Params::kFile);
 }
 
 /// It keeps its distance from the target, since aiming it anew would visit every vertex that moves.
@@ -169,6 +187,7 @@ std::optional<Edit> Session::update(ivec2 picture_size, bool unfinished) {
       poll_opener();
     }
     request_loads();
+    if (loaded()) follow_look();
     if (loaded()) follow_camera();
     if (loaded() && !unfinished) follow_ground();
     if (scene().nodes != submitted_.scene.nodes)

@@ -110,6 +110,7 @@ class Session {
   float aspect() const { return static_cast<float>(size_.x) / static_cast<float>(size_.y); }
   void begin_history();
   void take_step(bool (project::History::*step)(project::Document&));
+  void follow_look();
   void follow_camera();
   void follow_ground();
   std::optional<Edit> submit_changes();
@@ -149,6 +150,7 @@ class Session {
   std::vector<std::string> used_files_;
 
   int camera_choice_ = 0;
+  render::Look look_ = render::Look::kNone;
 
   ModelStore models_;
   PictureWatch pictures_;

@@ -6,6 +6,7 @@
 #include "app/project/picture_files.h"
 #include "app/project/portable.h"
 #include "app/project/project_file.h"
+#include "app/scene/models.h"
 #include "app/viewer/session/session.h"
 
 namespace lucida::viewer {
@@ -14,6 +15,7 @@ Params Session::params_for_a_model() const {
   Params params = first_params_;
   params.reset<render::Settings::Camera>();
   params.reset<render::Settings::Scene>();
+  copy_values(first_params_, {&render::Settings::Scene::look}, params);
   params.reset(&render::Settings::Ground::height);
   // Someone who has picked an environment wants to see the next model in it.
   const bool picked = std::filesystem::path(document_.params[&render::Settings::Env::source]).is_absolute();
@@ -147,6 +149,8 @@ void Session::take_additions(const ModelStore::Arrival& arrival) {
   selection_.clear();
   for (const ModelKey& key : arrival.added) {
     const Id<scene::Model> id = project::add_model(scene(), models_.library().at(key));
+    if (const std::optional<scene::Axis> up = project::usual_up(key.first, params()))
+      set_up_axis(scene(), id, *up);
     const scene::Model& model = scene().models[id];
     selection_.push_back(model.root);
     for (const std::string& warning : model.warnings)

@@ -121,6 +121,7 @@ void Workspace::draw(const EngineStatus& status, const Responsiveness& responsiv
   moving_ = main_area_.draw(session_, editing() ? &editor_ : nullptr, camera_, status, area,
                             to_units(screen_.placement(room_)));
   if (moving_) since_moving_ = {};
+  dark_room_.update(session_, screen_, editing() ? &editor_ : nullptr, notices_, area);
   notices_.draw(session_, status, screen_, area);
   draw_dialogs(list);
 }

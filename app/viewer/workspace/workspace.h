@@ -9,6 +9,7 @@
 #include "app/viewer/pages/panel.h"
 #include "app/viewer/widgets/gui.h"
 #include "app/viewer/workspace/commands.h"
+#include "app/viewer/workspace/dark_room.h"
 #include "app/viewer/workspace/notices.h"
 
 namespace lucida::viewer {
@@ -36,7 +37,8 @@ class Workspace {
   }
   /// It is waiting for work in the background.
   bool busy() const {
-    return editor_.unfinished() || files_.busy() || export_.running() || screenshots_.busy();
+    return editor_.unfinished() || files_.busy() || export_.running() || screenshots_.busy() ||
+           dark_room_.busy();
   }
   bool closed() const { return files_.closed(); }
   TimingsPage& timings() { return panel_.timings(); }
@@ -66,6 +68,7 @@ class Workspace {
   Panel panel_;
   MainArea main_area_;
   Screenshots screenshots_;
+  DarkRoom dark_room_;
 
   /// Pressed, and yet to be acted on.
   std::deque<std::string> keys_;

@@ -11,7 +11,7 @@
 namespace lucida::kernels {
 namespace {
 
-constexpr DisplaySettings kLinear{.tone_map = ToneMap::kLinear};
+const DisplaySettings kLinear{.tone_map = ToneMap::kLinear};
 constexpr std::array kCurves = {ToneMap::kNeutral, ToneMap::kAgx, ToneMap::kAces, ToneMap::kLinear};
 
 std::vector<Rgba8> resolved(const Device& device, const ImageF& picture, const DisplaySettings& settings,

@@ -10,6 +10,8 @@ namespace {
 /// Makes white paint nearly white at exposure 0.
 constexpr double kKeyIrradiance = 2.5;
 
+constexpr float kSoftSunDegrees = 2;
+
 struct Role {
   /// To the right, up, and towards the camera.
   dvec3 from;
@@ -60,8 +62,29 @@ scene::Light suggested_light(scene::Light::Kind kind, std::size_t number, const 
           .direction = (subject - position) / gap,
           .intensity = static_cast<float>(irradiance * (kind == scene::Light::Kind::kSun ? 1 : gap * gap)),
           .radius = static_cast<float>(radius),
+          .width = static_cast<float>(3.4 * radius),
+          .height = static_cast<float>(3.4 * radius),
+          .angle = kSoftSunDegrees,
           .inner_angle = std::round(0.7F * cone),
           .outer_angle = std::ceil(1.2F * cone)};
+}
+
+scene::Light highlighting(scene::Light light, dvec3 sight, dvec3 point, dvec3 normal,
+                          const std::function<double(const Line&)>& reach) {
+  const dvec3 way = reflect(sight, normal);
+  const double was = distance(dvec3(light.position), point);
+  // Clear of the facet itself, which a shading normal can mirror a ray into.
+  const double start = 0.02 * was;
+  const double room = start + 0.8 * reach({point + start * way, way});
+  const auto scale =
+      static_cast<float>(light.kind == scene::Light::Kind::kSun || room >= was ? 1 : room / was);
+  light.position = point + scale * was * way;
+  light.direction = -way;
+  light.intensity *= sqr(scale);
+  light.radius *= scale;
+  light.width *= scale;
+  light.height *= scale;
+  return light;
 }
 
 kernels::Camera framing(kernels::Camera camera, dvec2 size, const Bounds& box) {

@@ -17,6 +17,12 @@ scene::Light suggested_light(scene::Light::Kind kind, std::size_t number, const 
                              double depth, std::span<const scene::Light> file_lights,
                              const std::function<double(const Line&)>& reach);
 
+/// The light, moved to where a surface at `point` mirrors it along the line of `sight`. It keeps its
+/// distance, unless something is in the way. Then it comes nearer, and shrinks so that it looks the same from
+/// there.
+scene::Light highlighting(scene::Light light, dvec3 sight, dvec3 point, dvec3 normal,
+                          const std::function<double(const Line&)>& reach);
+
 /// The camera, moved without turning until the box fills most of a picture of this size.
 kernels::Camera framing(kernels::Camera camera, dvec2 size, const Bounds& box);
 

@@ -5,10 +5,10 @@
 
 #include "app/io/image/image_io.h"
 #include "app/project/project_file.h"
+#include "app/render/looks.h"
 #include "app/render/scene_defaults.h"
 #include "app/scene/material_edits.h"
 #include "app/scene/pose_edits.h"
-#include "app/viewer/session/lighting_presets.h"
 #include "kernels/core/format.h"
 #include "tests/app/viewer/session/rising_triangle.h"
 #include "tests/support/devices.h"
@@ -382,9 +382,9 @@ TEST_F(SessionTest, UndoTakesBackWholeGesturesAndTheDirtyMark) {
     session->params().set(&render::Settings::View::exposure, stops);
     session->update({12, 8}, stops < 3);
   }
-  lighting_presets().back().apply(session->params());
+  choose_look(render::Look::kDark, session->params());
   ASSERT_TRUE(settles());
-  EXPECT_TRUE(lighting_presets().back().in_use(session->params()));
+  EXPECT_EQ(session->params()[&render::Settings::Env::source], "strips");
   session->undo();
   EXPECT_TRUE(session->unsaved());
   session->undo();

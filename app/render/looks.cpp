@@ -1,0 +1,111 @@
+#include "app/render/looks.h"
+
+#include <array>
+
+#include <glm/trigonometric.hpp>
+
+#include "app/render/framing.h"
+#include "app/render/scene_defaults.h"
+#include "app/render/scene_guesses.h"
+
+namespace lucida::render {
+namespace {
+
+/// A 50 mm lens, near enough.
+constexpr double kProductFov = 27;
+/// Beyond this irradiance, a file's own lights would burn out a picture that is exposed for the studio.
+constexpr float kStudioIrradiance = 12;
+
+float own_irradiance(const scene::PosedScene& posed) {
+  const Bounds bounds = posed.bounds();
+  float sum = 0;
+  for (const Id<scene::Node> id : posed.lights()) {
+    if (!posed.visible(id) || !posed.scene().nodes[id].model) continue;
+    const scene::Light light = world_light(posed, id);
+    const float gap = std::max(distance(light.position, bounds.centre()), bounds.radius());
+    sum += light.intensity * max_component(light.color) /
+           (light.kind == scene::Light::Kind::kSun ? 1 : sqr(gap));
+  }
+  return sum;
+}
+
+void frame_outline(const scene::PosedScene& posed, const Survey& shape, float aspect, Params& params) {
+  using C = Settings::Camera;
+  if (params.is_set(&C::eye) || params.is_set(&C::target) || shape.points.empty()) return;
+  params.set(&Settings::Scene::camera, -1, Params::kFile);
+  if (file_camera(posed, params)) return;
+  params.set(&C::fov, kProductFov, Params::kFile);
+  const kernels::Camera camera =
+      outline_camera(shape.points, shape.bounds.centre(), best_side(shape, lights_itself(posed)),
+                     camera_from(params).fov, aspect);
+  apply_camera_defaults(posed.scene(), camera, params);
+}
+
+}  // namespace
+
+const ParamValues& look_values(Look look) {
+  using S = Settings;
+  using std::string;
+  static const std::array<ParamValues, 5> looks = {
+      ParamValues{},
+      {{&S::Env::source, string("softboxes")},
+       {&S::Background::source, string("0.76,0.77,0.79:0.93,0.93,0.93")},
+       {&S::Ground::mode, string("shadows")}},
+      {{&S::Env::source, string("strips")},
+       {&S::Background::source, string("0.022,0.023,0.027:0.004,0.004,0.005")},
+       {&S::Ground::mode, string("glossy")},
+       {&S::Ground::color, vec3(0.012F)}},
+      {{&S::Env::source, string("sky")},
+       {&S::Env::sun_elevation, 48.0},
+       {&S::Env::sun_azimuth, -55.0},
+       {&S::Ground::mode, string("backdrop")},
+       {&S::Ground::color, vec3(0.42F, 0.45F, 0.5F)},
+       {&S::Env::strength, 0.85}},
+      {{&S::Env::source, string("softboxes")},
+       {&S::Render::clay, 0.58},
+       {&S::Render::smooth_clay, true},
+       {&S::Background::source, string("0.36,0.37,0.39:0.5,0.5,0.51")},
+       {&S::Ground::mode, string("shadows")}}};
+  return looks.at(static_cast<std::size_t>(look));
+}
+
+void choose_look(Look look, Params& params) {
+  params.reset<Settings::Env>();
+  params.reset<Settings::Background>();
+  for (const Param param : params_of<Settings::Ground>()) {
+    if (param != Param(&Settings::Ground::height)) params.reset(param);
+  }
+  for (const auto& [param, value] : look_values(Look::kClay)) params.reset(param);
+  params.set(&Settings::Scene::look, look);
+}
+
+bool is_staged(const scene::PosedScene& posed) {
+  const std::vector<scene::NamedCamera> cameras = unaimed_cameras(posed);
+  if (cameras.empty()) return false;
+  const Bounds bounds = posed.bounds();
+  const vec3 eye = cameras.front().camera.eye;
+  return !cameras.front().node || clamp(eye, bounds.lo, bounds.hi) == eye || lights_itself(posed);
+}
+
+void apply_look(const scene::PosedScene& posed, float aspect, Params& params) {
+  const Look look = params[&Settings::Scene::look];
+  if (look == Look::kNone) return;
+  const bool staged = is_staged(posed);
+  if (staged && look == Look::kProduct) return;
+  for (const auto& [param, value] : look_values(look)) params.set_value(param, value, Params::kFile);
+  if (staged) {
+    params.set(&Settings::View::auto_exposure, true, Params::kFile);
+  } else {
+    const Survey shape = survey(posed);
+    frame_outline(posed, shape, aspect, params);
+    params.set(&Settings::Render::cutaway, shape.is_room, Params::kFile);
+    params.set(&Settings::View::auto_exposure, own_irradiance(posed) > kStudioIrradiance, Params::kFile);
+    params.set(&Settings::View::tone_map, kernels::ToneMap::kNeutral, Params::kFile);
+  }
+  // The look's own lights are placed for a camera on +Z.
+  const vec3 side = params[&Settings::Camera::eye] - params[&Settings::Camera::target];
+  if (!params.is_set(&Settings::Env::source) && is_finite(side))
+    params.set(&Settings::Env::rotation, std::round(glm::degrees(std::atan2(side.x, side.z))), Params::kFile);
+}
+
+}  // namespace lucida::render

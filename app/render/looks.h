@@ -1,0 +1,26 @@
+// Looks: whole set-ups of framing, light, ground and background, as defaults that the user's values outrank.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "app/render/settings.h"
+#include "app/scene/posed_scene.h"
+
+namespace lucida::render {
+
+using ParamValues = std::vector<std::pair<Param, ParamValue>>;
+
+/// What a look gives the parameters, whatever the scene.
+const ParamValues& look_values(Look look);
+/// Chooses the look, and drops the user's values that would hide it.
+void choose_look(Look look, Params& params);
+
+/// The scene was built around its camera, as a room or a set with its own lights is. A look keeps that
+/// camera, and the product look keeps all.
+bool is_staged(const scene::PosedScene& posed);
+
+/// The last part of apply_scene_defaults().
+void apply_look(const scene::PosedScene& posed, float aspect, Params& params);
+
+}  // namespace lucida::render

@@ -1,0 +1,88 @@
+#include "app/render/survey.h"
+
+#include "kernels/core/hash.h"
+#include "kernels/geometry/face_filter.h"
+
+namespace lucida::render {
+namespace {
+
+constexpr u64 kSurveyedTriangles = 60000;
+/// A mesh of no more than this is taken whole, since walls and floors have few triangles.
+constexpr std::size_t kFewTriangles = 256;
+
+class Surveyor {
+ public:
+  explicit Surveyor(const scene::PosedScene& posed)
+      : posed_(posed),
+        stride_(posed.triangles() / kSurveyedTriangles + 1),
+        whole_(posed.scene().nodes.size() * kFewTriangles < 4 * kSurveyedTriangles ? kFewTriangles : 0),
+        survey_{.bounds = posed.bounds()} {}
+
+  void add(Id<scene::Node> id, const scene::SphereInstance& sphere) {
+    constexpr int kPoints = 64;
+    const glm::mat4 world(posed_.world(id));
+    for (int i = 0; i < kPoints; ++i)
+      survey_.points.push_back(vec3(world[3]) + sphere.radius * length(vec3(world[0])) *
+                                                    sample_cap(lattice_point(i, kPoints), 2));
+  }
+
+  void add(Id<scene::Node> id, const scene::MeshInstance& instance) {
+    const kernels::Mesh& mesh = posed_.scene().meshes[instance.mesh];
+    const std::vector<vec3> deformed =
+        posed_.deforms(id) ? deformed_positions(mesh, posed_.deformation(id)) : std::vector<vec3>();
+    const std::vector<vec3>& positions = deformed.empty() ? mesh.positions : deformed;
+    const glm::dmat4 world = posed_.world(id);
+    const bool single_sided = posed_.scene().materials[instance.material].material.cull_back_faces;
+    const std::size_t stride = mesh.triangles.size() <= whole_ ? 1 : stride_;
+    const double weight = std::copysign(0.5 * static_cast<double>(stride), determinant(glm::dmat3(world)));
+    for (std::size_t first = 0; first < mesh.triangles.size(); first += stride) {
+      // A fixed step could keep in time with the rows of a grid.
+      const std::size_t i = first + hash32(id.index, static_cast<u32>(first)) % stride;
+      if (i >= mesh.triangles.size()) break;
+      const auto corner = [&](int n) {
+        return glm::dvec3(world * glm::dvec4(positions[mesh.triangles[i][n]], 1));
+      };
+      const std::array corners = {corner(0), corner(1), corner(2)};
+      survey_.points.insert(survey_.points.end(), corners.begin(), corners.end());
+      const glm::dvec3 area = weight * cross(corners[1] - corners[0], corners[2] - corners[0]);
+      facing_ += area;
+      area_ += length(area);
+      if (single_sided && kernels::is_wall(vec3(corners[0]) - survey_.bounds.centre(),
+                                           kernels::unit_or_zero(area), 0.5F * survey_.bounds.extent())) {
+        (area.y > 0.7 * length(area) ? floors_ : walls_) += length(area);
+      }
+    }
+  }
+
+  Survey finish() {
+    const glm::dvec3 extent = survey_.bounds.extent();
+    if (area_ > 0) survey_.facing = facing_ / area_;
+    const double sides = 2 * extent.y * (extent.x + extent.z);
+    survey_.is_room = walls_ > 0.3 * sides && walls_ + floors_ > 0.3 * (sides + 2 * extent.x * extent.z);
+    return std::move(survey_);
+  }
+
+ private:
+  const scene::PosedScene& posed_;
+  std::size_t stride_;
+  std::size_t whole_;
+  Survey survey_;
+  glm::dvec3 facing_{0};
+  double area_ = 0;
+  double walls_ = 0;
+  double floors_ = 0;
+};
+
+}  // namespace
+
+Survey survey(const scene::PosedScene& posed) {
+  Surveyor surveyor(posed);
+  posed.scene().nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
+    if (!posed.visible(id)) return;
+    if (const auto* mesh = std::get_if<scene::MeshInstance>(&node.content)) surveyor.add(id, *mesh);
+    if (const auto* sphere = std::get_if<scene::SphereInstance>(&node.content)) surveyor.add(id, *sphere);
+  });
+  return surveyor.finish();
+}
+
+}  // namespace lucida::render
