@@ -6,7 +6,6 @@
 #include "app/scene/models.h"
 #include "app/scene/pose_edits.h"
 #include "app/viewer/editor/camera_commands.h"
-#include "app/viewer/editor/geometry/placing.h"
 
 namespace lucida::viewer::edit {
 namespace {
@@ -110,6 +109,26 @@ void drop_selection_to_floor(EditorContext& context) {
     keep_framed(context);
 }
 
+void put_selection_beside(EditorContext& context) {
+  constexpr double kGap = 1.06;
+  const scene::NodeSpan nodes = context.selection.nodes();
+  scene::Scene without = context.scene();
+  set_hidden(without, nodes, true);
+  const Bounds rest = scene::PosedScene(without, context.posed().time()).bounds();
+  Bounds moved;
+  for (const Id<scene::Node> node : nodes) moved.grow(context.posed().bounds(node));
+  if (rest.empty() || moved.empty()) return;
+  const dvec3 right = context.view().right();
+  const int axis = std::abs(right.x) >= std::abs(right.z) ? 0 : 2;
+  dvec3 offset = rest.centre() - moved.centre();
+  offset.y = rest.lo.y - moved.lo.y;
+  offset[axis] += std::copysign(kGap * (rest.extent()[axis] + moved.extent()[axis]) / 2, right[axis]);
+  glm::dmat4 change(1);
+  change[3] = glm::dvec4(offset, 1);
+  scene::Gesture(context.posed(), nodes).apply(context.scene(), change);
+  if (!context.params().is_set(&render::Settings::Camera::eye)) context.session.reset_camera();
+}
+
 std::vector<Command> selection_commands(EditorContext& context) {
   const Selection& selection = context.selection;
   const bool some = !selection.empty();
@@ -134,6 +153,7 @@ std::vector<Command> selection_commands(EditorContext& context) {
       command("Clear the parent", {"Alt+P"}, nested,
               [](EditorContext& now) { reparent(now, now.selection.nodes(), {}); }),
       command("Drop to floor", {"End"}, some || current_model(context), drop_selection_to_floor),
+      command("Put beside the rest", {"N"}, some, put_selection_beside),
   };
 }
 

@@ -23,5 +23,7 @@ bool is_model_root(const scene::Scene& scene, Id<scene::Node> node);
 void turn_up(EditorContext& context, Id<scene::Model> model, scene::Axis up);
 /// The selection, or the only model if nothing is selected.
 void drop_selection_to_floor(EditorContext& context);
+/// On the floor, clear of all else and to its right as the camera sees it.
+void put_selection_beside(EditorContext& context);
 
 }  // namespace lucida::viewer::edit

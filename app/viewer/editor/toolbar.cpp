@@ -11,6 +11,7 @@ namespace {
 /// In font heights.
 constexpr float kPlatePadding = 0.25F;
 constexpr float kModelPlateWidth = 14.5F;
+constexpr float kBesideWidth = 6;
 
 bool plate_button(const char* label, bool chosen, std::string_view help) {
   ImGui::PushStyleColor(ImGuiCol_Button, chosen ? ImGui::GetColorU32(ImGuiCol_SliderGrab) : 0);
@@ -61,6 +62,9 @@ void draw_model_buttons(EditorContext& context, Id<scene::Model> model) {
       turn_up(context, model, axis);
   }
   if (plate_button("Drop to floor", false, kDropHelp)) drop_selection_to_floor(context);
+  if (context.scene().models.size() > 1 &&
+      plate_button("Put beside", false, "Stands it next to the rest of the scene. (N)"))
+    put_selection_beside(context);
 }
 
 }  // namespace
@@ -70,7 +74,8 @@ bool draw_toolbar(EditorContext& context, ToolChoice& tool) {
   const Region tools =
       draw_plate({window.x + em(0.6F), window.y + em(0.6F)}, [&] { draw_tool_buttons(context, tool); });
   if (const Id<scene::Model> model = current_model(context);
-      model && tools.max.x + em(kModelPlateWidth) < window.x + ImGui::GetWindowWidth()) {
+      model && tools.max.x + em(kModelPlateWidth + (context.scene().models.size() > 1 ? kBesideWidth : 0)) <
+                   window.x + ImGui::GetWindowWidth()) {
     const Region more =
         draw_plate({tools.max.x + em(0.5F), tools.min.y}, [&] { draw_model_buttons(context, model); });
     return ImGui::IsMouseHoveringRect(tools.min, more.max);

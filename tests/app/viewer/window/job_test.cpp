@@ -17,7 +17,7 @@ using namespace test;
 
 // Places in the panel, in pixels at the usual text size.
 constexpr int kPanelWidth = 390;
-constexpr ivec2 kStudioPreset{195, 128};
+constexpr ivec2 kDarkLook{116, 136};
 constexpr ivec2 kFocusTool{kPanelWidth + 203, 47};
 constexpr int kValueColumn = 200;
 constexpr int kRowHeight = 27;
@@ -64,7 +64,7 @@ TEST_F(ViewerWindow, DoesTheOneMinuteJob) {
 
   drop({model});
   ASSERT_TRUE(titled(model.filename()));
-  click(kStudioPreset);
+  click(kDarkLook);
   ASSERT_TRUE(titled(model.filename().string() + "*"));
   keep_screen("job-1-lit");
 
@@ -100,7 +100,7 @@ TEST_F(ViewerWindow, DoesTheOneMinuteJob) {
   const Image8 picture = io::read_image(output);
   EXPECT_EQ(picture.size, full ? ivec2(3840, 2160) : ivec2(160, 90));
   const nlohmann::json settings = nlohmann::json::parse(io::read_settings(output).value());
-  EXPECT_EQ(settings["params"]["env.source"], "studio");
+  EXPECT_EQ(settings["params"]["scene.look"], "dark");
   EXPECT_GT(settings["params"]["camera.focus_distance"], 0);
   EXPECT_NE(settings["params"]["render.denoise"], "off");
   const Rgba8 gold = picture.at(picture.size.x / 2, picture.size.y / 2);

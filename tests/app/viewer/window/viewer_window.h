@@ -60,7 +60,7 @@ class ViewerWindow : public testing::Test {
   /// For the viewer, each as NAME=VALUE.
   Words environment;
   /// They keep pictures quick, and the same in the viewer and in `lucida render`.
-  Words quality = {"--spp", "2", "--denoise", "off"};
+  Words quality = {"--spp", "2", "--denoise", "off", "--look", "none"};
 };
 
 }  // namespace lucida::test

@@ -228,5 +228,21 @@ TEST_P(EitherCamera, ANewLightSuitsASceneOfAnySize) {
   }
 }
 
+TEST(Placing, AHighlightsLightIsWhereTheSurfaceMirrorsTheEye) {
+  const scene::Light light{.kind = scene::Light::Kind::kRectangle, .position = {1, 12, 3}, .intensity = 100};
+  const dvec3 point(1, 2, 3);
+  const dvec3 sight = normalize(dvec3(1, -1, 0));
+  for (const double wall : {1e9, 5.0}) {
+    const scene::Light placed =
+        highlighting(light, sight, point, {0, 1, 0}, [wall](const Line&) { return wall; });
+    const double gap = distance(dvec3(placed.position), point);
+    EXPECT_LT(distance(dvec3(placed.position), point + gap * normalize(dvec3(1, 1, 0))), 1e-5);
+    EXPECT_LT(distance(placed.direction, normalize(vec3(-1, -1, 0))), 1e-6F);
+    EXPECT_LT(gap, std::min(wall, 10.001));
+    EXPECT_NEAR(placed.intensity / (gap * gap), 1, 1e-5);
+    EXPECT_NEAR(placed.width / gap, 0.1, 1e-6);
+  }
+}
+
 }  // namespace
 }  // namespace lucida::viewer::edit
