@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "app/batch/matte_names.h"
 #include "kernels/core/format.h"

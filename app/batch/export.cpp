@@ -53,12 +53,10 @@ std::map<std::string, std::string> scene_values(const Params& params) {
 
 ExportJob with_defaults(ExportJob job) {
   if (job.document.size == ivec2(0)) job.document.size = kDefaultExportSize;
-  // The numbered frames of a plain turntable have always had their lights turn.
-  if (!job.sequence.lights)
-    job.sequence.lights = std::ranges::any_of(job.outputs, is_video) ||
-                                  job.document.params[&render::Settings::Scene::look] != render::Look::kNone
-                              ? Sequence::Lights::kStill
-                              : Sequence::Lights::kTurn;
+  // Scripts for release 0.1 count on turning lights, and have neither a video nor a look.
+  const bool studio = std::ranges::any_of(job.outputs, is_video) ||
+                      job.document.params[&render::Settings::Scene::look] != render::Look::kNone;
+  if (!job.sequence.lights) job.sequence.lights = studio ? Sequence::Lights::kStill : Sequence::Lights::kTurn;
   return job;
 }
 
@@ -376,7 +374,8 @@ class Exporter {
     if (!path_traced() || !base_.params[&render::Settings::Render::layers] ||
         std::ranges::none_of(job_.outputs, is_exr))
       return nullptr;
-    if (!matte_names_) matte_names_ = matte_names(base_.scene);
+    const kernels::Ground::Mode ground = base_.params[&render::Settings::Ground::mode];
+    if (!matte_names_) matte_names_ = matte_names(base_.scene, ground != kernels::Ground::Mode::kOff);
     return std::make_shared<const Compositing>(Compositing{
         renderer_->mattes(matte_names_->nodes, matte_names_->ground, progress_), matte_names_->manifests});
   }

@@ -32,6 +32,12 @@ class Manifest {
   std::map<std::string, int> last_numbers_;
 };
 
+bool has_surface(const scene::Node& node) {
+  const auto* light = std::get_if<scene::Light>(&node.content);
+  if (light == nullptr) return static_cast<bool>(material_of(node));
+  return light->kind == scene::Light::Kind::kSoft || (light->is_panel() && light->camera_visible);
+}
+
 std::string or_else(const std::string& name, const char* fallback) { return name.empty() ? fallback : name; }
 
 /// As `lucida info` gives it, but from no more than the last few names.
@@ -71,13 +77,13 @@ float matte_id(std::string_view name) {
   return std::bit_cast<float>(ordinary ? hash : hash ^ 1U << 23U);
 }
 
-MatteNames matte_names(const scene::Scene& scene) {
+MatteNames matte_names(const scene::Scene& scene, bool with_ground) {
   // Each node that has a surface, and the object that it is or is a part of.
   std::map<Id<scene::Node>, Id<scene::Node>> surfaces;
   std::map<Id<scene::Node>, float> object_ids;
   std::map<std::string, int> bearers;
   scene.nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
-    if (!material_of(node) && !std::holds_alternative<scene::Light>(node.content)) return;
+    if (!has_surface(node)) return;
     const Id<scene::Node> object = surfaces[id] = node.part && node.parent ? node.parent : id;
     if (object_ids.emplace(object, 0).second) ++bearers[scene.nodes[object].name];
   });
@@ -94,7 +100,8 @@ MatteNames matte_names(const scene::Scene& scene) {
     id = materials.add(material ? or_else(scene.materials[material].name, "material") : "light");
 
   MatteNames names{.nodes = std::vector<kernels::MatteIds>(scene.nodes.end_index()),
-                   .ground = {objects.add("ground"), materials.add("ground")},
+                   .ground = with_ground ? kernels::MatteIds{objects.add("ground"), materials.add("ground")}
+                                         : kernels::MatteIds{},
                    .manifests = {objects.text(), materials.text()}};
   for (const auto& [surface, object] : surfaces)
     names.nodes[surface.index] = {object_ids[object], material_ids[material_of(scene.nodes[surface])]};

@@ -15,13 +15,13 @@ float matte_id(std::string_view name);
 struct MatteNames {
   /// By the index of a node.
   std::vector<kernels::MatteIds> nodes;
-  kernels::MatteIds ground;
+  kernels::MatteIds ground{};
   /// By kind: JSON that gives each name its id.
   std::array<std::string, kernels::kMatteKinds> manifests;
 };
 
 /// An object goes by its name, or by its path if another has that name. Objects or materials that are still
 /// alike are numbered. Hidden ones count, so hiding renames nothing.
-MatteNames matte_names(const scene::Scene& scene);
+MatteNames matte_names(const scene::Scene& scene, bool with_ground);
 
 }  // namespace lucida::batch

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
 
 #include "app/render/framing.h"
 #include "app/render/settings.h"
@@ -20,6 +21,15 @@ glm::dvec3 turned(glm::dvec3 v, double degrees) {
 
 glm::dvec3 turned_point(glm::dvec3 point, const Turn& turn) {
   return turn.centre + turned(point - turn.centre, turn.degrees);
+}
+
+/// Turning a panel that shines straight down leaves its direction as it is, so its roll must do the turning.
+float turned_roll(scene::Light panel, double degrees) {
+  const vec3 wanted = turned(panel.width_axis(), degrees);
+  panel.direction = turned(panel.direction, degrees);
+  panel.roll = 0;
+  const vec3 level = panel.width_axis();
+  return glm::degrees(std::atan2(dot(cross(level, wanted), panel.direction), dot(level, wanted)));
 }
 
 /// As a lamp's bulb or a car's headlight is.
@@ -67,7 +77,10 @@ scene::Scene with_nodes_turned(const scene::PosedScene& posed, scene::NodeSpan n
   for (const Id<scene::Node> id : nodes) {
     const glm::dmat4 parent = posed.world(scene.nodes[id].parent);
     if (!std::isnormal(determinant(parent))) continue;
-    std::shared_ptr<const glm::dmat4>& offset = scene.nodes.edit(id).parent_inverse;
+    scene::Node& node = scene.nodes.edit(id);
+    if (auto* light = std::get_if<scene::Light>(&node.content); light != nullptr && light->is_panel())
+      light->roll = turned_roll(world_light(posed, id), turn.degrees);
+    std::shared_ptr<const glm::dmat4>& offset = node.parent_inverse;
     offset = std::make_shared<const glm::dmat4>(inverse(parent) * change * parent *
                                                 (offset ? *offset : glm::dmat4(1)));
   }

@@ -24,6 +24,14 @@ void DeviceLights::erase(Id<scene::Node> node) {
   stale_ |= emissive_.erase(node) + analytic_.erase(node) > 0;
 }
 
+std::vector<Id<scene::Node>> DeviceLights::panel_nodes() const {
+  std::vector<Id<scene::Node>> nodes;
+  for (const auto& [node, light] : analytic_) {
+    if (light.size > 0 && light.kind != kernels::AnalyticLight::Kind::kDirectional) nodes.push_back(node);
+  }
+  return nodes;
+}
+
 void DeviceLights::forget_colors() {
   lister_ = {};
   stale_ = true;

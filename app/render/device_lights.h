@@ -27,6 +27,8 @@ class DeviceLights {
 
   /// Builds the tree again if it is stale.
   const kernels::LightsView& update(kernels::GeometryLayout& layout, const DeviceMaterials& materials);
+  /// In the order of the view's panels.
+  std::vector<Id<scene::Node>> panel_nodes() const;
   bool has_punctual() const { return view_.local.size + view_.distant.size > view_.panels + view_.sun_discs; }
 
  private:

@@ -25,6 +25,7 @@ class DeviceScene {
   kernels::Accelerator& accelerator() const { return geometry_.layout().accelerator(); }
   /// They are the indices of nodes.
   kernels::ObjectIds ids() const { return geometry_.layout().ids(); }
+  std::vector<Id<scene::Node>> panel_nodes() const { return lights_.panel_nodes(); }
 
  private:
   void sync_node(Id<scene::Node> id);

@@ -316,7 +316,10 @@ kernels::IdMattes Renderer::mattes(std::span<const kernels::MatteIds> nodes, con
     }
     return {view, &s.device_scene->accelerator(), s.device_scene->ids()};
   };
-  return kernels::trace_mattes({nodes, ground, normalize(s.settings.camera.target - s.settings.camera.eye),
+  std::vector<kernels::MatteIds> panels;
+  for (const Id<scene::Node> node : s.device_scene->panel_nodes()) panels.push_back(nodes[node.index]);
+  return kernels::trace_mattes({nodes, panels, ground,
+                                normalize(s.settings.camera.target - s.settings.camera.eye),
                                 static_cast<u32>(std::min(s.tracer.samples(), kMostSamples)), scene_for});
 }
 

@@ -25,8 +25,16 @@ struct Tallies {
   }
 };
 
+/// What a ray ends on unless it meets an object first: the ground or a panel light, which are not in the BVH.
+struct Backstop {
+  /// 0 for nothing.
+  MatteIds ids;
+  float coverage;
+};
+
 struct FirstHits {
   Ray* rays;
+  Backstop* backstops;
   Hit* hits;
   u32* instances;
 };
@@ -34,18 +42,32 @@ struct FirstHits {
 struct AimCameraRays {
   Lens lens;
   Ground ground;
+  MatteIds ground_ids;
+  View<const AnalyticLight> panels;
+  const MatteIds* panel_ids;
   SamplerSettings sampling;
   u32 first_pixel;
   /// kNone aims at the pixels' centres.
   u32 sample;
-  Ray* rays;
+  FirstHits first;
 
   LUCIDA_HD void operator()(std::size_t i) const {
     const u32 pixel = first_pixel + i;
     Ray ray = sample == kNone ? lens.pinhole_ray(vec2(pixel_position(pixel, lens.size())) + 0.5F)
                               : lens.ray(pixel, Sampler(sampling, pixel, sample));
-    ray.t_max = glm::min(ray.t_max, ground_distance(ground, ray));
-    rays[i] = ray;
+    float nearest = ground_distance(ground, ray);
+    Backstop backstop{};
+    if (is_finite(nearest) && ground.mode != Ground::Mode::kShadows)
+      backstop = {ground_ids, ground_coverage(ground, ray.origin + nearest * ray.direction)};
+    for (std::size_t n = 0; n < panels.size; ++n) {
+      const float distance = panels[n].seen_by_camera ? panels[n].panel_distance(ray) : kInfinity;
+      if (!(distance < nearest)) continue;
+      nearest = distance;
+      backstop = {panel_ids[n], 1};
+    }
+    ray.t_max = nearest;
+    first.rays[i] = ray;
+    first.backstops[i] = backstop;
   }
 };
 
@@ -65,18 +87,16 @@ struct CountIds {
   FirstHits first;
   ObjectIds ids;
   const MatteIds* objects;
-  MatteIds ground;
   Tallies tallies;
 
   LUCIDA_HD void operator()(std::size_t i) const {
     const u32 object = ids.of({first.hits[i], first.instances[i]});
-    if (object == kNone && !is_finite(first.rays[i].t_max)) return;
-    const MatteIds met = object == kNone ? ground : objects[object];
+    const auto [met, coverage] = object == kNone ? first.backstops[i] : Backstop{objects[object], 1};
     for (int kind = 0; kind < kMatteKinds; ++kind) {
       for (int n = 0; n < kTallies && met[kind] != 0; ++n) {
         MatteRank& tally = tallies.at(kind, n, i);
         if (tally.id != met[kind] && tally.id != 0) continue;
-        tally = {met[kind], tally.coverage + 1};
+        tally = {met[kind], tally.coverage + coverage};
         break;
       }
     }
@@ -109,15 +129,16 @@ IdMattes trace_mattes(const MatteRequest& request) {
   const std::size_t pixels = pixel_count(size);
   const std::size_t run = std::min(pixels, kMatteRun);
   const Buffer<MatteIds> objects(device, request.objects);
+  const Buffer<MatteIds> panels(device, request.panels);
   const Buffer<Ray> rays(device, run);
+  const Buffer<Backstop> backstops(device, run);
   const Buffer<Hit> hits(device, run);
   const Buffer<u32> instances(device, run);
   const Buffer<float> z(device, run);
   const Buffer<PixelMatte> ranked(device, run);
   Buffer<MatteRank> counts(device, run * kMatteKinds * kTallies);
-  const FirstHits first{rays.data(), hits.data(), instances.data()};
+  const FirstHits first{rays.data(), backstops.data(), hits.data(), instances.data()};
   const Tallies tallies{counts.data(), run};
-  const bool ground_shows = opening.view.settings.ground.mode != Ground::Mode::kShadows;
 
   IdMattes result(pixels);
   for (u32 start = 0; start < pixels; start += kMatteRun) {
@@ -126,8 +147,15 @@ IdMattes trace_mattes(const MatteRequest& request) {
       const MatteScene now = request.scene_for(sample);
       const RenderView& view = now.view;
       launch(device, count,
-             AimCameraRays{view.lens, view.settings.ground, view.settings.sampling(), start, sample,
-                           rays.data()});
+             AimCameraRays{view.lens,
+                           view.settings.ground,
+                           request.ground,
+                           {view.lights.local.data, view.lights.panels},
+                           panels.data(),
+                           view.settings.sampling(),
+                           start,
+                           sample,
+                           first});
       now.accelerator->closest_hits({rays.data(), count}, hits.view(), instances.view(), RayOrder::kCoherent,
                                     {view.camera_flags, view.scene, sample == kNone ? kMostlyOpaque : 0});
       return now.ids;
@@ -143,8 +171,7 @@ IdMattes trace_mattes(const MatteRequest& request) {
     counts.zero();
     for (u32 sample = 0; sample < request.samples; ++sample) {
       const ObjectIds ids = trace(sample);
-      launch(device, count,
-             CountIds{first, ids, objects.data(), ground_shows ? request.ground : MatteIds{}, tallies});
+      launch(device, count, CountIds{first, ids, objects.data(), tallies});
     }
     for (int kind = 0; kind < kMatteKinds; ++kind) {
       launch(device, count, RankIds{tallies, kind, static_cast<float>(request.samples), ranked.data()});

@@ -21,6 +21,8 @@ struct MatteScene {
 struct MatteRequest {
   /// By the ids of objects.
   std::span<const MatteIds> objects;
+  /// In the order of the view's panel lights.
+  std::span<const MatteIds> panels;
   /// For a ground that can be seen itself.
   MatteIds ground;
   /// The camera's, of unit length.

@@ -8,6 +8,7 @@
 #include "app/batch/export.h"
 #include "app/batch/matte_names.h"
 #include "app/batch/merge.h"
+#include "app/project/inputs.h"
 #include "kernels/core/format.h"
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
@@ -137,7 +138,7 @@ TEST(MatteIds, TellApartObjectsOfOneNameAndJoinTheirParts) {
   const u32 grey = part(0);
   const u32 red = part(1);
   const u32 label = model.add({.name = "logo", .parent = {red}, .content = scene::Label()}).index;
-  const MatteNames names = matte_names(model.finish());
+  const MatteNames names = matte_names(model.finish(), true);
   EXPECT_EQ(names.nodes[label], names.nodes[red]);
   EXPECT_EQ(names.nodes[grey], (kernels::MatteIds{matte_id("body"), matte_id("grey")}));
   EXPECT_EQ(names.nodes[red], (kernels::MatteIds{matte_id("body"), matte_id("red")}));
@@ -192,6 +193,31 @@ TEST_P(Mattes, AGroundHasOneUnlessItShowsOnlyShadows) {
               std::string_view(mode).ends_with("matte") ? 1 : 0);
     EXPECT_NEAR(file.channel("Z").at(9, 9), 0.5 / 0.225, 1e-2);
   }
+}
+
+TEST_P(Mattes, HoldAFadingFloorAndTheLightsThatTheCameraSees) {
+  const test::TempFolder folder;
+  ExportJob job = two_cards(folder, {"ground.mode=glossy", "ground.fade=2", "render.spp=16"});
+  load_document(job.document);
+  using enum scene::Light::Kind;
+  const auto add = [&job](const char* name, const scene::Light& light) {
+    job.document.scene.nodes.add({.name = name, .content = light});
+  };
+  add("bulb", {.position = {0, 3, 0}});
+  add("hidden", {.kind = kRectangle, .position = {-0.5F, 0, 2}, .direction = {0, 0, 1}});
+  add("seen", {.kind = kDisc,
+               .position = {0.25F, 0.25F, 2},
+               .direction = {0, 0, 1},
+               .radius = 0.2F,
+               .camera_visible = true});
+  const LayeredFile file = exported(device, job);
+  EXPECT_EQ(file.matte("CryptoObject", {"seen"}).at(7, 2), 1);
+  EXPECT_NEAR(file.channel("Z").at(7, 2), 2, 1e-4);
+  EXPECT_EQ(file.matte("CryptoObject", {"near"}).at(2, 4), 1);
+  EXPECT_LT(
+      farthest_apart(file.matte("CryptoMaterial", {"red", "green", "light", "ground"}), file.channel("A")),
+      1e-4);
+  EXPECT_EQ(nlohmann::json::parse(file.header().texts.at("cryptomatte/3ae39a5/manifest")).size(), 4U);
 }
 
 TEST_P(Mattes, APictureOfSeveralRunsOfPixelsIsWhole) {

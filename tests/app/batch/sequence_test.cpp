@@ -98,19 +98,26 @@ TEST(Turntable, OnlyTheLightsThatAreNoPartOfTheModelStay) {
   const Id<scene::Node> sun = in_file({.kind = scene::Light::Kind::kSun, .position = {1, 1, 0}});
   scene::Scene scene = model.finish();
   const Id<scene::Node> added = scene.nodes.add({.content = scene::Light{.position = {1, 1, 0}}});
+  const Id<scene::Node> overhead =
+      scene.nodes.add({.content = scene::Light{.kind = scene::Light::Kind::kRectangle, .roll = 20}});
+  const Id<scene::Node> aslant =
+      scene.nodes.add({.content = scene::Light{
+                           .kind = scene::Light::Kind::kRectangle, .direction = {1, -2, 3}, .roll = -150}});
   scene.nodes.add({.parent = square, .content = scene::Light{.position = {9, 9, 9}}});
   scene.nodes.edit(test::ModelBuilder::kRoot).pose = {
       .move = {1, 2, 3}, .rotate = {10, 20, 30}, .scale = {1, 2, 3}};
 
   const scene::PosedScene before(scene);
   const scene::NodeList lights = studio_lights(before);
-  EXPECT_EQ(lights, (scene::NodeList{key, sun, added}));
+  EXPECT_EQ(lights, (scene::NodeList{key, sun, added, overhead, aslant}));
   const scene::PosedScene after(with_nodes_turned(before, lights, {{1, 0, 0}, 90}));
   for (const Id<scene::Node> id : lights) {
     const scene::Light was = world_light(before, id);
     const scene::Light now = world_light(after, id);
     EXPECT_LT(distance(now.position, vec3(1 + was.position.z, was.position.y, 1 - was.position.x)), 1e-5F);
     EXPECT_LT(distance(now.direction, vec3(was.direction.z, was.direction.y, -was.direction.x)), 1e-5F);
+    const vec3 width = was.width_axis();
+    EXPECT_TRUE(!was.is_panel() || distance(now.width_axis(), vec3(width.z, width.y, -width.x)) < 1e-5F);
   }
 }
 

@@ -165,6 +165,7 @@ TEST_F(Video, KeepsTheLightsStillUnlessItIsToldOtherwise) {
   EXPECT_NEAR(sixth_of_a_turn(""), 1, 0.05);
   EXPECT_NEAR(sixth_of_a_turn("-o a.mp4 --turntable-lights turn"), 1, 0.05);
   EXPECT_NEAR(sixth_of_a_turn("-o a.mp4"), 0.5, 0.05);
+  EXPECT_NEAR(sixth_of_a_turn("--look product --set ground.mode=off"), 0.5, 0.05);
   EXPECT_NEAR(sixth_of_a_turn("--turntable-lights still"), 0.5, 0.05);
   report("render a1.exr -o again.exr");
   EXPECT_TRUE(same_but_for_rounding(picture("again.exr"), picture("a1.exr")));
