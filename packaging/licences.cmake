@@ -1,8 +1,6 @@
 # At install time: copies the licence notices of every conda package that is in `libraries` or compiled in.
 set(compiled_in cli11 cuda-cccl_linux-64 cuda-cudart-static_linux-64 font-ttf-ibm-plex-sans fontconfig glm
   libcurand-dev nlohmann_json)
-# FreeType's notices are not in the package of its library, but in one of their own.
-list(APPEND compiled_in freetype)
 set(notices "${CMAKE_INSTALL_PREFIX}/share/doc/lucida/licences")
 set(index "Lucida includes these packages. Each one's notices are in the folder of its name.\n\n")
 
@@ -31,13 +29,15 @@ foreach(record ${records})
     continue()
   endif()
   list(REMOVE_ITEM unclaimed ${claimed})
-  if(claimed MATCHES "^lib/libfreetype")
-    continue()
-  endif()
 
   foreach(field name version license extracted_package_dir)
     string(JSON ${field} GET "${json}" ${field})
   endforeach()
+  if(name STREQUAL libfreetype6)
+    # Its package has no notices. Of a binary, the FreeType License asks only this credit.
+    string(APPEND index "${name} ${version}: FTL. Lucida is based in part on the work of the FreeType Team, freetype.org\n")
+    continue()
+  endif()
   # Most packages leave their notices in the package cache; GCC's install theirs.
   file(GLOB texts "${extracted_package_dir}/info/licenses/*" "${extracted_package_dir}/share/licenses/*")
   if(NOT texts)

@@ -22,8 +22,11 @@ std::optional<float> floor_at(const Walker& walker, vec3 heading, const Obstacle
   std::optional<float> highest;
   for (const float along : {-kHalfSole, kHalfSole}) {
     const vec3 knee = walker.feet + walker.height * (along * heading + kKnee * kSkywards);
-    if (const std::optional<Obstacle> floor = find(knee, -kSkywards))
-      highest = std::max(highest.value_or(-kInfinity), knee.y - floor->distance);
+    const std::optional<Obstacle> floor = find(knee, -kSkywards);
+    if (!floor) continue;
+    // A steep slope can only be gone down.
+    const float most = floor->normal.y > kSteepestFloor ? kInfinity : walker.feet.y;
+    highest = std::max(highest.value_or(-kInfinity), std::min(knee.y - floor->distance, most));
   }
   return highest;
 }

@@ -75,6 +75,21 @@ TEST_F(Walking, ClimbsAndDescendsStairsWithOrWithoutRisers) {
   }
 }
 
+TEST(WalkingUphill, ARampIsAFloorUntilItIsSteep) {
+  for (const float slope : {0.2F, 0.8F, 2.0F}) {
+    // The plane y = slope * x.
+    const vec3 normal = normalize(vec3(-slope, 1, 0));
+    const ObstacleFinder ramp = [normal](vec3 origin, vec3 direction) {
+      const float distance = -dot(origin, normal) / dot(direction, normal);
+      return distance > 0 && distance < 100 ? std::optional(Obstacle{distance, normal}) : std::nullopt;
+    };
+    Walker walker;
+    for (int i = 0; i < 100; ++i) walker = walked(walker, {0.03F, 0, 0}, ramp);
+    EXPECT_NEAR(walker.feet.x, slope < 1 ? 3 : 0, 0.1F) << slope;
+    EXPECT_NEAR(walker.feet.y, slope * walker.feet.x, 0.14F) << slope;
+  }
+}
+
 TEST_F(Walking, FurnitureIsInTheWayButADoorIsNot) {
   boxes.push_back({{1, 0.72F, -1}, {2, 0.75F, 1}});  // a table top
   boxes.push_back({{-2, 0, -1}, {-1, 0.4F, 1}});     // a footstool
