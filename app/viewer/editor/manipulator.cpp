@@ -65,11 +65,13 @@ std::string readout(const Drag& drag) {
   using enum Handle::Kind;
   const Handle& handle = drag.handle();
   const std::string axis = handle.axis < 0 ? "" : formatted("{}  ", "XYZ"[handle.axis]);
-  const dvec3 offset = drag.offset() + 0.0;
-  if (handle.kind == kArrow) return formatted("{}{:+.3g}", axis, offset[handle.axis]);
+  const auto along = [offset = drag.offset()](int i) {
+    return (offset[i] < 0 ? "" : "+") + plain_number(offset[i], 3);
+  };
+  if (handle.kind == kArrow) return axis + along(handle.axis);
   if (handle.kind == kRing) return formatted("{}{:+.1f}°", axis, drag.degrees() + 0.0);
   if (handle.kind == kStretch || handle.kind == kGrow) return formatted("{}×{:.2f}", axis, drag.factor());
-  return formatted("{:+.3g}  {:+.3g}  {:+.3g}", offset.x, offset.y, offset.z);
+  return formatted("{}  {}  {}", along(0), along(1), along(2));
 }
 
 bool same_handle(const Handle& a, const Handle& b) { return a.kind == b.kind && a.axis == b.axis; }
