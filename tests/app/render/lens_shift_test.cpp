@@ -13,7 +13,8 @@ TEST_P(ShiftedLens, PicksAndOutlinesWhatItShows) {
   SceneBuilder built;
   const Id<scene::Node> ball = built.add_sphere({2, -1, 0}, 0.3F, matte(0));
   // At 24 mm a millimetre is a pixel of 24, so the ball lies 9.6 to the right of the axis and 4.8 below it.
-  const Settings settings{.camera = {.focal_length = 24, .shift_x = 14.1, .shift_y = -2.3}, .env = {.source = "1,1,1"}};
+  const Settings settings{.camera = {.focal_length = 24, .shift_x = 14.1, .shift_y = -2.3},
+                          .env = {.source = "1,1,1"}};
   constexpr ivec2 kAt{16 - 5, 12 + 2};
   Renderer renderer(device);
   renderer.sync(built.scene, {});
