@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <numeric>
 
 #include <glm/matrix.hpp>
 
@@ -17,7 +19,7 @@ struct BoxSide {
 };
 
 /// +X, -X, +Y, -Y, +Z and -Z, each as it is seen from outside.
-const std::array<BoxSide, 6> kBoxSides = {{{{0, 0, -1}, {0, 1, 0}},
+constexpr std::array<BoxSide, 6> kBoxSides = {{{{0, 0, -1}, {0, 1, 0}},
                                            {{0, 0, 1}, {0, 1, 0}},
                                            {{1, 0, 0}, {0, 0, -1}},
                                            {{1, 0, 0}, {0, 0, 1}},
@@ -29,11 +31,42 @@ int longest_axis(vec3 v) {
   return v.z >= v.x && v.z >= v.y ? 2 : v.y >= v.x ? 1 : 0;
 }
 
-glm::mat3 turned_along_the_longest(const glm::mat3& axes, vec3 extent) {
+/// By vertex: one of those that triangles or equal positions join it to, the same for all of them.
+std::vector<u32> connected_pieces(const kernels::Mesh& mesh) {
+  std::vector<u32> leaders(mesh.positions.size());
+  std::iota(leaders.begin(), leaders.end(), 0);
+  std::vector<u32> by_place = leaders;
+  const auto leader = [&leaders](u32 vertex) {
+    while (leaders[vertex] != vertex) vertex = leaders[vertex] = leaders[leaders[vertex]];
+    return vertex;
+  };
+  const auto join = [&](u32 a, u32 b) {
+    const u32 first = leader(a);
+    leaders[leader(b)] = first;
+  };
+  const auto place = [&mesh](u32 vertex) { return std::bit_cast<std::array<u32, 3>>(mesh.positions[vertex] + 0.0F); };
+  std::ranges::sort(by_place, {}, place);
+  for (std::size_t i = 1; i < by_place.size(); ++i) {
+    if (place(by_place[i]) == place(by_place[i - 1])) join(by_place[i - 1], by_place[i]);
+  }
+  for (const uvec3 t : mesh.triangles) {
+    join(t.x, t.y);
+    join(t.x, t.z);
+  }
+  for (u32 vertex = 0; vertex < leaders.size(); ++vertex) leaders[vertex] = leader(vertex);
+  return leaders;
+}
+
+/// By vertex: the box's axis along which its piece is longest, or X if it is about as long that way.
+std::vector<u8> grain_axes(const kernels::Mesh& mesh, const glm::mat3& axes) {
   constexpr float kClearlyLonger = 1.4F;
-  const int axis = longest_axis(axes * extent * vec3(kClearlyLonger, 1, 1));
-  if (axis == 1) return glm::mat3(0, -1, 0, 1, 0, 0, 0, 0, 1) * axes;
-  return axis == 2 ? glm::mat3(0, 0, -1, 0, 1, 0, 1, 0, 0) * axes : axes;
+  const std::vector<u32> pieces = connected_pieces(mesh);
+  std::vector<Bounds> bounds(pieces.size());
+  for (std::size_t i = 0; i < pieces.size(); ++i) bounds[pieces[i]].grow(mesh.positions[i]);
+  std::vector<u8> grains(pieces.size());
+  for (std::size_t i = 0; i < pieces.size(); ++i)
+    grains[i] = static_cast<u8>(longest_axis(axes * bounds[pieces[i]].extent() * vec3(kClearlyLonger, 1, 1)));
+  return grains;
 }
 
 /// By triangle. Smooth normals choose, since they leave fewer islands, unless that would smear the face.
@@ -59,6 +92,12 @@ std::vector<u8> sides_faced(const kernels::Mesh& mesh, const glm::mat3& axes) {
   return sides;
 }
 
+/// Turned a quarter if the grain runs up it.
+BoxSide side_with_grain(int side, int grain) {
+  const BoxSide& upright = kBoxSides[side];
+  return grain > 0 && upright.up[grain] != 0 ? BoxSide{upright.up, -upright.right} : upright;
+}
+
 }  // namespace
 
 glm::mat3 box_axes(const glm::dmat3& linear) {
@@ -80,7 +119,8 @@ glm::mat3 box_axes(const glm::dmat3& linear) {
 kernels::Mesh box_projected(const kernels::Mesh& mesh, const BoxProjection& box) {
   Bounds bounds;
   for (const vec3 position : mesh.positions) bounds.grow(position);
-  const glm::mat3 axes = box.grained ? turned_along_the_longest(box.axes, bounds.extent()) : box.axes;
+  const glm::mat3& axes = box.axes;
+  const std::vector<u8> grains = box.grained ? grain_axes(mesh, axes) : std::vector<u8>(mesh.positions.size());
   const std::vector<u8> sides = sides_faced(mesh, axes);
 
   // A vertex has a copy for each side that its triangles face.
@@ -108,7 +148,7 @@ kernels::Mesh box_projected(const kernels::Mesh& mesh, const BoxProjection& box)
   const glm::dmat3 to_mesh = inverse(glm::dmat3(axes));
   const float handedness = determinant(to_mesh) < 0 ? -1 : 1;
   for (std::size_t i = 0; i < originals.size(); ++i) {
-    const BoxSide& side = kBoxSides[copy_sides[i]];
+    const BoxSide side = side_with_grain(copy_sides[i], grains[originals[i]]);
     const vec3 point = axes * (result.positions[i] - bounds.centre());
     result.uvs[box.uv_set].push_back(0.5F + vec2(dot(point, side.right), -dot(point, side.up)) / box.span);
     if (!box.tangents) continue;

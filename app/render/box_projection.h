@@ -15,7 +15,7 @@ struct BoxProjection {
   u32 uv_set = 0;
   /// The mesh's tangents are to follow them.
   bool tangents = false;
-  /// The box is turned so that U runs along the mesh's longest side.
+  /// U runs along the longest side of each connected piece, as the grain does in each leg of a chair.
   bool grained = false;
 
   bool operator==(const BoxProjection&) const = default;

@@ -1,6 +1,8 @@
 // Turns a scene's labels into decals, and keeps each until its label moves on its surface.
 #pragma once
 
+#include <optional>
+
 #include "app/render/decal.h"
 #include "app/render/device_materials.h"
 #include "app/render/mapped_meshes.h"

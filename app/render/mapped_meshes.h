@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "app/render/box_projection.h"
 #include "app/render/placed_textures.h"

@@ -21,7 +21,7 @@ struct MeshMapping {
   bool boxed = false;
   /// They follow these UVs, and not those of the file's textures.
   bool tangents = false;
-  /// U runs along the mesh's longest side.
+  /// See BoxProjection.
   bool grained = false;
   u32 uv_set = 0;
   /// What a box projection's UVs from 0 to 1 span, in scene units.

@@ -100,10 +100,10 @@ std::vector<MaterialPreset> stock_shelves() {
   add("rosewood", varnished(0.03F), kRosewood);
 
   shelf = "Leather and fabric";
-  add("tan leather", dielectric({0.42F, 0.17F, 0.055F}, 0.58F), kLeather, 0.65F);
-  add("brown leather", dielectric({0.11F, 0.04F, 0.02F}, 0.52F), kLeather, 0.65F);
-  add("red leather", dielectric({0.3F, 0.02F, 0.02F}, 0.52F), kLeather, 0.65F);
-  add("black leather", dielectric(vec3(0.016F), 0.52F), kLeather, 0.65F);
+  add("tan leather", dielectric({0.42F, 0.17F, 0.055F}, 0.58F), kLeather, 0.45F);
+  add("brown leather", dielectric({0.11F, 0.04F, 0.02F}, 0.52F), kLeather, 0.45F);
+  add("red leather", dielectric({0.3F, 0.02F, 0.02F}, 0.52F), kLeather, 0.45F);
+  add("black leather", dielectric(vec3(0.016F), 0.52F), kLeather, 0.45F);
   add("linen", cloth({0.78F, 0.69F, 0.55F}, vec3(0.15F)), kLinen, 0.45F);
   add("canvas", cloth({0.17F, 0.21F, 0.1F}, {0.1F, 0.12F, 0.07F}), kLinen, 0.6F);
   add("denim", cloth(vec3(1), {0.06F, 0.09F, 0.14F}), kDenim, 0.32F);

@@ -2,6 +2,7 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <gmock/gmock.h>
 
+#include "app/render/box_projection.h"
 #include "tests/app/render/textured_scene.h"
 #include "tests/support/shapes.h"
 
@@ -84,6 +85,33 @@ TEST(Texturing, ANormalMapTiltsTheWayThatItIsTurned) {
     check(uv_square(), kCubeSides[0], degrees);
     for (const CubeSide& side : kCubeSides) check(bare_cube(), side, degrees);
   }
+}
+
+TEST(Texturing, AGrainRunsAlongEachPieceOfAMesh) {
+  // Three bars, each long another way, whose faces share no vertices.
+  kernels::Mesh bars;
+  for (int axis = 0; axis < 3; ++axis) {
+    const vec3 corner(10.0F * static_cast<float>(axis));
+    vec3 size(1);
+    size[axis] = 5;
+    const kernels::Mesh bar = test::cuboid(corner, corner + size);
+    for (const uvec3 t : bar.triangles) {
+      bars.triangles.push_back(uvec3(0, 1, 2) + static_cast<u32>(bars.positions.size()));
+      bars.positions.insert(bars.positions.end(), {bar.positions[t.x], bar.positions[t.y], bar.positions[t.z]});
+    }
+  }
+  const kernels::Mesh mapped = box_projected(bars, {.grained = true});
+  int long_edges = 0;
+  for (const uvec3 t : mapped.triangles) {
+    for (int corner = 0; corner < 3; ++corner) {
+      const u32 a = t[corner];
+      const u32 b = t[(corner + 1) % 3];
+      if (distance(mapped.positions[a], mapped.positions[b]) != 5) continue;
+      ++long_edges;
+      EXPECT_EQ(abs(mapped.uvs[0][a] - mapped.uvs[0][b]), vec2(5, 0));
+    }
+  }
+  EXPECT_EQ(long_edges, 3 * 8);
 }
 
 TEST(MaterialLibrary, EveryPatternMeetsItselfWithoutASeam) {
