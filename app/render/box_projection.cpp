@@ -20,11 +20,11 @@ struct BoxSide {
 
 /// +X, -X, +Y, -Y, +Z and -Z, each as it is seen from outside.
 constexpr std::array<BoxSide, 6> kBoxSides = {{{{0, 0, -1}, {0, 1, 0}},
-                                           {{0, 0, 1}, {0, 1, 0}},
-                                           {{1, 0, 0}, {0, 0, -1}},
-                                           {{1, 0, 0}, {0, 0, 1}},
-                                           {{1, 0, 0}, {0, 1, 0}},
-                                           {{-1, 0, 0}, {0, 1, 0}}}};
+                                               {{0, 0, 1}, {0, 1, 0}},
+                                               {{1, 0, 0}, {0, 0, -1}},
+                                               {{1, 0, 0}, {0, 0, 1}},
+                                               {{1, 0, 0}, {0, 1, 0}},
+                                               {{-1, 0, 0}, {0, 1, 0}}}};
 
 int longest_axis(vec3 v) {
   v = abs(v);
@@ -44,7 +44,9 @@ std::vector<u32> connected_pieces(const kernels::Mesh& mesh) {
     const u32 first = leader(a);
     leaders[leader(b)] = first;
   };
-  const auto place = [&mesh](u32 vertex) { return std::bit_cast<std::array<u32, 3>>(mesh.positions[vertex] + 0.0F); };
+  const auto place = [&mesh](u32 vertex) {
+    return std::bit_cast<std::array<u32, 3>>(mesh.positions[vertex] + 0.0F);
+  };
   std::ranges::sort(by_place, {}, place);
   for (std::size_t i = 1; i < by_place.size(); ++i) {
     if (place(by_place[i]) == place(by_place[i - 1])) join(by_place[i - 1], by_place[i]);
@@ -120,7 +122,8 @@ kernels::Mesh box_projected(const kernels::Mesh& mesh, const BoxProjection& box)
   Bounds bounds;
   for (const vec3 position : mesh.positions) bounds.grow(position);
   const glm::mat3& axes = box.axes;
-  const std::vector<u8> grains = box.grained ? grain_axes(mesh, axes) : std::vector<u8>(mesh.positions.size());
+  const std::vector<u8> grains =
+      box.grained ? grain_axes(mesh, axes) : std::vector<u8>(mesh.positions.size());
   const std::vector<u8> sides = sides_faced(mesh, axes);
 
   // A vertex has a copy for each side that its triangles face.

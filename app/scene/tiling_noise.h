@@ -1,12 +1,15 @@
 // Noise that repeats with period 1 in both coordinates. `cells` is the size of its lattice over that period.
+// Points are from -0.9 to 1.9.
 #pragma once
 
 #include "kernels/core/hash.h"
 
 namespace lucida::scene {
 
+/// `cell` is at most one period out of the lattice, which saves dividing.
 inline u32 lattice_hash(ivec2 cell, ivec2 cells, u32 seed) {
-  const ivec2 wrapped = (cell % cells + cells) % cells;
+  const ivec2 wrapped =
+      cell + cells * (ivec2(lessThan(cell, ivec2(0))) - ivec2(greaterThanEqual(cell, cells)));
   return hash32(static_cast<u32>(wrapped.x + (wrapped.y << 12)) + seed * 0x9e3779b9U);
 }
 

@@ -18,12 +18,12 @@ struct CubeSide {
 };
 
 /// The four walls stand upright, and the top and bottom are as if the front were tipped over.
-const std::array<CubeSide, 6> kCubeSides = {{{{1, 0, 0}, {0, 1, 0}},
-                                             {{0, 0, -1}, {0, 1, 0}},
-                                             {{-1, 0, 0}, {0, 1, 0}},
-                                             {{0, 0, 1}, {0, 1, 0}},
-                                             {{1, 0, 0}, {0, 0, -1}},
-                                             {{1, 0, 0}, {0, 0, 1}}}};
+constexpr std::array<CubeSide, 6> kCubeSides = {{{{1, 0, 0}, {0, 1, 0}},
+                                                 {{0, 0, -1}, {0, 1, 0}},
+                                                 {{-1, 0, 0}, {0, 1, 0}},
+                                                 {{0, 0, 1}, {0, 1, 0}},
+                                                 {{1, 0, 0}, {0, 0, -1}},
+                                                 {{1, 0, 0}, {0, 0, 1}}}};
 
 /// The cube from -1 to 1 with no UVs, which its file turns, stretches and mirrors into place.
 scene::Scene bare_cube() {
@@ -97,7 +97,8 @@ TEST(Texturing, AGrainRunsAlongEachPieceOfAMesh) {
     const kernels::Mesh bar = test::cuboid(corner, corner + size);
     for (const uvec3 t : bar.triangles) {
       bars.triangles.push_back(uvec3(0, 1, 2) + static_cast<u32>(bars.positions.size()));
-      bars.positions.insert(bars.positions.end(), {bar.positions[t.x], bar.positions[t.y], bar.positions[t.z]});
+      bars.positions.insert(bars.positions.end(),
+                            {bar.positions[t.x], bar.positions[t.y], bar.positions[t.z]});
     }
   }
   const kernels::Mesh mapped = box_projected(bars, {.grained = true});

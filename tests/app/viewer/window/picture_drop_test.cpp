@@ -13,7 +13,8 @@ constexpr ivec2 kDropWindow{760, 900};
 constexpr int kRightOfThePanel = 390;
 constexpr ivec2 kOnTheBoard{560, 450};
 constexpr std::string_view kBoard = "o board\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n";
-const Words kFacingTheBoard = {"board.obj", "--eye", "0,0,7", "--target", "0,0,0", "--env", "1,1,1"};
+
+Words facing_the_board() { return {"board.obj", "--eye", "0,0,7", "--target", "0,0,0", "--env", "1,1,1"}; }
 
 /// Where the picture is strongly green.
 struct GreenPatch {
@@ -39,7 +40,7 @@ TEST_F(ViewerWindow, ADroppedPictureBecomesALabelThatSlidesGrowsAndTurns) {
   desktop->folder().write("board.obj", kBoard);
   const std::filesystem::path logo = folder() / "My logo.PNG";
   io::write_image(logo, Image8({40, 20}, {0, 255, 0, 255}));
-  ASSERT_NO_FATAL_FAILURE(start(kFacingTheBoard, kDropWindow));
+  ASSERT_NO_FATAL_FAILURE(start(facing_the_board(), kDropWindow));
   ASSERT_TRUE(titled("board.obj"));
   GreenPatch label(screen());
   const auto comes = [&](const auto& holds) {
@@ -92,7 +93,7 @@ TEST_F(ViewerWindow, APictureThatIsDroppedOnASlotTexturesAMeshWithoutUvs) {
   Image8 halves({32, 32}, {255, 255, 255, 255});
   std::fill_n(halves.pixels.begin(), halves.pixels.size() / 2, Rgba8{0, 255, 0, 255});
   io::write_image(folder() / "halves.png", halves);
-  ASSERT_NO_FATAL_FAILURE(start(kFacingTheBoard, kDropWindow));
+  ASSERT_NO_FATAL_FAILURE(start(facing_the_board(), kDropWindow));
   ASSERT_TRUE(titled("board.obj"));
   click(kOnTheBoard);
 
