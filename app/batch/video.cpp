@@ -38,10 +38,11 @@ const VideoFormat* video_format(const std::filesystem::path& path) {
 bool is_gif(const VideoSpec& spec) { return extension_of(spec.path) == ".gif"; }
 bool is_mp4(const VideoSpec& spec) { return extension_of(spec.path) == ".mp4"; }
 
-/// One palette for all frames and an ordered dither keep what stands still from shimmering.
+/// One palette for all frames keeps what stands still from shimmering. Error diffusion would make it shimmer
+/// again, and an ordered dither speckles a pure white background.
 std::string gif_options() {
   return "-filter_complex "
-         "split[a][b];[a]palettegen[palette];[b][palette]paletteuse=dither=bayer:bayer_scale=5";
+         "split[a][b];[a]palettegen[palette];[b][palette]paletteuse=dither=none";
 }
 
 /// Left alone, ffmpeg converts with the matrix of BT.601 whatever the tags say. Up to version 6 it takes the

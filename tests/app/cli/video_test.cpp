@@ -92,6 +92,15 @@ TEST_F(Video, TakesOddSizesAndTransparency) {
   report(turning("--size 1x1 -o a.mp4 -o a.webm -o a.gif"));
 }
 
+TEST_F(Video, AGifKeepsAWhiteBackgroundWhiteBesideASoftShadow) {
+  report(turning("--size 96x64 --look product --background 1,1,1 --eye 0,3,6 -o a.gif -o 'a#.png'"));
+  const Image8 frame = video_frames(folder.path() / "a.gif").at(1);
+  const Image8 wanted = png(1);
+  constexpr Rgba8 kWhite{255, 255, 255, 255};
+  EXPECT_GT(std::ranges::count(wanted.pixels, kWhite), 1000);
+  EXPECT_GE(std::ranges::count(frame.pixels, kWhite), std::ranges::count(wanted.pixels, kWhite));
+}
+
 TEST_F(Video, AnyNameIsJustAName) {
   const std::string name = "-i a:b %03d #1 $(x) \"caf\xc3\xa9\".MP4";
   report(turning("--size 16x16 --frames 1:3 '--output=" + name + "'"));
@@ -119,6 +128,12 @@ TEST_F(Video, WhatCannotWorkIsSaidBeforeTheModelIsRead) {
 
 TEST_F(Video, AFailureKeepsTheOlderFile) {
   folder.write("a.mp4", "older");
+  // Unlike expect_failure(), it allows the progress bar of a slow machine.
+  const auto expect_stop = [this](const std::string& arguments, const std::string& cause) {
+    const Outcome outcome = run(arguments);
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_NE(outcome.err.find(cause), std::string::npos) << outcome.err;
+  };
   const std::string command = turning("--size 400x300 --spp 1 -o a.mp4");
   const std::string has_encoder = "case \"$*\" in *-encoders) echo ' libx264 '; exit;; esac; ";
   for (const auto& [script, cause] : std::vector<std::pair<std::string, std::string>>{
@@ -128,11 +143,10 @@ TEST_F(Video, AFailureKeepsTheOlderFile) {
            {"cat >/dev/null; echo half; exit 3", "status 3"},
            {"kill -9 $$", "signal 9"}}) {
     stand_in(has_encoder + script);
-    expect_failure(command, 1, cause);
+    expect_stop(command, cause);
   }
   limits = "ulimit -f 60;";  // 30 kB: room for ffmpeg's list of encoders
-  expect_failure("render builtin:cornell --size 200x200 --spp 1 --turntable 12 --eye 0,1,0.5 -o a.mp4", 1,
-                 "a.mp4");
+  expect_stop("render builtin:cornell --size 200x200 --spp 1 --turntable 12 --eye 0,1,0.5 -o a.mp4", "a.mp4");
   EXPECT_EQ(read("a.mp4"), "older");
   EXPECT_EQ(files(), (std::set<std::string>{"flag.obj", "a.mp4"}));
 }
