@@ -59,16 +59,13 @@ std::vector<u32> connected_pieces(const kernels::Mesh& mesh) {
   return leaders;
 }
 
-/// By vertex: the box's axis along which its piece is longest, or X if it is about as long that way.
-std::vector<u8> grain_axes(const kernels::Mesh& mesh, const glm::mat3& axes) {
-  constexpr float kClearlyLonger = 1.4F;
+/// By vertex: those of its piece.
+std::vector<Bounds> piece_bounds(const kernels::Mesh& mesh) {
   const std::vector<u32> pieces = connected_pieces(mesh);
   std::vector<Bounds> bounds(pieces.size());
   for (std::size_t i = 0; i < pieces.size(); ++i) bounds[pieces[i]].grow(mesh.positions[i]);
-  std::vector<u8> grains(pieces.size());
-  for (std::size_t i = 0; i < pieces.size(); ++i)
-    grains[i] = static_cast<u8>(longest_axis(axes * bounds[pieces[i]].extent() * vec3(kClearlyLonger, 1, 1)));
-  return grains;
+  for (std::size_t i = 0; i < pieces.size(); ++i) bounds[i] = bounds[pieces[i]];
+  return bounds;
 }
 
 /// By triangle. Smooth normals choose, since they leave fewer islands, unless that would smear the face.
@@ -94,10 +91,14 @@ std::vector<u8> sides_faced(const kernels::Mesh& mesh, const glm::mat3& axes) {
   return sides;
 }
 
-/// Turned a quarter if the grain runs up it.
-BoxSide side_with_grain(int side, int grain) {
-  const BoxSide& upright = kBoxSides[side];
-  return grain > 0 && upright.up[grain] != 0 ? BoxSide{upright.up, -upright.right} : upright;
+/// For a piece of this extent. Two walls are mirrored, so that around a round piece each meets the next as
+/// book-matched veneers do.
+BoxSide side_with_grain(int index, vec3 extent) {
+  constexpr float kClearlyLonger = 1.4F;
+  BoxSide side = kBoxSides[index];
+  if (index < 2) side.right = -side.right;
+  const int grain = longest_axis(extent * vec3(kClearlyLonger, 1, 1));
+  return side.up[grain] != 0 ? BoxSide{side.up, -side.right} : side;
 }
 
 }  // namespace
@@ -122,8 +123,7 @@ kernels::Mesh box_projected(const kernels::Mesh& mesh, const BoxProjection& box)
   Bounds bounds;
   for (const vec3 position : mesh.positions) bounds.grow(position);
   const glm::mat3& axes = box.axes;
-  const std::vector<u8> grains =
-      box.grained ? grain_axes(mesh, axes) : std::vector<u8>(mesh.positions.size());
+  const std::vector<Bounds> pieces = box.grained ? piece_bounds(mesh) : std::vector<Bounds>();
   const std::vector<u8> sides = sides_faced(mesh, axes);
 
   // A vertex has a copy for each side that its triangles face.
@@ -149,11 +149,17 @@ kernels::Mesh box_projected(const kernels::Mesh& mesh, const BoxProjection& box)
   for (kernels::MorphTarget& target : result.targets) target.uvs[box.uv_set].clear();
   if (box.tangents) io::clear_tangents(result);
   const glm::dmat3 to_mesh = inverse(glm::dmat3(axes));
-  const float handedness = determinant(to_mesh) < 0 ? -1 : 1;
+  const bool mirrored = determinant(to_mesh) < 0;
   for (std::size_t i = 0; i < originals.size(); ++i) {
-    const BoxSide side = side_with_grain(copy_sides[i], grains[originals[i]]);
-    const vec3 point = axes * (result.positions[i] - bounds.centre());
-    result.uvs[box.uv_set].push_back(0.5F + vec2(dot(point, side.right), -dot(point, side.up)) / box.span);
+    const Bounds& piece = box.grained ? pieces[originals[i]] : bounds;
+    const BoxSide side =
+        box.grained ? side_with_grain(copy_sides[i], axes * piece.extent()) : kBoxSides[copy_sides[i]];
+    const vec3 point = axes * (result.positions[i] - piece.centre());
+    // Pieces of one shape are cut from different places.
+    const vec3 place = axes * (piece.centre() - bounds.centre());
+    const vec2 uv(dot(point, side.right) + place.x + place.y, place.z - dot(point, side.up));
+    result.uvs[box.uv_set].push_back(0.5F + uv / box.span);
+    const float handedness = mirrored != (box.grained && copy_sides[i] < 2) ? -1 : 1;
     if (!box.tangents) continue;
     // Along the surface, where V does not change.
     const vec3 normal = result.normals.empty() ? vec3(0) : result.normals[i];

@@ -2,6 +2,7 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <gmock/gmock.h>
 
+#include "app/io/builtin/parts.h"
 #include "app/render/box_projection.h"
 #include "tests/app/render/textured_scene.h"
 #include "tests/support/shapes.h"
@@ -113,6 +114,22 @@ TEST(Texturing, AGrainRunsAlongEachPieceOfAMesh) {
     }
   }
   EXPECT_EQ(long_edges, 3 * 8);
+}
+
+TEST(Texturing, APatternRunsOnAroundARoundPieceAndItsTangentsFollow) {
+  const std::vector<vec2> wall = {{1, 0}, {1, 1}};
+  const kernels::Mesh drum =
+      box_projected(io::builtin::smoothed(io::builtin::lathe(wall, 16)), {.tangents = true, .grained = true});
+  const std::vector<vec2>& uvs = drum.uvs[0];
+  for (std::size_t a = 0; a < uvs.size(); ++a) {
+    for (std::size_t b = 0; b < a; ++b)
+      EXPECT_TRUE(drum.positions[a] != drum.positions[b] || distance(uvs[a], uvs[b]) < 1e-5F);
+    EXPECT_GT(drum.tangents[a].w * cross(drum.normals[a], vec3(drum.tangents[a])).y, 0.99F);
+  }
+  for (const uvec3 t : drum.triangles)
+    EXPECT_GT(
+        dot(vec3(drum.tangents[t.x]), drum.positions[t.y] - drum.positions[t.x]) * (uvs[t.y].x - uvs[t.x].x),
+        -1e-6F);
 }
 
 TEST(MaterialLibrary, EveryPatternMeetsItselfWithoutASeam) {
