@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/core/format.h"
+
 namespace lucida {
 
 std::string without_controls(std::string_view text) {

@@ -117,6 +117,7 @@ TEST_F(ViewerWindow, WalksUpAStepAsFarAsTheWall) {
                                             "v -2 0 3\nv 2 0 3\nv 2 0 0\nv -2 0 0\nv -2 .2 0\nv 2 .2 0\nv 2 "
                                             ".2 -1\nv -2 .2 -1\nv -2 3 -1\nv 2 3 -1\n"
                                             "f 1 2 3 4\nf 4 3 6 5\nf 5 6 7 8\nf 8 7 10 9\n");
+  quality.insert(quality.end(), {"--look", "none"});
   const Words lens = {"--focal-length", "12", "--set", "camera.shift_y=-6"};
   const auto from = [&](const char* eye, const char* target) {
     return rendered(hall, {lens[0], lens[1], lens[2], lens[3], "--eye", eye, "--target", target});
