@@ -143,7 +143,7 @@ TEST_F(ViewerWindow, ALoneModelStartsWithTheProductLook) {
 TEST_F(ViewerWindow, AClickPutsAHighlightThere) {
   const std::string ball = desktop->folder().write("ball.lucida", R"({"lucida": 2, "source": "roof.obj",
     "params": {"env.source": "none", "camera.eye": [0, 0, 8], "camera.target": [0, 0, 0]},
-    "nodes": [{"path": "roof", "own": {"metallic": 1, "roughness": 0.1}}]})");
+    "nodes": [{"path": "roof/roof", "own": {"metallic": 1, "roughness": 0.1}}]})");
   desktop->folder().write(
       "roof.obj", "v -2 -2 -1\nv 0 -2 0\nv 2 -2 -1\nv -2 2 -1\nv 0 2 0\nv 2 2 -1\nf 1 2 5 4\nf 2 3 6 5\n");
   ASSERT_NO_FATAL_FAILURE(start({ball}, {800, 500}));
