@@ -43,7 +43,7 @@ vec3 best_side(const Survey& survey, bool straight_on) {
   if (extent.z < kFlat * std::min(extent.x, extent.y)) return side_at(12 + behind(2), 8);
   if (extent.x < kFlat * std::min(extent.y, extent.z)) return side_at(70 + behind(0), 10);
   if (extent.y < kFlat * std::min(extent.x, extent.z)) return side_at(20, 40);
-  if (straight_on) return side_at(0, 4);
+  if (straight_on && !survey.has_floor) return side_at(0, 4);
   return side_at(extent.z > 1.4F * extent.x ? 50 : extent.x > 2 * extent.z ? 22 : 32, 17);
 }
 

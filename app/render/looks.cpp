@@ -13,8 +13,10 @@ namespace {
 
 /// A 50 mm lens, near enough.
 constexpr double kProductFov = 27;
-/// Beyond this irradiance, a file's own lights would burn out a picture that is exposed for the studio.
-constexpr float kStudioIrradiance = 12;
+/// About what a look's key light gives.
+constexpr double kKeyIrradiance = 2.5;
+/// A white model needs less exposure, or it melts into a light background.
+constexpr double kPaleStops = -0.45;
 
 float own_irradiance(const scene::PosedScene& posed) {
   const Bounds bounds = posed.bounds();
@@ -50,21 +52,22 @@ const ParamValues& look_values(Look look) {
       ParamValues{},
       {{&S::Env::source, string("softboxes")},
        {&S::Background::source, string("0.76,0.77,0.79:0.93,0.93,0.93")},
+       {&S::Ground::shadow, 1.3},
        {&S::Ground::mode, string("shadows")}},
       {{&S::Env::source, string("strips")},
-       {&S::Background::source, string("0.022,0.023,0.027:0.004,0.004,0.005")},
+       {&S::Background::source, string("0.018,0.019,0.022:0.006,0.006,0.007")},
        {&S::Ground::mode, string("glossy")},
-       {&S::Ground::color, vec3(0.012F)}},
+       {&S::Ground::color, vec3(0.035F)}},
       {{&S::Env::source, string("sky")},
        {&S::Env::sun_elevation, 48.0},
        {&S::Env::sun_azimuth, -55.0},
        {&S::Ground::mode, string("backdrop")},
-       {&S::Ground::color, vec3(0.42F, 0.45F, 0.5F)},
-       {&S::Env::strength, 0.85}},
+       {&S::Ground::color, vec3(0.55F, 0.55F, 0.56F)},
+       {&S::Env::strength, 0.8}},
       {{&S::Env::source, string("softboxes")},
        {&S::Render::clay, 0.58},
        {&S::Render::smooth_clay, true},
-       {&S::Background::source, string("0.36,0.37,0.39:0.5,0.5,0.51")},
+       {&S::Background::source, string("0.12,0.125,0.135:0.26,0.26,0.27")},
        {&S::Ground::mode, string("shadows")}}};
   return looks.at(static_cast<std::size_t>(look));
 }
@@ -99,7 +102,14 @@ void apply_look(const scene::PosedScene& posed, float aspect, Params& params) {
     const Survey shape = survey(posed);
     frame_outline(posed, shape, aspect, params);
     params.set(&Settings::Render::cutaway, shape.is_room, Params::kFile);
-    params.set(&Settings::View::auto_exposure, own_irradiance(posed) > kStudioIrradiance, Params::kFile);
+    // A file's own lights come in any brightness, and the look's keep up with them.
+    const double gain = std::clamp(own_irradiance(posed) / kKeyIrradiance, 1.0, 3e4);
+    const double pale = look == Look::kProduct ? glm::smoothstep(0.55F, 0.8F, shape.paleness) : 0;
+    const Param strength = &Settings::Env::strength;
+    params.set_value(strength, gain * std::get<double>(params.value(strength, Params::kFile)), Params::kFile);
+    params.set(&Settings::View::exposure, std::round(100 * (pale * kPaleStops - std::log2(gain))) / 100 + 0.0,
+               Params::kFile);
+    params.set(&Settings::View::auto_exposure, false, Params::kFile);
     params.set(&Settings::View::tone_map, kernels::ToneMap::kNeutral, Params::kFile);
   }
   // The look's own lights are placed for a camera on +Z.

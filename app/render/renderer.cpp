@@ -45,6 +45,7 @@ kernels::Ground ground_from(const Settings& settings) {
   return {.mode = ground.mode,
           .height = static_cast<float>(ground.height),
           .albedo = ground.color,
+          .shadow = static_cast<float>(ground.shadow),
           .reflectance = static_cast<float>(ground.reflectance),
           .roughness = static_cast<float>(ground.roughness),
           .fade = static_cast<float>(fade),

@@ -192,6 +192,8 @@ const Fields<Settings::Ground>& Settings::Ground::fields() {
     d.number(&Ground::height, "ground.height", "Height", -kUnbounded, kUnbounded,
              "Of the ground along +Y, in scene units. It starts at the scene's lowest point.");
     d.color(&Ground::color, "ground.color", "Colour", "The albedo of a floor or backdrop.");
+    d.number(&Ground::shadow, "ground.shadow", "Strength", 0, 3,
+             "Of the shadows that a ground catches; 1 is as on a real floor.");
     d.number(&Ground::reflectance, "ground.reflectance", "Reflection", 0, 1,
              "The share of the light that a glossy floor mirrors, seen from above.");
     d.number(&Ground::roughness, "ground.roughness", "Roughness", 0.04, 1,

@@ -93,6 +93,7 @@ struct Settings {
     kernels::Ground::Mode mode{};
     double height = 0;
     vec3 color{0.6F};
+    double shadow = 1;
     double reflectance = 0.1;
     double roughness = 0.12;
     double fade = -1;

@@ -21,6 +21,8 @@ class Surveyor {
   void add(Id<scene::Node> id, const scene::SphereInstance& sphere) {
     constexpr int kPoints = 64;
     const glm::mat4 world(posed_.world(id));
+    if (max_component(posed_.scene().materials[sphere.material].material.emission) <= 0)
+      standing_.grow(posed_.bounds(id));
     for (int i = 0; i < kPoints; ++i)
       survey_.points.push_back(vec3(world[3]) + sphere.radius * length(vec3(world[0])) *
                                                     sample_cap(lattice_point(i, kPoints), 2));
@@ -32,7 +34,15 @@ class Surveyor {
         posed_.deforms(id) ? deformed_positions(mesh, posed_.deformation(id)) : std::vector<vec3>();
     const std::vector<vec3>& positions = deformed.empty() ? mesh.positions : deformed;
     const glm::dmat4 world = posed_.world(id);
-    const bool single_sided = posed_.scene().materials[instance.material].material.cull_back_faces;
+    const kernels::Material& material = posed_.scene().materials[instance.material].material;
+    const bool single_sided = material.cull_back_faces;
+    const bool patterned = material.has_map(kernels::kBaseColorMap) || !mesh.colors.empty();
+    const double paleness = -max_component(-material.base_color) * (patterned ? 0.3 : 1);
+    const Bounds box = posed_.bounds(id);
+    const bool floor = is_floor(box);
+    has_floor_ |= floor;
+    const bool stands = !floor && max_component(material.emission) <= 0;
+    if (stands) standing_.grow(box);
     const std::size_t stride = mesh.triangles.size() <= whole_ ? 1 : stride_;
     const double weight = std::copysign(0.5 * static_cast<double>(stride), determinant(glm::dmat3(world)));
     for (std::size_t first = 0; first < mesh.triangles.size(); first += stride) {
@@ -47,6 +57,7 @@ class Surveyor {
       const glm::dvec3 area = weight * cross(corners[1] - corners[0], corners[2] - corners[0]);
       facing_ += area;
       area_ += length(area);
+      paleness_ += paleness * length(area);
       if (single_sided && kernels::is_wall(vec3(corners[0]) - survey_.bounds.centre(),
                                            kernels::unit_or_zero(area), 0.5F * survey_.bounds.extent())) {
         (area.y > 0.7 * length(area) ? floors_ : walls_) += length(area);
@@ -56,19 +67,42 @@ class Surveyor {
 
   Survey finish() {
     const glm::dvec3 extent = survey_.bounds.extent();
-    if (area_ > 0) survey_.facing = facing_ / area_;
+    if (area_ > 0) {
+      survey_.facing = facing_ / area_;
+      survey_.paleness = static_cast<float>(paleness_ / area_);
+    }
+    survey_.has_floor = has_floor_ && !standing_.empty() &&
+                        standing_.extent().x * standing_.extent().z < 0.2 * extent.x * extent.z;
+    if (survey_.has_floor) {
+      const vec3 margin(0.01F * standing_.radius());
+      std::erase_if(survey_.points,
+                    [&](vec3 p) { return clamp(p, standing_.lo - margin, standing_.hi + margin) != p; });
+      survey_.bounds = standing_;
+      survey_.facing = vec3(0);
+    }
     const double sides = 2 * extent.y * (extent.x + extent.z);
     survey_.is_room = walls_ > 0.3 * sides && walls_ + floors_ > 0.3 * (sides + 2 * extent.x * extent.z);
     return std::move(survey_);
   }
 
  private:
+  bool is_floor(const Bounds& box) const {
+    const vec3 whole = survey_.bounds.extent();
+    const vec3 own = box.extent();
+    return own.x > 0.9F * whole.x && own.z > 0.9F * whole.z &&
+           box.hi.y - survey_.bounds.lo.y < 0.01F * std::min(own.x, own.z);
+  }
+
   const scene::PosedScene& posed_;
   std::size_t stride_;
   std::size_t whole_;
   Survey survey_;
   glm::dvec3 facing_{0};
   double area_ = 0;
+  double paleness_ = 0;
+  bool has_floor_ = false;
+  /// Of all but floors and lamps.
+  Bounds standing_;
   double walls_ = 0;
   double floors_ = 0;
 };

@@ -13,6 +13,11 @@ struct Survey {
   std::vector<vec3> points;
   /// The mean normal by area, which is short for a closed surface.
   vec3 facing{0};
+  /// The mean by area of the darkest channel of its colours, with textures counting as mid-tones.
+  float paleness = 0;
+  /// Things stand on a floor of its own that is much wider than they are. Then `bounds` and `points` are
+  /// theirs.
+  bool has_floor = false;
   /// Single-sided walls that face inwards cover much of its box.
   bool is_room = false;
 };

@@ -27,7 +27,9 @@ struct Separate {
   LUCIDA_HD void operator()(std::size_t i) const {
     const Demodulated pixel = film[i];
     const Aovs aov = film.film.aovs[i];
-    lights.set(i, {pixel.light, pixel.variance() / glm::max(aov.samples - 1, 1.0F)});
+    // A shadow has no detail that its variance would hide, and a light filter leaves its penumbra ragged.
+    const float boldness = pixel.depth < 0 ? 6 : 1;
+    lights.set(i, {pixel.light, boldness * pixel.variance() / glm::max(aov.samples - 1, 1.0F)});
     shapes.set(i, {aov.normal, pixel.depth});
     samples[i] = aov.samples;
     most_variances[i] = 8 * sqr(film.regional_limit(i));

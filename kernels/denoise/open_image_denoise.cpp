@@ -1,5 +1,8 @@
 #include "kernels/denoise/open_image_denoise.h"
 
+#include <algorithm>
+#include <ranges>
+
 #include "kernels/denoise/network.h"
 
 namespace lucida::kernels {
@@ -17,17 +20,28 @@ void OpenImageDenoise::reserve(ivec2 size, bool transparent) {
   if (network_) network_->reserve(size);
 }
 
-View<const vec4> OpenImageDenoise::run(const FilmView& film, Progress* progress) {
-  if (progress != nullptr) progress->report(0);
-  // The network leaves alpha alone, and would lay a faint haze over the open ground if it were given it.
-  const View<const vec4> alpha = film.transparent ? shadows_.run(device_, film) : film.pixels;
-  reserve(film.size);
+void OpenImageDenoise::filter(const FilmView& film, View<const vec4> alpha, Progress* progress) {
   const View<vec4> picture{picture_.data(), film.pixels.size};
   if (network_) {
     network_->run(film, alpha, picture);
   } else {
     library_.run(film, alpha, picture, progress);
   }
+}
+
+View<const vec4> OpenImageDenoise::run(const FilmView& film, Progress* progress) {
+  if (progress != nullptr) progress->report(0);
+  reserve(film.size);
+  const View<const vec4> picture{picture_.data(), film.pixels.size};
+  View<const vec4> alpha = film.pixels;
+  // On a GPU, waiting for the answer would cost more than the network does.
+  const auto is_shadow = [&film](std::size_t i) { return film.is_shadow(i); };
+  if (film.transparent &&
+      (network_ || std::ranges::any_of(std::views::iota(std::size_t{0}, picture.size), is_shadow))) {
+    filter(shadows_.of(device_, film), alpha, progress);
+    alpha = shadows_.alpha(device_, film, picture);
+  }
+  filter(film, alpha, progress);
   if (progress != nullptr) progress->report(1);
   return picture;
 }

@@ -4,8 +4,8 @@
 
 #include <memory>
 
-#include "kernels/denoise/denoiser.h"
 #include "kernels/denoise/oidn_library.h"
+#include "kernels/denoise/shadow_film.h"
 
 namespace lucida::kernels {
 
@@ -20,7 +20,7 @@ class OpenImageDenoise {
   ~OpenImageDenoise();
 
   /// Takes the memory for pictures of this size now: 16 bytes a pixel, and on a GPU at most 256 MiB more, or
-  /// less if that is all there is. A transparent one needs a Denoiser's too.
+  /// less if that is all there is. A transparent one needs a ShadowFilm's too.
   void reserve(ivec2 size, bool transparent = false);
 
   /// The result depends on this film alone, and is valid until the next call. On a GPU the work is only
@@ -28,13 +28,14 @@ class OpenImageDenoise {
   View<const vec4> run(const FilmView& film, Progress* progress = nullptr);
 
  private:
+  void filter(const FilmView& film, View<const vec4> alpha, Progress* progress);
+
   Device device_;
   OidnLibrary library_;
   /// Null on the CPU.
   std::unique_ptr<unet::Network> network_;
   Buffer<vec4> picture_;
-  /// Smooths the shadows in a transparent picture's alpha.
-  Denoiser shadows_;
+  ShadowFilm shadows_;
 };
 
 }  // namespace lucida::kernels

@@ -20,6 +20,13 @@ LUCIDA_HD bool may_scatter(const IntegratorSettings& settings, const PathState& 
   return path.bounce < settings.max_bounces;
 }
 
+/// Photons are too coarse for a coat's reflections, which are left to camera paths.
+LUCIDA_HD const Lambertian& photon_receiver(const Lacquered& lacquered) { return lacquered.base(); }
+template <class Receiving>
+LUCIDA_HD const Receiving& photon_receiver(const Receiving& receiver) {
+  return receiver;
+}
+
 /// A scattering event of any kind: photons, next-event estimation, the next ray, and Russian roulette. The
 /// first two see the scatterer as `receiver`.
 template <Features kFeatures, bool kPhotons, class Scatterer, class Receiving, class Glinting, class Site>
@@ -30,8 +37,8 @@ LUCIDA_HD void scatter(const RenderView& view, PathState& path, const Scatterer&
   const bool relays = kPhotons && lobe.mirror_like() && path.optics.anchor > 0;
   float anchor = 0;
   if (kPhotons && !relays && lobe.steradians > 0 && receiver.spreads()) {
-    result.emitted +=
-        clamp_indirect(view.settings, path.throughput * gather_photons(view, path, receiver, site), 2);
+    result.emitted += clamp_indirect(
+        view.settings, path.throughput * gather_photons(view, path, photon_receiver(receiver), site), 2);
     anchor = gathering_etendue(view.photons.grid, site.position(), site.normal, lobe);
   }
 
@@ -183,6 +190,8 @@ LUCIDA_HD void shade_matte(const RenderView& view, PathState& path, const Instan
     site.hemisphere = lit_hemisphere(view, matte.normal);
     const Lacquered lacquered(matte, wo, coat, ground.roughness);
     scatter<kFeatures, kPhotons>(view, path, lacquered, lacquered, NoGlints{}, site, {}, out.record, result);
+    if (kPhotons && coat > 0 && lacquered.picks_coat(path.draw(Draw::kDirection)))
+      path.optics = {.other_solids = path.optics.other_solids};
     if (catches_shadows) subtract_open_light(view, path, result);
   }
 }

@@ -23,6 +23,8 @@ struct Ground {
   float height = 0;
   /// Of all but the ground that catches shadows.
   vec3 albedo{0.6F};
+  /// Multiplies the difference that the scene makes to a ground that catches shadows.
+  float shadow = 1;
   /// The glossy coat's reflectance seen from above, and its roughness.
   float reflectance = 0;
   float roughness = 0;

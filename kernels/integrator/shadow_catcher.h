@@ -23,7 +23,7 @@ LUCIDA_HD vec3 show_background(const RenderView& view, const PathState& path, ve
       max_component(open) > 0 ? background / glm::max(open, 1e-3F * max_component(open)) : vec3(0);
   result.emitted = weighted_emission(view.settings, path, background, 0, path.bounce);
   if (clear) result.alpha = kShadowAlpha;
-  return clear ? albedo : glm::min(albedo, 1.0F);
+  return view.settings.ground.shadow * (clear ? albedo : glm::min(albedo, 1.0F));
 }
 
 /// Once the path has scattered there, takes away what its two rays would find with no scene.

@@ -107,10 +107,10 @@ ImageF strips() {
       return soft_box(direction, direction_at(elevation, azimuth), half_angles);
     };
     const float room =
-        glm::mix(0.015F, 0.08F, glm::smoothstep(-0.4F, 0.9F, direction.z + 0.5F * direction.y));
+        glm::mix(0.025F, 0.12F, glm::smoothstep(-0.4F, 0.9F, direction.z + 0.5F * direction.y));
     return room + vec3(6.6F, 6.3F, 5.8F) * box(36, -48, {18, 16}) + vec3(3.0F) * box(80, 0, {30, 10}) +
-           vec3(0.7F) * box(15, 45, {12, 24}) + vec3(9.0F, 9.6F, 11.0F) * box(24, 118, {5, 28}) +
-           vec3(6.0F) * box(24, -122, {4, 28});
+           vec3(0.5F) * box(48, 180, {45, 16}) + vec3(0.7F) * box(15, 45, {12, 24}) +
+           vec3(9.0F, 9.6F, 11.0F) * box(24, 118, {5, 28}) + vec3(6.0F) * box(24, -122, {4, 28});
   });
 }
 

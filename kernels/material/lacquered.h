@@ -24,16 +24,22 @@ class Lacquered {
     return {matte.value + coat_ * pdf * ggx_.masking(in), glm::mix(matte.pdf, pdf, coat_probability())};
   }
 
+  LUCIDA_HD const Lambertian& base() const { return base_; }
+  /// sample() takes the coat for these numbers.
+  LUCIDA_HD bool picks_coat(vec2 u) const { return coat_ > 0 && u.x < coat_probability(); }
+
+  /// The weight is that of the layer it picks, so that a caller can treat the two apart.
   LUCIDA_HD ScatterSample sample(vec2 u) const {
     if (!(coat_ > 0)) return base_.sample(u);
     const Frame frame = Frame::around(base_.normal);
     const vec3 out = frame.to_local(wo_);
-    const vec3 wi =
-        frame.to_world(choose(coat_probability(), u.x) ? mirrored(out, ggx_.sample_visible(out, u))
-                                                       : sample_cosine_hemisphere(u));
-    const Scattering scattering = evaluate(wi);
-    return scattering.pdf > 0 ? ScatterSample{wi, scattering.value / scattering.pdf, scattering.pdf}
-                              : ScatterSample{};
+    const float probability = coat_probability();
+    const bool coated = choose(probability, u.x);
+    const vec3 in = coated ? mirrored(out, ggx_.sample_visible(out, u)) : sample_cosine_hemisphere(u);
+    if (!(in.z > 0)) return {};
+    const vec3 wi = frame.to_world(in);
+    return {wi, coated ? vec3(coat_ * ggx_.masking(in) / probability) : base_.albedo / (1 - probability),
+            evaluate(wi).pdf};
   }
 
  private:

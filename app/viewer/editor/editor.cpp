@@ -131,7 +131,7 @@ void Editor::draw_ground() {
   const kernels::Ground::Mode mode = params[&Ground::mode];
   if (mode == kOff) return;
   draw_param_row(params, &Ground::height, state_->context.length_step());
-  if (mode != kShadows) draw_param_row(params, &Ground::color);
+  draw_param_row(params, mode == kShadows ? Param(&Ground::shadow) : &Ground::color);
   if (mode == kGlossy) {
     draw_param_row(params, &Ground::reflectance);
     draw_param_row(params, &Ground::roughness);

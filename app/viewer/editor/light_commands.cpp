@@ -36,7 +36,7 @@ void add_and_select(EditorContext& context, const scene::Light& light) {
   Params& params = context.params();
   const render::Look look = params[&render::Settings::Scene::look];
   if (look == render::Look::kProduct && !params.is_set(&Env::source) && !params.is_set(&Env::strength))
-    params.set(&Env::strength, kFillStrength);
+    context.set_param(&Env::strength, kFillStrength * params[&Env::strength]);
   context.selection.select(add_light(context.scene(), context.posed(), light));
 }
 

@@ -65,6 +65,16 @@ TEST(Looks, ATurntableKeepsEverySideInThePicture) {
   EXPECT_NEAR(most, 0.84F, 0.02F);
 }
 
+TEST(Looks, AWideFloorIsNoPartOfTheOutline) {
+  SceneBuilder builder;
+  const kernels::Mesh crate = cuboid({2, 0, 2}, {3, 1, 3});
+  builder.add(crate, matte(0.5F));
+  builder.add(quad({}, {50, 0, 0}, {0, 0, -50}), matte(0.5F));
+  const Bounds seen =
+      outline_in_picture(crate.positions, camera_from(under_look(builder.scene, Look::kProduct)), {90, 90});
+  EXPECT_NEAR(max_component(seen.hi), 0.84F, 0.01F);
+}
+
 TEST(Looks, TheUsersValuesOutrankThem) {
   SceneBuilder builder;
   builder.add_sphere({}, 1, matte(0.5F));

@@ -66,6 +66,8 @@ TEST_P(GroundPlane, OverATransparentBackgroundTheShadowIsAlpha) {
   const vec4 shadow = mean_with_alpha(stage.render(device, 1024));
   EXPECT_EQ(vec3(shadow), vec3(0));
   EXPECT_NEAR(shadow.w, 0.25F, 0.003F);
+  stage.settings.ground.shadow = 2;
+  EXPECT_NEAR(mean_with_alpha(stage.render(device, 1024)).w, 0.5F, 0.006F);
 }
 
 TEST_P(GroundPlane, ALampLeavesAlphaAlone) {
