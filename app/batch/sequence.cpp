@@ -6,6 +6,7 @@
 #include "app/batch/turntable.h"
 #include "app/project/inputs.h"
 #include "app/project/view_move.h"
+#include "app/render/looks.h"
 #include "app/render/scene_defaults.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
@@ -42,9 +43,8 @@ Frames::Frames(const Sequence& sequence, const project::Document& document, std:
   render::apply_scene_defaults(
       posed_, static_cast<float>(document.size.x) / static_cast<float>(document.size.y), still_);
   if (!sequence.views.empty()) {
-    // A look turns its lights to the camera, but all the views are of one set.
-    still_.pin(&render::Settings::Env::rotation);
     apply_view(sequence.views[take], still_);
+    render::turn_lights_to_camera(still_);
   }
   common_ = still_;
   if (sequence.still()) return;
@@ -93,6 +93,7 @@ Frames::Frame Frames::at(int frame) {
     // A loop's last frame leads into its first.
     const int steps = sequence_.tour_loops ? count_ : std::max(count_ - 1, 1);
     apply_move(sequence_.views, 1.0 * frame / steps, params, sequence_.tour_loops);
+    render::turn_lights_to_camera(params);
   }
   if (sequence_.turntable_frames == 0) return shot;
 

@@ -52,7 +52,7 @@ const ParamValues& look_values(Look look) {
       ParamValues{},
       {{&S::Env::source, string("softboxes")},
        {&S::Background::source, string("0.76,0.77,0.79:0.93,0.93,0.93")},
-       {&S::Ground::shadow, 1.3},
+       {&S::Ground::shadow, 1.12},
        {&S::Ground::mode, string("shadows")}},
       {{&S::Env::source, string("strips")},
        {&S::Background::source, string("0.018,0.019,0.022:0.006,0.006,0.007")},
@@ -111,11 +111,19 @@ void apply_look(const scene::PosedScene& posed, float aspect, Params& params) {
                Params::kFile);
     params.set(&Settings::View::auto_exposure, false, Params::kFile);
     params.set(&Settings::View::tone_map, kernels::ToneMap::kNeutral, Params::kFile);
+    params.set(&Settings::Env::rotation, 0.0, Params::kFile);
+    turn_lights_to_camera(params);
   }
-  // The look's own lights are placed for a camera on +Z.
-  const vec3 side = params[&Settings::Camera::eye] - params[&Settings::Camera::target];
-  if (!params.is_set(&Settings::Env::source) && is_finite(side))
-    params.set(&Settings::Env::rotation, std::round(glm::degrees(std::atan2(side.x, side.z))), Params::kFile);
+}
+
+void turn_lights_to_camera(Params& params) {
+  const Param rotation = &Settings::Env::rotation;
+  if (!params.values(Params::kFile).contains(rotation) || params.is_set(&Settings::Env::source)) return;
+  // They are made for a camera on +Z.
+  const glm::dvec3 side = params[&Settings::Camera::eye] - params[&Settings::Camera::target];
+  params.set_value(rotation,
+                   clamped(*rotation, std::round(100 * glm::degrees(std::atan2(side.x, side.z))) / 100 + 0.0),
+                   Params::kFile);
 }
 
 }  // namespace lucida::render

@@ -22,5 +22,8 @@ bool is_staged(const scene::PosedScene& posed);
 
 /// The last part of apply_scene_defaults().
 void apply_look(const scene::PosedScene& posed, float aspect, Params& params);
+/// Call when the camera has moved. A look's own environment keeps its place beside the camera, so that every
+/// side is lit alike and no rim light ends up mirrored in the floor.
+void turn_lights_to_camera(Params& params);
 
 }  // namespace lucida::render

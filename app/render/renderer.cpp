@@ -23,11 +23,15 @@ bool needs_aovs(const Settings& settings) {
 
 Change change_between(Settings before, const Settings& after) {
   if (invalidated(before, after) < Invalidates::kAccumulation) return Change::kNothing;
+  // A look's environment turns with the camera, which is like turning the model under it.
+  const bool turned = before.camera.eye != after.camera.eye &&
+                      std::exchange(before.env.rotation, after.env.rotation) != after.env.rotation;
   before.camera = after.camera;
   before.scene = after.scene;
   before.render.seed = after.render.seed;
   before.render.first_sample = after.render.first_sample;
-  return invalidated(before, after) < Invalidates::kAccumulation ? Change::kView : Change::kLight;
+  if (invalidated(before, after) >= Invalidates::kAccumulation) return Change::kLight;
+  return turned ? Change::kPose : Change::kView;
 }
 
 kernels::QueueMemory queue_memory(const Settings& settings, ivec2 size) {

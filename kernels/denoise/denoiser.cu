@@ -28,7 +28,7 @@ struct Separate {
     const Demodulated pixel = film[i];
     const Aovs aov = film.film.aovs[i];
     // A shadow has no detail that its variance would hide, and a light filter leaves its penumbra ragged.
-    const float boldness = pixel.depth < 0 ? 6 : 1;
+    const float boldness = pixel.depth < 0 ? 3 : 1;
     lights.set(i, {pixel.light, boldness * pixel.variance() / glm::max(aov.samples - 1, 1.0F)});
     shapes.set(i, {aov.normal, pixel.depth});
     samples[i] = aov.samples;

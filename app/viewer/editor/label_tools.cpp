@@ -74,18 +74,17 @@ void take_dropped_picture(EditorContext& context, const Region& picture) {
   const std::optional<DroppedPicture> dropped = context.pictures.take_drop(picture);
   if (!dropped) return;
   const dvec2 pixel(dropped->at.x - picture.min.x, dropped->at.y - picture.min.y);
-  ask_surface(
-      context, pixel + 0.5, [&context, drop = *dropped](const std::optional<scene::SurfacePoint>& found) {
-        if (!found)
-          return context.session.report("There is no object there. Drop the picture on one to make a label.");
-        context.pictures.read(drop.path,
-                              [&context, point = *found, shift = drop.shift](const std::string& path) {
-                                if (!shift) return stick_label(context, point, path);
-                                put_picture(context.scene(), {&point.node, 1}, kernels::kBaseColorMap, path);
-                                if (context.scene().nodes.find(point.node) != nullptr)
-                                  context.selection.select(point.node);
-                              });
-      });
+  ask_surface(context, pixel + 0.5,
+              [&context, drop = *dropped](const std::optional<scene::SurfacePoint>& found) {
+                if (!found) return context.set_param(&render::Settings::Background::source, drop.path);
+                context.pictures.read(
+                    drop.path, [&context, point = *found, shift = drop.shift](const std::string& path) {
+                      if (!shift) return stick_label(context, point, path);
+                      put_picture(context.scene(), {&point.node, 1}, kernels::kBaseColorMap, path);
+                      if (context.scene().nodes.find(point.node) != nullptr)
+                        context.selection.select(point.node);
+                    });
+              });
 }
 
 void browse_for_label(EditorContext& context) {

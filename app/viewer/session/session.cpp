@@ -4,6 +4,7 @@
 
 #include "app/project/portable.h"
 #include "app/project/project_file.h"
+#include "app/render/looks.h"
 #include "app/render/scene_defaults.h"
 
 namespace lucida::viewer {
@@ -189,6 +190,7 @@ std::optional<Edit> Session::update(ivec2 picture_size, bool unfinished) {
     request_loads();
     if (loaded()) follow_look();
     if (loaded()) follow_camera();
+    render::turn_lights_to_camera(params());
     if (loaded() && !unfinished) follow_ground();
     if (scene().nodes != submitted_.scene.nodes)
       std::erase_if(selection_, [this](Id<scene::Node> id) { return scene().nodes.find(id) == nullptr; });

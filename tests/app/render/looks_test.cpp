@@ -88,6 +88,18 @@ TEST(Looks, TheUsersValuesOutrankThem) {
   EXPECT_EQ(settings.ground.mode, kernels::Ground::Mode::kGlossy);
 }
 
+TEST(Looks, TheirLightsTurnWithTheCamera) {
+  SceneBuilder builder;
+  builder.add_sphere({}, 1, matte(0.5F));
+  for (const Look look : {Look::kNone, Look::kDark}) {
+    Params params = under_look(builder.scene, look);
+    params.set(&Settings::Camera::eye, {-4, 1, 0});
+    params.set(&Settings::Camera::target, {0, 0, 0});
+    turn_lights_to_camera(params);
+    EXPECT_EQ(params[&Settings::Env::rotation], look == Look::kNone ? 0 : -90);
+  }
+}
+
 TEST(Looks, TheProductLookLeavesAStagedSceneAlone) {
   const scene::Scene cornell = io::builtin_scene("cornell");
   EXPECT_EQ(under_look(cornell, Look::kProduct).values(Params::kFile),

@@ -2,8 +2,13 @@
 //
 // The shot is small enough for two cores, unless LUCIDA_JOB_MODEL and LUCIDA_JOB_SECOND name two models: then
 // it runs on the best device in a 1920x1080 window.
+#include <set>
+
+#include "app/base/file_bytes.h"
 #include "app/io/image/image_io.h"
+#include "kernels/core/bounds.h"
 #include "tests/app/viewer/window/viewer_window.h"
+#include "tests/support/files.h"
 
 namespace lucida::viewer {
 namespace {
@@ -23,7 +28,7 @@ int green_pixels(const Image8& image) {
 }
 
 TEST_F(ViewerWindow, BuildsAShotOfTwoModelsAndExportsBothViews) {
-  constexpr ivec2 kWhiteBackground{45, 228};
+  constexpr ivec2 kWhiteBelowTheTabs{45, 129};
   constexpr ivec2 kAddLight{kPanelEnd + 255, 47};
   const char* given = std::getenv("LUCIDA_JOB_MODEL");
   const char* other = std::getenv("LUCIDA_JOB_SECOND");
@@ -51,13 +56,15 @@ TEST_F(ViewerWindow, BuildsAShotOfTwoModelsAndExportsBothViews) {
   ASSERT_TRUE(corner_is(215, 240));
   keep_screen("shot-0-start");
 
-  click(kWhiteBackground);
+  // A file with variants has a row more above them.
+  const int tabs = screen().at(30, 99).r > 200 ? 99 : 126;
+  click(kWhiteBelowTheTabs + ivec2(0, tabs));
   ASSERT_TRUE(corner_is(255, 255));
   drop({second});
   ASSERT_TRUE(shows_a_dialog());
   xdotool({"key", "Return"});
   // The panel turns to the page of objects once the model is there, and selected.
-  ASSERT_TRUE(eventually([&] { return screen().at(92, 99).r > 200; }, kGlance));
+  ASSERT_TRUE(eventually([&] { return screen().at(92, tabs).r > 200; }, kGlance));
   xdotool({"key", "n", "sleep", "0.5"});
   keep_screen("shot-1-two");
   drop_at({folder() / "badge.png"}, in_picture(0.28F, full ? 0.42F : 0.5F));
@@ -138,6 +145,66 @@ TEST_F(ViewerWindow, ALoneModelStartsWithTheProductLook) {
       },
       kGlance));
   EXPECT_EQ(quit()["unsaved"], false);
+}
+
+/// Every seventh, or with LUCIDA_SCREENS all. The whole scenes bring their own cameras.
+std::vector<fs::path> real_models() {
+  std::set<fs::path> all;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(data_folder())) {
+    const fs::path& path = entry.path();
+    const std::set<std::string> kinds = {".gltf", ".glb", ".obj", ".ply", ".stl"};
+    const bool whole_scene =
+        path.extension() == ".gltf" && path.parent_path().parent_path().filename() == "scenes";
+    if (kinds.contains(extension_of(path)) && !whole_scene) all.insert(path);
+  }
+  std::vector<fs::path> some;
+  int count = 0;
+  for (const fs::path& path : all) {
+    if (count++ % 7 == 0 || std::getenv("LUCIDA_SCREENS") != nullptr) some.push_back(path);
+  }
+  return some;
+}
+
+/// Something spans most of the picture, on a light background that is clear along the top.
+bool is_product_shot(const Image8& seen) {
+  Bounds model;
+  for (int y = 0; y < seen.size.y; ++y) {
+    for (int x = 0; x < seen.size.x; ++x) {
+      const Rgba8 p = seen.at(x, y);
+      const Rgba8 edge = seen.at(0, y);
+      if (length(vec3(p.r - edge.r, p.g - edge.g, p.b - edge.b)) > 16)
+        model.grow(vec3(vec2(x, y) / vec2(seen.size), 0));
+    }
+  }
+  return std::abs(seen.at(0, 0).g - 227) < 3 && model.lo.y > 0.05F && max_component(model.extent()) > 0.7F;
+}
+
+TEST_F(ViewerWindow, RealModelsOpenAsProductShots) {
+  LUCIDA_SKIP_WITHOUT_DATA();
+  device = "auto";
+  quality = {"--spp", "2"};
+  ASSERT_NO_FATAL_FAILURE(start({"builtin:cornell"}));
+  xdotool({"key", "h"});
+  int number = 0;
+  for (const fs::path& model : real_models()) {
+    open(model);
+    ASSERT_TRUE(titled(model.filename()));
+    EXPECT_TRUE(eventually([this] { return is_product_shot(screen()); }, kGlance)) << model;
+    keep_screen("model-" + std::to_string(number++));
+  }
+  EXPECT_EQ(quit()["error"], "");
+}
+
+TEST_F(ViewerWindow, APictureThatIsDroppedBesideTheModelGoesBehindIt) {
+  desktop->folder().write("crate.obj", kCrate);
+  io::write_image(folder() / "plate.png", Image8({8, 8}, {200, 30, 90, 255}));
+  ASSERT_NO_FATAL_FAILURE(start({"crate.obj"}, {800, 680}));
+  const auto is_behind = [this] {
+    drop_at({folder() / "plate.png"}, {780, 100});
+    xdotool({"sleep", "1"});
+    return screen().at(790, 110) == Rgba8{200, 30, 90, 255};
+  };
+  EXPECT_TRUE(eventually(is_behind, kGlance));
 }
 
 TEST_F(ViewerWindow, AClickPutsAHighlightThere) {
