@@ -64,7 +64,8 @@ Frames::Frames(const Sequence& sequence, const project::Document& document, std:
   }
   if (sequence.animates) {
     common_.pin(&render::Settings::Ground::height);
-    common_.pin(&render::Settings::Env::source);
+    if (common_[&render::Settings::Scene::look] == render::Look::kNone)
+      common_.pin(&render::Settings::Env::source);
     common_.pin(&render::Settings::View::auto_exposure);
     common_.pin(&render::Settings::View::tone_map);
     follows_camera_ = in_file && !by_user;

@@ -1,5 +1,7 @@
 #include "app/render/background.h"
 
+#include <algorithm>
+#include <cctype>
 #include <charconv>
 
 #include "app/io/image/image_io.h"
@@ -11,8 +13,9 @@ namespace lucida::render {
 namespace {
 
 bool shows_environment(std::string_view source) {
+  const auto lower = [](unsigned char c) { return std::tolower(c); };
   source = stripped(source);
-  return source.empty() || source == kEnvironmentBackground;
+  return source.empty() || std::ranges::equal(source, std::string_view(kEnvironmentBackground), {}, lower);
 }
 
 std::optional<vec3> parse_color(std::string_view text) {
@@ -60,7 +63,9 @@ bool has_clear_film(const Settings& settings) {
 std::shared_ptr<const kernels::Plate> load_plate(const Settings& settings) {
   const std::string& source = settings.background.source;
   if (settings.render.transparent || shows_environment(source)) return nullptr;
-  if (is_background_path(source))
+  // A word such as "white" was hardly meant as a file.
+  if (is_background_path(source) &&
+      (std::filesystem::path(source).has_extension() || std::filesystem::exists(source)))
     return std::make_shared<const kernels::Plate>(kernels::Gradient{}, io::read_environment(source));
   const std::optional<kernels::Gradient> gradient = parse_gradient(source);
   if (!gradient) {

@@ -63,7 +63,7 @@ kernels::AnalyticLight analytic_light(const scene::Light& light, vec3 intensity)
 
 void DeviceScene::sync(const scene::Scene& scene, const scene::Time& time, kernels::Origin origin) {
   const bool same_scene = std::exchange(synced_, true) && scene == posed_.scene();
-  if (same_scene && time == posed_.time()) return;
+  if (same_scene && time == posed_.time() && !rescaled_) return;
   const DeviceMaterials::Changes materials = materials_.sync(posed_.scene(), scene);
   const Table<scene::NamedMaterial> earlier = posed_.scene().materials;
   const bool new_pictures = scene.pictures != posed_.scene().pictures;
@@ -80,6 +80,7 @@ void DeviceScene::sync(const scene::Scene& scene, const scene::Time& time, kerne
   if (!same_scene || origin == kernels::Origin::kFollow)
     std::ranges::copy(solids_.arrange(), std::back_inserter(changed));
   labels_.update(posed_, changed, materials_);
+  if (std::exchange(rescaled_, false)) std::ranges::copy(posed_.lights(), std::back_inserter(changed));
   for (const Id<scene::Node> id : changed) sync_node(id);
   if (materials.emission) lights_.invalidate();
   if (geometry_.commit(origin) || materials.textures) lights_.forget_colors();
@@ -95,7 +96,6 @@ void DeviceScene::sync(const scene::Scene& scene, const scene::Time& time, kerne
            .moving = geometry_.has_moving_spheres()};
   view_.scene.centre = Bounds{bounds.lo - view_.origin, bounds.hi - view_.origin}.centre();
   view_.scene.radius = bounds.radius();
-  view_.half_extent = bounds.empty() ? vec3(0) : 0.5F * bounds.extent();
   materials_.upload(view_);
   locate_objects();
 }
@@ -172,7 +172,8 @@ kernels::Object DeviceScene::label_object(Id<scene::Node> id) {
 /// Only a soft light has one.
 kernels::Object DeviceScene::light_object(Id<scene::Node> id) {
   const scene::Light light = world_light(posed_, id);
-  const vec3 intensity = light.color * kernels::light_color(light.temperature) * light.intensity;
+  const vec3 intensity = light.color * kernels::light_color(light.temperature) * light.intensity *
+                         (posed_.scene().nodes[id].model ? file_lights_ : 1);
   if (intensity == vec3(0)) return {};
   if (light.kind != scene::Light::Kind::kSoft) {
     if (is_finite(light.position)) lights_.set_analytic(id, analytic_light(light, intensity));

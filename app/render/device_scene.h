@@ -1,6 +1,8 @@
 // A scene at one time, made ready to render on a Device, and kept in step as either changes.
 #pragma once
 
+#include <utility>
+
 #include "app/render/device_labels.h"
 #include "app/render/device_lights.h"
 #include "app/render/object_roles.h"
@@ -18,6 +20,9 @@ class DeviceScene {
   /// accelerator, and how the solids nest.
   void sync(const scene::Scene& scene, const scene::Time& time,
             kernels::Origin origin = kernels::Origin::kFollow);
+
+  /// Multiplies the lights that came with a model, from the next sync() on.
+  void scale_file_lights(float factor) { rescaled_ |= std::exchange(file_lights_, factor) != factor; }
 
   // As of the last sync().
   const scene::PosedScene& posed() const { return posed_; }
@@ -45,6 +50,8 @@ class DeviceScene {
   ObjectRoles roles_;
   std::vector<kernels::Vessel> vessels_;
   kernels::RenderScene view_;
+  float file_lights_ = 1;
+  bool rescaled_ = false;
   bool synced_ = false;
 };
 

@@ -4,6 +4,7 @@
 
 #include <glm/trigonometric.hpp>
 
+#include "app/render/background.h"
 #include "app/render/framing.h"
 #include "app/render/scene_defaults.h"
 #include "app/render/scene_guesses.h"
@@ -13,8 +14,8 @@ namespace {
 
 /// A 50 mm lens, near enough.
 constexpr double kProductFov = 27;
-/// About what a look's key light gives.
-constexpr double kKeyIrradiance = 2.5;
+/// The most that a file's own lights may give: about half of a look's key light.
+constexpr double kOwnIrradiance = 1.2;
 /// A white model needs less exposure, or it melts into a light background.
 constexpr double kPaleStops = -0.45;
 
@@ -72,6 +73,12 @@ const ParamValues& look_values(Look look) {
   return looks.at(static_cast<std::size_t>(look));
 }
 
+LookChoice look_choice(const Params& params) {
+  const Look look = params[&Settings::Scene::look];
+  return {look, look == Look::kDaylight &&
+                    (params.is_set(&Settings::Env::source) || has_clear_film(settings_from(params)))};
+}
+
 void choose_look(Look look, Params& params) {
   params.reset<Settings::Env>();
   params.reset<Settings::Background>();
@@ -96,19 +103,19 @@ void apply_look(const scene::PosedScene& posed, float aspect, Params& params) {
   const bool staged = is_staged(posed);
   if (staged && look == Look::kProduct) return;
   for (const auto& [param, value] : look_values(look)) params.set_value(param, value, Params::kFile);
+  if (look_choice(params).drops_backdrop)
+    params.set(&Settings::Ground::mode, kernels::Ground::Mode::kShadows, Params::kFile);
   if (staged) {
     params.set(&Settings::View::auto_exposure, true, Params::kFile);
   } else {
     const Survey shape = survey(posed);
     frame_outline(posed, shape, aspect, params);
     params.set(&Settings::Render::cutaway, shape.is_room, Params::kFile);
-    // A file's own lights come in any brightness, and the look's keep up with them.
-    const double gain = std::clamp(own_irradiance(posed) / kKeyIrradiance, 1.0, 3e4);
-    const double pale = look == Look::kProduct ? glm::smoothstep(0.55F, 0.8F, shape.paleness) : 0;
-    const Param strength = &Settings::Env::strength;
-    params.set_value(strength, gain * std::get<double>(params.value(strength, Params::kFile)), Params::kFile);
-    params.set(&Settings::View::exposure, std::round(100 * (pale * kPaleStops - std::log2(gain))) / 100 + 0.0,
+    // A file's own lights come in any brightness.
+    params.set(&Settings::Render::file_lights, std::min(kOwnIrradiance / own_irradiance(posed), 1.0),
                Params::kFile);
+    const double pale = look == Look::kProduct ? glm::smoothstep(0.55F, 0.8F, shape.paleness) : 0;
+    params.set(&Settings::View::exposure, std::round(100 * pale * kPaleStops) / 100 + 0.0, Params::kFile);
     params.set(&Settings::View::auto_exposure, false, Params::kFile);
     params.set(&Settings::View::tone_map, kernels::ToneMap::kNeutral, Params::kFile);
     params.set(&Settings::Env::rotation, 0.0, Params::kFile);

@@ -11,6 +11,16 @@ namespace lucida::render {
 
 using ParamValues = std::vector<std::pair<Param, ParamValue>>;
 
+/// All that the user has said and that a look's defaults depend on, but for the camera.
+struct LookChoice {
+  Look look = Look::kNone;
+  /// A backdrop would hide the user's background, and perhaps the sun of the user's environment.
+  bool drops_backdrop = false;
+
+  bool operator==(const LookChoice&) const = default;
+};
+LookChoice look_choice(const Params& params);
+
 /// What a look gives the parameters, whatever the scene.
 const ParamValues& look_values(Look look);
 /// Chooses the look, and drops the user's values that would hide it.

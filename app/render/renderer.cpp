@@ -110,6 +110,7 @@ struct Renderer::State {
   void start() {
     if (!stale) return;
     if (!device_scene || !environment_source) throw Error("the renderer needs a scene and settings first");
+    device_scene->scale_file_lights(static_cast<float>(settings.render.file_lights));
     device_scene->sync(scene, time, kernels::Origin::kKeep);
     const kernels::Camera camera = camera_from(settings.camera);
     const kernels::RenderView opening = view(camera, size);

@@ -40,6 +40,8 @@ const Fields<Settings::Render>& Settings::Render::fields() {
     d.toggle(&Render::smooth_clay, "render.smooth_clay", "Smooth clay", "Clay follows the meshes' normals.");
     d.toggle(&Render::cutaway, "render.cutaway", "Cutaway",
              "Light enters a room through the single-sided walls that the camera sees through.");
+    d.number(&Render::file_lights, "render.file_lights", "File's lights", 0, 1e4,
+             "Multiplies the lights that came with the models, but not their glowing materials.");
     d.choice(&Render::denoise, "render.denoise", "Denoise", {"off", "fast", "oidn"},
              "fast blurs away the noise of a young picture and fades as it converges; oidn uses Open "
              "Image Denoise's network instead, which on the CPU waits for the finished picture.")

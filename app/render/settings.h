@@ -25,6 +25,7 @@ struct Settings {
     double clay = -1;
     bool smooth_clay = false;
     bool cutaway = false;
+    double file_lights = 1;
     Denoise denoise = Denoise::kOff;
     double noise_threshold = 0;
     bool transparent = false;

@@ -1,7 +1,8 @@
 #include "app/render/survey.h"
 
+#include <array>
+
 #include "kernels/core/hash.h"
-#include "kernels/geometry/face_filter.h"
 
 namespace lucida::render {
 namespace {
@@ -9,6 +10,9 @@ namespace {
 constexpr u64 kSurveyedTriangles = 60000;
 /// A mesh of no more than this is taken whole, since walls and floors have few triangles.
 constexpr std::size_t kFewTriangles = 256;
+
+/// What stands on a floor is so many times taller than that is thick. A circuit board's parts are not.
+constexpr float kFloorThinness = 15;
 
 class Surveyor {
  public:
@@ -35,12 +39,11 @@ class Surveyor {
     const std::vector<vec3>& positions = deformed.empty() ? mesh.positions : deformed;
     const glm::dmat4 world = posed_.world(id);
     const kernels::Material& material = posed_.scene().materials[instance.material].material;
-    const bool single_sided = material.cull_back_faces;
     const bool patterned = material.has_map(kernels::kBaseColorMap) || !mesh.colors.empty();
     const double paleness = -max_component(-material.base_color) * (patterned ? 0.3 : 1);
     const Bounds box = posed_.bounds(id);
     const bool floor = is_floor(box);
-    has_floor_ |= floor;
+    if (floor) floor_.grow(box);
     const bool stands = !floor && max_component(material.emission) <= 0;
     if (stands) standing_.grow(box);
     const std::size_t stride = mesh.triangles.size() <= whole_ ? 1 : stride_;
@@ -58,20 +61,21 @@ class Surveyor {
       facing_ += area;
       area_ += length(area);
       paleness_ += paleness * length(area);
-      if (single_sided && kernels::is_wall(vec3(corners[0]) - survey_.bounds.centre(),
-                                           kernels::unit_or_zero(area), 0.5F * survey_.bounds.extent())) {
-        (area.y > 0.7 * length(area) ? floors_ : walls_) += length(area);
-      }
+      if (!material.cull_back_faces || floor) continue;
+      enclosed_ += dot(corners[0] - glm::dvec3(survey_.bounds.centre()), area) / 3;
+      single_facing_ += area;
     }
   }
 
   Survey finish() {
     const glm::dvec3 extent = survey_.bounds.extent();
+    const glm::dvec3 middle = survey_.bounds.centre();
     if (area_ > 0) {
       survey_.facing = facing_ / area_;
       survey_.paleness = static_cast<float>(paleness_ / area_);
     }
-    survey_.has_floor = has_floor_ && !standing_.empty() &&
+    survey_.has_floor = !floor_.empty() && !standing_.empty() &&
+                        standing_.extent().y > kFloorThinness * floor_.extent().y &&
                         standing_.extent().x * standing_.extent().z < 0.2 * extent.x * extent.z;
     if (survey_.has_floor) {
       const vec3 margin(0.01F * standing_.radius());
@@ -80,8 +84,11 @@ class Surveyor {
       survey_.bounds = standing_;
       survey_.facing = vec3(0);
     }
-    const double sides = 2 * extent.y * (extent.x + extent.z);
-    survey_.is_room = walls_ > 0.3 * sides && walls_ + floors_ > 0.3 * (sides + 2 * extent.x * extent.z);
+    // Faces that look inwards enclose a negative volume.
+    const glm::dvec3 inner = survey_.bounds.extent();
+    const double volume = inner.x * inner.y * inner.z;
+    const double enclosed = enclosed_ + dot(middle - glm::dvec3(survey_.bounds.centre()), single_facing_) / 3;
+    survey_.is_room = volume > 1e-3 * std::pow(survey_.bounds.radius(), 3) && enclosed < -0.08 * volume;
     return std::move(survey_);
   }
 
@@ -100,11 +107,13 @@ class Surveyor {
   glm::dvec3 facing_{0};
   double area_ = 0;
   double paleness_ = 0;
-  bool has_floor_ = false;
+  Bounds floor_;
   /// Of all but floors and lamps.
   Bounds standing_;
-  double walls_ = 0;
-  double floors_ = 0;
+  /// Of the single-sided faces but the floor: their signed volume about the scene's centre, and their summed
+  /// areas.
+  double enclosed_ = 0;
+  glm::dvec3 single_facing_{0};
 };
 
 }  // namespace

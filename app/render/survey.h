@@ -18,7 +18,7 @@ struct Survey {
   /// Things stand on a floor of its own that is much wider than they are. Then `bounds` and `points` are
   /// theirs.
   bool has_floor = false;
-  /// Single-sided walls that face inwards cover much of its box.
+  /// Single-sided walls that face inwards enclose much of its box.
   bool is_room = false;
 };
 

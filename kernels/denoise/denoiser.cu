@@ -146,6 +146,23 @@ struct Recombine {
   Lights lights;
   vec4* picture;
 
+  /// Where an object's edge lies over a shadow, alpha has the shadow's noise. Until that has settled, it is
+  /// put together from the shadow beside it and the object's share of the pixel, which shows in the albedo.
+  LUCIDA_HD float edge_alpha(std::size_t i) const {
+    const FilmView& raw = film.film;
+    const PixelGrid grid(raw.size, 1);
+    vec2 shadow(0);
+    float whole = 0;
+    for (int n = 0; n < 9; ++n) {
+      const std::size_t other = grid.index(grid.pixel(i) + ivec2(n % 3, n / 3) - 1);
+      if (raw.is_shadow(other)) shadow += vec2(clamp01(lights[other].x), 1);
+      whole = glm::max(whole, average(raw.aovs[other].albedo));
+    }
+    if (!(shadow.x > 0.01F * shadow.y && whole > 0)) return raw.pixels[i].w;
+    const float estimate = glm::mix(shadow.x / shadow.y, 1.0F, average(raw.aovs[i].albedo) / whole);
+    return glm::mix(raw.pixels[i].w, estimate, 1 / (1 + raw.aovs[i].samples / 64));
+  }
+
   LUCIDA_HD void operator()(std::size_t i) const {
     const Demodulated parts = film[i];
     const vec3 light(lights[i]);
@@ -153,7 +170,8 @@ struct Recombine {
     if (parts.depth < 0) {
       pixel.w = clamp01(light.x);
     } else if (film.film.aovs[i].normal != vec3(0) && is_finite(light)) {
-      pixel = {glm::max(light * parts.factor + parts.unfiltered, 0.0F), pixel.w};
+      pixel = {glm::max(light * parts.factor + parts.unfiltered, 0.0F),
+               film.film.transparent && pixel.w != 1 ? edge_alpha(i) : pixel.w};
     }
     picture[i] = pixel;
   }

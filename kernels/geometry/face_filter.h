@@ -50,11 +50,6 @@ inline u32 face_flags(const Material& m) {
          (clear ? kClearFace : 0);
 }
 
-/// A face at `offset` from the middle of a room's box looks into it from its outer part.
-LUCIDA_HD bool is_wall(vec3 offset, vec3 normal, vec3 half_extent) {
-  return -dot(offset, normal) > 0.45F * dot(abs(normal), half_extent);
-}
-
 struct FaceFilter {
   /// The reasons that count for these rays.
   u32 flags;
@@ -85,10 +80,7 @@ struct FaceFilter {
 
  private:
   LUCIDA_HD bool is_culled(const Ray& ray, const Surface& surface) const {
-    const Cutaway& cutaway = scene.cutaway;
-    if (cutaway.half_extent == vec3(0)) return dot(ray.direction, surface.normal) > 0;
-    return dot(surface.position - cutaway.eye, surface.normal) > 0 &&
-           is_wall(surface.position - scene.centre, surface.normal, cutaway.half_extent);
+    return dot(scene.cutaway ? surface.position - scene.eye : ray.direction, surface.normal) > 0;
   }
 
   LUCIDA_HD vec3 sheet_transmittance(const Surface& surface, const Material& m, vec3 direction) const {

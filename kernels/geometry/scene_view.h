@@ -13,14 +13,6 @@ namespace lucida::kernels {
 constexpr u32 kSmoothFace = 1U << 27;
 constexpr u32 kMaterialBits = kSmoothFace - 1;
 
-/// The walls of a room that stand between it and a viewer outside are open, to light as well as to the
-/// camera.
-struct Cutaway {
-  vec3 eye;
-  /// Of the room's box, about the scene's centre. Zero if nothing is cut away.
-  vec3 half_extent;
-};
-
 struct SceneView {
   const Vertex* vertices;
   const Face* faces;
@@ -41,7 +33,9 @@ struct SceneView {
   /// The bounding sphere.
   vec3 centre;
   float radius;
-  Cutaway cutaway;
+  /// With a cutaway, the faces that are culled for this eye are open to every ray, so light enters a room.
+  vec3 eye;
+  bool cutaway;
 };
 
 }  // namespace lucida::kernels

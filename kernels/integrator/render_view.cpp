@@ -15,9 +15,11 @@ Ground placed_ground(Ground ground, const RenderScene& scene, const Camera& came
   ground.centre = level(scene.subject);
   ground.fade *= ground.mode == Ground::Mode::kBackdrop ? 0 : radius;
   ground.curve *= radius;
-  const vec2 away = ground.centre - level(camera.eye - scene.origin) + 1e-3F * radius * level(camera.up);
+  const vec3 sight = camera.target - camera.eye;
+  const vec2 away = level(sight) + 1e-3F * length(sight) * level(camera.up);
   if (length(away) > 0) ground.back = normalize(away);
-  ground.curve_start = dot(ground.centre, ground.back) + radius;
+  ground.curve_start =
+      glm::max(dot(ground.centre, ground.back) + radius, dot(level(camera.eye - scene.origin), ground.back));
   return ground;
 }
 
@@ -67,7 +69,8 @@ RenderView make_render_view(const RenderScene& scene, const Camera& camera, ivec
   local.ground = placed_ground(settings.ground, scene, camera);
   const bool grounded = settings.ground.mode != Ground::Mode::kOff;
   SceneView surfaces = scene.scene;
-  if (settings.cutaway) surfaces.cutaway = {camera.eye - scene.origin, scene.half_extent};
+  surfaces.eye = camera.eye - scene.origin;
+  surfaces.cutaway = settings.cutaway;
   const u32 open = settings.cutaway ? kCulledFace : 0;
   LightsView lights = scene.lights;
   if (clay) lights.panels = lights.sun_discs = 0;

@@ -95,8 +95,6 @@ struct RenderScene {
   View<const Vessel> vessels;
   /// The sphere around all but the lamps, with the radius in w.
   vec4 subject{0};
-  /// Of the box that SceneView::centre is the middle of.
-  vec3 half_extent{0};
   /// The world point that the views' coordinates start from.
   vec3 origin{0};
   /// All the kFaceFlags in use. kClearFace counts only if there are punctual lights.

@@ -71,7 +71,7 @@ struct IntegratorSettings {
   float clay = -1;
   /// Clay follows the meshes' normals after all.
   bool smooth_clay = false;
-  /// See Cutaway.
+  /// See SceneView::cutaway.
   bool cutaway = false;
   /// Keeps the AOVs for each pixel, which the denoiser needs.
   bool aovs = false;

@@ -23,6 +23,8 @@ auto suggestion(const EditorContext& context, scene::Light::Kind kind) {
   for (const Id<scene::Node> light : posed.lights()) {
     is_added(context.scene(), light) ? void(++added) : file_lights.push_back(world_light(posed, light));
   }
+  for (scene::Light& light : file_lights)
+    light.intensity *= static_cast<float>(context.params()[&render::Settings::Render::file_lights]);
   return [kind, added, file_lights, view = context.view()](const RayCaster& rays) {
     const RayCaster::Hit seen = rays.pick(vec2(0.5F));
     const double depth =

@@ -4,7 +4,6 @@
 
 #include "app/project/portable.h"
 #include "app/project/project_file.h"
-#include "app/render/looks.h"
 #include "app/render/scene_defaults.h"
 
 namespace lucida::viewer {
@@ -67,7 +66,7 @@ void Session::begin_history() {
   history_ = project::History(document_);
   ground_ = GroundLevel(posed());
   camera_choice_ = params()[&render::Settings::Scene::camera];
-  look_ = params()[&render::Settings::Scene::look];
+  look_ = render::look_choice(params());
   selection_.clear();
 }
 
@@ -114,16 +113,14 @@ void Session::take_step(bool (project::History::*step)(project::Document&)) {
   const project::Document before = document_;
   if (!(history_.*step)(document_)) return;
   camera_choice_ = params()[&render::Settings::Scene::camera];
-  look_ = params()[&render::Settings::Scene::look];
+  look_ = render::look_choice(params());
   if (before.loaded && !loaded()) rebuild(before.scene);
   std::erase_if(selection_, [this](Id<scene::Node> id) { return scene().nodes.find(id) == nullptr; });
 }
 
 /// A view of the user's own stays as it is.
 void Session::follow_look() {
-  if (std::exchange(look_, params()[&render::Settings::Scene::look]) ==
-      params()[&render::Settings::Scene::look])
-    return;
+  if (std::exchange(look_, render::look_choice(params())) == render::look_choice(params())) return;
   const Params before = params();
   params() = project::with_scene_defaults(posed(), aspect(), before);
   camera_choice_ = params()[&render::Settings::Scene::camera];

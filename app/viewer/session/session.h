@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/project/history.h"
+#include "app/render/looks.h"
 #include "app/scene/node_edits.h"
 #include "app/viewer/engine/engine.h"
 #include "app/viewer/session/background.h"
@@ -150,7 +151,7 @@ class Session {
   std::vector<std::string> used_files_;
 
   int camera_choice_ = 0;
-  render::Look look_ = render::Look::kNone;
+  render::LookChoice look_;
 
   ModelStore models_;
   PictureWatch pictures_;

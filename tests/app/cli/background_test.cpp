@@ -37,7 +37,7 @@ class Backgrounds : public Program {
 TEST_F(Backgrounds, AColourComesOutExactlyWhateverTheView) {
   for (const char* view :
        {"", "--exposure -3 --tone-map agx --denoise fast", "--look product --tone-map aces",
-        "--look dark --set view.auto_exposure=on --set view.temperature=3000"}) {
+        "--look daylight", "--look dark --set view.auto_exposure=on --set view.temperature=3000"}) {
     EXPECT_EQ(shot(std::string("--background 1,1,1 ") + view).at(0, 0), (Rgba8{255, 255, 255, 255})) << view;
     EXPECT_EQ(shot(std::string("--background '#1a80Fe' ") + view).at(47, 0), (Rgba8{26, 128, 254, 255}))
         << view;
@@ -84,6 +84,8 @@ TEST_F(Backgrounds, FloatFilesHoldItAndStillMerge) {
 TEST_F(Backgrounds, AWrongOneIsNamed) {
   expect_failure("render square.obj -o a.png --background 255,255,255", 2, "from 0 to 1");
   expect_failure("render square.obj -o a.png --background '#fff'", 2, "#RRGGBB");
+  expect_failure("render square.obj -o a.png --background white", 2, "#RRGGBB");
+  EXPECT_EQ(shot("--background Env").pixels, shot("").pixels);
   expect_failure("render square.obj -o a.png --background gone.jpg", 1, "gone.jpg");
   expect_failure("render square.obj -o a.png --look shiny", 2, "product");
 }

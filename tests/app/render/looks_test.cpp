@@ -75,6 +75,13 @@ TEST(Looks, AWideFloorIsNoPartOfTheOutline) {
   EXPECT_NEAR(max_component(seen.hi), 0.84F, 0.01F);
 }
 
+TEST(Looks, ACircuitBoardIsNoFloor) {
+  SceneBuilder builder;
+  builder.add(cuboid({-5, 0, -4}, {5, 0.06F, 4}), matte(0.5F));
+  builder.add(cuboid({1, 0.06F, 1}, {2, 0.5F, 2}), matte(0.5F));
+  EXPECT_FALSE(survey(scene::PosedScene(builder.scene)).has_floor);
+}
+
 TEST(Looks, TheUsersValuesOutrankThem) {
   SceneBuilder builder;
   builder.add_sphere({}, 1, matte(0.5F));
@@ -124,6 +131,31 @@ TEST_P(LookPictures, ARoomOfSingleSidedWallsIsLitFromOutside) {
   EXPECT_GT(mean_red(fresh_pixels(device, room.scene, {}, settings, {8, 8}, 16)), 0.3F);
   settings.render.cutaway = false;
   EXPECT_EQ(mean_red(fresh_pixels(device, room.scene, {}, settings, {8, 8}, 16)), 0);
+
+  // Long, turned, and off the middle of a wide yard.
+  SceneBuilder yard;
+  glm::mat4 placed(glm::mat3(scene::rotation_about({0, 1, 0}, 45)) * glm::mat3(2, 0, 0, 0, 1, 0, 0, 0, 0.7F));
+  placed[3] = {20, 0.01F, 0, 1};
+  yard.add(walls, plaster, placed);
+  yard.add(quad({}, {50, 0, 0}, {0, 0, -50}), plaster);
+  settings = settings_from(under_look(yard.scene, Look::kProduct));
+  settings.camera.fov = 2;
+  EXPECT_GT(mean_red(fresh_pixels(device, yard.scene, {}, settings, {8, 8}, 16)), 0.3F);
+}
+
+TEST_P(LookPictures, AFilesOwnLightsAreTurnedDownAndTheUsersAreNot) {
+  for (const bool in_file : {true, false}) {
+    SceneBuilder builder;
+    builder.add_sheet(0, 1, matte(1));
+    scene::Light sun = sun_from({0, 0, 1});
+    sun.intensity = 1000;
+    const Id<scene::Node> node = builder.add_light(sun);
+    if (in_file) builder.scene.nodes.edit(node).model = builder.scene.models.add({});
+    Settings settings = looking_down_z();
+    settings.render.file_lights = under_look(builder.scene, Look::kProduct)[&Settings::Render::file_lights];
+    EXPECT_NEAR(mean_red(fresh_pixels(device, builder.scene, {}, settings, {2, 2}, 1)) * kPi,
+                in_file ? 1.2F : 1000, 0.01F);
+  }
 }
 
 TEST_P(LookPictures, BlurringTheBackgroundLeavesTheLightAlone) {

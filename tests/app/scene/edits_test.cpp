@@ -344,7 +344,8 @@ TEST(Fields, EveryPartOfAMaterialHasAField) {
                                  {{1, 2, 3}, {4, 5, 6}, -0.5F}};
   const kernels::Material original{.map_mask = (1U << kernels::kMapCount) - 1};
   const Changes changes = differences(MaterialForm(wanted), MaterialForm(original), material_fields());
-  EXPECT_EQ(changes.size(), material_fields().size());
+  // A preset, its size, six fields that place textures, and a picture a slot are no part of a Material.
+  EXPECT_EQ(changes.size() + 8 + kernels::kMapCount, material_fields().size());
   EXPECT_EQ(changed(original, changes), wanted);
   EXPECT_FALSE(changed(kernels::Material{}, {{"normal_texture", true}}).has_map(kernels::kNormalMap));
 }

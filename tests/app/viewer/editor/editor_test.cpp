@@ -50,6 +50,7 @@ class EditorInput : public testing::Test {
     document.params.set(&render::Settings::Camera::eye, {0, 0, 12});
     document.params.set(&render::Settings::Camera::target, vec3(0));
     document.params.set(&render::Settings::Render::spp, 1);
+    document.params.set(&render::Settings::Scene::look, render::Look::kNone);
     document.params.set(&render::Settings::Render::denoise, render::Denoise::kOff);
     editor.reset();
     session.emplace(document, "", "cpu", [] {});

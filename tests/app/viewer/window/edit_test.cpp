@@ -54,7 +54,8 @@ class ViewerEditing : public ViewerWindow {
   }
 
   void open_model(const char* name, const char* orthographic) {
-    quality = {"--spp", "1", "--denoise", "off", "--max-bounces", "0", "--tone-map", "linear"};
+    quality = {"--spp", "1",          "--denoise", "off",    "--max-bounces",
+               "0",     "--tone-map", "linear",    "--look", "none"};
     ASSERT_NO_FATAL_FAILURE(start({name, "--eye", "0,0,14", "--target", "0,0,0", "--set",
                                    std::string("camera.orthographic=") + orthographic},
                                   {900, 520}));

@@ -57,7 +57,7 @@ TEST_F(ViewerWindow, BuildsAShotOfTwoModelsAndExportsBothViews) {
   keep_screen("shot-0-start");
 
   // A file with variants has a row more above them.
-  const int tabs = screen().at(30, 99).r > 200 ? 99 : 126;
+  const int tabs = screen().at(30, 99).r > 200 ? 99 : 131;
   click(kWhiteBelowTheTabs + ivec2(0, tabs));
   ASSERT_TRUE(corner_is(255, 255));
   drop({second});
@@ -222,7 +222,7 @@ TEST_F(ViewerWindow, AClickPutsAHighlightThere) {
     click(lit);
     xdotool({"sleep", "1"});
     const Image8 seen = screen();
-    return seen.at(lit.x, lit.y + 15).b > 150 && seen.at(dark.x, dark.y + 15).b < 60;
+    return seen.at(lit.x, lit.y - 25).b > 150 && seen.at(dark.x, dark.y - 25).b < 60;
   };
   EXPECT_TRUE(eventually([&] { return shines_only(kLeft, kRight); }, kGlance));
   keep_screen("highlight");
