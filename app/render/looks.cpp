@@ -53,7 +53,6 @@ const ParamValues& look_values(Look look) {
       ParamValues{},
       {{&S::Env::source, string("softboxes")},
        {&S::Background::source, string("0.76,0.77,0.79:0.93,0.93,0.93")},
-       {&S::Ground::shadow, 1.12},
        {&S::Ground::mode, string("shadows")}},
       {{&S::Env::source, string("strips")},
        {&S::Background::source, string("0.018,0.019,0.022:0.006,0.006,0.007")},

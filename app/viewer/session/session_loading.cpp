@@ -158,6 +158,12 @@ void Session::take_additions(const ModelStore::Arrival& arrival) {
     if (!project::is_builtin(key.first)) used_files_.push_back(key.first);
     if (!model.clips.empty()) params().set(&render::Settings::Camera::shutter, 0.0, Params::kFile);
   }
+  // A look turns the new models' lights down too.
+  if (const auto dimmer = &render::Settings::Render::file_lights;
+      params().values(Params::kFile).contains(dimmer))
+    params().set_value(dimmer,
+                       project::with_scene_defaults(posed(), aspect(), params()).value(dimmer, Params::kFile),
+                       Params::kFile);
   ++additions_;
   history_.record(document_);
 }

@@ -150,7 +150,9 @@ TEST_P(LookPictures, AFilesOwnLightsAreTurnedDownAndTheUsersAreNot) {
     scene::Light sun = sun_from({0, 0, 1});
     sun.intensity = 1000;
     const Id<scene::Node> node = builder.add_light(sun);
-    if (in_file) builder.scene.nodes.edit(node).model = builder.scene.models.add({});
+    if (in_file)
+      builder.scene.nodes.edit(node).model =
+          builder.scene.models.add({.root = builder.scene.file_nodes.add({})});
     Settings settings = looking_down_z();
     settings.render.file_lights = under_look(builder.scene, Look::kProduct)[&Settings::Render::file_lights];
     EXPECT_NEAR(mean_red(fresh_pixels(device, builder.scene, {}, settings, {2, 2}, 1)) * kPi,

@@ -29,6 +29,7 @@ int green_pixels(const Image8& image) {
 
 TEST_F(ViewerWindow, BuildsAShotOfTwoModelsAndExportsBothViews) {
   constexpr ivec2 kWhiteBelowTheTabs{45, 129};
+  constexpr int kAllViewsColumn = 390;
   constexpr ivec2 kAddLight{kPanelEnd + 255, 47};
   const char* given = std::getenv("LUCIDA_JOB_MODEL");
   const char* other = std::getenv("LUCIDA_JOB_SECOND");
@@ -67,7 +68,7 @@ TEST_F(ViewerWindow, BuildsAShotOfTwoModelsAndExportsBothViews) {
   ASSERT_TRUE(eventually([&] { return screen().at(92, tabs).r > 200; }, kGlance));
   xdotool({"key", "n", "sleep", "0.5"});
   keep_screen("shot-1-two");
-  drop_at({folder() / "badge.png"}, in_picture(0.28F, full ? 0.42F : 0.5F));
+  drop_at({folder() / "badge.png"}, full ? in_picture(0.24F, 0.32F) : in_picture(0.28F, 0.5F));
   ASSERT_TRUE(eventually([&] { return green_pixels(screen()) > 200; }, kGlance));
   keep_screen("shot-2-label");
   for (int light = 0; light < 2; ++light) {
@@ -108,7 +109,7 @@ TEST_F(ViewerWindow, BuildsAShotOfTwoModelsAndExportsBothViews) {
   if (!full) {
     for (const char* words : {"\t", "160\t", "120"}) type(words);
   }
-  click(window_size / 2 + ivec2(-10, -3));
+  click({kAllViewsColumn, window_size.y / 2 - 3});
   keep_screen("shot-5-export");
   xdotool({"key", "Return"});
   const auto output = [&](const char* view) {
@@ -187,7 +188,7 @@ TEST_F(ViewerWindow, RealModelsOpenAsProductShots) {
   xdotool({"key", "h"});
   int number = 0;
   for (const fs::path& model : real_models()) {
-    open(model);
+    number == 0 ? open(model) : drop_to_open(model);
     ASSERT_TRUE(titled(model.filename()));
     EXPECT_TRUE(eventually([this] { return is_product_shot(screen()); }, kGlance)) << model;
     keep_screen("model-" + std::to_string(number++));
