@@ -24,7 +24,7 @@ LUCIDA_HD bool may_scatter(const IntegratorSettings& settings, const PathState& 
 LUCIDA_HD const Lambertian& photon_receiver(const Lacquered& lacquered) { return lacquered.base(); }
 template <class Receiving>
 LUCIDA_HD const Receiving& photon_receiver(const Receiving& receiver) {
-  return receiver;
+  return receiver;  // NOLINT(bugprone-return-const-ref-from-parameter): used at once
 }
 
 /// A scattering event of any kind: photons, next-event estimation, the next ray, and Russian roulette. The

@@ -90,6 +90,19 @@ TEST_F(Backgrounds, AWrongOneIsNamed) {
   expect_failure("render square.obj -o a.png --look shiny", 2, "product");
 }
 
+TEST_F(Backgrounds, AnAnimatedFrameOpensWithItsLooksLight) {
+  LUCIDA_SKIP_WITHOUT_DATA();
+  const std::string fox = data_folder() / "gltf/Fox/glTF-Binary/Fox.glb";
+  report("render '" + fox + "' --look daylight --animate --frames 1:2 --size 32x24 --spp 2 -o fox.png");
+  report("render fox_0001.png -o again.png");
+  const ImageF first = picture("fox_0001.png");
+  const ImageF again = picture("again.png");
+  float difference = 0;
+  for (std::size_t i = 0; i < first.pixels.size(); ++i)
+    difference += distance(first.pixels[i], again.pixels[i]);
+  EXPECT_LT(difference / (32 * 24), 0.01F);
+}
+
 TEST_F(Backgrounds, OnlyALookStandsAnStlFileUp) {
   folder.write("spike.STL", kSpikeStl);
   const auto is_tall = [this](const std::string& source) {

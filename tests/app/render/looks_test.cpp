@@ -1,6 +1,8 @@
 // Looks: how they frame a model, what outranks them, and how they open a room.
 #include "app/render/looks.h"
 
+#include <glm/trigonometric.hpp>
+
 #include "app/io/builtin/builtin.h"
 #include "app/render/framing.h"
 #include "app/render/scene_defaults.h"

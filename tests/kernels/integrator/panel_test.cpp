@@ -1,4 +1,6 @@
 // Rectangles, discs and suns of some size, against the closed forms of their irradiance.
+#include <glm/trigonometric.hpp>
+
 #include "tests/kernels/integrator/stage.h"
 
 namespace lucida::kernels {
