@@ -24,17 +24,14 @@ class ViewerFiles : public ViewerWindow {
     xdotool({"key", "Escape"});
     ASSERT_TRUE(shows_a_dialog(false));
   }
-  /// A click on a lighting preset.
-  void edit() const { click({kPresetX, kPresetY}); }
+  /// A click on the dark look.
+  void edit() const { click({116, 136}); }
   std::ptrdiff_t unsaved_copies() const {
     std::error_code missing;
     return std::ranges::count_if(
         fs::directory_iterator(folder() / "state/lucida/unsaved", missing),
         [](const fs::directory_entry& entry) { return entry.path().extension() == ".lucida"; });
   }
-
-  static constexpr int kPresetX = 160;
-  static constexpr int kPresetY = 128;
 };
 
 TEST_F(ViewerFiles, OpensWhatIsTypedOrDroppedAndKeepsItWhenTheNextIsBroken) {
@@ -71,11 +68,14 @@ TEST_F(ViewerFiles, TheModelAfterACaptureStartsFromTheCommandLineAlone) {
   ASSERT_TRUE(shows(captured));
   drop_to_open(desktop->folder().write("next.obj", kTriangle));
   ASSERT_TRUE(titled("next.obj"));
-  EXPECT_EQ(quit()["params"], nlohmann::json({{"render.spp", "2"}, {"render.denoise", "off"}}));
+  EXPECT_EQ(quit()["params"],
+            nlohmann::json({{"render.spp", "2"}, {"render.denoise", "off"}, {"scene.look", "none"}}));
 }
 
 TEST_F(ViewerFiles, AsksBeforeLosingEditsAndSavesWhatTheCommandLineRenders) {
   const fs::path model = desktop->folder().write("модель.obj", kTriangle);
+  // With no --look, which would outrank the project's.
+  quality = {"--spp", "2", "--denoise", "off"};
   ASSERT_NO_FATAL_FAILURE(start({model.string()}, kRoomy));
   ASSERT_NO_FATAL_FAILURE(await_model());
   edit();
@@ -118,7 +118,7 @@ TEST_F(ViewerFiles, EditsSurviveBeingKilled) {
   keep_screen("restore");
   xdotool({"key", "Return"});
   ASSERT_TRUE(titled("builtin:cornell*"));
-  EXPECT_EQ(quit()["params"]["ground.mode"], "shadows");
+  EXPECT_EQ(quit()["params"]["scene.look"], "dark");
   EXPECT_EQ(unsaved_copies(), 0);
 }
 
