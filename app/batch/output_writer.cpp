@@ -153,9 +153,7 @@ OutputWriter::Frame OutputWriter::download_frame(const Capture& capture,
 
 Image8 OutputWriter::develop(const Capture& capture, kernels::Backdrop backdrop) {
   const render::Picture& picture = capture.picture;
-  kernels::DisplaySettings settings = render::display_settings(capture.view, picture.radiance);
-  if (picture.transparent) settings.backdrop = backdrop;
-  settings.plate = picture.plate;
+  const kernels::DisplaySettings settings = render::display_settings(capture.view, picture, backdrop);
   developed_.reserve(device_, picture.pixels.size);
   const View<Rgba8> bytes{developed_.data(), picture.pixels.size};
   resolver_.resolve(device_, picture.pixels, picture.size, settings, bytes, picture.size);

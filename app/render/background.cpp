@@ -1,9 +1,8 @@
 #include "app/render/background.h"
 
-#include <algorithm>
-#include <cctype>
 #include <charconv>
 
+#include "app/base/file_bytes.h"
 #include "app/io/image/image_io.h"
 #include "kernels/core/color.h"
 #include "kernels/core/error.h"
@@ -13,9 +12,8 @@ namespace lucida::render {
 namespace {
 
 bool shows_environment(std::string_view source) {
-  const auto lower = [](unsigned char c) { return std::tolower(c); };
   source = stripped(source);
-  return source.empty() || std::ranges::equal(source, std::string_view(kEnvironmentBackground), {}, lower);
+  return source.empty() || lower_case(source) == kEnvironmentBackground;
 }
 
 std::optional<vec3> parse_color(std::string_view text) {

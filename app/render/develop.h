@@ -9,9 +9,9 @@
 namespace lucida::render {
 
 /// Pictures that are not radiance get no exposure, white balance or tone mapping. A transparent one is shown
-/// over a checkerboard.
-kernels::DisplaySettings display_settings(const Settings::View& view, bool radiance,
-                                          bool transparent = false);
+/// over its plate, or else over `backdrop`.
+kernels::DisplaySettings display_settings(const Settings::View& view, const Picture& picture,
+                                          kernels::Backdrop backdrop);
 
 /// The picture as the viewer shows it, for PNG and JPEG files. A transparent one gets `backdrop`: straight
 /// alpha suits PNG, and Backdrop::kWhite suits JPEG. A preview is enlarged to `size`.

@@ -27,7 +27,7 @@ void DeviceLights::erase(Id<scene::Node> node) {
 std::vector<Id<scene::Node>> DeviceLights::panel_nodes() const {
   std::vector<Id<scene::Node>> nodes;
   for (const auto& [node, light] : analytic_) {
-    if (light.size > 0 && light.kind != kernels::AnalyticLight::Kind::kDirectional) nodes.push_back(node);
+    if (light.is_panel()) nodes.push_back(node);
   }
   return nodes;
 }

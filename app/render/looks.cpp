@@ -44,8 +44,7 @@ void frame_outline(const scene::PosedScene& posed, const Survey& shape, float as
   apply_camera_defaults(posed.scene(), camera, params);
 }
 
-}  // namespace
-
+/// What a look gives the parameters, whatever the scene.
 const ParamValues& look_values(Look look) {
   using S = Settings;
   using std::string;
@@ -71,6 +70,8 @@ const ParamValues& look_values(Look look) {
        {&S::Ground::mode, string("shadows")}}};
   return looks.at(static_cast<std::size_t>(look));
 }
+
+}  // namespace
 
 LookChoice look_choice(const Params& params) {
   const Look look = params[&Settings::Scene::look];

@@ -21,8 +21,6 @@ struct LookChoice {
 };
 LookChoice look_choice(const Params& params);
 
-/// What a look gives the parameters, whatever the scene.
-const ParamValues& look_values(Look look);
 /// Chooses the look, and drops the user's values that would hide it.
 void choose_look(Look look, Params& params);
 

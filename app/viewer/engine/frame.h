@@ -33,6 +33,7 @@ struct Frame {
 
   const Device& device() const { return storage.device(); }
   View<const vec4> pixels() const { return {storage.data(), pixel_count(size)}; }
+  render::Picture picture() const { return {pixels(), size, radiance, transparent, {}, plate}; }
 };
 
 /// Reuses a frame's memory once its last reader lets go, since freeing GPU memory waits for every stream.

@@ -46,10 +46,8 @@ void Screenshots::save(std::shared_ptr<const Frame> frame, const Session& sessio
   write(
       [frame = std::move(frame), view = session.document().params.get<render::Settings::View>()] {
         frame->device().activate();
-        return developed_picture(
-            frame->device(),
-            {frame->pixels(), frame->size, frame->radiance, frame->transparent, {}, frame->plate}, view,
-            kernels::Backdrop::kClear, frame->full_size);
+        return developed_picture(frame->device(), frame->picture(), view, kernels::Backdrop::kClear,
+                                 frame->full_size);
       },
       session);
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "app/project/picture_files.h"
 #include "app/render/background.h"
 #include "app/render/looks.h"
 #include "app/render/scene_defaults.h"
@@ -135,9 +136,9 @@ void draw_background(Params& params, FileActions& files) {
   if (row.button("Gradient", gradient && !even, "From the top to the bottom."))
     set("0.2,0.22,0.26:0.7,0.71,0.73");
   if (row.button("Picture", picture, "A photograph or a design, which fills the frame.")) {
-    files.browse({"Put a picture behind the scene",
-                  "Open",
-                  {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".exr", ".hdr"},
+    std::vector<std::string> extensions = project::picture_extensions();
+    extensions.insert(extensions.end(), {".exr", ".hdr"});
+    files.browse({"Put a picture behind the scene", "Open", extensions,
                   picture ? std::filesystem::path(source) : files.suggested_path("").parent_path(),
                   [set](const std::string& path) { set(std::filesystem::absolute(path).string()); }});
   }

@@ -120,7 +120,8 @@ void Session::take_step(bool (project::History::*step)(project::Document&)) {
 
 /// A view of the user's own stays as it is.
 void Session::follow_look() {
-  if (std::exchange(look_, render::look_choice(params())) == render::look_choice(params())) return;
+  const render::LookChoice now = render::look_choice(params());
+  if (std::exchange(look_, now) == now) return;
   const Params before = params();
   params() = project::with_scene_defaults(posed(), aspect(), before);
   camera_choice_ = params()[&render::Settings::Scene::camera];

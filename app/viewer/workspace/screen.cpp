@@ -34,10 +34,10 @@ void Screen::present(const std::shared_ptr<const Frame>& newest, const Params& p
     failure_.clear();
     return;
   }
-  Request wanted{
-      newest, display_settings(params.get<render::Settings::View>(), newest->radiance, newest->transparent),
-      params[&lab::WindowSettings::host_copy], edit};
-  wanted.settings.plate = newest->plate;
+  const Request wanted{newest,
+                       display_settings(params.get<render::Settings::View>(), newest->picture(),
+                                        kernels::Backdrop::kCheckerboard),
+                       params[&lab::WindowSettings::host_copy], edit};
   if (wanted.frame == started_.frame && wanted.settings == started_.settings &&
       wanted.host_copy == started_.host_copy) {
     shown_.edit = edit;
