@@ -18,6 +18,9 @@ dependencies:
   - embree
   - tbb-devel
   - openimagedenoise=2.5
+  # Live kernels
+  - cuda-nvrtc-dev
+  - cuda-nvdisasm
   # Files
   - assimp
   - draco
@@ -39,5 +42,14 @@ dependencies:
   - xorg-libx11
   - xorg-xorgproto
   - cli11
+  # Python
+  - python=3.12
+  - pip
+  - numpy
+  - nanobind
+  - scikit-build-core
+  - auditwheel
+  - patchelf
   # Tests
   - gtest
+  - pytest
