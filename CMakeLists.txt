@@ -19,6 +19,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/sanitizers.cmake)
 add_subdirectory(third_party)
 include(cmake/targets.cmake)
+include(cmake/embed.cmake)
 
 # Lowest layer first: a folder may link only the folders above it in this list.
 foreach(folder
