@@ -7,14 +7,14 @@
 #include "app/batch/checkpointer.h"
 #include "app/batch/matte_names.h"
 #include "app/batch/output_writer.h"
+#include "app/batch/placeholders.h"
+#include "app/batch/staged_export.h"
 #include "app/batch/steady_exposure.h"
-#include "app/batch/view_paths.h"
 #include "app/io/image/image_io.h"
 #include "app/project/inputs.h"
 #include "app/project/overrides.h"
 #include "app/project/portable.h"
 #include "app/project/project_file.h"
-#include "app/render/renderer.h"
 #include "app/render/scene_defaults.h"
 #include "kernels/core/format.h"
 #include "kernels/denoise/oidn_library.h"
@@ -70,7 +70,8 @@ std::vector<fs::path> files_of(const ExportJob& job, const std::string& take, st
   std::vector<fs::path> paths;
   for (const fs::path& pattern : job.outputs) {
     if (is_video(pattern) == frame.has_value()) continue;
-    paths.push_back(view_path(frame && !job.sequence.still() ? frame_path(pattern, *frame) : pattern, take));
+    paths.push_back(fill_placeholders(frame && !job.sequence.still() ? frame_path(pattern, *frame) : pattern,
+                                      take, job.model));
   }
   return paths;
 }
@@ -96,24 +97,97 @@ void check_views(const ExportJob& job) {
   }
 }
 
-class Exporter {
- public:
-  Exporter(const Device& device, const ExportJob& job, Progress& progress)
-      : device_(device),
-        job_(job),
-        progress_(progress),
-        demo_(lab::find_demo(job.document.demo)),
-        base_(job.document),
-        takes_(take_names(job.sequence)),
-        writer_(device) {}
+void check_picture_name(const fs::path& path) {
+  try {
+    io::is_float_output(path);
+  } catch (const UsageError& error) {
+    throw UsageError(formatted("{}, and a video's in .mp4, .webm or .gif", error.what()));
+  }
+}
 
-  ExportResult run() {
-    check_job();
-    // Loading can take long, so what can be checked without the scene is checked first.
-    frames_ = job_.sequence.range.value_or(Range{0, 1});
-    check_files({frames_.begin, frames_.begin + 1});
+VideoSpec video_spec_of(const fs::path& path, const project::Document& document, int frames) {
+  return {path, document.size, document.params[&render::Settings::Scene::fps], frames,
+          document.params[&render::Settings::Render::transparent]};
+}
+
+/// All but the views and the files, which depend on the scene.
+void check_job(const ExportJob& job) {
+  const project::Document& document = job.document;
+  const bool still = job.sequence.still();
+  const bool path_traced = document.uses_scene();
+  const auto refuse = [&document](std::string_view why) {
+    throw UsageError(formatted("the demo '{}' {}", document.demo, why));
+  };
+  if (!has_picture(lab::find_demo(document.demo)))
+    refuse(formatted("has no picture: run `lucida bench {}`", document.demo));
+  if (!still && !path_traced) refuse("has no scene to turn or animate");
+  if (job.part && !path_traced) refuse("cannot render a range of samples");
+  if (job.part && document.params[&render::Settings::View::pass] != render::Aov::kColor)
+    throw UsageError("a range of samples is rendered with view.pass=color; its layers hold the other passes");
+  if (const auto range = job.sequence.range; range && (still || range->begin < 0 || range->size() < 1))
+    throw UsageError("a range of frames needs a turntable, a tour or an animation, and at least one frame");
+  if (!job.sequence.views.empty() && !path_traced) refuse("has no camera");
+  for (const fs::path& path : job.outputs) {
+    if (!is_video(path)) {
+      check_picture_name(path);
+      continue;
+    }
+    if (still)
+      throw UsageError(path.string() +
+                       ": a video needs something that moves. Give --turntable, --tour or --animate");
+    if (!job.checkpoint.empty()) {
+      throw UsageError(path.string() +
+                       ": a video cannot be resumed. Leave out --checkpoint, or render numbered frames");
+    }
+    check_video(video_spec_of(path, document, 1));
+    check_encoder(path);
+  }
+  if (path_traced && !job.part &&
+      document.params[&render::Settings::Render::denoise] == render::Denoise::kOidn) {
+    [[maybe_unused]] const kernels::OidnLibrary installed;
+  }
+}
+
+bool all_exist(std::span<const fs::path> files) {
+  return std::ranges::all_of(files, [](const fs::path& file) {
+    std::error_code absent;
+    return fs::file_size(file, absent) > 0 && !absent;
+  });
+}
+
+}  // namespace
+
+class StagedExport::Exporter {
+ public:
+  Exporter(const Device& device, ExportJob job, Progress& progress)
+      : device_(device),
+        job_(std::move(job)),
+        progress_(progress),
+        demo_(lab::find_demo(job_.document.demo)),
+        base_(job_.document),
+        takes_(take_names(job_.sequence)),
+        writer_(device) {
+    result_.demo = base_.demo;
+  }
+
+  void prepare() {
+    check_job(job_);
+    check_views(job_);
+    // Loading can take long, so what can be known without the scene comes first.
+    const Sequence& sequence = job_.sequence;
+    const int count = sequence.still() ? 1 : std::max(sequence.turntable_frames, sequence.tour_frames);
+    frames_ = sequence.range.value_or(Range{0, 1});
+    if (count > 0) {
+      choose_frames(count);
+      if (skip()) return;
+    }
+    if (!job_.make_folders) check_files({frames_.begin, frames_.begin + 1});
     tell(Stage::kLoading, frames_.begin, 0);
     load();
+    if (skip()) return;
+    if (job_.make_folders) {
+      for (const fs::path& file : files()) make_folder(file.parent_path());
+    }
     check_files(frames_);
     check_videos();
     // Now, while the files are still those that were loaded.
@@ -122,21 +196,35 @@ class Exporter {
     if (resumable())
       checkpointer_.emplace(job_, *fingerprinter_, sampling_params(base_.params), frames_,
                             [this](const std::string& text) { warn(text); });
+  }
 
-    device_.activate();
-    if (demo_ != nullptr) {
-      picture_ = demo_->create(device_);
-    } else {
-      auto renderer = std::make_unique<render::Renderer>(device_);
-      renderer_ = renderer.get();
-      picture_ = std::move(renderer);
-    }
+  bool skipped() const { return skipped_; }
+  std::vector<fs::path> files() const { return output_files(job_, frames_); }
+
+  std::vector<fs::path> inputs() const {
+    std::vector<fs::path> read = input_files(base_);
+    read.insert(read.end(), job_.inputs.begin(), job_.inputs.end());
+    return read;
+  }
+
+  void render_frames(render::Renderer& renderer) {
+    const std::unique_ptr<render::Progressive> demo = demo_ != nullptr ? demo_->create(device_) : nullptr;
+    renderer_ = demo ? nullptr : &renderer;
+    picture_ = demo ? demo.get() : renderer_;
     try {
       for (; take_ < std::ssize(takes_) && !result_.finished_early; ++take_) export_frames();
     } catch (...) {
       writer_.finish();  // so that the checkpoint knows of every finished frame
       throw;
     }
+    // Another scene may be loading by now.
+    plan_.reset();
+    base_ = {};
+  }
+
+  bool written() const { return writer_.idle(); }
+
+  ExportResult finish() {
     writer_.finish();
     if (result_.stats.nonfinite_samples > 0)
       warn("dropped " + counted(result_.stats.nonfinite_samples, "non-finite sample"));
@@ -147,6 +235,7 @@ class Exporter {
   bool still() const { return job_.sequence.still(); }
   bool resumable() const { return !job_.checkpoint.empty(); }
   bool asked_to_finish() const { return job_.finish_early != nullptr && *job_.finish_early; }
+  bool skip() { return skipped_ = job_.skip_existing && all_exist(files()); }
   bool path_traced() const { return demo_ == nullptr; }
   /// For a step that counts from 0 to 1 by itself, which would make a sequence's bar jump about.
   Progress* step_progress() { return still() && takes_.size() == 1 ? &progress_ : &unshown_; }
@@ -169,50 +258,7 @@ class Exporter {
     progress_.report(static_cast<float>((take_ + of_take) / static_cast<double>(takes_.size())));
   }
 
-  void check_job() const {
-    const auto refuse = [this](std::string_view why) {
-      throw UsageError(formatted("the demo '{}' {}", base_.demo, why));
-    };
-    if (!has_picture(demo_)) refuse(formatted("has no picture: run `lucida bench {}`", base_.demo));
-    if (!still() && !path_traced()) refuse("has no scene to turn or animate");
-    if (job_.part && !path_traced()) refuse("cannot render a range of samples");
-    if (job_.part && base_.params[&render::Settings::View::pass] != render::Aov::kColor)
-      throw UsageError(
-          "a range of samples is rendered with view.pass=color; its layers hold the other passes");
-    if (const auto range = job_.sequence.range; range && (still() || range->begin < 0 || range->size() < 1))
-      throw UsageError("a range of frames needs a turntable, a tour or an animation, and at least one frame");
-    if (!job_.sequence.views.empty() && !path_traced()) refuse("has no camera");
-    check_views(job_);
-    for (const fs::path& path : files_of(job_, takes_[0], 0)) check_picture_name(path);
-    for (const fs::path& path : videos()) {
-      if (still())
-        throw UsageError(path.string() +
-                         ": a video needs something that moves. Give --turntable, --tour or --animate");
-      if (resumable()) {
-        throw UsageError(path.string() +
-                         ": a video cannot be resumed. Leave out --checkpoint, or render numbered frames");
-      }
-      check_video(video_spec(path));
-      check_encoder(path);
-    }
-    if (path_traced() && !job_.part &&
-        base_.params[&render::Settings::Render::denoise] == render::Denoise::kOidn) {
-      [[maybe_unused]] const kernels::OidnLibrary installed;
-    }
-  }
-
-  static void check_picture_name(const fs::path& path) {
-    try {
-      io::is_float_output(path);
-    } catch (const UsageError& error) {
-      throw UsageError(formatted("{}, and a video's in .mp4, .webm or .gif", error.what()));
-    }
-  }
-
-  VideoSpec video_spec(const fs::path& path) const {
-    return {path, base_.size, base_.params[&render::Settings::Scene::fps], frames_.size(),
-            base_.params[&render::Settings::Render::transparent]};
-  }
+  VideoSpec video_spec(const fs::path& path) const { return video_spec_of(path, base_, frames_.size()); }
 
   void check_videos() {
     for (const fs::path& path : videos()) {
@@ -230,13 +276,11 @@ class Exporter {
   std::vector<fs::path> videos() const { return files_of(job_, takes_[take_], {}); }
 
   void check_files(Range frames) const {
-    const std::vector<fs::path> files = output_files(job_, frames);
-    std::vector<fs::path> inputs = input_files(base_);
-    inputs.insert(inputs.end(), job_.inputs.begin(), job_.inputs.end());
-    check_destinations(files, inputs);
+    const std::vector<fs::path> outputs = output_files(job_, frames);
+    check_destinations(outputs, inputs());
     if (!resumable()) return;
-    check_destinations({&job_.checkpoint, 1}, inputs);
-    if (std::ranges::count(files, real_path(job_.checkpoint), real_path) > 0)
+    check_destinations({&job_.checkpoint, 1}, inputs());
+    if (std::ranges::count(outputs, real_path(job_.checkpoint), real_path) > 0)
       throw UsageError(job_.checkpoint.string() + " cannot be both the checkpoint and an output");
   }
 
@@ -262,7 +306,10 @@ class Exporter {
       if (const auto* instance = std::get_if<scene::MeshInstance>(&node.content))
         result_.triangles += base_.scene.meshes[instance->mesh].triangles.size();
     });
+    choose_frames(count);
+  }
 
+  void choose_frames(int count) {
     frames_ = job_.sequence.range.value_or(Range{0, count});
     if (frames_.begin >= count)
       throw UsageError(
@@ -392,10 +439,9 @@ class Exporter {
     for (const fs::path& path : videos()) writer_.open_video(video_spec(path));
     std::optional<render::Picture> last;
     for (int frame = frames_.begin; frame < frames_.end && !result_.finished_early; ++frame) {
-      const auto exists = [](const fs::path& path) { return fs::exists(path); };
-      if (checkpointer_ && checkpointer_->has_written(frame) &&
-          std::ranges::all_of(outputs_of(frame), exists))
-        continue;
+      const bool may_skip =
+          (job_.skip_existing && videos().empty()) || (checkpointer_ && checkpointer_->has_written(frame));
+      if (may_skip && all_exist(outputs_of(frame))) continue;
       last = export_frame(frame);
     }
     if (last) result_.mean = mean_color(device_, *last);
@@ -461,7 +507,7 @@ class Exporter {
   }
 
   const Device& device_;
-  const ExportJob& job_;
+  const ExportJob job_;
   Progress& progress_;
   Progress unshown_{&progress_};
   const lab::DemoInfo* demo_;
@@ -484,13 +530,28 @@ class Exporter {
   std::optional<MatteNames> matte_names_;
   Range frames_;
   std::optional<Checkpointer> checkpointer_;
-  std::unique_ptr<render::Progressive> picture_;
+  bool skipped_ = false;
+  /// While it renders.
+  render::Progressive* picture_ = nullptr;
   /// `picture_`, unless that is a demo's.
   render::Renderer* renderer_ = nullptr;
   OutputWriter writer_;
 };
 
-}  // namespace
+void check_options(const ExportJob& job) { check_job(with_defaults(job)); }
+
+StagedExport::StagedExport(const Device& device, const ExportJob& job, Progress& progress)
+    : exporter_(std::make_unique<Exporter>(device, with_defaults(job), progress)) {
+  exporter_->prepare();
+}
+
+StagedExport::~StagedExport() = default;
+bool StagedExport::skipped() const { return exporter_->skipped(); }
+std::vector<fs::path> StagedExport::files() const { return exporter_->files(); }
+std::vector<fs::path> StagedExport::inputs() const { return exporter_->inputs(); }
+void StagedExport::render(render::Renderer& renderer) { exporter_->render_frames(renderer); }
+bool StagedExport::written() const { return exporter_->written(); }
+ExportResult StagedExport::finish() { return exporter_->finish(); }
 
 std::vector<fs::path> output_files(const ExportJob& job, Range frames) {
   std::vector<fs::path> files;
@@ -503,7 +564,11 @@ std::vector<fs::path> output_files(const ExportJob& job, Range frames) {
 }
 
 ExportResult export_document(const Device& device, const ExportJob& job, Progress& progress) {
-  return Exporter(device, with_defaults(job), progress).run();
+  StagedExport staged(device, job, progress);
+  device.activate();
+  render::Renderer renderer(device);
+  if (!staged.skipped()) staged.render(renderer);
+  return staged.finish();
 }
 
 }  // namespace lucida::batch

@@ -28,11 +28,18 @@ struct ExportJob {
   /// Its models are read once, unless it is loaded already.
   project::Document document;
   /// .png, .jpg, .exr or .pfm, which for a sequence are patterns: see frame_path(). Or .mp4, .webm or .gif.
-  /// Each of several views needs files of its own: see view_path().
+  /// Each of several views needs files of its own: see fill_placeholders().
   std::vector<std::filesystem::path> outputs;
   Sequence sequence;
   /// Files that no output may replace, besides those that the document refers to.
   std::vector<std::filesystem::path> inputs;
+
+  /// Unless it is empty, what {name} and {path} in the outputs stand for.
+  std::string model;
+  /// The outputs' folders are created, once the document has loaded.
+  bool make_folders = false;
+  /// A frame whose files are all there is not rendered, unless a video needs it.
+  bool skip_existing = false;
 
   /// The samples are a part for merge_parts(), which is then what denoises them.
   bool part = false;
@@ -50,6 +57,7 @@ struct ExportJob {
 /// Of a sequence, the times and the counts of rays and dropped samples are totals, and the rest is of the
 /// last frame.
 struct ExportResult {
+  std::string demo;
   /// Of the opened model; empty for a lab demo, or if it was deleted.
   std::string source;
   /// Those that are visible.

@@ -27,6 +27,10 @@ std::size_t most_pending(const Capture& capture, std::span<const std::filesystem
   return std::clamp<std::size_t>(kBytes / (2 * per_pixel * capture.picture.pixels.size + 1), 1, kThreads);
 }
 
+bool has_ended(const std::shared_future<void>& work) {
+  return work.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
 }  // namespace
 
 /// What a picture's files need of it, in host memory.
@@ -96,10 +100,10 @@ void OutputWriter::write(const Capture& capture, std::span<const std::filesystem
 }
 
 void OutputWriter::poll() {
-  while (!pending_.empty() &&
-         pending_.front().written.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
-    finish_oldest();
+  while (!pending_.empty() && has_ended(pending_.front().written)) finish_oldest();
 }
+
+bool OutputWriter::idle() const { return std::ranges::all_of(pending_, has_ended, &Pending::written); }
 
 void OutputWriter::finish() {
   while (!pending_.empty()) finish_oldest();

@@ -23,6 +23,8 @@ class OutputWriter {
              std::function<void()> on_written = {});
   /// Takes note of the pictures that have been written, without waiting.
   void poll();
+  /// True once finish() would not wait.
+  bool idle() const;
   /// Waits for them all. So does the destructor, which reports nothing.
   void finish();
 

@@ -31,6 +31,12 @@ void check_destinations(std::span<const fs::path> files, std::span<const fs::pat
   }
 }
 
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  if (!folder.empty()) fs::create_directories(folder, error);
+  if (error) throw Error(formatted("cannot create the folder {}: {}", folder.string(), error.message()));
+}
+
 vec3 mean_color(const Device& device, const render::Picture& picture) {
   // In runs that stay in the cache.
   constexpr std::size_t kRun = 1 << 16;

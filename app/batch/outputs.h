@@ -15,6 +15,8 @@ bool is_exr(const std::filesystem::path& path);
 /// Throws unless every one of `files` can be written, and none of them is among `inputs`.
 void check_destinations(std::span<const std::filesystem::path> files,
                         std::span<const std::filesystem::path> inputs);
+/// With those above it, unless it is there. An empty one is the working folder.
+void make_folder(const std::filesystem::path& folder);
 
 struct Capture {
   render::Picture picture;

@@ -6,7 +6,7 @@
 namespace lucida::cli {
 
 /// Renders until a limit is reached, saves each output and reports. Throws Cancelled after a signal, once all
-/// that it could save is saved.
+/// that it could save is saved. A batch throws an Error at its end if any model has failed.
 void render(const Options& options);
 
 void merge(const Options& options);

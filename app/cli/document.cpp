@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/batch/view_paths.h"
+#include "app/batch/placeholders.h"
 #include "app/cli/terminal.h"
 #include "app/io/builtin/builtin.h"
 #include "app/project/file_kinds.h"
@@ -63,7 +63,7 @@ std::vector<project::NamedView> chosen_views(const Options& options, const proje
   return views;
 }
 
-project::OpenedDocument open_scene(const Options& options) {
+project::OpenedDocument read_scene(const Options& options) {
   project::OpenedDocument opened = open_named(options);
   project::Document& document = opened.document;
   lay_over(document.params, options.params);
@@ -85,6 +85,11 @@ project::OpenedDocument open_scene(const Options& options) {
     if (lab) throw UsageError(formatted("the demo '{}' takes no scene, so no --add or --up", document.demo));
     lay_models_over(document, options);
   }
+  return opened;
+}
+
+project::OpenedDocument open_scene(const Options& options) {
+  project::OpenedDocument opened = read_scene(options);
   for (const std::string& warning : opened.warnings) print_warning(warning);
   return opened;
 }

@@ -6,7 +6,9 @@
 
 namespace lucida::cli {
 
-/// Reads a project or a captured picture, but loads no model. Prints the warnings that it returns.
+/// Reads a project or a captured picture, but loads no model.
+project::OpenedDocument read_scene(const Options& options);
+/// The same, and prints the warnings that it returns.
 project::OpenedDocument open_scene(const Options& options);
 
 /// Those that --view names, or all if a tour or an output's name asks for them. The camera's options outrank

@@ -83,32 +83,62 @@ void print_csv_row(const Json& cells) {
   std::cout << '\n';
 }
 
+Json render_json(const Device& device, const std::string& name, const batch::ExportResult& result) {
+  std::vector<std::filesystem::path> outputs = result.outputs;
+  outputs.insert(outputs.end(), result.videos.begin(), result.videos.end());
+  return {{"demo", result.demo},
+          {"scene", result.source.empty() ? Json() : Json(result.source)},
+          {"device", device.id()},
+          {"device_name", name},
+          {"width", result.size.x},
+          {"height", result.size.y},
+          {"spp", result.stats.samples},
+          {"resumed_spp", result.resumed_samples},
+          {"converged", result.stats.converged},
+          {"interrupted", result.finished_early},
+          {"frames", result.frames},
+          {"triangles", result.triangles},
+          {"load_ms", result.load_ms},
+          {"build_ms", result.stats.build_ms},
+          {"render_ms", result.stats.render_ms},
+          {"rays", result.stats.rays},
+          {"mean", value_json(result.mean)},
+          {"nonfinite_samples", result.stats.nonfinite_samples},
+          {"outputs", names(outputs)},
+          {"warnings", result.warnings}};
+}
+
 }  // namespace
 
 void print_render(const RenderReport& report) {
-  const batch::ExportResult& result = report.result;
-  std::vector<std::filesystem::path> outputs = result.outputs;
-  outputs.insert(outputs.end(), result.videos.begin(), result.videos.end());
-  print({{"demo", report.demo},
-         {"scene", result.source.empty() ? Json() : Json(result.source)},
-         {"device", report.device.id()},
-         {"device_name", device_name(report.device)},
-         {"width", result.size.x},
-         {"height", result.size.y},
-         {"spp", result.stats.samples},
-         {"resumed_spp", result.resumed_samples},
-         {"converged", result.stats.converged},
-         {"interrupted", result.finished_early},
-         {"frames", result.frames},
-         {"triangles", result.triangles},
-         {"load_ms", result.load_ms},
-         {"build_ms", result.stats.build_ms},
-         {"render_ms", result.stats.render_ms},
-         {"rays", result.stats.rays},
-         {"mean", value_json(result.mean)},
-         {"nonfinite_samples", result.stats.nonfinite_samples},
-         {"outputs", names(outputs)},
-         {"warnings", result.warnings}});
+  print(render_json(report.device, device_name(report.device), report.result));
+}
+
+void print_batch(const BatchReport& report) {
+  using enum batch::ModelOutcome::Status;
+  const std::string name = device_name(report.device);
+  Json models = Json::array();
+  for (const batch::ModelOutcome& outcome : report.result.outcomes) {
+    const std::string& model = report.models[models.size()];
+    const batch::ModelOutcome::Status status = outcome.status;
+    models.push_back(
+        {{"model", model.empty() ? Json() : Json(model)},
+         {"status", status == kRendered  ? "rendered"
+                    : status == kSkipped ? "skipped"
+                    : status == kFailed  ? "failed"
+                                         : "not_reached"},
+         {"error", status == kFailed ? Json(outcome.error) : Json()},
+         {"outputs", names(outcome.files)},
+         {"render", status == kRendered ? render_json(report.device, name, outcome.result) : Json()}});
+  }
+  print({{"device", report.device.id()},
+         {"device_name", name},
+         {"rendered", report.result.count(kRendered)},
+         {"skipped", report.result.count(kSkipped)},
+         {"failed", report.result.count(kFailed)},
+         {"interrupted", report.interrupted},
+         {"total_ms", report.total_ms},
+         {"models", models}});
 }
 
 void print_merge(const batch::MergeJob& job, const batch::MergeResult& result) {

@@ -1,10 +1,12 @@
 #include "app/cli/options.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <CLI/CLI.hpp>
 
 #include "app/batch/merge.h"
+#include "app/batch/placeholders.h"
 #include "app/cli/terminal.h"
 #include "app/io/builtin/builtin.h"
 #include "app/lab/registry.h"
@@ -250,13 +252,37 @@ void add_long_runs(CLI::App& app, Options& options) {
 
 void add_render(CLI::App& app, Options& options) {
   CLI::App& render =
-      add_command(app, options, Command::kRender, "render", "Render to a file, with no window.");
-  add_scene(render, options);
+      add_command(app, options, Command::kRender, "render", "Render to files, with no window.");
+  const auto take = [&options](const std::vector<std::string>& scenes) {
+    if (std::ranges::count(scenes, "") > 0) throw UsageError("the scene's name is empty");
+    options.batch = scenes;
+  };
+  render
+      .add_option_function<std::vector<std::string>>("SCENE", take,
+                                                     "Models, projects, pictures that Lucida made, or "
+                                                     "builtin:NAME. {name} in an output's name stands for "
+                                                     "each one's, and {path} for that with its folders.")
+      ->type_name("");
   add_outputs(render, options);
   add_run_options(render, options);
   add_views(render, options);
   add_sequence(render, options);
   add_long_runs(render, options);
+  render.add_flag("--skip-existing", options.skip_existing,
+                  "Leave out the models and frames whose files are there already.");
+}
+
+/// One scene with plain outputs is no batch.
+void sort_out_batch(Options& options) {
+  std::vector<std::string>& scenes = options.batch;
+  // It may stand before the subcommand.
+  if (!options.scene.empty()) scenes.insert(scenes.begin(), std::exchange(options.scene, ""));
+  const auto named = std::ranges::find_if(options.outputs, batch::names_model);
+  if (scenes.empty() && named != options.outputs.end())
+    throw UsageError(formatted("{} takes its name from a model, but none is given", named->string()));
+  if (scenes.empty()) scenes.emplace_back();
+  if (scenes.size() == 1 && named == options.outputs.end() && !options.skip_existing)
+    options.scene = std::exchange(scenes, {}).front();
 }
 
 void add_merge(CLI::App& app, Options& options) {
@@ -372,6 +398,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   }
   if (app.get_subcommand("render")->count("--fps") > 0 && options.sequence.still())
     throw UsageError("--fps requires --animate, --turntable or --tour (see --help)");
+  if (options.command == Command::kRender) sort_out_batch(options);
   if (options.command == Command::kBench && options.demos.empty()) options.demos = lab::demo_choices();
   if (options.samples) {
     options.params.set(&render::Settings::Render::first_sample, options.samples->begin);

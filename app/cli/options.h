@@ -16,8 +16,12 @@ enum class Format { kText, kJson, kCsv, kMarkdown };
 
 struct Options {
   Command command = Command::kView;
-  /// Empty if none was given.
+  /// Empty if none was given, and in a batch.
   std::string scene;
+  /// The scenes of `render`, if it has several, an output names them or existing files are skipped. One that
+  /// is empty is the default scene.
+  std::vector<std::string> batch;
+  bool skip_existing = false;
   std::vector<std::string> added;
   std::optional<scene::Axis> up;
   /// Null is the path tracer. For `bench` those to run. Otherwise the last one counts, and with none the

@@ -7,14 +7,22 @@
 
 #include "app/batch/export.h"
 #include "app/batch/merge.h"
+#include "app/batch/model_batch.h"
 #include "app/cli/scene_report.h"
 
 namespace lucida::cli {
 
 struct RenderReport {
-  std::string demo;
   Device device;
   batch::ExportResult result;
+};
+
+struct BatchReport {
+  std::vector<std::string> models;
+  Device device;
+  batch::BatchResult result;
+  bool interrupted = false;
+  double total_ms = 0;
 };
 
 struct DemoResults {
@@ -27,6 +35,9 @@ const char* status_name(render::VariantResult::Status status);
 
 namespace text {
 void print_render(const RenderReport& report);
+/// A batch's model has been written.
+void print_model(std::size_t model, std::size_t count, const batch::ExportResult& result);
+void print_batch(const BatchReport& report);
 void print_merge(const batch::MergeJob& job, const batch::MergeResult& result);
 void print_bench(const Device& device, const DemoResults& results);
 void print_info(const SceneReport& scene);
@@ -36,6 +47,7 @@ void print_list();
 
 namespace json {
 void print_render(const RenderReport& report);
+void print_batch(const BatchReport& report);
 void print_merge(const batch::MergeJob& job, const batch::MergeResult& result);
 void print_bench(const Device& device, std::span<const DemoResults> results);
 /// The JSON's `results` as CSV, a column for each field.

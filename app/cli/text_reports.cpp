@@ -93,6 +93,29 @@ void print_render(const RenderReport& report) {
   print_saved(result.videos, 1);
 }
 
+void print_model(std::size_t model, std::size_t count, const batch::ExportResult& result) {
+  constexpr std::size_t kMostNames = 3;
+  std::vector<std::filesystem::path> files = result.videos;
+  files.insert(files.end(), result.outputs.begin(), result.outputs.end());
+  std::string list;
+  for (std::size_t i = 0; i < std::min(files.size(), kMostNames); ++i) add_to_list(list, files[i].string());
+  if (files.size() > kMostNames) list += formatted(" and {} more", with_commas(files.size() - kMostNames));
+  // A log shows it at once.
+  std::cout << formatted("[{}/{}] Saved {}\n", model + 1, count, without_controls(list)) << std::flush;
+}
+
+void print_batch(const BatchReport& report) {
+  using enum batch::ModelOutcome::Status;
+  const batch::BatchResult& result = report.result;
+  std::cout << formatted("Rendered {} of {} in {:.2f} s on {}\n", with_commas(result.count(kRendered)),
+                         counted(report.models.size(), "model"), report.total_ms / 1000,
+                         device_name(report.device));
+  if (const std::size_t skipped = result.count(kSkipped); skipped > 0)
+    std::cout << formatted("Skipped {} whose files were there\n", with_commas(skipped));
+  if (const std::size_t left = result.count(kNotReached); left > 0)
+    std::cout << formatted("Stopped with {} left; --skip-existing goes on from here\n", with_commas(left));
+}
+
 void print_merge(const batch::MergeJob& job, const batch::MergeResult& result) {
   std::cout << formatted("{}x{} at {} spp from {}\n", result.size.x, result.size.y, result.samples,
                          counted(job.parts.size(), "part"));

@@ -238,6 +238,13 @@ void Renderer::sync(const scene::Scene& scene, const scene::Time& time) {
   if (uploads) s.stats.build_ms = clock.ms();
 }
 
+void Renderer::drop_scene() {
+  state_->device.synchronize();
+  state_->device_scene.reset();
+  state_->scene = {};
+  state_->stale = true;
+}
+
 void Renderer::configure(const Settings& settings, ivec2 size) { state_->configure(settings, size, {}); }
 
 void Renderer::configure_frame(const Settings& settings, ivec2 size, FrameQuality quality) {

@@ -37,6 +37,8 @@ class Renderer final : public Progressive {
   /// Uploads, deforms and refits only what has changed, and starts the picture again if anything has. It
   /// returns once the device has finished.
   void sync(const scene::Scene& scene, const scene::Time& time);
+  /// Frees the scene. The next one is laid out as a new Renderer would do it, and so gives the same picture.
+  void drop_scene();
   /// Starts the picture again, unless the samples so far still serve.
   void configure(const Settings& settings, ivec2 size);
   void configure(const Params& params, ivec2 size) override { configure(settings_from(params), size); }

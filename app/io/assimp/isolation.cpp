@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <fstream>
 #include <memory>
+#include <optional>
 #include <thread>
 
 #include <sys/mman.h>
@@ -62,21 +63,50 @@ void lower_limit(Resource resource, u64 value) {
   _exit(1);
 }
 
-/// Returns waitpid's status.
-int wait_for(pid_t child, const Loading& loading) {
+/// Not one that waits for a core or for the disk, nor one that is stopped.
+bool is_asleep(pid_t child) {
+  std::string line;
+  std::getline(std::ifstream("/proc/" + std::to_string(child) + "/stat"), line);
+  // The state follows the program's name, which is in brackets.
+  return std::string_view(line).substr(line.rfind(')') + 1).starts_with(" S");
+}
+
+/// Returns waitpid's status, or nothing once it has killed a child that is deadlocked.
+std::optional<int> wait_for(pid_t child, const Loading& loading) {
+  constexpr int kDeadlockedPolls = 250;
+  const auto end_child = [child] {
+    kill(child, SIGKILL);
+    waitpid(child, nullptr, 0);
+  };
   int status = -1;
   try {
-    while (waitpid(child, &status, WNOHANG) == 0) {
+    for (int asleep = 0; waitpid(child, &status, WNOHANG) == 0; asleep = is_asleep(child) ? asleep + 1 : 0) {
       loading.check_cancelled();
+      if (asleep == kDeadlockedPolls) {
+        end_child();
+        return std::nullopt;
+      }
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
     }
   } catch (const Cancelled&) {
-    kill(child, SIGKILL);
-    waitpid(child, nullptr, 0);
+    end_child();
     throw;
   }
   loading.check_cancelled();
   return status;
+}
+
+/// Returns waitpid's status.
+int run_child(const std::function<Bytes()>& work, const Caps& caps, const Loading& loading, std::FILE* out) {
+  // The C library frees malloc's locks in a child, but not the one that throwing and dlopen() share.
+  constexpr int kTries = 5;
+  for (int tried = 0; tried < kTries; ++tried) {
+    const pid_t child = fork();
+    if (child < 0) fail_to_start();
+    if (child == 0) be_child(work, caps, out);
+    if (const std::optional<int> status = wait_for(child, loading)) return *status;
+  }
+  throw Error("the library that reads the file does not respond");
 }
 
 }  // namespace
@@ -88,11 +118,7 @@ Bytes run_isolated(const std::function<Bytes()>& work, const Caps& caps, const L
   if (!channel) fail_to_start();
   // A launcher may pass on "ignore", which would discard the child's status.
   std::signal(SIGCHLD, SIG_DFL);
-  const pid_t child = fork();
-  if (child < 0) fail_to_start();
-  if (child == 0) be_child(work, caps, channel.get());
-
-  const int status = wait_for(child, loading);
+  const int status = run_child(work, caps, loading, channel.get());
   const int file = fileno(channel.get());
   Bytes bytes(lseek(file, 0, SEEK_END));
   lseek(file, 0, SEEK_SET);

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "app/base/file_bytes.h"
+#include "app/batch/placeholders.h"
 #include "app/batch/video.h"
-#include "app/batch/view_paths.h"
 #include "app/project/portable.h"
 #include "app/project/view_move.h"
 #include "app/viewer/widgets/gui.h"

@@ -1,7 +1,10 @@
 // However the child process ends, the parent gets a result or an Error.
 #include "app/io/assimp/isolation.h"
 
+#include <array>
 #include <csignal>
+#include <future>
+#include <mutex>
 
 #include <unistd.h>
 
@@ -36,6 +39,26 @@ TEST(Isolation, ACrashOrAnEndlessLoopIsAnError) {
 TEST(Isolation, MemoryIsCapped) {
   if (kSanitized) GTEST_SKIP() << "a sanitizer's allocator aborts instead of throwing";
   EXPECT_TRUE(contains(outcome([] { return Bytes(1 << 30); }), "64 MiB"));
+}
+
+TEST(Isolation, ALockThatWasHeldAtTheForkCostsOnlyASecondTry) {
+  std::array<int, 2> started{};
+  ASSERT_EQ(pipe(started.data()), 0);
+  std::mutex mutex;
+  std::unique_lock held(mutex);
+  std::future<std::string> result = std::async(std::launch::async, [&] {
+    return outcome([&] {
+      const ssize_t told = write(started[1], "x", 1);
+      const std::scoped_lock lock(mutex);
+      return Bytes(told, 'y');
+    });
+  });
+  char byte = 0;
+  EXPECT_EQ(read(started[0], &byte, 1), 1);
+  held.unlock();
+  EXPECT_EQ(result.get(), "y");
+  EXPECT_EQ(read(started[0], &byte, 1), 1);
+  for (const int end : started) close(end);
 }
 
 TEST(Isolation, CancellingEndsAChildThatWaits) {
