@@ -40,10 +40,12 @@ class FileClaims {
     // Windows shares and memory cards take names that differ in letter case for one.
     const std::size_t owner = owners_.try_emplace(lower_case(real.string()), model).first->second;
     if (owner == model) return;
-    if (models_[owner] == models_[model]) throw UsageError(formatted("'{}' is given twice", models_[model]));
-    throw UsageError(
-        formatted("'{}' and '{}' would both be saved as {}. Rename one, or put {} in the output's name",
-                  models_[owner], models_[model], file.string(), kPathPlaceholder));
+    const std::string& first = models_[owner];
+    const std::string& second = models_[model];
+    if (first == second) throw UsageError(formatted("'{}' is given twice", first));
+    const bool apart = fs::path(first).parent_path() != fs::path(second).parent_path();
+    throw UsageError(formatted("'{}' and '{}' would both be saved as {}. Rename one, or {}", first, second,
+                               file.string(), apart ? "keep their folders with {path}" : "leave it out"));
   }
 
  private:
