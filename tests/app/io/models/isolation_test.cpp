@@ -48,17 +48,17 @@ TEST(Isolation, ALockThatWasHeldAtTheForkCostsOnlyASecondTry) {
   std::unique_lock held(mutex);
   std::future<std::string> result = std::async(std::launch::async, [&] {
     return outcome([&] {
-      const ssize_t told = write(started[1], "x", 1);
+      const ssize_t told = ::write(started[1], "x", 1);
       const std::scoped_lock lock(mutex);
       return Bytes(told, 'y');
     });
   });
   char byte = 0;
-  EXPECT_EQ(read(started[0], &byte, 1), 1);
+  EXPECT_EQ(::read(started[0], &byte, 1), 1);
   held.unlock();
   EXPECT_EQ(result.get(), "y");
-  EXPECT_EQ(read(started[0], &byte, 1), 1);
-  for (const int end : started) close(end);
+  EXPECT_EQ(::read(started[0], &byte, 1), 1);
+  for (const int end : started) ::close(end);
 }
 
 TEST(Isolation, CancellingEndsAChildThatWaits) {
