@@ -22,9 +22,12 @@ struct Search {
   std::set<ImWchar> wanted;
   std::set<ImWchar> asked;
   std::set<FontFace> loaded;
+  enum class Code { kUnwanted, kWanted, kSought, kSettled } code = Code::kUnwanted;
   /// Only the thread of `match` uses it.
   std::optional<SystemFonts> installed;
   Background<FontFace> match;
+
+  const SystemFonts& fonts() { return installed ? *installed : installed.emplace(); }
 };
 
 Search& search() {
@@ -32,13 +35,22 @@ Search& search() {
   return state;
 }
 
-bool merge_font(const FontFace& face) {
+bool add_font(const FontFace& face, bool merge) {
   ImFontConfig config;
-  config.MergeMode = true;
+  config.MergeMode = merge;
   config.FontNo = face.index;
   config.Flags = ImFontFlags_NoLoadError;
-  return !face.path.empty() && search().loaded.insert(face).second &&
+  return !face.path.empty() &&
          ImGui::GetIO().Fonts->AddFontFromFileTTF(face.path.c_str(), kPlexSize, &config) != nullptr;
+}
+
+/// ImGui merges into its last font, and the interface's is the first.
+bool merge_font(const FontFace& face) {
+  ImVector<ImFont*>& fonts = ImGui::GetIO().Fonts->Fonts;
+  std::swap(fonts.front(), fonts.back());
+  const bool merged = search().loaded.insert(face).second && add_font(face, true);
+  std::swap(fonts.front(), fonts.back());
+  return merged;
 }
 
 ImFont& font() { return *ImGui::GetIO().Fonts->Fonts[0]; }
@@ -56,6 +68,14 @@ void load_font() {
     ImGui::GetIO().Fonts->AddFontFromMemoryTTF(plex_sans, sizeof(plex_sans) - 1,
                                                letters ? kPlexSize : kLineHeight, &config);
   }
+  ImGui::GetIO().Fonts->AddFontDefault();
+}
+
+void push_code_font() {
+  if (search().code == Search::Code::kUnwanted) search().code = Search::Code::kWanted;
+  const ImVector<ImFont*>& fonts = ImGui::GetIO().Fonts->Fonts;
+  // ImGui's own is drawn on a grid of pixels, and is sharp only at its size.
+  ImGui::PushFont(fonts.back(), fonts.size() > 2 ? kLineHeight : fonts.back()->LegacySize);
 }
 
 void want_glyphs(std::string_view words) {
@@ -71,17 +91,23 @@ void want_glyphs(std::string_view words) {
 bool add_wanted_font() {
   Search& state = search();
   if (const std::optional<FontFace> face = state.match.poll()) {
-    // The sizes in use remember which glyphs they did not find.
-    if (merge_font(*face)) ImFontAtlasFontDiscardBakes(ImGui::GetIO().Fonts, &font(), 0);
+    if (state.code == Search::Code::kSought) {
+      state.code = Search::Code::kSettled;
+      add_font(*face, false);
+    } else if (merge_font(*face)) {
+      // The sizes in use remember which glyphs they did not find.
+      ImFontAtlasFontDiscardBakes(ImGui::GetIO().Fonts, &font(), 0);
+    }
     return true;
+  }
+  if (!state.match.busy() && state.code == Search::Code::kWanted) {
+    state.code = Search::Code::kSought;
+    state.match.request([&state](Progress&) { return state.fonts().monospaced_face(); });
   }
   while (!state.match.busy() && !state.wanted.empty()) {
     const ImWchar character = state.wanted.extract(state.wanted.begin()).value();
     if (font().IsGlyphInFont(character)) continue;
-    state.match.request([&state, character](Progress&) {
-      if (!state.installed) state.installed.emplace();
-      return state.installed->face_with(character);
-    });
+    state.match.request([&state, character](Progress&) { return state.fonts().face_with(character); });
   }
   return state.match.busy();
 }

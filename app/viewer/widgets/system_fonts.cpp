@@ -23,11 +23,17 @@ SystemFonts::SystemFonts() : config_(FcConfigCreate(), FcConfigDestroy) {
   FcConfigBuildFonts(config_.get());
 }
 
-FontFace SystemFonts::face_with(char32_t character) const {
+FontFace SystemFonts::face_with(char32_t character) const { return match("sans-serif", character, false); }
+
+FontFace SystemFonts::monospaced_face() const {
+  return match("IBM Plex Mono,DejaVu Sans Mono,Liberation Mono,monospace", '{', true);
+}
+
+FontFace SystemFonts::match(const char* families, char32_t character, bool monospaced) const {
   using Pattern = std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)>;
   const std::string name = formatted(
-      "sans-serif:weight=80:slant=0:width=100:fontwrapper=SFNT:outline=true:color=false:charset={:x}",
-      static_cast<unsigned>(character));
+      "{}:weight=80:slant=0:width=100:fontwrapper=SFNT:outline=true:color=false:charset={:x}",
+      families, static_cast<unsigned>(character));
   const Pattern wanted(FcNameParse(fc_text(name.c_str())), FcPatternDestroy);
   FcConfigSubstitute(config_.get(), wanted.get(), FcMatchPattern);
   FcResult result{};
@@ -39,6 +45,9 @@ FontFace SystemFonts::face_with(char32_t character) const {
       FcCharSetHasChar(characters, character) == FcFalse ||
       FcPatternGetString(found.get(), FC_FILE, 0, &path) != FcResultMatch)
     return {};
+  int spacing = FC_PROPORTIONAL;
+  FcPatternGetInteger(found.get(), FC_SPACING, 0, &spacing);
+  if (monospaced && spacing == FC_PROPORTIONAL) return {};
   FcPatternGetInteger(found.get(), FC_INDEX, 0, &index);
   // The upper half numbers the instances of a variable font.
   return {reinterpret_cast<const char*>(path), index & 0xffff};

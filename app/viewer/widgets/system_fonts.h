@@ -23,8 +23,12 @@ class SystemFonts {
 
   /// The plainest TrueType or OpenType face that has the character; one with no path if there is none.
   FontFace face_with(char32_t character) const;
+  /// The same for a face of fixed width.
+  FontFace monospaced_face() const;
 
  private:
+  FontFace match(const char* families, char32_t character, bool monospaced) const;
+
   std::unique_ptr<FcConfig, void (*)(FcConfig*)> config_;
 };
 

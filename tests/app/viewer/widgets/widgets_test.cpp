@@ -6,24 +6,15 @@
 
 #include "app/viewer/widgets/fonts.h"
 #include "app/viewer/widgets/param_widgets.h"
+#include "tests/app/viewer/widgets/imgui_fixture.h"
 #include "tests/support/eventually.h"
 #include "tests/support/files.h"
 
 namespace lucida::viewer {
 namespace {
 
-class Widgets : public testing::Test {
+class Widgets : public WithImGui {
  protected:
-  Widgets() {
-    ImGui::CreateContext();
-    ImGuiIO& io = ImGui::GetIO();
-    io.IniFilename = nullptr;
-    io.DisplaySize = {400, 300};
-    io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
-    load_font();
-  }
-  ~Widgets() override { ImGui::DestroyContext(); }
-
   /// Draws the value's field, and returns the text in it. `inspect` runs while that is the last item.
   static std::string field(
       const ParamSpec& spec, const ParamValue& value, const std::function<void()>& inspect = [] {}) {
