@@ -23,9 +23,9 @@ __device__ T tree_sum(T value) {
 /// The value that the lane `distance` above holds. A shuffle moves one 32-bit register.
 template <class T>
 __device__ T shuffle_down(T value, unsigned distance) {
-  u32 words[sizeof(T) / sizeof(u32)];
+  unsigned words[sizeof(T) / sizeof(unsigned)];
   memcpy(words, &value, sizeof(T));
-  for (u32& word : words) word = __shfl_down_sync(kWholeWarp, word, distance);
+  for (unsigned& word : words) word = __shfl_down_sync(kWholeWarp, word, distance);
   memcpy(&value, words, sizeof(T));
   return value;
 }
@@ -36,7 +36,7 @@ __device__ T warp_sum(T value) {
   return value;
 }
 
-/// The same tree in registers: only one value a warp passes through shared memory, behind one barrier.
+/// A tree in registers: only one value a warp passes through shared memory, behind one barrier.
 template <class T>
 __device__ T shuffle_sum(T value) {
   __shared__ T of_warp[kLargestBlock / kWarp];

@@ -7,7 +7,7 @@
 
 namespace lucida::lab {
 
-using u128 = __uint128_t;
+using u128 = unsigned __int128;
 
 /// The CPU adds this many products in one running sum.
 constexpr std::size_t kDotStrip = 1 << 16;

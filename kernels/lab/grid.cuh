@@ -9,9 +9,9 @@
 
 namespace lucida::lab {
 
-// Both widen first: the 32-bit product wraps at 2^32 threads.
-__device__ inline std::size_t thread_index() { return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
-__device__ inline std::size_t thread_count() { return std::size_t{gridDim.x} * blockDim.x; }
+/// It widens first: the 32-bit product wraps at 2^32 threads.
+__device__ inline size_t thread_index() { return size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
+__device__ inline size_t thread_count() { return size_t{gridDim.x} * blockDim.x; }
 
 struct Grid {
   std::size_t blocks;
@@ -28,7 +28,7 @@ Launched launch_kernel(const Device& device, void (*kernel)(Parameters...), Grid
     kernel<<<static_cast<unsigned>(grid.blocks), grid.block, grid.shared_bytes, device.stream()>>>(args...);
     check_launch("a lab kernel's launch");
   }
-  return {reinterpret_cast<const void*>(kernel), grid.block.x * grid.block.y, grid.shared_bytes};
+  return {reinterpret_cast<const void*>(kernel), grid.block.x * grid.block.y, grid.shared_bytes, grid.blocks};
 }
 
 template <class Body>

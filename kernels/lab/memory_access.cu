@@ -9,7 +9,7 @@ namespace {
 // are offset, and 32 from a stride of 8 floats on.
 struct GatherOne {
   Gather g;
-  LUCIDA_HD void operator()(std::size_t i) const { g.out[i] = g.in[g.offset + i * g.stride]; }
+  LUCIDA_HD void operator()(size_t i) const { g.out[i] = g.in[g.offset + i * g.stride]; }
 };
 
 // A block of 32 x 8 threads moves one 32 x 32 tile of the matrix.
@@ -24,54 +24,56 @@ struct Window {
 };
 
 /// Tiles are numbered along one axis of the grid, because the other two end at 65,535.
-__device__ Window my_window(const Transpose& t) {
-  const auto down = static_cast<unsigned>(ceil_div<std::size_t>(t.height, kTile));
-  const std::size_t x = std::size_t{blockIdx.x / down} * kTile;
-  const std::size_t y = std::size_t{blockIdx.x % down} * kTile;
-  return {t.in + y * t.width + x, t.out + x * t.height + y, unsigned(min(t.width - x, std::size_t{kTile})),
-          unsigned(min(t.height - y, std::size_t{kTile}))};
+__device__ Window my_window(const float* in, float* out, size_t width, size_t height) {
+  const auto down = static_cast<unsigned>((height + kTile - 1) / kTile);
+  const size_t x = size_t{blockIdx.x / down} * kTile;
+  const size_t y = size_t{blockIdx.x % down} * kTile;
+  return {in + y * width + x, out + x * height + y, unsigned(min(width - x, size_t{kTile})),
+          unsigned(min(height - y, size_t{kTile}))};
 }
 
-__global__ void transpose_naive(Transpose t) {
-  const Window w = my_window(t);
+__global__ void transpose_naive(const float* in, float* out, size_t width, size_t height) {
+  const Window w = my_window(in, out, width, height);
   for (unsigned row = 0; row < kTile; row += kBlockRows) {
     const unsigned x = threadIdx.x;
     const unsigned y = threadIdx.y + row;
-    if (x < w.width && y < w.height) w.out[x * t.height + y] = w.in[y * t.width + x];  // a sector a lane
+    if (x < w.width && y < w.height) w.out[x * height + y] = w.in[y * width + x];  // a sector a lane
   }
 }
 
 /// Rows go in and rows come out; the turn is made in shared memory. With no padding, a column of the tile
 /// lies in one of the 32 banks, and reading it takes 32 turns.
 template <unsigned kPadding>
-__global__ void transpose_tiled(Transpose t) {
+__global__ void transpose_tiled(const float* in, float* out, size_t width, size_t height) {
   __shared__ float tile[kTile][kTile + kPadding];
-  const Window w = my_window(t);
+  const Window w = my_window(in, out, width, height);
   for (unsigned row = 0; row < kTile; row += kBlockRows) {
     const unsigned x = threadIdx.x;
     const unsigned y = threadIdx.y + row;
-    tile[y][x] = x < w.width && y < w.height ? __ldg(w.in + y * t.width + x) : 0;
+    tile[y][x] = x < w.width && y < w.height ? __ldg(w.in + y * width + x) : 0;
   }
   __syncthreads();
   for (unsigned row = 0; row < kTile; row += kBlockRows) {
     const unsigned x = threadIdx.y + row;
     const unsigned y = threadIdx.x;
-    if (x < w.width && y < w.height) w.out[x * t.height + y] = tile[y][x];
+    if (x < w.width && y < w.height) w.out[x * height + y] = tile[y][x];
   }
 }
 
-template <void (*kKernel)(Transpose)>
+// @block kTile, kBlockRows
+// @grid ceil(width / kTile) * ceil(height / kTile)
+template <auto kKernel>
 Launched in_tiles(const Device& device, const Transpose& t) {
-  const std::size_t tiles = ceil_div<std::size_t>(t.width, kTile) * ceil_div<std::size_t>(t.height, kTile);
-  return launch_kernel(device, kKernel, {tiles, {kTile, kBlockRows}}, t);
+  const size_t tiles = ceil_div<size_t>(t.width, kTile) * ceil_div<size_t>(t.height, kTile);
+  return launch_kernel(device, kKernel, {tiles, {kTile, kBlockRows}}, t.in, t.out, t.width, t.height);
 }
 
 Launched transpose_on_cpu(const Device&, const Transpose& t) {
-  constexpr std::size_t kCacheLine = 16;
-  parallel_for(ceil_div(t.height, kCacheLine), [t](std::size_t band) {
-    const std::size_t end = std::min(t.height, (band + 1) * kCacheLine);
-    for (std::size_t x = 0; x < t.width; ++x) {
-      for (std::size_t y = band * kCacheLine; y < end; ++y) t.out[x * t.height + y] = t.in[y * t.width + x];
+  constexpr size_t kCacheLine = 16;
+  parallel_for(ceil_div(t.height, kCacheLine), [t](size_t band) {
+    const size_t end = std::min(t.height, (band + 1) * kCacheLine);
+    for (size_t x = 0; x < t.width; ++x) {
+      for (size_t y = band * kCacheLine; y < end; ++y) t.out[x * t.height + y] = t.in[y * t.width + x];
     }
   });
   return {};

@@ -1,4 +1,4 @@
-#include <utility>
+#include <algorithm>
 
 #include "kernels/exec/parallel.h"
 #include "kernels/lab/grid.cuh"
@@ -7,90 +7,127 @@
 namespace lucida::lab {
 namespace {
 
-struct Fill {
-  static LUCIDA_HD float value(const float*, const float*, float alpha, float, std::size_t) { return alpha; }
-};
-
-struct Axpby {
-  static LUCIDA_HD float value(const float* x, const float* y, float alpha, float beta, std::size_t i) {
-    return alpha * x[i] + beta * y[i];
-  }
-};
-
 template <unsigned kFactor>
-struct ByPragma {
-  template <class Trip>
-  static __device__ void loop(Trip trip) {
-#pragma unroll kFactor
-    for (unsigned k = 0; k < kUnrollTrips; ++k) trip(k);
-  }
-};
-
-template <unsigned kFactor>
-struct ByTemplate {
-  template <class Trip, unsigned... kCopy>
-  static __device__ void copies(Trip trip, unsigned k, std::integer_sequence<unsigned, kCopy...>) {
-    (trip(k + kCopy), ...);
-  }
-
-  template <class Trip>
-  static __device__ void loop(Trip trip) {
-#pragma unroll 1
-    for (unsigned k = 0; k < kUnrollTrips; k += kFactor) {
-      copies(trip, k, std::make_integer_sequence<unsigned, kFactor>{});
-    }
-  }
-};
-
-// Unrolling pays by starting the next loads before the last store. __restrict__ is what allows that.
-template <class Operation, class Unrolled>
-__global__ void apply(const float* __restrict__ x, const float* __restrict__ y, float* __restrict__ out,
-                      std::size_t n, float alpha, float beta) {
-  const std::size_t first = std::size_t{blockIdx.x} * blockDim.x * kUnrollTrips + threadIdx.x;
+__global__ void fill_by_pragma(const float* /*x*/, const float* /*y*/, float* out, size_t n, float alpha,
+                               float /*beta*/) {
+  // A thread's elements lie a block apart, so a warp's are neighbours.
+  const size_t first = size_t{blockIdx.x} * blockDim.x * kUnrollTrips + threadIdx.x;
   if (first + (kUnrollTrips - 1) * blockDim.x < n) {
-    Unrolled::loop([&](unsigned k) {
-      const std::size_t i = first + k * blockDim.x;
-      out[i] = Operation::value(x, y, alpha, beta, i);
-    });
+#pragma unroll kFactor
+    for (unsigned k = 0; k < kUnrollTrips; ++k) {
+      const size_t i = first + k * blockDim.x;
+      out[i] = alpha;
+    }
   } else {  // the ragged end
 #pragma unroll 1
-    for (std::size_t i = first; i < n; i += blockDim.x) out[i] = Operation::value(x, y, alpha, beta, i);
+    for (size_t i = first; i < n; i += blockDim.x) out[i] = alpha;
   }
 }
 
-template <class Operation, class Unrolled>
-Launched unroll_on_gpu(const Device& device, const Unroll& u) {
-  const Grid grid{ceil_div<std::size_t>(u.n, u.block * kUnrollTrips), u.block};
-  return launch_kernel(device, apply<Operation, Unrolled>, grid, u.x, u.y, u.out, u.n, u.alpha, u.beta);
+/// Unrolling pays by starting the next loads before the last store. __restrict__ is what allows that.
+template <unsigned kFactor>
+__global__ void axpby_by_pragma(const float* __restrict__ x, const float* __restrict__ y,
+                                float* __restrict__ out, size_t n, float alpha, float beta) {
+  // A thread's elements lie a block apart, so a warp's are neighbours.
+  const size_t first = size_t{blockIdx.x} * blockDim.x * kUnrollTrips + threadIdx.x;
+  if (first + (kUnrollTrips - 1) * blockDim.x < n) {
+#pragma unroll kFactor
+    for (unsigned k = 0; k < kUnrollTrips; ++k) {
+      const size_t i = first + k * blockDim.x;
+      out[i] = alpha * x[i] + beta * y[i];
+    }
+  } else {  // the ragged end
+#pragma unroll 1
+    for (size_t i = first; i < n; i += blockDim.x) out[i] = alpha * x[i] + beta * y[i];
+  }
 }
 
-template <class Operation>
-Launched unroll_on_cpu(const Device&, const Unroll& u) {
-  parallel_ranges(u.n, [&u](std::size_t begin, std::size_t end) {
+/// The compiler expands this recursion into kCopies calls in a row.
+template <unsigned kCopies, class Work>
+__device__ void repeat(Work work, size_t first, unsigned k) {
+  work(first + k * blockDim.x);
+  if constexpr (kCopies > 1) repeat<kCopies - 1>(work, first, k + 1);
+}
+
+/// Calls work(i) for each of this thread's elements. They lie a block apart, so a warp's are neighbours.
+template <unsigned kFactor, class Work>
+__device__ void loop_by_template(size_t n, Work work) {
+  const size_t first = size_t{blockIdx.x} * blockDim.x * kUnrollTrips + threadIdx.x;
+  if (first + (kUnrollTrips - 1) * blockDim.x < n) {
+#pragma unroll 1
+    for (unsigned k = 0; k < kUnrollTrips; k += kFactor) repeat<kFactor>(work, first, k);
+  } else {  // the ragged end
+#pragma unroll 1
+    for (size_t i = first; i < n; i += blockDim.x) work(i);
+  }
+}
+
+template <unsigned kFactor>
+__global__ void fill_by_template(const float* /*x*/, const float* /*y*/, float* out, size_t n, float alpha,
+                                 float /*beta*/) {
+  loop_by_template<kFactor>(n, [&](size_t i) { out[i] = alpha; });
+}
+
+template <unsigned kFactor>
+__global__ void axpby_by_template(const float* __restrict__ x, const float* __restrict__ y,
+                                  float* __restrict__ out, size_t n, float alpha, float beta) {
+  loop_by_template<kFactor>(n, [&](size_t i) { out[i] = alpha * x[i] + beta * y[i]; });
+}
+
+// @grid n / (kUnrollTrips * block)
+template <auto kKernel>
+Launched unroll_on_gpu(const Device& device, const Unroll& u) {
+  const Grid grid{ceil_div<size_t>(u.n, u.block * kUnrollTrips), u.block};
+  return launch_kernel(device, kKernel, grid, u.x, u.y, u.out, u.n, u.alpha, u.beta);
+}
+
+Launched fill_on_cpu(const Device&, const Unroll& u) {
+  parallel_ranges(u.n, [&u](size_t begin, size_t end) { std::fill(u.out + begin, u.out + end, u.alpha); });
+  return {};
+}
+
+Launched axpby_on_cpu(const Device&, const Unroll& u) {
+  parallel_ranges(u.n, [&u](size_t begin, size_t end) {
     const Unroll v = u;  // a local copy, which no store can alias
-    for (std::size_t i = begin; i < end; ++i) v.out[i] = Operation::value(v.x, v.y, v.alpha, v.beta, i);
+    for (size_t i = begin; i < end; ++i) v.out[i] = v.alpha * v.x[i] + v.beta * v.y[i];
   });
   return {};
 }
 
-template <class Operation>
-constexpr Variant<Unroll> kVariants[] = {
-    {"cpu", RunsOn::kCpu, unroll_on_cpu<Operation>, "a loop on all cores"},
-    {"pragma 1", RunsOn::kCuda, unroll_on_gpu<Operation, ByPragma<1>>, "not unrolled"},
-    {"pragma 2", RunsOn::kCuda, unroll_on_gpu<Operation, ByPragma<2>>, ""},
-    {"pragma 4", RunsOn::kCuda, unroll_on_gpu<Operation, ByPragma<4>>, ""},
-    {"pragma 8", RunsOn::kCuda, unroll_on_gpu<Operation, ByPragma<8>>, ""},
-    {"pragma 16", RunsOn::kCuda, unroll_on_gpu<Operation, ByPragma<16>>, "no loop is left"},
-    {"template 1", RunsOn::kCuda, unroll_on_gpu<Operation, ByTemplate<1>>, "not unrolled"},
-    {"template 2", RunsOn::kCuda, unroll_on_gpu<Operation, ByTemplate<2>>, ""},
-    {"template 4", RunsOn::kCuda, unroll_on_gpu<Operation, ByTemplate<4>>, ""},
-    {"template 8", RunsOn::kCuda, unroll_on_gpu<Operation, ByTemplate<8>>, ""},
-    {"template 16", RunsOn::kCuda, unroll_on_gpu<Operation, ByTemplate<16>>, "no loop is left"},
-};
-
 }  // namespace
 
-Variants<Unroll> fill_variants() { return kVariants<Fill>; }
-Variants<Unroll> axpby_variants() { return kVariants<Axpby>; }
+Variants<Unroll> fill_variants() {
+  static constexpr Variant<Unroll> kVariants[] = {
+      {"fill cpu", RunsOn::kCpu, fill_on_cpu, "a loop on all cores"},
+      {"fill pragma 1", RunsOn::kCuda, unroll_on_gpu<fill_by_pragma<1>>, "not unrolled"},
+      {"fill pragma 2", RunsOn::kCuda, unroll_on_gpu<fill_by_pragma<2>>, ""},
+      {"fill pragma 4", RunsOn::kCuda, unroll_on_gpu<fill_by_pragma<4>>, ""},
+      {"fill pragma 8", RunsOn::kCuda, unroll_on_gpu<fill_by_pragma<8>>, ""},
+      {"fill pragma 16", RunsOn::kCuda, unroll_on_gpu<fill_by_pragma<16>>, "no loop is left"},
+      {"fill template 1", RunsOn::kCuda, unroll_on_gpu<fill_by_template<1>>, "not unrolled"},
+      {"fill template 2", RunsOn::kCuda, unroll_on_gpu<fill_by_template<2>>, ""},
+      {"fill template 4", RunsOn::kCuda, unroll_on_gpu<fill_by_template<4>>, ""},
+      {"fill template 8", RunsOn::kCuda, unroll_on_gpu<fill_by_template<8>>, ""},
+      {"fill template 16", RunsOn::kCuda, unroll_on_gpu<fill_by_template<16>>, "no loop is left"},
+  };
+  return kVariants;
+}
+
+Variants<Unroll> axpby_variants() {
+  static constexpr Variant<Unroll> kVariants[] = {
+      {"axpby cpu", RunsOn::kCpu, axpby_on_cpu, "a loop on all cores"},
+      {"axpby pragma 1", RunsOn::kCuda, unroll_on_gpu<axpby_by_pragma<1>>, "not unrolled"},
+      {"axpby pragma 2", RunsOn::kCuda, unroll_on_gpu<axpby_by_pragma<2>>, ""},
+      {"axpby pragma 4", RunsOn::kCuda, unroll_on_gpu<axpby_by_pragma<4>>, ""},
+      {"axpby pragma 8", RunsOn::kCuda, unroll_on_gpu<axpby_by_pragma<8>>, ""},
+      {"axpby pragma 16", RunsOn::kCuda, unroll_on_gpu<axpby_by_pragma<16>>, "no loop is left"},
+      {"axpby template 1", RunsOn::kCuda, unroll_on_gpu<axpby_by_template<1>>, "not unrolled"},
+      {"axpby template 2", RunsOn::kCuda, unroll_on_gpu<axpby_by_template<2>>, ""},
+      {"axpby template 4", RunsOn::kCuda, unroll_on_gpu<axpby_by_template<4>>, ""},
+      {"axpby template 8", RunsOn::kCuda, unroll_on_gpu<axpby_by_template<8>>, ""},
+      {"axpby template 16", RunsOn::kCuda, unroll_on_gpu<axpby_by_template<16>>, "no loop is left"},
+  };
+  return kVariants;
+}
 
 }  // namespace lucida::lab

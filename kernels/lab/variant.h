@@ -18,6 +18,7 @@ struct Launched {
   const void* kernel = nullptr;
   unsigned block = 0;
   std::size_t shared_bytes = 0;
+  std::size_t blocks = 0;
 };
 
 struct KernelUse {

@@ -9,48 +9,55 @@ namespace {
 constexpr unsigned kWaves = 64;
 
 Launched vector_add_on_cpu(const Device&, const VectorAdd& v) {
-  parallel_for(v.n, [v](std::size_t i) { v.c[i] = v.a[i] + v.b[i]; });
+  parallel_for(v.n, [v](size_t i) { v.c[i] = v.a[i] + v.b[i]; });
   return {};
 }
 
-__global__ void add_in_one_block(VectorAdd v) {
-  for (std::size_t i = threadIdx.x; i < v.n; i += blockDim.x) v.c[i] = v.a[i] + v.b[i];
+__global__ void add_in_one_block(const float* a, const float* b, float* c, size_t n) {
+  for (size_t i = threadIdx.x; i < n; i += blockDim.x) c[i] = a[i] + b[i];
 }
 
+// @grid 1
 Launched one_block(const Device& device, const VectorAdd& v) {
-  return launch_kernel(device, add_in_one_block, {1, v.shape.block}, v);
+  const Grid grid{1, v.shape.block};
+  return launch_kernel(device, add_in_one_block, grid, v.a, v.b, v.c, v.n);
 }
 
-__global__ void add_one_each(VectorAdd v) {
-  const std::size_t i = thread_index();
-  if (i < v.n) v.c[i] = v.a[i] + v.b[i];  // the last block may hang over the end
+__global__ void add_one_each(const float* a, const float* b, float* c, size_t n) {
+  const size_t i = thread_index();
+  if (i < n) c[i] = a[i] + b[i];  // the last block may hang over the end
 }
 
+// @grid n / block
 Launched one_each(const Device& device, const VectorAdd& v) {
-  return launch_kernel(device, add_one_each, {v.shape.covering(v.n), v.shape.block}, v);
+  const Grid grid{v.shape.covering(v.n), v.shape.block};
+  return launch_kernel(device, add_one_each, grid, v.a, v.b, v.c, v.n);
 }
 
-__global__ void add_grid_stride(VectorAdd v) {
-  for (std::size_t i = thread_index(); i < v.n; i += thread_count()) v.c[i] = v.a[i] + v.b[i];
+__global__ void add_grid_stride(const float* a, const float* b, float* c, size_t n) {
+  for (size_t i = thread_index(); i < n; i += thread_count()) c[i] = a[i] + b[i];
 }
 
+// @grid min(n / block, 64 * resident)
 Launched grid_stride(const Device& device, const VectorAdd& v) {
-  return launch_kernel(device, add_grid_stride, {v.shape.striding(device, v.n, kWaves), v.shape.block}, v);
+  const Grid grid{v.shape.striding(device, v.n, kWaves), v.shape.block};
+  return launch_kernel(device, add_grid_stride, grid, v.a, v.b, v.c, v.n);
 }
 
-__global__ void add_four_at_once(VectorAdd v) {
-  for (std::size_t i = thread_index(); i < v.n / 4; i += thread_count()) {
-    const float4 a = reinterpret_cast<const float4*>(v.a)[i];
-    const float4 b = reinterpret_cast<const float4*>(v.b)[i];
-    reinterpret_cast<float4*>(v.c)[i] = {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+__global__ void add_four_at_once(const float* a, const float* b, float* c, size_t n) {
+  for (size_t i = thread_index(); i < n / 4; i += thread_count()) {
+    const float4 x = reinterpret_cast<const float4*>(a)[i];
+    const float4 y = reinterpret_cast<const float4*>(b)[i];
+    reinterpret_cast<float4*>(c)[i] = {x.x + y.x, x.y + y.y, x.z + y.z, x.w + y.w};
   }
-  const std::size_t left_over = v.n / 4 * 4 + thread_index();
-  if (left_over < v.n) v.c[left_over] = v.a[left_over] + v.b[left_over];
+  const size_t left_over = n / 4 * 4 + thread_index();
+  if (left_over < n) c[left_over] = a[left_over] + b[left_over];
 }
 
+// @grid min(floor(n / 4) / block, 64 * resident)
 Launched four_at_once(const Device& device, const VectorAdd& v) {
   const Grid grid{v.shape.striding(device, v.n / 4, kWaves), v.shape.block};
-  return launch_kernel(device, add_four_at_once, grid, v);
+  return launch_kernel(device, add_four_at_once, grid, v.a, v.b, v.c, v.n);
 }
 
 }  // namespace

@@ -21,7 +21,8 @@ void measure_gathers(Table& table, const Device& device, const Params& params) {
     table.measure(device, name, RunsOn::kEither, idea, [&] { return gather(device, g); },
                   {.bytes = 8.0 * g.out.size,
                    .spoil = [&] { poison(device, g.out); },
-                   .check = [&] { return compare(device, g.out, element); }});
+                   .check = [&] { return compare(device, g.out, element); },
+                   .problem = "Gathers"});
   };
   measure("coalesced", "neighbours read neighbours", 0, 1);
   measure("offset", "reads straddle sectors", params[&MemorySettings::offset], 1);
@@ -36,7 +37,8 @@ void measure_transposes(Table& table, const Device& on, std::size_t width, std::
   table.measure(on, transpose_variants(), {in.data(), out.data(), width, height},
                 {.bytes = 2.0 * in.bytes(),
                  .spoil = [&] { poison(on, out.view()); },
-                 .check = [&] { return compare(on, out.view(), element); }});
+                 .check = [&] { return compare(on, out.view(), element); },
+                 .problem = "Transpose"});
 }
 
 void measure_lookups(Table& table, const Device& device, std::size_t threads) {
@@ -53,7 +55,8 @@ void measure_lookups(Table& table, const Device& device, std::size_t threads) {
                   {.bytes = 4.0 * kTableReads * threads,
                    .against_copy = false,
                    .spoil = [&] { poison(device, out.view()); },
-                   .check = [&] { return compare(device, out.view(), element); }},
+                   .check = [&] { return compare(device, out.view(), element); },
+                   .problem = "Reads of a small table"},
                   sharing == 1 ? "scattered " : "broadcast ");
   }
 }

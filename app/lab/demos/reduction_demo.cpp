@@ -3,6 +3,7 @@
 #include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/lab_demos.h"
 #include "app/lab/demos/table.h"
+#include "kernels/core/format.h"
 #include "kernels/exec/parallel.h"
 #include "kernels/lab/inputs.h"
 #include "kernels/lab/reduction.h"
@@ -18,6 +19,11 @@ std::int64_t sum_of_integers(std::size_t n) {
     total += sum;
   });
   return total;
+}
+
+Verdict compare_sum(double sum, double expected) {
+  return {sum == expected, sum,
+          sum == expected ? "" : formatted("the sum is {}, expected {}", sum, expected)};
 }
 
 void bench_reduction(const Device& device, const DemoInput& input, const render::ResultSink& sink) {
@@ -40,7 +46,7 @@ void bench_reduction(const Device& device, const DemoInput& input, const render:
                          sum = NAN;
                          poison(on, reduction.partial.view());
                        },
-                   .check = [&] { return Verdict{sum == expected, double{sum}}; }});
+                   .check = [&] { return compare_sum(sum, expected); }});
   }
 }
 

@@ -38,6 +38,22 @@ Launched copy_words(const Device& device, View<u32> to, View<const u32> from) {
 
 }  // namespace
 
+void time_runs(render::VariantResult& row, const Device& on, int runs, const std::function<void()>& work) {
+  Timestamp start(on);
+  Timestamp stop(on);
+  row.runs_ms.clear();
+  for (int run = 0; run <= runs; ++run) {
+    start.record();
+    work();
+    stop.record();
+    const double ms = stop.ms_since(start);
+    if (run > 0) row.runs_ms.push_back(ms);
+  }
+  std::vector<double> sorted = row.runs_ms;
+  std::ranges::sort(sorted);
+  row.median_ms = (sorted[(runs - 1) / 2] + sorted[runs / 2]) / 2;
+}
+
 Table::Table(Device device, const Params& params, render::ResultSink sink)
     : device_(std::move(device)), runs_(params[&BenchSettings::runs]), sink_(std::move(sink)) {
   device_.activate();
@@ -76,6 +92,7 @@ render::VariantResult Table::time_copy() const {
   row.variant = formatted("copy {} MiB", bytes >> 20);
   row.value = {};
   row.share_of_limit = 1;
+  row.is_limit = true;
   append(row.note, "the limit, counting bytes read and written");
   return row;
 }
@@ -93,8 +110,10 @@ std::vector<Device> Table::devices(double bytes) {
 void Table::measure(const Device& on, const std::string& name, RunsOn runs_on, const std::string& idea,
                     const std::function<Launched()>& run, const Trial& trial) {
   if (stopped_) return;
-  if (runs_on == RunsOn::kCuda && !device_.is_cuda()) return skip(on, name, "needs a CUDA GPU");
-  if (runs_on == RunsOn::kCpu && on.is_cuda() && cpu_left_out_) return skip(Device(), name, *cpu_left_out_);
+  if (runs_on == RunsOn::kCuda && !device_.is_cuda())
+    return skip(on, name, "needs a CUDA GPU", trial.problem);
+  if (runs_on == RunsOn::kCpu && on.is_cuda() && cpu_left_out_)
+    return skip(Device(), name, *cpu_left_out_, trial.problem);
   if (!can_run(runs_on, on) || (runs_on == RunsOn::kEither && on.id() != device_.id())) return;
   render::VariantResult row = run_trial(on, run, trial);
   row.variant = name;
@@ -116,11 +135,14 @@ render::VariantResult Table::run_trial(const Device& on, const std::function<Lau
       .device = on.id(),
       .status = verdict.right ? render::VariantResult::Status::kOk : render::VariantResult::Status::kWrong,
       .value = verdict.value,
-      .note = std::move(verdict.note)};
+      .median_ms = first_ms,
+      .note = std::move(verdict.note),
+      .problem = trial.problem,
+      .runs_ms = {first_ms}};
   const int runs = static_cast<int>(std::min<double>(runs_, kPatienceMs / first_ms));
-  const double ms = runs > 0 ? median_ms(on, runs, [&run] { run(); }) : first_ms;
+  if (runs > 0) time_runs(row, on, runs, [&run] { run(); });
   if (runs < runs_) append(row.note, runs > 1 ? formatted("timed {} times", runs) : "timed once");
-  row.median_ms = ms;
+  const double ms = *row.median_ms;
   if (trial.bytes > 0 && ms > 0) row.gb_per_s = trial.bytes / ms / 1e6;
   if (trial.rays && ms > 0) row.mrays_per_s = static_cast<double>(trial.rays()) / ms / 1e3;
   if (row.gb_per_s && copy_gb_per_s_ && trial.against_copy && on.id() == device_.id()) {
@@ -129,12 +151,14 @@ render::VariantResult Table::run_trial(const Device& on, const std::function<Lau
   if (const std::optional<KernelUse> use = kernel_use(on, launched)) {
     row.registers = use->registers;
     row.occupancy = use->occupancy;
+    row.launch = {launched.blocks, launched.block, launched.shared_bytes};
   }
   return row;
 }
 
-void Table::skip(const Device& on, const std::string& name, const std::string& reason) {
-  add({.variant = name, .device = on.id(), .note = reason});
+void Table::skip(const Device& on, const std::string& name, const std::string& reason,
+                 const std::string& problem) {
+  add({.variant = name, .device = on.id(), .note = reason, .problem = problem});
 }
 
 void Table::add(const render::VariantResult& row) { stopped_ = stopped_ || !sink_(row); }

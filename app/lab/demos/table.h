@@ -17,7 +17,12 @@ struct Trial {
   std::function<Verdict()> check;
   /// Rays that the last run traced, if it traces any.
   std::function<u64()> rays;
+  /// As VariantResult::problem.
+  std::string problem;
 };
+
+/// Sets the row's runs_ms and median_ms from `runs` calls of `work`, after one that warms up.
+void time_runs(render::VariantResult& row, const Device& on, int runs, const std::function<void()>& work);
 
 class Table {
  public:
@@ -43,7 +48,8 @@ class Table {
     }
   }
 
-  void skip(const Device& on, const std::string& name, const std::string& reason);
+  void skip(const Device& on, const std::string& name, const std::string& reason,
+            const std::string& problem = "");
 
  private:
   void add(const render::VariantResult& row);

@@ -31,10 +31,10 @@ void bench_unroll(const Device& device, const DemoInput& input, const render::Re
     const auto spoil = [&] { poison(on, out.view()); };
     const auto check_fill = [&] { return compare(on, out.view(), [alpha](u64) { return alpha; }); };
     const auto check_axpby = [&] { return compare(on, out.view(), axpby, tolerance); };
-    table.measure(on, fill_variants(), args, {.bytes = 4.0 * n, .spoil = spoil, .check = check_fill},
-                  "fill ");
-    table.measure(on, axpby_variants(), args, {.bytes = 12.0 * n, .spoil = spoil, .check = check_axpby},
-                  "axpby ");
+    table.measure(on, fill_variants(), args,
+                  {.bytes = 4.0 * n, .spoil = spoil, .check = check_fill, .problem = "Fill"});
+    table.measure(on, axpby_variants(), args,
+                  {.bytes = 12.0 * n, .spoil = spoil, .check = check_axpby, .problem = "αx + βy"});
   }
 }
 

@@ -32,7 +32,8 @@ void measure_transfers(Table& table, const Device& device, std::size_t length) {
                             fill_random(source, from, 1);
                             poison(target, to);
                           },
-                      .check = [&] { return compare(target, to, [](u64 i) { return random_float(i, 1); }); }};
+                      .check = [&] { return compare(target, to, [](u64 i) { return random_float(i, 1); }); },
+                      .problem = "Copies between host and GPU"};
     const auto run = [&] {
       copy(device, to, from);
       return Launched{};
@@ -62,7 +63,8 @@ void bench_vector_add(const Device& device, const DemoInput& input, const render
                   {a.data(), b.data(), c.data(), n, {settings.block, settings.blocks}},
                   {.bytes = 12.0 * n,
                    .spoil = [&] { poison(on, c.view()); },
-                   .check = [&] { return compare(on, c.view(), sum); }});
+                   .check = [&] { return compare(on, c.view(), sum, 0, "c"); },
+                   .problem = "c = a + b"});
   }
   measure_transfers(table, device, n);
 }

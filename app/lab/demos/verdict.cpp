@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <mutex>
 
 #include "kernels/core/format.h"
 #include "kernels/core/hash.h"
@@ -45,21 +46,37 @@ bool matches(T found, T expected, double tolerance) {
 
 template <class T>
 Verdict compare_pieces(const Device& device, View<const T> found, const Expected<T>& expected,
-                       double tolerance) {
+                       double tolerance, std::string_view name) {
   std::atomic<u64> right = 0;
+  std::mutex mutex;
+  struct {
+    std::size_t index = SIZE_MAX;
+    T found{}, expected{};
+  } first_bad;
   for_each_piece(device, found, [&](std::size_t first, std::span<const T> piece) {
     std::array<T, kPiece> answer;
     expected(first, std::span(answer).first(piece.size()));
     u64 count = 0;
     for (std::size_t i = 0; i < piece.size(); ++i) count += matches(piece[i], answer[i], tolerance);
     right += count;
+    if (count == piece.size()) return;
+    std::size_t i = 0;
+    while (matches(piece[i], answer[i], tolerance)) ++i;
+    const std::scoped_lock lock(mutex);
+    if (first + i < first_bad.index) first_bad = {first + i, piece[i], answer[i]};
   });
   if (right == found.size) return {true, right.load(), ""};
-  return {false, right.load(), formatted("{} of {} values are wrong", found.size - right, found.size)};
+  const u64 wrong = found.size - right;
+  return {false, right.load(),
+          formatted("{}[{}] is {}, expected {}; {} of {} values {} wrong", name, first_bad.index,
+                    std::isnan(first_bad.found) ? "nan" : formatted("{}", first_bad.found),
+                    first_bad.expected, wrong, found.size, wrong == 1 ? "is" : "are")};
 }
 
-template Verdict compare_pieces(const Device&, View<const float>, const Expected<float>&, double);
-template Verdict compare_pieces(const Device&, View<const u32>, const Expected<u32>&, double);
+template Verdict compare_pieces(const Device&, View<const float>, const Expected<float>&, double,
+                                std::string_view);
+template Verdict compare_pieces(const Device&, View<const u32>, const Expected<u32>&, double,
+                                std::string_view);
 
 Verdict compare_picture(const Device& device, const render::Picture& found,
                         const std::function<vec4(ivec2)>& colour, double tolerance) {

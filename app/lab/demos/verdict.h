@@ -19,18 +19,20 @@ template <class T>
 using Expected = std::function<void(std::size_t first, std::span<T> out)>;
 
 /// Checks an array a piece at a time, so that it may be larger than the host's memory. The value is the
-/// number of right elements. Where NaN is expected, any number passes.
+/// number of right elements. Where NaN is expected, any number passes. A wrong array's note gives its first
+/// bad element, under `name`.
 template <class T>
 Verdict compare_pieces(const Device& device, View<const T> found, const Expected<T>& expected,
-                       double tolerance = 0);
+                       double tolerance = 0, std::string_view name = "out");
 
 /// The same, given a function from an index to its element.
 template <class T, class Element>
-Verdict compare(const Device& device, View<T> found, Element element, double tolerance = 0) {
+Verdict compare(const Device& device, View<T> found, Element element, double tolerance = 0,
+                std::string_view name = "out") {
   const auto expected = [&element](std::size_t first, std::span<T> out) {
     for (T& value : out) value = element(first++);
   };
-  return compare_pieces<T>(device, found, expected, tolerance);
+  return compare_pieces<T>(device, found, expected, tolerance, name);
 }
 
 /// The same for a picture, given a function from a pixel to its colour. The value is a checksum of its bits.

@@ -70,16 +70,18 @@ void bench_warp(const Device& device, const DemoInput& input, const render::Resu
     const Buffer<u32> out(on, n);
     fill_random(on, in.view(), 1);
     const auto spoil = [&] { poison(on, out.view()); };
-    table.measure(
-        on, branch_variants(), {in.data(), out.data(), n, paths, rounds},
-        {.spoil = spoil, .check = [&] { return compare(on, out.view(), closed_form(paths, rounds)); }});
-    const auto measure = [&](Variants<Collective> variants, Group (*collective)(Group)) {
+    table.measure(on, branch_variants(), {in.data(), out.data(), n, paths, rounds},
+                  {.spoil = spoil,
+                   .check = [&] { return compare(on, out.view(), closed_form(paths, rounds)); },
+                   .problem = "Branches"});
+    const auto measure = [&](const char* problem, Variants<Collective> variants, Group (*collective)(Group)) {
       const auto check = [&] { return compare_pieces<u32>(on, out.view(), repeated(collective, repeats)); };
-      table.measure(on, variants, {in.data(), out.data(), n, repeats}, {.spoil = spoil, .check = check});
+      table.measure(on, variants, {in.data(), out.data(), n, repeats},
+                    {.spoil = spoil, .check = check, .problem = problem});
     };
-    measure(sum_variants(), sums);
-    measure(vote_variants(), votes);
-    measure(scan_variants(), scan);
+    measure("Sum", sum_variants(), sums);
+    measure("Vote", vote_variants(), votes);
+    measure("Scan", scan_variants(), scan);
   }
 }
 
