@@ -84,9 +84,10 @@ void add_in_order(std::vector<const Declaration*>& list, const Declaration* decl
 
 std::string device_code(const VariantCode& code) {
   std::vector<const Declaration*> list;
+  const std::string entry = entry_name(code);
   for (const Declaration* used : used_by(code.entry)) {
     // The kernel's template arguments may name a type.
-    if (!used->is_kernel() && entry_name(code).find(used->name) != std::string::npos)
+    if (entry.find(used->name, entry.find('<')) != std::string::npos)
       add_in_order(list, used);
   }
   add_in_order(list, code.declarations.front());

@@ -1,11 +1,14 @@
 #include "app/viewer/pages/variants_view.h"
 
 #include <algorithm>
-#include <array>
-#include <numeric>
 
-#include <implot.h>
+#include <imgui_internal.h>
 
+#include "app/lab/source/copies.h"
+#include "app/lab/source/listing.h"
+#include "app/lab/source/variant_code.h"
+#include "app/viewer/pages/variant_charts.h"
+#include "app/viewer/pages/variant_table.h"
 #include "app/viewer/widgets/gui.h"
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/format.h"
@@ -13,139 +16,124 @@
 namespace lucida::viewer {
 namespace {
 
-using Reading = std::optional<double>;
-
-/// A column of the table, and a choice for the chart.
-struct Measure {
-  const char* name;
-  const char* unit;
-  Reading (*read)(const render::VariantResult&);
-  bool whole = false;
-};
-
-Reading percent(Reading share) { return share ? Reading(100 * *share) : std::nullopt; }
-
-constexpr std::array kMeasures = {
-    Measure{"Time", " ms", [](const render::VariantResult& r) { return r.median_ms; }},
-    Measure{"Bandwidth", " GB/s", [](const render::VariantResult& r) { return r.gb_per_s; }},
-    Measure{"Rays", " M/s", [](const render::VariantResult& r) { return r.mrays_per_s; }},
-    Measure{"Of limit", "%", [](const render::VariantResult& r) { return percent(r.share_of_limit); }, true},
-    Measure{"Registers", "", [](const render::VariantResult& r) { return Reading(r.registers); }, true},
-    Measure{"Occupancy", "%", [](const render::VariantResult& r) { return percent(r.occupancy); }, true},
-};
-
-std::string reading_text(const Measure& measure, double value) {
-  return (measure.whole ? formatted("{:.0f}", value) : rounded(value)) + measure.unit;
-}
-
-bool is_used(const Measure& measure, const std::vector<render::VariantResult>& results) {
-  return std::ranges::any_of(
-      results, [&](const render::VariantResult& result) { return measure.read(result).has_value(); });
-}
-
-void draw_check(const render::VariantResult& result) {
-  if (result.status == render::VariantResult::Status::kOk) ImGui::TextColored(kGoodColor, "ok");
-  if (result.status == render::VariantResult::Status::kWrong) ImGui::TextColored(kBadColor, "wrong");
-  if (result.status == render::VariantResult::Status::kSkipped) ImGui::TextDisabled("skipped");
-  if (const auto* whole = std::get_if<u64>(&result.value)) tooltip(formatted("Answer: {}", *whole));
-  if (const auto* number = std::get_if<double>(&result.value)) tooltip(formatted("Answer: {}", *number));
-}
-
-void draw_row(const render::VariantResult& result, std::span<const Measure* const> measures) {
-  ImGui::TableNextColumn();
-  text(result.variant);
-  ImGui::TableNextColumn();
-  text(result.device);
-  ImGui::TableNextColumn();
-  draw_check(result);
-  for (const Measure* measure : measures) {
-    ImGui::TableNextColumn();
-    if (const Reading value = measure->read(result)) text(reading_text(*measure, *value));
-  }
-  ImGui::TableNextColumn();
-  ImGui::TextDisabled("%s", result.note.c_str());
-  tooltip(result.note);
-}
-
-void draw_table(const EngineStatus& status) {
-  std::vector<const Measure*> measures;
-  for (const Measure& measure : kMeasures) {
-    if (is_used(measure, status.results)) measures.push_back(&measure);
-  }
-  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.6F), em(0.22F)});
-  if (ImGui::BeginTable("variants", static_cast<int>(measures.size()) + 4,
-                        ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_PadOuterX)) {
-    for (const char* name : {"Variant", "Device", "Check"}) ImGui::TableSetupColumn(name);
-    for (const Measure* measure : measures) ImGui::TableSetupColumn(measure->name);
-    ImGui::TableSetupColumn("Note", ImGuiTableColumnFlags_WidthStretch);
-    ImGui::TableHeadersRow();
-    for (std::size_t i = 0; i < status.results.size(); ++i) {
-      ImGui::PushStyleVar(ImGuiStyleVar_Alpha, i < status.fresh_results ? 1.0F : 0.45F);
-      draw_row(status.results[i], measures);
-      ImGui::PopStyleVar();
-    }
-    ImGui::EndTable();
-  }
-  ImGui::PopStyleVar();
-}
-
-void draw_bars(const EngineStatus& status, const Measure& measure) {
-  std::vector<const char*> names;
-  std::vector<double> values;
-  std::vector<bool> trusted;
-  for (std::size_t i = 0; i < status.results.size(); ++i) {
-    const render::VariantResult& result = status.results[i];
-    const Reading value = measure.read(result);
-    if (!value) continue;
-    names.push_back(result.variant.c_str());
-    values.push_back(*value);
-    trusted.push_back(i < status.fresh_results && result.status == render::VariantResult::Status::kOk);
-  }
-  const int count = static_cast<int>(values.size());
-  if (!ImPlot::BeginPlot("##bars", {-1, em(1.7F * static_cast<float>(count) + 2.5F)},
-                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) {
-    return;
-  }
-  ImPlot::SetupAxes(nullptr, nullptr, 0,
-                    ImPlotAxisFlags_Invert | ImPlotAxisFlags_NoGridLines | ImPlotAxisFlags_NoTickMarks);
-  ImPlot::SetupAxesLimits(0, 1.2 * std::max(std::ranges::max(values), 1e-9), -0.6, count - 0.4,
-                          ImPlotCond_Always);
-  std::vector<double> rows(count);
-  std::iota(rows.begin(), rows.end(), 0);
-  ImPlot::SetupAxisTicks(ImAxis_Y1, rows.data(), count, names.data());
-  for (int i = 0; i < count; ++i) {
-    ImPlot::SetNextFillStyle(kAccentColor, trusted[i] ? 0.85F : 0.3F);
-    ImPlot::SetNextLineStyle({0, 0, 0, 0});
-    ImPlot::PlotBars("##bar", &values[i], &rows[i], 1, 0.66, ImPlotBarsFlags_Horizontal);
-    const std::string label = reading_text(measure, values[i]);
-    ImPlot::PlotText(label.c_str(), values[i], rows[i],
-                     {ImGui::CalcTextSize(label.c_str()).x / 2 + em(0.4F), 0});
-  }
-  ImPlot::EndPlot();
-}
+// In font heights.
+constexpr float kLeastForTwoColumns = 50;
+constexpr float kLeastSourceHeight = 22;
 
 }  // namespace
 
-void VariantsView::draw_chart(const EngineStatus& status) {
-  if (!is_used(kMeasures[measure_], status.results)) measure_ = 0;
-  if (!is_used(kMeasures[measure_], status.results)) return;
-  for (std::size_t i = 0; i < kMeasures.size(); ++i) {
-    if (!is_used(kMeasures[i], status.results)) continue;
-    if (ImGui::RadioButton(kMeasures[i].name, i == measure_)) measure_ = i;
-    ImGui::SameLine(0, em(1));
-  }
-  ImGui::NewLine();
-  draw_bars(status, kMeasures[measure_]);
+void VariantsView::open(const lab::DemoInfo* demo) {
+  demo_ = demo;
+  measure_.reset();
+  const std::span<const lab::VariantCode> codes = lab::variant_codes(demo_name(demo));
+  const auto first_kernel = std::ranges::find(codes, false, &lab::VariantCode::on_cpu);
+  select(first_kernel != codes.end() ? std::string(first_kernel->name) : "");
 }
 
-void VariantsView::draw(const EngineStatus& status) {
-  if (status.results.empty()) {
-    if (status.activity == Activity::kBenchmarking) dim_paragraph("Timing the first variant...");
-    return;
+void VariantsView::select(const std::string& row) {
+  const lab::Listing listing = lab::variant_listing(demo_name(demo_), row).value_or(lab::Listing());
+  selected_ = listing.lines.empty() ? "" : row;
+  compared_with_ = listing.compared_with;
+  changes_.clear();
+  std::string code;
+  std::vector<int> numbers;
+  for (const lab::Listing::Line& line : listing.lines) {
+    code.append(numbers.empty() ? "" : "\n").append(line.text);
+    numbers.push_back(line.number);
+    if (line.changed) changes_.push_back({static_cast<int>(numbers.size()), LineMark::Kind::kChanged});
   }
-  draw_table(status);
+  source_ = {};
+  source_.set_text(std::move(code));
+  source_.set_line_numbers(std::move(numbers));
+  source_.go_to(1);
+}
+
+void VariantsView::draw_table(std::span<const VariantRow> rows, bool timing) {
+  if (rows.empty()) return dim_paragraph(timing ? "Timing the first variant..." : "");
+  if (const VariantRow* clicked = draw_variant_table(rows, selected_)) select(clicked->result->variant);
+  for (const VariantRow& row : rows) {
+    if (row.result->status == render::VariantResult::Status::kWrong && !row.own)
+      paragraph(row.result->variant + ": " + row.result->note, kBadColor);
+  }
+  if (const std::string notice = recording_notice(rows); !notice.empty()) paragraph(notice, kRecordedColor);
+}
+
+void VariantsView::draw_chart(std::span<const VariantRow> rows) {
+  if (!kMeasures[kTime].used_in(rows)) return;
+  const MeasureIndex shown = measure_ && kMeasures[*measure_].used_in(rows) ? *measure_ : fairest_measure(rows);
   ImGui::Spacing();
-  draw_chart(status);
+  for (std::size_t i = 0; i < kMeasures.size(); ++i) {
+    if (!kMeasures[i].used_in(rows)) continue;
+    if (i > 0) ImGui::SameLine(0, em(0.8F));
+    if (ImGui::GetContentRegionAvail().x < ImGui::CalcTextSize(kMeasures[i].name).x + em(2)) ImGui::NewLine();
+    if (ImGui::RadioButton(kMeasures[i].name, i == shown)) measure_ = static_cast<MeasureIndex>(i);
+  }
+  draw_bars(rows, shown);
+}
+
+void VariantsView::draw_selection(std::span<const VariantRow> rows) {
+  if (lab::task_of(demo_name(demo_), selected_)) {
+    if (accent_button("Edit a copy")) copy_request_ = selected_;
+    tooltip("Makes a .cu file of this variant, for you to change and to race against these rows.");
+    ImGui::SameLine();
+  }
+  ImGui::AlignTextToFramePadding();
+  text(selected_);
+  const auto row = std::ranges::find(rows, selected_, [](const VariantRow& each) { return each.result->variant; });
+  if (row == rows.end()) return;
+  ImGui::SameLine();
+  ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetColorU32(ImGuiCol_TextDisabled));
+  paragraph(row->figures().note);
+  ImGui::PopStyleColor();
+}
+
+void VariantsView::draw_source(float height) {
+  const float top = ImGui::GetCursorPosY();
+  if (compared_with_.empty()) {
+    dim_paragraph("The source that was compiled. Click a row to see its own.");
+  } else {
+    paragraph(formatted("Green lines differ from \"{}\".", compared_with_), kGoodColor);
+  }
+  source_.draw("source", {0, std::max(height - (ImGui::GetCursorPosY() - top), em(4))}, true, changes_);
+}
+
+/// The source stays in view while the page scrolls past the table and the chart.
+void VariantsView::draw_side_by_side(std::span<const VariantRow> rows, bool timing) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const float width = ImGui::GetContentRegionAvail().x;
+  // Half each, until the source's longest lines fit.
+  const float left = std::round(std::max({std::min(0.47F * width, em(42)), width - em(64), em(26)}));
+  if (ImGui::BeginChild("figures", {left, 0}, ImGuiChildFlags_AutoResizeY)) {
+    draw_table(rows, timing);
+    draw_chart(rows);
+  }
+  ImGui::EndChild();
+
+  const ImGuiWindow& page = *ImGui::GetCurrentWindow();
+  const float least = em(kLeastSourceHeight);
+  const float end = std::max(ImGui::GetItemRectMax().y, corner.y + least);
+  const float top = std::max(corner.y, std::min(page.InnerRect.Min.y + em(0.5F), end - least));
+  // Any more than fills the page at rest would make it longer with every scroll.
+  const float seen = page.InnerRect.Max.y - page.WindowPadding.y;
+  const float foot = std::max(top + least, std::min(seen, std::max(end, seen - page.Scroll.y)));
+  ImGui::SetCursorScreenPos({corner.x + left + em(1), top});
+  if (ImGui::BeginChild("listing", {0, foot - top})) {
+    draw_selection(rows);
+    draw_source(ImGui::GetContentRegionAvail().y);
+  }
+  ImGui::EndChild();
+}
+
+void VariantsView::draw(const EngineStatus& status, std::span<const render::VariantResult> own, bool show_source) {
+  if (status.demo != demo_) open(status.demo);
+  const std::vector<VariantRow> rows = variant_rows(status, own);
+  const bool timing = status.activity == Activity::kBenchmarking;
+  show_source = show_source && !selected_.empty();
+  if (show_source && ImGui::GetContentRegionAvail().x >= em(kLeastForTwoColumns)) return draw_side_by_side(rows, timing);
+  draw_table(rows, timing);
+  if (!selected_.empty()) draw_selection(rows);
+  if (show_source) draw_source(em(kLeastSourceHeight));
+  draw_chart(rows);
 }
 
 }  // namespace lucida::viewer
