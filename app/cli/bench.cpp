@@ -4,6 +4,7 @@
 #include "app/cli/document.h"
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
+#include "app/lab/recorded/recorded.h"
 #include "app/project/inputs.h"
 #include "kernels/core/error.h"
 
@@ -15,7 +16,6 @@ constexpr ivec2 kDefaultSize{1920, 1080};
 void run_bench(const Device& device, project::Document document, const lab::DemoInfo* demo,
                const render::ResultSink& sink) {
   document.demo = demo_name(demo);
-  if (document.size == ivec2(0)) document.size = kDefaultSize;
   if (demo != nullptr) return demo->bench(device, {document.params, document.size}, sink);
   load_document(document);
   duration_seconds(document.scene,
@@ -30,12 +30,14 @@ void run_bench(const Device& device, project::Document document, const lab::Demo
 }  // namespace
 
 void bench(const Options& options) {
-  const project::Document document = open_scene(options).document;
+  project::Document document = open_scene(options).document;
+  if (document.size == ivec2(0)) document.size = kDefaultSize;
   const Device device = open_device(options);
   std::vector<DemoResults> all;
   std::string wrong;
   for (const lab::DemoInfo* demo : options.demos) {
     DemoResults& results = all.emplace_back(demo_name(demo));
+    if (demo != nullptr) results.settings = bench_settings(*demo, {document.params, document.size});
     run_bench(device, document, demo, [&](const render::VariantResult& result) {
       results.variants.push_back(result);
       if (result.status == render::VariantResult::Status::kWrong) {

@@ -43,6 +43,7 @@ Json alternative(const std::variant<Ts...>& value) {
 
 /// Every field, null where it does not apply.
 Json result_json(const std::string& demo, const render::VariantResult& result) {
+  const render::VariantResult recorded = result.recorded ? result.recorded->row : render::VariantResult();
   return {{"demo", demo},
           {"variant", result.variant},
           {"device", result.device},
@@ -54,7 +55,18 @@ Json result_json(const std::string& demo, const render::VariantResult& result) {
           {"share_of_limit", or_null(result.share_of_limit)},
           {"registers", or_null(result.registers)},
           {"occupancy", or_null(result.occupancy)},
-          {"note", result.note}};
+          {"note", result.note},
+          {"runs_ms", result.runs_ms},
+          {"blocks", result.launch ? Json(result.launch->blocks) : Json()},
+          {"block", result.launch ? Json(result.launch->block) : Json()},
+          {"recorded_on", result.recorded ? Json(result.recorded->card) : Json()},
+          {"recorded_settings", result.recorded ? Json(result.recorded->settings) : Json()},
+          {"recorded_median_ms", or_null(recorded.median_ms)},
+          {"recorded_gb_per_s", or_null(recorded.gb_per_s)},
+          {"recorded_mrays_per_s", or_null(recorded.mrays_per_s)},
+          {"recorded_share_of_limit", or_null(recorded.share_of_limit)},
+          {"recorded_registers", or_null(recorded.registers)},
+          {"recorded_occupancy", or_null(recorded.occupancy)}};
 }
 
 Json camera_json(const scene::NamedCamera& named) {
@@ -72,6 +84,8 @@ void print_csv_row(const Json& cells) {
   for (const Json& cell : cells) {
     std::cout << std::exchange(separator, ",");
     if (cell.is_number()) std::cout << cell;
+    for (std::size_t i = 0; cell.is_array() && i < cell.size(); ++i)
+      std::cout << (i > 0 ? " " : "") << cell[i];
     if (!cell.is_string()) continue;
     const auto& text = cell.get_ref<const std::string&>();
     if (text.find_first_of(",\"\r\n") == std::string::npos) {
@@ -156,10 +170,15 @@ void print_merge(const batch::MergeJob& job, const batch::MergeResult& result) {
 
 void print_bench(const Device& device, std::span<const DemoResults> results) {
   Json list = Json::array();
-  for (const auto& [demo, variants] : results) {
+  Json all_settings = Json::object();
+  for (const auto& [demo, variants, settings] : results) {
     for (const render::VariantResult& variant : variants) list.push_back(result_json(demo, variant));
+    if (!settings.empty()) all_settings[demo] = settings;
   }
-  print({{"device", device.id()}, {"device_name", device_name(device)}, {"results", list}});
+  print({{"device", device.id()},
+         {"device_name", device_name(device)},
+         {"settings", all_settings},
+         {"results", list}});
 }
 
 void print_bench_csv(std::span<const DemoResults> results) {
@@ -167,7 +186,7 @@ void print_bench_csv(std::span<const DemoResults> results) {
   Json header;
   for (const auto& field : fields.items()) header.push_back(field.key());
   print_csv_row(header);
-  for (const auto& [demo, variants] : results) {
+  for (const auto& [demo, variants, settings] : results) {
     for (const render::VariantResult& variant : variants) print_csv_row(result_json(demo, variant));
   }
 }

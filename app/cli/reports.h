@@ -28,6 +28,8 @@ struct BatchReport {
 struct DemoResults {
   std::string demo;
   std::vector<render::VariantResult> variants;
+  /// Of a lab demo, as lab::bench_settings() gives them.
+  std::string settings;
 };
 
 /// "ok", "wrong" or "skipped".

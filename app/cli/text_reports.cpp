@@ -24,6 +24,23 @@ std::string answer(const render::VariantResult& result) {
   return "";
 }
 
+void print_variants(const std::vector<render::VariantResult>& variants, bool recorded) {
+  std::vector<Row> rows = {{"Variant", "Device", "Status", "Value", "Median ms", "GB/s", "Mrays/s",
+                            "Of limit", "Registers", "Occupancy", "Note"}};
+  for (const render::VariantResult& r : variants) {
+    rows.push_back({r.variant, r.device, recorded ? "recorded" : status_name(r.status), answer(r),
+                    fixed(r.median_ms, 3), fixed(r.gb_per_s, 1), fixed(r.mrays_per_s, 1),
+                    percent(r.share_of_limit), fixed(r.registers, 0), percent(r.occupancy), r.note});
+  }
+  Row& header = rows.front();
+  for (std::size_t i = 0; i < header.size(); ++i) {
+    if (std::all_of(rows.begin() + 1, rows.end(), [i](const Row& row) { return row[i].empty(); }))
+      header[i].clear();
+  }
+  print_table(rows, 3, header.size() - 1);
+  std::cout << '\n' << std::flush;
+}
+
 void print_parameters(std::string_view owner, const std::vector<Param>& params) {
   if (params.empty()) return;
   std::cout << "\nParameters of " << owner << '\n';
@@ -123,21 +140,15 @@ void print_merge(const batch::MergeJob& job, const batch::MergeResult& result) {
 }
 
 void print_bench(const Device& device, const DemoResults& results) {
-  std::vector<Row> rows = {{"Variant", "Device", "Status", "Value", "Median ms", "GB/s", "Mrays/s",
-                            "Of limit", "Registers", "Occupancy", "Note"}};
-  for (const render::VariantResult& r : results.variants) {
-    rows.push_back({r.variant, r.device, status_name(r.status), answer(r), fixed(r.median_ms, 3),
-                    fixed(r.gb_per_s, 1), fixed(r.mrays_per_s, 1), percent(r.share_of_limit),
-                    fixed(r.registers, 0), percent(r.occupancy), r.note});
-  }
-  Row& header = rows.front();
-  for (std::size_t i = 0; i < header.size(); ++i) {
-    if (std::all_of(rows.begin() + 1, rows.end(), [i](const Row& row) { return row[i].empty(); }))
-      header[i].clear();
-  }
   std::cout << results.demo << " on " << device_name(device) << '\n';
-  print_table(rows, 3, header.size() - 1);
-  std::cout << '\n' << std::flush;
+  print_variants(results.variants, false);
+  std::vector<render::VariantResult> recorded;
+  for (const render::VariantResult& result : results.variants) {
+    if (!result.recorded) continue;
+    if (recorded.empty()) std::cout << result.recorded->caption() << '\n';
+    recorded.push_back(result.recorded->row);
+  }
+  if (!recorded.empty()) print_variants(recorded, true);
 }
 
 void print_info(const SceneReport& scene) {

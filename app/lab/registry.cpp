@@ -1,16 +1,21 @@
 #include "app/lab/registry.h"
 
 #include "app/lab/demos/lab_demos.h"
+#include "app/lab/recorded/recorded.h"
 #include "kernels/core/error.h"
 
 namespace lucida::lab {
 
 const std::vector<DemoInfo>& demos() {
-  static const std::vector<DemoInfo> list = {
-      lab::vector_add_demo(), lab::reduction_demo(), lab::dot_demo(),    lab::memory_demo(),
-      lab::warp_demo(),       lab::unroll_demo(),    lab::bitmap_demo(), lab::spheres_demo(),
-      lab::recursion_demo(),  lab::light2d_demo(),
-  };
+  static const std::vector<DemoInfo> list = [] {
+    std::vector<DemoInfo> all = {
+        lab::vector_add_demo(), lab::reduction_demo(), lab::dot_demo(),    lab::memory_demo(),
+        lab::warp_demo(),       lab::unroll_demo(),    lab::bitmap_demo(), lab::spheres_demo(),
+        lab::recursion_demo(),  lab::light2d_demo(),
+    };
+    for (DemoInfo& demo : all) demo = with_recordings(demo);
+    return all;
+  }();
   return list;
 }
 

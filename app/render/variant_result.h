@@ -59,6 +59,12 @@ struct Recording {
   /// They are those of the skipped row too.
   bool same_settings = false;
   VariantResult row;
+
+  /// What must be said wherever its figures are shown.
+  std::string caption() const {
+    return "Recorded on another machine (" + card + ") with " + settings +
+           (same_settings ? "." : ". Those are not the present settings.");
+  }
 };
 
 /// Takes each result as it is ready; returns false to stop the run.

@@ -1,4 +1,6 @@
 // Two ways to add up one value from each thread of a block. Thread 0 gets the total.
+// The trees index from a pointer to the thread's own cell, since NVRTC then compiles their loops as nvcc
+// does.
 #pragma once
 
 #include "kernels/lab/grid.cuh"
@@ -12,12 +14,13 @@ constexpr unsigned kLargestBlock = 1024;
 template <class T>
 __device__ T tree_sum(T value) {
   __shared__ T cell[kLargestBlock];
-  cell[threadIdx.x] = value;
+  T* mine = &cell[threadIdx.x];
+  *mine = value;
   for (unsigned half = blockDim.x / 2; half > 0; half /= 2) {
     __syncthreads();
-    if (threadIdx.x < half) cell[threadIdx.x] += cell[threadIdx.x + half];
+    if (threadIdx.x < half) *mine += mine[half];
   }
-  return cell[threadIdx.x];
+  return *mine;
 }
 
 /// The value that the lane `distance` above holds. A shuffle moves one 32-bit register.

@@ -24,11 +24,12 @@ __device__ float element(const float* in, size_t n, size_t i) { return i < n ? i
 // @grid n / block
 __global__ void neighbouring_pairs(const float* in, size_t n, float* partial) {
   __shared__ float cell[kLargestBlock];
-  cell[threadIdx.x] = element(in, n, thread_index());
+  float* mine = &cell[threadIdx.x];
+  *mine = element(in, n, thread_index());
   for (unsigned gap = 1; gap < blockDim.x; gap *= 2) {
     __syncthreads();
     // The working threads are scattered, so every warp runs with most of its lanes idle.
-    if (threadIdx.x % (2 * gap) == 0) cell[threadIdx.x] += cell[threadIdx.x + gap];
+    if (threadIdx.x % (2 * gap) == 0) *mine += mine[gap];
   }
   if (threadIdx.x == 0) partial[blockIdx.x] = cell[0];
 }

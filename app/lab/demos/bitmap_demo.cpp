@@ -15,8 +15,9 @@ Bitmap bitmap_of(const DemoInput& input, vec4* pixels) {
   return {pixels, input.size, input.params[&BitmapSettings::period], input.params[&BitmapSettings::barrier]};
 }
 
-void paint(const Device& device, const DemoInput& input, vec4* pixels) {
-  draw_bitmap(device, bitmap_of(input, pixels));
+double paint(const Device& device, const DemoInput& input, vec4* pixels) {
+  const Bitmap bitmap = bitmap_of(input, pixels);
+  return launch_ms(device, [&] { draw_bitmap(device, bitmap); });
 }
 
 vec4 expected_colour(ivec2 pixel, int period) {

@@ -12,11 +12,11 @@ std::vector<Sphere> balls_of(const Params& params) {
   return random_balls(params[&SpheresSettings::count], params[&render::Settings::Render::seed]);
 }
 
-void paint_spheres(const Device& device, const DemoInput& input, vec4* pixels) {
+double paint_spheres(const Device& device, const DemoInput& input, vec4* pixels) {
   const BallScene scene(device, balls_of(input.params));
   const int variant = device.is_cuda() ? 1 + static_cast<int>(input.params[&SpheresSettings::memory]) : 0;
-  spheres_variants()[variant].run(device, {scene.balls(), pixels, input.size});
-  device.synchronize();
+  return launch_ms(device,
+                   [&] { spheres_variants()[variant].run(device, {scene.balls(), pixels, input.size}); });
 }
 
 /// In doubles. NaN on a silhouette or where two balls meet, since floats may fall on either side there.

@@ -20,10 +20,7 @@ class StillPicture final : public Demo {
 
   render::Stats advance(double /*budget_ms*/, int /*max_samples*/) override {
     if (stats_.samples > 0) return stats_;
-    const Stopwatch watch;
-    painter_(device_, input(), pixels_.data());
-    device_.synchronize();
-    const double ms = watch.ms();
+    const double ms = painter_(device_, input(), pixels_.data());
     stats_ = {.samples = 1, .render_ms = ms, .stages = {{"draw", ms}}};
     return stats_;
   }
@@ -42,6 +39,15 @@ class StillPicture final : public Demo {
 };
 
 }  // namespace
+
+double launch_ms(const Device& device, const std::function<void()>& launch) {
+  Timestamp start(device);
+  Timestamp stop(device);
+  start.record();
+  launch();
+  stop.record();
+  return stop.ms_since(start);
+}
 
 std::unique_ptr<Demo> still_picture(const Device& device, Painter painter) {
   return std::make_unique<StillPicture>(device, std::move(painter));

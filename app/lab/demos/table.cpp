@@ -36,8 +36,7 @@ Launched copy_words(const Device& device, View<u32> to, View<const u32> from) {
   return {};
 }
 
-}  // namespace
-
+/// Sets the row's runs_ms and median_ms from `runs` calls of `work`, after one that warms up.
 void time_runs(render::VariantResult& row, const Device& on, int runs, const std::function<void()>& work) {
   Timestamp start(on);
   Timestamp stop(on);
@@ -53,6 +52,8 @@ void time_runs(render::VariantResult& row, const Device& on, int runs, const std
   std::ranges::sort(sorted);
   row.median_ms = (sorted[(runs - 1) / 2] + sorted[runs / 2]) / 2;
 }
+
+}  // namespace
 
 Table::Table(Device device, const Params& params, render::ResultSink sink)
     : device_(std::move(device)), runs_(params[&BenchSettings::runs]), sink_(std::move(sink)) {
@@ -110,8 +111,7 @@ std::vector<Device> Table::devices(double bytes) {
 void Table::measure(const Device& on, const std::string& name, RunsOn runs_on, const std::string& idea,
                     const std::function<Launched()>& run, const Trial& trial) {
   if (stopped_) return;
-  if (runs_on == RunsOn::kCuda && !device_.is_cuda())
-    return skip(on, name, "needs a CUDA GPU", trial.problem);
+  if (runs_on == RunsOn::kCuda && !device_.is_cuda()) return skip(on, name, kNeedsGpu, trial.problem);
   if (runs_on == RunsOn::kCpu && on.is_cuda() && cpu_left_out_)
     return skip(Device(), name, *cpu_left_out_, trial.problem);
   if (!can_run(runs_on, on) || (runs_on == RunsOn::kEither && on.id() != device_.id())) return;

@@ -6,6 +6,9 @@
 
 namespace lucida::lab {
 
+/// The note of a CUDA variant's row when the device is the CPU.
+constexpr const char* kNeedsGpu = "needs a CUDA GPU";
+
 /// How to judge the variants of one problem.
 struct Trial {
   /// Bytes that a run must read and write; 0 if that says nothing of it.
@@ -20,9 +23,6 @@ struct Trial {
   /// As VariantResult::problem.
   std::string problem;
 };
-
-/// Sets the row's runs_ms and median_ms from `runs` calls of `work`, after one that warms up.
-void time_runs(render::VariantResult& row, const Device& on, int runs, const std::function<void()>& work);
 
 class Table {
  public:

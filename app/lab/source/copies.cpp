@@ -87,8 +87,7 @@ std::string device_code(const VariantCode& code) {
   const std::string entry = entry_name(code);
   for (const Declaration* used : used_by(code.entry)) {
     // The kernel's template arguments may name a type.
-    if (entry.find(used->name, entry.find('<')) != std::string::npos)
-      add_in_order(list, used);
+    if (entry.find(used->name, entry.find('<')) != std::string::npos) add_in_order(list, used);
   }
   add_in_order(list, code.declarations.front());
   const auto is_constant = [](const Declaration* declaration) { return declaration->name.starts_with('k'); };

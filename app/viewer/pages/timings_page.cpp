@@ -4,6 +4,7 @@
 
 #include <implot.h>
 
+#include "app/viewer/pages/variant_charts.h"
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/format.h"
 
@@ -18,11 +19,14 @@ void draw_renderer_facts(const EngineStatus& status, const Frame* frame) {
   const render::Stats& stats = status.stats;
   const Facts facts("renderer");
   if (frame != nullptr) {
+    if (stats.samples > 0) {
+      facts.row(status.demo != nullptr && !status.progressive ? "Time a frame" : "Time a sample",
+                in_ms(stats.render_ms / stats.samples));
+    }
     facts.row("Resolution", formatted("{} x {}{}", frame->size.x, frame->size.y,
                                       frame->divider > 1 ? formatted(" (1/{})", frame->divider) : ""));
     facts.row("Samples a pixel", with_commas(stats.samples));
     facts.row("Rendering time", rounded(stats.render_ms / 1000) + " s");
-    if (stats.samples > 0) facts.row("Time a sample", in_ms(stats.render_ms / stats.samples));
     if (stats.rays > 0 && stats.render_ms > 0) {
       facts.row("Rays a second",
                 rounded(static_cast<double>(stats.rays) / stats.render_ms / 1e3) + " million");
@@ -81,20 +85,41 @@ void TimingsPage::draw_plot() const {
   ImPlot::EndPlot();
 }
 
-void TimingsPage::draw(const EngineStatus& status, const Screen& screen,
-                       const Responsiveness& responsiveness) const {
-  draw_plot();
-  ImGui::SeparatorText("Window");
-  {
-    const Facts facts("window");
-    facts.row("Frames a second", std::to_string(frames_per_second()));
-    if (!window_.ms.empty()) facts.row("Frame time", in_ms(spread_of(window_.ms).median));
-    if (screen.frame()) facts.row("Resolve and upload", in_ms(screen.presenter().last_ms()));
-    if (responsiveness.last_latency_ms() > 0)
-      facts.row("Edit to screen", in_ms(responsiveness.last_latency_ms()));
+void TimingsPage::draw_window(const Screen& screen, const Responsiveness& responsiveness) const {
+  const Facts facts("window");
+  facts.row("Frames a second", std::to_string(frames_per_second()));
+  if (!window_.ms.empty()) facts.row("Frame time", in_ms(spread_of(window_.ms).median));
+  if (screen.frame()) facts.row("Resolve and upload", in_ms(screen.presenter().last_ms()));
+  if (responsiveness.last_latency_ms() > 0)
+    facts.row("Edit to screen", in_ms(responsiveness.last_latency_ms()));
+}
+
+void TimingsPage::draw(const EngineStatus& status, const Screen& screen, const Responsiveness& responsiveness,
+                       std::span<const render::VariantResult> own) const {
+  if (status.demo == nullptr) {
+    draw_plot();
+    ImGui::SeparatorText("Window");
+    draw_window(screen, responsiveness);
+    ImGui::SeparatorText("Renderer");
+    return draw_renderer_facts(status, screen.frame().get());
   }
-  ImGui::SeparatorText("Renderer");
-  draw_renderer_facts(status, screen.frame().get());
+  if (has_picture(status.demo)) {
+    ImGui::SeparatorText("Kernel");
+    draw_renderer_facts(status, screen.frame().get());
+  }
+  if (status.demo->bench) {
+    ImGui::SeparatorText("Variants");
+    const std::vector<VariantRow> rows = variant_rows(status, own);
+    if (rows.empty()) {
+      dim_paragraph("None has been timed yet.");
+    } else {
+      draw_runs(rows);
+    }
+  }
+  if (has_picture(status.demo) && section("Window", false)) {
+    draw_plot();
+    draw_window(screen, responsiveness);
+  }
 }
 
 }  // namespace lucida::viewer

@@ -1,7 +1,8 @@
-// The panel's page of frame times, stage times, throughput and memory.
+// The panel's page of times: a demo's kernels, or the renderer's stages and the window's frames.
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,9 @@ class TimingsPage {
  public:
   /// Call once a frame, whether or not the page is showing.
   void record(double seconds, double window_ms, const EngineStatus& status);
-  void draw(const EngineStatus& status, const Screen& screen, const Responsiveness& responsiveness) const;
+  /// `own` are the rows of the user's kernels.
+  void draw(const EngineStatus& status, const Screen& screen, const Responsiveness& responsiveness,
+            std::span<const render::VariantResult> own = {}) const;
   /// Over the last second.
   std::size_t frames_per_second() const;
 
@@ -27,6 +30,7 @@ class TimingsPage {
   };
 
   void draw_plot() const;
+  void draw_window(const Screen& screen, const Responsiveness& responsiveness) const;
 
   double now_ = 0;
   const lab::DemoInfo* demo_ = nullptr;

@@ -58,7 +58,8 @@ std::string Measure::text(const VariantRow& row) const {
 
 std::vector<VariantRow> variant_rows(const EngineStatus& status, std::span<const render::VariantResult> own) {
   std::vector<VariantRow> rows;
-  // The CPU's rows of every problem may come before any of the GPU's, so a problem's last row gives its place.
+  // The CPU's rows of every problem may come before any of the GPU's, so a problem's last row gives its
+  // place.
   std::map<std::string_view, std::size_t> place;
   for (const render::VariantResult& result : status.results) {
     if (!result.is_limit) place[result.problem] = rows.size() + 1;
@@ -68,13 +69,16 @@ std::vector<VariantRow> variant_rows(const EngineStatus& status, std::span<const
     rows.push_back({.result = &result, .own = true});
     place.emplace(result.problem, rows.size());
   }
-  std::ranges::stable_sort(rows, {}, [&place](const VariantRow& row) { return row.result->is_limit ? 0 : place[row.result->problem]; });
+  std::ranges::stable_sort(rows, {}, [&place](const VariantRow& row) {
+    return row.result->is_limit ? 0 : place[row.result->problem];
+  });
   return rows;
 }
 
 std::string recording_notice(std::span<const VariantRow> rows) {
   for (const VariantRow& row : rows) {
-    if (row.result->recorded) return "Blue rows were skipped: they need a GPU. " + row.result->recorded->caption();
+    if (row.result->recorded)
+      return "Blue rows were skipped: they need a GPU. " + row.result->recorded->caption();
   }
   return "";
 }
@@ -87,7 +91,8 @@ std::vector<BarGroup> bar_groups(std::span<const VariantRow> rows, MeasureIndex 
   std::vector<BarGroup> groups;
   for (const VariantRow& row : rows) {
     if (row.result->is_limit || !kMeasures[measure].read(row.figures())) continue;
-    if (groups.empty() || groups.back().problem != row.result->problem) groups.push_back({row.result->problem});
+    if (groups.empty() || groups.back().problem != row.result->problem)
+      groups.push_back({row.result->problem});
     groups.back().rows.push_back(row);
   }
   for (BarGroup& group : groups) set_scale(group, measure);

@@ -1,4 +1,5 @@
-// A demo's rows and the user's, in the order and on the scales that the table, the chart and the timings show them.
+// A demo's rows and the user's, in the order and on the scales that the table, the chart and the timings show
+// them.
 #pragma once
 
 #include <array>

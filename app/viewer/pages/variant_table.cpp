@@ -40,7 +40,8 @@ std::vector<TableColumn> all_columns(std::span<const VariantRow> rows) {
       {"Check", 0, check_of}};
   for (int i = 0; std::cmp_less(i, kMeasures.size()); ++i) {
     if (!kMeasures[i].used_in(rows)) continue;
-    columns.push_back({kMeasures[i].name, i <= kOfLimit ? i : i + 1, [i](const VariantRow& row) { return kMeasures[i].text(row); }});
+    columns.push_back({kMeasures[i].name, i <= kOfLimit ? i : i + 1,
+                       [i](const VariantRow& row) { return kMeasures[i].text(row); }});
   }
   columns.push_back({"Note", 7, [](const VariantRow& row) { return row.figures().note; }});
   return columns;
@@ -51,7 +52,8 @@ std::vector<TableColumn> fitting_columns(std::span<const VariantRow> rows, float
   const float padding = 2 * ImGui::GetStyle().CellPadding.x;
   for (TableColumn& column : columns) {
     column.width = ImGui::CalcTextSize(column.name.data()).x;
-    for (const VariantRow& row : rows) column.width = std::max(column.width, ImGui::CalcTextSize(column.cell(row).c_str()).x);
+    for (const VariantRow& row : rows)
+      column.width = std::max(column.width, ImGui::CalcTextSize(column.cell(row).c_str()).x);
     column.width = std::min(column.width + 1, em(column.name == "Note" ? 9 : 12));
     room -= column.width + padding;
   }
@@ -68,7 +70,8 @@ std::vector<TableColumn> fitting_columns(std::span<const VariantRow> rows, float
 std::string summary_of(const VariantRow& row, std::span<const VariantRow> rows) {
   std::string summary;
   for (const TableColumn& column : all_columns(rows)) {
-    if (const std::string cell = column.cell(row); !cell.empty()) summary += formatted("{}: {}\n", column.name, cell);
+    if (const std::string cell = column.cell(row); !cell.empty())
+      summary += formatted("{}: {}\n", column.name, cell);
   }
   if (const std::string answer = answer_of(row); !answer.empty()) summary += "Answer: " + answer;
   return row.result->recorded ? summary + row.result->recorded->caption() : summary;
@@ -90,21 +93,27 @@ const VariantRow* draw_variant_table(std::span<const VariantRow> rows, std::stri
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 2 * ImGui::GetStyle().CellPadding.y);
   ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetColorU32(ImGuiCol_CheckMark, 0.22F));
   const std::vector<TableColumn> columns = fitting_columns(rows, ImGui::GetContentRegionAvail().x);
-  if (ImGui::BeginTable("variants", static_cast<int>(columns.size()), ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX)) {
+  if (ImGui::BeginTable("variants", static_cast<int>(columns.size()),
+                        ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX)) {
     for (const TableColumn& column : columns)
-      ImGui::TableSetupColumn(column.name.data(), ImGuiTableColumnFlags_WidthFixed, std::max(column.width, em(2)));
+      ImGui::TableSetupColumn(column.name.data(), ImGuiTableColumnFlags_WidthFixed,
+                              std::max(column.width, em(2)));
     ImGui::TableHeadersRow();
     for (const VariantRow& row : rows) {
       ImGui::TableNextRow();
-      if (row.own) ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg1, ImGui::GetColorU32(ImGui::GetColorU32(kOwnColor), 0.14F));
+      if (row.own)
+        ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg1,
+                               ImGui::GetColorU32(ImGui::GetColorU32(kOwnColor), 0.14F));
       ImGui::PushID(static_cast<int>(&row - rows.data()));
       ImGui::PushStyleVar(ImGuiStyleVar_Alpha, row.stale ? 0.45F : 1);
       for (const TableColumn& column : columns) {
         ImGui::TableNextColumn();
         if (&column == columns.data()) {
           const bool chosen = !row.own && row.result->variant == selected;
-          if (ImGui::Selectable("##row", chosen, ImGuiSelectableFlags_SpanAllColumns) && !row.own) clicked = &row;
-          if (ImGui::IsItemHovered(ImGuiHoveredFlags_DelayNormal | ImGuiHoveredFlags_Stationary)) tooltip(summary_of(row, rows));
+          if (ImGui::Selectable("##row", chosen, ImGuiSelectableFlags_SpanAllColumns) && !row.own)
+            clicked = &row;
+          if (ImGui::IsItemHovered(ImGuiHoveredFlags_DelayNormal | ImGuiHoveredFlags_Stationary))
+            tooltip(summary_of(row, rows));
           ImGui::SameLine(0, 0);
         }
         ImGui::PushStyleColor(ImGuiCol_Text, ink_of(row, column.name));

@@ -1,4 +1,5 @@
-// The table of a demo's variants. Where it is narrow it leaves columns out, which a row's tooltip still gives.
+// The table of a demo's variants. Where it is narrow it leaves columns out, which a row's tooltip still
+// gives.
 #pragma once
 
 #include "app/viewer/pages/variant_rows.h"

@@ -60,7 +60,8 @@ void VariantsView::draw_table(std::span<const VariantRow> rows, bool timing) {
 
 void VariantsView::draw_chart(std::span<const VariantRow> rows) {
   if (!kMeasures[kTime].used_in(rows)) return;
-  const MeasureIndex shown = measure_ && kMeasures[*measure_].used_in(rows) ? *measure_ : fairest_measure(rows);
+  const MeasureIndex shown =
+      measure_ && kMeasures[*measure_].used_in(rows) ? *measure_ : fairest_measure(rows);
   ImGui::Spacing();
   for (std::size_t i = 0; i < kMeasures.size(); ++i) {
     if (!kMeasures[i].used_in(rows)) continue;
@@ -79,7 +80,8 @@ void VariantsView::draw_selection(std::span<const VariantRow> rows) {
   }
   ImGui::AlignTextToFramePadding();
   text(selected_);
-  const auto row = std::ranges::find(rows, selected_, [](const VariantRow& each) { return each.result->variant; });
+  const auto row =
+      std::ranges::find(rows, selected_, [](const VariantRow& each) { return each.result->variant; });
   if (row == rows.end()) return;
   ImGui::SameLine();
   ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetColorU32(ImGuiCol_TextDisabled));
@@ -124,12 +126,14 @@ void VariantsView::draw_side_by_side(std::span<const VariantRow> rows, bool timi
   ImGui::EndChild();
 }
 
-void VariantsView::draw(const EngineStatus& status, std::span<const render::VariantResult> own, bool show_source) {
+void VariantsView::draw(const EngineStatus& status, std::span<const render::VariantResult> own,
+                        bool show_source) {
   if (status.demo != demo_) open(status.demo);
   const std::vector<VariantRow> rows = variant_rows(status, own);
   const bool timing = status.activity == Activity::kBenchmarking;
   show_source = show_source && !selected_.empty();
-  if (show_source && ImGui::GetContentRegionAvail().x >= em(kLeastForTwoColumns)) return draw_side_by_side(rows, timing);
+  if (show_source && ImGui::GetContentRegionAvail().x >= em(kLeastForTwoColumns))
+    return draw_side_by_side(rows, timing);
   draw_table(rows, timing);
   if (!selected_.empty()) draw_selection(rows);
   if (show_source) draw_source(em(kLeastSourceHeight));

@@ -9,7 +9,8 @@ namespace lucida::viewer {
 class VariantsView {
  public:
   /// `own` are the user's rows. Each is set beside the built-in rows that have its `problem`.
-  void draw(const EngineStatus& status, std::span<const render::VariantResult> own = {}, bool show_source = true);
+  void draw(const EngineStatus& status, std::span<const render::VariantResult> own = {},
+            bool show_source = true);
   /// The row whose "Edit a copy" was pressed since the last call.
   std::optional<std::string> take_copy_request() { return std::exchange(copy_request_, std::nullopt); }
 

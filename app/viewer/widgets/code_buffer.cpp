@@ -24,7 +24,8 @@ bool is_blank(std::string_view line) { return indentation(line).size() == line.s
 
 std::string_view less_indented(std::string_view line, std::string_view step) {
   if (line.starts_with('\t')) return line.substr(1);
-  return line.substr(std::min({line.find_first_not_of(' '), line.size(), step == "\t" ? kTabStop : step.size()}));
+  return line.substr(
+      std::min({line.find_first_not_of(' '), line.size(), step == "\t" ? kTabStop : step.size()}));
 }
 
 }  // namespace
@@ -130,7 +131,8 @@ std::size_t CodeBuffer::target_of(Motion motion) const {
     case Motion::kWordLeft:
       if (at == start) return before(at);
       while (at > start + 1 && class_of(text_[at - 1]) == ByteClass::kSpace) --at;
-      for (const ByteClass kind = class_of(text_[at - 1]); at > start && class_of(text_[at - 1]) == kind;) --at;
+      for (const ByteClass kind = class_of(text_[at - 1]); at > start && class_of(text_[at - 1]) == kind;)
+        --at;
       return at;
     case Motion::kWordRight:
       if (at == end) return after(at);
@@ -298,12 +300,14 @@ void CodeBuffer::change_lines(const std::function<std::string(std::string_view)>
 void CodeBuffer::indent() {
   const std::string step(indent_step());
   if (line_of(anchor_) == line_of(cursor_))
-    return replace(selection_start(), selection_end(), step.substr(column_of(selection_start()) % step.size()));
+    return replace(selection_start(), selection_end(),
+                   step.substr(column_of(selection_start()) % step.size()));
   change_lines([&step](std::string_view row) { return row.empty() ? "" : step + std::string(row); });
 }
 
 void CodeBuffer::unindent() {
-  change_lines([step = indent_step()](std::string_view row) { return std::string(less_indented(row, step)); });
+  change_lines(
+      [step = indent_step()](std::string_view row) { return std::string(less_indented(row, step)); });
 }
 
 void CodeBuffer::toggle_comment() {

@@ -75,7 +75,8 @@ class CodeEditor::Layout {
   float column_at(float at) const { return (at - origin_.x) / cell.x; }
   /// From -1, above the text, to one past the last line.
   int line_at(float y) const {
-    int line = static_cast<int>(std::clamp(std::floor((y - origin_.y) / cell.y), -1.0F, static_cast<float>(lines_)));
+    int line =
+        static_cast<int>(std::clamp(std::floor((y - origin_.y) / cell.y), -1.0F, static_cast<float>(lines_)));
     while (line >= 0 && top(line) > y) --line;
     return line;
   }
@@ -146,7 +147,8 @@ void CodeEditor::take_mouse(const Layout& layout) {
   bool hovered = false;
   bool held = false;
   ImGui::ItemAdd(layout.view, id);
-  const bool clicked = ImGui::ButtonBehavior(layout.view, id, &hovered, &held, ImGuiButtonFlags_PressedOnClick);
+  const bool clicked =
+      ImGui::ButtonBehavior(layout.view, id, &hovered, &held, ImGuiButtonFlags_PressedOnClick);
   const ImGuiIO& io = ImGui::GetIO();
   const bool in_margin = io.MousePos.x < layout.left - layout.cell.x;
   if (hovered && !in_margin) ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
@@ -185,7 +187,9 @@ void CodeEditor::draw_line(const Layout& layout, int line) const {
   const std::size_t start = buffer_.line_start(line);
   const std::size_t end = start + bytes.size();
   const float y = layout.top(line);
-  const auto x_of = [&](std::size_t place) { return layout.x(buffer_.column_of(std::clamp(place, start, end))); };
+  const auto x_of = [&](std::size_t place) {
+    return layout.x(buffer_.column_of(std::clamp(place, start, end)));
+  };
   if (buffer_.selection_start() <= end && buffer_.selection_end() > start) {
     const float line_end = buffer_.selection_end() > end ? layout.cell.x / 2 : 0;
     canvas->AddRectFilled({x_of(buffer_.selection_start()), y},
@@ -198,7 +202,8 @@ void CodeEditor::draw_line(const Layout& layout, int line) const {
   for (std::size_t at = 0; at < bytes.size() && layout.x(column) < layout.view.Max.x;) {
     const Character character = Character::first_of(bytes.substr(at));
     if (layout.x(column + 2) > layout.left) {
-      draw_character(bytes.substr(at, character.bytes), character.code, {layout.x(column), y + layout.inset()},
+      draw_character(bytes.substr(at, character.bytes), character.code,
+                     {layout.x(column), y + layout.inset()},
                      ImGui::GetColorU32(kSyntaxColors[static_cast<int>(kinds[at])]));
     }
     column = character.column_after(column);
@@ -225,8 +230,9 @@ void CodeEditor::draw_margin(const Layout& layout, int line) const {
   const int number = std::cmp_less(line, numbers_.size()) ? numbers_[line] : line + 1;
   if (number == 0) return;
   const std::string digits = std::to_string(number);
-  canvas->AddText({layout.left - (static_cast<float>(digits.size()) + 1.5F) * layout.cell.x, corner.y + layout.inset()},
-                  ImGui::GetColorU32(ImGuiCol_TextDisabled, current ? 1 : 0.6F), digits.c_str());
+  canvas->AddText(
+      {layout.left - (static_cast<float>(digits.size()) + 1.5F) * layout.cell.x, corner.y + layout.inset()},
+      ImGui::GetColorU32(ImGuiCol_TextDisabled, current ? 1 : 0.6F), digits.c_str());
 }
 
 bool CodeEditor::draw(const char* id, ImVec2 size, bool read_only, std::span<const LineMark> marks) {
@@ -239,7 +245,8 @@ bool CodeEditor::draw(const char* id, ImVec2 size, bool read_only, std::span<con
   if (visible) {
     push_code_font();
     const auto lay_out = [&] {
-      return Layout(buffer_.line_count(), numbers_.empty() ? buffer_.line_count() : std::ranges::max(numbers_), marks);
+      return Layout(buffer_.line_count(),
+                    numbers_.empty() ? buffer_.line_count() : std::ranges::max(numbers_), marks);
     };
     Layout layout = lay_out();
     take_mouse(layout);
@@ -247,7 +254,8 @@ bool CodeEditor::draw(const char* id, ImVec2 size, bool read_only, std::span<con
       GImGui->PlatformImeData.WantTextInput = GImGui->PlatformImeData.WantVisible = true;
       const int page = std::max(static_cast<int>(layout.view.GetHeight() / layout.cell.y) - 1, 1);
       if (apply_code_keys(buffer_, read_only, page)) reveal_ = Reveal::kCursor;
-      if (ImGui::IsKeyPressed(ImGuiKey_Escape, false)) ImGui::FocusWindow(ImGui::GetCurrentWindow()->ParentWindow);
+      if (ImGui::IsKeyPressed(ImGuiKey_Escape, false))
+        ImGui::FocusWindow(ImGui::GetCurrentWindow()->ParentWindow);
     }
     if (buffer_.revision() != revision) layout = lay_out();
     survey();
@@ -264,7 +272,8 @@ bool CodeEditor::draw(const char* id, ImVec2 size, bool read_only, std::span<con
     ImGui::PopClipRect();
     // The extent to scroll over.
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    ImGui::Dummy({layout.x(columns_ + 1) - corner.x, layout.top(buffer_.line_count()) + layout.cell.y / 4 - corner.y});
+    ImGui::Dummy(
+        {layout.x(columns_ + 1) - corner.x, layout.top(buffer_.line_count()) + layout.cell.y / 4 - corner.y});
     ImGui::PopFont();
   }
   ImGui::EndChild();

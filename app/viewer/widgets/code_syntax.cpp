@@ -12,16 +12,33 @@ bool is_digit(unsigned char byte) { return std::isdigit(byte) != 0; }
 bool in_name(unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_' || byte >= 0x80; }
 
 Syntax kind_of_name(std::string_view name) {
-  static const std::set<std::string_view> keywords = {
-      "alignas", "asm", "break", "case", "class", "const", "constexpr", "continue", "decltype", "default",
-      "delete", "do", "else", "enum", "extern", "false", "for", "if", "inline", "namespace", "new", "nullptr",
-      "operator", "private", "public", "reinterpret_cast", "return", "sizeof", "static", "static_assert",
-      "static_cast", "struct", "switch", "template", "this", "throw", "true", "typedef", "typename", "union",
-      "using", "volatile", "while"};
-  static const std::set<std::string_view> types = {
-      "auto", "bool", "char", "dim", "double", "float", "int", "ivec", "long", "short", "signed", "size_t",
-      "u", "uchar", "uint", "unsigned", "vec", "void"};
-  static const std::set<std::string_view> built_in = {"blockDim", "blockIdx", "gridDim", "threadIdx", "warpSize"};
+  static const std::set<std::string_view> keywords = {"alignas",     "asm",
+                                                      "break",       "case",
+                                                      "class",       "const",
+                                                      "constexpr",   "continue",
+                                                      "decltype",    "default",
+                                                      "delete",      "do",
+                                                      "else",        "enum",
+                                                      "extern",      "false",
+                                                      "for",         "if",
+                                                      "inline",      "namespace",
+                                                      "new",         "nullptr",
+                                                      "operator",    "private",
+                                                      "public",      "reinterpret_cast",
+                                                      "return",      "sizeof",
+                                                      "static",      "static_assert",
+                                                      "static_cast", "struct",
+                                                      "switch",      "template",
+                                                      "this",        "throw",
+                                                      "true",        "typedef",
+                                                      "typename",    "union",
+                                                      "using",       "volatile",
+                                                      "while"};
+  static const std::set<std::string_view> types = {"auto", "bool",  "char", "dim",      "double", "float",
+                                                   "int",  "ivec",  "long", "short",    "signed", "size_t",
+                                                   "u",    "uchar", "uint", "unsigned", "vec",    "void"};
+  static const std::set<std::string_view> built_in = {"blockDim", "blockIdx", "gridDim", "threadIdx",
+                                                      "warpSize"};
   if (keywords.contains(name)) return Syntax::kKeyword;
   // Without its digits, float4 is float and u32 is u.
   if (name != "u" && name != "dim" && types.contains(name.substr(0, name.find_last_not_of("123468") + 1)))
@@ -36,8 +53,11 @@ std::pair<std::size_t, Syntax> next_token(std::string_view rest, bool starts_lin
     while (end < rest.size() && goes_on(end)) ++end;
     return end;
   };
-  const auto name_from = [&](std::size_t first) { return run(first, [&](auto i) { return in_name(rest[i]); }); };
-  if (rest.starts_with("//")) return {rest.size(), rest.starts_with("// @") ? Syntax::kDirective : Syntax::kComment};
+  const auto name_from = [&](std::size_t first) {
+    return run(first, [&](auto i) { return in_name(rest[i]); });
+  };
+  if (rest.starts_with("//"))
+    return {rest.size(), rest.starts_with("// @") ? Syntax::kDirective : Syntax::kComment};
   if (starts_line && (rest[0] == '#' || rest[0] == '.')) return {name_from(1), Syntax::kDirective};
   if (rest[0] == '"' || rest[0] == '\'') {
     std::size_t end = 1;
@@ -46,7 +66,8 @@ std::pair<std::size_t, Syntax> next_token(std::string_view rest, bool starts_lin
   }
   if (is_digit(rest[0])) {
     const auto in_number = [&](std::size_t i) {
-      const bool exponent = (rest[i] == '-' || rest[i] == '+') && std::string_view("eEpP").find(rest[i - 1]) < 4;
+      const bool exponent =
+          (rest[i] == '-' || rest[i] == '+') && std::string_view("eEpP").find(rest[i - 1]) < 4;
       return in_name(rest[i]) || rest[i] == '.' || rest[i] == '\'' || exponent;
     };
     return {run(1, in_number), Syntax::kNumber};

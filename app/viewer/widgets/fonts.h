@@ -1,4 +1,5 @@
-// The interface's font, and further ones for code and for the scripts that it lacks, loaded once they are needed.
+// The interface's font, and further ones for code and for the scripts that it lacks, loaded once they are
+// needed.
 #pragma once
 
 #include <string_view>

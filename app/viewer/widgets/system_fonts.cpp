@@ -31,9 +31,9 @@ FontFace SystemFonts::monospaced_face() const {
 
 FontFace SystemFonts::match(const char* families, char32_t character, bool monospaced) const {
   using Pattern = std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)>;
-  const std::string name = formatted(
-      "{}:weight=80:slant=0:width=100:fontwrapper=SFNT:outline=true:color=false:charset={:x}",
-      families, static_cast<unsigned>(character));
+  const std::string name =
+      formatted("{}:weight=80:slant=0:width=100:fontwrapper=SFNT:outline=true:color=false:charset={:x}",
+                families, static_cast<unsigned>(character));
   const Pattern wanted(FcNameParse(fc_text(name.c_str())), FcPatternDestroy);
   FcConfigSubstitute(config_.get(), wanted.get(), FcMatchPattern);
   FcResult result{};

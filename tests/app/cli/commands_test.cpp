@@ -127,7 +127,7 @@ TEST_F(CommandLine, BenchGivesTheSameVariantsInEachFormat) {
   ASSERT_FALSE(results.empty());
   EXPECT_TRUE(
       csv.starts_with("demo,variant,device,status,value,median_ms,gb_per_s,mrays_per_s,share_of_limit,"
-                      "registers,occupancy,note\n"));
+                      "registers,occupancy,note,"));
   EXPECT_EQ(std::ranges::count(csv, '\n'), results.size() + 1);
   for (const nlohmann::json& result : results) {
     const std::string variant = result.at("variant");

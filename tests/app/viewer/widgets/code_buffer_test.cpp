@@ -26,7 +26,9 @@ CodeBuffer buffer_of(std::string text) {
   return buffer;
 }
 
-std::string shown(const CodeBuffer& buffer) { return std::string(buffer.text()).insert(buffer.cursor(), "|"); }
+std::string shown(const CodeBuffer& buffer) {
+  return std::string(buffer.text()).insert(buffer.cursor(), "|");
+}
 
 template <class... Parameters, class... Arguments>
 std::string after(const char* text, void (CodeBuffer::*action)(Parameters...), Arguments... arguments) {
@@ -36,7 +38,9 @@ std::string after(const char* text, void (CodeBuffer::*action)(Parameters...), A
 }
 
 TEST(CodeBuffer, MovesByCharactersWordsAndLines) {
-  const auto move = [](const char* text, Motion motion) { return after(text, &CodeBuffer::move, motion, false); };
+  const auto move = [](const char* text, Motion motion) {
+    return after(text, &CodeBuffer::move, motion, false);
+  };
   EXPECT_EQ(move("a|αb", Motion::kRight), "aα|b");
   EXPECT_EQ(move("a\r\n|b", Motion::kLeft), "a|\r\nb");
   EXPECT_EQ(move("a|\r\nb", Motion::kRight), "a\r\n|b");
@@ -84,9 +88,9 @@ TEST(CodeBuffer, UndoesAWordOrARunOfErasingOrAReplacedTextAtATime) {
 }
 
 TEST(CodeBuffer, KeepsEveryByteThatIsNotEditedAndUndoesAnyHistory) {
-  const std::vector<std::string> pieces = {"a", "_x", " ",    "\t",   "\n",   "\r\n", "\r",     "{",
-                                           "}", "//", "é",    "語",   "😀",   "\xff", "\xe8\xaa", "\x9e",
-                                           "\ufeff", std::string(1, '\0')};
+  const std::vector<std::string> pieces = {"a",  "_x",   " ",        "\t",   "\n",     "\r\n",
+                                           "\r", "{",    "}",        "//",   "é",      "語",
+                                           "😀", "\xff", "\xe8\xaa", "\x9e", "\ufeff", std::string(1, '\0')};
   for (unsigned seed = 0; seed < 300; ++seed) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
@@ -128,7 +132,8 @@ TEST(CodeBuffer, KeepsEveryByteThatIsNotEditedAndUndoesAnyHistory) {
       ASSERT_LE(buffer.selection_end(), buffer.text().size());
       ASSERT_EQ(buffer.line_count(), std::ranges::count(buffer.text(), '\n') + 1);
       const std::size_t cursor = buffer.cursor();
-      ASSERT_EQ(buffer.place_at(buffer.line_of(cursor), static_cast<float>(buffer.column_of(cursor))), cursor);
+      ASSERT_EQ(buffer.place_at(buffer.line_of(cursor), static_cast<float>(buffer.column_of(cursor))),
+                cursor);
     }
     buffer.type("z");
     const std::string edited = buffer.text();

@@ -83,7 +83,8 @@ TEST_F(CodeWidget, ReadOnlyTextIsSelectedAcrossAMessageAndCopiedButNeverChanged)
   press(ImGuiMod_Ctrl | ImGuiKey_C);
   EXPECT_STREQ(ImGui::GetClipboardText(), "\ntwo");
   type("x");
-  for (const ImGuiKeyChord chord : {+ImGuiKey_Delete, +ImGuiKey_Tab, ImGuiMod_Ctrl | ImGuiKey_X}) press(chord);
+  for (const ImGuiKeyChord chord : {+ImGuiKey_Delete, +ImGuiKey_Tab, ImGuiMod_Ctrl | ImGuiKey_X})
+    press(chord);
   EXPECT_FALSE(changed);
 }
 
