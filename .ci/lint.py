@@ -144,13 +144,15 @@ def main() -> int:
     chosen = [path.resolve(strict=True) for path in args.paths]
     files = [file for file in project_files() if any(file.is_relative_to(path) for path in chosen)]
     cpp = [file for file in files if file.suffix in (".h", ".cuh", ".cpp", ".cu")]
-    python = [file for file in files if file.suffix == ".py"]
+    python = [file for file in files if file.suffix in (".py", ".pyi")]
+    typed = [file for file in python if not file.is_relative_to(ROOT / "tests/python")]
 
     results = {}
     if python:
         results["ruff format"] = passes(sys.executable, "-m", "ruff", "format", "--diff", *python)
         results["ruff"] = passes(sys.executable, "-m", "ruff", "check", *python)
-        results["mypy"] = passes(sys.executable, "-m", "mypy", *python)
+    if typed:
+        results["mypy"] = passes(sys.executable, "-m", "mypy", *typed)
     if cpp:
         results["clang-format"] = passes("clang-format", "--dry-run", "--Werror", *cpp)
         results["layers"] = layered(cpp)

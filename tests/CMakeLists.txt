@@ -40,6 +40,13 @@ target_compile_definitions(test_program PRIVATE LUCIDA_PROGRAM="$<TARGET_FILE:lu
 # Xlib's macros must reach no other file, and reading the screen loops over its pixels.
 set_source_files_properties(app/viewer/window/drop.cpp app/viewer/window/desktop.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
+if(TARGET _lucida)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  add_test(NAME Python COMMAND Python::Interpreter -m pytest -p no:cacheprovider -rs ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(Python PROPERTIES TIMEOUT 900
+    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;PYTHONDONTWRITEBYTECODE=1")
+endif()
+
 # The choice of a GPU, in the program and in the build, on mock machines. The test stands in for the CUDA runtime.
 add_executable(test_cards cards/device_test.cpp ../kernels/exec/device.cpp ../kernels/exec/check.cpp)
 target_link_libraries(test_cards PRIVATE lucida_core TBB::tbb GTest::gtest_main GTest::gmock)

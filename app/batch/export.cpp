@@ -8,6 +8,7 @@
 #include "app/batch/matte_names.h"
 #include "app/batch/output_writer.h"
 #include "app/batch/placeholders.h"
+#include "app/batch/sampling.h"
 #include "app/batch/staged_export.h"
 #include "app/batch/steady_exposure.h"
 #include "app/io/image/image_io.h"
@@ -28,28 +29,6 @@ using Stage = ExportStatus::Stage;
 
 /// Long enough to keep a GPU busy, short enough for a progress bar and for stopping.
 constexpr double kStepMs = 200;
-
-struct Limits {
-  int samples = 1;
-  double ms = kInfinity;
-
-  Limits(const render::Progressive& picture, const Params& params) {
-    const double seconds = params[&render::Settings::Render::seconds];
-    if (seconds > 0) ms = 1000 * seconds;
-    if (!picture.refines()) return;
-    const bool timed_only = seconds > 0 && !params.is_set(&render::Settings::Render::spp);
-    samples = static_cast<int>(timed_only ? Param(&render::Settings::Render::spp)->max
-                                          : params[&render::Settings::Render::spp]);
-  }
-};
-
-std::map<std::string, std::string> scene_values(const Params& params) {
-  std::map<std::string, std::string> values;
-  for (const Param param : params.changed_since({})) {
-    if (!params.is_set(param)) values[param->key] = to_text(params.value(param));
-  }
-  return values;
-}
 
 ExportJob with_defaults(ExportJob job) {
   if (job.document.size == ivec2(0)) job.document.size = kDefaultExportSize;
@@ -122,8 +101,7 @@ void check_job(const ExportJob& job) {
     refuse(formatted("has no picture: run `lucida bench {}`", document.demo));
   if (!still && !path_traced) refuse("has no scene to turn or animate");
   if (job.part && !path_traced) refuse("cannot render a range of samples");
-  if (job.part && document.params[&render::Settings::View::pass] != render::Aov::kColor)
-    throw UsageError("a range of samples is rendered with view.pass=color; its layers hold the other passes");
+  if (job.part) check_part(document.params);
   if (const auto range = job.sequence.range; range && (still || range->begin < 0 || range->size() < 1))
     throw UsageError("a range of frames needs a turntable, a tour or an animation, and at least one frame");
   if (!job.sequence.views.empty() && !path_traced) refuse("has no camera");
@@ -194,7 +172,7 @@ class StagedExport::Exporter {
     if (resumable() || std::ranges::any_of(job_.outputs, is_exr))
       fingerprinter_.emplace(base_, job_.sequence.animates);
     if (resumable())
-      checkpointer_.emplace(job_, *fingerprinter_, sampling_params(base_.params), frames_,
+      checkpointer_.emplace(job_, *fingerprinter_, sampling_params(base_.params, job_.part), frames_,
                             [this](const std::string& text) { warn(text); });
   }
 
@@ -317,15 +295,6 @@ class StagedExport::Exporter {
     frames_.end = std::min(frames_.end, count);
   }
 
-  /// A part's samples stay as they are, with what the merge needs to denoise them.
-  Params sampling_params(Params params) const {
-    if (job_.part && params[&render::Settings::Render::denoise] != render::Denoise::kOff) {
-      params.set(&render::Settings::Render::denoise, render::Denoise::kOff);
-      params.set(&render::Settings::Render::layers, true);
-    }
-    return params;
-  }
-
   /// What a frame's files carry, so that they open with its picture.
   std::string settings_text(const Frames::Frame& shot, const fs::path& folder) const {
     Params params = shot.params;
@@ -357,7 +326,7 @@ class StagedExport::Exporter {
   /// Starts this frame, from the checkpoint if that has some of it. Returns what came before.
   render::Stats start(int frame, const Frames::Frame& shot) {
     if (renderer_ != nullptr) renderer_->sync(shot.scene, render::time_from(shot.params));
-    picture_->configure(sampling_params(shot.params), base_.size);
+    picture_->configure(sampling_params(shot.params, job_.part), base_.size);
     return checkpointer_ ? checkpointer_->resume(*picture_, frame) : render::Stats();
   }
 
@@ -370,9 +339,7 @@ class StagedExport::Exporter {
       stats.nonfinite_samples += before.nonfinite_samples;
       stats.render_ms += before.render_ms;
       const double ms = clock.ms();
-      const double share = stats.converged ? 1
-                                           : std::max(1.0 * stats.samples / limits.samples,
-                                                      (before.render_ms + ms) / limits.ms);
+      const double share = limits.share(stats, before.render_ms + ms);
       const bool done = stats.samples > 0 && (share >= 1 || asked_to_finish());
       // A finished frame of a sequence is kept by its files.
       const bool last_chance = progress_.cancelled() || (done && (still() || share < 1));
@@ -405,15 +372,12 @@ class StagedExport::Exporter {
 
   /// Nothing unless an EXR will hold the samples as they were traced.
   std::optional<SampleRecord> sample_record(const Frames::Frame& shot, int samples) const {
-    const Params& params = shot.params;
-    const bool untouched =
-        sampling_params(params)[&render::Settings::Render::denoise] == render::Denoise::kOff &&
-        params[&render::Settings::View::pass] == render::Aov::kColor;
-    if (!untouched || !path_traced() || std::ranges::none_of(job_.outputs, is_exr)) return std::nullopt;
-    const int first = params[&render::Settings::Render::first_sample];
-    Fingerprint fingerprint = fingerprinter_->of(params, Invalidates::kAccumulation);
-    if (shot.scene != base_.scene) fingerprint.emplace_back("--turntable-lights", "still");
-    return SampleRecord{std::move(fingerprint), {{first, first + samples}}, scene_values(params)};
+    if (!keeps_samples(shot.params, job_.part) || !path_traced() ||
+        std::ranges::none_of(job_.outputs, is_exr))
+      return std::nullopt;
+    SampleRecord record = record_samples(*fingerprinter_, shot.params, samples);
+    if (shot.scene != base_.scene) record.fingerprint.emplace_back("--turntable-lights", "still");
+    return record;
   }
 
   /// Of the frame that has just converged. Null unless a file will hold them.
@@ -468,17 +432,13 @@ class StagedExport::Exporter {
 
     tell(Stage::kFinishing, frame, stats.samples);
     const std::shared_ptr<const Compositing> compositing = compositing_layers();
-    Capture capture{picture_->final_picture(step_progress()),
-                    view_of(params),
-                    [&](const fs::path& folder) { return settings_text(shot, folder); },
-                    Layers::kOff,
-                    record,
-                    compositing};
-    if (!capture.picture.aovs.empty()) {
-      const bool to_merge = record && (job_.part || params[&render::Settings::Render::noise_threshold] > 0);
-      if (params[&render::Settings::Render::layers]) capture.layers = Layers::kSurface;
-      if (to_merge) capture.layers = Layers::kAll;
-    }
+    const render::Picture picture = picture_->final_picture(step_progress());
+    const Capture capture{picture,
+                          view_of(params),
+                          [&](const fs::path& folder) { return settings_text(shot, folder); },
+                          layers_to_write(picture, params, job_.part),
+                          record,
+                          compositing};
     report(frame, 1);
     const std::vector<fs::path> outputs = outputs_of(frame);
     writer_.write(capture, outputs, [this, frame, whole = !result_.finished_early] {

@@ -99,7 +99,11 @@ Fingerprinter::Fingerprinter(const project::Document& document, bool animates)
   head_.emplace_back("the list of edits", digest(checksum(as_bytes(edits_text(document)))));
   u32 pictures = 0;
   for (const std::string& path : used_pictures(document.scene)) {
-    if (find_picture(document.scene, path)) pictures = checksum(read_file(path), pictures);
+    if (scene::is_array(path)) {
+      pictures = checksum(as_bytes(path), pictures);
+    } else if (find_picture(document.scene, path)) {
+      pictures = checksum(read_file(path), pictures);
+    }
   }
   if (pictures != 0) head_.emplace_back("a texture's or a label's picture", digest(pictures));
 }

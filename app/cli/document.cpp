@@ -6,6 +6,7 @@
 #include "app/cli/terminal.h"
 #include "app/io/builtin/builtin.h"
 #include "app/project/file_kinds.h"
+#include "app/project/lay_over.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
@@ -19,18 +20,6 @@ project::OpenedDocument open_named(const Options& options) {
     return project::open_document(options.scene);
   opened.document.params.set(&render::Settings::Env::source, options.scene);
   return opened;
-}
-
-/// Also drops the file's values that would defeat the given ones.
-void lay_over(Params& params, const Params& given) {
-  if (given.is_set(&render::Settings::Render::spp) || given.is_set(&render::Settings::Render::seconds)) {
-    params.reset(&render::Settings::Render::spp);
-    params.reset(&render::Settings::Render::seconds);
-  }
-  if (given.is_set(&render::Settings::Scene::camera)) params.reset<render::Settings::Camera>();
-  if (given.is_set(&render::Settings::Camera::fov)) params.reset(&render::Settings::Camera::focal_length);
-  if (given.is_set(&render::Settings::Camera::aperture)) params.reset(&render::Settings::Camera::f_stop);
-  for (const auto& [param, value] : given.values()) params.set_value(param, value);
 }
 
 void lay_models_over(project::Document& document, const Options& options) {
@@ -57,7 +46,7 @@ std::vector<project::NamedView> chosen_views(const Options& options, const proje
   for (project::NamedView& view : views) {
     Params params;
     apply_view(view, params);
-    lay_over(params, given);
+    project::lay_over(params, given);
     view = project::current_view(params, view.name);
   }
   return views;
@@ -66,7 +55,7 @@ std::vector<project::NamedView> chosen_views(const Options& options, const proje
 project::OpenedDocument read_scene(const Options& options) {
   project::OpenedDocument opened = open_named(options);
   project::Document& document = opened.document;
-  lay_over(document.params, options.params);
+  project::lay_over(document.params, options.params);
   if (options.command == Command::kView && !options.views.empty())
     apply_view(chosen_views(options, document).back(), document.params);
   if (!options.demos.empty()) document.demo = demo_name(options.demos.back());

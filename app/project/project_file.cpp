@@ -9,6 +9,7 @@
 #include "app/project/file_kinds.h"
 #include "app/project/overrides.h"
 #include "app/project/paths.h"
+#include "app/scene/pictures.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
@@ -31,6 +32,8 @@ void check_references(OpenedDocument& opened, const fs::path& folder) {
     const fs::file_status status = fs::status(path, error);
     if (fs::is_regular_file(status)) return path;
     if (fs::exists(status)) throw Error(in_quotes(path) + " is not a regular file");
+    if (scene::is_array(fs::path(path).filename().string()))
+      throw Error("it was rendered from a script's arrays, which only a saved scene keeps");
     if (const std::optional<fs::path> found = io::find_reference(folder, path)) {
       opened.warnings.push_back(
           formatted("{} was not found, so {} is used", in_quotes(path), in_quotes(found->string())));

@@ -1,1 +1,1 @@
-lucida_library(render PUBLIC lucida_io lucida_storage lucida_integrator lucida_denoise lucida_post)
+lucida_library(render PUBLIC lucida_io lucida_storage lucida_integrator lucida_denoise lucida_post lucida_layers)

@@ -58,9 +58,10 @@ bool has_clear_film(const Settings& settings) {
   return settings.render.transparent || has_own_background(settings);
 }
 
-std::shared_ptr<const kernels::Plate> load_plate(const Settings& settings) {
+std::shared_ptr<const kernels::Plate> load_plate(const Settings& settings, const ImageF* array) {
   const std::string& source = settings.background.source;
   if (settings.render.transparent || shows_environment(source)) return nullptr;
+  if (array != nullptr) return std::make_shared<const kernels::Plate>(kernels::Gradient{}, *array);
   // A word such as "white" was hardly meant as a file.
   if (is_background_path(source) &&
       (std::filesystem::path(source).has_extension() || std::filesystem::exists(source)))

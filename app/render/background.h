@@ -24,7 +24,8 @@ std::string gradient_text(const kernels::Gradient& gradient);
 bool has_own_background(const Settings& settings);
 /// The camera sees no environment, so the film holds premultiplied colour and alpha.
 bool has_clear_film(const Settings& settings);
-/// Null if the environment shows, or if the picture is to stay transparent.
-std::shared_ptr<const kernels::Plate> load_plate(const Settings& settings);
+/// Null if the environment shows, or if the picture is to stay transparent. `array` is what the source names,
+/// if that is no file.
+std::shared_ptr<const kernels::Plate> load_plate(const Settings& settings, const ImageF* array = nullptr);
 
 }  // namespace lucida::render

@@ -67,6 +67,7 @@ void DeviceScene::sync(const scene::Scene& scene, const scene::Time& time, kerne
   const DeviceMaterials::Changes materials = materials_.sync(posed_.scene(), scene);
   const Table<scene::NamedMaterial> earlier = posed_.scene().materials;
   const bool new_pictures = scene.pictures != posed_.scene().pictures;
+  note_reshaped_meshes(scene);
   std::vector<Id<scene::Node>> changed = posed_.update(scene, time);
   if (materials.kinds) {
     scene.nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {
@@ -98,6 +99,22 @@ void DeviceScene::sync(const scene::Scene& scene, const scene::Time& time, kerne
   view_.scene.radius = bounds.radius();
   materials_.upload(view_);
   locate_objects();
+}
+
+void DeviceScene::note_reshaped_meshes(const scene::Scene& scene) {
+  const scene::Scene& earlier = posed_.scene();
+  // A model that was read again has new nodes too, and is better baked.
+  const bool same_models = scene.file_nodes == earlier.file_nodes;
+  scene.meshes.for_each_change(earlier.meshes,
+                               [&](Id<kernels::Mesh> id, const kernels::Mesh* was, const kernels::Mesh* now) {
+                                 const bool reshaped = same_models && was != nullptr && now != nullptr;
+                                 reshaped ? void(reshaped_.insert(id)) : void(reshaped_.erase(id));
+                               });
+}
+
+bool DeviceScene::deforms(Id<scene::Node> id) const {
+  const auto* instance = std::get_if<scene::MeshInstance>(&posed_.scene().nodes[id].content);
+  return posed_.deforms(id) || (instance != nullptr && reshaped_.contains(instance->mesh));
 }
 
 void DeviceScene::locate_objects() {
@@ -139,7 +156,7 @@ void DeviceScene::sync_node(Id<scene::Node> id) {
     geometry_.set(id.index, mesh_object(id, meshes_.of(posed_.scene(), id, mesh, mapping), material));
   }
   const kernels::Material& m = materials_[material];
-  if (emits(m)) lights_.set_emitter(id, material, posed_.deforms(id));
+  if (emits(m)) lights_.set_emitter(id, material, deforms(id));
   if (casts_caustics(m)) {
     roles_.set(id.index, ObjectRoles::Role::kCaster);
   } else if (emits(m) && !m.has_map(kernels::kEmissionMap)) {
@@ -152,7 +169,7 @@ kernels::MeshObject DeviceScene::mesh_object(Id<scene::Node> id, std::shared_ptr
   kernels::MeshObject object{std::move(mesh), surface_transform(posed_, id), material,
                              face_flags(materials_[material]),
                              posed_.moving(id) || is_stretched(posed_.scene(), id)};
-  if (posed_.deforms(id)) {
+  if (deforms(id)) {
     kernels::Deformation deformation = posed_.deformation(id);
     move_mirroring_to_instance(deformation, object.transform);
     object.deformation = std::make_shared<const kernels::Deformation>(std::move(deformation));

@@ -31,8 +31,13 @@ class DeviceScene {
   /// They are the indices of nodes.
   kernels::ObjectIds ids() const { return geometry_.layout().ids(); }
   std::vector<Id<scene::Node>> panel_nodes() const { return lights_.panel_nodes(); }
+  std::optional<kernels::StoredObject> stored(Id<scene::Node> id) const {
+    return geometry_.layout().find(id.index);
+  }
 
  private:
+  void note_reshaped_meshes(const scene::Scene& scene);
+  bool deforms(Id<scene::Node> id) const;
   void sync_node(Id<scene::Node> id);
   kernels::MeshObject mesh_object(Id<scene::Node> id, std::shared_ptr<const kernels::Mesh> mesh,
                                   u32 material) const;
@@ -49,6 +54,8 @@ class DeviceScene {
   Solids solids_;
   ObjectRoles roles_;
   std::vector<kernels::Vessel> vessels_;
+  /// Those that a script has given new vertices. They count as deforming, so the next ones need only a refit.
+  std::set<Id<kernels::Mesh>> reshaped_;
   kernels::RenderScene view_;
   float file_lights_ = 1;
   bool rescaled_ = false;

@@ -6,7 +6,9 @@
 #include "app/render/device_scene.h"
 #include "app/render/environment_source.h"
 #include "app/render/film_pictures.h"
+#include "app/render/scene_layers.h"
 #include "app/render/shutter.h"
+#include "app/scene/pictures.h"
 #include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
 #include "kernels/integrator/matte_pass.h"
@@ -136,13 +138,14 @@ struct Renderer::State {
 
   void configure(const Settings& to, ivec2 pixels, std::optional<FrameQuality> quality) {
     if (const EnvironmentSource source(to.env); source != environment_source) {
-      environment = source.load(device);
+      const std::shared_ptr<const ImageF> array = find_radiance(scene, to.env.source);
+      environment = array ? kernels::EnvironmentMap(device, *array) : source.load(device);
       environment_source = source;
     }
     environment.blur(static_cast<float>(to.background.blur));
     if (to.background.source != settings.background.source ||
         to.render.transparent != settings.render.transparent)
-      pictures.set_plate(load_plate(to));
+      pictures.set_plate(load_plate(to, find_radiance(scene, to.background.source).get()));
     const Change changed = change_between(settings, to);
     stale |= changed != Change::kNothing || pixels != size || frame || quality ||
              (needs_aovs(to) && tracer.aovs().empty());
@@ -194,6 +197,7 @@ struct Renderer::State {
   scene::Time time;
   std::unique_ptr<DeviceScene> device_scene;
   kernels::ObjectQuery query;
+  kernels::SurfaceLayers layers;
   Settings settings;
   ivec2 size{0};
   /// None for a still.
@@ -246,6 +250,8 @@ void Renderer::drop_scene() {
 }
 
 void Renderer::configure(const Settings& settings, ivec2 size) { state_->configure(settings, size, {}); }
+
+void Renderer::restart() { state_->stale = true; }
 
 void Renderer::configure_frame(const Settings& settings, ivec2 size, FrameQuality quality) {
   if (!joins_frames(settings)) throw UsageError("frames need a denoiser and the colour pass");
@@ -334,6 +340,12 @@ kernels::IdMattes Renderer::mattes(std::span<const kernels::MatteIds> nodes, con
   return kernels::trace_mattes({nodes, panels, ground,
                                 normalize(s.settings.camera.target - s.settings.camera.eye),
                                 static_cast<u32>(std::min(s.tracer.samples(), kMostSamples)), scene_for});
+}
+
+void Renderer::trace_layers(const LayerRequest& request) {
+  State& s = *state_;
+  const kernels::RenderView opening = s.opening_view(s.size);
+  trace_scene_layers(s.layers, *s.device_scene, opening, camera_from(s.settings.camera), request);
 }
 
 std::vector<std::byte> Renderer::save() const {

@@ -14,6 +14,8 @@
 
 namespace lucida::render {
 
+struct LayerRequest;
+
 /// True if these settings show a denoised picture, which alone can draw on earlier frames.
 inline bool joins_frames(const Settings& settings) {
   return settings.render.denoise != Denoise::kOff && settings.view.pass == Aov::kColor;
@@ -39,9 +41,12 @@ class Renderer final : public Progressive {
   void sync(const scene::Scene& scene, const scene::Time& time);
   /// Frees the scene. The next one is laid out as a new Renderer would do it, and so gives the same picture.
   void drop_scene();
-  /// Starts the picture again, unless the samples so far still serve.
+  /// Starts the picture again, unless the samples so far still serve. An array that the settings name as the
+  /// environment or the background is among the pictures of the last sync()'s scene.
   void configure(const Settings& settings, ivec2 size);
   void configure(const Params& params, ivec2 size) override { configure(settings_from(params), size); }
+  /// The next configure() starts the picture again, whatever has changed.
+  void restart();
   /// In place of configure(), for each frame of a moving picture, which needs joins_frames(settings). A frame
   /// is whole after one sample. Its picture() also holds what earlier pictures found, and leads into a still
   /// of the same view.
@@ -64,6 +69,8 @@ class Renderer final : public Progressive {
   /// Of a still's samples so far, or of their first 1,024. `nodes` has the ids to count, by index.
   kernels::IdMattes mattes(std::span<const kernels::MatteIds> nodes, const kernels::MatteIds& ground,
                            const Progress& progress);
+  /// Queues the tracing of what each pixel's centre sees as the shutter opens.
+  void trace_layers(const LayerRequest& request);
 
   std::vector<std::byte> save() const override;
   void resume(std::span<const std::byte> state) override;

@@ -43,28 +43,6 @@ float size_of_users(const Scene& scene, Id<NamedMaterial> material) {
   return rest_size(scene, users.empty() ? model : users);
 }
 
-/// The changes without which a picture in the slot would be tinted, or would not show at all.
-Changes neutral_factors(kernels::Map slot, const MaterialForm& form) {
-  using enum kernels::Map;
-  const std::string key = slot_names()[slot].key;
-  switch (slot) {
-    case kEmissionMap:
-      return {
-          {"emission_color", vec3(1)},
-          {"emission_strength", form.emission_strength > 0 ? shortest_decimal(form.emission_strength) : 1.0}};
-    case kOpacityMap:
-      return {{"alpha_mode", std::string(form.alpha_mode == kernels::AlphaMode::kMask ? "mask" : "blend")}};
-    case kRoughnessMap:
-      return {{key, form.specular_glossiness ? 0.0 : 1.0}};
-    case kNormalMap:
-    case kClearcoatNormalMap:
-    case kIridescenceThicknessMap:
-      return {};
-    default:
-      return {{key, holds_color(slot) ? ParamValue(vec3(1)) : 1.0}};
-  }
-}
-
 }  // namespace
 
 const kernels::Material& file_material(const Scene& scene, Id<NamedMaterial> material) {
@@ -115,6 +93,27 @@ void set_material_changes(Scene& scene, Id<NamedMaterial> material, Changes chan
   entry.material = changed(original, changes);
   entry.changes =
       changes.empty() ? nullptr : std::make_shared<const MaterialChanges>(std::move(changes), form.texturing);
+}
+
+Changes neutral_factors(kernels::Map slot, const MaterialForm& form) {
+  using enum kernels::Map;
+  const std::string key = slot_names()[slot].key;
+  switch (slot) {
+    case kEmissionMap:
+      return {
+          {"emission_color", vec3(1)},
+          {"emission_strength", form.emission_strength > 0 ? shortest_decimal(form.emission_strength) : 1.0}};
+    case kOpacityMap:
+      return {{"alpha_mode", std::string(form.alpha_mode == kernels::AlphaMode::kMask ? "mask" : "blend")}};
+    case kRoughnessMap:
+      return {{key, form.specular_glossiness ? 0.0 : 1.0}};
+    case kNormalMap:
+    case kClearcoatNormalMap:
+    case kIridescenceThicknessMap:
+      return {};
+    default:
+      return {{key, holds_color(slot) ? ParamValue(vec3(1)) : 1.0}};
+  }
 }
 
 void apply_preset(Scene& scene, NodeSpan nodes, const MaterialPreset& preset) {

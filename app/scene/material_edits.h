@@ -36,6 +36,9 @@ Changes material_changes(const Scene& scene, Id<NamedMaterial> material);
 /// object_size that is needed and not given becomes that of all that have it.
 void set_material_changes(Scene& scene, Id<NamedMaterial> material, Changes changes);
 
+/// The changes without which a picture in the slot would be tinted, or would not show at all.
+Changes neutral_factors(kernels::Map slot, const MaterialForm& form);
+
 // These change the materials of those nodes that exist and have one, and scale what they add to all the nodes
 // together.
 

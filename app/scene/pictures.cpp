@@ -12,6 +12,11 @@ std::shared_ptr<const Image8> find_picture(const Scene& scene, const std::string
   return found == scene.pictures->by_path.end() ? nullptr : found->second.image;
 }
 
+std::shared_ptr<const ImageF> find_radiance(const Scene& scene, const std::string& name) {
+  return scene.pictures && scene.pictures->by_path.contains(name) ? scene.pictures->by_path.at(name).radiance
+                                                                  : nullptr;
+}
+
 std::string picture_problem(const Scene& scene, const std::string& path) {
   return scene.pictures && scene.pictures->by_path.contains(path) ? scene.pictures->by_path.at(path).problem
                                                                   : "";

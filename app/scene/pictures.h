@@ -11,7 +11,14 @@ struct PictureFile {
   /// Null if it could not be read.
   std::shared_ptr<const Image8> image;
   std::string problem;
+  /// In place of `image`, for an array that env.source or background.source names.
+  std::shared_ptr<const ImageF> radiance;
 };
+
+/// Begins the name of a picture or a model that came from a script's arrays, and is in no file. The rest is a
+/// digest of its content.
+constexpr std::string_view kArrayPrefix = "array:";
+inline bool is_array(std::string_view name) { return name.starts_with(kArrayPrefix); }
 
 struct Pictures {
   /// Some may be in use no longer.
@@ -20,6 +27,8 @@ struct Pictures {
 
 /// Null if there is none, or it could not be read.
 std::shared_ptr<const Image8> find_picture(const Scene& scene, const std::string& path);
+/// Likewise.
+std::shared_ptr<const ImageF> find_radiance(const Scene& scene, const std::string& name);
 /// Why it could not be read; empty if it could.
 std::string picture_problem(const Scene& scene, const std::string& path);
 /// Adds or replaces one.

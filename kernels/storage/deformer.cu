@@ -168,6 +168,8 @@ struct Deformer::RestPose {
 Deformer::Deformer(Device device) : device_(std::move(device)) {}
 Deformer::~Deformer() = default;
 
+void Deformer::forget(const Mesh* mesh) { rest_poses_.erase(mesh); }
+
 std::vector<Bounds> Deformer::deform(std::span<const DeformJob> jobs, const VertexArrays& arrays) {
   std::vector<DeformTask> tasks;
   std::vector<WeightedTarget> targets;

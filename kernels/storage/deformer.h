@@ -36,6 +36,8 @@ class Deformer {
 
   /// One kernel does all jobs. Waits for it, and returns each job's bounds.
   std::vector<Bounds> deform(std::span<const DeformJob> jobs, const VertexArrays& arrays);
+  /// Drops its copy of the mesh, which then need outlive it no longer.
+  void forget(const Mesh* mesh);
 
  private:
   struct RestPose;

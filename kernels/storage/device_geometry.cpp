@@ -55,7 +55,6 @@ bool DeviceGeometry::commit(Origin origin) {
   const bool anew = !layout_ || adrift || !layout_->update(objects_, pending_);
   if (anew) {
     layout_.reset();
-    std::erase_if(mesh_bounds_, [](const auto& entry) { return entry.first.expired(); });
     // A model far from the world's origin would lose its precision.
     const bool far_off = length(box.centre()) > 4 * box.radius();
     layout_ = std::make_unique<GeometryLayout>(device_, objects_, far_off ? box.centre() : vec3(0));
@@ -75,6 +74,7 @@ void DeviceGeometry::measure_new_meshes() {
     if (object == nullptr || mesh_bounds_.contains(object->mesh)) continue;
     fresh.emplace_back(object->mesh.get(), &mesh_bounds_[object->mesh]);
   }
+  if (!fresh.empty()) std::erase_if(mesh_bounds_, [](const auto& entry) { return entry.first.expired(); });
   parallel_for(fresh.size(), [&](std::size_t i) {
     Bounds box;
     for (const vec3 position : fresh[i].first->positions) box.grow(position);

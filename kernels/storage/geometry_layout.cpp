@@ -24,6 +24,14 @@ std::pair<std::size_t, std::size_t> vertices_and_faces(std::span<const MeshCopy>
   return sum;
 }
 
+/// Deforming `after` turns the stored vertices of `before` into its own.
+bool is_reshaping(const Mesh& before, const Mesh& after) {
+  return before.positions.size() == after.positions.size() && before.normals.size() == after.normals.size() &&
+         before.tangents.size() == after.tangents.size() && before.targets.empty() && after.targets.empty() &&
+         before.triangles == after.triangles && before.uvs[0] == after.uvs[0] &&
+         before.uvs[1] == after.uvs[1] && before.colors == after.colors;
+}
+
 double longest_axis(const glm::dmat3& m) { return std::max({length(m[0]), length(m[1]), length(m[2])}); }
 
 /// An edit has to undo a baked transform, which rounding would spoil if it squashed the mesh almost flat.
@@ -124,9 +132,14 @@ u32 GeometryLayout::blas_for(u32 id, const MeshObject& object, std::vector<MeshC
   if (!object.deformation) {
     const auto [entry, is_new] = blas_of_mesh_.try_emplace(object.mesh.get(), next);
     if (!is_new) return entry->second;
-  } else if (const u32 own = slots_[id].blas;
-             own != kNone && stored_[own].deformation && stored_[own].mesh == object.mesh) {
-    return own;
+  } else if (const u32 own = slots_[id].blas; own != kNone && stored_[own].deformation) {
+    Stored& stored = stored_[own];
+    if (stored.mesh != object.mesh && is_reshaping(*stored.mesh, *object.mesh)) {
+      deformer_.forget(stored.mesh.get());
+      stored.mesh = object.mesh;
+      stored.reshaped = true;
+    }
+    if (stored.mesh == object.mesh) return own;
   }
   stored_.push_back({object.mesh});
   copies.push_back({.mesh = object.mesh.get(), .deforms = object.deformation != nullptr});
@@ -185,7 +198,8 @@ void GeometryLayout::deform(std::span<const Object> objects, std::span<const u32
     if (object == nullptr || !object->deformation) continue;
     const u32 blas = slots_[id].blas;
     const auto before = std::exchange(stored_[blas].deformation, object->deformation);
-    if ((before && *before == *object->deformation) || object->mesh->triangles.empty()) continue;
+    const bool reshaped = std::exchange(stored_[blas].reshaped, false);
+    if ((before && *before == *object->deformation && !reshaped) || object->mesh->triangles.empty()) continue;
     jobs.push_back(
         {object->mesh.get(), object->deformation.get(), geometry_.host().blases[blas].first_vertex});
     blases.push_back(blas);

@@ -16,7 +16,8 @@ namespace lucida::kernels {
 /// It starts by baking each mesh that is used once and stands still: moving it into world space, where one
 /// tree over all of them traces fastest. A baked mesh that is later moved or erased is masked in that tree,
 /// and an instance takes it from where it was baked to where it is. Other meshes are stored once as they are,
-/// and one that deforms once for each object.
+/// and one that deforms once for each object. Such an object keeps its tree when it gets a mesh that differs
+/// only in what deforming writes.
 class GeometryLayout {
  public:
   /// `objects` are by id. `origin` is subtracted from every position.
@@ -49,6 +50,8 @@ class GeometryLayout {
     FlagCounts flags;
     /// The pose that its vertices are in, if it deforms.
     std::shared_ptr<const Deformation> deformation;
+    /// Its vertices are still those of an earlier `mesh`, which had the same faces.
+    bool reshaped = false;
   };
   /// The first BLASes are baked, and have one of these too.
   struct Baked {

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "app/io/builtin/parts.h"
 #include "app/io/builtin/scenes.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
@@ -47,7 +48,18 @@ u32 parse_size(const SizedEntry& entry, std::string_view text) {
   return static_cast<u32>(std::round(count));
 }
 
+/// Every material belongs to a model, so one that a script makes is this model's, with the ball deleted.
+scene::Scene material_ball() {
+  scene::Scene scene = builtin::empty_scene({}, {});
+  scene.models.edit({0}).views.clear();
+  builtin::add_sphere(
+      scene, vec3(0),
+      {.material = builtin::add_material(scene, "material", {.specular = 1, .roughness = 0.5F})});
+  return scene;
+}
+
 scene::Scene make_scene(std::string_view name) {
+  if (name == "material") return material_ball();
   for (const Entry& entry : kEntries) {
     if (entry.name == name) return entry.make();
   }

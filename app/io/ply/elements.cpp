@@ -5,6 +5,7 @@
 
 #include "app/base/byte_reader.h"
 #include "app/base/wording.h"
+#include "app/io/ply/exact_mesh.h"
 #include "app/io/reading/text.h"
 
 namespace lucida::io::ply {
@@ -53,8 +54,10 @@ std::string read_header(Lines& lines, File& file) {
       file.elements.push_back({name, static_cast<u64>(count)});
     } else if (key == "property" && !file.elements.empty()) {
       file.elements.back().properties.push_back(read_property(line, lines));
-    } else if (key == "comment" && lower_case(take_word(line)) == "texturefile") {
-      file.textures.emplace_back(line);
+    } else if (key == "comment") {
+      const std::string word = lower_case(take_word(line));
+      if (word == "texturefile") file.textures.emplace_back(line);
+      file.exact |= word == kExactComment;
     }
   }
   throw Error("the PLY header has no end_header line");

@@ -35,6 +35,8 @@ struct File {
   std::vector<Element> elements;
   /// From MeshLab's "comment TextureFile".
   std::vector<std::string> textures;
+  /// It has kExactComment.
+  bool exact = false;
 
   /// Null if it is missing or has no rows.
   const Element* find(std::string_view name) const;

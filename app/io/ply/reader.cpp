@@ -4,6 +4,7 @@
 
 #include "app/io/phong/material.h"
 #include "app/io/ply/elements.h"
+#include "app/io/ply/exact_mesh.h"
 #include "app/io/prepare/mesh_ops.h"
 #include "app/io/reading/text.h"
 #include "kernels/core/error.h"
@@ -115,10 +116,10 @@ Asset read(Bytes bytes, Loading& loading) {
   // Beside a texture, vertex colours are a coarser copy of it.
   if (!file.textures.empty()) mesh.colors.clear();
   loading.report(Loading::Stage::kBuild, 0, 1);
-  smooth_and_weld(mesh, kDefaultCrease, loading);
+  if (!file.exact) smooth_and_weld(mesh, kDefaultCrease, loading);
 
   Asset asset;
-  asset.nodes.push_back({loading.path().stem().string()});
+  asset.nodes.push_back({file.exact ? kExactNodeName : loading.path().stem().string()});
   ImageQueue images(loading);
   const auto add_part = [&](kernels::Mesh part, const std::string& texture) {
     PhongMaterial material{texture};

@@ -1,0 +1,48 @@
+// What it takes to share a process with a script, which may fork, and may use CUDA itself.
+#pragma once
+
+#include <memory>
+
+#include <unistd.h>
+
+#include "kernels/exec/device.h"
+
+struct CUctx_st;
+
+namespace lucida::python {
+
+/// Gives the thread its CUDA context back at the end, so that PyTorch's current device stays what it was.
+class ContextGuard {
+ public:
+  /// Without `cuda` it leaves the driver alone, which a forked process can then still use.
+  explicit ContextGuard(bool cuda) noexcept;
+  /// Also activates the device.
+  explicit ContextGuard(const Device& device) : ContextGuard(device.is_cuda()) { device.activate(); }
+  ContextGuard(const ContextGuard&) = delete;
+  ContextGuard& operator=(const ContextGuard&) = delete;
+  ~ContextGuard();
+
+ private:
+  bool restores_ = false;
+  CUctx_st* context_ = nullptr;
+};
+
+/// Makes the GPU current, if the device is one. For destructors, which can do nothing about a failure.
+void try_to_activate(const Device& device) noexcept;
+
+/// For just before a fork. oneTBB's workers go on for a moment after a loop, and a lock that one of them held
+/// would hang the child. It gives up after a tenth of a second, since the script may have busy threads too.
+void wait_for_idle_threads() noexcept;
+
+/// A forked process leaves it alone, since it has neither the threads nor the GPU that it would wait for.
+template <class T, class... Arguments>
+std::shared_ptr<T> make_on(const Device& device, Arguments&&... arguments) {
+  return {new T(std::forward<Arguments>(arguments)...), [device, maker = getpid()](T* object) {
+            if (getpid() != maker) return;
+            const ContextGuard guard(device.is_cuda());
+            try_to_activate(device);
+            delete object;
+          }};
+}
+
+}  // namespace lucida::python

@@ -1,0 +1,181 @@
+"""Materials, with the fields that project files name."""
+
+from __future__ import annotations
+
+import difflib
+import os
+import weakref
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from . import _lucida
+from ._arrays import as_array, texture
+from ._values import path_text, value_text
+
+if TYPE_CHECKING:
+    from ._scene import Scene
+
+_KINDS = {key: kind for key, kind, _, _ in _lucida.material_fields()}
+_COLOR_SLOTS = ("base_color", "emission", "specular_color", "sheen_color", "diffuse_transmission_color")
+
+
+def unknown_field(key: str, owner: str, known: Iterable[str]) -> ValueError:
+    near = difflib.get_close_matches(key, list(known))
+    return ValueError(
+        f"{owner} has no field {key!r}" + (f": did you mean {' or '.join(near)}?" if near else "")
+    )
+
+
+def _picture(value: Any, key: str) -> str | _lucida.Picture:
+    if isinstance(value, str | os.PathLike):
+        return _lucida.read_texture(path_text(value)) if value else ""
+    return "" if value is None else texture(value, key, color=key.removesuffix("_picture") in _COLOR_SLOTS)
+
+
+def _field_values(fields: Mapping[str, Any]) -> dict[str, str | _lucida.Picture]:
+    values: dict[str, str | _lucida.Picture] = {}
+    for key, value in fields.items():
+        if key not in _KINDS:
+            raise unknown_field(key, "a material", _KINDS)
+        picture_key = (
+            key.removesuffix("_texture").removesuffix("_color" * (key == "emission_color")) + "_picture"
+        )
+        if _KINDS[key] == "path":
+            values[key] = _picture(value, key)
+        elif picture_key in _KINDS and _is_picture(value, key):
+            values[picture_key] = _picture(value, picture_key)
+        else:
+            values[key] = value_text(value, key, _KINDS[key])
+    return values
+
+
+def _is_picture(value: Any, key: str) -> bool:
+    if isinstance(value, str):
+        return key.endswith("_texture")
+    return isinstance(value, os.PathLike) or as_array(value, key).ndim > 1
+
+
+class Material:
+    """A surface's material: `Material(base_color=(0.8, 0.1, 0.1), roughness=0.3)`, or `Material("gold")`.
+
+    A new one is light grey plastic, or the library's `preset`. Any number of nodes and scenes can share it,
+    and a change shows on all of them. Colours are linear RGB, or one number for a grey. A field that can have
+    a texture also takes an array or a `pathlib.Path`, which goes to its `_picture` field.
+    """
+
+    __slots__ = ("__weakref__", "_given", "_home", "_index", "_uses")
+
+    base_color: Any
+    metallic: Any
+    roughness: Any
+    transmission: Any
+    emission_strength: float
+    emission_color: Any
+    ior: float
+    specular: Any
+    specular_color: Any
+    solid: bool
+    absorption: Any
+    scattering: Any
+    clearcoat: Any
+    clearcoat_roughness: Any
+    alpha_mode: str
+    alpha: float
+    preset: str
+    base_color_picture: Any
+    normal_picture: Any
+
+    if TYPE_CHECKING:
+        # The rarer fields.
+        def __getattr__(self, key: str) -> Any: ...
+        def __setattr__(self, key: str, value: Any) -> None: ...
+
+    def __init__(self, preset: str | None = None, **fields: Any) -> None:
+        # A scene of its own checks its fields and gives their values.
+        self._home = _lucida.Scene()
+        self._index = self._home.add_material([])
+        # None for a material that belongs to one scene.
+        self._given: dict[str, str | _lucida.Picture] | None = {}
+        self._uses: weakref.WeakKeyDictionary[Scene, int] = weakref.WeakKeyDictionary()
+        self.update(**({} if preset is None else {"preset": preset}), **fields)
+
+    @classmethod
+    def _of(cls, scene: Scene, index: int) -> Material:
+        material = scene._materials.get(index)
+        if material is None:
+            material = scene._materials[index] = cls.__new__(cls)
+            material._home, material._index, material._given = scene._core, index, None
+            material._uses = weakref.WeakKeyDictionary()
+        return material
+
+    def _live_uses(self) -> dict[Scene, int]:
+        """A scene lets go of an unused material when it removes a node."""
+        return {scene: index for scene, index in list(self._uses.items()) if scene._core.has_material(index)}
+
+    def _give_to(self, scene: Scene, node: int) -> None:
+        core = scene._core
+        if self._given is None:
+            if self._home is not core:
+                raise ValueError(f"{self!r} belongs to another scene")
+            core.give_material(node, self._index)
+            return
+        with scene._lock:
+            index = self._uses.pop(scene, None)
+            is_new = index is None or not core.has_material(index)
+            if index is None or is_new:
+                index = core.add_material(list(scene._materials))
+            scene._materials[index] = self
+            self._uses[scene] = index
+            core.give_material(node, index)
+            # Once it has a node, since patterns are scaled to that.
+            if is_new:
+                core.change_material(index, self._given)
+
+    def update(self, **fields: Any) -> None:
+        """Sets several fields. If one is refused, none changes."""
+        values = _field_values(fields)
+        self._home.change_material(self._index, values)
+        if self._given is not None:
+            self._given.update(values)
+        for scene, index in self._live_uses().items():
+            scene._core.change_material(index, values)
+
+    @property
+    def name(self) -> str:
+        """What its file calls it."""
+        return self._home.material_name(self._index)
+
+    @property
+    def id(self) -> int:
+        """Its value in the `material_id` layer, in the scene that it was last given to."""
+        indices = [self._index] if self._given is None else list(self._live_uses().values())
+        if not indices:
+            raise ValueError("a material has no id until a node has it")
+        return indices[-1] + 1
+
+    def __reduce__(self) -> Any:
+        raise TypeError("a Material cannot be copied or pickled: make another from the same fields")
+
+    def __repr__(self) -> str:
+        if self._given is not None:
+            return f"lucida.Material({', '.join(f'{key}={getattr(self, key)!r}' for key in self._given)})"
+        return (
+            f"<lucida.Material {self.name!r}>"
+            if self._home.has_material(self._index)
+            else "<removed material>"
+        )
+
+
+def _field(key: str, doc: str) -> property:
+    return property(
+        lambda material: material._home.material_value(material._index, key),
+        lambda material, value: material.update(**{key: value}),
+        doc=doc,
+    )
+
+
+for _key, _kind, _help, _accepted in _lucida.material_fields():
+    _doc = (
+        "A picture file, an array or None." if _kind == "path" else f"{_help} It takes {_accepted}.".strip()
+    )
+    setattr(Material, _key, _field(_key, _doc))

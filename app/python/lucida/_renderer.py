@@ -1,0 +1,216 @@
+"""Renders scenes to frames."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import threading
+import weakref
+from collections.abc import Callable, Iterable, Mapping
+from types import TracebackType
+from typing import Any
+
+from . import _lucida
+from ._frame import Frame
+from ._params import param_values
+from ._scene import Scene
+from ._values import name_text, picture_size, warn
+
+LAYERS = tuple(_lucida.layer_names())
+"""The layers that `Renderer.render` can be asked for."""
+
+_ID_LAYERS = frozenset({"object_id", "instance_id", "material_id", "flow"})
+_FORKED = "a forked process cannot use its parent's GPU: start workers with multiprocessing's 'spawn' method"
+
+_renderers: weakref.WeakSet[Renderer] = weakref.WeakSet()
+
+
+def open_device(name: str) -> _lucida.Device:
+    # So that a torch.device will do.
+    device = _lucida.Device(name_text(str(name), "device"))
+    warn([device.warning] if device.warning else [])
+    return device
+
+
+def _sample_params(samples: range) -> dict[str, int]:
+    if not isinstance(samples, range) or samples.step != 1 or not 0 <= samples.start < samples.stop:
+        raise ValueError(f"samples takes range(a, b) with 0 <= a < b, not {samples!r}")
+    return {"render.first_sample": samples.start, "render.spp": samples.stop - samples.start}
+
+
+def _shot(scene: Scene, params: Mapping[str, str | _lucida.Picture], size: tuple[int, int] | None) -> Scene:
+    """The scene as one render sees it."""
+    if not isinstance(scene, Scene):
+        raise TypeError(f"a lucida.Scene is needed, not {scene!r:.60}")
+    shot = scene.copy()
+    shot._core.set_params(dict(params), True)
+    if size is not None:
+        shot._core.size = picture_size(size)
+    return shot
+
+
+class Renderer:
+    """Renders scenes on one device: "auto", "cpu", "cuda" or "cuda:N".
+
+    Keep it between pictures: it holds the last scene on its device, and uploads only what has changed.
+    Threads that share one take turns. `close()`, or the end of a `with` block, frees its memory.
+    """
+
+    def __init__(self, device: str = "auto") -> None:
+        self._device = open_device(device)
+        self._core: _lucida.Renderer | None = None
+        self._lock = threading.RLock()
+        self._busy = False
+        self._forked = False
+        self._last: Scene | None = None
+        _renderers.add(self)
+
+    @property
+    def device(self) -> str:
+        """Where it renders: "cpu" or "cuda:N"."""
+        return self._device.id
+
+    def render(
+        self,
+        scene: Scene,
+        size: tuple[int, int] | None = None,
+        spp: int | None = None,
+        *,
+        denoise: str | bool | None = None,
+        layers: Iterable[str] = (),
+        look: str | None = None,
+        seed: int | None = None,
+        seconds: float | None = None,
+        time: float | None = None,
+        samples: range | None = None,
+        flow_to: Scene | Frame | None = None,
+        params: Mapping[str, Any] | None = None,
+        progress: Callable[[float], object] | None = None,
+    ) -> Frame:
+        """Renders the scene as it is now. Other threads run meanwhile, and Ctrl-C stops it.
+
+        What is left out comes from the scene's `params`, or is the command line's default.
+
+        Args:
+            size: (width, height).
+            spp: Samples a pixel.
+            denoise: "oidn" or True for the network, "fast" for the wavelet filter, "off" or False.
+            layers: Any of `LAYERS`.
+            look: A whole set-up, as `--look`: "product", "dark", "daylight" or "clay".
+            seed: Selects the random numbers.
+            seconds: Stop after this long, if `spp` is not reached first.
+            time: Seconds into the scene's animation.
+            samples: In place of `spp`, only these samples, whose .exr file is a part for `merge`. It is the
+                merge that denoises.
+            flow_to: A frame or a `copy()` of this scene, which the layer "flow" leads to. By default that is
+                the renderer's last picture, if it was of this scene; otherwise the flow is 0.
+            params: Any parameters of `lucida list`, for this picture alone.
+            progress: Called about ten times a second with the share that is done, and last with 1. If it
+                raises an exception, the render stops.
+        """
+        given = dict(params or {})
+        named = {
+            "render.spp": spp,
+            "render.denoise": ("oidn" if denoise else "off") if isinstance(denoise, bool) else denoise,
+            "render.seed": seed,
+            "render.seconds": seconds,
+            "scene.look": look,
+            "scene.time": time,
+        }
+        given.update({key: value for key, value in named.items() if value is not None})
+        if samples is not None:
+            if spp is not None:
+                raise ValueError("give either samples or spp")
+            given.update(_sample_params(samples))
+        if progress is not None and not callable(progress):
+            raise TypeError(f"progress takes a function, not {progress!r:.60}")
+        names = {name_text(name, "layers") for name in ([layers] if isinstance(layers, str) else layers)}
+        values = param_values(given)
+        shot = _shot(scene, values, size)
+        if shot._core.lacks_variant():
+            if names & _ID_LAYERS:
+                raise ValueError("another variant may change the ids: choose it in load() or Scene.open()")
+            shot._take(shot._core.reloaded(), object())
+
+        other = None
+        if flow_to is not None:
+            names.add("flow")
+            values.pop("scene.time", None)
+            other = flow_to._scene if isinstance(flow_to, Frame) else _shot(flow_to, values, size)
+            if other._lineage is not shot._lineage:
+                raise ValueError("flow_to must be a frame or a copy() of the same scene")
+        with self._lock:
+            return self._render(shot, samples is not None, sorted(names - {"color", "srgb"}), other, progress)
+
+    def _render(
+        self,
+        shot: Scene,
+        part: bool,
+        layers: list[str],
+        other: Scene | None,
+        progress: Callable[[float], object] | None,
+    ) -> Frame:
+        if self._forked and self.device != "cpu":
+            raise _lucida.Error(_FORKED)
+        if self._busy:
+            raise _lucida.Error("a renderer cannot be used from its own progress function")
+        if other is None and self._last is not None and self._last._lineage is shot._lineage:
+            other = self._last
+        core = self._core = self._core or _lucida.Renderer(self._device)
+        try:
+            self._busy = True
+            core.start(shot._core, part, layers, other._core if other else None)
+            while (share := core.advance()) < 1:
+                if progress:
+                    progress(share)
+            finished = core.finish()
+            if progress:
+                progress(1.0)
+        finally:
+            self._busy = False
+        self._last = shot
+        if finished.dropped_samples:
+            warn([f"dropped {finished.dropped_samples} non-finite samples"])
+        return Frame(finished, shot)
+
+    def close(self) -> None:
+        """Frees its memory. Its frames stay valid, and another render starts afresh."""
+        with self._lock:
+            self._core = self._last = None
+
+    def __enter__(self) -> Renderer:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+    def __reduce__(self) -> Any:
+        return Renderer, (self.device,)
+
+    def __repr__(self) -> str:
+        return f"<lucida.Renderer on {self.device}>"
+
+
+def _after_fork() -> None:
+    """The threads that held locks or were building trees are gone."""
+    _lucida.resume_threads()
+    for renderer in _renderers:
+        renderer._core = None
+        renderer._lock = threading.RLock()
+        renderer._busy = False
+        renderer._forked = True
+
+
+def _at_exit() -> None:
+    """A tree may still be building in the background."""
+    _lucida.pause_threads()
+    for renderer in list(_renderers):
+        renderer._core = None
+
+
+os.register_at_fork(
+    before=_lucida.pause_threads, after_in_parent=_lucida.resume_threads, after_in_child=_after_fork
+)
+atexit.register(_at_exit)

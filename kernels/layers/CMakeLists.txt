@@ -1,0 +1,1 @@
+lucida_library(layers PUBLIC lucida_integrator)
