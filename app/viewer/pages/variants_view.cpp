@@ -45,6 +45,7 @@ void VariantsView::select(const std::string& row) {
   source_ = {};
   source_.set_text(std::move(code));
   source_.set_line_numbers(std::move(numbers));
+  source_.set_wrapping(true);
   source_.go_to(1);
 }
 

@@ -41,10 +41,12 @@ void draw_character(std::string_view bytes, char32_t code, ImVec2 corner, ImU32 
 
 }  // namespace
 
-/// Where things lie in the current window. It is a stack of rows of one height: each line, then its messages.
+/// Where things lie in the current window. It is a stack of rows of one height: a line, its folds, its messages.
 class CodeEditor::Layout {
  public:
-  Layout(int lines, int highest_number, std::span<const LineMark> marks) : lines_(lines) {
+  Layout(const CodeEditor& editor, std::span<const LineMark> marks)
+      : lines_(editor.buffer_.line_count()), folds_(&editor.folds_) {
+    const int highest_number = editor.numbers_.empty() ? lines_ : std::ranges::max(editor.numbers_);
     const float font_size = ImGui::GetFontSize();
     cell = {ImGui::GetFontBaked()->GetCharAdvance('0'), std::round(1.2F * font_size)};
     view = ImGui::GetCurrentWindow()->InnerRect;
@@ -53,7 +55,7 @@ class CodeEditor::Layout {
     origin_ = {left - ImGui::GetScrollX(), view.Min.y + std::round(cell.y / 4) - ImGui::GetScrollY()};
     const float room = std::max(view.Max.x - left - cell.x, 10 * cell.x);
     for (const LineMark& mark : marks) {
-      const int line = std::clamp(mark.line, 1, lines) - 1;
+      const int line = std::clamp(mark.line, 1, lines_) - 1;
       marked_.emplace_back(line, mark.kind);
       for (std::string_view rest = mark.message; !rest.empty();) {
         const char* line_end = rest.data() + std::min(rest.find('\n'), rest.size());
@@ -69,10 +71,35 @@ class CodeEditor::Layout {
   /// Of a line's row; the line after the last gives the text's foot.
   float top(int line) const {
     const auto notes_above = std::ranges::lower_bound(notes_, line, {}, &Note::line) - notes_.begin();
-    return origin_.y + static_cast<float>(line + notes_above) * cell.y;
+    const auto folds_above = std::ranges::lower_bound(*folds_, line, {}, &Fold::line) - folds_->begin();
+    return origin_.y + static_cast<float>(line + notes_above + folds_above) * cell.y;
   }
-  float x(int column) const { return std::round(origin_.x + static_cast<float>(column) * cell.x); }
-  float column_at(float at) const { return (at - origin_.x) / cell.x; }
+  /// Below its folds, and above its messages.
+  float foot(int line) const { return top(line) + static_cast<float>(1 + folds_of(line).size()) * cell.y; }
+  /// The corner of a character's cell.
+  ImVec2 corner(int line, int column) const {
+    float y = top(line);
+    int shift = 0;
+    for (const Fold& fold : folds_of(line)) {
+      if (fold.column > column) break;
+      y += cell.y;
+      shift = fold.indent - fold.column;
+    }
+    return {std::round(origin_.x + static_cast<float>(column + shift) * cell.x), y};
+  }
+  float column_at(int line, ImVec2 point) const {
+    const float across = (point.x - origin_.x) / cell.x;
+    float column = across;
+    float y = top(line);
+    for (const Fold& fold : folds_of(line)) {
+      y += cell.y;
+      const auto first = static_cast<float>(fold.column);
+      if (point.y < y) return std::min(column, first - 1);
+      column = first + std::max(across - static_cast<float>(fold.indent), 0.0F);
+    }
+    return column;
+  }
+  int columns_in_view() const { return std::max(static_cast<int>((view.Max.x - left) / cell.x) - 1, 20); }
   /// From -1, above the text, to one past the last line.
   int line_at(float y) const {
     int line =
@@ -93,7 +120,7 @@ class CodeEditor::Layout {
   }
 
   void draw_messages(int line) const {
-    float y = top(line);
+    float y = foot(line) - cell.y;
     for (const Note& note : std::ranges::equal_range(notes_, line, {}, &Note::line)) {
       y += cell.y;
       ImDrawList* canvas = ImGui::GetWindowDrawList();
@@ -116,7 +143,10 @@ class CodeEditor::Layout {
     std::string_view words;
   };
 
+  std::span<const Fold> folds_of(int line) const { return std::ranges::equal_range(*folds_, line, {}, &Fold::line); }
+
   int lines_;
+  const std::vector<Fold>* folds_;
   ImVec2 origin_;
   std::vector<std::pair<int, LineMark::Kind>> marked_;
   std::vector<Note> notes_;
@@ -129,8 +159,31 @@ void CodeEditor::go_to(int line) {
   reveal_ = Reveal::kSurroundings;
 }
 
-void CodeEditor::survey() {
-  if (std::exchange(surveyed_, buffer_.revision()) == buffer_.revision()) return;
+/// After a space where it can, and four columns deeper than the line starts.
+void CodeEditor::fold(int line, int width) {
+  Fold row{line, 0, 0};
+  int column = 0;
+  int word = 0;
+  int margin = -1;
+  for (std::string_view rest = buffer_.line(line); !rest.empty();) {
+    const Character character = Character::first_of(rest);
+    const bool space = character.code == ' ' || character.code == '\t';
+    const int next = character.column_after(column);
+    if (!space && margin < 0) margin = column;
+    if (!space && next - row.column + row.indent > width) {
+      row = {line, word > std::max(row.column, margin) ? word : column, std::min(margin + 4, width / 2)};
+      folds_.push_back(row);
+    }
+    if (space) word = next;
+    column = next;
+    rest.remove_prefix(character.bytes);
+  }
+}
+
+void CodeEditor::survey(int width) {
+  const std::pair now(buffer_.revision(), width);
+  if (std::exchange(surveyed_, now) == now) return;
+  folds_.clear();
   starts_in_comment_.clear();
   columns_ = 0;
   bool in_comment = false;
@@ -138,7 +191,8 @@ void CodeEditor::survey() {
     const std::string_view bytes = buffer_.line(line);
     starts_in_comment_.push_back(in_comment);
     if (bytes.find('*') != std::string_view::npos) classify_line(bytes, in_comment);
-    columns_ = std::max(columns_, buffer_.column_of(buffer_.line_start(line) + bytes.size()));
+    if (width > 0) fold(line, width);
+    if (width == 0) columns_ = std::max(columns_, buffer_.column_of(buffer_.line_start(line) + bytes.size()));
   }
 }
 
@@ -154,8 +208,8 @@ void CodeEditor::take_mouse(const Layout& layout) {
   if (hovered && !in_margin) ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
   const int clicks = io.MouseClickedLastCount[ImGuiMouseButton_Left];
   if (!clicked && !(held && clicks == 1 && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 2))) return;
-  buffer_.move_to(buffer_.place_at(layout.line_at(io.MousePos.y), layout.column_at(io.MousePos.x)),
-                  !clicked || io.KeyShift);
+  const int line = layout.line_at(io.MousePos.y);
+  buffer_.move_to(buffer_.place_at(line, layout.column_at(line, io.MousePos)), !clicked || io.KeyShift);
   if (!clicked) {
     reveal_ = Reveal::kCursor;
   } else if (clicks > 2 || (in_margin && !io.KeyShift)) {
@@ -173,7 +227,7 @@ void CodeEditor::reveal(const Layout& layout) {
     return std::min(low - first, std::max(high - last, 0.0F));
   };
   const int line = buffer_.line_of(buffer_.cursor());
-  const float x = layout.x(buffer_.column_of(buffer_.cursor()));
+  const float x = layout.corner(line, buffer_.column_of(buffer_.cursor())).x;
   const float around = wanted == Reveal::kCursor ? layout.cell.y / 4 : layout.view.GetHeight() / 3;
   const float beside = 4 * layout.cell.x;
   ImGui::SetScrollX(ImGui::GetScrollX() + shift(x - beside, x + beside, layout.left, layout.view.Max.x));
@@ -185,32 +239,30 @@ void CodeEditor::draw_line(const Layout& layout, int line) const {
   ImDrawList* canvas = ImGui::GetWindowDrawList();
   const std::string_view bytes = buffer_.line(line);
   const std::size_t start = buffer_.line_start(line);
-  const std::size_t end = start + bytes.size();
-  const float y = layout.top(line);
-  const auto x_of = [&](std::size_t place) {
-    return layout.x(buffer_.column_of(std::clamp(place, start, end)));
+  const auto highlight = [&](std::size_t place, ImVec2 corner, float columns) {
+    if (place < buffer_.selection_start() || place >= buffer_.selection_end()) return;
+    canvas->AddRectFilled(corner, {std::ceil(corner.x + columns * layout.cell.x + 0.5F), corner.y + layout.cell.y},
+                          ImGui::GetColorU32(focused_ ? IM_COL32(48, 68, 104, 255) : IM_COL32(38, 46, 62, 255)));
   };
-  if (buffer_.selection_start() <= end && buffer_.selection_end() > start) {
-    const float line_end = buffer_.selection_end() > end ? layout.cell.x / 2 : 0;
-    canvas->AddRectFilled({x_of(buffer_.selection_start()), y},
-                          {x_of(buffer_.selection_end()) + line_end, y + layout.cell.y},
-                          IM_COL32(90, 130, 200, focused_ ? 120 : 60));
-  }
   bool in_comment = starts_in_comment_[line];
   const std::vector<Syntax> kinds = classify_line(bytes, in_comment);
   int column = 0;
-  for (std::size_t at = 0; at < bytes.size() && layout.x(column) < layout.view.Max.x;) {
+  std::size_t at = 0;
+  for (ImVec2 corner; at < bytes.size() && (wrapping_ || corner.x < layout.view.Max.x);) {
     const Character character = Character::first_of(bytes.substr(at));
-    if (layout.x(column + 2) > layout.left) {
-      draw_character(bytes.substr(at, character.bytes), character.code,
-                     {layout.x(column), y + layout.inset()},
+    const int next = character.column_after(column);
+    corner = layout.corner(line, column);
+    if (corner.x > layout.view.Min.x) {
+      highlight(start + at, corner, static_cast<float>(next - column));
+      draw_character(bytes.substr(at, character.bytes), character.code, {corner.x, corner.y + layout.inset()},
                      ImGui::GetColorU32(kSyntaxColors[static_cast<int>(kinds[at])]));
     }
-    column = character.column_after(column);
+    column = next;
     at += character.bytes;
   }
+  highlight(start + at, layout.corner(line, column), 0.5F);
   if (focused_ && buffer_.line_of(buffer_.cursor()) == line) {
-    const float x = x_of(buffer_.cursor());
+    const auto [x, y] = layout.corner(line, buffer_.column_of(buffer_.cursor()));
     canvas->AddRectFilled({x - 1, y}, {x + 1, y + layout.cell.y}, ImGui::GetColorU32(kAccentColor));
     GImGui->PlatformImeData.InputPos = {x, y};
     GImGui->PlatformImeData.InputLineHeight = layout.cell.y;
@@ -220,7 +272,7 @@ void CodeEditor::draw_line(const Layout& layout, int line) const {
 void CodeEditor::draw_margin(const Layout& layout, int line) const {
   ImDrawList* canvas = ImGui::GetWindowDrawList();
   const ImVec2 corner(layout.view.Min.x, layout.top(line));
-  const ImVec2 end(layout.view.Max.x, corner.y + layout.cell.y);
+  const ImVec2 end(layout.view.Max.x, layout.foot(line));
   const bool current = focused_ && buffer_.line_of(buffer_.cursor()) == line;
   if (current) canvas->AddRectFilled(corner, end, IM_COL32(255, 255, 255, 10));
   if (const std::optional<LineMark::Kind> mark = layout.mark(line)) {
@@ -244,11 +296,9 @@ bool CodeEditor::draw(const char* id, ImVec2 size, bool read_only, std::span<con
   focused_ = visible && ImGui::IsWindowFocused();
   if (visible) {
     push_code_font();
-    const auto lay_out = [&] {
-      return Layout(buffer_.line_count(),
-                    numbers_.empty() ? buffer_.line_count() : std::ranges::max(numbers_), marks);
-    };
-    Layout layout = lay_out();
+    Layout layout(*this, marks);
+    const int width = wrapping_ ? layout.columns_in_view() : 0;
+    survey(width);
     take_mouse(layout);
     if (focused_) {
       GImGui->PlatformImeData.WantTextInput = GImGui->PlatformImeData.WantVisible = true;
@@ -257,8 +307,8 @@ bool CodeEditor::draw(const char* id, ImVec2 size, bool read_only, std::span<con
       if (ImGui::IsKeyPressed(ImGuiKey_Escape, false))
         ImGui::FocusWindow(ImGui::GetCurrentWindow()->ParentWindow);
     }
-    if (buffer_.revision() != revision) layout = lay_out();
-    survey();
+    if (buffer_.revision() != revision) layout = Layout(*this, marks);
+    survey(width);
     reveal(layout);
 
     const int first = std::max(layout.line_at(layout.view.Min.y), 0);
@@ -273,7 +323,7 @@ bool CodeEditor::draw(const char* id, ImVec2 size, bool read_only, std::span<con
     // The extent to scroll over.
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::Dummy(
-        {layout.x(columns_ + 1) - corner.x, layout.top(buffer_.line_count()) + layout.cell.y / 4 - corner.y});
+        {layout.corner(-1, columns_ + 1).x - corner.x, layout.top(buffer_.line_count()) + layout.cell.y / 4 - corner.y});
     ImGui::PopFont();
   }
   ImGui::EndChild();

@@ -29,6 +29,8 @@ class CodeEditor {
   const std::string& text() const { return buffer_.text(); }
   /// For excerpts: the number beside each line, or 0 for none.
   void set_line_numbers(std::vector<int> numbers) { numbers_ = std::move(numbers); }
+  /// Folds lines that are wider than the view, in place of scrolling sideways.
+  void set_wrapping(bool on) { wrapping_ = on; }
   /// Puts the cursor on this line, from 1, and scrolls to it.
   void go_to(int line);
   /// Whether it had the keyboard when it was last drawn.
@@ -41,7 +43,14 @@ class CodeEditor {
   class Layout;
   enum class Reveal { kNothing, kCursor, kSurroundings };
 
-  void survey();
+  /// Where a line goes on in a new row, and the column that the row starts in.
+  struct Fold {
+    int line, column, indent;
+  };
+
+  /// `width` is in columns, or 0 for no folds.
+  void survey(int width);
+  void fold(int line, int width);
   void take_mouse(const Layout& layout);
   void reveal(const Layout& layout);
   void draw_line(const Layout& layout, int line) const;
@@ -49,8 +58,10 @@ class CodeEditor {
 
   CodeBuffer buffer_;
   std::vector<int> numbers_;
-  /// The revision that the next two are of.
-  std::size_t surveyed_ = 0;
+  bool wrapping_ = false;
+  /// The revision and the width that the next three are of.
+  std::pair<std::size_t, int> surveyed_;
+  std::vector<Fold> folds_;
   std::vector<bool> starts_in_comment_ = {false};
   int columns_ = 0;
   Reveal reveal_ = Reveal::kNothing;

@@ -88,6 +88,17 @@ TEST_F(CodeWidget, ReadOnlyTextIsSelectedAcrossAMessageAndCopiedButNeverChanged)
   EXPECT_FALSE(changed);
 }
 
+TEST_F(CodeWidget, FoldsLongLinesBetweenWordsAndFindsThemUnderThePointer) {
+  const std::string first(30, 'a');
+  const std::string second(30, 'b');
+  editor.set_text(first + " " + second + "\nnext");
+  editor.set_wrapping(true);
+  drag({45, 36}, {370, 36});
+  press(ImGuiMod_Ctrl | ImGuiKey_C);
+  EXPECT_EQ(ImGui::GetClipboardText(), second);
+  EXPECT_EQ(child->ScrollMax.x, 0);
+}
+
 TEST_F(CodeWidget, ScrollsToTheCursorAndDrawsOnlyWhatIsInView) {
   std::string text;
   for (int line = 0; line < 20000; ++line) text += std::string(200, 'x') + '\n';
