@@ -28,7 +28,7 @@ lucida_test(io -O0 FOLDERS app/base app/scene app/io
 lucida_test(library -O0 FOLDERS app/render app/lab app/project app/batch LINK lucida_batch)
 target_compile_definitions(test_library PRIVATE LUCIDA_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/app/project/fixtures")
 
-lucida_test(viewer -O0 FOLDERS app/viewer/engine app/viewer/session app/viewer/editor app/viewer/widgets
+lucida_test(viewer -O0 FOLDERS app/viewer/engine app/viewer/session app/viewer/editor app/viewer/widgets app/viewer/pages
   LINK lucida_viewer)
 
 # These start the program, as a user would.

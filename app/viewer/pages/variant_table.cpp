@@ -112,7 +112,9 @@ const VariantRow* draw_variant_table(std::span<const VariantRow> rows, std::stri
           const bool chosen = !row.own && row.result->variant == selected;
           if (ImGui::Selectable("##row", chosen, ImGuiSelectableFlags_SpanAllColumns) && !row.own)
             clicked = &row;
-          if (ImGui::IsItemHovered(ImGuiHoveredFlags_DelayNormal | ImGuiHoveredFlags_Stationary))
+          // Not over the name, where it would cover the source that a click there shows.
+          const bool past_name = ImGui::GetMousePos().x > ImGui::GetCursorScreenPos().x + column.width;
+          if (past_name && ImGui::IsItemHovered(ImGuiHoveredFlags_DelayNormal | ImGuiHoveredFlags_Stationary))
             tooltip(summary_of(row, rows));
           ImGui::SameLine(0, 0);
         }

@@ -41,7 +41,8 @@ void draw_character(std::string_view bytes, char32_t code, ImVec2 corner, ImU32 
 
 }  // namespace
 
-/// Where things lie in the current window. It is a stack of rows of one height: a line, its folds, its messages.
+/// Where things lie in the current window. It is a stack of rows of one height: a line, its folds, its
+/// messages.
 class CodeEditor::Layout {
  public:
   Layout(const CodeEditor& editor, std::span<const LineMark> marks)
@@ -143,7 +144,9 @@ class CodeEditor::Layout {
     std::string_view words;
   };
 
-  std::span<const Fold> folds_of(int line) const { return std::ranges::equal_range(*folds_, line, {}, &Fold::line); }
+  std::span<const Fold> folds_of(int line) const {
+    return std::ranges::equal_range(*folds_, line, {}, &Fold::line);
+  }
 
   int lines_;
   const std::vector<Fold>* folds_;
@@ -241,8 +244,9 @@ void CodeEditor::draw_line(const Layout& layout, int line) const {
   const std::size_t start = buffer_.line_start(line);
   const auto highlight = [&](std::size_t place, ImVec2 corner, float columns) {
     if (place < buffer_.selection_start() || place >= buffer_.selection_end()) return;
-    canvas->AddRectFilled(corner, {std::ceil(corner.x + columns * layout.cell.x + 0.5F), corner.y + layout.cell.y},
-                          ImGui::GetColorU32(focused_ ? IM_COL32(48, 68, 104, 255) : IM_COL32(38, 46, 62, 255)));
+    canvas->AddRectFilled(
+        corner, {std::ceil(corner.x + columns * layout.cell.x + 0.5F), corner.y + layout.cell.y},
+        ImGui::GetColorU32(focused_ ? IM_COL32(48, 68, 104, 255) : IM_COL32(38, 46, 62, 255)));
   };
   bool in_comment = starts_in_comment_[line];
   const std::vector<Syntax> kinds = classify_line(bytes, in_comment);
@@ -322,8 +326,8 @@ bool CodeEditor::draw(const char* id, ImVec2 size, bool read_only, std::span<con
     ImGui::PopClipRect();
     // The extent to scroll over.
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    ImGui::Dummy(
-        {layout.corner(-1, columns_ + 1).x - corner.x, layout.top(buffer_.line_count()) + layout.cell.y / 4 - corner.y});
+    ImGui::Dummy({layout.corner(-1, columns_ + 1).x - corner.x,
+                  layout.top(buffer_.line_count()) + layout.cell.y / 4 - corner.y});
     ImGui::PopFont();
   }
   ImGui::EndChild();
