@@ -326,7 +326,9 @@ class StagedExport::Exporter {
   /// Starts this frame, from the checkpoint if that has some of it. Returns what came before.
   render::Stats start(int frame, const Frames::Frame& shot) {
     if (renderer_ != nullptr) renderer_->sync(shot.scene, render::time_from(shot.params));
-    picture_->configure(sampling_params(shot.params, job_.part), base_.size);
+    picture_->configure(
+        without_costly_setup(sampling_params(shot.params, job_.part), device_, shot.scene, base_.size),
+        base_.size);
     return checkpointer_ ? checkpointer_->resume(*picture_, frame) : render::Stats();
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/render/solids.h"
 #include "kernels/core/error.h"
 
 namespace lucida::batch {
@@ -29,6 +30,30 @@ Params sampling_params(Params params, bool part) {
     params.set(&render::Settings::Render::denoise, render::Denoise::kOff);
     params.set(&render::Settings::Render::layers, true);
   }
+  return params;
+}
+
+Params without_costly_setup(Params params, const Device& device, const scene::Scene& scene, ivec2 size) {
+  using Render = render::Settings::Render;
+  constexpr double kMostPaths = 1 << 23;
+  constexpr int kMostSamples = 64;
+  const Render given = params.get<Render>();
+  if (!device.is_cuda() || given.denoise == render::Denoise::kOff ||
+      given.spp * static_cast<double>(pixel_count(size)) > kMostPaths || given.spp > kMostSamples)
+    return params;
+  const scene::Model* opened = scene.models.find({0});
+  bool has_camera = opened != nullptr && !opened->views.empty();
+  bool needs_photons = false;
+  scene.nodes.for_each([&](Id<scene::Node> /*id*/, const scene::Node& node) {
+    has_camera |= node.model.index == 0 && std::holds_alternative<scene::CameraInstance>(node.content);
+    if (const auto* light = std::get_if<scene::Light>(&node.content))
+      needs_photons |= !light->is_panel() && light->kind != scene::Light::Kind::kSoft;
+    if (const Id<scene::NamedMaterial> material = material_of(node))
+      needs_photons |= render::is_solid(scene.materials[material].material);
+  });
+  if (has_camera) return params;
+  params.set(&Render::guiding, false, Params::kFile);
+  if (!needs_photons) params.set(&Render::caustics, kernels::Caustics::kOff, Params::kFile);
   return params;
 }
 

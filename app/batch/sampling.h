@@ -4,6 +4,7 @@
 #include "app/batch/layers.h"
 #include "app/batch/sample_record.h"
 #include "app/render/progressive.h"
+#include "kernels/exec/device.h"
 
 namespace lucida::batch {
 
@@ -23,6 +24,10 @@ struct Limits {
 
 /// What the renderer is given. A part's samples stay as they are, with what the merge needs to denoise them.
 Params sampling_params(Params params, bool part);
+/// On a GPU, training the guiding cache and trying photons take longer than a small picture's few samples,
+/// and under a denoiser they add little to objects in the open. This turns them off there, unless the user
+/// has set them. A scene that comes with a camera keeps both; glass, point lights and suns keep photons.
+Params without_costly_setup(Params params, const Device& device, const scene::Scene& scene, ivec2 size);
 /// The finished picture is the samples as they were traced.
 bool keeps_samples(const Params& params, bool part);
 /// For a picture that keeps_samples(). `params` have had the scene's defaults.

@@ -23,6 +23,7 @@ class DeviceScene {
 
   /// Multiplies the lights that came with a model, from the next sync() on.
   void scale_file_lights(float factor) { rescaled_ |= std::exchange(file_lights_, factor) != factor; }
+  void unbake_moved_objects() { geometry_.unbake_moved_objects(); }
 
   // As of the last sync().
   const scene::PosedScene& posed() const { return posed_; }

@@ -251,7 +251,10 @@ void Renderer::drop_scene() {
 
 void Renderer::configure(const Settings& settings, ivec2 size) { state_->configure(settings, size, {}); }
 
-void Renderer::restart() { state_->stale = true; }
+void Renderer::begin_still() {
+  state_->stale = true;
+  if (state_->device_scene) state_->device_scene->unbake_moved_objects();
+}
 
 void Renderer::configure_frame(const Settings& settings, ivec2 size, FrameQuality quality) {
   if (!joins_frames(settings)) throw UsageError("frames need a denoiser and the colour pass");

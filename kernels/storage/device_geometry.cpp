@@ -8,6 +8,8 @@ namespace lucida::kernels {
 namespace {
 
 constexpr std::size_t kBoundsBlock = 256;
+/// Each new layout then bakes that much less, so there are few.
+constexpr double kMostMaskedShare = 1.0 / 16;
 
 /// Animations and edits can multiply up to anything, but trees need lengths whose squares are still floats.
 /// An object beyond that shrinks to nothing. It keeps its place in the arrays, so no moment of an animation
@@ -31,10 +33,25 @@ void DeviceGeometry::set(u32 id, Object object) {
     if (std::holds_alternative<std::monostate>(object)) return;
     objects_.resize(id + 1);
   }
+  if (unbakes_) note_move(id, object);
   count(objects_[id], -1);
   count(object, 1);
   objects_[id] = std::move(object);
   pending_.push_back(id);
+}
+
+void DeviceGeometry::note_move(u32 id, const Object& object) {
+  const auto* was = std::get_if<MeshObject>(&objects_[id]);
+  const auto* now = std::get_if<MeshObject>(&object);
+  if (was != nullptr && (now == nullptr || now->transform != was->transform)) moved_[id] = was->mesh;
+}
+
+void DeviceGeometry::keep_moved_instanced() {
+  std::erase_if(moved_, [](const auto& entry) { return entry.second.expired(); });
+  for (const auto& [id, mesh] : moved_) {
+    auto* object = std::get_if<MeshObject>(&objects_[id]);
+    if (object != nullptr && object->mesh == mesh.lock()) object->stays_instanced = true;
+  }
 }
 
 void DeviceGeometry::count(const Object& object, int step) {
@@ -52,9 +69,11 @@ bool DeviceGeometry::commit(Origin origin) {
   const Bounds box = bounds();
   const bool adrift =
       layout_ && origin == Origin::kFollow && distance(box.centre(), layout_->origin()) > 16 * box.radius();
-  const bool anew = !layout_ || adrift || !layout_->update(objects_, pending_);
+  const bool anew = !layout_ || adrift || !layout_->update(objects_, pending_) ||
+                    (unbakes_ && layout_->masked_share() > kMostMaskedShare);
   if (anew) {
     layout_.reset();
+    keep_moved_instanced();
     // A model far from the world's origin would lose its precision.
     const bool far_off = length(box.centre()) > 4 * box.radius();
     layout_ = std::make_unique<GeometryLayout>(device_, objects_, far_off ? box.centre() : vec3(0));

@@ -20,6 +20,9 @@ class DeviceGeometry {
   /// Uploads, deforms and refits what has changed. Returns true if it made a new layout, in which all is
   /// numbered anew. If it throws, this is of no further use.
   bool commit(Origin origin);
+  /// From now on, objects that have moved or gone are not baked again, and a layout that has masked many is
+  /// made afresh. That takes a moment, and pays over many pictures.
+  void unbake_moved_objects() { unbakes_ = true; }
 
   // As of the last commit().
   GeometryLayout& layout() const { return *layout_; }
@@ -33,6 +36,8 @@ class DeviceGeometry {
 
  private:
   void count(const Object& object, int step);
+  void note_move(u32 id, const Object& object);
+  void keep_moved_instanced();
   void measure_new_meshes();
   void measure(std::span<const u32> ids, bool deformed);
 
@@ -44,6 +49,9 @@ class DeviceGeometry {
   std::vector<Bounds> block_bounds_;
   std::map<std::weak_ptr<const Mesh>, Bounds, std::owner_less<>> mesh_bounds_;
   std::vector<u32> pending_;
+  bool unbakes_ = false;
+  /// By id: the mesh that has moved or gone.
+  std::map<u32, std::weak_ptr<const Mesh>> moved_;
   FlagCounts flags_;
   int moving_spheres_ = 0;
   std::unique_ptr<GeometryLayout> layout_;

@@ -287,6 +287,14 @@ ObjectIds GeometryLayout::ids() const {
   return {instance_ids_.mirror.view().data, sphere_ids_.mirror.view().data, baked_ids_.mirror.view()};
 }
 
+double GeometryLayout::masked_share() const {
+  const Geometry& host = geometry_.host();
+  double masked = 0;
+  for (std::size_t i = 0; i < baked_.size(); ++i)
+    masked += baked_[i].at_home ? 0 : host.blases[i].faces.count;
+  return masked / std::max(host.world.count, 1U);
+}
+
 std::optional<StoredObject> GeometryLayout::find(u32 id) const {
   if (id >= slots_.size()) return std::nullopt;
   const Geometry& host = geometry_.host();

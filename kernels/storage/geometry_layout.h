@@ -35,6 +35,8 @@ class GeometryLayout {
   /// The same in host memory, with the vertices of these objects as they are now deformed.
   SceneView host_view(std::span<const u32> deformed_ids);
   ObjectIds ids() const;
+  /// The share of the world's tree that is masked, and that rays search for nothing.
+  double masked_share() const;
   /// Nothing if there is no such object, or it has no area.
   std::optional<StoredObject> find(u32 id) const;
   /// Of an object that deforms, in its own coordinates.

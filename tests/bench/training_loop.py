@@ -8,6 +8,7 @@ import argparse
 import importlib
 import os
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -60,9 +61,10 @@ class Stage:
 
     def shuffle(self) -> None:
         rng = self.rng
-        for node in self.objects:
-            node.position = rng.uniform((-2, 0.5, -2), (2, 1.5, 2))
-            node.rotation = rng.uniform(0, 360, 3)
+        positions = rng.uniform((-2, 0.5, -2), (2, 1.5, 2), (OBJECTS, 3))
+        rotations = rng.uniform(0, 360, (OBJECTS, 3))
+        for node, position, rotation in zip(self.objects, positions, rotations, strict=True):
+            node.position, node.rotation = position, rotation
         self.light.update(position=rng.uniform((-3, 4, -3), (3, 5, 3)), target=(0, 0, 0))
         angle = rng.uniform(0, 2 * np.pi)
         self.scene.camera.look_at((5 * np.sin(angle), rng.uniform(2, 4), 5 * np.cos(angle)), (0, 0.7, 0))
@@ -78,14 +80,17 @@ def main() -> None:
     parser.add_argument("--pictures", type=int, default=10_000)
     parser.add_argument("--glass", type=int, default=0, help="how many of the generated objects are glass")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
+    parser.add_argument("--threads", type=int, default=1, help="each has its own scene and renderer")
     args = parser.parse_args()
     torch = importlib.import_module("torch")
-    stage, renderer = Stage(args.models, args.glass), lucida.Renderer("cuda")
-    stage.scene.params.update(assignment.split("=", 1) for assignment in args.set)
-    total = torch.zeros((), device=renderer.device)
+    workers = [(Stage(args.models, args.glass), lucida.Renderer("cuda")) for _ in range(args.threads)]
+    for stage, _ in workers:
+        stage.scene.params.update(assignment.split("=", 1) for assignment in args.set)
+    device = workers[0][1].device
+    total = torch.zeros((), device=device)
+    pool = ThreadPoolExecutor(args.threads)
 
-    def seconds_for(pictures: int) -> float:
-        start = time.perf_counter()
+    def work(stage: Stage, renderer: lucida.Renderer, pictures: int) -> None:
         for _ in range(pictures):
             stage.shuffle()
             frame = renderer.render(
@@ -93,15 +98,19 @@ def main() -> None:
             )
             color, depth, ids = map(torch.from_dlpack, (frame.color, frame.depth, frame.object_id))
             total.add_(color.mean() + depth.min() + ids.max())
-        torch.cuda.synchronize()
+
+    def seconds_for(pictures: int) -> float:
+        start = time.perf_counter()
+        list(pool.map(lambda worker: work(worker[0], worker[1], -(-pictures // args.threads)), workers))
+        torch.cuda.synchronize(device)
         return time.perf_counter() - start
 
     seconds_for(100)
-    print(torch.cuda.get_device_name(renderer.device), stage.scene)
+    print(torch.cuda.get_device_name(device), workers[0][0].scene)
     seconds, tenth = 0.0, args.pictures // 10
     for step in range(1, 11):
         seconds += seconds_for(tenth)
-        free, whole = torch.cuda.mem_get_info(renderer.device)
+        free, whole = torch.cuda.mem_get_info(device)
         memory = f"GPU {(whole - free) / 2**20:.0f} MiB, host {resident_mib():.1f} MiB"
         print(f"{step * tenth} pictures: {step * tenth / seconds:.1f} a second, {memory}")
 

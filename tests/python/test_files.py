@@ -60,6 +60,19 @@ def test_the_command_line_gives_the_same_picture(renderer, program, source, opti
         assert_same(renderer.render(scene, (40, 30), 8, **options), "a.pfm")
 
 
+def test_a_short_denoised_picture_skips_guiding_as_on_the_command_line(gpu, program):
+    scene = scene_of_arrays()
+    scene.save("a.lucida")
+    program("render", "a.lucida", "--size", "256x256", "--spp", 16, "--denoise", "fast", "-o", "a.pfm")
+    plain, unguided, guided = (
+        gpu.render(scene, (256, 256), 16, denoise="fast", params={"render.guiding": guiding})
+        for guiding in (None, False, True)
+    )
+    np.testing.assert_allclose(plain.color[..., :3], read_pfm("a.pfm"), rtol=1e-2, atol=1e-3)
+    np.testing.assert_allclose(plain.color, unguided.color, rtol=1e-2, atol=1e-3)
+    assert not np.allclose(plain.color, guided.color, rtol=1e-2, atol=1e-3)
+
+
 def test_a_saved_scene_keeps_its_arrays(renderer, program):
     scene = scene_of_arrays()
     frame = renderer.render(scene, spp=4)

@@ -174,6 +174,29 @@ def test_workers_that_fork_before_the_gpu_is_used_can_use_it(script, gpu):
         """) == gpu.device  # fmt: skip
 
 
+def test_memory_stays_flat(script, renderer):
+    growth = script(f"""
+        import resource
+        rng = np.random.default_rng(0)
+        scene, renderer = lucida.Scene(), lucida.Renderer("{renderer.device}")
+        vertices, faces = rng.random((3000, 3)), np.arange(3000).reshape(-1, 3) // 100
+        mesh = scene.add_mesh(vertices, faces[30:40], smooth=True)
+        def peak_after(pictures):
+            for _ in range(pictures):
+                mesh.vertices = vertices * rng.random()
+                mesh.material = lucida.Material(base_color=rng.random((64, 64, 3)))
+                scene.environment = rng.random((32, 64, 3))
+                extra = scene.add_mesh(vertices, faces[30:40])
+                renderer.render(scene, (48, 48), 1, layers=lucida.LAYERS).srgb
+                extra.remove()
+            return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        before = peak_after(100)
+        print((peak_after(400) - before) / 400)
+        """)
+    # In KiB a picture. Each of its arrays takes 16 or more.
+    assert float(growth) < 12
+
+
 def test_reprs(cpu):
     material = lucida.Material(roughness=0.25)
     scene, square = wall(material=material)

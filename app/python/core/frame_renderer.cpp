@@ -45,13 +45,14 @@ void FrameRenderer::start(FrameJob job) {
   duration_seconds(document.scene, document.params[&render::Settings::Scene::animation]);
   document.params = settled_params(document, posed_);
 
-  render::Settings settings = render::settings_from(batch::sampling_params(document.params, job_.part));
+  render::Settings settings = render::settings_from(batch::without_costly_setup(
+      batch::sampling_params(document.params, job_.part), device_, document.scene, document.size));
   settings.render.layers |= wants("albedo");
   if (settings.render.denoise == render::Denoise::kOidn) {
     [[maybe_unused]] static const kernels::OidnLibrary installed;
   }
+  renderer_.begin_still();
   renderer_.sync(document.scene, render::time_from(settings.scene));
-  renderer_.restart();
   renderer_.configure(settings, document.size);
   limits_ = batch::Limits(renderer_, document.params);
   clock_ = {};

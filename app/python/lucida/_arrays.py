@@ -24,6 +24,8 @@ LONGEST_SIDE = 32768
 
 def as_array(value: Any, name: str) -> npt.NDArray[Any]:
     """Real numbers in host memory."""
+    if type(value) is np.ndarray and value.dtype.kind == "f":
+        return value
     if hasattr(value, "detach") and hasattr(value, "cpu"):
         # PyTorch lends no tensor that has gradients, and NumPy knows none of its narrow floats.
         value = value.detach().cpu()
@@ -71,7 +73,8 @@ def numbers(value: Any, name: str, *shape: int | None, dtype: npt.DTypeLike = np
 
 def triple(value: Any, name: str) -> tuple[float, float, float]:
     array = as_array(value, name)
-    check_shape(array, name, 3)
+    if array.shape != (3,):
+        raise ValueError(f"{name} must have the shape (3,), not {array.shape}")
     x, y, z = map(float, array.tolist())
     if not (abs(x) <= FAR and abs(y) <= FAR and abs(z) <= FAR):
         raise ValueError(f"{name} takes numbers from {-FAR:g} to {FAR:g}, not {(x, y, z)}")

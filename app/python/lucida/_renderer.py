@@ -23,12 +23,30 @@ _ID_LAYERS = frozenset({"object_id", "instance_id", "material_id", "flow"})
 _FORKED = "a forked process cannot use its parent's GPU: start workers with multiprocessing's 'spawn' method"
 
 _renderers: weakref.WeakSet[Renderer] = weakref.WeakSet()
+_importer = os.getpid()
+# The process that opened a GPU, if this one or its parent has.
+_gpu_owner: int | None = None
+
+
+def _check_gpu_owner(device: str) -> None:
+    if device != "cpu" and _gpu_owner not in (None, os.getpid()):
+        raise _lucida.Error(_FORKED)
 
 
 def open_device(name: str) -> _lucida.Device:
+    global _gpu_owner
     # So that a torch.device will do.
-    device = _lucida.Device(name_text(str(name), "device"))
-    warn([device.warning] if device.warning else [])
+    name = name_text(str(name), "device")
+    _check_gpu_owner(name)
+    # Another library may have started CUDA before the fork.
+    hint = "" if os.getpid() == _importer else f" ({_FORKED})"
+    try:
+        device = _lucida.Device(name)
+    except _lucida.Error as error:
+        raise _lucida.Error(f"{error}{hint}") from None
+    if device.id != "cpu":
+        _gpu_owner = os.getpid()
+    warn([device.warning + hint] if device.warning else [])
     return device
 
 
@@ -61,7 +79,6 @@ class Renderer:
         self._core: _lucida.Renderer | None = None
         self._lock = threading.RLock()
         self._busy = False
-        self._forked = False
         self._last: Scene | None = None
         _renderers.add(self)
 
@@ -150,8 +167,7 @@ class Renderer:
         other: Scene | None,
         progress: Callable[[float], object] | None,
     ) -> Frame:
-        if self._forked and self.device != "cpu":
-            raise _lucida.Error(_FORKED)
+        _check_gpu_owner(self.device)
         if self._busy:
             raise _lucida.Error("a renderer cannot be used from its own progress function")
         if other is None and self._last is not None and self._last._lineage is shot._lineage:
@@ -200,7 +216,6 @@ def _after_fork() -> None:
         renderer._core = None
         renderer._lock = threading.RLock()
         renderer._busy = False
-        renderer._forked = True
 
 
 def _at_exit() -> None:

@@ -34,6 +34,8 @@ def value_text(value: Any, name: str, kind: str = "plain") -> str:
         return str(Path(path_text(value)).absolute())
     if isinstance(value, str):
         return path_text(value) if kind == "path" else name_text(value, name)
+    if type(value) is tuple and len(value) == 3 and all(type(number) is float for number in value):
+        return "{},{},{}".format(*value)
     if not isinstance(value, int | float):
         array = as_array(value, name)
         if array.shape not in ((), (3,)):
