@@ -9,14 +9,15 @@ namespace lucida::python {
 namespace {
 
 struct OpenDevice {
-  Device device;
+  std::shared_ptr<const Device> device;
   std::optional<std::string> warning;
 
   explicit OpenDevice(const std::string& name) {
     unlocked([&] {
       const ContextGuard guard(name != "cpu");
-      device = Device::open(name);
-      warning = fallback_warning(name, device);
+      const Device opened = Device::open(name);
+      device = make_on<Device>(opened, opened);
+      warning = fallback_warning(name, opened);
     });
   }
 };
@@ -25,8 +26,8 @@ class BoundRenderer {
  public:
   explicit BoundRenderer(const OpenDevice& opened) : device_(opened.device) {
     unlocked([this] {
-      const ContextGuard guard(device_);
-      renderer_ = make_on<FrameRenderer>(device_, device_);
+      const ContextGuard guard(*device_);
+      renderer_ = make_on<FrameRenderer>(*device_, *device_);
     });
   }
 
@@ -35,9 +36,9 @@ class BoundRenderer {
     FrameJob job{edited.document(), part, {layers.begin(), layers.end()}};
     if (other != nullptr) (job.other = other->document())->size = job.document.size;
     // On a GPU only mattes take long to finish, and another thread would cost more than the rest.
-    finishes_slowly_ = !device_.is_cuda() || job.document.params[&render::Settings::Render::layers];
+    finishes_slowly_ = !device_->is_cuda() || job.document.params[&render::Settings::Render::layers];
     unlocked([&] {
-      const ContextGuard guard(device_);
+      const ContextGuard guard(*device_);
       renderer_->start(std::move(job));
     });
   }
@@ -45,7 +46,7 @@ class BoundRenderer {
   double advance() {
     double share = 0;
     unlocked([&] {
-      const ContextGuard guard(device_);
+      const ContextGuard guard(*device_);
       share = renderer_->advance();
     });
     return share;
@@ -54,7 +55,7 @@ class BoundRenderer {
   Frame finish() {
     Frame frame;
     const auto work = [&](Progress& progress) {
-      const ContextGuard guard(device_);
+      const ContextGuard guard(*device_);
       frame = renderer_->finish(progress);
     };
     Progress unwatched;
@@ -63,7 +64,7 @@ class BoundRenderer {
   }
 
  private:
-  Device device_;
+  std::shared_ptr<const Device> device_;
   std::shared_ptr<FrameRenderer> renderer_;
   bool finishes_slowly_ = false;
 };
@@ -141,8 +142,8 @@ std::vector<std::string> merge(const OpenDevice& opened, const std::vector<std::
                             allow_gaps};
   std::vector<std::string> warnings;
   unlocked([&] {
-    const ContextGuard guard(opened.device);
-    warnings = merge_parts(opened.device, job).warnings;
+    const ContextGuard guard(*opened.device);
+    warnings = merge_parts(*opened.device, job).warnings;
   });
   return warnings;
 }
@@ -153,7 +154,7 @@ void bind_rendering(nb::module_& module) {
   nb::class_<OpenDevice>(module, "Device")
       .def(nb::init<const std::string&>())
       .def_ro("warning", &OpenDevice::warning)
-      .def_prop_ro("id", [](const OpenDevice& opened) { return opened.device.id(); });
+      .def_prop_ro("id", [](const OpenDevice& opened) { return opened.device->id(); });
   nb::class_<BoundRenderer>(module, "Renderer")
       .def(nb::init<const OpenDevice&>())
       .def("start", &BoundRenderer::start, nb::arg(), nb::arg(), nb::arg(), nb::arg().none())

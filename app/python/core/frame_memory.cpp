@@ -54,7 +54,7 @@ void FrameMemory::give_back(Buffer<std::byte> block) {
     return;
   }
   const ContextGuard guard(true);
-  try_to_activate(device_);
+  try_to_activate(device_.ordinal());
   cudaDeviceSynchronize();
   block = {};
 }

@@ -58,8 +58,8 @@ ContextGuard::~ContextGuard() {
   if (set != nullptr) set(context_);
 }
 
-void try_to_activate(const Device& device) noexcept {
-  if (device.is_cuda()) cudaSetDevice(device.ordinal());
+void try_to_activate(int ordinal) noexcept {
+  if (ordinal >= 0) cudaSetDevice(ordinal);
 }
 
 }  // namespace lucida::python

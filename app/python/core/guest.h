@@ -27,8 +27,8 @@ class ContextGuard {
   CUctx_st* context_ = nullptr;
 };
 
-/// Makes the GPU current, if the device is one. For destructors, which can do nothing about a failure.
-void try_to_activate(const Device& device) noexcept;
+/// Makes a GPU current, unless `ordinal` is the CPU's. For destructors, which can do nothing about a failure.
+void try_to_activate(int ordinal) noexcept;
 
 /// For just before a fork. oneTBB's workers go on for a moment after a loop, and a lock that one of them held
 /// would hang the child. It gives up after a tenth of a second, since the script may have busy threads too.
@@ -37,10 +37,11 @@ void wait_for_idle_threads() noexcept;
 /// A forked process leaves it alone, since it has neither the threads nor the GPU that it would wait for.
 template <class T, class... Arguments>
 std::shared_ptr<T> make_on(const Device& device, Arguments&&... arguments) {
-  return {new T(std::forward<Arguments>(arguments)...), [device, maker = getpid()](T* object) {
+  return {new T(std::forward<Arguments>(arguments)...),
+          [ordinal = device.ordinal(), maker = getpid()](T* object) {
             if (getpid() != maker) return;
-            const ContextGuard guard(device.is_cuda());
-            try_to_activate(device);
+            const ContextGuard guard(ordinal >= 0);
+            try_to_activate(ordinal);
             delete object;
           }};
 }

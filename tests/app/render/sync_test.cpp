@@ -193,6 +193,43 @@ TEST_P(Sync, ASmallModelIsAppendedAndAnotherSceneReplacesAll) {
   EXPECT_EQ(stored(), 2U);
 }
 
+TEST_P(Sync, NewVerticesOfTheSameFacesAreOnlyRefitted) {
+  SceneBuilder built;
+  const Id<scene::Node> ball = built.add(globe(8), matte(1));
+  DeviceScene scene(device);
+  const kernels::Accelerator* second = nullptr;
+  std::size_t faces = 0;
+  for (int step = 0; step < 5; ++step) {
+    for (vec3& position : built.mesh(ball).positions) position *= 1.25F;
+    scene.sync(built.scene, {});
+    const kernels::Geometry& host = scene.accelerator().geometry().host();
+    EXPECT_NEAR(host.blases.back().bounds.hi.y, scene.posed().bounds().hi.y, 1e-5F);
+    if (step == 1) std::tie(second, faces) = std::pair(&scene.accelerator(), host.faces.size());
+    if (step < 2) continue;
+    EXPECT_TRUE(host.blases.back().deforms);
+    EXPECT_EQ(&scene.accelerator(), second);
+    EXPECT_EQ(host.faces.size(), faces);
+  }
+}
+
+TEST_P(Sync, WhatKeepsMovingLeavesTheWorldsTreeIfThatIsAskedFor) {
+  for (const bool asked : {false, true}) {
+    SceneBuilder built;
+    built.add_sheet(-2, 3, matte(1));
+    const Id<scene::Node> ball = built.add(globe(8), matte(1));
+    DeviceScene scene(device);
+    scene.sync(built.scene, {});
+    if (asked) scene.unbake_moved_objects();
+    for (const float x : {1.0F, 2.0F}) {
+      built.scene.nodes.edit(ball).pose.move.x = x;
+      scene.sync(built.scene, {});
+      const kernels::MirroredGeometry& geometry = scene.accelerator().geometry();
+      EXPECT_EQ(geometry.has_masked_faces(), !asked);
+      EXPECT_EQ(geometry.host().world.count == 2, asked);
+    }
+  }
+}
+
 TEST_P(Sync, AnObjectThatIsLitAndMovedIsSampledAsALight) {
   SceneBuilder built;
   built.add_sheet(0, 10, matte(0.5F));
