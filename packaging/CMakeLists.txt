@@ -18,6 +18,15 @@ install(CODE "
 install(SCRIPT libraries.cmake)
 install(SCRIPT licences.cmake)
 
+# What pip installs. It uses the environment's libraries until repair_wheel.py has given it its own.
+if(TARGET _lucida)
+  set(in_wheel COMPONENT python EXCLUDE_FROM_ALL)
+  install(TARGETS _lucida DESTINATION lucida ${in_wheel})
+  install(TARGETS lucida DESTINATION lucida/bin ${in_wheel})
+  install(DIRECTORY ../app/python/lucida DESTINATION . ${in_wheel} PATTERN __pycache__ EXCLUDE)
+  install(FILES _lucida_launcher.py DESTINATION . ${in_wheel})
+endif()
+
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME lucida-${PROJECT_VERSION}-linux-x86_64)
 set(CPACK_STRIP_FILES ON)

@@ -13,7 +13,12 @@ file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${program}" MODULES ${denoiser}
   RESOLVED_DEPENDENCIES_VAR libraries
   DIRECTORIES "${environment}/lib"
   PRE_EXCLUDE_REGEXES "^lib(c|m|dl|rt|pthread|GL|cuda)\\.so" "^ld-linux")
-list(APPEND libraries ${denoiser})
+# NVRTC is opened for a live kernel, and opens its built-ins. Its licence lets a program carry both, unchanged.
+file(GLOB compiler "${environment}/lib/libnvrtc.so.[0-9][0-9]" "${environment}/lib/libnvrtc-builtins.so.[0-9][0-9].[0-9]")
+if(NOT compiler)
+  message(FATAL_ERROR "NVRTC is not in ${environment}")
+endif()
+list(APPEND libraries ${denoiser} ${compiler})
 file(INSTALL ${libraries} DESTINATION "${folder}" FOLLOW_SYMLINK_CHAIN USE_SOURCE_PERMISSIONS)
 # This also drops the environment's folder, which conda's compiler adds to every program.
 file(RPATH_SET FILE "${root}/bin/lucida" NEW_RPATH "$ORIGIN/../lib/lucida")
