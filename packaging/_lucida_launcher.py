@@ -13,5 +13,5 @@ def main() -> None:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     # Where the extra `kernels` puts nvdisasm.
     os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), str(packages / "nvidia/cu13/bin")])
-    program = packages / "lucida/bin/lucida"
+    program = str(packages / "lucida/bin/lucida")
     os.execv(program, [program, *sys.argv[1:]])

@@ -48,7 +48,8 @@ def use_private_runtime(file: Path) -> None:
             if data.startswith(old, start):
                 data[start : start + len(new)] = new
         if hash_at is not None:
-            struct.pack_into("<I", data, hash_at, ELFHashTable.elf_hash(data[start : data.index(0, start)]))
+            text = bytes(data[start : data.index(0, start)])
+            struct.pack_into("<I", data, hash_at, ELFHashTable.elf_hash(text))
 
     for tag in elf.get_section_by_name(".dynamic").iter_tags():
         if tag["d_tag"] in ("DT_NEEDED", "DT_SONAME"):
@@ -108,8 +109,9 @@ def repair(wheel: Path, archive: Path, output: Path, scratch: Path) -> None:
     shutil.move(archive / "share/doc/lucida/licences", information / "licenses")
 
     run(sys.executable, "-m", "wheel", "pack", "--dest-dir", scratch, root)
-    options = ("--plat", PLATFORM, "--only-plat", "--wheel-dir", output)
-    run("auditwheel", "repair", *options, scratch / wheel.name, AUDITWHEEL_LD_LIBRARY_PATH=str(outside))
+    # That glibc's start-up code marks every program as needing x86-64-v2.
+    options = ("--plat", PLATFORM, "--only-plat", "--disable-isa-ext-check", "--wheel-dir", output)
+    run("auditwheel", "repair", *options, scratch / wheel.name, LD_LIBRARY_PATH=str(outside))
 
 
 if __name__ == "__main__":
