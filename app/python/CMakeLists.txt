@@ -13,7 +13,8 @@ lucida_library(python COLD FOLDERS core PUBLIC lucida_batch)
 
 set(package ${PROJECT_BINARY_DIR}/python/lucida)
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
-nanobind_add_module(_lucida STABLE_ABI NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE ${bindings})
+# The domain keeps it apart from other nanobind modules, whose C++ runtime is not the wheel's.
+nanobind_add_module(_lucida STABLE_ABI NB_STATIC NB_DOMAIN lucida NB_SUPPRESS_WARNINGS NOMINSIZE ${bindings})
 lucida_unite(_lucida ${bindings})
 target_link_libraries(_lucida PRIVATE lucida_python)
 target_compile_options(_lucida PRIVATE -O1)

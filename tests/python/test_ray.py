@@ -25,13 +25,15 @@ TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 @pytest.fixture(scope="module")
 def head():
     with pytest.MonkeyPatch.context() as patch:
-        # With the dashboard and the statistics off, Ray still starts their process, which asks the DNS and the
-        # clouds' metadata servers where it runs.
+        # With the dashboard and the statistics off, Ray still starts their process, which asks the DNS and
+        # the clouds' metadata servers where it runs.
         patch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
         # The workers start in folders of their own.
         patch.setenv("PYTHONPATH", str(Path(lucida.__file__).absolute().parent.parent))
         config = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 500}
-        cluster = Cluster(True, head_node_args={"num_cpus": 0, "include_dashboard": False, "_system_config": config})
+        cluster = Cluster(
+            True, head_node_args={"num_cpus": 0, "include_dashboard": False, "_system_config": config}
+        )
         patch.setenv("RAY_ADDRESS", cluster.address)
         ray.init()
         yield cluster
