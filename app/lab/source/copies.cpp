@@ -69,7 +69,7 @@ std::map<std::string_view, std::string> directives_in(const VariantCode& code) {
 
 /// With the template arguments that the variant's line in the table gives it.
 std::string entry_name(const VariantCode& code) {
-  const std::string name(code.declarations.front()->name);
+  std::string name(code.declarations.front()->name);
   const std::size_t at = code.entry.text.find(name + '<');
   if (at == std::string_view::npos) return name;
   return std::string(code.entry.text.substr(at, code.entry.text.find('>', at) + 1 - at));

@@ -37,7 +37,7 @@ void set_scale(BarGroup& group, MeasureIndex measure) {
 
 }  // namespace
 
-const std::array<Measure, 6> kMeasures = {
+constexpr std::array<Measure, 6> kMeasures = {
     Measure{"Time", " ms", [](const render::VariantResult& r) { return r.median_ms; }},
     Measure{"Bandwidth", " GB/s", [](const render::VariantResult& r) { return r.gb_per_s; }},
     Measure{"Rays", " M/s", [](const render::VariantResult& r) { return r.mrays_per_s; }},

@@ -1,4 +1,5 @@
 // The listings and copies that are cut from the lab's source, against the files themselves.
+#include <filesystem>
 #include <fstream>
 #include <random>
 
