@@ -75,16 +75,12 @@ void add_textures(const kernels::Material& material, std::set<u32>& textures) {
   }
 }
 
-/// Erases a model that has no nodes, unless another model's node has one of its materials.
-void release_model(Scene& scene, const PosedScene& before, Id<Model> model, std::map<u32, u32>& lost_users) {
+/// Erases a model that has no nodes, and whose materials no node has.
+void release_model(Scene& scene, Id<Model> model) {
   std::set<u32> materials;
-  bool lent = false;
   scene.materials.for_each([&](Id<NamedMaterial> id, const NamedMaterial& material) {
-    if (material.model != model) return;
-    materials.insert(id.index);
-    lent |= before.users(id) > lost_users[id.index];
+    if (material.model == model) materials.insert(id.index);
   });
-  if (lent) return;
 
   std::set<u32> textures;
   for (const u32 index : materials) add_textures(file_material(scene, {index}), textures);
@@ -245,10 +241,15 @@ u32 delete_nodes(Scene& scene, const PosedScene& posed, NodeSpan nodes) {
     ++lost_nodes[was->model];
     ++lost_users[material_of(*was).index];
   });
-  Table<Model>(scene.models).for_each([&](Id<Model> id, const Model& /*model*/) {
-    if (!lost_nodes.empty() && posed.node_count(id) == lost_nodes[id])
-      release_model(scene, posed, id, lost_users);
+  std::set<Id<Model>> unused;
+  scene.models.for_each([&](Id<Model> id, const Model& /*model*/) {
+    if (!lost_nodes.empty() && posed.node_count(id) == lost_nodes[id]) unused.insert(id);
   });
+  if (unused.empty()) return spared;
+  scene.materials.for_each([&](Id<NamedMaterial> id, const NamedMaterial& material) {
+    if (posed.users(id) > lost_users[id.index]) unused.erase(material.model);
+  });
+  for (const Id<Model> id : unused) release_model(scene, id);
   return spared;
 }
 

@@ -58,7 +58,7 @@ NodeIndex index_of(Id<T> id) {
 }
 
 void bind_pictures(nb::module_& module) {
-  nb::class_<NamedPicture>(module, "Picture").def_ro("name", &NamedPicture::name);
+  const nb::class_<NamedPicture> type(module, "Picture");
   module.def("texture", [](const Input<u8, -1, -1, 4>& array) {
     const auto image = image_of<Rgba8>(array);
     return NamedPicture{array_name(*image), {.image = image}};

@@ -32,8 +32,9 @@ struct Frame {
 
   /// As `lucida render` would write it.
   void save(const std::filesystem::path& path) const;
-  /// As a PNG file shows it, and as one with no settings in it.
+  /// As a PNG file shows it.
   Layer developed() const;
+  /// With no settings in it.
   Bytes png() const;
 };
 

@@ -139,7 +139,7 @@ class Camera:
         misfit = abs(fy / fx - 1) * max(x, width - x) + abs(skew / fx) * max(y, height - y)
         if misfit > _MOST_MISFIT:
             raise ValueError(
-                "pixels are square, so fx must equal fy and the skew be 0: these would be "
+                "pixels are square, so give fx and fy one value and the skew 0: these would be "
                 f"{misfit:.2g} pixels off at the picture's edge"
             )
         self._set(

@@ -13,10 +13,7 @@ _Spec: TypeAlias = tuple[str, str, str, str]
 version: str
 
 class Error(RuntimeError): ...
-
-class Picture:
-    @property
-    def name(self) -> str: ...
+class Picture: ...
 
 class Scene:
     size: tuple[int, int]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import os
+import threading
 import weakref
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
 
 _KINDS = {key: kind for key, kind, _, _ in _lucida.material_fields()}
 _COLOR_SLOTS = ("base_color", "emission", "specular_color", "sheen_color", "diffuse_transmission_color")
+
+# A material that has no node yet could be handed to another thread too.
+_giving = threading.RLock()
+os.register_at_fork(before=_giving.acquire, after_in_parent=_giving.release, after_in_child=_giving.release)
 
 
 def unknown_field(key: str, owner: str, known: Iterable[str]) -> ValueError:
@@ -119,7 +124,7 @@ class Material:
                 raise ValueError(f"{self!r} belongs to another scene")
             core.give_material(node, self._index)
             return
-        with scene._lock:
+        with _giving:
             index = self._uses.pop(scene, None)
             is_new = index is None or not core.has_material(index)
             if index is None or is_new:

@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable, Mapping
 from types import TracebackType
 from typing import Any
 
+import numpy as np
+
 from . import _lucida
 from ._frame import Frame
 from ._params import param_values
@@ -128,7 +130,9 @@ class Renderer:
         given = dict(params or {})
         named = {
             "render.spp": spp,
-            "render.denoise": ("oidn" if denoise else "off") if isinstance(denoise, bool) else denoise,
+            "render.denoise": ("oidn" if denoise else "off")
+            if isinstance(denoise, bool | np.bool_)
+            else denoise,
             "render.seed": seed,
             "render.seconds": seconds,
             "scene.look": look,

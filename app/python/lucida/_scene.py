@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 import weakref
 from collections.abc import Mapping
 from pathlib import Path
@@ -35,7 +34,7 @@ class Scene:
     a studio, and one with no camera is framed.
     """
 
-    __slots__ = ("__weakref__", "_core", "_lineage", "_lock", "_materials")
+    __slots__ = ("__weakref__", "_core", "_lineage", "_materials")
 
     environment: Any = _parameter(
         "env.source",
@@ -56,7 +55,6 @@ class Scene:
         self._core = core
         # Copies share it, since their nodes have the same ids.
         self._lineage = lineage
-        self._lock = threading.RLock()
         self._materials: weakref.WeakValueDictionary[int, Material] = weakref.WeakValueDictionary()
         return self
 
