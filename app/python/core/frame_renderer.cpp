@@ -2,7 +2,7 @@
 
 #include "app/base/wording.h"
 #include "app/batch/matte_names.h"
-#include "app/project/inputs.h"
+#include "app/python/core/edited_scene.h"
 #include "app/render/scene_defaults.h"
 #include "kernels/core/format.h"
 #include "kernels/denoise/oidn_library.h"

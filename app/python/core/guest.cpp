@@ -41,9 +41,10 @@ bool other_threads_run() {
 void wait_for_idle_threads() noexcept {
   const Stopwatch clock;
   // Twice, since one thread may wake another while they are being read.
-  while ((other_threads_run() || other_threads_run()) &&
-         clock.ms() < 100)  // NOLINT(misc-redundant-expression)
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  for (int idle_rounds = 0; idle_rounds < 2 && clock.ms() < 100;) {
+    idle_rounds = other_threads_run() ? 0 : idle_rounds + 1;
+    if (idle_rounds == 0) std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
 }
 
 ContextGuard::ContextGuard(bool cuda) noexcept {

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import difflib
 import os
 import threading
 import weakref
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _lucida
 from ._arrays import as_array, texture
+from ._fields import add_fields, unknown_field
 from ._values import path_text, value_text
 
 if TYPE_CHECKING:
@@ -24,13 +24,6 @@ _giving = threading.RLock()
 os.register_at_fork(before=_giving.acquire, after_in_parent=_giving.release, after_in_child=_giving.release)
 
 
-def unknown_field(key: str, owner: str, known: Iterable[str]) -> ValueError:
-    near = difflib.get_close_matches(key, list(known))
-    return ValueError(
-        f"{owner} has no field {key!r}" + (f": did you mean {' or '.join(near)}?" if near else "")
-    )
-
-
 def _picture(value: Any, key: str) -> str | _lucida.Picture:
     if isinstance(value, str | os.PathLike):
         return _lucida.read_texture(path_text(value)) if value else ""
@@ -42,9 +35,8 @@ def _field_values(fields: Mapping[str, Any]) -> dict[str, str | _lucida.Picture]
     for key, value in fields.items():
         if key not in _KINDS:
             raise unknown_field(key, "a material", _KINDS)
-        picture_key = (
-            key.removesuffix("_texture").removesuffix("_color" * (key == "emission_color")) + "_picture"
-        )
+        slot = "emission" if key == "emission_color" else key.removesuffix("_texture")
+        picture_key = f"{slot}_picture"
         if _KINDS[key] == "path":
             values[key] = _picture(value, key)
         elif picture_key in _KINDS and _is_picture(value, key):
@@ -171,16 +163,4 @@ class Material:
         )
 
 
-def _field(key: str, doc: str) -> property:
-    return property(
-        lambda material: material._home.material_value(material._index, key),
-        lambda material, value: material.update(**{key: value}),
-        doc=doc,
-    )
-
-
-for _key, _kind, _help, _accepted in _lucida.material_fields():
-    _doc = (
-        "A picture file, an array or None." if _kind == "path" else f"{_help} It takes {_accepted}.".strip()
-    )
-    setattr(Material, _key, _field(_key, _doc))
+add_fields(Material, _lucida.material_fields(), lambda item, key: item._home.material_value(item._index, key))

@@ -10,7 +10,8 @@ import numpy.typing as npt
 
 from . import _lucida
 from ._arrays import ArrayLike, Floats, affine, as_array, numbers, triple
-from ._material import Material, unknown_field
+from ._fields import add_fields, unknown_field
+from ._material import Material
 from ._values import Triple, name_text, value_text
 
 if TYPE_CHECKING:
@@ -264,13 +265,4 @@ class Light(Node):
         self.update(target=target)
 
 
-def _light_field(key: str, doc: str) -> property:
-    return property(
-        lambda light: light._core.light_value(light._index, key),
-        lambda light, value: light.update(**{key: value}),
-        doc=doc,
-    )
-
-
-for _key, _, _help, _accepted in _lucida.light_fields():
-    setattr(Light, _key, _light_field(_key, f"{_help} It takes {_accepted}."))
+add_fields(Light, _lucida.light_fields(), lambda item, key: item._core.light_value(item._index, key))
