@@ -1,5 +1,7 @@
 #include "app/viewer/widgets/code_keys.h"
 
+#include <ranges>
+
 #include <imgui.h>
 #include <imgui_internal.h>
 
@@ -8,8 +10,26 @@ namespace {
 
 using Motion = CodeBuffer::Motion;
 
+/// The modifiers that were down when this frame's key was pressed. In a slow frame they may be up again.
+ImGuiKeyChord modifiers() {
+  const ImGuiKeyChord down = ImGui::GetIO().KeyMods;
+  ImGuiKeyChord released = 0;
+  for (const ImGuiInputEvent& event : std::views::reverse(GImGui->InputEventsTrail)) {
+    if (event.Type != ImGuiInputEventType_Key) continue;
+    if (!event.Key.Down) released |= event.Key.Key & ImGuiMod_Mask_;
+    if (event.Key.Down && ImGui::IsNamedKey(event.Key.Key) && !ImGui::IsLRModKey(event.Key.Key))
+      return down | released;
+  }
+  return down;
+}
+
+bool held(ImGuiKeyChord modifier) { return (modifiers() & modifier) != 0; }
+
 /// With exactly these modifiers, and again while it is held.
-bool chord_pressed(ImGuiKeyChord chord) { return ImGui::IsKeyChordPressed(chord, ImGuiInputFlags_Repeat); }
+bool chord_pressed(ImGuiKeyChord chord) {
+  return ImGui::IsKeyPressed(static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_)) &&
+         modifiers() == (chord & ImGuiMod_Mask_);
+}
 
 /// Without a selection, it takes the cursor's line.
 void copy_code(CodeBuffer& buffer) {
@@ -18,12 +38,12 @@ void copy_code(CodeBuffer& buffer) {
 }
 
 bool apply_moves(CodeBuffer& buffer, int lines_per_page) {
-  const ImGuiIO& io = ImGui::GetIO();
+  const bool control = held(ImGuiMod_Ctrl);
   const std::pair<ImGuiKey, Motion> motions[] = {
-      {ImGuiKey_LeftArrow, io.KeyCtrl ? Motion::kWordLeft : Motion::kLeft},
-      {ImGuiKey_RightArrow, io.KeyCtrl ? Motion::kWordRight : Motion::kRight},
-      {ImGuiKey_Home, io.KeyCtrl ? Motion::kTextStart : Motion::kLineStart},
-      {ImGuiKey_End, io.KeyCtrl ? Motion::kTextEnd : Motion::kLineEnd}};
+      {ImGuiKey_LeftArrow, control ? Motion::kWordLeft : Motion::kLeft},
+      {ImGuiKey_RightArrow, control ? Motion::kWordRight : Motion::kRight},
+      {ImGuiKey_Home, control ? Motion::kTextStart : Motion::kLineStart},
+      {ImGuiKey_End, control ? Motion::kTextEnd : Motion::kLineEnd}};
   const std::pair<ImGuiKey, int> steps[] = {{ImGuiKey_UpArrow, -1},
                                             {ImGuiKey_DownArrow, 1},
                                             {ImGuiKey_PageUp, -lines_per_page},
@@ -31,12 +51,12 @@ bool apply_moves(CodeBuffer& buffer, int lines_per_page) {
   bool moved = false;
   for (const auto& [key, motion] : motions) {
     if (!ImGui::IsKeyPressed(key)) continue;
-    buffer.move(motion, io.KeyShift);
+    buffer.move(motion, held(ImGuiMod_Shift));
     moved = true;
   }
   for (const auto& [key, lines] : steps) {
     if (!ImGui::IsKeyPressed(key)) continue;
-    buffer.move_lines(lines, io.KeyShift);
+    buffer.move_lines(lines, held(ImGuiMod_Shift));
     moved = true;
   }
   return moved;
@@ -44,18 +64,19 @@ bool apply_moves(CodeBuffer& buffer, int lines_per_page) {
 
 void apply_edits(CodeBuffer& buffer) {
   ImGuiIO& io = ImGui::GetIO();
+  const bool control = held(ImGuiMod_Ctrl);
   if (chord_pressed(ImGuiMod_Ctrl | ImGuiKey_X) || chord_pressed(ImGuiMod_Shift | ImGuiKey_Delete)) {
     copy_code(buffer);
     buffer.paste("");
   } else if (ImGui::IsKeyPressed(ImGuiKey_Delete)) {
-    buffer.erase(io.KeyCtrl ? Motion::kWordRight : Motion::kRight);
+    buffer.erase(control ? Motion::kWordRight : Motion::kRight);
   }
   if (chord_pressed(ImGuiMod_Ctrl | ImGuiKey_V) || chord_pressed(ImGuiMod_Shift | ImGuiKey_Insert)) {
     const char* pasted = ImGui::GetClipboardText();
     if (pasted != nullptr && *pasted != 0) buffer.paste(pasted);
   }
-  if (ImGui::IsKeyPressed(ImGuiKey_Backspace)) buffer.erase(io.KeyCtrl ? Motion::kWordLeft : Motion::kLeft);
-  if (!io.KeyCtrl && (ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter)))
+  if (ImGui::IsKeyPressed(ImGuiKey_Backspace)) buffer.erase(control ? Motion::kWordLeft : Motion::kLeft);
+  if (!control && (ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter)))
     buffer.new_line();
   if (chord_pressed(ImGuiKey_Tab)) buffer.indent();
   if (chord_pressed(ImGuiMod_Shift | ImGuiKey_Tab)) buffer.unindent();

@@ -42,6 +42,17 @@ class CodeWidget : public WithImGui {
     }
   }
 
+  /// The key goes down and its modifier up between two frames.
+  void press_hastily(ImGuiKey modifier, ImGuiKey key) {
+    ImGuiIO& io = ImGui::GetIO();
+    io.AddKeyEvent(modifier, true);
+    settle();
+    io.AddKeyEvent(key, true);
+    io.AddKeyEvent(modifier, false);
+    io.AddKeyEvent(key, false);
+    settle();
+  }
+
   void type(const char* words) {
     ImGui::GetIO().AddInputCharactersUTF8(words);
     settle();
@@ -62,8 +73,8 @@ TEST_F(CodeWidget, HasTheKeyboardFromAClickUntilEscape) {
   EXPECT_TRUE(editor.focused() && ImGui::GetIO().WantTextInput);
   press(ImGuiKey_Enter);
   type("β = 1;");
-  press(ImGuiMod_Shift | ImGuiKey_Home);
-  press(ImGuiMod_Ctrl | ImGuiKey_X);
+  press_hastily(ImGuiMod_Shift, ImGuiKey_Home);
+  press_hastily(ImGuiMod_Ctrl, ImGuiKey_X);
   press(ImGuiKey_Tab);
   press(ImGuiMod_Ctrl | ImGuiKey_V);
   press(ImGuiMod_Ctrl | ImGuiKey_S);
