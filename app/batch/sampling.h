@@ -24,7 +24,7 @@ struct Limits {
 
 /// What the renderer is given. A part's samples stay as they are, with what the merge needs to denoise them.
 Params sampling_params(Params params, bool part);
-/// On a GPU, training the guiding cache and trying photons take longer than a small picture's few samples,
+/// On a GPU, training the guiding cache and trying photons take as long as a small picture's few samples,
 /// and under a denoiser they add little to objects in the open. This turns them off there, unless the user
 /// has set them. A scene that comes with a camera keeps both; glass, point lights and suns keep photons.
 Params without_costly_setup(Params params, const Device& device, const scene::Scene& scene, ivec2 size);

@@ -47,15 +47,6 @@ const kernels::Mesh* other_shape(const scene::PosedScene& now, const scene::Pose
   return here->triangles == there->triangles ? there : nullptr;
 }
 
-/// Baking a mirrored mesh swaps the last two corners of each face.
-bool has_swapped_corners(const DeviceScene& scene, Id<scene::Node> id, const kernels::StoredObject& stored) {
-  if (scene.posed().deforms(id)) return false;
-  const bool mirrored = determinant(scene.posed().world(id)) < 0;
-  if (stored.instance == kNone) return mirrored;
-  const vec4* rows = scene.accelerator().geometry().host().instances[stored.instance].to_world.rows;
-  return mirrored != (determinant(glm::dmat3(vec3(rows[0]), vec3(rows[1]), vec3(rows[2]))) < 0);
-}
-
 struct Motions {
   std::vector<kernels::ObjectMotion> by_node;
   std::vector<vec3> corners;
@@ -82,10 +73,9 @@ Motions motions_to(const scene::PosedScene& other, const DeviceScene& scene) {
     motion.first_face = stored->faces.first;
     std::vector<vec3> positions = deformed_positions(*mesh, other.deformation(id));
     for (vec3& position : positions) position = there * glm::dvec4(position, 1);
-    const bool swapped = has_swapped_corners(scene, id, *stored);
+    // Only baking a mirrored mesh would reorder the corners, and no mesh that changes its shape is both.
     for (const uvec3 face : mesh->triangles) {
-      for (const u32 corner : {face.x, swapped ? face.z : face.y, swapped ? face.y : face.z})
-        motions.corners.push_back(positions[corner]);
+      for (const u32 corner : {face.x, face.y, face.z}) motions.corners.push_back(positions[corner]);
     }
   });
   return motions;
