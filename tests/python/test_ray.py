@@ -131,6 +131,8 @@ def test_mistakes_are_refused_before_anything_is_written(cluster):
         render_jobs([Job("a.glb", "out/a.png"), Job("b/A.glb", "out/../out/A.png")])
     with pytest.raises(TypeError, match="sample"):
         Job("a.glb", "out/a.png", sample=3)
+    with pytest.raises(ValueError, match="no flow"):
+        Job("a.glb", "out/a.npz", layers=["depth", "flow"])
     with pytest.raises(lucida.Error, match="no cuda device"):
         render_jobs([Job("a.glb", "out/a.png")], device="cuda")
     with pytest.raises(ValueError, match="ends in"):

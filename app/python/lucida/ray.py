@@ -40,7 +40,7 @@ class Job:
     Args:
         scene: What `Scene.open` takes, or a function that builds a `Scene` on the worker.
         output: One file or several, as `Frame.save` takes them.
-        options: Those of `Renderer.render`, such as `size`, `spp` and `denoise`.
+        options: Those of `Renderer.render`, such as `size`, `spp` and `denoise`, but not the flow.
     """
 
     def __init__(
@@ -51,6 +51,8 @@ class Job:
                 "a Scene cannot travel to a worker: give its saved file, or a function that builds it"
             )
         inspect.signature(Renderer.render).bind(None, scene, **options)
+        if "flow" in options.get("layers", ()) or options.get("flow_to") is not None:
+            raise ValueError("a job has no earlier picture, and so no flow")
         self.scene = scene if callable(scene) else path_text(scene)
         self.outputs = [Path(name) for name in _paths(output, "output")]
         self.options = options
@@ -249,7 +251,8 @@ def render_picture(
 ) -> None:
     """Shares the samples of one picture among the workers, and merges and denoises them here.
 
-    The picture is the one that `Renderer.render` makes with the same `options`, but for rounding.
+    The picture is the one that `Renderer.render` makes with the same `options`, but for rounding. Only a
+    short denoised one on a GPU has other noise, since a part never skips path guiding.
 
     Args:
         scene: A `Scene`, or what `Scene.open` takes.
@@ -262,8 +265,8 @@ def render_picture(
     outputs = [Path(name) for name in _paths(output, "output")]
     if operator.index(spp) < 1 or (parts is not None and operator.index(parts) < 1):
         raise ValueError("spp and parts are at least 1")
-    for name in options.keys() & {"samples", "seconds", "layers", "flow_to"}:
-        raise ValueError(f"a picture that is merged takes no {name}")
+    if unfit := options.keys() & {"samples", "seconds", "layers"}:
+        raise ValueError(f"a picture that is merged takes no {min(unfit)}")
     for file in outputs:
         if file.suffix.lower() not in (".png", ".jpg", ".jpeg", ".exr", ".pfm"):
             raise ValueError(f"{file}: a merged picture's name ends in .png, .jpg, .exr or .pfm")
