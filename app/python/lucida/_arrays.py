@@ -122,7 +122,9 @@ def _channels(value: Any, name: str) -> npt.NDArray[Any]:
     image = as_array(value, name)
     image = image[..., None] if image.ndim == 2 else image
     if image.ndim != 3 or image.shape[2] not in (1, 3, 4) or image.size == 0:
-        raise ValueError(f"{name} must have the shape (height, width) or (height, width, 3 or 4), not {image.shape}")
+        raise ValueError(
+            f"{name} must have the shape (height, width) or (height, width, 3 or 4), not {image.shape}"
+        )
     if max(image.shape) > LONGEST_SIDE:
         raise ValueError(f"{name} may be at most {LONGEST_SIDE} pixels each way, not {image.shape}")
     return image

@@ -60,6 +60,6 @@ def view(scene: Scene, *, wait: bool = True) -> Path:
         return project
     done = subprocess.run([_PROGRAM, project], stderr=subprocess.PIPE, errors="replace", check=False)
     if done.returncode != 0:
-        raise _lucida.Error(done.stderr.strip() or f"the viewer ended with status {done.returncode}")
+        raise _lucida.Error(f"the viewer ended with status {done.returncode}. {done.stderr}".strip())
     warn(done.stderr.splitlines())
     return project
