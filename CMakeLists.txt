@@ -25,7 +25,7 @@ include(cmake/embed.cmake)
 foreach(folder
     kernels/core kernels/exec kernels/mesh kernels/texture kernels/material kernels/medium kernels/geometry
     kernels/accel kernels/storage kernels/light kernels/camera kernels/guiding kernels/photon
-    kernels/film kernels/integrator kernels/denoise kernels/post kernels/layers kernels/lab
+    kernels/film kernels/integrator kernels/denoise kernels/post kernels/layers kernels/lab kernels/live
     app/base app/scene app/io app/render app/lab app/project app/batch app/python app/viewer app/cli)
   add_subdirectory(${folder})
 endforeach()

@@ -28,6 +28,11 @@ lucida_test(io -O0 FOLDERS app/base app/scene app/io
 lucida_test(library -O0 FOLDERS app/render app/lab app/project app/batch LINK lucida_batch)
 target_compile_definitions(test_library PRIVATE LUCIDA_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/app/project/fixtures")
 
+# nvcc compiles the picture kernels too, as the manual says.
+file(GLOB picture_kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/kernels/*.cu)
+add_library(picture_kernels OBJECT ${picture_kernels})
+target_link_libraries(picture_kernels PRIVATE lucida_picture_headers)
+
 lucida_test(viewer -O0 FOLDERS app/viewer/engine app/viewer/session app/viewer/editor app/viewer/widgets app/viewer/pages
   LINK lucida_viewer)
 

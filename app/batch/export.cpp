@@ -93,7 +93,7 @@ VideoSpec video_spec_of(const fs::path& path, const project::Document& document,
 void check_job(const ExportJob& job) {
   const project::Document& document = job.document;
   const bool still = job.sequence.still();
-  const bool path_traced = document.uses_scene();
+  const bool path_traced = document.path_traced();
   const auto refuse = [&document](std::string_view why) {
     throw UsageError(formatted("the demo '{}' {}", document.demo, why));
   };
@@ -151,6 +151,8 @@ class StagedExport::Exporter {
   void prepare() {
     check_job(job_);
     check_views(job_);
+    if (base_.demo == lab::kPictureDemo && !(job_.kernel && device_.is_cuda()))
+      throw Error(device_.is_cuda() ? "no kernel is running" : "a picture kernel needs a CUDA GPU to run on");
     // Loading can take long, so what can be known without the scene comes first.
     const Sequence& sequence = job_.sequence;
     const int count = sequence.still() ? 1 : std::max(sequence.turntable_frames, sequence.tour_frames);
@@ -186,9 +188,10 @@ class StagedExport::Exporter {
   }
 
   void render_frames(render::Renderer& renderer) {
-    const std::unique_ptr<render::Progressive> demo = demo_ != nullptr ? demo_->create(device_) : nullptr;
+    const std::unique_ptr<lab::Demo> demo = demo_ != nullptr ? demo_->create(device_) : nullptr;
+    if (demo) demo->sync(job_.kernel, base_.scene, render::time_from(base_.params));
     renderer_ = demo ? nullptr : &renderer;
-    picture_ = demo ? demo.get() : renderer_;
+    picture_ = demo ? static_cast<render::Progressive*>(demo.get()) : renderer_;
     try {
       for (; take_ < std::ssize(takes_) && !result_.finished_early; ++take_) export_frames();
     } catch (...) {
@@ -267,7 +270,7 @@ class StagedExport::Exporter {
     const Stopwatch clock;
     load_document(base_, &progress_);
     result_.load_ms = clock.ms();
-    if (path_traced()) plan_frames();
+    if (base_.uses_scene()) plan_frames();
     portable_ = portable_document(base_).params;
     described_ = describe(base_);
   }

@@ -52,6 +52,9 @@ struct ExportJob {
   /// Both are called on the exporting thread, if set.
   std::function<void(const ExportStatus&)> on_status;
   std::function<void(const std::string&)> on_warning;
+
+  /// What the demo of picture kernels draws.
+  std::shared_ptr<lab::live::PictureKernel> kernel;
 };
 
 /// Of a sequence, the times and the counts of rays and dropped samples are totals, and the rest is of the

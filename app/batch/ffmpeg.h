@@ -3,9 +3,7 @@
 
 #include <functional>
 
-#include <sys/types.h>
-
-#include "app/base/file_bytes.h"
+#include "app/base/child_process.h"
 #include "kernels/core/progress.h"
 
 namespace lucida::batch {
@@ -17,12 +15,8 @@ class Ffmpeg {
   static constexpr const char* kInput = "pipe:0";
   static constexpr const char* kOutput = "file:/dev/fd/1";
 
-  /// Starts the one on the PATH.
+  /// Starts the one on the PATH. It is ended with this, if it still runs.
   explicit Ffmpeg(std::vector<std::string> arguments);
-  Ffmpeg(const Ffmpeg&) = delete;
-  Ffmpeg& operator=(const Ffmpeg&) = delete;
-  /// Ends it if it still runs.
-  ~Ffmpeg();
 
   /// Waits until it has taken them.
   void feed(std::span<const u8> bytes);
@@ -32,24 +26,14 @@ class Ffmpeg {
   void read_output(const std::function<void(std::span<const u8>)>& take) const;
 
  private:
-  struct Descriptor {
-    explicit Descriptor(int opened = -1) : number(opened) {}
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor();
-
-    int number;
-  };
-
   /// Returns waitpid's status.
   int wait(const Progress& progress);
   [[noreturn]] void fail(int status) const;
 
   Descriptor input_;
-  Descriptor output_;
-  Descriptor messages_;
-  /// 0 once it has ended.
-  pid_t process_ = 0;
+  Descriptor output_ = memory_file();
+  Descriptor messages_ = memory_file();
+  std::optional<ChildProcess> process_;
 };
 
 }  // namespace lucida::batch

@@ -1,28 +1,20 @@
 #include "app/render/bench.h"
 
+#include <algorithm>
+
 #include "app/cli/commands.h"
 #include "app/cli/document.h"
+#include "app/cli/kernel_commands.h"
 #include "app/cli/reports.h"
-#include "app/cli/terminal.h"
 #include "app/lab/recorded/recorded.h"
-#include "app/project/inputs.h"
 #include "kernels/core/error.h"
 
 namespace lucida::cli {
 namespace {
 
-constexpr ivec2 kDefaultSize{1920, 1080};
-
-void run_bench(const Device& device, project::Document document, const lab::DemoInfo* demo,
+void run_bench(const Device& device, const project::Document& document, const lab::DemoInfo* demo,
                const render::ResultSink& sink) {
-  document.demo = demo_name(demo);
   if (demo != nullptr) return demo->bench(device, {document.params, document.size}, sink);
-  load_document(document);
-  duration_seconds(document.scene,
-                   document.params[&render::Settings::Scene::animation]);  // refuses an unknown one
-  for (const std::string& warning : scene_warnings(document)) print_warning(warning);
-  apply_document_defaults(document,
-                          static_cast<float>(document.size.x) / static_cast<float>(document.size.y));
   bench_renderer(device, document.scene, render::settings_from(document.params), document.size,
                  document.params[&lab::BenchSettings::runs], sink);
 }
@@ -30,13 +22,17 @@ void run_bench(const Device& device, project::Document document, const lab::Demo
 }  // namespace
 
 void bench(const Options& options) {
-  project::Document document = open_scene(options).document;
-  if (document.size == ivec2(0)) document.size = kDefaultSize;
+  if (!options.kernel.empty() || !std::ranges::all_of(options.demos, lab::has_variants))
+    return bench_kernel(options);
+  const project::Document opened = open_scene(options).document;
   const Device device = open_device(options);
   std::vector<DemoResults> all;
   std::string wrong;
   for (const lab::DemoInfo* demo : options.demos) {
     DemoResults& results = all.emplace_back(demo_name(demo));
+    project::Document document = opened;
+    document.demo = results.demo;
+    load_for_bench(document);
     if (demo != nullptr) results.settings = bench_settings(*demo, {document.params, document.size});
     run_bench(device, document, demo, [&](const render::VariantResult& result) {
       results.variants.push_back(result);

@@ -6,6 +6,7 @@
 #include "app/cli/terminal.h"
 #include "app/io/builtin/builtin.h"
 #include "app/project/file_kinds.h"
+#include "app/project/inputs.h"
 #include "app/project/lay_over.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
@@ -63,7 +64,10 @@ project::OpenedDocument read_scene(const Options& options) {
   if (options.size && options.command != Command::kView) document.size = *options.size;
 
   // The viewer can switch to the path tracer, and a project has other things to give.
-  const bool unused = !options.demos.empty() && std::ranges::count(options.demos, nullptr) == 0;
+  const bool unused =
+      !options.demos.empty() && std::ranges::none_of(options.demos, [](const lab::DemoInfo* demo) {
+        return lab::uses_scene(demo_name(demo));
+      });
   if (unused && options.command != Command::kView && document.source == options.scene &&
       !options.scene.empty())
     throw UsageError(formatted("the demo '{}' takes no scene, but got '{}'", document.demo, options.scene));
@@ -81,6 +85,18 @@ project::OpenedDocument open_scene(const Options& options) {
   project::OpenedDocument opened = read_scene(options);
   for (const std::string& warning : opened.warnings) print_warning(warning);
   return opened;
+}
+
+void load_for_bench(project::Document& document) {
+  constexpr ivec2 kBenchSize{1920, 1080};
+  if (document.size == ivec2(0)) document.size = kBenchSize;
+  if (!document.uses_scene()) return;
+  load_document(document);
+  duration_seconds(document.scene,
+                   document.params[&render::Settings::Scene::animation]);  // refuses an unknown one
+  for (const std::string& warning : scene_warnings(document)) print_warning(warning);
+  apply_document_defaults(document,
+                          static_cast<float>(document.size.x) / static_cast<float>(document.size.y));
 }
 
 }  // namespace lucida::cli

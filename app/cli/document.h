@@ -11,6 +11,9 @@ project::OpenedDocument read_scene(const Options& options);
 /// The same, and prints the warnings that it returns.
 project::OpenedDocument open_scene(const Options& options);
 
+/// Gives it a size if it has none and, if its demo uses one, its scene and that scene's defaults.
+void load_for_bench(project::Document& document);
+
 /// Those that --view names, or all if a tour or an output's name asks for them. The camera's options outrank
 /// their values.
 std::vector<project::NamedView> chosen_views(const Options& options, const project::Document& document);

@@ -1,10 +1,8 @@
 #include <iomanip>
 #include <iostream>
 
-#include <nlohmann/json.hpp>
-
 #include "app/base/params_json.h"
-#include "app/cli/reports.h"
+#include "app/cli/json_output.h"
 #include "app/io/builtin/builtin.h"
 #include "app/lab/registry.h"
 #include "kernels/exec/properties.h"
@@ -12,20 +10,8 @@
 namespace lucida::cli::json {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-/// JSON is UTF-8 and file names need not be: a stray byte becomes U+FFFD.
-void print(const Json& document) {
-  std::cout << document.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
-}
-
 std::vector<std::string> names(const std::vector<std::filesystem::path>& paths) {
   return {paths.begin(), paths.end()};
-}
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
 }
 
 template <class... Ts>
@@ -124,6 +110,10 @@ Json render_json(const Device& device, const std::string& name, const batch::Exp
 
 }  // namespace
 
+void print(const Json& document) {
+  std::cout << document.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
 void print_render(const RenderReport& report) {
   print(render_json(report.device, device_name(report.device), report.result));
 }
@@ -168,17 +158,21 @@ void print_merge(const batch::MergeJob& job, const batch::MergeResult& result) {
          {"warnings", result.warnings}});
 }
 
-void print_bench(const Device& device, std::span<const DemoResults> results) {
+Json bench_json(const Device& device, std::span<const DemoResults> results) {
   Json list = Json::array();
   Json all_settings = Json::object();
   for (const auto& [demo, variants, settings] : results) {
     for (const render::VariantResult& variant : variants) list.push_back(result_json(demo, variant));
     if (!settings.empty()) all_settings[demo] = settings;
   }
-  print({{"device", device.id()},
-         {"device_name", device_name(device)},
-         {"settings", all_settings},
-         {"results", list}});
+  return {{"device", device.id()},
+          {"device_name", device_name(device)},
+          {"settings", all_settings},
+          {"results", list}};
+}
+
+void print_bench(const Device& device, std::span<const DemoResults> results) {
+  print(bench_json(device, results));
 }
 
 void print_bench_csv(std::span<const DemoResults> results) {
@@ -244,7 +238,7 @@ void print_list() {
                          {"title", demo_title(demo)},
                          {"explanation", demo != nullptr ? demo->explanation : lab::kPathTracerExplanation},
                          {"picture", has_picture(demo)},
-                         {"uses_scene", demo == nullptr}});
+                         {"uses_scene", lab::uses_scene(demo_name(demo))}});
     for (const Param param : own_params(demo))
       parameters.emplace_back(spec_json(*param))["demo"] = demo_name(demo);
   }

@@ -5,6 +5,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/document.h"
 #include "app/cli/interruption.h"
+#include "app/cli/kernel_commands.h"
 #include "app/cli/manual.h"
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
@@ -26,6 +27,7 @@ void view(const Options& options) {
        .project = project::is_project(options.scene) ? std::filesystem::absolute(options.scene) : "",
        .command_line = from_file ? std::optional(options.params) : std::nullopt,
        .warnings = std::move(opened.warnings),
+       .kernel = options.kernel,
        .device = options.device,
        .size = options.size,
        .json = options.format == Format::kJson});
@@ -44,6 +46,10 @@ void run(const Options& options) {
       return merge(options);
     case Command::kInfo:
       return info(options);
+    case Command::kNewKernel:
+      return new_kernel(options);
+    case Command::kCheckKernel:
+      return check_kernel(options);
     case Command::kDevices:
       return as_json ? json::print_devices() : text::print_devices();
     case Command::kList:
@@ -57,8 +63,11 @@ void run(const Options& options) {
 
 int main(int argc, char** argv) {
   using namespace lucida;
+  if (argc == 3 && argv[1] == std::string_view(lab::live::kWorkerArgument)) lab::live::serve(argv[2]);
   // A write past the limit on a file's size then fails, and is reported, like one to a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+  // A launcher may pass on "ignore", which would discard the status of ffmpeg and of other children.
+  std::signal(SIGCHLD, SIG_DFL);
   try {
     if (const auto options = cli::parse_options(argc, argv)) cli::run(*options);
     if (!std::cout.flush()) throw Error("cannot write to standard output");

@@ -5,11 +5,14 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/base/wording.h"
 #include "app/batch/merge.h"
 #include "app/batch/placeholders.h"
 #include "app/cli/terminal.h"
 #include "app/io/builtin/builtin.h"
+#include "app/lab/live/picture_kernel.h"
 #include "app/lab/registry.h"
+#include "app/project/file_kinds.h"
 #include "app/project/overrides.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
@@ -86,7 +89,16 @@ void add_demo(Options& options, const std::string& name) {
   options.demos.push_back(lab::find_demo(CLI::detail::to_lower(name)));
 }
 
+void set_kernel(Options& options, const std::string& path) {
+  if (path.empty()) throw UsageError("the kernel's name is empty");
+  if (!options.kernel.empty() && options.kernel != path)
+    throw UsageError(formatted("expected one kernel, but got '{}' and '{}'", options.kernel.string(), path));
+  options.kernel = path;
+}
+
 void set_scene(Options& options, const std::string& scene) {
+  if (project::is_kernel(scene))
+    throw UsageError(formatted("'{0}' is code, not a scene: to run it, give --kernel {0}", scene));
   if (scene.empty()) throw UsageError("the scene's name is empty");
   if (!options.scene.empty()) {
     throw UsageError(formatted("expected one scene, but got '{}' and '{}'", options.scene, scene));
@@ -172,6 +184,8 @@ void add_run_options(CLI::App& app, Options& options) {
   add_models(app, options);
   add_value(app, "--demo", "NAME", "One of the demos that `lucida list` shows.",
             [&options](const std::string& name) { add_demo(options, name); });
+  add_value(app, "--kernel", "FILE", "A .cu file of your own, to run in the demo of its task.",
+            [&options](const std::string& path) { set_kernel(options, path); });
   add_device(app, options);
   add_value(app, "--size", "WxH", "In pixels, of the picture or the viewer's window.",
             [&options](const std::string& text) { options.size = parse_size(text); });
@@ -321,6 +335,48 @@ void add_bench(CLI::App& app, Options& options) {
             [&options](const std::string& scene) { set_scene(options, scene); });
   add_format(bench, options, "--csv", Format::kCsv, "Print comma-separated values.");
   add_run_options(bench, options);
+  bench
+      .add_flag("--sweep", options.sweep, "Also check and time the kernel with blocks of 32 to 1024 threads.")
+      ->needs("--kernel");
+}
+
+void add_kernel_commands(CLI::App& app, Options& options) {
+  CLI::App& kernel =
+      *app.add_subcommand("kernel", "Start a kernel of your own, or compile one.")->require_subcommand(1);
+  const auto add_file = [&options](CLI::App& command) {
+    command
+        .add_option_function<std::string>(
+            "FILE", [&options](const std::string& path) { set_kernel(options, path); }, "The .cu file.")
+        ->type_name("")
+        ->required();
+    add_json(command, options);
+  };
+  std::string tasks;
+  for (const lab::live::Task& task : lab::live::tasks()) add_to_list(tasks, task.name);
+  CLI::App& start = add_command(kernel, options, Command::kNewKernel, "new", "Write a starter kernel.");
+  start.add_option("TASK", options.task, "One of " + tasks + ".")->type_name("")->required();
+  add_file(start);
+  add_value(start, "--from", "NAME", "The variant or example to copy; by default the plainest.",
+            [&options](const std::string& name) { options.from = CLI::detail::to_lower(name); });
+
+  CLI::App& check = add_command(kernel, options, Command::kCheckKernel, "check",
+                                "Compile a kernel, with or without a GPU.");
+  add_file(check);
+  add_device(check, options);
+  check.add_flag("--ptx", options.ptx, "Print the kernel's PTX.");
+  check.add_flag("--sass", options.sass, "Print the kernel's machine code.");
+}
+
+/// `render` draws the kernel, and what it writes names the file.
+void sort_out_kernel(Options& options) {
+  const auto file = &lab::live::PictureSettings::file;
+  if (!options.params[file].empty()) set_kernel(options, options.params[file]);
+  if (options.kernel.empty() || options.command != Command::kRender) return;
+  const lab::DemoInfo* pictures = lab::find_demo(lab::kPictureDemo);
+  if (!options.demos.empty() && options.demos.back() != pictures)
+    throw UsageError(formatted("give --kernel or --demo {}, not both", demo_name(options.demos.back())));
+  options.demos = {pictures};
+  options.params.set(file, options.kernel.string());
 }
 
 void add_queries(CLI::App& app, Options& options) {
@@ -356,6 +412,7 @@ void declare(CLI::App& app, Options& options) {
   add_render(app, options);
   add_merge(app, options);
   add_bench(app, options);
+  add_kernel_commands(app, options);
   add_queries(app, options);
 }
 
@@ -365,8 +422,12 @@ std::vector<OptionHelp> option_help() {
   Options unused;
   CLI::App app;
   declare(app, unused);
-  std::vector<CLI::App*> commands = app.get_subcommands(nullptr);
-  commands.insert(commands.begin(), &app);
+  std::vector<CLI::App*> commands = {&app};
+  for (CLI::App* command : app.get_subcommands(nullptr)) {
+    const std::vector<CLI::App*> inner = command->get_subcommands(nullptr);
+    commands.insert(commands.end(), inner.begin(), inner.end());
+    if (inner.empty()) commands.push_back(command);
+  }
   std::vector<OptionHelp> list;
   for (const CLI::App* command : commands) {
     for (const CLI::Option* option : command->get_options()) {
@@ -375,7 +436,10 @@ std::vector<OptionHelp> option_help() {
       usage += option->get_name() + (option->get_expected_min() == 0 ? "" : " " + option->get_type_name());
       auto found = std::ranges::find(list, usage, &OptionHelp::usage);
       if (found == list.end()) found = list.insert(found, {usage, option->get_description()});
-      found->commands.push_back(command == &app ? "viewer" : command->get_name());
+      found->commands.push_back(command == &app ? "viewer"
+                                : command->get_parent() == &app
+                                    ? command->get_name()
+                                    : command->get_parent()->get_name() + " " + command->get_name());
     }
   }
   return list;
@@ -399,7 +463,9 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   if (app.get_subcommand("render")->count("--fps") > 0 && options.sequence.still())
     throw UsageError("--fps requires --animate, --turntable or --tour (see --help)");
   if (options.command == Command::kRender) sort_out_batch(options);
-  if (options.command == Command::kBench && options.demos.empty()) options.demos = lab::demo_choices();
+  sort_out_kernel(options);
+  if (options.command == Command::kBench && options.demos.empty() && options.kernel.empty())
+    std::ranges::copy_if(lab::demo_choices(), std::back_inserter(options.demos), lab::has_variants);
   if (options.samples) {
     options.params.set(&render::Settings::Render::first_sample, options.samples->begin);
     options.params.set(&render::Settings::Render::spp, options.samples->size());

@@ -10,7 +10,7 @@
 
 namespace lucida::cli {
 
-enum class Command { kView, kRender, kMerge, kBench, kInfo, kDevices, kList };
+enum class Command { kView, kRender, kMerge, kBench, kInfo, kDevices, kList, kNewKernel, kCheckKernel };
 
 enum class Format { kText, kJson, kCsv, kMarkdown };
 
@@ -43,6 +43,15 @@ struct Options {
 
   std::vector<std::filesystem::path> parts;
   bool allow_gaps = false;
+
+  /// A user's kernel, which naming it here allows to run.
+  std::filesystem::path kernel;
+  /// Of a new one: its task, and the variant or example to copy.
+  std::string task;
+  std::string from;
+  bool ptx = false;
+  bool sass = false;
+  bool sweep = false;
 };
 
 /// Returns nothing once it has answered --help or --version. Throws a UsageError for a bad command line.

@@ -7,6 +7,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/document.h"
 #include "app/cli/interruption.h"
+#include "app/cli/kernel_commands.h"
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
 #include "kernels/core/format.h"
@@ -52,6 +53,7 @@ batch::ExportJob job_for(const Options& options) {
 
 void put_scene(const Options& options, const project::Document& document, batch::ExportJob& job) {
   job.document = document;
+  job.kernel = picture_kernel(options, document);
   job.sequence.views = chosen_views(options, document);
   job.inputs = {options.scene};
 }

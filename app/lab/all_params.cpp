@@ -29,6 +29,9 @@ const Fields<BenchSettings>& BenchSettings::fields() {
     d.number(&BenchSettings::runs, "bench.runs", "Timed runs", 1, 1000,
              "Timed runs of each variant, after one that warms up. The median is reported.")
         .invalidates(Invalidates::kNothing);
+    d.number(&BenchSettings::time_limit, "bench.time_limit", "Launch limit", 0.1, 60,
+             "Seconds that one launch of your own kernel may take before it is stopped.")
+        .invalidates(Invalidates::kNothing);
     return d.take();
   }();
   return fields;
@@ -40,7 +43,7 @@ const std::vector<Param>& common_params() {
       &S::Render::spp,        &S::Render::seconds,     &S::Render::seed,
       &S::View::exposure,     &S::View::auto_exposure, &S::View::temperature,
       &S::View::tint,         &S::View::tone_map,      &WindowSettings::host_copy,
-      &WindowSettings::vsync, &BenchSettings::runs};
+      &WindowSettings::vsync, &BenchSettings::runs,    &BenchSettings::time_limit};
   return list;
 }
 

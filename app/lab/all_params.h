@@ -17,11 +17,12 @@ struct WindowSettings {
 
 struct BenchSettings {
   int runs = 9;
+  double time_limit = 2;
 
   static const Fields<BenchSettings>& fields();
 };
 
-/// Those that the path tracer and the lab share: the limits, the seed, the look, window.* and bench.runs.
+/// Those that the path tracer and the lab share: the limits, the seed, the look, window.* and bench.*.
 const std::vector<Param>& common_params();
 /// The rest of Settings.
 const std::vector<Param>& path_tracer_params();

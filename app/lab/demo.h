@@ -11,7 +11,16 @@
 #include "app/render/variant_result.h"
 #include "kernels/exec/device.h"
 
+namespace lucida::scene {
+struct Scene;
+struct Time;
+}  // namespace lucida::scene
+
 namespace lucida::lab {
+
+namespace live {
+class PictureKernel;
+}
 
 struct DemoInput {
   Params params;
@@ -21,6 +30,12 @@ struct DemoInput {
 /// A demo's picture.
 class Demo : public render::Progressive {
  public:
+  /// For the demo of picture kernels, before configure(). No parameter carries code, so no file can.
+  virtual void sync(const std::shared_ptr<live::PictureKernel>& /*kernel*/, const scene::Scene& /*scene*/,
+                    const scene::Time& /*time*/) {}
+  /// False if a smaller picture cannot stand in for it while it changes.
+  virtual bool has_previews() const { return true; }
+
   void configure(const Params& params, ivec2 size) override {
     const bool stale =
         size != input_.size || params.invalidated_since(input_.params) >= Invalidates::kAccumulation;
@@ -46,7 +61,7 @@ struct DemoInfo {
   std::vector<Param> params;
   /// Empty for a demo with no picture.
   std::function<std::unique_ptr<Demo>(const Device&)> create;
-  /// Checks and times every variant.
+  /// Checks and times every variant. Empty for a demo that has none.
   std::function<void(const Device&, const DemoInput&, const render::ResultSink&)> bench;
 };
 

@@ -1,6 +1,7 @@
 #include "app/lab/registry.h"
 
 #include "app/lab/demos/lab_demos.h"
+#include "app/lab/live/picture_demo.h"
 #include "app/lab/recorded/recorded.h"
 #include "kernels/core/error.h"
 
@@ -14,6 +15,7 @@ const std::vector<DemoInfo>& demos() {
         lab::recursion_demo(),  lab::light2d_demo(),
     };
     for (DemoInfo& demo : all) demo = with_recordings(demo);
+    all.push_back(live::picture_demo());
     return all;
   }();
   return list;

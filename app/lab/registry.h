@@ -19,6 +19,9 @@ constexpr const char* kPathTracerExplanation =
     "a "
     "physically correct picture.";
 
+/// The demo of picture kernels.
+constexpr const char* kPictureDemo = "picture";
+
 /// Null for kPathTracer. Throws a UsageError, which lists the names, if it is no demo's either.
 const DemoInfo* find_demo(std::string_view name);
 /// The inverse.
@@ -27,6 +30,8 @@ inline std::string demo_title(const DemoInfo* demo) {
   return demo != nullptr ? demo->title : kPathTracerTitle;
 }
 inline bool has_picture(const DemoInfo* demo) { return demo == nullptr || demo->create; }
+inline bool has_variants(const DemoInfo* demo) { return demo == nullptr || demo->bench; }
+inline bool uses_scene(std::string_view demo) { return demo == kPathTracer || demo == kPictureDemo; }
 inline const std::vector<Param>& own_params(const DemoInfo* demo) {
   return demo != nullptr ? demo->params : path_tracer_params();
 }

@@ -53,11 +53,10 @@ CommandLine command_line(const Document& document, const std::filesystem::path& 
 
   CommandLine command{"lucida render"};
   const auto add = [&command](std::string_view word) { command.text += " " + shell_quoted(word); };
-  if (!document.uses_scene()) {
-    command.text += " --demo " + shell_quoted(document.demo);
-  } else if (!options_suffice(overrides) && !saved_as.empty()) {
+  if (!document.path_traced()) command.text += " --demo " + shell_quoted(document.demo);
+  if (document.uses_scene() && !options_suffice(overrides) && !saved_as.empty()) {
     add(full_path(saved_as).string());
-  } else {
+  } else if (document.uses_scene()) {
     for (const std::string& word : model_words(overrides.models)) add(word);
     if (!options_suffice(overrides)) {
       command.caveat =

@@ -31,7 +31,8 @@ struct Document {
   /// that fit nothing. Null is nothing.
   std::shared_ptr<const Overrides> pending;
 
-  bool uses_scene() const { return demo == lab::kPathTracer; }
+  bool path_traced() const { return demo == lab::kPathTracer; }
+  bool uses_scene() const { return lab::uses_scene(demo); }
   bool same_scene(const Document& other) const { return scene == other.scene && pending == other.pending; }
   /// Of the parameters only the user's values count, since the rest follow from the scene.
   bool operator==(const Document&) const = default;

@@ -32,6 +32,8 @@ bool is_model(const std::string& source) {
 
 bool is_project(const fs::path& path) { return has_extension(path, {std::string(kProjectExtension)}); }
 
+bool is_kernel(const fs::path& path) { return has_extension(path, {std::string(kKernelExtension)}); }
+
 bool is_capture_name(const fs::path& path) { return has_extension(path, {".png", ".exr"}); }
 
 bool is_capture_file(const fs::path& path) { return is_capture_name(path) && io::read_settings(path); }

@@ -1,4 +1,4 @@
-// Which files are models, environments, projects and captured pictures. Letter case never matters.
+// Which files are models, environments, projects, captured pictures and kernels. Letter case never matters.
 #pragma once
 
 #include <filesystem>
@@ -9,6 +9,7 @@
 namespace lucida::project {
 
 constexpr std::string_view kProjectExtension = ".lucida";
+constexpr std::string_view kKernelExtension = ".cu";
 
 /// In lower case, with their dots.
 const std::vector<std::string>& model_extensions();
@@ -22,6 +23,7 @@ bool is_builtin(std::string_view source);
 /// A model's file or a built-in scene.
 bool is_model(const std::string& source);
 bool is_project(const std::filesystem::path& path);
+bool is_kernel(const std::filesystem::path& path);
 /// Of a format that can hold a document.
 bool is_capture_name(const std::filesystem::path& path);
 

@@ -2,7 +2,7 @@ add_subdirectory(display)
 add_subdirectory(engine)
 add_subdirectory(session)
 
-lucida_library(viewer COLD FOLDERS widgets diagrams editor pages files workspace
+lucida_library(viewer COLD FOLDERS widgets diagrams editor pages files workbench workspace
   PUBLIC lucida_session lucida_batch lucida_display third_party::imgui
   PRIVATE third_party::implot third_party::fontconfig glfw nlohmann_json::nlohmann_json)
 

@@ -1,8 +1,8 @@
 
+#include "app/lab/demos/answers.h"
 #include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/lab_demos.h"
 #include "app/lab/demos/table.h"
-#include "kernels/core/format.h"
 #include "kernels/lab/dot.h"
 #include "kernels/lab/inputs.h"
 
@@ -11,12 +11,6 @@ namespace {
 
 /// Up to here i^2 fits 64 bits, and the sum fits a float's range.
 constexpr double kLongestDot = 0x1p32;
-constexpr double kFloatRounding = 0x1p-24;
-
-u128 sum_of_cubes(std::size_t n) {
-  const u128 sum = n == 0 ? 0 : u128{n} * (n - 1) / 2;
-  return sum * sum;
-}
 
 void measure_floats(Table& table, const Device& on, std::size_t n, LaunchShape shape) {
   const Buffer<float> a(on, n);
@@ -24,17 +18,10 @@ void measure_floats(Table& table, const Device& on, std::size_t n, LaunchShape s
   fill_powers(on, a.view(), b.view());
   double result = 0;
   const Dot dot(on, a.view(), b.view(), shape, &result);
-  const auto exact = static_cast<double>(sum_of_cubes(n));
-  // With positive terms, each rounding on the way from an input to the total adds at most this share.
   const auto within = [&](std::size_t roundings) {
     return Trial{.bytes = 8.0 * n,
                  .spoil = [&] { result = NAN; },
-                 .check =
-                     [&, roundings] {
-                       const double error = std::abs(result - exact) / std::max(exact, 1.0);
-                       return Verdict{error <= roundings * kFloatRounding, result,
-                                      formatted("error {:.1e}", error)};
-                     }};
+                 .check = [&, roundings] { return check_dot(result, n, roundings); }};
   };
   const std::size_t running =
       on.is_cuda() ? n / (dot.blocks * dot.block) + dot.blocks : std::min(n, kDotStrip) + n / kDotStrip;
@@ -47,12 +34,7 @@ void measure_integers(Table& table, const Device& on, std::size_t n, LaunchShape
   const Buffer<u64> b(on, n);
   fill_powers(on, a.view(), b.view());
   u128 result = 0;
-  const auto check = [&] {
-    const bool right = result == sum_of_cubes(n);
-    Verdict verdict{right, static_cast<u64>(result), right ? "exact" : ""};
-    if (result > UINT64_MAX) verdict.value = static_cast<double>(result);
-    return verdict;
-  };
+  const auto check = [&] { return check_exact_dot(result, n); };
   table.measure(on, exact_dot_variants(), ExactDot(on, a.view(), b.view(), shape, &result),
                 {.bytes = 12.0 * n, .spoil = [&] { result = ~u128{0}; }, .check = check});
 }

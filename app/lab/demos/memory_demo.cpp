@@ -1,5 +1,6 @@
 #include <array>
 
+#include "app/lab/demos/answers.h"
 #include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/lab_demos.h"
 #include "app/lab/demos/memory_check.h"
@@ -33,11 +34,10 @@ void measure_transposes(Table& table, const Device& on, std::size_t width, std::
   const Buffer<float> in(on, width * height);
   const Buffer<float> out(on, width * height);
   fill_random(on, in.view(), 1);
-  const auto element = [=](u64 i) { return random_float(i % height * width + i / height, 1); };
   table.measure(on, transpose_variants(), {in.data(), out.data(), width, height},
                 {.bytes = 2.0 * in.bytes(),
                  .spoil = [&] { poison(on, out.view()); },
-                 .check = [&] { return compare(on, out.view(), element); },
+                 .check = [&] { return check_transpose(on, out.view(), width, height); },
                  .problem = "Transpose"});
 }
 

@@ -1,30 +1,12 @@
-#include <atomic>
-
+#include "app/lab/demos/answers.h"
 #include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/lab_demos.h"
 #include "app/lab/demos/table.h"
-#include "kernels/core/format.h"
-#include "kernels/exec/parallel.h"
 #include "kernels/lab/inputs.h"
 #include "kernels/lab/reduction.h"
 
 namespace lucida::lab {
 namespace {
-
-std::int64_t sum_of_integers(std::size_t n) {
-  std::atomic<std::int64_t> total = 0;
-  parallel_ranges(n, [&total](std::size_t begin, std::size_t end) {
-    std::int64_t sum = 0;
-    for (std::size_t i = begin; i < end; ++i) sum += random_odd(i);
-    total += sum;
-  });
-  return total;
-}
-
-Verdict compare_sum(double sum, double expected) {
-  return {sum == expected, sum,
-          sum == expected ? "" : formatted("the sum is {}, expected {}", sum, expected)};
-}
 
 void bench_reduction(const Device& device, const DemoInput& input, const render::ResultSink& sink) {
   const auto settings = input.params.get<ReductionSettings>();
@@ -33,7 +15,7 @@ void bench_reduction(const Device& device, const DemoInput& input, const render:
   Table table(device, input.params, sink);
   const std::vector<Device> devices = table.devices(4.0 * (n + 2 * shape.covering(n)));
   table.measure_limit();
-  const auto expected = static_cast<double>(sum_of_integers(n));
+  const auto expected = static_cast<double>(sum_of_odds(n));
   for (const Device& on : devices) {
     const Buffer<float> values(on, n);
     fill_random_odd(on, values.view());
@@ -46,7 +28,7 @@ void bench_reduction(const Device& device, const DemoInput& input, const render:
                          sum = NAN;
                          poison(on, reduction.partial.view());
                        },
-                   .check = [&] { return compare_sum(sum, expected); }});
+                   .check = [&] { return check_exact_sum(sum, expected); }});
   }
 }
 

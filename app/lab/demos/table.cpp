@@ -48,12 +48,15 @@ void time_runs(render::VariantResult& row, const Device& on, int runs, const std
     const double ms = stop.ms_since(start);
     if (run > 0) row.runs_ms.push_back(ms);
   }
-  std::vector<double> sorted = row.runs_ms;
-  std::ranges::sort(sorted);
-  row.median_ms = (sorted[(runs - 1) / 2] + sorted[runs / 2]) / 2;
+  row.median_ms = median_of(row.runs_ms);
 }
 
 }  // namespace
+
+double median_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
 
 Table::Table(Device device, const Params& params, render::ResultSink sink)
     : device_(std::move(device)), runs_(params[&BenchSettings::runs]), sink_(std::move(sink)) {

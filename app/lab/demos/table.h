@@ -24,6 +24,8 @@ struct Trial {
   std::string problem;
 };
 
+double median_of(std::vector<double> values);
+
 class Table {
  public:
   Table(Device device, const Params& params, render::ResultSink sink);

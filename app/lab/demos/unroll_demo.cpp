@@ -1,3 +1,4 @@
+#include "app/lab/demos/answers.h"
 #include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/lab_demos.h"
 #include "app/lab/demos/table.h"
@@ -13,11 +14,6 @@ void bench_unroll(const Device& device, const DemoInput& input, const render::Re
   const float alpha = input.params[&UnrollSettings::alpha];
   const float beta = input.params[&UnrollSettings::beta];
   const unsigned block = input.params[&UnrollSettings::block];
-  const auto axpby = [=](u64 i) {
-    return static_cast<float>(double{alpha} * random_float(i, 1) + double{beta} * random_float(i, 2));
-  };
-  // A few roundings, which a fused multiply-add makes differently.
-  const double tolerance = 0x1p-22 * (std::abs(alpha) + std::abs(beta)) + 0x1p-126;
   Table table(device, input.params, sink);
   const std::vector<Device> devices = table.devices(12.0 * n);
   table.measure_limit();
@@ -29,12 +25,12 @@ void bench_unroll(const Device& device, const DemoInput& input, const render::Re
     fill_random(on, y.view(), 2);
     const Unroll args{x.data(), y.data(), out.data(), n, alpha, beta, block};
     const auto spoil = [&] { poison(on, out.view()); };
-    const auto check_fill = [&] { return compare(on, out.view(), [alpha](u64) { return alpha; }); };
-    const auto check_axpby = [&] { return compare(on, out.view(), axpby, tolerance); };
+    const auto filled = [&] { return check_fill(on, out.view(), alpha); };
+    const auto combined = [&] { return check_axpby(on, out.view(), alpha, beta); };
     table.measure(on, fill_variants(), args,
-                  {.bytes = 4.0 * n, .spoil = spoil, .check = check_fill, .problem = "Fill"});
+                  {.bytes = 4.0 * n, .spoil = spoil, .check = filled, .problem = "Fill"});
     table.measure(on, axpby_variants(), args,
-                  {.bytes = 12.0 * n, .spoil = spoil, .check = check_axpby, .problem = "αx + βy"});
+                  {.bytes = 12.0 * n, .spoil = spoil, .check = combined, .problem = "αx + βy"});
   }
 }
 

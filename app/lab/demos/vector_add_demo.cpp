@@ -1,3 +1,4 @@
+#include "app/lab/demos/answers.h"
 #include "app/lab/demos/demo_settings.h"
 #include "app/lab/demos/lab_demos.h"
 #include "app/lab/demos/memory_check.h"
@@ -58,12 +59,11 @@ void bench_vector_add(const Device& device, const DemoInput& input, const render
     const Buffer<float> c(on, n);
     fill_random(on, a.view(), 1);
     fill_random(on, b.view(), 2);
-    const auto sum = [](u64 i) { return random_float(i, 1) + random_float(i, 2); };
     table.measure(on, vector_add_variants(),
                   {a.data(), b.data(), c.data(), n, {settings.block, settings.blocks}},
                   {.bytes = 12.0 * n,
                    .spoil = [&] { poison(on, c.view()); },
-                   .check = [&] { return compare(on, c.view(), sum, 0, "c"); },
+                   .check = [&] { return check_vector_add(on, c.view()); },
                    .problem = "c = a + b"});
   }
   measure_transfers(table, device, n);

@@ -383,7 +383,7 @@ void Engine::lend(Loan& loan) {
 }
 
 void Engine::bench() {
-  if ((job_.demo != nullptr && !job_.demo->bench) || job_.device != device_name_) return;
+  if (!has_variants(job_.demo) || job_.device != device_name_) return;
   {
     const std::scoped_lock lock(mutex_);
     status_.activity = Activity::kBenchmarking;

@@ -5,7 +5,8 @@
 namespace lucida::viewer {
 
 bool restarts(const Job& before, const Job& after) {
-  if (before.demo != after.demo || before.device != after.device || before.attempt != after.attempt)
+  if (before.demo != after.demo || before.device != after.device || before.attempt != after.attempt ||
+      before.kernel != after.kernel)
     return true;
   const lab::DemoInput& was = before.input;
   const lab::DemoInput& now = after.input;

@@ -22,6 +22,8 @@ struct Job {
   int attempt = 0;
   scene::Scene scene;
   scene::Time time;
+  /// What the demo of picture kernels draws; it may be null.
+  std::shared_ptr<lab::live::PictureKernel> kernel;
 };
 
 /// A change that went to the engine.

@@ -25,7 +25,9 @@ int finer_divider(int divider) { return divider > 3 ? divider / 2 : 1; }
 Progression::Progression(const lab::DemoInfo* demo, const Device& device)
     : device_(device), pacer_(device.is_cuda() ? kGpuPreviewMs : kCpuPreviewMs) {
   if (demo != nullptr) {
-    source_ = demo->create(device);
+    std::unique_ptr<lab::Demo> made = demo->create(device);
+    demo_ = made.get();
+    source_ = std::move(made);
   } else {
     auto renderer = std::make_unique<render::Renderer>(device);
     renderer_ = renderer.get();
@@ -35,6 +37,7 @@ Progression::Progression(const lab::DemoInfo* demo, const Device& device)
 
 void Progression::restart(const Job& job) {
   picture_.reset();
+  if (demo_ != nullptr) demo_->sync(job.kernel, job.scene, job.time);
   if (renderer_ != nullptr) {
     const Stopwatch watch;
     renderer_->sync(job.scene, job.time);
@@ -102,7 +105,7 @@ void Progression::configure() {
 }
 
 void Progression::reset(int divider, bool moving) {
-  divider_ = divider;
+  divider_ = demo_ == nullptr || demo_->has_previews() ? divider : 1;
   joins_frames_ = moving && renderer_ != nullptr;
   first_sample_ms_ = 0;
   configure();

@@ -71,8 +71,9 @@ class Progression {
 
   Device device_;
   std::unique_ptr<render::Progressive> source_;
-  /// `source_`, unless that is a demo's.
+  /// One of these is `source_`.
   render::Renderer* renderer_ = nullptr;
+  lab::Demo* demo_ = nullptr;
   render::FramePacer pacer_;
   lab::DemoInput input_;
   render::Stats stats_;

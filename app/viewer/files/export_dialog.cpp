@@ -303,6 +303,7 @@ batch::ExportJob ExportDialog::job() const {
   if (fs::path& path = job.outputs.front(); !job.sequence.takes().empty() && !batch::names_view(path))
     path.replace_filename(
         formatted("{}-{}{}", path.stem().string(), batch::kViewPlaceholder, path.extension().string()));
+  job.kernel = session_.kernel();
   job.document.size = size_;
   for (const Param param : form_params()) job.document.params.set_value(param, settings_.value(param));
   if (!settings_.is_set(&render::Settings::Scene::fps))

@@ -23,9 +23,11 @@ constexpr double kKeepMs = 500;
 
 }  // namespace
 
-FileActions::FileActions(Session& session, std::function<void(std::string)> announce)
+FileActions::FileActions(Session& session, std::function<void(std::string)> announce,
+                         std::function<void(const std::string&)> open_kernel)
     : session_(session),
       announce_(std::move(announce)),
+      open_kernel_(std::move(open_kernel)),
       recent_(state_folder() / "recent"),
       recovery_(state_folder() / "unsaved") {
   if (!session_.project().empty()) recent_.add(session_.project());
@@ -60,9 +62,21 @@ void FileActions::browse_to_open() {
   std::vector<std::string> extensions = project::model_extensions();
   extensions.insert(extensions.end(), project::environment_extensions().begin(),
                     project::environment_extensions().end());
-  extensions.insert(extensions.end(), {std::string(project::kProjectExtension), ".png"});
-  browse({"Open a model, environment, project or captured picture", "Open", extensions, last_folder(),
-          [this](const std::string& path) { session_.open({path}); }});
+  extensions.insert(extensions.end(), {std::string(project::kProjectExtension), ".png",
+                                       std::string(project::kKernelExtension)});
+  browse({"Open a model, environment, project, captured picture or kernel", "Open", extensions, last_folder(),
+          [this](const std::string& path) {
+            if (!take_kernel(path)) session_.open({path});
+          }});
+}
+
+bool FileActions::take_kernel(const std::string& path) {
+  if (project::is_kernel(path)) open_kernel_(path);
+  return project::is_kernel(path);
+}
+
+void FileActions::browse_for_kernel() {
+  browse({"Open and run a kernel", "Open", {std::string(project::kKernelExtension)}, ".", open_kernel_});
 }
 
 void FileActions::browse_to_add() {
@@ -71,6 +85,8 @@ void FileActions::browse_to_add() {
 }
 
 void FileActions::take_drop(std::vector<std::string> files, bool shift) {
+  // A kernel that lies among a model's files was not picked to be run.
+  if (files.size() == 1 && take_kernel(files.front())) return;
   const auto models = static_cast<u64>(std::ranges::count_if(files, project::is_model));
   const bool addable = models > 0 && std::ranges::none_of(files, project::is_project) && session_.loaded() &&
                        session_.demo() == nullptr;

@@ -12,9 +12,11 @@ namespace lucida::viewer {
 class FileActions {
  public:
   /// `announce` shows a line of news. Asks at once about edits that an earlier run left unsaved.
-  FileActions(Session& session, std::function<void(std::string)> announce);
+  FileActions(Session& session, std::function<void(std::string)> announce,
+              std::function<void(const std::string&)> open_kernel);
 
   void browse_to_open();
+  void browse_for_kernel();
   void browse_to_add();
   /// Models are added to a scene that the user has opened or edited, at once with `shift` and else after a
   /// question. All else is opened.
@@ -46,6 +48,8 @@ class FileActions {
   bool busy() const { return browser_.busy(); }
 
  private:
+  /// True if it is a kernel's file.
+  bool take_kernel(const std::string& path);
   void offer_recovery();
   void ask_to_save(const std::string& before, const std::function<void()>& proceed,
                    const std::function<void()>& cancel);
@@ -55,6 +59,7 @@ class FileActions {
 
   Session& session_;
   std::function<void(std::string)> announce_;
+  std::function<void(const std::string&)> open_kernel_;
   RecentFiles recent_;
   Recovery recovery_;
   Stopwatch since_kept_;

@@ -1,8 +1,8 @@
 #include "app/viewer/files/screenshots.h"
 
 #include <cerrno>
-#include <cstdio>
 
+#include "app/base/new_file.h"
 #include "app/batch/outputs.h"
 #include "app/project/portable.h"
 #include "app/render/develop.h"
@@ -10,27 +10,11 @@
 #include "kernels/core/format.h"
 
 namespace lucida::viewer {
-namespace {
-
-/// Creating the file is what claims its name, even against another viewer in the same folder.
-std::filesystem::path claim_name() {
-  for (int number = 1;; ++number) {
-    std::string name = formatted("lucida-{:03}.png", number);
-    if (std::FILE* file = std::fopen(name.c_str(), "wx")) {
-      std::fclose(file);
-      return name;
-    }
-    if (const int code = errno; code != EEXIST) {
-      throw Error(formatted("cannot write {}: {}", name, std::generic_category().message(code)));
-    }
-  }
-}
-
-}  // namespace
-
 void Screenshots::write(std::function<Image8()> develop, const Session& session) {
-  writing_.push_back(std::async(
-      std::launch::async, [develop = std::move(develop), path = claim_name(), document = session.document()] {
+  const std::filesystem::path path =
+      claim_numbered([](int number) { return formatted("lucida-{:03}.png", number); });
+  writing_.push_back(
+      std::async(std::launch::async, [develop = std::move(develop), path, document = session.document()] {
         try {
           batch::save_capture(path, develop(), portable_document(document));
         } catch (const std::exception&) {

@@ -6,6 +6,7 @@
 #include "app/viewer/pages/light_page.h"
 #include "app/viewer/pages/settings_page.h"
 #include "app/viewer/widgets/widgets.h"
+#include "app/viewer/workbench/picture_controls.h"
 
 namespace lucida::viewer {
 namespace {
@@ -45,6 +46,7 @@ bool Panel::draw_lab_header() {
     session_.set_demo(lab::demo_choices()[*picked]);
   ImGui::SetNextItemWidth(-FLT_MIN);
   device_.draw_picker(session_);
+  if (!has_variants(session_.demo())) return false;
   const bool pressed =
       ImGui::Button(has_picture(session_.demo()) ? "Time the variants" : "Time again", {-FLT_MIN, 0});
   tooltip("Checks each variant's answer, then times it on this device.");
@@ -106,10 +108,11 @@ bool Panel::draw(const Region& where, const EngineStatus& status, const Screen& 
       draw_picture_page(session_.params());
       break;
     case Page::kSettings:
-      draw_settings_page(session_, status, !screen.frame() || screen.frame()->radiance);
+      draw_settings_page(session_, status, !screen.frame() || screen.frame()->radiance,
+                         [this] { draw_picture_controls(session_, kernels_, pane_, files_); });
       break;
     case Page::kTimings:
-      timings_.draw(status, screen, responsiveness);
+      timings_.draw(status, screen, responsiveness, kernels_.rows(status));
       break;
     case Page::kDevice:
       device_.draw(session_, screen);

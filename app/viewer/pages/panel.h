@@ -6,6 +6,7 @@
 #include "app/viewer/pages/scene_pages.h"
 #include "app/viewer/pages/timings_page.h"
 #include "app/viewer/widgets/thumbnails.h"
+#include "app/viewer/workbench/kernel_pane.h"
 #include "app/viewer/workspace/main_area.h"
 
 namespace lucida::viewer {
@@ -14,11 +15,14 @@ enum class Page { kLight, kObjects, kCamera, kPicture, kSettings, kTimings, kDev
 
 class Panel {
  public:
-  Panel(Session& session, Editor& editor, CameraControl& camera, FileActions& files, std::string gl_renderer)
+  Panel(Session& session, Editor& editor, CameraControl& camera, FileActions& files, KernelLab& kernels,
+        KernelPane& pane, std::string gl_renderer)
       : session_(session),
         editor_(editor),
         camera_(camera),
         files_(files),
+        kernels_(kernels),
+        pane_(pane),
         camera_page_(session, editor, camera),
         device_(std::move(gl_renderer)) {}
 
@@ -39,6 +43,8 @@ class Panel {
   Editor& editor_;
   CameraControl& camera_;
   FileActions& files_;
+  KernelLab& kernels_;
+  KernelPane& pane_;
   Page page_ = Page::kLight;
   int generation_ = 0;
   CameraPage camera_page_;

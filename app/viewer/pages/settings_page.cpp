@@ -21,15 +21,17 @@ std::vector<Param> common_of() {
 
 }  // namespace
 
-void draw_settings_page(Session& session, const EngineStatus& status, bool radiance) {
+void draw_settings_page(Session& session, const EngineStatus& status, bool radiance,
+                        const std::function<void()>& draw_picture_controls) {
   const lab::DemoInfo& demo = *session.demo();
   Params& params = session.params();
   if (demo.create) dim_paragraph(demo.explanation);
-  draw_group("Parameters", demo.params, params);
+  demo.name == lab::kPictureDemo ? draw_picture_controls() : draw_group("Parameters", demo.params, params);
   if (!demo.create) return draw_group("Timing", params_of<lab::BenchSettings>(), params);
   draw_lab_panel(demo.name, params);
   if (status.progressive) draw_group("Render", common_of<render::Settings::Render>(), params);
   if (radiance) draw_group("Look", common_of<render::Settings::View>(), params);
+  if (demo.name == lab::kPictureDemo) draw_group("Safety", {&lab::BenchSettings::time_limit}, params);
 }
 
 }  // namespace lucida::viewer

@@ -6,6 +6,7 @@
 namespace lucida::viewer {
 
 /// `radiance` is whether the picture is one that exposure and tone mapping apply to.
-void draw_settings_page(Session& session, const EngineStatus& status, bool radiance);
+void draw_settings_page(Session& session, const EngineStatus& status, bool radiance,
+                        const std::function<void()>& draw_picture_controls);
 
 }  // namespace lucida::viewer

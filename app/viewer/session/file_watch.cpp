@@ -1,6 +1,5 @@
 #include "app/viewer/session/file_watch.h"
 
-#include <chrono>
 #include <utility>
 
 #include <sys/stat.h>
@@ -14,8 +13,10 @@ FileStamp stamp_of(const std::string& path) {
   return {static_cast<std::int64_t>(file.st_ino), file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec};
 }
 
-FileWatch::FileWatch(std::function<void()> wake)
-    : wake_(std::move(wake)), thread_([this](const std::stop_token& stop) { run(stop); }) {}
+FileWatch::FileWatch(std::function<void()> wake, std::chrono::milliseconds interval)
+    : wake_(std::move(wake)),
+      interval_(interval),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void FileWatch::watch(FileStamps known) {
   const std::scoped_lock lock(mutex_);
@@ -34,11 +35,10 @@ bool FileWatch::take_change() {
 }
 
 void FileWatch::run(const std::stop_token& stop) {
-  constexpr std::chrono::milliseconds kInterval{250};
   std::condition_variable_any stopping;
   FileStamps previous;
   std::unique_lock lock(mutex_);
-  while (!stopping.wait_for(lock, stop, kInterval, [&stop] { return stop.stop_requested(); })) {
+  while (!stopping.wait_for(lock, stop, interval_, [&stop] { return stop.stop_requested(); })) {
     const FileStamps known = known_;
     lock.unlock();
     FileStamps now = known;

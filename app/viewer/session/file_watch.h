@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <functional>
@@ -22,7 +23,8 @@ FileStamp stamp_of(const std::string& path);
 class FileWatch {
  public:
   /// `wake` is called on the watching thread when take_change() has become true.
-  explicit FileWatch(std::function<void()> wake);
+  explicit FileWatch(std::function<void()> wake,
+                     std::chrono::milliseconds interval = std::chrono::milliseconds(250));
 
   /// Watches these files instead, for a difference from these stamps.
   void watch(FileStamps known);
@@ -34,6 +36,7 @@ class FileWatch {
   void run(const std::stop_token& stop);
 
   const std::function<void()> wake_;
+  const std::chrono::milliseconds interval_;
   mutable std::mutex mutex_;
   FileStamps known_;
   bool changed_ = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/lab/live/picture_kernel.h"
 #include "app/project/portable.h"
 #include "app/project/project_file.h"
 #include "app/render/scene_defaults.h"
@@ -42,6 +43,11 @@ Session::Session(project::Document document, std::filesystem::path project, std:
 const scene::PosedScene& Session::posed() const {
   posed_.update(document_.scene, render::time_from(document_.params));
   return posed_;
+}
+
+bool Session::shows_scene() const {
+  return demo() == nullptr ||
+         (document_.demo == lab::kPictureDemo && kernel_ && kernel_->program().directives.uses_scene);
 }
 
 void Session::set_camera(const kernels::Camera& camera) {
@@ -90,7 +96,9 @@ bool Session::unsaved() const {
         {&render::Settings::Camera::eye, &render::Settings::Camera::target, &render::Settings::Camera::up,
          &render::Settings::Camera::orthographic, &render::Settings::View::pass},
         loose.params);
-    copy_values(saved_->params, params_of<render::Settings::Scene, lab::BenchSettings>(), loose.params);
+    copy_values(saved_->params,
+                params_of<render::Settings::Scene, lab::BenchSettings, lab::live::PictureSettings>(),
+                loose.params);
     copy_values(document_.params, {&render::Settings::Scene::look}, loose.params);
   }
   return loose != *saved_;
@@ -163,9 +171,11 @@ std::optional<Edit> Session::submit_changes() {
     job.scene = scene();
     job.time = render::time_from(params());
   }
+  if (document_.demo == lab::kPictureDemo) job.kernel = kernel_;
   const bool same_setting = std::exchange(submitted_generation_, generation_) == generation_ &&
                             job.demo == submitted_.demo && job.device == submitted_.device &&
-                            job.attempt == submitted_.attempt && job.input.size == submitted_.input.size;
+                            job.attempt == submitted_.attempt && job.kernel == submitted_.kernel &&
+                            job.input.size == submitted_.input.size;
   const bool same_scene = job.scene == submitted_.scene && job.time == submitted_.time;
   if (same_setting && same_scene && params().changed_since(submitted_.input.params).empty())
     return std::nullopt;
@@ -173,7 +183,8 @@ std::optional<Edit> Session::submit_changes() {
                             : !same_scene ? Invalidates::kAccumulation
                                           : params().invalidated_since(submitted_.input.params);
   submitted_ = job;
-  return Edit{engine_.submit(std::move(job)), stale};
+  last_edit_ = engine_.submit(std::move(job));
+  return Edit{last_edit_, stale};
 }
 
 std::optional<Edit> Session::update(ivec2 picture_size, bool unfinished) {

@@ -32,6 +32,15 @@ class Session {
   const std::string& device() const { return device_; }
   void set_device(std::string device) { device_ = std::move(device); }
   Engine& engine() { return engine_; }
+  /// The number of the last job that went to it.
+  u64 last_edit() const { return last_edit_; }
+  /// What the demo of picture kernels draws, which may be null. It is no part of the document.
+  const std::shared_ptr<lab::live::PictureKernel>& kernel() const { return kernel_; }
+  void set_kernel(std::shared_ptr<lab::live::PictureKernel> kernel) { kernel_ = std::move(kernel); }
+  /// The picture is of the scene, through its camera.
+  bool shows_scene() const;
+  /// This document is a model that was opened for the kernel that showed the last one.
+  bool kept_kernel() const { return kept_kernel_; }
   /// Starts the picture again after a failure.
   void retry() { ++attempt_; }
 
@@ -106,6 +115,7 @@ class Session {
   struct Arrival {
     Opening opening;
     bool recovered = false;
+    bool kept_kernel = false;
   };
 
   float aspect() const { return static_cast<float>(size_.x) / static_cast<float>(size_.y); }
@@ -144,6 +154,8 @@ class Session {
   /// What the command line gave.
   Params first_params_;
   std::string device_;
+  std::shared_ptr<lab::live::PictureKernel> kernel_;
+  bool kept_kernel_ = false;
   int attempt_ = 0;
   ivec2 size_{1};
   std::string problem_;
@@ -162,6 +174,7 @@ class Session {
   std::optional<Arrival> waiting_;
 
   Job submitted_;
+  u64 last_edit_ = 0;
   int submitted_generation_ = -1;
   Engine engine_;
 };

@@ -1,6 +1,7 @@
 // The half of Session that takes in files: other documents, added models, and models that were read again.
 #include <algorithm>
 
+#include "app/lab/live/picture_kernel.h"
 #include "app/project/file_kinds.h"
 #include "app/project/overrides.h"
 #include "app/project/picture_files.h"
@@ -37,10 +38,12 @@ void Session::open(std::vector<std::string> sources) {
   if (opener_.busy() && sources.size() == 1 &&
       project::has_extension(sources.front(), project::environment_extensions()))
     sources.insert(sources.end(), opening_sources_.begin(), opening_sources_.end());
-  start_opening(name_of_files(sources),
-                [sources, params = params_for_a_model(), shape = aspect()](Progress& progress) {
-                  return Arrival{open_files(sources, params, shape, progress)};
-                });
+  const bool for_kernel =
+      demo() != nullptr && shows_scene() && std::ranges::all_of(sources, project::is_model);
+  start_opening(name_of_files(sources), [sources, for_kernel, params = params_for_a_model(),
+                                         shape = aspect()](Progress& progress) {
+    return Arrival{.opening = open_files(sources, params, shape, progress), .kept_kernel = for_kernel};
+  });
   opening_sources_ = std::move(sources);
 }
 
@@ -74,6 +77,11 @@ void Session::consent(bool replace) {
 void Session::replace_document(Arrival arrival) {
   Opening& opening = arrival.opening;
   copy_values(params(), params_of<lab::WindowSettings>(), opening.document->params);
+  kept_kernel_ = arrival.kept_kernel;
+  if (kept_kernel_) {
+    opening.document->demo = lab::kPictureDemo;
+    copy_values(params(), params_of<lab::live::PictureSettings>(), opening.document->params);
+  }
   document_ = std::move(*opening.document);
   saved_ = arrival.recovered ? std::nullopt : std::optional(document_);
   project_ = std::move(opening.project);

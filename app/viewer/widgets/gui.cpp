@@ -31,15 +31,16 @@ void set_colors(ImGuiStyle& style) {
   paint(grey(0.11F), {ImGuiCol_WindowBg});
   paint(grey(0.14F), {ImGuiCol_PopupBg, ImGuiCol_MenuBarBg});
   paint(grey(0, 0.25F), {ImGuiCol_ModalWindowDimBg});
-  paint(grey(0, 0), {ImGuiCol_ScrollbarBg});
+  paint(grey(0, 0), {ImGuiCol_ScrollbarBg, ImGuiCol_Tab});
   paint(grey(0.17F), {ImGuiCol_FrameBg, ImGuiCol_TableHeaderBg});
   paint(grey(0.21F), {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Border, ImGuiCol_Separator,
-                      ImGuiCol_TableBorderLight, ImGuiCol_TableBorderStrong});
+                      ImGuiCol_TableBorderLight, ImGuiCol_TableBorderStrong, ImGuiCol_TabSelected});
   paint(grey(0.26F), {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered,
-                      ImGuiCol_FrameBgActive, ImGuiCol_ScrollbarGrab});
+                      ImGuiCol_FrameBgActive, ImGuiCol_ScrollbarGrab, ImGuiCol_TabHovered});
   paint(grey(0.33F), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
   paint(grey(0.8F, 0.035F), {ImGuiCol_TableRowBgAlt});
-  paint(kAccentColor, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram, ImGuiCol_NavCursor});
+  paint(kAccentColor,
+        {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram, ImGuiCol_NavCursor, ImGuiCol_TabSelectedOverline});
   paint(accent(0.45F), {ImGuiCol_SliderGrab, ImGuiCol_TextSelectedBg});
   paint(accent(0.7F), {ImGuiCol_SliderGrabActive});
 }

@@ -1,7 +1,9 @@
 #include "app/viewer/workspace/main_area.h"
 
 #include "app/viewer/diagrams/lab_panels.h"
+#include "app/viewer/widgets/gui.h"
 #include "app/viewer/widgets/widgets.h"
+#include "app/viewer/workbench/picture_controls.h"
 #include "kernels/core/format.h"
 
 namespace lucida::viewer {
@@ -43,13 +45,15 @@ std::string triple(vec3 v) {
 
 }  // namespace
 
-void MainArea::draw_lesson(Session& session, const EngineStatus& status) {
+void MainArea::draw_lesson(Session& session, KernelLab& kernels, const EngineStatus& status) {
   const lab::DemoInfo* demo = session.demo();
   heading(demo->title);
   dim_paragraph(demo->explanation);
-  draw_lab_panel(demo->name, session.params());
+  const bool editing = kernels.draft() != nullptr;
+  if (!editing) draw_lab_panel(demo->name, session.params());
   ImGui::SeparatorText("Variants");
-  if (status.demo == demo) variants_.draw(status);
+  if (status.demo == demo) variants_.draw(status, kernels.rows(status), !editing);
+  if (const std::optional<std::string> variant = variants_.take_copy_request()) kernels.edit_copy(*variant);
 }
 
 void MainArea::draw_variants_sheet(Session& session, const EngineStatus& status, const Region& area) {
@@ -91,13 +95,13 @@ void MainArea::draw_probe(Engine& engine, const EngineStatus& status, const Regi
   ImGui::EndTooltip();
 }
 
-bool MainArea::draw(Session& session, Editor* editor, CameraControl& control, const EngineStatus& status,
-                    const Region& area, const Region& picture) {
+bool MainArea::draw(Session& session, Editor* editor, CameraControl& control, KernelLab& kernels,
+                    const EngineStatus& status, const Region& area, const Region& picture) {
   const lab::DemoInfo* demo = session.demo();
   bool moving = false;
   if (!has_picture(demo)) {
     begin_backdrop(demo->name.c_str(), area, {em(1.6F), em(1.2F)}, 0);
-    draw_lesson(session, status);
+    draw_lesson(session, kernels, status);
   } else {
     begin_backdrop("picture", area, {0, 0},
                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
@@ -105,6 +109,15 @@ bool MainArea::draw(Session& session, Editor* editor, CameraControl& control, co
       const bool taken = editor != nullptr && editor->draw_overlay(picture);
       moving = camera_.steer(session, control, !taken);
       if (editor != nullptr) draw_camera_hint(control, area);
+    } else if (kernels.shows_pictures() && !(session.kernel() && status.device.is_cuda())) {
+      ImGui::GetWindowDrawList()->AddRectFilled(area.min, area.max, ImGui::GetColorU32(kBackdropColor));
+      ImGui::SetCursorPos({em(1.6F), em(1.2F)});
+      dim_paragraph(session.kernel() ? "A picture kernel needs a CUDA GPU to run on."
+                                     : "No kernel is running.");
+    } else if (session.shows_scene()) {
+      moving = camera_.steer(session, control, true);
+    } else if (kernels.shows_pictures()) {
+      drag_on_picture(session.params(), picture);
     } else {
       edit_lab_picture(demo->name, session.params(), picture.min, picture.max);
     }

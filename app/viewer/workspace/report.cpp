@@ -12,9 +12,24 @@ Json json_of(const Spread& spread) {
   return {{"count", spread.count}, {"median", spread.median}, {"p95", spread.p95}, {"max", spread.max}};
 }
 
+Json attempts_json(const std::vector<Attempt>& attempts) {
+  Json list = Json::array();
+  for (const Attempt& attempt : attempts) {
+    const render::VariantResult& row = attempt.result.row;
+    list.push_back({{"file", attempt.program->source.path.string()},
+                    {"outcome", outcome_name(attempt.result.outcome)},
+                    {"note", row.note},
+                    {"median_ms", row.median_ms ? Json(*row.median_ms) : Json()},
+                    {"compile_ms", attempt.program->compile_ms},
+                    {"latency_ms", attempt.latency_ms}});
+  }
+  return list;
+}
+
 }  // namespace
 
-std::string closing_report(Session& session, const Screen& screen, const Responsiveness& responsiveness) {
+std::string closing_report(Session& session, const Screen& screen, const Responsiveness& responsiveness,
+                           KernelLab& kernels) {
   const EngineStatus status = session.engine().status();
   Json report = {{"demo", demo_name(session.demo())}, {"device", status.device.id()}};
   if (session.loaded()) report["scene"] = session.document().source;
@@ -36,6 +51,7 @@ std::string closing_report(Session& session, const Screen& screen, const Respons
                       {"divider", json_of(responsiveness.divider())}};
   report["while_rendering"] = {{"frames_per_s", responsiveness.loaded_frames_per_second()},
                                {"frame_ms", json_of(responsiveness.loaded_frame_ms())}};
+  report["attempts"] = attempts_json(kernels.race().attempts());
   Json& changed = report["params"] = Json::object();
   for (const Param param : lab::all_params()) {
     if (session.params().is_set(param)) changed[param->key] = to_text(session.params().value(param));

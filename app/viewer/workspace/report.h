@@ -3,12 +3,14 @@
 
 #include <string>
 
+#include "app/viewer/session/kernels/kernel_lab.h"
 #include "app/viewer/session/responsiveness.h"
 #include "app/viewer/session/session.h"
 #include "app/viewer/workspace/screen.h"
 
 namespace lucida::viewer {
 
-std::string closing_report(Session& session, const Screen& screen, const Responsiveness& responsiveness);
+std::string closing_report(Session& session, const Screen& screen, const Responsiveness& responsiveness,
+                           KernelLab& kernels);
 
 }  // namespace lucida::viewer

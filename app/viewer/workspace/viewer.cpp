@@ -20,6 +20,7 @@ class Viewer {
         session_(options.document, options.project, device.id(), Window::wake, options.command_line),
         workspace_(window_, gui_, session_, screen_) {
     session_.warnings() = options.warnings;
+    if (!options.kernel.empty()) workspace_.kernels().open(options.kernel);
     if (const auto warning = fallback_warning(options.device, device))
       session_.warnings().push_back(*warning);
   }
@@ -35,7 +36,7 @@ class Viewer {
     window_.hide();
   }
 
-  std::string report() { return closing_report(session_, screen_, responsiveness_); }
+  std::string report() { return closing_report(session_, screen_, responsiveness_, workspace_.kernels()); }
 
  private:
   void wait_for_a_reason();
@@ -51,7 +52,6 @@ class Viewer {
 
   Stopwatch clock_;
   double frame_start_ms_ = 0;
-  u64 last_edit_ = 0;
   u64 shown_edit_ = 0;
   bool busy_ = true;
   bool rendering_ = false;
@@ -73,12 +73,10 @@ void Viewer::wait_for_a_reason() {
 }
 
 void Viewer::send_changes() {
-  if (const std::optional<Edit> edit = session_.update(workspace_.picture_size(), workspace_.unfinished())) {
-    last_edit_ = edit->number;
-    if (has_picture(session_.demo())) responsiveness_.edited(*edit, frame_start_ms_);
-  }
-  if (last_edit_ == 0 && session_.first_load_failed()) throw Error(session_.problem());
-  window_.set_title(session_.name() + (session_.unsaved() ? "*" : "") + " - Lucida");
+  if (const std::optional<Edit> edit = session_.update(workspace_.picture_size(), workspace_.unfinished());
+      edit && has_picture(session_.demo()))
+    responsiveness_.edited(*edit, frame_start_ms_);
+  if (session_.last_edit() == 0 && session_.first_load_failed()) throw Error(session_.problem());
   window_.set_vsync(session_.params()[&lab::WindowSettings::vsync]);
 }
 
@@ -87,9 +85,10 @@ void Viewer::frame() {
   const EngineStatus status = session_.engine().status();
   workspace_.draw(status, responsiveness_);
   send_changes();
+  window_.set_title(workspace_.title(status));
 
   const bool current = status.demo == session_.demo();
-  screen_.update(current ? session_.engine().take_frame() : nullptr, session_.params(), last_edit_);
+  screen_.update(current ? session_.engine().take_frame() : nullptr, session_.params(), session_.last_edit());
   workspace_.draw_outline();
   window_.clear({kBackdropColor.x, kBackdropColor.y, kBackdropColor.z});
   screen_.draw(workspace_.room(), window_.framebuffer_size());
@@ -105,7 +104,7 @@ void Viewer::frame() {
   }
   workspace_.timings().record(now_ms / 1000, now_ms - frame_start_ms_, status);
   rendering_ = status.activity == Activity::kRendering;
-  busy_ = status.edit != last_edit_ || status.activity == Activity::kPreparing ||
+  busy_ = status.edit != session_.last_edit() || status.activity == Activity::kPreparing ||
           status.activity == Activity::kFinishing || workspace_.busy() || session_.busy() || gui_.busy();
 }
 

@@ -19,6 +19,8 @@ struct ViewerOptions {
   std::optional<Params> command_line;
   /// From reading that file.
   std::vector<std::string> warnings;
+  /// A kernel's file that the user wants run.
+  std::filesystem::path kernel;
   /// As Device::open() takes it.
   std::string device = "auto";
   /// Of the window.

@@ -1,5 +1,6 @@
 #include "app/viewer/workspace/workspace.h"
 
+#include "app/viewer/workbench/kernel_figures.h"
 #include "app/viewer/workspace/status_bar.h"
 
 namespace lucida::viewer {
@@ -34,9 +35,13 @@ Workspace::Workspace(Window& window, Gui& gui, Session& session, const Screen& s
       screen_(screen),
       editor_(session),
       camera_(session),
-      files_(session, [this](std::string news) { notices_.announce(std::move(news)); }),
+      kernels_(session, Window::wake, [this](std::string news) { notices_.announce(std::move(news)); }),
+      kernel_pane_(kernels_),
+      files_(
+          session, [this](std::string news) { notices_.announce(std::move(news)); },
+          [this](const std::string& path) { open_kernel(path); }),
       export_(session, files_, [this](std::string news) { notices_.announce(std::move(news)); }),
-      panel_(session, editor_, camera_, files_, window.gl_renderer()) {}
+      panel_(session, editor_, camera_, files_, kernels_, kernel_pane_, window.gl_renderer()) {}
 
 ivec2 Workspace::picture_size() const {
   const ivec2 shape = export_.shown()              ? export_.size()
@@ -50,12 +55,50 @@ bool Workspace::unfinished() const {
          camera_.preview_share() || since_moving_.ms() < kGestureGapMs;
 }
 
+std::string Workspace::title(const EngineStatus& status) {
+  std::string words = session_.name() + (session_.unsaved() ? "*" : "");
+  if (const KernelDraft* draft = kernels_.draft())
+    words += " - " + draft->source().name() + ": " + headline_of(kernels_, *draft, status).words;
+  return words + " - Lucida";
+}
+
 void Workspace::time_variants() {
   session_.engine().start_bench();
   main_area_.show_variants(session_.demo());
 }
 
+void Workspace::open_kernel(const std::string& path) {
+  try {
+    kernels_.open(path);
+    kernel_pane_.shows_pictures_code = true;
+  } catch (const Error& error) {
+    session_.report(error.what());
+  }
+}
+
+void Workspace::save() {
+  // What was typed before the key may still be on its way to the editor.
+  if (gui_.has_queued_input() && kernel_pane_.shown()) return;
+  saving_ = false;
+  if (!kernel_pane_.takes_saving()) return files_.save();
+  kernels_.save(*kernels_.draft());
+}
+
 void Workspace::close() {
+  if (KernelDraft* draft = kernels_.unsaved_draft()) {
+    const auto save = [this, draft] {
+      if (kernels_.save(*draft)) return close();
+      open_kernel(draft->source().path);
+    };
+    const auto discard = [this, draft] {
+      draft->file()->discard();
+      close();
+    };
+    return files_.ask(
+        {"Save your kernel?",
+         "The panel's changes to " + draft->source().name() + " will be lost when the window closes.",
+         {{"Save", save}, {"Don't save", discard, ImGuiKey_N}, {"Cancel"}}});
+  }
   if (!export_.running()) return files_.close();
   const auto stop = [this] {
     export_.cancel();
@@ -74,7 +117,7 @@ void Workspace::take_input() {
     files_.browse_for_picture([this](const std::string& path) { editor_.take_picture(path); });
   for (std::string& key : window_.take_key_presses()) keys_.push_back(std::move(key));
   // One command a frame, so that each is an undo step of its own.
-  while (!keys_.empty() && !editor_.awaiting_click()) {
+  while (!keys_.empty() && !editor_.awaiting_click() && !saving_) {
     const std::string key = std::move(keys_.front());
     keys_.pop_front();
     const bool anywhere = key == "Ctrl+Q" || key.ends_with("F12");
@@ -105,6 +148,7 @@ void Workspace::draw(const EngineStatus& status, const Responsiveness& responsiv
   camera_.begin_frame(static_cast<double>(picture_size().x) / std::max(picture_size().y, 1));
   take_input();
   if (export_.shown()) editor_.pause();
+  if (export_.shown()) kernels_.player().hold();
   const std::vector<Command> list = commands();
 
   Region area{{0, 0}, ImGui::GetIO().DisplaySize};
@@ -116,14 +160,17 @@ void Workspace::draw(const EngineStatus& status, const Responsiveness& responsiv
       time_variants();
     const float bottom = std::exchange(area.max.y, area.max.y - editor_.timeline_height());
     editor_.draw_timeline({{area.min.x, area.max.y}, {area.max.x, bottom}});
+    if (!export_.shown()) kernel_pane_.draw(area, status);
   }
   room_ = to_pixels(area);
-  moving_ = main_area_.draw(session_, editing() ? &editor_ : nullptr, camera_, status, area,
+  moving_ = main_area_.draw(session_, editing() ? &editor_ : nullptr, camera_, kernels_, status, area,
                             to_units(screen_.placement(room_)));
   if (moving_) since_moving_ = {};
   dark_room_.update(session_, screen_, editing() ? &editor_ : nullptr, notices_, area);
   notices_.draw(session_, status, screen_, area);
   draw_dialogs(list);
+  if (saving_) save();
+  kernels_.update(status, picture_size());
 }
 
 void Workspace::draw_outline() {

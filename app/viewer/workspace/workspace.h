@@ -33,14 +33,18 @@ class Workspace {
   bool unfinished() const;
   /// It needs frames as fast as they come.
   bool animating() const {
-    return moving_ || !keys_.empty() || editor_.animating() || camera_.preview_share();
+    return moving_ || saving_ || !keys_.empty() || editor_.animating() || camera_.preview_share() ||
+           kernels_.animating();
   }
   /// It is waiting for work in the background.
   bool busy() const {
     return editor_.unfinished() || files_.busy() || export_.running() || screenshots_.busy() ||
-           dark_room_.busy();
+           dark_room_.busy() || kernels_.busy();
   }
   bool closed() const { return files_.closed(); }
+  /// For the window. It tells someone who is in another editor how their kernel did.
+  std::string title(const EngineStatus& status);
+  KernelLab& kernels() { return kernels_; }
   TimingsPage& timings() { return panel_.timings(); }
 
  private:
@@ -54,6 +58,8 @@ class Workspace {
   bool in_dialog() const { return files_.dialog_width() > 0 || export_.shown() || shortcuts_shown_; }
   bool editing() const { return panels_shown_ && !export_.shown(); }
   void close();
+  void save();
+  void open_kernel(const std::string& path);
   void time_variants();
 
   Window& window_;
@@ -63,6 +69,8 @@ class Workspace {
   Notices notices_;
   Editor editor_;
   CameraControl camera_;
+  KernelLab kernels_;
+  KernelPane kernel_pane_;
   FileActions files_;
   ExportDialog export_;
   Panel panel_;
@@ -77,6 +85,7 @@ class Workspace {
   bool shortcuts_shown_ = false;
   bool moving_ = false;
   Stopwatch since_moving_;
+  bool saving_ = false;
   bool capture_picture_ = false;
   bool capture_window_ = false;
 };

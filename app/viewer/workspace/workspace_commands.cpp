@@ -31,7 +31,7 @@ void Workspace::add_file_commands(std::vector<Command>& list) {
         {"Ctrl+I"},
         [this] { files_.browse_to_add(); },
         session_.demo() == nullptr && session_.loaded()},
-       grouped({"File", "Save", {"Ctrl+S"}, [this] { files_.save(); }}),
+       grouped({"File", "Save", {"Ctrl+S"}, [this] { saving_ = true; }}),
        {"File", "Save as...", {"Ctrl+Shift+S"}, [this] { files_.save_as(); }},
        grouped(to_files),
        screenshot,
@@ -85,7 +85,7 @@ void Workspace::add_view_commands(std::vector<Command>& list) {
                   camera_.leave_side_view();
                   session_.reset_camera();
                 },
-                scene}),
+                session_.shows_scene() && session_.loaded()}),
        {"View",
         "Fill the window",
         {},
@@ -120,9 +120,11 @@ void Workspace::add_demo_commands(std::vector<Command>& list) {
     session_.set_demo(
         choices[(std::ranges::find(choices, session_.demo()) - choices.begin() + by + count) % count]);
   };
-  list.insert(list.end(), {grouped({"Demo", "Next demo", {"Page Down"}, [step] { step(1); }}),
-                           {"Demo", "Previous demo", {"Page Up"}, [step] { step(-1); }},
-                           {"Demo", "Time the variants", {"B"}, [this] { time_variants(); }}});
+  list.insert(
+      list.end(),
+      {grouped({"Demo", "Next demo", {"Page Down"}, [step] { step(1); }}),
+       {"Demo", "Previous demo", {"Page Up"}, [step] { step(-1); }},
+       {"Demo", "Time the variants", {"B"}, [this] { time_variants(); }, has_variants(session_.demo())}});
 }
 
 std::vector<Command> Workspace::commands() {

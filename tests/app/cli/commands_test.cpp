@@ -140,6 +140,19 @@ TEST_F(CommandLine, BenchGivesTheSameVariantsInEachFormat) {
   }
 }
 
+TEST_F(CommandLine, BenchKeepsRecordedFiguresApartFromMeasuredOnes) {
+  const std::string command = "bench recursion --device cpu --set bench.runs=1";
+  const nlohmann::json row = report(command).at("results").back();
+  EXPECT_EQ(row.at("status"), "skipped");
+  EXPECT_TRUE(row.at("median_ms").is_null());
+  EXPECT_GT(row.at("recorded_median_ms"), 0);
+  const std::string caption = "(" + row.at("recorded_on").get<std::string>() +
+                              ") with recursion.levels=20, recursion.input=5, recursion.thread_levels=7.";
+  EXPECT_NE(run(command).out.find(caption + "\n"), std::string::npos);
+  EXPECT_NE(run(command + " --set recursion.levels=3").out.find(caption + " Those are not"),
+            std::string::npos);
+}
+
 TEST_F(CommandLine, BenchGivesTheRecursionsValueAsAnInteger) {
   const nlohmann::json results =
       report("bench recursion --set recursion.levels=20 --set recursion.input=5 --set bench.runs=1")

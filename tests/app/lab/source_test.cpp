@@ -54,6 +54,7 @@ std::vector<std::string> marked_lines(std::string_view demo, std::string_view ro
 
 TEST(LabSource, EveryRowListsLinesOfTheFilesThatItNames) {
   for (const DemoInfo& demo : demos()) {
+    if (!demo.bench) continue;
     for (const render::VariantResult& row : all_rows(demo)) {
       SCOPED_TRACE(demo.name + ", " + row.variant);
       const std::optional<Listing> listing = variant_listing(demo.name, row.variant);
@@ -159,6 +160,22 @@ TEST(LabCopies, StateTheLaunchThatTheParametersGive) {
       [&] { variant_copy("reduction", "cub", params); },
       testing::ThrowsMessage<UsageError>(HasSubstr(R"("neighbouring pairs", "sequential addressing")")));
   EXPECT_THROW(variant_copy("sort", "cub", params), UsageError);
+}
+
+TEST(LabRecordings, EverySkippedRowHasOneThatSaysWhetherItsSettingsAreThese) {
+  for (const DemoInfo& demo : demos()) {
+    if (!demo.bench) continue;
+    for (const render::VariantResult& row : all_rows(demo)) {
+      SCOPED_TRACE(demo.name + ", " + row.variant);
+      ASSERT_EQ(row.recorded != nullptr, row.note == kNeedsGpu && row.variant != "no barrier");
+      if (!row.recorded) continue;
+      EXPECT_EQ(row.status, render::VariantResult::Status::kSkipped);
+      EXPECT_FALSE(row.median_ms || row.gb_per_s || row.recorded->same_settings);
+      EXPECT_GT(row.recorded->row.median_ms, 0);
+      EXPECT_THAT(row.recorded->caption(),
+                  testing::ContainsRegex("H100.*" + demo.params[0]->key + "=.*not the present"));
+    }
+  }
 }
 
 TEST(LabVerdict, NamesTheFirstBadElement) {
