@@ -108,12 +108,12 @@ void print_kernel_check(const Options& options, const KernelReport& report) {
   const lab::live::Program& program = report.program;
   if (options.format == Format::kJson) {
     Json document = program_json(program);
-    if (options.ptx) document["ptx"] = program.ptx;
+    if (options.ptx) document["ptx"] = program.ptx_listing;
     if (options.sass) document["sass"] = report.sass;
     return json::print(document);
   }
   if (program.compiled() && !options.ptx && !options.sass) print_resources(program);
-  std::cout << (options.ptx ? program.ptx : "") << report.sass;
+  std::cout << (options.ptx ? program.ptx_listing : "") << report.sass;
 }
 
 void print_kernel_bench(const Options& options, const KernelReport& report) {

@@ -22,6 +22,7 @@ constexpr const char* kRightSum = "if (i < n) c[i] = a[i] + b[i];";
 constexpr const char* kWrongSum = "if (i < n) c[i] = i == 200 ? 7 : a[i] + b[i];";
 constexpr const char* kUnguardedSum = "c[i] = a[i] + b[i];";
 constexpr const char* kWildWrite = "c[i + (size_t{1} << 40)] = a[0] + b[n - 1];";
+constexpr const char* kTrap = "if (a[0] + b[0] + n >= 0) __trap(); c[0] = 0;";
 /// It ends by itself after about five seconds.
 constexpr const char* kLongWait =
     "for (const long long start = clock64(); clock64() - start < 10'000'000'000;) {}";

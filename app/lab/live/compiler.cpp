@@ -8,6 +8,7 @@
 #include "app/base/wording.h"
 #include "app/lab/live/launch_shape.h"
 #include "app/lab/live/nvrtc.h"
+#include "app/lab/live/ptx_lines.h"
 #include "app/lab/live/tokens.h"
 #include "kernels/core/format.h"
 #include "kernels/exec/timer.h"
@@ -174,6 +175,7 @@ Program Compiler::compile(const KernelSource& source, const TargetGpu& gpu, cons
   }
   program.cubin = std::move(reply.blobs[0]);
   program.ptx = reply.fields["ptx"];
+  program.ptx_listing = annotated_ptx(program.ptx, without_byte_order_mark(source.text));
   program.entry = reply.fields["entry"];
   const Launch launch = launch_for(directives, {});
   program.resources = read_resources(log, program.entry);

@@ -20,6 +20,7 @@ class GuardedArray {
   View<T> view() const {
     return {reinterpret_cast<T*>(memory_.data() + kGuardWords), words_ * sizeof(u32) / sizeof(T)};
   }
+  std::size_t element_bytes() const { return words_per_element_ * sizeof(u32); }
   const std::string& name() const { return name_; }
   /// Names the stray write that is nearest to the array; empty if there was none.
   std::string trespass() const;

@@ -97,15 +97,18 @@ Message answer_compile(const Message& request) {
       &program, LUCIDA_NVRTC(nvrtcDestroyProgram));
   check_nvrtc(LUCIDA_NVRTC(nvrtcAddNameExpression)(program, entry.c_str()));
 
+  // Headers beside the file are found from here.
+  fs::current_path(request.fields.at("folder").get<std::string>());
   // The cache would open the GPU, and keeps no report of ptxas.
-  std::vector<std::string> options = {formatted("-arch=sm_{}", request.fields.at("architecture").get<int>()),
-                                      "-std=c++20",
-                                      "--device-int128",
-                                      "--no-cache",
-                                      "--ptxas-options=-v",
-                                      "--brief-diagnostics=true",
-                                      "--no-source-include",
-                                      "-I" + request.fields.at("folder").get<std::string>()};
+  std::vector<std::string> options = {
+      formatted("-arch=sm_{}", request.fields.at("architecture").get<int>()),
+      "-std=c++20",
+      "--device-int128",
+      "--no-cache",
+      "--generate-line-info",
+      "--ptxas-options=-v",
+      "--brief-diagnostics=true",
+  };
   for (const char* folder :
        {"targets/x86_64-linux/include", "targets/x86_64-linux/include/cccl", "include", "include/cccl"})
     options.push_back("-I" + (toolkit_folder() / folder).string());

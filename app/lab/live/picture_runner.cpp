@@ -8,7 +8,7 @@ namespace lucida::lab::live {
 
 Message PictureRunner::answer(const std::string& job, const Message& request) {
   if (job == "draw") return draw(request);
-  if (job == "load") kernel_.emplace(device_, request);
+  if (job == "load") kernel_.emplace(device_, request, LoadedKernel::Build::kChecked);
   if (job == "scene") scene_.emplace(device_, request);
   if (job == "share") share(request);
   return {};
@@ -37,7 +37,13 @@ Message PictureRunner::draw(const Message& request) {
 
   const int count = request.fields.at("count");
   int& step = frame.accumulates ? frame.sample : frame.frame;
-  announce_launches(1, formatted("in {} {}", frame.accumulates ? "sample" : "frame", step));
+  const std::string when = formatted("in {} {}", frame.accumulates ? "sample" : "frame", step);
+  // The compiler may credit a header's access to the user's line.
+  std::vector<AllowedArray> arrays = scene_ ? scene_->arrays() : std::vector<AllowedArray>();
+  for (const Buffer<float4>* buffer : {&latest_, &next_})
+    arrays.push_back({"", buffer->data(), buffer->bytes()});
+  kernel_->allow(std::move(arrays));
+  announce_launches(1, when);
   Timestamp start(device_);
   Timestamp stop(device_);
   start.record();
@@ -49,6 +55,8 @@ Message PictureRunner::draw(const Message& request) {
     std::swap(latest_, next_);
   }
   stop.record();
+  if (const std::string trespass = kernel_->trespass(); !trespass.empty())
+    throw KernelFailure(KernelFailure::Kind::kRefused, when + ", " + trespass);
   copy(device_, View<float4>{shared_, size.count()}, {latest_.data(), size.count()});
   device_.synchronize();
   return {{{"ms", stop.ms_since(start)}}};

@@ -37,6 +37,7 @@ class Problem {
   virtual void run() = 0;
   /// Once the device has finished.
   Verdict check() const;
+  const std::deque<GuardedArray>& arrays() const { return arrays_; }
   /// That a run must read and write.
   double bytes() const { return bytes_; }
 

@@ -29,7 +29,9 @@ struct Program {
 
   // Empty if it has errors.
   Bytes cubin;
+  /// With its line tables, and as people read it.
   std::string ptx;
+  std::string ptx_listing;
   /// The kernel's symbol.
   std::string entry;
   Resources resources;

@@ -116,6 +116,14 @@ RayScene::RayScene(const Device& device, const Message& scene)
   device.synchronize();
 }
 
+std::vector<AllowedArray> RayScene::arrays() const {
+  const auto all_of = [](const auto&... buffers) {
+    return std::vector<AllowedArray>{{"", buffers.data(), buffers.bytes()}...};
+  };
+  return all_of(faces_, normals_, objects_, mesh_trees_.nodes, mesh_trees_.primitives, object_tree_.nodes,
+                object_tree_.primitives);
+}
+
 data::Scene RayScene::view() const {
   return {tree_view(object_tree_), tree_view(mesh_trees_),
           objects_.data(),         reinterpret_cast<const uint4*>(faces_.data()),

@@ -3,7 +3,7 @@
 
 #include <lucida/frame.h>
 
-#include "app/lab/live/channel.h"
+#include "app/lab/live/loaded_kernel.h"
 #include "app/scene/posed_scene.h"
 #include "kernels/accel/wide_bvh_set.h"
 
@@ -17,6 +17,8 @@ class RayScene {
   RayScene(const Device& device, const Message& scene);
 
   lucida_picture_data::Scene view() const;
+  /// All that view() points to.
+  std::vector<AllowedArray> arrays() const;
 
  private:
   Buffer<kernels::Face> faces_;

@@ -136,7 +136,7 @@ void KernelPane::draw_tabs(KernelDraft& draft, const EngineStatus& status) {
   tab("Result", [&] { draw_result(draft, status); });
   if (const SharedProgram good = draft.good()) {
     tab("Resources", [&] { draw_resources(*good); });
-    tab("PTX", [&] { draw_listing(ptx_, "ptx", good->ptx); });
+    tab("PTX", [&] { draw_listing(ptx_, "ptx", good->ptx_listing); });
     tab("SASS", [&] { draw_listing(sass_, "sass", draft.sass()); });
   }
   if (lab_.shows_pictures()) {

@@ -77,7 +77,7 @@ TEST_P(KernelsOfTask, EveryCopyCompilesWithNoWarning) {
   }
 }
 
-TEST_P(KernelsOfTask, EveryCopyIsRightAndIsTheSameKernelAsItsVariant) {
+TEST_P(KernelsOfTask, EveryCopyIsRightAndIsLaunchedAsItsVariantIs) {
   LUCIDA_SKIP_WITHOUT_GPU();
   for (const std::string& name : variants_of(GetParam())) {
     run(formatted("kernel new {} '{}.cu' --from '{}'", GetParam(), name, name));
@@ -86,7 +86,7 @@ TEST_P(KernelsOfTask, EveryCopyIsRightAndIsTheSameKernelAsItsVariant) {
     const auto built_in = std::ranges::find(
         rows, name, [](const nlohmann::json& row) { return row["variant"].get<std::string>(); });
     ASSERT_NE(built_in, rows.end()) << name;
-    for (const char* field : {"status", "value", "registers", "occupancy"})
+    for (const char* field : {"status", "value", "blocks", "block", "occupancy"})
       EXPECT_EQ(rows.back()[field], (*built_in)[field]) << name << " " << field;
   }
 }
@@ -155,6 +155,14 @@ TEST_F(Kernels, AFileAsItIsWrittenForNvccOnWindowsCompiles) {
   EXPECT_EQ(diagnostics.back()["severity"], "warning");
 }
 
+TEST_F(Kernels, TheToolkitsDeviceLibrariesCanBeIncluded) {
+  folder.write("k.cu", "#include <cooperative_groups.h>\n#include <cub/warp/warp_reduce.cuh>\n" +
+                           vector_add_with("__shared__ cub::WarpReduce<float>::TempStorage s; "
+                                           "cooperative_groups::this_thread_block().sync(); "
+                                           "c[i] = cub::WarpReduce<float>(s).Sum(a[i] + b[n]);"));
+  EXPECT_EQ(report("kernel check k.cu")["compiled"], true);
+}
+
 TEST_F(Kernels, WithoutAGpuItShowsResourcesAndCode) {
   folder.write(
       "k.cu",
@@ -167,6 +175,7 @@ TEST_F(Kernels, WithoutAGpuItShowsResourcesAndCode) {
   EXPECT_EQ(checked["resources"]["stack_bytes"], 256);
   EXPECT_THAT(checked["resources"]["limited_by"].dump(), HasSubstr("shared memory"));
   EXPECT_THAT(checked["ptx"].get<std::string>(), HasSubstr("bar.sync"));
+  EXPECT_THAT(checked["ptx"].get<std::string>(), HasSubstr("\n// 6: const size_t i = "));
   EXPECT_THAT(checked["sass"].get<std::string>(), HasSubstr("BAR.SYNC"));
 
   const nlohmann::json benched = report("bench --kernel k.cu --device cpu --set vector-add.length=1000");
@@ -196,18 +205,41 @@ TEST_F(KernelsOnGpu, EachKindOfFailureHasItsOutcomeAndMessage) {
     EXPECT_THAT(kernel["note"].get<std::string>(), HasSubstr(note));
   };
   expect(kWrongSum, "wrong", "at n = 255, c[200] is 7, expected ");
-  expect(kUnguardedSum, "wrong", "at n = 1, it wrote out of bounds, to c[1]");
-  expect(kWildWrite, "fault", "at n = 1 the kernel read or wrote memory that is not its own");
+  expect(kUnguardedSum, "wrong", "at n = 1, line 6 read out of bounds, at a[1]: a has 1 element");
+  expect("if (i < n) c[i - n / 33] = a[i] + b[i];", "wrong",
+         "at n = 33, line 6 wrote out of bounds, at c[-1]");
+  expect(kWildWrite, "wrong", "at n = 1, line 6 wrote out of bounds, outside every array");
+  expect("__shared__ float s[32]; s[i] = a[0]; __syncthreads(); c[0] = s[n] + b[0];", "wrong",
+         "beyond the block's shared memory");
+  expect("float own[9] = {}; own[i] = a[0]; c[0] = own[n] + b[0];", "wrong",
+         "beyond the thread's own arrays");
+  expect("c[0] = reinterpret_cast<const float2*>(a + n)->x * reinterpret_cast<const float2*>(a + n)->y;",
+         "wrong", "no multiple of 8");
+  expect("assert(n != 3); " + std::string(kRightSum), "wrong", "at n = 3, the assert on line 6 failed");
+  // The compiler cannot tell which memory this is, so the guard zones must see it.
+  expect("asm volatile(\"st.f32 [%0], %1;\" :: \"l\"(c + i), \"f\"(a[0] + b[0]));", "wrong",
+         "it wrote out of bounds, to c[1]");
   expect(kLongWait, "timeout", "longer than its limit of 1 s");
   expect("static __device__ int runs; if (n == 100003 && i == 0 && runs++ > 0) return; " +
              std::string(kRightSum),
          "wrong", "but in a later one");
-  EXPECT_THAT(raced("assert(n != 3); " + std::string(kRightSum), 1)["printed"].get<std::string>(),
-              HasSubstr("n != 3"));
   const nlohmann::json talkative =
       raced("if (n < 300) printf(\"%d of %d\\n\", int(i), int(n)); " + std::string(kRightSum), 0);
   EXPECT_EQ(talkative["outcome"], "ok");
   EXPECT_THAT(talkative["printed"].get<std::string>(), HasSubstr("0 of 1\n"));
+}
+
+TEST_F(KernelsOnGpu, AFaultIsReported) { EXPECT_EQ(raced(kTrap, 1)["outcome"], "fault"); }
+
+TEST_F(KernelsOnGpu, TheChecksAllowAModulesOwnVariablesAndDynamicSharedMemory) {
+  folder.write(
+      "k.cu",
+      "// @shared 4 * block\n__device__ float zeros[300];\n" +
+          vector_add_with(
+              "extern __shared__ float4 wide[]; __shared__ char odd[5]; float* s = &wide->x; odd[i % 5] = 0; "
+              "s[threadIdx.x] = zeros[i % 300] * sinf(i * 1e9F); __syncthreads(); if (i < n) c[i] = a[i] + "
+              "b[i] + s[255 - threadIdx.x] + odd[n % 5];"));
+  EXPECT_EQ(report("bench --kernel k.cu --set vector-add.length=9")["kernel"]["outcome"], "ok");
 }
 
 TEST_F(KernelsOnGpu, ALaunchThatCudaRefusesIsTheKernelsMistake) {
@@ -225,7 +257,7 @@ TEST_F(KernelsOnGpu, ASweepTriesEachBlockAndGoesOnAfterOneFails) {
   ASSERT_EQ(sweep.size(), 6);
   for (int i = 0; i < 6; ++i) {
     EXPECT_EQ(sweep[i]["threads_per_block"], 32 << i);
-    EXPECT_EQ(sweep[i]["outcome"], i == 1 ? "fault" : "ok");
+    EXPECT_EQ(sweep[i]["outcome"], i == 1 ? "wrong" : "ok");
   }
 }
 
@@ -263,6 +295,9 @@ TEST_F(KernelsOnGpu, APictureGetsItsPixelTimeMouseSlidersAndLastFrame) {
   EXPECT_NEAR(mean.x, 500, 0.5);
   EXPECT_NEAR(mean.y, 0.5, 0.04);
 
+  folder.write("k.cu", picture_with("return {table[p.x << 20], 0, 0};", "__device__ float table[4];\n"));
+  expect_failure("render --kernel k.cu -o b.png --size 8x8", 1,
+                 "k.cu: in frame 0, line 5 read out of bounds");
   folder.write("k.cu", picture_with(std::string(kLongWait) + " return {};"));
   expect_failure("render --kernel k.cu -o b.png --size 8x8 --set bench.time_limit=0.5", 1,
                  "k.cu: in frame 0 the kernel ran for longer");

@@ -38,10 +38,10 @@ void KernelFile::edit(std::string text) {
 }
 
 void KernelFile::read_again() {
-  // Some editors take the file away for a moment as they save it.
+  // Some editors take the file away, or empty it, for a moment as they save it.
   if (!fs::exists(path_)) return;
   std::string found = lab::live::read_kernel(path_).text;
-  if (found == saved_) return;
+  if (found == saved_ || found.empty()) return;
   conflict_ = unsaved();
   saved_ = std::move(found);
   if (!conflict_) text_ = saved_;

@@ -72,7 +72,7 @@ class KernelWindow : public ViewerWindow {
     const nlohmann::json report = quit();
     EXPECT_EQ(report["error"], "");
     EXPECT_EQ(report["device"], "cuda:0");
-    ASSERT_EQ(report["attempts"].size(), 2 * failures.size() + 1);
+    ASSERT_EQ(report["attempts"].size(), 2 * failures.size() + 1) << report["attempts"];
     for (std::size_t i = 0; i < failures.size(); ++i)
       EXPECT_THAT(report["attempts"][2 * i + 1]["note"].get<std::string>(), HasSubstr(failures[i].note));
   }
@@ -144,15 +144,16 @@ TEST_F(KernelWindow, AWrongAStrayAndAnOverlongKernelLeaveThePathTracerWorking) {
   LUCIDA_SKIP_WITHOUT_GPU();
   expect_survival({{kWrongSum, "Wrong", "c[200] is 7"},
                    {kUnguardedSum, "Wrong", "out of bounds"},
+                   {kWildWrite, "Wrong", "outside every array"},
                    {kLongWait, "Ran too long", "its limit of 2 s"}});
 }
 
 TEST_F(KernelWindow, AKernelThatFaultsLeavesThePathTracerWorking) {
   LUCIDA_SKIP_WITHOUT_GPU();
-  expect_survival({{kWildWrite, "Faulted", "not its own"}});
+  expect_survival({{kTrap, "Faulted", "the kernel faulted"}});
 }
 
-TEST_F(KernelWindow, APictureKeepsItsLastGoodVersionThroughAnErrorAndAnOverrun) {
+TEST_F(KernelWindow, APictureKeepsItsLastGoodVersionThroughEachMistake) {
   LUCIDA_SKIP_WITHOUT_GPU();
   device = "cuda";
   constexpr ivec2 kOnThePicture{600, 300};
@@ -165,7 +166,9 @@ TEST_F(KernelWindow, APictureKeepsItsLastGoodVersionThroughAnErrorAndAnOverrun) 
   save_elsewhere(picture_with("return {0, 1, p.time < 0 ? 1.0F : 0.0F};"));
   ASSERT_TRUE(shows_color(kOnThePicture, {0, 255, 0, 255}));
   const std::pair<std::string, const char*> failures[] = {
-      {"return nothing;", "Does not compile"}, {std::string(kLongWait) + " return {};", "Ran too long"}};
+      {"return nothing;", "Does not compile"},
+      {"static __device__ float own[4]; return {own[p.x << 20], 0, 0};", "Wrong"},
+      {std::string(kLongWait) + " return {};", "Ran too long"}};
   for (const auto& [body, headline] : failures) {
     save_elsewhere(picture_with(body));
     ASSERT_TRUE(says(std::string(headline) + ". The last version"));
