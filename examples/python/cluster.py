@@ -7,6 +7,7 @@ Without RAY_ADDRESS, Ray takes a cluster that runs on this machine, or starts on
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 import ray
 from lucida.ray import Job, render_jobs, render_picture
@@ -21,7 +22,7 @@ def main() -> None:
     args = parser.parse_args()
     ray.init(include_dashboard=False)
 
-    style = {"look": "product", "denoise": "oidn"}
+    style: dict[str, Any] = {"look": "product", "denoise": "oidn"}
     size = args.size
     jobs = [
         Job(model, args.output / "small" / f"{model.stem}.png", size=(size, size), spp=args.spp, **style)
@@ -30,9 +31,7 @@ def main() -> None:
     render_jobs(jobs, skip_existing=True, progress=lambda share: print(f"{share:.0%}"))
 
     poster = args.output / "poster.png"
-    render_picture(
-        args.models[0], poster, size=(4 * size, 3 * size), spp=4 * args.spp, look="product", denoise="oidn"
-    )
+    render_picture(args.models[0], poster, size=(4 * size, 3 * size), spp=4 * args.spp, **style)
 
 
 if __name__ == "__main__":

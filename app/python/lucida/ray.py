@@ -19,7 +19,7 @@ from ._lucida import Error
 from ._renderer import Renderer
 from ._scene import Scene
 from ._tools import _paths, merge
-from ._values import PathLike, path_text
+from ._values import PathLike, path_text, warn
 
 try:
     import ray
@@ -179,10 +179,12 @@ class _Pool:
         while started and self._idle:
             self._start(self._idle.pop())
         self._false_starts += not started
-        if self._false_starts < _TRIES * self.size:
+        if started or self._false_starts < _TRIES * self.size:
             self._start(self._kind.remote())
         elif not self._calls and not self._idle:
             raise Error(f"no worker could start: {_cause(error)}") from error
+        else:
+            warn([f"going on with one worker fewer: {_cause(error)}"])
 
 
 def _cause(error: Exception) -> str:
