@@ -108,13 +108,14 @@ def pictures(lucida: Lucida) -> None:
 
     for example, work in (("fractal", watch), ("life", watch), ("occlusion", orbit)):
         report = lucida.in_window(["--demo", "picture", f"--set=picture.example={example}"], "Running", work)
-        moving = report["moving"]
+        moving, size = report["moving"], f"{report['width']}x{report['height']}"
         print(
-            f"{example}: {moving['pictures_per_s']:.1f} pictures a second at {report['width']}x{report['height']}, "
+            f"{example}: {moving['pictures_per_s']:.1f} pictures a second at {size}, "
             f"divided by {moving['divider']['median']:.0f}, through {report['display_path']}"
         )
     for example in ("fractal", "life", "spheres", "occlusion"):
-        print(f"{example}: {lucida.bench(lucida.starter('picture', example))['kernel.cu']['median_ms']:.3f} ms a launch")
+        row = lucida.bench(lucida.starter("picture", example))["kernel.cu"]
+        print(f"{example}: {row['median_ms']:.3f} ms a launch")
 
 
 def tutorial(lucida: Lucida) -> None:
@@ -134,7 +135,9 @@ def main() -> None:
     if not parts:
         sys.exit(__doc__)
     tasks = [task for task in TASKS if f"--task={task}" in sys.argv] or TASKS
-    lucida = Lucida(Path(sys.argv[1]).resolve(), [word for word in sys.argv if word.startswith("--set=")], tasks)
+    lucida = Lucida(
+        Path(sys.argv[1]).resolve(), [word for word in sys.argv if word.startswith("--set=")], tasks
+    )
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ.update(XDG_STATE_HOME=folder, XDG_CONFIG_HOME=folder)

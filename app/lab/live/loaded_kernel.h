@@ -5,6 +5,7 @@
 #include "app/lab/live/channel.h"
 #include "app/lab/live/launch_shape.h"
 #include "app/lab/live/program.h"
+#include "kernels/core/view.h"
 #include "kernels/exec/check.h"
 
 namespace lucida::lab::live {

@@ -57,7 +57,7 @@ class Problem {
   template <class... Arguments>
   void launch(const Launch& shape, Arguments... values) const {
     // The driver reads as many bytes as a parameter has, so a length serves for an int too.
-    void* arguments[] = {&values...};
+    void* arguments[] = {static_cast<void*>(&values)...};
     spec_.launch(shape, arguments);
   }
 

@@ -1,5 +1,7 @@
 #include "app/viewer/session/kernels/kernel_file.h"
 
+#include <utility>
+
 #include "app/base/new_file.h"
 #include "app/lab/live/compiler.h"
 #include "kernels/core/format.h"

@@ -27,7 +27,7 @@ Launcher standing_in(std::function<void(const Launch&, Parameters...)> kernel) {
 
 /// The first complaint over the awkward sizes, of those that take no time.
 template <class Kernel>
-std::string complaint_about(const std::string& head, Kernel kernel, bool timed = false) {
+std::string complaint_about(const std::string& head, const Kernel& kernel, bool timed = false) {
   std::vector<Diagnostic> diagnostics;
   const Directives directives = read_directives(head + "\n__global__ void k() {}", diagnostics);
   EXPECT_TRUE(diagnostics.empty());
