@@ -9,6 +9,7 @@
 #include "app/cli/kernel_reports.h"
 #include "app/lab/live/examples.h"
 #include "app/lab/live/picture_demo.h"
+#include "app/lab/recorded/recorded.h"
 #include "app/project/command_line.h"
 #include "kernels/core/format.h"
 
@@ -59,6 +60,7 @@ void race_built_in(KernelReport& report, const Params& params) {
     rows.push_back(row);
     return true;
   });
+  report.settings = bench_settings(*lab::find_demo(task.demo), {params});
   render::VariantResult& own = report.race->row;
   own = live::placed_among(own, task, rows);
   std::erase_if(

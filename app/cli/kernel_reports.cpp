@@ -118,7 +118,7 @@ void print_kernel_check(const Options& options, const KernelReport& report) {
 
 void print_kernel_bench(const Options& options, const KernelReport& report) {
   const lab::live::Task* task = report.program.directives.task;
-  const DemoResults results{task != nullptr ? std::string(task->demo) : "", report.rows};
+  const DemoResults results{task != nullptr ? std::string(task->demo) : "", report.rows, report.settings};
   if (options.format == Format::kCsv) return json::print_bench_csv({&results, 1});
   if (options.format == Format::kJson) {
     Json document = json::bench_json(report.device, {&results, 1});

@@ -13,6 +13,7 @@ struct KernelReport {
 
   // Of `bench`.
   std::optional<lab::live::RaceResult> race;
+  std::string settings;
   /// The built-in ones, then the kernel's.
   std::vector<render::VariantResult> rows;
   std::vector<lab::live::SweepPoint> sweep;

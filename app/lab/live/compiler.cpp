@@ -23,8 +23,8 @@ constexpr const char* kPictureEntry = "lucida_picture";
 
 /// A digit a parameter: 1 for a pointer, 2 for an integer that can hold a length, 3 for a float.
 constexpr std::string_view kSignatureTrait = R"(
-template <class T> constexpr int lucida_kind = 0;
-template <class T> constexpr int lucida_kind<T*> = 1;
+template <class LucidaT> constexpr int lucida_kind = 0;
+template <class LucidaT> constexpr int lucida_kind<LucidaT*> = 1;
 template <> constexpr int lucida_kind<int> = 2;
 template <> constexpr int lucida_kind<unsigned> = 2;
 template <> constexpr int lucida_kind<long> = 2;
@@ -32,9 +32,9 @@ template <> constexpr int lucida_kind<unsigned long> = 2;
 template <> constexpr int lucida_kind<long long> = 2;
 template <> constexpr int lucida_kind<unsigned long long> = 2;
 template <> constexpr int lucida_kind<float> = 3;
-template <class F> constexpr unsigned long lucida_kinds = 1;
-template <class P, class... Rest>
-constexpr unsigned long lucida_kinds<void(P, Rest...)> = 4 * lucida_kinds<void(Rest...)> + lucida_kind<P>;
+template <class LucidaF> constexpr unsigned long lucida_kinds = 1;
+template <class LucidaP, class... LucidaRest>
+constexpr unsigned long lucida_kinds<void(LucidaP, LucidaRest...)> = 4 * lucida_kinds<void(LucidaRest...)> + lucida_kind<LucidaP>;
 )";
 
 auto pieces_of(std::string_view text, char separator) {

@@ -65,19 +65,23 @@ class ExpressionParser {
   }
 
   double sum() {
-    for (double value = product();;) {
-      if (accept("+")) {
-        value += product();
-      } else if (accept("-")) {
-        value -= product();
-      } else {
-        return value;
-      }
+    double value = product();
+    bool added = false;
+    for (; rest_.starts_with('+') || rest_.starts_with('-'); added = true) {
+      const double sign = rest_[0] == '+' ? 1 : -1;
+      skip(1);
+      value += sign * product();
     }
+    added_ = added;
+    return value;
   }
 
   double product() {
-    for (double value = factor();;) {
+    const bool bracketed = rest_.starts_with('(');
+    double value = factor();
+    // Whoever writes (n + block - 1) / block has rounded up already, and counts on C's division.
+    if (bracketed && added_ && accept("/")) value = std::floor(value / factor());
+    while (true) {
       if (accept("*")) {
         value *= factor();
       } else if (accept("/")) {
@@ -108,19 +112,22 @@ class ExpressionParser {
   double factor() {
     if (accept("-")) return -factor();
     if (accept("(")) return closed(shifted());
-    if (rest_.empty() || !is_word_character(rest_[0])) refuse("a number or a name");
+    if (rest_.empty() || !(is_word_character(rest_[0]) || rest_[0] == '.')) refuse("a number or a name");
     if (rest_[0] > '9') {
       const std::string_view name = word();
       return accept("(") ? closed(call(name)) : lookup_(name);
     }
     double value = 0;
     const char* end = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value).ptr;
+    if (end == rest_.data()) refuse("a number");
     skip(std::min(rest_.find_first_not_of("uUlLfF", end - rest_.data()), rest_.size()));
     return value;
   }
 
   std::string_view rest_;
   const NameLookup& lookup_;
+  /// The last sum() had more than one term.
+  bool added_ = false;
 };
 
 }  // namespace

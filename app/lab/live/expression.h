@@ -11,7 +11,8 @@ namespace lucida::lab::live {
 using NameLookup = std::function<double(std::string_view)>;
 
 /// One value for each expression of a list with commas, in real numbers: + - * / << ( ) min max ceil floor
-/// and sizeof of a plain type. Throws an Error that says what it could not read.
+/// and sizeof of a plain type. A sum in brackets is divided as in C, rounding down. Throws an Error that says
+/// what it could not read.
 std::vector<double> evaluate(std::string_view list, const NameLookup& lookup);
 
 }  // namespace lucida::lab::live

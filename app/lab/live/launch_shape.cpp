@@ -104,8 +104,10 @@ std::string with_block_size(std::string text, const Directives& directives, unsi
   const std::string_view given = directives.block.text;
   const std::size_t comma = given.rfind(',');
   const bool two = comma != std::string_view::npos && given.find(')', comma) == std::string_view::npos;
-  const unsigned others = two ? block.x : 1;
-  if (threads % others != 0) return {};
+  const bool square = two && stripped(given.substr(0, comma)) == stripped(given.substr(comma + 1)) &&
+                      directives.constants.contains(stripped(given.substr(0, comma)));
+  const unsigned others = square ? static_cast<unsigned>(std::sqrt(threads)) : two ? block.x : 1;
+  if (threads % others != 0 || (square && others * others != threads)) return {};
   const std::string last = std::to_string(threads / others);
   if (directives.block.line == 0) return formatted("{}\n// @block {}, {}\n", text, others, last);
   const std::size_t start = two ? comma + 1 : 0;

@@ -44,23 +44,33 @@ void check_nvrtc(nvrtcResult result) {
 
 /// NVRTC has the functions of these headers built in, but not the headers, which files for nvcc include.
 std::vector<std::pair<std::string, std::string>> built_in_headers() {
+  // The types are those of the toolkit's own headers, and the limits are no macros, since those define them
+  // too.
   constexpr const char* kNames = R"(#pragma once
-typedef signed char int8_t; typedef short int16_t; typedef int int32_t; typedef long int64_t;
-typedef unsigned char uint8_t; typedef unsigned short uint16_t; typedef unsigned uint32_t;
-typedef unsigned long uint64_t; typedef unsigned long uintptr_t;
+typedef signed char int8_t; typedef short int16_t; typedef int int32_t; typedef long long int64_t;
+typedef unsigned char uint8_t; typedef unsigned short uint16_t; typedef unsigned uint32_t, uint;
+typedef unsigned long long uint64_t, uintptr_t;
 namespace std { using ::size_t, ::ptrdiff_t, ::uintptr_t, ::int8_t, ::int16_t, ::int32_t, ::int64_t,
-  ::uint8_t, ::uint16_t, ::uint32_t, ::uint64_t; }
-#define INT_MAX 2147483647
-#define UINT_MAX 4294967295U
-#define FLT_MAX 3.40282347e+38F
-#define FLT_EPSILON 1.19209290e-7F
-#define INFINITY __builtin_bit_cast(float, 0x7f800000)
-#define M_PI 3.14159265358979323846
+  ::uint8_t, ::uint16_t, ::uint32_t, ::uint64_t, ::printf, ::abs, ::fabs, ::fma, ::fmin, ::fmax, ::sqrt, ::pow,
+  ::exp, ::log, ::sin, ::cos, ::floor, ::ceil; }
+#ifndef INT_MAX
+constexpr int INT_MAX = 2147483647, INT_MIN = -INT_MAX - 1;
+constexpr unsigned UINT_MAX = 4294967295U;
+#endif
+#ifndef FLT_MAX
+constexpr float FLT_MAX = 3.40282347e+38F, FLT_MIN = 1.17549435e-38F, FLT_EPSILON = 1.19209290e-7F;
+#endif
+#ifndef INFINITY
+constexpr float INFINITY = __builtin_bit_cast(float, 0x7f800000), NAN = __builtin_bit_cast(float, 0x7fc00000);
+#endif
+#ifndef M_PI
+constexpr double M_PI = 3.14159265358979323846;
+#endif
 )";
   std::vector<std::pair<std::string, std::string>> headers = {{"lucida/c_names.h", kNames}};
   for (const char* name : {"cuda.h", "cuda_runtime.h", "device_launch_parameters.h", "assert.h", "cassert",
                            "float.h", "cfloat", "limits.h", "climits", "math.h", "cmath", "stddef.h",
-                           "cstddef", "stdint.h", "cstdint", "stdio.h", "cstdio"})
+                           "cstddef", "stdint.h", "cstdint", "stdio.h", "cstdio", "stdlib.h", "cstdlib"})
     headers.emplace_back(name, "#include <lucida/c_names.h>\n");
   for (const auto& [name, text] : picture_headers()) headers.emplace_back(name, text);
   return headers;

@@ -82,7 +82,7 @@ Racer::Racer(const Device& device) : device_(device), gpu_(target_of(device)) {
   if (device.is_cuda()) worker_.emplace(device.id());
 }
 
-RaceResult Racer::race(const Program& program, const Params& params) {
+RaceResult Racer::race(const Program& program, const Params& params, const Progress& progress) {
   RaceResult result = unraced(program, device_);
   if (!worker_ || !program.compiled()) return result;
   const ProblemSize size = timed_size(program.directives.task->kind, params);
@@ -98,7 +98,7 @@ RaceResult Racer::race(const Program& program, const Params& params) {
                          {"runs", params[&BenchSettings::runs]},
                          {"threads_per_multiprocessor", gpu_.threads_per_multiprocessor}});
   try {
-    read_race(worker_->call(request, params[&BenchSettings::time_limit]).fields, result);
+    read_race(worker_->call(request, params[&BenchSettings::time_limit], progress).fields, result);
     const Launch launch =
         launch_for(program.directives, size, {device_.processors(), gpu_.threads_per_multiprocessor});
     result.row.launch = {launch.blocks(), launch.threads_per_block(), launch.shared_bytes};
@@ -120,8 +120,7 @@ std::vector<SweepPoint> Racer::sweep(const Program& program, const Params& param
     const std::string text = with_block_size(program.source.text, program.directives, threads);
     if (text.empty()) continue;
     const Program resized = compiler.compile({program.source.path, text}, gpu_, progress);
-    points.push_back(
-        {resized.compiled() ? resized.occupancy.threads_per_block : threads, race(resized, params)});
+    points.push_back({threads, race(resized, params, progress)});
   }
   return points;
 }

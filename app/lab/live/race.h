@@ -39,7 +39,7 @@ class Racer {
   explicit Racer(const Device& device);
 
   /// At the size that the parameters give its demo. A kernel's failure is a result; any other throws.
-  RaceResult race(const Program& program, const Params& params);
+  RaceResult race(const Program& program, const Params& params, const Progress& progress = {});
   /// Compiles and races it with blocks of 32 to 1024 threads.
   std::vector<SweepPoint> sweep(const Program& program, const Params& params, Compiler& compiler,
                                 Progress& progress);

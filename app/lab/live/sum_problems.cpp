@@ -12,6 +12,14 @@
 namespace lucida::lab::live {
 namespace {
 
+/// Uploads random_odd() from `first` on, in quarters: they still add up exactly, but not in an integer.
+void fill_with_quarters(const Device& device, View<float> out, std::size_t first) {
+  std::vector<float> values(out.size);
+  for (std::size_t i = 0; i < out.size; ++i) values[i] = 0.25F * static_cast<float>(random_odd(first + i));
+  copy(device, out, {values.data(), values.size()});
+  device.synchronize();
+}
+
 class ReductionProblem final : public Problem {
  public:
   explicit ReductionProblem(const ProblemSpec& spec)
@@ -19,8 +27,8 @@ class ReductionProblem final : public Problem {
         finish_(spec.directives->finish),
         in_(add_array<float>("in", n_)),
         on_host_(spec.device, finish_ == Finish::kHost ? shape_.blocks() : 0),
-        expected_(static_cast<double>(sum_of_odds(n_))) {
-    fill_random_odd(spec.device, in_);
+        expected_(static_cast<double>(sum_of_odds(n_)) * (spec.timed ? 1 : 0.25)) {
+    spec.timed ? fill_random_odd(spec.device, in_) : fill_with_quarters(spec.device, in_, 0);
     seal_inputs();
     if (finish_ != Finish::kAtomic) passes_.push_back({shape_, add_array<float>("partial", shape_.blocks())});
     if (finish_ == Finish::kPasses) plan_passes();
@@ -107,8 +115,11 @@ class DotProblem final : public Problem {
         on_host_(spec.device, shape_.blocks()) {
     if (kIntegers || spec.timed) {
       fill_powers(spec.device, a_, b_);
-    } else {
-      fill_with_odds();
+    } else if constexpr (!kIntegers) {
+      // Rounding would hide a lost term of i times i^2. These products add up exactly, and none is 0.
+      fill_with_quarters(spec.device, a_, 0);
+      fill_with_quarters(spec.device, b_, n_);
+      for (std::size_t i = 0; i < n_; ++i) sum_of_products_ += random_odd(i) * random_odd(n_ + i) / 16.0;
     }
     seal_inputs();
     partial_ = add_array<Partial>("partial", shape_.blocks());
@@ -128,20 +139,6 @@ class DotProblem final : public Problem {
  private:
   static constexpr bool kIntegers = std::is_same_v<Partial, u128>;
   using Total = decltype(term_of(Partial{}));
-
-  /// Rounding would hide a lost term of i times i^2. These products add up exactly, and none is 0.
-  void fill_with_odds() {
-    std::vector<A> a(n_);
-    std::vector<B> b(n_);
-    for (std::size_t i = 0; i < n_; ++i) {
-      a[i] = static_cast<A>(random_odd(i));
-      b[i] = static_cast<B>(random_odd(n_ + i));
-      sum_of_products_ += random_odd(i) * random_odd(n_ + i);
-    }
-    copy(spec_.device, a_, {a.data(), n_});
-    copy(spec_.device, b_, {b.data(), n_});
-    spec_.device.synchronize();
-  }
 
   Verdict check_answer() const override {
     if constexpr (kIntegers) {

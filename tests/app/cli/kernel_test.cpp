@@ -155,12 +155,20 @@ TEST_F(Kernels, AFileAsItIsWrittenForNvccOnWindowsCompiles) {
   EXPECT_EQ(diagnostics.back()["severity"], "warning");
 }
 
-TEST_F(Kernels, TheToolkitsDeviceLibrariesCanBeIncluded) {
-  folder.write("k.cu", "#include <cooperative_groups.h>\n#include <cub/warp/warp_reduce.cuh>\n" +
-                           vector_add_with("__shared__ cub::WarpReduce<float>::TempStorage s; "
-                                           "cooperative_groups::this_thread_block().sync(); "
-                                           "c[i] = cub::WarpReduce<float>(s).Sum(a[i] + b[n]);"));
-  EXPECT_EQ(report("kernel check k.cu")["compiled"], true);
+TEST_F(Kernels, TheToolkitsDeviceLibrariesGoWithTheCHeadersInEitherOrder) {
+  const std::string c_headers = "#include <stdlib.h>\n#include <cmath>\n";
+  const std::string toolkit = "#include <cooperative_groups.h>\n#include <cub/warp/warp_reduce.cuh>\n";
+  for (const std::string& head : {c_headers + toolkit, toolkit + c_headers}) {
+    folder.write(
+        "k.cu",
+        head +
+            vector_add_with("__shared__ cub::WarpReduce<float>::TempStorage s; "
+                            "cooperative_groups::this_thread_block().sync(); "
+                            "const uint k = INT_MAX; c[i] = cub::WarpReduce<float>(s).Sum(std::sqrt(a[i]) + "
+                            "b[n % k] * FLT_MIN + NAN);") +
+            "#define P 1\n#define T 2\n");
+    EXPECT_EQ(report("kernel check k.cu")["diagnostics"], nlohmann::json::array());
+  }
 }
 
 TEST_F(Kernels, WithoutAGpuItShowsResourcesAndCode) {
@@ -180,6 +188,7 @@ TEST_F(Kernels, WithoutAGpuItShowsResourcesAndCode) {
 
   const nlohmann::json benched = report("bench --kernel k.cu --device cpu --set vector-add.length=1000");
   EXPECT_EQ(benched["kernel"]["outcome"], "skipped");
+  EXPECT_THAT(benched["settings"].dump(), HasSubstr("vector-add.length=1000"));
   EXPECT_EQ(benched["results"].back()["variant"], "k.cu");
   EXPECT_EQ(benched["results"].back()["status"], "skipped");
   EXPECT_EQ(benched["results"].back()["registers"], checked["resources"]["registers"]);

@@ -64,9 +64,12 @@ void KernelFile::update() {
 
 fs::path KernelFile::keep_spare() {
   since_spared_ = {};
+  // One that somebody has edited or removed is no longer ours.
+  if (!spare_.empty() && (!fs::exists(spare_) || as_text(read_file(spare_)) != spared_)) spare_.clear();
   if (unsaved()) {
     if (spare_.empty()) spare_ = claim_beside("unsaved");
     write_file(spare_, as_bytes(text_));
+    spared_ = text_;
   } else if (!spare_.empty()) {
     fs::remove(std::exchange(spare_, {}));
   }

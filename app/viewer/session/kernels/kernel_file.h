@@ -54,6 +54,8 @@ class KernelFile {
   Stopwatch since_read_;
   double saved_before_ms_ = 0;
   std::filesystem::path spare_;
+  /// What was last written there.
+  std::string spared_;
   bool spare_stale_ = false;
   Stopwatch since_spared_;
   std::vector<std::filesystem::path> leftovers_;

@@ -172,7 +172,9 @@ void KernelLab::update(const EngineStatus& status, ivec2 picture_size) {
       follow_task(*draft);
     });
   }
-  const bool gpu_free = device_open && session_.document().demo == race_demo_ &&
+  // The built-in rows may be timed again between two frames.
+  const bool edited = std::exchange(last_edit_, session_.last_edit()) != last_edit_;
+  const bool gpu_free = !edited && device_open && session_.document().demo == race_demo_ &&
                         status.demo == session_.demo() && status.edit == session_.last_edit() &&
                         status.activity == Activity::kIdle;
   attempt([&] { race_.update(racing_, session_.params(), status.device, gpu_free); });

@@ -67,6 +67,7 @@ class KernelLab {
   /// Opened by the user since this document was.
   std::set<std::filesystem::path> trusted_;
   int generation_ = 0;
+  u64 last_edit_ = 0;
   std::string device_;
   lab::live::TargetGpu gpu_;
   KernelRace race_;

@@ -10,9 +10,9 @@ namespace {
 
 /// So that an earlier version's result does not pass for this one's.
 lab::live::RaceResult race_or_excuse(lab::live::Racer& racer, const lab::live::Program& program,
-                                     const Params& params) {
+                                     const Params& params, const Progress& progress) {
   try {
-    return racer.race(program, params);
+    return racer.race(program, params, progress);
   } catch (const Error& error) {
     lab::live::RaceResult result = unraced(program, racer.device());
     result.row.note = error.what();
@@ -43,7 +43,7 @@ void KernelRace::record(const SharedProgram& program, lab::live::RaceResult resu
 void KernelRace::start_work(const Params& params) {
   sweeping_ = !std::exchange(due_, false) && std::exchange(sweep_due_, false);
   working_.request([racer = racer_, program = program_, params, sweep = sweeping_](Progress& progress) {
-    if (!sweep) return std::vector<SweepPoint>{{0, race_or_excuse(*racer, *program, params)}};
+    if (!sweep) return std::vector<SweepPoint>{{0, race_or_excuse(*racer, *program, params, progress)}};
     lab::live::Compiler compiler;
     return racer->sweep(*program, params, compiler, progress);
   });

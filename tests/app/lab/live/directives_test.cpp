@@ -47,8 +47,9 @@ TEST(Expression, FollowsTheRulesOfArithmetic) {
   EXPECT_EQ(value_of("1 << 2 + 1"), 8);
   EXPECT_EQ(value_of("-(n - 10) * 2u"), 6);
   EXPECT_EQ(value_of("min(n, 3, 9) + max(1,2) + ceil(n / 2) + floor(0.5f)"), 9);
+  EXPECT_EQ(value_of("(n + 3) / 4 + (n - 1) / (2 + 2) + (2 * n) / 4 + .25f"), 2 + 1 + 3.75);
   EXPECT_EQ(value_of("n * sizeof(float)"), 28);
-  for (const char* bad : {"", "2 +", "(2", "2 2", "sqrt(4)", "n %2", "sizeof(Thing)"})
+  for (const char* bad : {"", "2 +", "(2", "2 2", "sqrt(4)", "n %2", ".", "sizeof(Thing)"})
     EXPECT_THROW(value_of(bad), Error) << bad;
   EXPECT_THROW(value_of(std::string(100'000, '(')), Error);
 }
@@ -127,10 +128,12 @@ TEST(Directives, NoDamageToAFileThrows) {
 
 TEST(LaunchShape, TheGridIsRoundedUpAndCoversEveryElement) {
   const Directives directives = read_clean(reduction_with("96", "n / block"));
+  const Directives as_in_c = read_clean(reduction_with("96", "(n + block - 1) / block"));
   test::Random random(3);
   for (int trial = 0; trial < 200; ++trial) {
     const auto n = 96 * static_cast<std::size_t>(std::exp2(random.between(0, 30))) + trial % 3 - 1;
     EXPECT_EQ(launch_for(directives, {n}).blocks(), (n + 95) / 96) << n;
+    EXPECT_EQ(launch_for(as_in_c, {n}).blocks(), (n + 95) / 96) << n;
   }
   EXPECT_THROW(launch_for(directives, {std::size_t{1} << 40}), Error);
   EXPECT_EQ(launch_for(read_clean(reduction_with("512", "resident")), {}, {30, 1536}).blocks(), 90);
@@ -145,6 +148,9 @@ TEST(LaunchShape, ASweepChangesTheConstantThatTheBlockNames) {
   EXPECT_EQ(resized(reduction_with("32, kRows", "1", "const int kRows = 2 * 4;  // rows\n"), 1024),
             reduction_with("32, kRows", "1", "const int kRows = 32;  // rows\n"));
   EXPECT_EQ(resized(reduction_with("64, 4", "1"), 32), "");
+  EXPECT_EQ(resized(reduction_with("T, T", "1", "#define T 16\n"), 64),
+            reduction_with("T, T", "1", "#define T 8\n"));
+  EXPECT_EQ(resized(reduction_with("T, T", "1", "#define T 16\n"), 128), "");
 }
 
 TEST(Sliders, AreTheConstantsThatAreMarked) {

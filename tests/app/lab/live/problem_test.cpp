@@ -112,6 +112,10 @@ TEST(Problem, AReductionCanBeFinishedInEachWay) {
       KernelFailure);
   EXPECT_THAT(complaint_about(head_for("reduction", "// @finish atomic"), blockwise(0)),
               HasSubstr("at n = 33, it wrote out of bounds, to total[1]"));
+  EXPECT_THAT(complaint_about(
+                  head_for("reduction", "// @finish atomic"),
+                  [](const Launch&, float* in, std::size_t, float* total) { *total = std::trunc(in[0]); }),
+              HasSubstr("at n = 1, the sum is "));
   const auto all_but = [](std::size_t lost) {
     return [=](const Launch&, float* in, std::size_t n, float* total) {
       for (std::size_t i = 0; i < n; ++i) *total += i == lost ? 0 : in[i];

@@ -65,6 +65,15 @@ TEST_F(KernelFiles, SavingNeverReplacesTextThatThePanelHasNotSeen) {
   EXPECT_EQ(texts(), (Texts{"theirs", "mine again", "theirs again"}));
 }
 
+TEST_F(KernelFiles, ASpareFileThatSomebodyEditedIsLeftAlone) {
+  file.edit("typed");
+  folder.write(file.keep_spare().filename(), "merged by hand");
+  file.edit("typed on");
+  file.keep_spare();
+  EXPECT_TRUE(file.save());
+  EXPECT_EQ(texts(), (Texts{"typed on", "merged by hand"}));
+}
+
 TEST_F(KernelFiles, AFileThatWasDeletedIsWrittenAgain) {
   std::filesystem::remove(file.path());
   EXPECT_TRUE(file.save());
