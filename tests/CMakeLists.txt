@@ -61,7 +61,8 @@ add_test(NAME Cards.Architectures COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cards/arch
 
 # lucida_tool(TARGET): a benchmark or a fuzzer, whose own code is cold.
 function(lucida_tool target)
-  target_compile_options(${target} PRIVATE -O1)
+  # As the precompiled headers were.
+  target_compile_options(${target} PRIVATE -O1 -fPIC)
   target_precompile_headers(${target} REUSE_FROM lucida_cold_headers)
 endfunction()
 add_subdirectory(bench)
