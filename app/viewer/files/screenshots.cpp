@@ -11,7 +11,7 @@
 
 namespace lucida::viewer {
 void Screenshots::write(std::function<Image8()> develop, const Session& session) {
-  const std::filesystem::path path =
+  std::filesystem::path path =
       claim_numbered([](int number) { return formatted("lucida-{:03}.png", number); });
   writing_.push_back(
       std::async(std::launch::async, [develop = std::move(develop), path, document = session.document()] {
