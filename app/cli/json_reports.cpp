@@ -231,20 +231,22 @@ void print_devices() {
 
 void print_list() {
   Json demo_list = Json::array();
+  Json gpu_demos = Json::array();  // apart, since scripts count on running each of `demos` on any device
   Json parameters = Json::array();
   for (const Param param : lab::common_params()) parameters.push_back(spec_json(*param));
   for (const lab::DemoInfo* demo : lab::demo_choices()) {
-    demo_list.push_back({{"name", demo_name(demo)},
-                         {"title", demo_title(demo)},
-                         {"explanation", demo != nullptr ? demo->explanation : lab::kPathTracerExplanation},
-                         {"picture", has_picture(demo)},
-                         {"uses_scene", lab::uses_scene(demo_name(demo))}});
+    Json& list = demo_name(demo) == lab::kPictureDemo ? gpu_demos : demo_list;
+    list.push_back({{"name", demo_name(demo)},
+                    {"title", demo_title(demo)},
+                    {"explanation", demo != nullptr ? demo->explanation : lab::kPathTracerExplanation},
+                    {"picture", has_picture(demo)},
+                    {"uses_scene", lab::uses_scene(demo_name(demo))}});
     for (const Param param : own_params(demo))
       parameters.emplace_back(spec_json(*param))["demo"] = demo_name(demo);
   }
   Json scenes = Json::array();
   for (const std::string& name : io::builtin_scene_names()) scenes.push_back("builtin:" + name);
-  print({{"demos", demo_list}, {"scenes", scenes}, {"parameters", parameters}});
+  print({{"demos", demo_list}, {"gpu_demos", gpu_demos}, {"scenes", scenes}, {"parameters", parameters}});
 }
 
 }  // namespace lucida::cli::json

@@ -96,6 +96,13 @@ TEST_F(RenderCommand, EveryBuiltInSceneAndPictureDemoGivesAPicture) {
   }
 }
 
+TEST_F(RenderCommand, DemosThatTheCpuCannotRunAreListedApart) {
+  const auto demos = report("list").at("gpu_demos");
+  ASSERT_EQ(demos.size(), 1U);
+  EXPECT_EQ(demos[0].at("name"), "picture");
+  expect_failure("render -o a.pfm --device cpu --demo picture", 1, "needs a CUDA GPU");
+}
+
 TEST_F(RenderCommand, NoticesABadOutputBeforeItLoadsOrWritesAnything) {
   folder.write("old.png", "old");
   folder.write("folder.png/file", "");
