@@ -18,10 +18,6 @@ using json::or_null;
 Json resources_json(const lab::live::Program& program) {
   const lab::live::Resources& used = program.resources;
   const lab::live::Occupancy& occupancy = program.occupancy;
-  Json limits = Json::array();
-  for (const auto& limit : occupancy.limits) {
-    if (occupancy.share < 1 && limit.blocks == occupancy.blocks) limits.push_back(limit.resource);
-  }
   return {{"registers", used.registers},
           {"spill_store_bytes", used.spill_store_bytes},
           {"spill_load_bytes", used.spill_load_bytes},
@@ -30,7 +26,7 @@ Json resources_json(const lab::live::Program& program) {
           {"threads_per_block", occupancy.threads_per_block},
           {"blocks_per_multiprocessor", occupancy.blocks},
           {"occupancy", occupancy.share},
-          {"limited_by", limits}};
+          {"limited_by", occupancy.limiting_resources()}};
 }
 
 Json program_json(const lab::live::Program& program) {

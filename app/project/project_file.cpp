@@ -66,7 +66,10 @@ OpenedDocument read_document(std::string_view text, const fs::path& file) {
 }  // namespace
 
 void save_project(const fs::path& path, const Document& document) {
-  const std::string text = project_text(document, folder_of(path));
+  write_project(path, project_text(document, folder_of(path)));
+}
+
+void write_project(const fs::path& path, std::string_view text) {
   if (text.size() > kMaxProjectBytes) {
     throw Error(
         formatted("cannot write {}: a project may be at most {} MB", path.string(), kMaxProjectBytes >> 20U));

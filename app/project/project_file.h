@@ -35,6 +35,8 @@ std::string edits_text(const Document& document);
 
 /// Leaves an existing file as it was if it fails.
 void save_project(const std::filesystem::path& path, const Document& document);
+/// The same for a project_text(). One too large to open again is refused.
+void write_project(const std::filesystem::path& path, std::string_view text);
 /// Reads a project whatever it is called, and checks that it refers only to regular local files.
 OpenedDocument load_project(const std::filesystem::path& path);
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import lucida
 import numpy as np
 import pytest
+from shapes import read_pfm
 
 # Ray reads these as it is imported. The first keeps it to the loopback address.
 os.environ.update(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_USAGE_STATS_ENABLED="0")
@@ -48,12 +49,6 @@ def cluster(head, tmp_path, monkeypatch):
         head.add_node(num_cpus=1)
     head.wait_for_nodes()
     return head
-
-
-def read_pfm(path):
-    _, size, _, pixels = Path(path).read_bytes().split(b"\n", 3)
-    width, height = map(int, size.split())
-    return np.frombuffer(pixels, "<f4").reshape(height, width, 3)[::-1]
 
 
 def assert_shows(path, scene, **options):

@@ -119,9 +119,10 @@ Message answer_compile(const Message& request) {
       "--ptxas-options=-v",
       "--brief-diagnostics=true",
   };
+  const fs::path toolkit = toolkit_folder();
   for (const char* folder :
        {"targets/x86_64-linux/include", "targets/x86_64-linux/include/cccl", "include", "include/cccl"})
-    options.push_back("-I" + (toolkit_folder() / folder).string());
+    options.push_back("-I" + (toolkit / folder).string());
   std::vector<const char*> words;
   words.reserve(options.size());
   for (const std::string& option : options) words.push_back(option.c_str());

@@ -10,11 +10,17 @@
 
 namespace lucida::lab::live {
 
+std::vector<std::string> Occupancy::limiting_resources() const {
+  std::vector<std::string> resources;
+  for (const Limit& limit : limits) {
+    if (share < 1 && limit.blocks == blocks) resources.push_back(limit.resource);
+  }
+  return resources;
+}
+
 std::string Occupancy::limited_by() const {
   std::string names;
-  for (const Limit& limit : limits) {
-    if (share < 1 && limit.blocks == blocks) names += (names.empty() ? "" : " and ") + limit.resource;
-  }
+  for (const std::string& resource : limiting_resources()) names += (names.empty() ? "" : " and ") + resource;
   return names;
 }
 

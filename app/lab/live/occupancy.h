@@ -35,6 +35,8 @@ struct Occupancy {
   std::vector<Limit> limits;
 
   /// The resources that allow no more blocks; empty if every warp's place is taken.
+  std::vector<std::string> limiting_resources() const;
+  /// The same in words.
   std::string limited_by() const;
 };
 

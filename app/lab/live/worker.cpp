@@ -80,7 +80,9 @@ Message Worker::exchange(const Message& request, double limit_seconds, const Pro
   const int socket = process_->sockets[0].number();
   int launches = 0;
   std::string when;
-  for (bool alive = send_message(socket, request); alive;) {
+  constexpr const char* kEnded = "the kernel's process ended without an answer";
+  if (!send_message(socket, request)) throw Error(kEnded);
+  while (true) {
     const Stopwatch watch;
     const auto waiting = [&] {
       progress.check_cancelled();
@@ -92,14 +94,12 @@ Message Worker::exchange(const Message& request, double limit_seconds, const Pro
                                     when, plain_number(limit_seconds, 3)));
     };
     std::optional<Message> reply = receive_message(socket, waiting);
-    alive = reply.has_value();
-    if (!alive) break;
+    if (!reply) throw Error(kEnded);
     if (reply->fields.contains("error")) throw_failure(reply->fields, when);
     if (!reply->fields.contains("launches")) return std::move(*reply);
     launches = reply->fields["launches"];
     if (launches > 0) when = reply->fields["when"];
   }
-  throw Error("the kernel's process ended without an answer");
 }
 
 Message Worker::call(const Message& request, double limit_seconds, const Progress& progress) {

@@ -37,7 +37,6 @@ class Worker {
   Message call(const Message& request, double limit_seconds, const Progress& progress = {});
   /// What kernels have printed since the last call of this, up to a few kilobytes.
   std::string take_output();
-  const std::string& device() const { return device_; }
 
  private:
   struct Process;

@@ -1,9 +1,9 @@
 #include "app/lab/source/declarations.h"
 
 #include <algorithm>
-#include <cctype>
 #include <string>
 
+#include "app/lab/live/tokens.h"
 #include "embedded/lab_sources.h"
 
 namespace lucida::lab {
@@ -11,29 +11,19 @@ namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
 
-bool is_name_byte(unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_'; }
-
-/// Words and single signs, without comments and literals.
+/// Words and signs, without comments and literals. "->" and "::" are one sign each.
 std::vector<std::string_view> tokens_of(std::string_view code) {
   std::vector<std::string_view> tokens;
-  while (!code.empty()) {
-    std::size_t length = 1;
-    if (code.starts_with("//")) {
-      length = code.find('\n');
-    } else if (code.starts_with("/*")) {
-      length = code.find("*/") + 2;
-    } else if (code[0] == '"' || code[0] == '\'') {
-      while (length < code.size() && code[length] != code[0]) length += code[length] == '\\' ? 2 : 1;
-      ++length;
-    } else if (std::isspace(static_cast<unsigned char>(code[0])) == 0) {
-      const bool number = std::isdigit(static_cast<unsigned char>(code[0])) != 0;
-      while (is_name_byte(code[0]) && length < code.size() &&
-             (is_name_byte(code[length]) || (number && code[length] == '\'')))
-        ++length;
-      if (code.starts_with("->") || code.starts_with("::")) length = 2;
-      tokens.push_back(code.substr(0, length));
+  const live::Tokens all = live::tokenize(code);
+  for (const live::Token& token : all.code) {
+    if (token.text[0] == '"' || token.text[0] == '\'') continue;
+    const std::string_view joined(tokens.empty() ? token.text.begin() : tokens.back().begin(),
+                                  token.text.end());
+    if (joined == "->" || joined == "::") {
+      tokens.back() = joined;
+    } else {
+      tokens.push_back(token.text);
     }
-    code.remove_prefix(std::min(length, code.size()));
   }
   return tokens;
 }
@@ -127,7 +117,8 @@ std::vector<std::string_view> names_in(std::string_view code) {
   std::vector<std::string_view> names;
   std::string_view before;
   for (const std::string_view token : tokens_of(code)) {
-    if (is_name_byte(token[0]) && before != "." && before != "->" && before != "::") names.push_back(token);
+    if (live::is_word_character(token[0]) && before != "." && before != "->" && before != "::")
+      names.push_back(token);
     before = token;
   }
   return names;

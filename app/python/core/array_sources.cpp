@@ -101,13 +101,8 @@ void save_with_arrays(const fs::path& path, const project::Document& document) {
   project::change_paths(params, to_file);
   change_paths(overrides.models, to_file);
   change_picture_paths(overrides, to_file);
-  const std::string text =
-      project_text(document, std::move(params), std::move(overrides), real.parent_path());
-  if (text.size() > project::kMaxProjectBytes) {
-    throw Error(formatted("cannot write {}: a project may be at most {} MB", path.string(),
-                          project::kMaxProjectBytes >> 20U));
-  }
-  write_file(path, as_bytes(text));
+  project::write_project(path,
+                         project_text(document, std::move(params), std::move(overrides), real.parent_path()));
 }
 
 void adopt_saved_meshes(scene::Scene& scene) {
