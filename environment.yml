@@ -29,8 +29,11 @@ dependencies:
   - openexr
   - libpng
   - libjpeg-turbo
+  - libtiff
   - libwebp-base
   - zlib
+  - miniz
+  - expat
   # Viewer and command line
   - glfw
   - glad
