@@ -17,9 +17,10 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${LUCIDA_WERROR})
 find_program(CCACHE ccache)
 if(CCACHE)
   # The paths are made relative, so that checkouts share results. Precompiled headers need the sloppiness.
+  # Before version 4.8 it takes no options on its command line.
   foreach(language CXX CUDA)
-    set(CMAKE_${language}_COMPILER_LAUNCHER ${CCACHE} base_dir=${PROJECT_SOURCE_DIR} hash_dir=false
-      sloppiness=pch_defines,time_macros,include_file_mtime,include_file_ctime)
+    set(CMAKE_${language}_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
+      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
   endforeach()
 endif()
 
