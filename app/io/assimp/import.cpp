@@ -56,7 +56,7 @@ class Transfer {
   void field(scene::Clip& c) { (*this)(c.name, c.seconds); }
   void field(scene::Model& m) { (*this)(m.metres_per_unit, m.file_up, m.up, m.clips, m.warnings); }
   void field(Asset::FileNode& n) { (*this)(n.name, n.parent, n.local, n.animation); }
-  void field(Asset::Primitive& p) { (*this)(p.node, p.mesh, p.material, p.skin); }
+  void field(Asset::Primitive& p) { (*this)(p.node, p.mesh, p.material, p.skin, p.offset); }
   void field(kernels::Mesh& m) {
     (*this)(m.positions, m.triangles, m.normals, m.uvs[0], m.uvs[1], m.colors, m.influences);
   }

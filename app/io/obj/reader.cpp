@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <numeric>
 
 #include "app/base/wording.h"
 #include "app/io/obj/geometry.h"
 #include "app/io/obj/libraries.h"
 #include "app/io/prepare/mesh_ops.h"
+#include "app/io/prepare/recentre.h"
 #include "app/io/reading/text.h"
 
 namespace lucida::io::obj {
@@ -47,6 +49,9 @@ class Reader {
   }
 
   Asset build() {
+    auto [positions, offset] = recentred(points_.size(), [this](std::size_t i) { return points_[i]; });
+    vertices_.positions = std::move(positions);
+    points_ = std::vector<glm::dvec3>();
     if (!vertices_.colors.empty()) vertices_.colors.resize(vertices_.positions.size(), vec4(0));
     decode_display_colors(vertices_.colors, 1);
 
@@ -60,7 +65,10 @@ class Reader {
       part.with_colors = !material.diffuse_map && part.faces.has_colors(vertices_);
       const auto [entry, is_new] = added.try_emplace({part.material, part.with_colors});
       if (is_new) entry->second = add_material(material, part.with_colors, images, asset_);
-      asset_.primitives.push_back({part.node, static_cast<u32>(asset_.primitives.size()), entry->second});
+      asset_.primitives.push_back({.node = part.node,
+                                   .mesh = static_cast<u32>(asset_.primitives.size()),
+                                   .material = entry->second,
+                                   .offset = offset});
     }
     asset_.meshes.resize(parts_.size());
     images.decode_into(asset_, [&](std::size_t i, kernels::Mesh& mesh) {
@@ -105,12 +113,12 @@ class Reader {
 
   void read_position(std::string_view text) {
     const auto number = [this](std::string_view word) { return static_cast<float>(lines_.number(word)); };
-    vec3& position = vertices_.positions.emplace_back();
-    for (int axis = 0; axis < 3; ++axis) position[axis] = number(take_word(text));
+    glm::dvec3& point = points_.emplace_back();
+    for (int axis = 0; axis < 3; ++axis) point[axis] = lines_.number(take_word(text));
     // After a position come a weight, which only curves use, or a colour.
     const std::array more{take_word(text), take_word(text), take_word(text)};
     if (more[2].empty()) return;
-    vertices_.colors.resize(vertices_.positions.size(), vec4(0));
+    vertices_.colors.resize(points_.size(), vec4(0));
     vertices_.colors.back() = {number(more[0]), number(more[1]), number(more[2]), 1};
   }
 
@@ -131,14 +139,23 @@ class Reader {
 
   void read_face(std::string_view text) {
     corners_.clear();
-    polygon_.clear();
     for (std::string_view word = take_word(text); !word.empty(); word = take_word(text))
-      polygon_.push_back(corners_.emplace_back(read_corner(word)).x);
+      corners_.push_back(read_corner(word));
     if (corners_.size() < 3) lines_.fail("a face needs at least three corners");
     loading_.add_triangles(corners_.size() - 2);
-    triangulate(vertices_.positions, polygon_, pieces_);
+    split_face();
     if (part_ == kNone) part_ = current_part();
     for (const uvec3 t : pieces_) parts_[part_].faces.add({corners_[t.x], corners_[t.y], corners_[t.z]});
+  }
+
+  /// The offset is not known yet, so the face is measured from its own first corner.
+  void split_face() {
+    polygon_.resize(corners_.size());
+    std::iota(polygon_.begin(), polygon_.end(), 0);
+    outline_.resize(corners_.size());
+    for (std::size_t i = 0; corners_.size() > 3 && i < corners_.size(); ++i)
+      outline_[i] = points_[corners_[i].x] - points_[corners_[0].x];
+    triangulate(outline_, polygon_, pieces_);
   }
 
   u32 current_part() {
@@ -155,8 +172,7 @@ class Reader {
   /// "position/uv/normal", where the last two may be left out and a negative index counts back.
   uvec3 read_corner(const std::string_view word) const {
     constexpr std::array kNames = {"vertex", "texture coordinate", "normal"};
-    const std::array counts = {std::ssize(vertices_.positions), std::ssize(vertices_.uvs),
-                               std::ssize(vertices_.normals)};
+    const std::array counts = {std::ssize(points_), std::ssize(vertices_.uvs), std::ssize(vertices_.normals)};
     uvec3 corner(kNone);
     std::string_view rest = word;
     for (int kind = 0; kind < 3 && !rest.empty(); ++kind) {
@@ -181,6 +197,8 @@ class Reader {
   Lines lines_;
   Asset asset_;
   Libraries libraries_{loading_, asset_};
+  /// The positions, until build() rounds them.
+  std::vector<glm::dvec3> points_;
   Vertices vertices_;
   std::vector<Part> parts_;
   std::map<std::string, u32> group_numbers_;
@@ -196,6 +214,7 @@ class Reader {
 
   /// The face being read.
   std::vector<uvec3> corners_;
+  std::vector<vec3> outline_;
   std::vector<u32> polygon_;
   std::vector<uvec3> pieces_;
 };

@@ -6,6 +6,7 @@
 #include "app/io/ply/elements.h"
 #include "app/io/ply/exact_mesh.h"
 #include "app/io/prepare/mesh_ops.h"
+#include "app/io/prepare/recentre.h"
 #include "app/io/reading/text.h"
 #include "kernels/core/error.h"
 
@@ -35,10 +36,19 @@ std::vector<vec4> read_colors(const Element& element) {
   return colors;
 }
 
-kernels::Mesh read_vertices(const Element& rows) {
-  kernels::Mesh mesh;
-  mesh.positions = interleave<vec3>({rows.find({"x"}), rows.find({"y"}), rows.find({"z"})});
-  if (mesh.positions.empty()) throw Error("the vertices have no x, y and z");
+/// A script's mesh comes back as it was saved, and so has no offset.
+Recentred read_positions(const Element& rows, bool exact) {
+  const Property* x = rows.find({"x"});
+  const Property* y = rows.find({"y"});
+  const Property* z = rows.find({"z"});
+  if (x == nullptr || y == nullptr || z == nullptr) throw Error("the vertices have no x, y and z");
+  if (exact) return {interleave<vec3>({x, y, z})};
+  return recentred(rows.count,
+                   [=](std::size_t i) { return glm::dvec3(x->values[i], y->values[i], z->values[i]); });
+}
+
+kernels::Mesh read_vertices(const Element& rows, std::vector<vec3> positions) {
+  kernels::Mesh mesh{.positions = std::move(positions)};
   mesh.normals = interleave<vec3>(
       {rows.find({"nx", "normal_x"}), rows.find({"ny", "normal_y"}), rows.find({"nz", "normal_z"})});
   mesh.uvs[0] = interleave<vec2>(
@@ -108,7 +118,8 @@ Asset read(Bytes bytes, Loading& loading) {
   if (vertices == nullptr || faces == nullptr) {
     throw Error("the PLY has no faces (point clouds and triangle strips are not drawn)");
   }
-  kernels::Mesh mesh = read_vertices(*vertices);
+  Recentred points = read_positions(*vertices, file.exact);
+  kernels::Mesh mesh = read_vertices(*vertices, std::move(points.positions));
   const std::vector<double> texture_of = read_faces(*faces, mesh, loading);
   file.elements.clear();
   for (vec2& uv : mesh.uvs[0]) uv.y = 1 - uv.y;
@@ -125,7 +136,7 @@ Asset read(Bytes bytes, Loading& loading) {
     PhongMaterial material{texture};
     material.diffuse_map = {texture, loading.folder()};
     const u32 index = add_material(material, !part.colors.empty(), images, asset);
-    asset.primitives.push_back({.mesh = index, .material = index});
+    asset.primitives.push_back({.mesh = index, .material = index, .offset = points.offset});
     asset.meshes.push_back(std::move(part));
   };
   if (file.textures.size() < 2 || texture_of.empty()) {

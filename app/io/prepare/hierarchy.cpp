@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include <glm/ext/matrix_transform.hpp>
+
 namespace lucida::io {
 namespace {
 
@@ -44,8 +46,12 @@ class HierarchyBuilder {
     u32 attachments = 0;
     /// It has children, or is a joint.
     bool places_others = false;
+    /// Its animation would replace the transform that holds its mesh's offset.
+    bool needs_part = false;
 
-    bool holds_mesh() const { return rigid == 1 && skinned + attachments == 0 && !places_others; }
+    bool holds_mesh() const {
+      return rigid == 1 && skinned + attachments == 0 && !places_others && !needs_part;
+    }
     bool holds_attachment() const { return attachments == 1 && rigid + skinned == 0; }
     bool vanishes() const { return skinned > 0 && rigid + attachments == 0 && !places_others; }
   };
@@ -54,8 +60,11 @@ class HierarchyBuilder {
     for (const Asset::FileNode& node : asset_.nodes) {
       if (node.parent != kNone) plans_[node.parent].places_others = true;
     }
-    for (const Asset::Primitive& primitive : asset_.primitives)
-      ++(primitive.skin == kNone ? plans_[primitive.node].rigid : plans_[primitive.node].skinned);
+    for (const Asset::Primitive& primitive : asset_.primitives) {
+      Plan& plan = plans_[primitive.node];
+      ++(primitive.skin == kNone ? plan.rigid : plan.skinned);
+      plan.needs_part |= primitive.offset != glm::dvec3(0) && asset_.nodes[primitive.node].animation != kNone;
+    }
     for (const Asset::Attachment& attachment : asset_.attachments) ++plans_[attachment.node].attachments;
     for (const scene::Skin& skin : asset_.skins) {
       u32 top = skin.joints.front().index;
@@ -154,6 +163,7 @@ class HierarchyBuilder {
       if (!leaf.part) leaf.name = owner.name;
       instance.skin = skin_of(primitive.skin, leaf.parent);
     }
+    if (primitive.offset != glm::dvec3(0)) leaf.local = translate(glm::dmat4(leaf.local), primitive.offset);
     if (!leaf.animation) {
       leaf.animation = animation_of(primitive.animation);
     } else if (primitive.animation != kNone) {

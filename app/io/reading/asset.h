@@ -28,6 +28,8 @@ struct Asset {
     /// Weight channels.
     u32 animation = kNone;
     std::vector<float> morph_weights;
+    /// What recentred() took from the mesh's positions. A skinned mesh has none.
+    glm::dvec3 offset{0};
   };
 
   /// A light or a camera of a node.

@@ -6,6 +6,7 @@
 #include "app/base/wording.h"
 #include "app/io/phong/material.h"
 #include "app/io/prepare/mesh_ops.h"
+#include "app/io/prepare/recentre.h"
 #include "app/io/reading/text.h"
 
 namespace lucida::io::stl {
@@ -27,8 +28,14 @@ bool is_text(std::span<const u8> file) {
   return start.starts_with("solid") && start.find("facet") != std::string::npos;
 }
 
-kernels::Mesh read_text(std::string_view text, Loading& loading, Asset& asset) {
-  kernels::Mesh mesh;
+/// Three corners a facet.
+struct Facets {
+  Recentred corners;
+  std::vector<vec4> colors;
+};
+
+Facets read_text(std::string_view text, Loading& loading, Asset& asset) {
+  std::vector<glm::dvec3> points;
   Lines lines(text, &loading);
   int corners = 0;
   bool ended = false;
@@ -46,13 +53,13 @@ kernels::Mesh read_text(std::string_view text, Loading& loading, Asset& asset) {
       }
       if (key != "vertex") continue;
       if (++corners > 3) lines.fail("a facet needs three vertices");
-      vec3& position = mesh.positions.emplace_back();
-      for (int axis = 0; axis < 3; ++axis) position[axis] = static_cast<float>(lines.number(take_word(line)));
+      glm::dvec3& point = points.emplace_back();
+      for (int axis = 0; axis < 3; ++axis) point[axis] = lines.number(take_word(line));
     }
   }
   if (corners != 0) throw Error(kCutShort);
   if (!ended) warn(asset, "the file has no endsolid line, and may be cut short");
-  return mesh;
+  return {recentred(points.size(), [&points](std::size_t i) { return points[i]; })};
 }
 
 /// A facet's spare word may hold five bits a channel. Materialise marks its files with "COLOR=", puts red
@@ -63,7 +70,7 @@ std::optional<vec4> facet_color(u16 word, bool materialise) {
   return materialise ? vec4(c, 1) : vec4(c.z, c.y, c.x, 1);
 }
 
-kernels::Mesh read_binary(ByteReader in, Loading& loading) {
+Facets read_binary(ByteReader in, Loading& loading) {
   const bool materialise = as_text(in.take(kCommentSize)).find("COLOR=") != std::string_view::npos;
   const u64 count = in.read<u32>();
   if (count * kFacetSize > in.rest().size()) {
@@ -71,35 +78,36 @@ kernels::Mesh read_binary(ByteReader in, Loading& loading) {
                 counted(count, "triangle"));
   }
   loading.add_triangles(count);
-  kernels::Mesh mesh;
-  mesh.positions.resize(3 * count);
+  Facets facets{recentred(3 * count, [rows = in.rest()](std::size_t i) {
+    return ByteReader(rows.subspan(i / 3 * kFacetSize + (1 + i % 3) * sizeof(vec3))).read<vec3>();
+  })};
   for (u64 facet = 0; facet < count; ++facet) {
     if (facet % kRowsPerReport == 0) loading.report(Loading::Stage::kParse, facet, count);
-    in.take(sizeof(vec3));
-    for (int c = 0; c < 3; ++c) mesh.positions[3 * facet + c] = in.read<vec3>();
+    in.take(4 * sizeof(vec3));
     if (const std::optional<vec4> color = facet_color(in.read<u16>(), materialise)) {
-      mesh.colors.resize(3 * count, vec4(0.8F));
-      std::fill_n(&mesh.colors[3 * facet], 3, *color);
+      facets.colors.resize(3 * count, vec4(0.8F));
+      std::fill_n(&facets.colors[3 * facet], 3, *color);
     }
   }
-  decode_display_colors(mesh.colors, 1);
-  return mesh;
+  decode_display_colors(facets.colors, 1);
+  return facets;
 }
 
 }  // namespace
 
 Asset read(Bytes file, Loading& loading) {
   Asset asset;
-  kernels::Mesh soup =
+  Facets facets =
       is_text(file) ? read_text(as_utf8(file), loading, asset) : read_binary(ByteReader(file), loading);
   file = Bytes();
+  kernels::Mesh soup{.positions = std::move(facets.corners.positions), .colors = std::move(facets.colors)};
   soup.triangles.resize(soup.positions.size() / 3);
   for (u32 t = 0; t < soup.triangles.size(); ++t) soup.triangles[t] = 3 * t + uvec3(0, 1, 2);
 
   ImageQueue images(loading);
   add_material({}, !soup.colors.empty(), images, asset);
   asset.nodes.push_back({loading.path().stem().string()});
-  asset.primitives.emplace_back();
+  asset.primitives.push_back({.offset = facets.corners.offset});
   asset.meshes.push_back(std::move(soup));
   images.decode_into(asset, [](std::size_t, kernels::Mesh& mesh) { weld(mesh); });
   return asset;
