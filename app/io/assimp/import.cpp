@@ -68,9 +68,11 @@ class Transfer {
   void field(Import::MaterialSource& source) {
     PhongMaterial& m = source.material;
     (*this)(source.vertex_colors, m.name, m.diffuse, m.emission, m.shininess, m.roughness, m.metallic,
-            m.specular_level, m.opacity);
+            m.specular_level, m.specular_tint, m.opacity, m.ior, m.filter, m.transmission, m.thin_walled,
+            m.sheen, m.clearcoat, m.clearcoat_roughness, m.anisotropy, m.anisotropy_turns);
     for (PhongMap* map : maps_of(m))
-      (*this)(map->reference, map->scale, map->offset, map->wrap_u, map->wrap_v, map->uv_set);
+      (*this)(map->reference, map->scale, map->offset, map->wrap_u, map->wrap_v, map->uv_set, map->strength,
+              map->inverted);
   }
 
   Stream& stream_;
@@ -86,9 +88,9 @@ void transfer(Stream& stream, Import& import) {
 
 }  // namespace
 
-std::array<PhongMap*, 7> maps_of(PhongMaterial& material) {
+std::array<PhongMap*, 8> maps_of(PhongMaterial& material) {
   return {&material.diffuse_map,  &material.emission_map, &material.opacity_map, &material.roughness_map,
-          &material.metallic_map, &material.normal_map,   &material.bump_map};
+          &material.metallic_map, &material.normal_map,   &material.bump_map,    &material.specular_map};
 }
 
 Bytes pack(Import import) {

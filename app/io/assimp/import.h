@@ -22,7 +22,7 @@ struct Import {
 };
 
 /// The maps that these formats have.
-std::array<PhongMap*, 7> maps_of(PhongMaterial& material);
+std::array<PhongMap*, 8> maps_of(PhongMaterial& material);
 
 /// Leaves out the maps' folders and embedded bytes.
 Bytes pack(Import import);

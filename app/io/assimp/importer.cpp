@@ -11,6 +11,7 @@
 #include "app/base/wording.h"
 #include "app/io/assimp/materials.h"
 #include "app/io/assimp/rig.h"
+#include "app/io/phong/opacity.h"
 
 namespace lucida::io::assimp {
 namespace {
@@ -109,10 +110,22 @@ class Converter {
       loading_.add_instances(owner.mNumMeshes);
       for (const unsigned mesh : std::span(owner.mMeshes, owner.mNumMeshes)) add_primitive(node, mesh);
     }
+    settle_opacities();
     return std::move(import_);
   }
 
  private:
+  void settle_opacities() {
+    std::vector<PhongMaterial*> used;
+    used.reserve(import_.materials.size());
+    for (Import::MaterialSource& source : import_.materials) used.push_back(&source.material);
+    correct_opacity(used, asset_);
+    // COLLADA that has passed through several tools mixes both ways of writing it.
+    for (PhongMaterial* material : used) {
+      if (material->opacity_may_be_inverted && material->opacity <= 0) material->opacity = 1;
+    }
+  }
+
   u32 add_material_source(PhongMaterial material, unsigned index, bool with_colors) {
     const auto [entry, is_new] = materials_.try_emplace({index, with_colors}, import_.materials.size());
     if (!is_new) return entry->second;

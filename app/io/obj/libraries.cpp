@@ -46,7 +46,7 @@ void Libraries::read(const std::string& name) {
     path = find_reference(loading_.folder(), loading_.path().stem().string() + ".mtl");
   }
   if (!path || !files_.insert(std::filesystem::canonical(*path)).second) return;
-  for (PhongMaterial& material : read_mtl(*path, loading_)) {
+  for (PhongMaterial& material : read_mtl(*path, loading_, asset_)) {
     names_by_lower_case_.try_emplace(lower_case(material.name), material.name);
     materials_.try_emplace(material.name, std::move(material));
   }

@@ -5,7 +5,8 @@
 
 namespace lucida::io::obj {
 
-/// Throws an Error that names the library and the line.
-std::vector<PhongMaterial> read_mtl(const std::filesystem::path& path, Loading& loading);
+/// A statement that it does not use is a warning in the asset. A malformed number is an Error that names the
+/// library and the line.
+std::vector<PhongMaterial> read_mtl(const std::filesystem::path& path, Loading& loading, Asset& asset);
 
 }  // namespace lucida::io::obj

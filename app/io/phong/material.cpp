@@ -10,6 +10,8 @@ namespace lucida::io {
 namespace {
 
 constexpr float kMaxUvTransform = 1e9F;
+/// The most diffuse colour that is taken for glass when nothing else says so.
+constexpr float kDarkGlass = 0.01F;
 
 vec3 unit_color(vec3 color) { return clamp(color, 0.0F, 1.0F); }
 
@@ -55,12 +57,15 @@ class Mapper {
     add_map(asset_, m_, slot, texture);
   }
 
-  // Maya writes "illum 4" and "Ni 1" on every material. Glass of index 1 would be invisible, so none is
-  // meant.
+  // Exporters write "illum 4" on opaque materials too, so there it takes a second sign. Glass of index 1
+  // would be invisible, so none is meant.
   bool is_glass() const {
     const int model = source_.illumination;
-    if (model != 4 && model != 6 && model != 7 && model != 9) return false;
-    return source_.ior ? *source_.ior > 1 : model == 6 || model == 7 || source_.opacity < 1;
+    if (model == 6 || model == 7) return source_.ior.value_or(1.5F) > 1;
+    if (model != 4 && model != 9) return false;
+    if (!source_.ior) return source_.opacity < 1;
+    const bool painted = source_.diffuse_map || max_component(source_.diffuse.value_or(vec3(0))) > kDarkGlass;
+    return *source_.ior > 1 && (source_.opacity < 1 || source_.filter != vec3(1) || !painted);
   }
 
   void read_glass() {
@@ -89,10 +94,13 @@ class Mapper {
     if (source_.specular_level || source_.roughness || source_.metallic || source_.roughness_map ||
         source_.metallic_map) {
       m_.specular = clamp01(source_.specular_level.value_or(1));
-      m_.specular_color = vec3(std::clamp(source_.specular_level.value_or(1), 1.0F, 25.0F));
+      m_.specular_color =
+          unit_color(source_.specular_tint) * std::clamp(source_.specular_level.value_or(1), 1.0F, 25.0F);
       m_.roughness = source_.roughness_map ? 1 : clamp01(source_.roughness.value_or(phong));
       m_.metallic = source_.metallic_map ? 1 : clamp01(source_.metallic.value_or(0));
-      if (source_.ior > 1.0F) m_.ior = std::min(*source_.ior, 1000.0F);
+      if (source_.ior > 1.0F) m_.ior = std::min(*source_.ior, kGlossinessIor);
+      if (m_.ior == kGlossinessIor) map(kernels::kSpecularColorMap, source_.specular_map);
+      read_transmission();
       map(kernels::kRoughnessMap, source_.roughness_map);
       map(kernels::kMetallicMap, source_.metallic_map);
       return;
@@ -109,11 +117,16 @@ class Mapper {
     map(kernels::kRoughnessMap, source_.shininess_map, grey_to_alpha);
   }
 
+  void read_transmission() {
+    m_.transmission = clamp01(source_.transmission);
+    m_.solid = m_.transmission > 0 && !source_.thin_walled;
+    m_.base_color = mix(m_.base_color, unit_color(source_.filter), m_.transmission * (1 - m_.metallic));
+  }
+
   void read_opacity() {
     m_.alpha = source_.opacity_map && source_.opacity == 0 ? 1 : clamp01(source_.opacity);
     if (m_.alpha < 1 || source_.opacity_map) m_.alpha_mode = kernels::AlphaMode::kBlend;
-    if (m_.alpha == 0)
-      warn(asset_, "the material " + in_quotes(source_.name) + " is fully transparent (d 0 or Tr 1)");
+    if (m_.alpha == 0) warn(asset_, "the material " + in_quotes(source_.name) + " is fully transparent");
     // The colour map's own alpha already counts.
     if (source_.opacity_map.reference != source_.diffuse_map.reference) {
       map(kernels::kOpacityMap, source_.opacity_map, opacity_to_red);

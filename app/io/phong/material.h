@@ -22,9 +22,14 @@ struct PhongMap {
   u32 uv_set = 0;
   /// Of a bump or normal map.
   float strength = 1;
+  /// White stands for 0, as in a glossiness map that gives the roughness.
+  bool inverted = false;
 
   explicit operator bool() const { return !reference.empty(); }
 };
+
+/// An index so high that the specular colour is the reflectance itself, as in specular-glossiness.
+constexpr float kGlossinessIor = 1000;
 
 /// The names in comments are MTL's.
 struct PhongMaterial {
@@ -46,6 +51,12 @@ struct PhongMaterial {
   float anisotropy_turns = 0;      // anisor
   /// If set, the surface is metallic-roughness, and this scales the reflection that the index gives.
   std::optional<float> specular_level;
+  vec3 specular_tint{1};
+  /// The share of such a surface that is glass of the colour `filter`.
+  float transmission = 0;
+  bool thin_walled = false;
+  /// The opacity is from a value that exporters write either way round: see opacity.h.
+  bool opacity_may_be_inverted = false;
 
   PhongMap diffuse_map, specular_map, emission_map, shininess_map, opacity_map;
   PhongMap roughness_map, metallic_map, sheen_map, bump_map, normal_map;
