@@ -1,4 +1,6 @@
 add_subdirectory(image)
 
-lucida_library(io FOLDERS assimp builtin gltf obj phong ply prepare reading stl PUBLIC lucida_scene lucida_image
-  PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer)
+find_package(miniz CONFIG REQUIRED)
+find_package(expat CONFIG REQUIRED)
+lucida_library(io FOLDERS assimp builtin gltf obj phong ply points prepare reading stl threemf zip PUBLIC lucida_scene lucida_image
+  PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer miniz::miniz expat::expat)

@@ -4,16 +4,13 @@
 
 #include "app/base/file_bytes.h"
 #include "app/io/image/image_io.h"
+#include "app/io/reading/formats.h"
 
 namespace lucida::project {
 
 namespace fs = std::filesystem;
 
-const std::vector<std::string>& model_extensions() {
-  static const std::vector<std::string> extensions = {".gltf", ".glb", ".obj", ".ply",
-                                                      ".stl",  ".fbx", ".dae"};
-  return extensions;
-}
+const std::vector<std::string>& model_extensions() { return io::model_extensions(); }
 
 const std::vector<std::string>& environment_extensions() {
   static const std::vector<std::string> extensions = {".hdr", ".exr", ".pfm"};

@@ -10,12 +10,15 @@
 namespace lucida::io::gltf {
 namespace {
 
+constexpr u64 kPoints = 0;
 constexpr u64 kTriangles = 4;
 constexpr u64 kStrip = 5;
 constexpr u64 kFan = 6;
 
 std::vector<uvec3> assemble(const std::vector<u32>& index, u64 mode) {
   std::vector<uvec3> triangles;
+  // Until its vertices are read, a point stands in as all three corners of a triangle.
+  if (mode == kPoints) return {index.begin(), index.end()};
   const std::size_t step = mode == kTriangles ? 3 : 1;
   triangles.reserve(index.size() / step);
   for (std::size_t i = 0; i + 2 < index.size(); i += step) {
@@ -49,6 +52,7 @@ class MeshBuilder {
     if (!draco_) {
       // Many primitives may each use a little of one large accessor.
       used_ = compact_indices(mesh_.triangles);
+      if (topology_of(plan_.primitive) == Topology::kPoints) mesh_.triangles = std::vector<uvec3>();
       mesh_.positions = elements("POSITION").as<vec3>(position);
     }
     mesh_.normals = attribute<vec3>("NORMAL");
@@ -188,16 +192,22 @@ class MeshBuilder {
 
 }  // namespace
 
-bool has_triangles(const Json& primitive) {
+Topology topology_of(const Json& primitive) {
   const u64 mode = primitive["mode"].integer(kTriangles);
   if (mode > kFan) primitive["mode"].fail("should be from 0 to 6");
-  return mode >= kTriangles && primitive["attributes"]["POSITION"];
+  if (!primitive["attributes"]["POSITION"]) return Topology::kNone;
+  if (mode == kPoints && !primitive.extension("KHR_draco_mesh_compression")) return Topology::kPoints;
+  return mode >= kTriangles ? Topology::kTriangles : Topology::kNone;
+}
+
+u64 declared_corners(const Document& document, const Json& primitive) {
+  if (primitive.extension("KHR_draco_mesh_compression")) return 0;
+  const Json indices = primitive["indices"];
+  return element_count(document, indices ? indices : primitive["attributes"]["POSITION"]);
 }
 
 u64 declared_triangles(const Document& document, const Json& primitive) {
-  if (primitive.extension("KHR_draco_mesh_compression")) return 0;
-  const Json indices = primitive["indices"];
-  const u64 corners = element_count(document, indices ? indices : primitive["attributes"]["POSITION"]);
+  const u64 corners = declared_corners(document, primitive);
   return primitive["mode"].integer(kTriangles) == kTriangles ? corners / 3 : std::max<u64>(corners, 2) - 2;
 }
 

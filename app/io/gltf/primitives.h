@@ -21,13 +21,16 @@ struct MeshPlan {
   bool morphs = false;
 };
 
-/// False for points and lines, and for a primitive without positions.
-bool has_triangles(const Json& primitive);
+enum class Topology { kNone, kPoints, kTriangles };
+
+/// None for lines, for points in Draco data, and for a primitive without positions.
+Topology topology_of(const Json& primitive);
 
 /// From the accessors alone. 0 for Draco data, which is counted as it is decoded.
+u64 declared_corners(const Document& document, const Json& primitive);
 u64 declared_triangles(const Document& document, const Json& primitive);
 
-/// A broken morph target moves nothing, and `warning` then says why.
+/// Points give a mesh without triangles. A broken morph target moves nothing, and `warning` then says why.
 kernels::Mesh build_mesh(const Document& document, const MeshPlan& plan, std::string& warning);
 
 }  // namespace lucida::io::gltf

@@ -8,6 +8,7 @@
 #include "app/io/gltf/attachments.h"
 #include "app/io/gltf/materials.h"
 #include "app/io/gltf/nodes.h"
+#include "app/io/points/splats.h"
 
 namespace lucida::io::gltf {
 namespace {
@@ -25,6 +26,14 @@ scene::Transform rest_transform(const Json& node) {
   const scene::Transform identity;
   return {node["translation"].vector(identity.translation), node["rotation"].vector(identity.rotation),
           node["scale"].vector(identity.scale)};
+}
+
+/// Points have no back, and glTF's default material, a rough metal, would dull a scan's colours.
+void fit_to_points(scene::NamedMaterial& named, bool is_default) {
+  named.name = is_default ? "points" : named.name + " points";
+  if (is_default) named.material = {.base_color = vec3(1)};
+  named.material.double_sided = true;
+  named.material.cull_back_faces = false;
 }
 
 /// Walks the nodes to list what the scene needs, then builds its meshes and images in parallel.
@@ -54,6 +63,7 @@ class Reader {
       if (node["mesh"]) add_mesh(node, i);
       add_attachments(document_, node, numbers_[i], asset_);
     }
+    add_loose_points();
     asset_.meshes.resize(plans_.size());
     std::vector<std::string> warnings(plans_.size());
     images_.decode_into(asset_, [&](std::size_t i, kernels::Mesh& mesh) {
@@ -62,6 +72,7 @@ class Reader {
     for (const std::string& warning : warnings) {
       if (!warning.empty()) warn(asset_, warning);
     }
+    points::splat_clouds(asset_, clouds_, loading_);
     return std::move(asset_);
   }
 
@@ -71,9 +82,10 @@ class Reader {
     UvSets uv_sets{};
   };
 
-  /// A primitive with triangles.
+  /// A primitive with triangles or points.
   struct Part {
     Json primitive;
+    bool is_cloud = false;
     UsedMaterial material;
     /// The same for primitives with the same accessors, whatever their materials.
     u32 shape = 0;
@@ -122,7 +134,7 @@ class Reader {
                             .animation = node["matrix"] ? kNone : add_animation(index, false, rest)});
   }
 
-  UsedMaterial material_of(const Json& primitive) {
+  UsedMaterial material_of(const Json& primitive, bool is_cloud) {
     Json index = primitive["material"];
     for (const Json& mapping : primitive.extension("KHR_materials_variants")["mappings"].elements()) {
       for (const Json& variant : mapping["variants"].elements()) {
@@ -130,10 +142,11 @@ class Reader {
       }
     }
     const Json source = index ? index.element_of(document_["materials"]) : Json();
-    const auto [entry, is_new] = materials_.try_emplace(source.place());
+    const auto [entry, is_new] = materials_.try_emplace({source.place(), is_cloud});
     if (is_new) {
       entry->second.index = static_cast<u32>(asset_.materials.size());
       entry->second.uv_sets = add_material(document_, source, images_, asset_);
+      if (is_cloud) fit_to_points(asset_.materials.back(), !source);
     }
     return entry->second;
   }
@@ -196,16 +209,19 @@ class Reader {
     const auto [entry, is_new] = parts_.try_emplace(mesh.place());
     if (!is_new) return entry->second;
     for (const Json& primitive : mesh["primitives"].elements()) {
-      if (!has_triangles(primitive)) {
-        warn(asset_, "points and lines are not drawn");
+      const Topology topology = topology_of(primitive);
+      if (topology == Topology::kNone) {
+        warn(asset_, "lines, points in Draco data, and primitives without positions are not drawn");
         continue;
       }
-      const UsedMaterial material = material_of(primitive);
+      const bool is_cloud = topology == Topology::kPoints;
+      const UsedMaterial material = material_of(primitive, is_cloud);
       std::string key = primitive["attributes"].fingerprint() + primitive["indices"].fingerprint() +
                         primitive["mode"].fingerprint() + primitive["targets"].fingerprint() +
                         primitive.extension("KHR_draco_mesh_compression")["bufferView"].fingerprint();
       for (const u64 set : material.uv_sets) key += std::to_string(set) + ";";
-      entry->second.push_back({primitive, material, shapes_.try_emplace(key, shapes_.size()).first->second});
+      entry->second.push_back(
+          {primitive, is_cloud, material, shapes_.try_emplace(key, shapes_.size()).first->second});
     }
     return entry->second;
   }
@@ -214,11 +230,16 @@ class Reader {
   u32 mesh_of(const Part& part, u32 skin, bool morphs) {
     const auto joints = static_cast<u32>(skin == kNone ? 0 : asset_.skins[skin].joints.size());
     const auto [entry, is_new] = meshes_.try_emplace({part.shape, joints, morphs}, plans_.size());
-    if (is_new) {
+    if (!is_new) return entry->second;
+    if (part.is_cloud) {
+      point_count_ += declared_corners(document_, part.primitive);
+      points::check_point_count(point_count_);
+      clouds_.push_back(entry->second);
+    } else {
       loading_.add_triangles(declared_triangles(document_, part.primitive));
-      loading_.add_unpacked(kMeshCost);
-      plans_.push_back({part.primitive, part.material.uv_sets, joints, morphs});
     }
+    loading_.add_unpacked(kMeshCost);
+    plans_.push_back({part.primitive, part.material.uv_sets, joints, morphs});
     return entry->second;
   }
 
@@ -233,6 +254,7 @@ class Reader {
     if (copies > 0) add_copies(node, numbers_[index], copies);
     const u32 first = numbers_[index] + (copies > 0 ? 1 : 0);
     const u32 last = numbers_[index] + copies;
+    const bool only_points = std::ranges::all_of(parts_of(mesh), &Part::is_cloud);
     for (const Part& part : parts_of(mesh)) {
       Asset::Primitive primitive{.material = part.material.index};
       if (node["skin"] && part.primitive["attributes"]["JOINTS_0"]) primitive.skin = skin_of(node["skin"]);
@@ -242,7 +264,25 @@ class Reader {
       primitive.morph_weights.assign(weights.data(), weights.data() + std::min(targets, weights.size()));
       loading_.add_unpacked(sizeof(float) * primitive.morph_weights.size() * (last - first + 1));
       for (primitive.node = first; primitive.node <= last; ++primitive.node)
-        asset_.primitives.push_back(primitive);
+        (part.is_cloud && !only_points ? loose_points_ : asset_.primitives).push_back(primitive);
+    }
+  }
+
+  /// Points that share a mesh with triangles get a node beside it. As parts they would change what the paths
+  /// in the projects of release 0.1 name.
+  void add_loose_points() {
+    for (Asset::Primitive& primitive : loose_points_) {
+      Asset::FileNode node = asset_.nodes[primitive.node];
+      node.name += " points";
+      if (node.animation != kNone) {
+        for (const scene::Channel& channel : asset_.animations[node.animation].channels)
+          loading_.add_unpacked(sizeof(float) * (channel.times.size() + channel.values.size()));
+        asset_.animations.push_back(asset_.animations[node.animation]);
+        node.animation = static_cast<u32>(asset_.animations.size() - 1);
+      }
+      primitive.node = static_cast<u32>(asset_.nodes.size());
+      asset_.nodes.push_back(std::move(node));
+      asset_.primitives.push_back(std::move(primitive));
     }
   }
 
@@ -255,12 +295,16 @@ class Reader {
   /// By node of the file: its index in the asset, or kNone.
   std::vector<u32> numbers_;
   ImageQueue images_{loading_};
-  std::map<std::string, UsedMaterial> materials_;
+  std::map<std::pair<std::string, bool>, UsedMaterial> materials_;
   std::map<std::string, std::vector<Part>> parts_;
   std::map<std::string, u32> shapes_;
   std::map<u32, u32> skins_;
   std::map<std::tuple<u32, u32, bool>, u32> meshes_;
   std::vector<MeshPlan> plans_;
+  /// The plans that are of points.
+  std::vector<u32> clouds_;
+  u64 point_count_ = 0;
+  std::vector<Asset::Primitive> loose_points_;
 };
 
 }  // namespace

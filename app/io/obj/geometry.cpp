@@ -19,7 +19,22 @@ std::vector<T> by_corner(const std::vector<T>& values, const std::vector<uvec3>&
   return result;
 }
 
+/// White where the file gives none.
+std::vector<vec4> colors_at(const Vertices& vertices, const std::vector<u32>& rows) {
+  std::vector<vec4> colors = gather(vertices.colors, rows);
+  for (vec4& color : colors) {
+    if (color.w == 0) color = vec4(1);
+  }
+  return colors;
+}
+
 }  // namespace
+
+kernels::Mesh Vertices::cloud(const std::vector<u32>& rows) const {
+  kernels::Mesh mesh{.positions = gather(positions, rows), .colors = colors_at(*this, rows)};
+  if (normals.size() == positions.size()) mesh.normals = gather(normals, rows);
+  return mesh;
+}
 
 void Faces::add(const std::array<uvec3, 3>& corners) {
   const std::size_t earlier = indices_[0].size();
@@ -42,10 +57,7 @@ kernels::Mesh Faces::take_mesh(const Vertices& vertices, bool with_colors) {
   mesh.triangles = std::move(triangles);
   const std::vector<u32> used = compact_indices(mesh.triangles);
   mesh.positions = gather(vertices.positions, used);
-  if (with_colors) mesh.colors = gather(vertices.colors, used);
-  for (vec4& color : mesh.colors) {
-    if (color.w == 0) color = vec4(1);
-  }
+  if (with_colors) mesh.colors = colors_at(vertices, used);
   if (uvs.empty() && normals.empty()) return mesh;
   unweld(mesh);
   mesh.uvs[0] = by_corner(vertices.uvs, uvs, mesh.positions.size());

@@ -14,6 +14,9 @@ struct Vertices {
   /// V runs down.
   std::vector<vec2> uvs;
   std::vector<vec3> normals;
+
+  /// These positions as a point cloud. It has normals if the file has one for each position.
+  kernels::Mesh cloud(const std::vector<u32>& rows) const;
 };
 
 /// Triangles whose corners index positions, UVs and normals apart.

@@ -8,6 +8,7 @@
 #include "app/base/wording.h"
 #include "app/io/obj/geometry.h"
 #include "app/io/obj/libraries.h"
+#include "app/io/points/splats.h"
 #include "app/io/prepare/mesh_ops.h"
 #include "app/io/prepare/recentre.h"
 #include "app/io/reading/text.h"
@@ -59,26 +60,63 @@ class Reader {
     std::map<u32, PhongMaterial> described;
     for (const auto& [name, number] : material_numbers_) described[number] = libraries_.find(name);
     std::map<std::pair<u32, bool>, u32> added;
+    const auto material_for = [&](u32 number, bool with_colors) {
+      const auto [entry, is_new] = added.try_emplace({number, with_colors});
+      if (is_new) entry->second = add_material(described[number], with_colors, images, asset_);
+      return entry->second;
+    };
     for (Part& part : parts_) {
-      const PhongMaterial& material = described[part.material];
       // Beside a texture, vertex colours are masks or a coarser copy of it.
-      part.with_colors = !material.diffuse_map && part.faces.has_colors(vertices_);
-      const auto [entry, is_new] = added.try_emplace({part.material, part.with_colors});
-      if (is_new) entry->second = add_material(material, part.with_colors, images, asset_);
+      part.with_colors = !described[part.material].diffuse_map && part.faces.has_colors(vertices_);
       asset_.primitives.push_back({.node = part.node,
                                    .mesh = static_cast<u32>(asset_.primitives.size()),
-                                   .material = entry->second,
+                                   .material = material_for(part.material, part.with_colors),
                                    .offset = offset});
     }
     asset_.meshes.resize(parts_.size());
+    const std::vector<u32> clouds = add_clouds(offset, material_for);
     images.decode_into(asset_, [&](std::size_t i, kernels::Mesh& mesh) {
+      if (i >= parts_.size()) return;
       mesh = parts_[i].faces.take_mesh(vertices_, parts_[i].with_colors);
       smooth_and_weld(mesh, crease_, loading_);
     });
+    points::splat_clouds(asset_, clouds, loading_);
     return std::move(asset_);
   }
 
  private:
+  /// Adds a node for each material that has points, after the faces' nodes. Returns their meshes.
+  template <class MaterialFor>
+  std::vector<u32> add_clouds(const glm::dvec3& offset, const MaterialFor& material_for) {
+    if (parts_.empty() && clouds_.empty() && !has_lines_ && !vertices_.positions.empty()) {
+      if (!vertices_.uvs.empty()) warn(asset_, "the file has UVs but no faces, so it may be cut short");
+      points::check_point_count(vertices_.positions.size());
+      std::vector<u32>& all = clouds_[material_];
+      all.resize(vertices_.positions.size());
+      std::iota(all.begin(), all.end(), 0);
+    }
+    std::vector<u32> meshes;
+    for (const auto& [material, rows] : clouds_) {
+      loading_.add_instances(1);
+      kernels::Mesh cloud = vertices_.cloud(rows);
+      meshes.push_back(static_cast<u32>(asset_.meshes.size()));
+      asset_.primitives.push_back({.node = static_cast<u32>(asset_.nodes.size()),
+                                   .mesh = meshes.back(),
+                                   .material = material_for(material, !cloud.colors.empty()),
+                                   .offset = offset});
+      asset_.nodes.push_back({"points"});
+      asset_.meshes.push_back(std::move(cloud));
+    }
+    return meshes;
+  }
+
+  void read_points(std::string_view text) {
+    for (std::string_view word = take_word(text); !word.empty(); word = take_word(text)) {
+      points::check_point_count(++point_count_);
+      clouds_[material_].push_back(read_corner(word).x);
+    }
+  }
+
   void read_statement(std::string_view text) {
     const std::string key = lower_case(take_word(text));
     const std::string_view numbers = text.substr(0, text.find('#'));
@@ -103,8 +141,11 @@ class Reader {
       const std::string group = lower_case(trimmed(numbers));
       const bool off = group == "off" || group == "0";
       if (crease_ != kSmoothingGroupCrease) crease_ = off ? 0 : kSmoothingGroupCrease;
-    } else if (key == "l" || key == "p") {
-      warn(asset_, "points and lines are not drawn");
+    } else if (key == "p") {
+      read_points(numbers);
+    } else if (key == "l") {
+      has_lines_ = true;
+      warn(asset_, "lines are not drawn");
     } else if (std::ranges::find(kHarmless, key) == kHarmless.end() && !met_unknown_) {
       met_unknown_ = true;
       warn(asset_, "unknown statements were ignored, the first being " + in_quotes(key));
@@ -201,6 +242,9 @@ class Reader {
   std::vector<glm::dvec3> points_;
   Vertices vertices_;
   std::vector<Part> parts_;
+  /// By material: the positions that "p" lists.
+  std::map<u32, std::vector<u32>> clouds_;
+  u64 point_count_ = 0;
   std::map<std::string, u32> group_numbers_;
   std::map<std::pair<u32, u32>, u32> part_numbers_;
   std::map<std::string, u32> material_numbers_{{"", 0}};
@@ -211,6 +255,7 @@ class Reader {
   u32 part_ = kNone;
   float crease_ = kDefaultCrease;
   bool met_unknown_ = false;
+  bool has_lines_ = false;
 
   /// The face being read.
   std::vector<uvec3> corners_;

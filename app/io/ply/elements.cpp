@@ -6,6 +6,7 @@
 #include "app/base/byte_reader.h"
 #include "app/base/wording.h"
 #include "app/io/ply/exact_mesh.h"
+#include "app/io/points/splats.h"
 #include "app/io/reading/text.h"
 
 namespace lucida::io::ply {
@@ -74,6 +75,7 @@ void check_counts(const File& file, u64 room, Loading& loading) {
     room -= least;
     // The triangles beyond each face's first are counted when their number is known.
     if (element.name == "face") loading.add_triangles(element.count);
+    if (element.name == "vertex" && file.is_cloud()) points::check_point_count(element.count);
   }
 }
 
@@ -98,6 +100,8 @@ void read_text(Lines& lines, File& file) {
                     counted(element.count, in_quotes(element.name) + " line"));
       }
       read_row(element, [&](Type) {
+        // One row often holds all of a model's strips, so its writer may break the line.
+        if (line.empty() && element.name == "tristrips") line = lines.next();
         const std::string_view word = take_word(line);
         // Scanners write "nan" where they saw nothing.
         return word.ends_with("nan") || word == "NaN" ? std::nan("") : lines.number(word);

@@ -40,6 +40,7 @@ struct File {
 
   /// Null if it is missing or has no rows.
   const Element* find(std::string_view name) const;
+  bool is_cloud() const { return find("face") == nullptr && find("tristrips") == nullptr; }
 };
 
 File parse(Bytes bytes, Loading& loading);

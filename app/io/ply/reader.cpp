@@ -5,6 +5,7 @@
 #include "app/io/phong/material.h"
 #include "app/io/ply/elements.h"
 #include "app/io/ply/exact_mesh.h"
+#include "app/io/points/splats.h"
 #include "app/io/prepare/mesh_ops.h"
 #include "app/io/prepare/recentre.h"
 #include "app/io/reading/text.h"
@@ -36,6 +37,16 @@ std::vector<vec4> read_colors(const Element& element) {
   return colors;
 }
 
+/// Of Gaussian splats (Kerbl et al. 2023): the constant term of their spherical harmonics.
+std::vector<vec4> read_gaussian_colors(const Element& rows) {
+  constexpr float kConstantHarmonic = 0.2820948F;
+  std::vector<vec4> colors =
+      interleave<vec4>({rows.find({"f_dc_0"}), rows.find({"f_dc_1"}), rows.find({"f_dc_2"})});
+  for (vec4& color : colors) color = {clamp(0.5F + kConstantHarmonic * vec3(color), 0.0F, 1.0F), 1};
+  decode_display_colors(colors, 1);
+  return colors;
+}
+
 /// A script's mesh comes back as it was saved, and so has no offset.
 Recentred read_positions(const Element& rows, bool exact) {
   const Property* x = rows.find({"x"});
@@ -54,6 +65,7 @@ kernels::Mesh read_vertices(const Element& rows, std::vector<vec3> positions) {
   mesh.uvs[0] = interleave<vec2>(
       {rows.find({"s", "u", "texture_u", "texture_s"}), rows.find({"t", "v", "texture_v", "texture_t"})});
   mesh.colors = read_colors(rows);
+  if (mesh.colors.empty()) mesh.colors = read_gaussian_colors(rows);
   return mesh;
 }
 
@@ -65,10 +77,43 @@ u32 checked_vertex(double index, const kernels::Mesh& mesh) {
               std::to_string(mesh.positions.size()));
 }
 
-/// Returns the texture number of each triangle.
+const Property& vertex_lists(const Element& element) {
+  const Property* indices = element.find({"vertex_indices", "vertex_index"}, true);
+  if (indices == nullptr) throw Error("the " + element.name + " element has no vertex_indices");
+  return *indices;
+}
+
+/// A row holds any number of strips, with -1 between them.
+void read_strips(const Element& strips, kernels::Mesh& mesh, Loading& loading) {
+  const Property& indices = vertex_lists(strips);
+  const auto for_each_triangle = [&](const auto& visit) {
+    const double* index = indices.values.data();
+    for (const u32 length : indices.lengths) {
+      loading.check_cancelled();
+      uvec3 last(0);
+      u64 corners = 0;
+      for (const double* end = index + length; index != end; ++index) {
+        if (*index == -1 || *index == kNone) {
+          corners = 0;
+          continue;
+        }
+        last = {last.y, last.z, checked_vertex(*index, mesh)};
+        // Repeated vertices only join two strips.
+        if (++corners < 3 || last.x == last.y || last.y == last.z || last.z == last.x) continue;
+        visit(corners % 2 == 1 ? last : uvec3(last.y, last.x, last.z));
+      }
+    }
+  };
+  u64 count = 0;
+  for_each_triangle([&count](uvec3 /*triangle*/) { ++count; });
+  loading.add_triangles(count);
+  mesh.triangles.reserve(mesh.triangles.size() + count);
+  for_each_triangle([&mesh](uvec3 triangle) { mesh.triangles.push_back(triangle); });
+}
+
+/// Appends to the mesh's triangles. Returns the texture number of each triangle.
 std::vector<double> read_faces(const Element& faces, kernels::Mesh& mesh, Loading& loading) {
-  const Property* indices = faces.find({"vertex_indices", "vertex_index"}, true);
-  if (indices == nullptr) throw Error("the faces have no vertex_indices");
+  const Property* indices = &vertex_lists(faces);
   const Property* corner_uvs = faces.find({"texcoord"}, true);
   const Property* texture = faces.find({"texnumber"});
   const std::vector<vec4> face_colors = mesh.colors.empty() ? read_colors(faces) : std::vector<vec4>();
@@ -76,11 +121,12 @@ std::vector<double> read_faces(const Element& faces, kernels::Mesh& mesh, Loadin
   u64 beyond_first = 0;
   for (const u32 length : indices->lengths) beyond_first += std::max(length, 3U) - 3;
   loading.add_triangles(beyond_first);
-  mesh.triangles.reserve(faces.count + beyond_first);
+  mesh.triangles.reserve(mesh.triangles.size() + faces.count + beyond_first);
 
-  std::vector<vec2> uvs;
-  std::vector<vec4> colors;
-  std::vector<double> textures;
+  const std::size_t earlier = mesh.triangles.size();
+  std::vector<vec2> uvs(corner_uvs != nullptr ? 3 * earlier : 0, vec2(0));
+  std::vector<vec4> colors(face_colors.empty() ? 0 : 3 * earlier, vec4(1));
+  std::vector<double> textures(texture != nullptr ? earlier : 0);
   std::vector<u32> polygon;
   std::vector<uvec3> pieces;
   const double* index = indices->values.data();
@@ -114,29 +160,33 @@ std::vector<double> read_faces(const Element& faces, kernels::Mesh& mesh, Loadin
 Asset read(Bytes bytes, Loading& loading) {
   File file = parse(std::move(bytes), loading);
   const Element* vertices = file.find("vertex");
+  if (vertices == nullptr) throw Error("the PLY has no vertices");
+  Asset asset;
+  const bool is_cloud = file.is_cloud();
+  if (is_cloud && file.find("edge") != nullptr) warn(asset, "lines are not drawn");
+  if (is_cloud && vertices->find({"f_dc_0"}) != nullptr)
+    warn(asset, "Gaussian splats are drawn as plain points");
+  Recentred rounded = read_positions(*vertices, file.exact);
+  kernels::Mesh mesh = read_vertices(*vertices, std::move(rounded.positions));
+  if (const Element* strips = file.find("tristrips")) read_strips(*strips, mesh, loading);
   const Element* faces = file.find("face");
-  if (vertices == nullptr || faces == nullptr) {
-    throw Error("the PLY has no faces (point clouds and triangle strips are not drawn)");
-  }
-  Recentred points = read_positions(*vertices, file.exact);
-  kernels::Mesh mesh = read_vertices(*vertices, std::move(points.positions));
-  const std::vector<double> texture_of = read_faces(*faces, mesh, loading);
+  const std::vector<double> texture_of =
+      faces != nullptr ? read_faces(*faces, mesh, loading) : std::vector<double>();
   file.elements.clear();
   for (vec2& uv : mesh.uvs[0]) uv.y = 1 - uv.y;
   if (mesh.uvs[0].empty()) file.textures.clear();
   // Beside a texture, vertex colours are a coarser copy of it.
   if (!file.textures.empty()) mesh.colors.clear();
   loading.report(Loading::Stage::kBuild, 0, 1);
-  if (!file.exact) smooth_and_weld(mesh, kDefaultCrease, loading);
+  if (!file.exact && !is_cloud) smooth_and_weld(mesh, kDefaultCrease, loading);
 
-  Asset asset;
   asset.nodes.push_back({file.exact ? kExactNodeName : loading.path().stem().string()});
   ImageQueue images(loading);
   const auto add_part = [&](kernels::Mesh part, const std::string& texture) {
     PhongMaterial material{texture};
     material.diffuse_map = {texture, loading.folder()};
     const u32 index = add_material(material, !part.colors.empty(), images, asset);
-    asset.primitives.push_back({.mesh = index, .material = index, .offset = points.offset});
+    asset.primitives.push_back({.mesh = index, .material = index, .offset = rounded.offset});
     asset.meshes.push_back(std::move(part));
   };
   if (file.textures.size() < 2 || texture_of.empty()) {
@@ -155,6 +205,7 @@ Asset read(Bytes bytes, Loading& loading) {
     }
   }
   images.decode_into(asset, [](std::size_t, kernels::Mesh&) {});
+  if (is_cloud) points::splat_clouds(asset, std::array{0U}, loading);
   return asset;
 }
 

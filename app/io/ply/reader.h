@@ -1,5 +1,5 @@
-// Reads PLY meshes. assimp's reader fills missing data with zeros, needs the vertices first, misreads some
-// colour types and loses the seams of per-face UVs.
+// Reads PLY meshes and point clouds. assimp's reader fills missing data with zeros, needs the vertices first,
+// misreads some colour types and loses the seams of per-face UVs.
 #pragma once
 
 #include "app/io/reading/loading.h"

@@ -74,7 +74,7 @@ TEST_F(GltfGeometry, StripsAndFansKeepTheirWinding) {
   EXPECT_CLOSE(area_vector(open()), 0, 0, 1);
   g_.primitive(R"("attributes":{"POSITION":1},"mode":6,"indices":2)");
   EXPECT_CLOSE(area_vector(open()), 0, 0, 1);
-  g_.primitive(R"("attributes":{"POSITION":1},"mode":0)");
+  g_.primitive(R"("attributes":{"POSITION":1},"mode":1)");
   EXPECT_TRUE(contains(why(), "no triangles"));
 }
 

@@ -117,8 +117,6 @@ TEST_F(MeshFormats, PlyFaultsAreNamed) {
   EXPECT_TRUE(contains(refusal("a.ply", binary_ply(false).substr(0, 200)), "cut short"));
   EXPECT_TRUE(contains(refusal("a.ply", replaced(text_ply(), "2 4\n", "2 5\n")), "vertex 5"));
   EXPECT_TRUE(contains(refusal("a.ply", replaced(text_ply(), "2 2 0", "2 2")), "line 12"));
-  EXPECT_TRUE(
-      contains(refusal("a.ply", replaced(replaced(text_ply(), kFaces, ""), kPolygons, "")), "point cloud"));
 }
 
 TEST_F(MeshFormats, StlIsFlatWhateverItsNormalsSay) {
@@ -208,7 +206,13 @@ TEST_F(MeshFormats, FbxKeepsShapeAndColour) {
 }
 
 TEST_F(MeshFormats, OtherFilesAreRefused) {
-  EXPECT_TRUE(contains(refusal("a.blend", "BLENDER"), "not a model that Lucida reads"));
+  EXPECT_TRUE(contains(refusal("a.txt", "text"), "not a model that Lucida reads"));
+  for (const auto& [name, advice] : {std::pair{"a.USDZ", "USD is not read. Import it in Blender"},
+                                     {"a.blend", "glTF"},
+                                     {"a.step", "FreeCAD"},
+                                     {"a.laz", "PLY"},
+                                     {"a.7z", "Unpack"}})
+    EXPECT_TRUE(contains(refusal(name, "data"), advice));
   for (const char* name : {"a.gltf", "a.obj", "a.ply", "a.stl", "a.fbx", "a.dae"}) {
     EXPECT_TRUE(contains(refusal(name, ""), "empty"));
     EXPECT_NE(refusal(name, "<html>Not Found</html>"), "no error") << name;

@@ -130,7 +130,7 @@ TEST_F(Obj, FaultsAreNamedWithTheirLine) {
   EXPECT_TRUE(contains(refusal("a.obj", replaced(kSquare, "v 1 0 0", "v 1 O 0")), "line 2: \"O\" is not"));
   EXPECT_TRUE(
       contains(refusal("a.obj", replaced(kSquare, "v 1 0 0", "v 1 0")), "line 2: a number is missing"));
-  EXPECT_TRUE(contains(refusal("a.obj", "v 0 0 0\n"), "no triangles"));
+  EXPECT_TRUE(contains(refusal("a.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n"), "no triangles"));
   EXPECT_TRUE(contains(load("a.obj", std::string("mtllib gone.mtl\n") + kSquare).models[{0}].warnings.at(0),
                        "gone.mtl"));
   EXPECT_TRUE(contains(with("map_Kd gone.png").models[{0}].warnings.at(0), "gone.png"));

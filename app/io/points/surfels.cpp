@@ -1,0 +1,139 @@
+#include "app/io/points/surfels.h"
+
+#include <algorithm>
+#include <array>
+
+#include <meshoptimizer.h>
+
+#include "app/io/points/kd_tree.h"
+#include "kernels/core/hash.h"
+#include "kernels/core/sampling.h"
+#include "kernels/exec/parallel.h"
+
+namespace lucida::io::points {
+namespace {
+
+/// Shares of a neighbourhood's variance that lie along its normal. A plane has 0, and a ball 1/3.
+constexpr float kSurfaceVariation = 0.06F;
+constexpr float kVolumeVariation = 0.22F;
+/// How far a spacing may exceed the cloud's median. A scan's distant walls are sparse and should still close,
+/// while its stray points should stay specks.
+constexpr float kSparsestSurface = 64;
+constexpr float kSparsestScatter = 3;
+
+std::vector<KdTree::Point> distinct_points(std::span<const vec3> positions) {
+  std::vector<u32> numbers(positions.size());
+  std::vector<KdTree::Point> points;
+  points.reserve(meshopt_generateVertexRemap(numbers.data(), nullptr, positions.size(), positions.data(),
+                                             positions.size(), sizeof(vec3)));
+  for (u32 i = 0, next = 0; i < positions.size(); ++i) {
+    if (numbers[i] != next) continue;
+    ++next;
+    if (is_finite(positions[i])) points.push_back({positions[i], i});
+  }
+  return points;
+}
+
+struct Plane {
+  vec3 normal{0, 1, 0};
+  /// Surface variation (Pauly et al. 2002).
+  float variation = 1;
+};
+
+/// By least squares: the normal is the covariance's eigenvector of least eigenvalue.
+Plane fit_plane(vec3 centre, const KdTree::Neighbours& found) {
+  vec3 sum(0);
+  glm::mat3 covariance(0);
+  for (const KdTree::Point* neighbour : std::span(found.points, found.count)) {
+    const vec3 offset = neighbour->position - centre;
+    sum += offset;
+    covariance += outerProduct(offset, offset);
+  }
+  covariance -= outerProduct(sum, sum / static_cast<float>(found.count + 1));
+  const auto trace = [](const glm::mat3& m) { return m[0].x + m[1].y + m[2].z; };
+  if (!(trace(covariance) > 1e-36F)) return {};
+  covariance /= trace(covariance);
+
+  // That eigenvector leads in the adjugate's powers. The shift gives points on a line a normal too.
+  const glm::mat3 shifted = covariance + glm::mat3(1e-3F);
+  glm::mat3 power(cross(shifted[1], shifted[2]), cross(shifted[2], shifted[0]),
+                  cross(shifted[0], shifted[1]));
+  power /= trace(power);
+  for (int i = 0; i < 3; ++i) power *= power;
+  const int column = power[0].x >= std::max(power[1].y, power[2].z) ? 0 : power[1].y >= power[2].z ? 1 : 2;
+  const vec3 normal = unit_or(power[column], vec3(0, 1, 0));
+  return {normal, dot(normal, covariance * normal)};
+}
+
+float median(std::span<float> values) {
+  std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
+  return values[values.size() / 2];
+}
+
+/// The medians of a leaf. They even out the sizes at a cloud's rim, and among points that lie at random.
+struct Patch {
+  float spacing = 0;
+  float variation = 0;
+};
+
+Patch estimate_leaf(const KdTree& tree, std::size_t leaf, std::vector<Surfel>& surfels) {
+  std::array<float, KdTree::kLeafSize> spacings{};
+  std::array<float, KdTree::kLeafSize> variations{};
+  std::size_t count = 0;
+  for (const KdTree::Point& point : tree.leaf(leaf)) {
+    const KdTree::Neighbours found = tree.neighbours(leaf, point);
+    Plane plane = fit_plane(point.position, found);
+    if (plane.variation > kVolumeVariation)
+      plane.normal = sample_cap({unit_float(hash32(point.index, 0)), unit_float(hash32(point.index, 1))}, 1);
+    // The neighbours share the disc that reaches to the furthest.
+    spacings[count] = found.count == 0
+                          ? kInfinity
+                          : std::sqrt(kPi * found.squared_distances[found.count - 1] / found.count);
+    variations[count] = plane.variation;
+    surfels[point.index] = {plane.normal, spacings[count++]};
+  }
+  return {median({spacings.data(), count}), median({variations.data(), count})};
+}
+
+}  // namespace
+
+std::vector<Surfel> estimate_surfels(std::span<const vec3> positions, float widest, Loading& loading) {
+  std::vector<KdTree::Point> points = distinct_points(positions);
+  std::vector<Surfel> surfels(positions.size());
+  if (points.empty()) return surfels;
+
+  // In units of the diagonal, squared distances fit in floats at any scale. A lone point is given a size.
+  Bounds box;
+  for (const KdTree::Point& point : points) box.grow(point.position);
+  double unit = distance(glm::dvec3(box.lo), glm::dvec3(box.hi));
+  if (unit == 0) unit = std::max(1.0, length(glm::dvec3(box.lo)) / 100);
+  int exponent = 0;
+  widest *= static_cast<float>(std::frexp(unit, &exponent));
+  unit = std::ldexp(1.0, exponent);
+  for (KdTree::Point& point : points) point.position = glm::dvec3(point.position) / unit;
+  loading.check_cancelled();
+  const KdTree tree(std::move(points));
+
+  std::vector<Patch> patches(tree.leaf_count());
+  std::atomic<u64> done = 0;
+  parallel_for(patches.size(), [&](std::size_t leaf) {
+    patches[leaf] = estimate_leaf(tree, leaf, surfels);
+    if (++done % 256 == 0) loading.report(Loading::Stage::kFinish, done, 2 * patches.size());
+  });
+
+  std::vector<float> spacings(patches.size());
+  std::ranges::transform(patches, spacings.begin(), &Patch::spacing);
+  const float usual = median(spacings);
+  parallel_for(patches.size(), [&](std::size_t leaf) {
+    const Patch patch = patches[leaf];
+    const float sparsest =
+        usual * (patch.variation < kSurfaceVariation ? kSparsestSurface : kSparsestScatter);
+    for (const KdTree::Point& point : tree.leaf(leaf)) {
+      float& spacing = surfels[point.index].spacing;
+      spacing = static_cast<float>(unit * std::min({2 * spacing, patch.spacing, sparsest, widest}));
+    }
+  });
+  return surfels;
+}
+
+}  // namespace lucida::io::points
