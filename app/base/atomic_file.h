@@ -1,7 +1,7 @@
 // Writing a file so that it appears whole or not at all. Failures throw an Error that names the file.
 #pragma once
 
-#include "app/base/file_bytes.h"
+#include "app/base/temporary_file.h"
 
 namespace lucida {
 
@@ -10,9 +10,6 @@ class AtomicFile {
  public:
   /// Throws if `path` is there and is read-only, or is not a regular file.
   explicit AtomicFile(const std::filesystem::path& path);
-  AtomicFile(const AtomicFile&) = delete;
-  AtomicFile& operator=(const AtomicFile&) = delete;
-  ~AtomicFile();
 
   void append(std::span<const u8> bytes);
   /// Waits for the disk, which is when some file systems first say that they are full.
@@ -25,14 +22,10 @@ class AtomicFile {
 
   std::filesystem::path path_;
   std::filesystem::path target_;
-  std::filesystem::path draft_;
-  int file_ = -1;
+  std::unique_ptr<TemporaryFile> temporary_;
 };
 
 /// Throws now what writing `path` would throw later, as far as one byte can show it. Changes no file.
 void check_writable(const std::filesystem::path& path);
-
-/// For a signal handler that is about to end the process.
-void remove_temporaries() noexcept;
 
 }  // namespace lucida

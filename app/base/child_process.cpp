@@ -15,15 +15,26 @@ Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
 }
 
+bool write_at(int file, std::size_t offset, std::span<const u8> bytes) {
+  // One call writes at most 2 GiB.
+  while (!bytes.empty()) {
+    const ssize_t written = pwrite(file, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (written < 0) return false;
+    offset += written;
+    bytes = bytes.subspan(written);
+  }
+  return true;
+}
+
 Descriptor memory_file(std::span<const u8> contents) {
   Descriptor file(memfd_create("lucida", MFD_CLOEXEC));
-  if (file.number() < 0 || pwrite(file.number(), contents.data(), contents.size(), 0) != std::ssize(contents))
+  if (file.number() < 0 || !write_at(file.number(), 0, contents))
     throw std::system_error(errno, std::generic_category(), "cannot make a file in memory");
   return file;
 }
 
-std::string contents_of(const Descriptor& memory_file) {
-  return std::string(as_text(read_file("/proc/self/fd/" + std::to_string(memory_file.number()))));
+Bytes contents_of(const Descriptor& memory_file) {
+  return read_file("/proc/self/fd/" + std::to_string(memory_file.number()));
 }
 
 std::array<Descriptor, 2> socket_pair() {

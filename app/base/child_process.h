@@ -29,10 +29,12 @@ class Descriptor {
   int number_;
 };
 
+/// False if it fails. The file's position stays.
+bool write_at(int file, std::size_t offset, std::span<const u8> bytes);
 /// A file with no name, in memory.
 Descriptor memory_file(std::span<const u8> contents = {});
 /// The whole of one, wherever its position is.
-std::string contents_of(const Descriptor& memory_file);
+Bytes contents_of(const Descriptor& memory_file);
 /// A pipe that runs both ways, and can be written to without the risk of a SIGPIPE.
 std::array<Descriptor, 2> socket_pair();
 /// False if the other end has gone.

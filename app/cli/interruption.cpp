@@ -6,7 +6,7 @@
 
 #include <unistd.h>
 
-#include "app/base/atomic_file.h"
+#include "app/base/temporary_file.h"
 
 namespace lucida::cli {
 namespace {
@@ -34,7 +34,8 @@ void on_signal(int number) {
     const Clock::rep now = Clock::now().time_since_epoch().count();
     Clock::rep first = 0;
     if (!first_signal.compare_exchange_strong(first, now)) {
-      if (Clock::duration(now - first) < kEcho) return;
+      // When a connection drops, both the shell and the system may say so, at any interval.
+      if (number == SIGHUP || Clock::duration(now - first) < kEcho) return;
     } else {
       deferred_signal = number;
       if (response == Response::kCancel) return progress.cancel();
@@ -54,6 +55,10 @@ void quit_cleanly_on_signals() {
   action.sa_handler = on_signal;
   action.sa_flags = SA_RESTART;
   for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
+  // nohup works by passing on "ignore".
+  struct sigaction inherited{};
+  sigaction(SIGHUP, nullptr, &inherited);
+  if (inherited.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
 }
 
 void defer_first_signal(Response to_interrupt, Response to_term) {

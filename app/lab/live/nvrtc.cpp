@@ -154,11 +154,11 @@ Message answer_disassemble(const Message& request) {
         {fs::exists(beside_nvrtc) ? beside_nvrtc.string() : "nvdisasm", "--print-code", "/dev/stdin"},
         {cubin.number(), listing.number(), listing.number()});
     while (!tool.poll()) std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    if (tool.poll() != 0) throw Error(without_controls(contents_of(listing)));
+    if (tool.poll() != 0) throw Error(without_controls(std::string(as_text(contents_of(listing)))));
   } catch (const std::system_error& error) {
     throw Error(formatted("{}. SASS needs that program of the CUDA toolkit on the PATH", error.what()));
   }
-  return {{{"sass", contents_of(listing)}}};
+  return {{{"sass", std::string(as_text(contents_of(listing)))}}};
 }
 
 }  // namespace lucida::lab::live
