@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <fstream>
 #include <limits>
 
 #include <nlohmann/json.hpp>
@@ -43,6 +44,8 @@ Checkpoint parse(std::span<const u8> bytes) {
   const auto header = nlohmann::json::parse(in.line());
   const auto state = std::as_bytes(in.rest());
   return {header.at("recipe").get<Fingerprint>(),
+          header.value("files", std::set<std::string>()),
+          header.contains("files"),
           field<int>(header, "frame"),
           field<u64>(header, "rays"),
           field<u64>(header, "nonfinite_samples"),
@@ -52,18 +55,37 @@ Checkpoint parse(std::span<const u8> bytes) {
 
 }  // namespace
 
-void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
+std::string file_record(int frame, const std::filesystem::path& file, u32 checksum) {
+  std::string record = formatted("{} {:08x} ", frame, checksum);
+  // JSON holds only UTF-8, and a name may be in any encoding.
+  for (const char c : file.filename().string())
+    record +=
+        c >= ' ' && c <= '~' && c != '%' ? std::string(1, c) : formatted("%{:02X}", u32{static_cast<u8>(c)});
+  return record;
+}
+
+u32 save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
   const nlohmann::json header = {{"recipe", checkpoint.fingerprint},
+                                 {"files", checkpoint.files},
                                  {"frame", checkpoint.frame},
                                  {"rays", checkpoint.rays},
                                  {"nonfinite_samples", checkpoint.nonfinite_samples},
                                  {"render_ms", checkpoint.render_ms}};
   const std::string head = formatted("{}{}\n{}\n", kMagic, kVersion, header.dump());
+  const u32 seal = checksum(state_bytes(checkpoint), checksum(as_bytes(head)));
   AtomicFile draft(path);
   draft.append(as_bytes(head));
   draft.append(state_bytes(checkpoint));
-  draft.append(std::bit_cast<std::array<u8, 4>>(checksum(state_bytes(checkpoint), checksum(as_bytes(head)))));
+  draft.append(std::bit_cast<std::array<u8, 4>>(seal));
   draft.commit();
+  return seal;
+}
+
+std::optional<u32> seal_of(const std::filesystem::path& path) {
+  u32 seal = 0;
+  std::ifstream file(path, std::ios::binary);
+  file.seekg(-std::streamoff{sizeof seal}, std::ios::end).read(reinterpret_cast<char*>(&seal), sizeof seal);
+  return file ? std::optional(seal) : std::nullopt;
 }
 
 void refuse_checkpoint(const std::filesystem::path& path, std::string_view cause) {

@@ -64,9 +64,8 @@ bool has_compositing(const io::ExrHeader& header) {
       [&header](const io::ExrChannel& channel) { return header.channels.contains(channel.name); });
 }
 
-Compositing decode_compositing(std::span<const u8> bytes, const io::ExrHeader& header) {
+Compositing blank_compositing(const io::ExrHeader& header) {
   Compositing layers{kernels::IdMattes(pixel_count(header.size))};
-  decode_exr_channels(bytes, header.size, compositing_channels(layers.mattes));
   for (int kind = 0; kind < kernels::kMatteKinds; ++kind)
     layers.manifests[kind] = header.texts.at(metadata_key(kind, "manifest"));
   return layers;

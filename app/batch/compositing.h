@@ -16,8 +16,8 @@ std::vector<io::ExrChannel> compositing_channels(const kernels::IdMattes& mattes
 io::ExrTexts compositing_texts(const Compositing& layers);
 
 bool has_compositing(const io::ExrHeader& header);
-/// From a file that has_compositing().
-Compositing decode_compositing(std::span<const u8> bytes, const io::ExrHeader& header);
+/// The manifests of a file that has_compositing(), and mattes to decode its compositing_channels() into.
+Compositing blank_compositing(const io::ExrHeader& header);
 
 /// Mixes in other samples of the same picture, which are `share` of them all.
 void blend_mattes(kernels::IdMattes& mattes, const kernels::IdMattes& other, float share);

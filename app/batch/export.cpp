@@ -2,23 +2,24 @@
 
 #include <algorithm>
 #include <iterator>
+#include <numeric>
+#include <set>
 
 #include "app/base/wording.h"
 #include "app/batch/checkpointer.h"
+#include "app/batch/export_checks.h"
+#include "app/batch/export_files.h"
 #include "app/batch/matte_names.h"
 #include "app/batch/output_writer.h"
-#include "app/batch/placeholders.h"
 #include "app/batch/sampling.h"
 #include "app/batch/staged_export.h"
 #include "app/batch/steady_exposure.h"
-#include "app/io/image/image_io.h"
 #include "app/project/inputs.h"
 #include "app/project/overrides.h"
 #include "app/project/portable.h"
 #include "app/project/project_file.h"
 #include "app/render/scene_defaults.h"
 #include "kernels/core/format.h"
-#include "kernels/denoise/oidn_library.h"
 #include "kernels/exec/timer.h"
 
 namespace lucida::batch {
@@ -29,109 +30,6 @@ using Stage = ExportStatus::Stage;
 
 /// Long enough to keep a GPU busy, short enough for a progress bar and for stopping.
 constexpr double kStepMs = 200;
-
-ExportJob with_defaults(ExportJob job) {
-  if (job.document.size == ivec2(0)) job.document.size = kDefaultExportSize;
-  // Scripts for release 0.1 count on turning lights, and have neither a video nor a look.
-  const bool studio = std::ranges::any_of(job.outputs, is_video) ||
-                      job.document.params[&render::Settings::Scene::look] != render::Look::kNone;
-  if (!job.sequence.lights) job.sequence.lights = studio ? Sequence::Lights::kStill : Sequence::Lights::kTurn;
-  return job;
-}
-
-/// One empty name if the views are not exported one by one.
-std::vector<std::string> take_names(const Sequence& sequence) {
-  return sequence.takes().empty() ? std::vector<std::string>(1) : view_file_names(sequence.takes());
-}
-
-/// A frame's pictures, or with no frame the videos.
-std::vector<fs::path> files_of(const ExportJob& job, const std::string& take, std::optional<int> frame) {
-  std::vector<fs::path> paths;
-  for (const fs::path& pattern : job.outputs) {
-    if (is_video(pattern) == frame.has_value()) continue;
-    paths.push_back(fill_placeholders(frame && !job.sequence.still() ? frame_path(pattern, *frame) : pattern,
-                                      take, job.model));
-  }
-  return paths;
-}
-
-void check_views(const ExportJob& job) {
-  const Sequence& sequence = job.sequence;
-  if (sequence.tour_frames > 0 && sequence.turntable_frames > 0)
-    throw UsageError("a tour cannot be a turntable too");
-  if (sequence.tour_frames > 0 && sequence.views.size() < 2)
-    throw UsageError("a tour needs two or more views, which the viewer saves in a project");
-  const std::size_t takes = sequence.takes().size();
-  if (takes > 1 && !job.checkpoint.empty())
-    throw UsageError("a checkpoint holds one view: name it with --view");
-  for (const fs::path& path : job.outputs) {
-    if (takes > 1 && !names_view(path))
-      throw UsageError(formatted("{}: each view needs a file of its own, so put {} in the name",
-                                 path.string(), kViewPlaceholder));
-    if (takes == 0 && names_view(path)) {
-      throw UsageError(
-          formatted("{}: {} stands for a view's name, but {}", path.string(), kViewPlaceholder,
-                    sequence.tour_frames > 0 ? "a tour has several" : "the scene has no saved views"));
-    }
-  }
-}
-
-void check_picture_name(const fs::path& path) {
-  try {
-    io::is_float_output(path);
-  } catch (const UsageError& error) {
-    throw UsageError(formatted("{}, and a video's in .mp4, .webm or .gif", error.what()));
-  }
-}
-
-VideoSpec video_spec_of(const fs::path& path, const project::Document& document, int frames) {
-  return {path, document.size, document.params[&render::Settings::Scene::fps], frames,
-          document.params[&render::Settings::Render::transparent]};
-}
-
-/// All but the views and the files, which depend on the scene.
-void check_job(const ExportJob& job) {
-  const project::Document& document = job.document;
-  const bool still = job.sequence.still();
-  const bool path_traced = document.path_traced();
-  const auto refuse = [&document](std::string_view why) {
-    throw UsageError(formatted("the demo '{}' {}", document.demo, why));
-  };
-  if (!has_picture(lab::find_demo(document.demo)))
-    refuse(formatted("has no picture: run `lucida bench {}`", document.demo));
-  if (!still && !path_traced) refuse("has no scene to turn or animate");
-  if (job.part && !path_traced) refuse("cannot render a range of samples");
-  if (job.part) check_part(document.params);
-  if (const auto range = job.sequence.range; range && (still || range->begin < 0 || range->size() < 1))
-    throw UsageError("a range of frames needs a turntable, a tour or an animation, and at least one frame");
-  if (!job.sequence.views.empty() && !path_traced) refuse("has no camera");
-  for (const fs::path& path : job.outputs) {
-    if (!is_video(path)) {
-      check_picture_name(path);
-      continue;
-    }
-    if (still)
-      throw UsageError(path.string() +
-                       ": a video needs something that moves. Give --turntable, --tour or --animate");
-    if (!job.checkpoint.empty()) {
-      throw UsageError(path.string() +
-                       ": a video cannot be resumed. Leave out --checkpoint, or render numbered frames");
-    }
-    check_video(video_spec_of(path, document, 1));
-    check_encoder(path);
-  }
-  if (path_traced && !job.part &&
-      document.params[&render::Settings::Render::denoise] == render::Denoise::kOidn) {
-    [[maybe_unused]] const kernels::OidnLibrary installed;
-  }
-}
-
-bool all_exist(std::span<const fs::path> files) {
-  return std::ranges::all_of(files, [](const fs::path& file) {
-    std::error_code absent;
-    return fs::file_size(file, absent) > 0 && !absent;
-  });
-}
 
 }  // namespace
 
@@ -149,7 +47,7 @@ class StagedExport::Exporter {
   }
 
   void prepare() {
-    check_job(job_);
+    check_options(job_);
     check_views(job_);
     if (base_.demo == lab::kPictureDemo && !(job_.kernel && device_.is_cuda()))
       throw Error(device_.is_cuda() ? "no kernel is running" : "a picture kernel needs a CUDA GPU to run on");
@@ -396,6 +294,21 @@ class StagedExport::Exporter {
         renderer_->mattes(matte_names_->nodes, matte_names_->ground, progress_), matte_names_->manifests});
   }
 
+  std::vector<int> frame_order() const {
+    std::vector<int> order(frames_.size());
+    std::iota(order.begin(), order.end(), frames_.begin);
+    const std::optional<int> unfinished = checkpointer_ ? checkpointer_->unfinished_frame() : std::nullopt;
+    std::ranges::stable_partition(order, [unfinished](int frame) { return frame == unfinished; });
+    return order;
+  }
+
+  bool is_done(int frame) const {
+    if (job_.skip_existing && videos().empty() && all_exist(outputs_of(frame))) return true;
+    if (!checkpointer_ || !checkpointer_->has_written(frame)) return false;
+    progress_.check_cancelled();
+    return true;
+  }
+
   void export_frames() {
     if (take_ > 0) {
       base_.params = given_;
@@ -407,12 +320,15 @@ class StagedExport::Exporter {
       metered_ = metered_exposure(device_, *renderer_, *plan_, base_.size, progress_);
     for (const fs::path& path : videos()) writer_.open_video(video_spec(path));
     std::optional<render::Picture> last;
-    for (int frame = frames_.begin; frame < frames_.end && !result_.finished_early; ++frame) {
-      const bool may_skip =
-          (job_.skip_existing && videos().empty()) || (checkpointer_ && checkpointer_->has_written(frame));
-      if (may_skip && all_exist(outputs_of(frame))) continue;
+    std::set<int> exported;
+    for (const int frame : frame_order()) {
+      if (result_.finished_early) break;
+      if (is_done(frame)) continue;
       last = export_frame(frame);
+      exported.insert(frame);
     }
+    for (const int frame : exported)
+      std::ranges::move(outputs_of(frame), std::back_inserter(result_.outputs));
     if (last) result_.mean = mean_color(device_, *last);
     if (videos().empty()) return;
     tell(Stage::kEncoding, frames_.end - 1, result_.stats.samples);
@@ -445,11 +361,10 @@ class StagedExport::Exporter {
                           record,
                           compositing};
     report(frame, 1);
-    const std::vector<fs::path> outputs = outputs_of(frame);
-    writer_.write(capture, outputs, [this, frame, whole = !result_.finished_early] {
-      if (checkpointer_ && !still() && whole) checkpointer_->pass(frame);
-    });
-    result_.outputs.insert(result_.outputs.end(), outputs.begin(), outputs.end());
+    OutputWriter::OnWritten on_written;
+    if (checkpointer_ && !still() && !result_.finished_early)
+      on_written = [this, frame](std::span<const u32> checksums) { checkpointer_->pass(frame, checksums); };
+    writer_.write(capture, outputs_of(frame), on_written);
     result_.size = capture.picture.size;
     add_to_result(stats);
 
@@ -503,8 +418,6 @@ class StagedExport::Exporter {
   OutputWriter writer_;
 };
 
-void check_options(const ExportJob& job) { check_job(with_defaults(job)); }
-
 StagedExport::StagedExport(const Device& device, const ExportJob& job, Progress& progress)
     : exporter_(std::make_unique<Exporter>(device, with_defaults(job), progress)) {
   exporter_->prepare();
@@ -517,16 +430,6 @@ std::vector<fs::path> StagedExport::inputs() const { return exporter_->inputs();
 void StagedExport::render(render::Renderer& renderer) { exporter_->render_frames(renderer); }
 bool StagedExport::written() const { return exporter_->written(); }
 ExportResult StagedExport::finish() { return exporter_->finish(); }
-
-std::vector<fs::path> output_files(const ExportJob& job, Range frames) {
-  std::vector<fs::path> files;
-  for (const std::string& take : take_names(job.sequence)) {
-    std::ranges::move(files_of(job, take, {}), std::back_inserter(files));
-    for (int frame = frames.begin; frame < frames.end; ++frame)
-      std::ranges::move(files_of(job, take, frame), std::back_inserter(files));
-  }
-  return files;
-}
 
 ExportResult export_document(const Device& device, const ExportJob& job, Progress& progress) {
   StagedExport staged(device, job, progress);

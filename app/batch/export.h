@@ -83,9 +83,6 @@ struct ExportResult {
   std::vector<std::string> warnings;
 };
 
-/// The files that these frames go to: the videos, and then each frame's pictures, view after view.
-std::vector<std::filesystem::path> output_files(const ExportJob& job, Range frames);
-
 /// Blocks until the files are written; any thread may call it. A frame ends at render.spp, at render.seconds
 /// or once it has converged. Every output is checked before rendering starts. Throws Cancelled if `progress`
 /// is cancelled, and an Error for a failure: the pictures of frames that were finished stay, and no other

@@ -128,36 +128,27 @@ int sample_count(const Part& part) {
   return count;
 }
 
-/// Null unless every part has them.
-std::shared_ptr<const Compositing> merged_compositing(const std::vector<Part>& parts, MergeResult& result) {
+bool all_have_compositing(const std::vector<Part>& parts, MergeResult& result) {
   const auto lacking = std::ranges::find_if_not(parts, has_compositing, &Part::header);
-  if (lacking != parts.end()) {
-    if (std::ranges::any_of(parts, has_compositing, &Part::header))
-      result.warnings.push_back(lacking->path.string() +
-                                " has no Z or Cryptomatte layers, so the picture has none");
-    return nullptr;
-  }
-  std::shared_ptr<Compositing> total;
-  double samples = 0;
-  for (const Part& part : parts) {
-    const Bytes bytes = read_file(part.path);
-    Compositing next = naming(part.path.string(), [&] { return decode_compositing(bytes, part.header); });
-    samples += sample_count(part);
-    if (total) {
-      blend_mattes(total->mattes, next.mattes, static_cast<float>(sample_count(part) / samples));
-    } else {
-      total = std::make_shared<Compositing>(std::move(next));
-    }
-  }
-  return total;
+  if (lacking == parts.end()) return true;
+  if (std::ranges::any_of(parts, has_compositing, &Part::header))
+    result.warnings.push_back(lacking->path.string() +
+                              " has no Z or Cryptomatte layers, so the picture has none");
+  return false;
 }
 
-/// Means by pixel. Each guide has the pixel's number of samples.
+/// Means by pixel. Each pixel's AOVs have its number of samples.
 struct Samples {
   ImageF film;
   std::vector<kernels::Aovs> aovs;
+  /// Null if they are not merged.
+  std::shared_ptr<Compositing> compositing;
+  /// Of the ranges, which the mattes hold in full.
+  double range_samples = 0;
 
-  explicit Samples(ivec2 size) : film(size), aovs(film.pixels.size()) {}
+  Samples(const Part& part, bool with_compositing) : film(part.header.size), aovs(film.pixels.size()) {
+    if (with_compositing) compositing = std::make_shared<Compositing>(blank_compositing(part.header));
+  }
 
   /// Takes the `plate`, which may be null, out from behind it again.
   void read(const Part& part, const kernels::Plate* plate) {
@@ -165,6 +156,9 @@ struct Samples {
     std::vector<io::ExrChannel> channels =
         film_channels(film, part.header.channels.contains("A"), aovs, layers);
     if (plate != nullptr && layers < Layers::kAll) channels.push_back(coverage_channel(film));
+    if (compositing)
+      std::ranges::move(compositing_channels(compositing->mattes), std::back_inserter(channels));
+    range_samples = sample_count(part);
     const Bytes bytes = read_file(part.path);
     naming(part.path.string(), [&] {
       decode_exr_channels(bytes, film.size, channels);
@@ -176,11 +170,14 @@ struct Samples {
       if (std::ranges::all_of(aovs, is_count, &kernels::Aovs::samples)) return;
       throw Error(part.path.string() + ": its layer of sample counts is damaged");
     }
-    const auto count = static_cast<float>(sample_count(part));
-    for (kernels::Aovs& pixel : aovs) pixel.samples = count;
+    for (kernels::Aovs& pixel : aovs) pixel.samples = static_cast<float>(range_samples);
   }
 
   void add(const Samples& other) {
+    range_samples += other.range_samples;
+    if (compositing)
+      blend_mattes(compositing->mattes, other.compositing->mattes,
+                   static_cast<float>(other.range_samples / range_samples));
     const auto width = static_cast<std::size_t>(film.size.x);
     parallel_for(film.size.y, [&](std::size_t row) {
       for (std::size_t i = row * width; i < (row + 1) * width; ++i) {
@@ -194,10 +191,11 @@ struct Samples {
   }
 };
 
-Samples sum_of(const std::vector<Part>& parts, const kernels::Plate* plate) {
-  Samples total(parts.front().header.size);
-  Samples next(total.film.size);
-  for (const Part& part : parts) {
+Samples sum_of(const std::vector<Part>& parts, const kernels::Plate* plate, bool with_compositing) {
+  Samples total(parts.front(), with_compositing);
+  Samples next(parts.front(), with_compositing);
+  total.read(parts.front(), plate);
+  for (const Part& part : std::span(parts).subspan(1)) {
     next.read(part, plate);
     total.add(next);
   }
@@ -251,7 +249,8 @@ MergeResult merge_parts(const Device& device, const MergeJob& job) {
   const render::Settings settings = render::settings_from(params);
   const std::shared_ptr<const kernels::Plate> plate =
       settings.view.pass == render::Aov::kColor ? load_plate(settings) : nullptr;
-  const Samples total = sum_of(parts, plate.get());
+  const Samples total = sum_of(
+      parts, plate.get(), std::ranges::any_of(job.outputs, is_exr) && all_have_compositing(parts, result));
   const Buffer<vec4> film(device, total.film.pixels);
   const Buffer<kernels::Aovs> aovs =
       capture.layers == Layers::kOff ? Buffer<kernels::Aovs>() : Buffer<kernels::Aovs>(device, total.aovs);
@@ -271,7 +270,7 @@ MergeResult merge_parts(const Device& device, const MergeJob& job) {
     capture.record = parts.front().record;
     capture.record->ranges = result.ranges;
   }
-  if (std::ranges::any_of(job.outputs, is_exr)) capture.compositing = merged_compositing(parts, result);
+  capture.compositing = total.compositing;
   OutputWriter writer(device);
   writer.write(capture, job.outputs);
   result.mean = mean_color(device, capture.picture);

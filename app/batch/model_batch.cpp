@@ -6,9 +6,14 @@
 #include <set>
 
 #include "app/base/file_bytes.h"
+#include "app/batch/export_checks.h"
+#include "app/batch/export_files.h"
 #include "app/batch/outputs.h"
 #include "app/batch/placeholders.h"
 #include "app/batch/staged_export.h"
+#include "app/project/file_kinds.h"
+#include "app/project/inputs.h"
+#include "app/project/project_file.h"
 #include "kernels/core/format.h"
 #include "kernels/exec/check.h"
 
@@ -22,6 +27,22 @@ class FileClaims {
  public:
   explicit FileClaims(std::span<const std::string> models) : models_(models) {
     for (const std::string& model : models) read(model);
+    for (const fs::path& model : inputs_) model_folders_.insert(model.parent_path());
+  }
+
+  /// True if `file` is there and could be some model's texture. That leaves out an earlier picture of
+  /// `source`, in a folder without models.
+  bool may_be_an_input(const fs::path& file, const std::string& source) const {
+    std::error_code absent;
+    const fs::path real = fs::canonical(file, absent);
+    if (absent || is_video(file)) return false;
+    if (!project::is_capture_name(file) || model_folders_.contains(real.parent_path())) return true;
+    try {
+      const std::string shown = project::open_document(file).document.source;
+      return shown != source && !fs::equivalent(shown, source, absent);
+    } catch (const Error&) {
+      return true;
+    }
   }
 
   void read(const fs::path& file) {
@@ -51,13 +72,18 @@ class FileClaims {
  private:
   std::span<const std::string> models_;
   std::set<fs::path> inputs_;
+  std::set<fs::path> model_folders_;
   std::map<std::string, std::size_t> owners_;
 };
 
 class Pipeline {
  public:
   Pipeline(const Device& device, const ModelBatch& batch, const Progress& progress)
-      : device_(device), batch_(batch), progress_(&progress), claims_(batch.models) {
+      : device_(device),
+        batch_(batch),
+        progress_(&progress),
+        claims_(batch.models),
+        inputs_known_(batch.models.size()) {
     result_.outcomes.resize(batch.models.size());
   }
 
@@ -113,7 +139,7 @@ class Pipeline {
         throw UsageError(formatted("{}: '{}' and '{}' each need a file of their own, so put {} in the name",
                                    pattern.string(), batch_.models[0], batch_.models[1], kNamePlaceholder));
     }
-    check_options(common);
+    check_options(with_defaults(common));
     // Which views and frames a model has shows only later.
     const int frame = common.sequence.range.value_or(Range()).begin;
     for (std::size_t model = 0; model < batch_.models.size(); ++model) {
@@ -175,10 +201,36 @@ class Pipeline {
     item.staged = std::make_unique<StagedExport>(device_, job, item.progress);
     item.outcome.files = item.staged->files();
     for (const fs::path& file : item.staged->inputs()) claims_.read(file);
+    if (!item.staged->skipped()) {
+      inputs_known_[item.model] = true;
+      const auto at_risk = [&](const fs::path& file) {
+        return claims_.may_be_an_input(file, job.document.source);
+      };
+      if (std::count(inputs_known_.begin(), inputs_known_.end(), false) > 0 &&
+          std::ranges::any_of(item.outcome.files, at_risk))
+        learn_all_inputs();
+    }
     for (const fs::path& file : item.outcome.files) claims_.write(file, item.model);
     if (!item.staged->skipped()) return;
     item.outcome.status = Status::kSkipped;
     item.staged.reset();
+  }
+
+  /// Only reading a model shows which files it needs.
+  void learn_all_inputs() {
+    for (std::size_t model = 0; model < batch_.models.size(); ++model) {
+      if (inputs_known_[model]) continue;
+      inputs_known_[model] = true;
+      progress_.check_cancelled();
+      ExportJob job = job_of(model);
+      // A failure is reported when the model's turn comes.
+      Item trial(model, progress_);
+      attempt(trial, [&] {
+        batch_.open(job.model, job);
+        load_document(job.document, &trial.progress);
+      });
+      for (const fs::path& file : input_files(job.document)) claims_.read(file);
+    }
   }
 
   void render_item(Item& item) {
@@ -214,8 +266,10 @@ class Pipeline {
   const ModelBatch& batch_;
   Progress progress_;
   BatchResult result_;
-  /// After the checks, the loading thread's.
+  /// After the checks, these two are the loading thread's.
   FileClaims claims_;
+  /// By model.
+  std::vector<bool> inputs_known_;
   std::optional<render::Renderer> renderer_;
   std::unique_ptr<Item> writing_;
   /// Last, since its thread uses the rest.

@@ -27,7 +27,7 @@ std::size_t most_pending(const Capture& capture, std::span<const std::filesystem
   return std::clamp<std::size_t>(kBytes / (2 * per_pixel * capture.picture.pixels.size + 1), 1, kThreads);
 }
 
-bool has_ended(const std::shared_future<void>& work) {
+bool has_ended(const std::shared_future<std::vector<u32>>& work) {
   return work.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
@@ -69,12 +69,15 @@ struct OutputWriter::Frame {
     return encode_exr(linear.size, channels, texts);
   }
 
-  void write_after(const std::shared_future<void>& previous) {
+  /// Returns the files' checksums, if `summed`.
+  std::vector<u32> write_after(const Written& previous, bool summed) {
     const ImageF excess = clip_excess(linear, transparent);
     if (plate && !linear.pixels.empty()) plate->lay_behind(linear);
     std::list<AtomicFile> drafts;
+    std::vector<u32> checksums;
     for (const File& file : files) {
       const Bytes bytes = encode(file, excess);
+      if (summed) checksums.push_back(checksum(bytes));
       if (previous.valid()) previous.get();
       AtomicFile& draft = drafts.emplace_back(file.path);
       draft.append(bytes);
@@ -83,19 +86,20 @@ struct OutputWriter::Frame {
     for (AtomicFile& draft : drafts) draft.commit();
     if (previous.valid()) previous.get();
     for (const auto& [video, image] : video_frames) video->append(image);
+    return checksums;
   }
 };
 
 void OutputWriter::write(const Capture& capture, std::span<const std::filesystem::path> outputs,
-                         std::function<void()> on_written) {
+                         OnWritten on_written) {
   poll();
   while (pending_.size() >= most_pending(capture, outputs, videos_.size())) finish_oldest();
   // By value, so that they are freed when the thread ends rather than with its future.
-  const auto work = [](Frame frame, std::shared_future<void> previous) {
-    frame.write_after(std::exchange(previous, {}));
+  const auto work = [summed = on_written != nullptr](Frame frame, Written previous) {
+    return frame.write_after(std::exchange(previous, {}), summed);
   };
   pending_.push_back({std::async(std::launch::async, work, download_frame(capture, outputs),
-                                 pending_.empty() ? std::shared_future<void>() : pending_.back().written),
+                                 pending_.empty() ? Written() : pending_.back().written),
                       std::move(on_written)});
 }
 
@@ -120,10 +124,10 @@ void OutputWriter::close_videos(const Progress& progress) {
 
 /// One that has failed stays, and so fails all that follow.
 void OutputWriter::finish_oldest() {
-  pending_.front().written.get();
-  const std::function<void()> on_written = std::move(pending_.front().on_written);
+  const std::vector<u32> checksums = pending_.front().written.get();
+  const OnWritten on_written = std::move(pending_.front().on_written);
   pending_.pop_front();
-  if (on_written) on_written();
+  if (on_written) on_written(checksums);
 }
 
 OutputWriter::Frame OutputWriter::download_frame(const Capture& capture,

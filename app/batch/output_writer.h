@@ -15,12 +15,15 @@ namespace lucida::batch {
 /// replaced until all of its files are on the disk. Every call may throw an earlier picture's failure.
 class OutputWriter {
  public:
+  /// Is given the checksum of each file.
+  using OnWritten = std::function<void(std::span<const u32>)>;
+
   explicit OutputWriter(Device device) : device_(std::move(device)) {}
 
   /// Returns once it has copied what it needs of the picture. It first waits if too many are unwritten.
   /// `on_written` is called from a later call, once the files are in place.
   void write(const Capture& capture, std::span<const std::filesystem::path> outputs,
-             std::function<void()> on_written = {});
+             OnWritten on_written = {});
   /// Takes note of the pictures that have been written, without waiting.
   void poll();
   /// True once finish() would not wait.
@@ -34,10 +37,11 @@ class OutputWriter {
   void close_videos(const Progress& progress);
 
  private:
+  using Written = std::shared_future<std::vector<u32>>;
   struct Frame;
   struct Pending {
-    std::shared_future<void> written;
-    std::function<void()> on_written;
+    Written written;
+    OnWritten on_written;
   };
 
   Frame download_frame(const Capture& capture, std::span<const std::filesystem::path> outputs);

@@ -9,9 +9,6 @@
 
 namespace lucida::batch {
 
-/// Throws what an export of any scene with this job's options would throw before it loads the scene.
-void check_options(const ExportJob& job);
-
 /// Each step throws as export_document() does, and then none may follow.
 class StagedExport {
  public:

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "app/base/file_bytes.h"
+#include "app/batch/export_files.h"
 #include "app/batch/placeholders.h"
 #include "app/batch/video.h"
 #include "app/project/portable.h"

@@ -154,6 +154,47 @@ TEST_P(Export, CancellingASequenceKeepsTheFramesThatWereFinished) {
   EXPECT_EQ(export_document(device, job, again).frames, 4);
 }
 
+TEST_P(Export, RepairingAnEarlyFrameForgetsNothingOfTheLaterOnes) {
+  const test::TempFolder folder;
+  ExportJob job = small_job(folder);
+  job.sequence = {.turntable_frames = 6};
+  // The name is not UTF-8.
+  job.outputs = {folder.path() / "\xe9t\xe9#.png"};
+  job.checkpoint = folder.path() / "checkpoint";
+  const auto stop_within = [&](int frame) {
+    Progress progress;
+    ExportJob stopped = job;
+    stopped.on_status = [&](const ExportStatus& status) {
+      if (status.frame == frame && status.stage == ExportStatus::Stage::kRendering) progress.cancel();
+    };
+    EXPECT_THROW(export_document(device, stopped, progress), Cancelled);
+  };
+  const auto file = [&job](int frame) { return frame_path(job.outputs[0], frame); };
+  Progress progress;
+  stop_within(4);
+  std::filesystem::remove(file(1));
+  const ExportResult repaired = export_document(device, job, progress);
+  EXPECT_EQ(repaired.outputs, (std::vector{file(1), file(4), file(5)}));
+  EXPECT_GT(repaired.resumed_samples, 0);
+
+  std::filesystem::remove(file(0));
+  stop_within(0);
+  EXPECT_EQ(export_document(device, job, progress).outputs, std::vector{file(0)});
+}
+
+TEST_P(Export, ARunThatGetsPastTheCheckpointsLockIsNoticed) {
+  const test::TempFolder folder;
+  ExportJob job = small_job(folder);
+  job.checkpoint = folder.path() / "checkpoint";
+  job.on_status = [&folder](const ExportStatus& status) {
+    if (status.stage == ExportStatus::Stage::kRendering) folder.write("checkpoint", "from another machine");
+  };
+  Progress progress;
+  const std::vector<std::string> warnings = export_document(device, job, progress).warnings;
+  ASSERT_EQ(warnings.size(), 1U);
+  EXPECT_NE(warnings[0].find("saved by another render"), std::string::npos);
+}
+
 TEST(SaveCapture, AScreenshotOpensAsItsDocument) {
   const test::TempFolder folder;
   project::Document document{.source = folder.write("models/a.obj", "v 0 0 0").string()};

@@ -131,6 +131,34 @@ TEST_F(Batch, NoModelReplacesWhatAnotherHasRead) {
   EXPECT_EQ(read("b.png"), texture);
 }
 
+TEST_F(Batch, NoModelReplacesWhatALaterOrSkippedOneNeeds) {
+  folder.write("c.obj", "mtllib c.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+  std::filesystem::create_directory(folder.path() / "maps");
+  const auto expect_kept = [this](const std::string& file, const std::string& arguments) {
+    const std::string before = read(file);
+    const Outcome outcome = run(quick(arguments));
+    EXPECT_EQ(outcome.status, 1) << arguments;
+    EXPECT_NE(outcome.err.find(file + ": it is one of the inputs"), std::string::npos) << outcome.err;
+    EXPECT_EQ(read(file), before);
+  };
+  for (const auto& [texture, pattern] : {std::pair{"a.png", "{name}.png"},
+                                         {"maps/a.png", "maps/{name}.png"},
+                                         {"maps/a.jpg", "maps/{name}.jpg"}}) {
+    io::write_image(folder.path() / texture, Image8({2, 2}));
+    folder.write("c.mtl", std::string("newmtl m\nmap_Kd ") + texture);
+    expect_kept(texture, std::string("a.obj b.dae c.obj -o ") + pattern);
+  }
+  EXPECT_EQ(under("maps"), (Names{"a.png", "b.png", "c.png", "a.jpg", "b.jpg", "c.jpg"}));
+  folder.write("maps/c.exr", "kept");
+  expect_kept("maps/a.jpg", "c.obj a.obj -o maps/{name}.jpg -o maps/{name}.exr --skip-existing");
+
+  // An earlier picture of the very model may be a later project's environment.
+  report(quick("a.obj -o a.exr"));
+  folder.write("d.lucida", R"({"lucida": 1, "source": "b.dae", "params": {"env.source": "a.exr"}})");
+  expect_kept("a.exr", "a.obj d.lucida -o {name}.exr");
+  EXPECT_EQ(run(quick("a.obj b.dae -o {name}.exr")).status, 0);
+}
+
 TEST_F(Batch, SkipsModelsAndFramesWhoseFilesAreThere) {
   // A model that is skipped is not even read.
   for (const char* name : {"out/gone.png", "out/gone.exr", "out/a.png", "turn/a1.png", "b.png"})

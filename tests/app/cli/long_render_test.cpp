@@ -65,14 +65,34 @@ TEST_F(LongRender, ASecondCtrlCQuitsAtOnce) {
 }
 
 TEST_F(LongRender, AKilledRenderResumesToTheSameResult) {
-  for (const auto& [number, status] : {std::pair{SIGKILL, -SIGKILL}, {SIGTERM, 143}}) {
+  for (const auto& [number, status] : {std::pair{SIGKILL, -SIGKILL}, {SIGTERM, 143}, {SIGHUP, 129}}) {
     std::filesystem::remove(folder.path() / "state");
     const pid_t process = start_endless("-o a.exr --denoise fast");
     kill(process, number);
     EXPECT_EQ(wait_for(process).status, status);
     EXPECT_FALSE(files().contains("a.exr"));
     expect_resumes("--denoise fast");
+    EXPECT_EQ(files(), (std::set<std::string>{"state", "resumed.exr", "straight.exr"}));
   }
+}
+
+TEST_F(LongRender, UnderNohupAHangUpChangesNothing) {
+  limits = "trap '' HUP;";
+  const pid_t process = start_endless("-o a.exr");
+  kill(process, SIGHUP);
+  kill(process, SIGTERM);
+  EXPECT_EQ(wait_for(process).status, 143);
+}
+
+TEST_F(LongRender, ASecondRunCannotTakeACheckpointThatIsInUse) {
+  const pid_t process = start_endless("-o a.exr");
+  std::filesystem::create_symlink("state", folder.path() / "link");
+  for (const char* name : {"state", "./link"})
+    expect_failure(cornell() + "--spp 1 -o b.exr --checkpoint " + name, 1, "in use by another render");
+  report(cornell() + "--spp 1 -o b.exr --checkpoint other");
+  kill(process, SIGTERM);
+  wait_for(process);
+  expect_resumes();
 }
 
 TEST_F(LongRender, PathGuidingGoesOnAsIfNeverStopped) {
@@ -126,6 +146,22 @@ TEST_F(LongRender, ASequenceResumesWithTheFramesThatAreMissing) {
   EXPECT_TRUE(same_but_for_rounding(picture("a1.exr"), second));
   EXPECT_EQ(run(command).status, 0);
   expect_failure(command + " --spp 3", 1, "render.spp");
+}
+
+TEST_F(LongRender, ACheckpointVouchesOnlyForTheFilesThatItWrote) {
+  const std::string command = cornell() + "--spp 2 --turntable 3 -o 'a#.png' ";
+  report(command + "-o 'b#.pfm' --seed 1");
+  report(command + "-o 'c#.pfm' --checkpoint state");
+  const std::string resume = command + "-o 'b#.pfm' --checkpoint state";
+  EXPECT_EQ(report(resume).at("frames"), 3);
+  EXPECT_TRUE(same_but_for_rounding(picture("b1.pfm"), picture("c1.pfm")));
+
+  std::string changed = read("b0.pfm");
+  changed.back() ^= 1;
+  folder.write("b0.pfm", changed);
+  folder.write("a2.png", read("a1.png"));
+  EXPECT_EQ(report(resume).at("outputs"), nlohmann::json::array({"a0.png", "b0.pfm", "a2.png", "b2.pfm"}));
+  EXPECT_EQ(report(resume).at("frames"), 0);
 }
 
 class Merge : public Program {
