@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cstring>
+#include <span>
 #include <utility>
 
 #include <glad/glad.h>
@@ -43,10 +44,28 @@ std::string key_name(int key) {
   return digit || (key >= GLFW_KEY_A && key <= GLFW_KEY_Z) ? std::string{static_cast<char>(key)} : "";
 }
 
+std::span<GLFWmonitor*> monitors() {
+  int count = 0;
+  GLFWmonitor** first = glfwGetMonitors(&count);
+  return {first, static_cast<std::size_t>(count)};
+}
+
+/// In the units of a window's size.
+ivec2 work_area(GLFWmonitor* monitor) {
+  ivec2 area(0);
+  glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &area.x, &area.y);
+  // On Wayland GLFW gives a monitor in pixels, but takes a window's size in scaled units.
+  float scale = 1;
+  if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) glfwGetMonitorContentScale(monitor, &scale, nullptr);
+  return vec2(area) / scale;
+}
+
 ivec2 default_size() {
-  ivec2 area(1600, 1000);
-  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
-    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &area.x, &area.y);
+  GLFWmonitor* primary = glfwGetPrimaryMonitor();
+  ivec2 area = primary != nullptr ? work_area(primary) : ivec2(1600, 1000);
+  // There the compositor chooses among the monitors, and none is the primary one.
+  if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) {
+    for (GLFWmonitor* monitor : monitors()) area = glm::min(area, work_area(monitor));
   }
   return glm::max(ivec2(glm::min(area.x, 2 * area.y), area.y) * 5 / 6, ivec2(320, 240));
 }
@@ -76,10 +95,8 @@ Window::Window(std::optional<ivec2> size) {
     fail("cannot load OpenGL");
   }
   gl_renderer_ = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
-  int monitor_count = 0;
-  GLFWmonitor** monitors = glfwGetMonitors(&monitor_count);
-  for (int i = 0; i < monitor_count; ++i) {
-    if (const GLFWvidmode* mode = glfwGetVideoMode(monitors[i])) {
+  for (GLFWmonitor* monitor : monitors()) {
+    if (const GLFWvidmode* mode = glfwGetVideoMode(monitor)) {
       refresh_hz_ = std::max<double>(refresh_hz_, mode->refreshRate);
     }
   }
