@@ -5,6 +5,7 @@
 
 #include "app/base/wording.h"
 #include "app/lab/demos/demo_settings.h"
+#include "app/lab/live/task.h"
 #include "app/lab/source/variant_code.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
@@ -13,11 +14,15 @@ namespace lucida::lab {
 namespace {
 
 struct CopiedTask {
-  std::string_view name, demo;
+  live::TaskKind kind;
   /// How the names of its tables of variants end.
   std::string_view tables;
   std::string_view comment;
   LaunchShape (*shape)(const Params&);
+
+  const live::Task& task() const { return *std::ranges::find(live::tasks(), kind, &live::Task::kind); }
+  std::string_view name() const { return task().name; }
+  std::string_view demo() const { return task().demo; }
 };
 
 template <class Settings>
@@ -30,19 +35,20 @@ LaunchShape shape_in(const Params& params) {
 }
 
 constexpr CopiedTask kCopiedTasks[] = {
-    {"vector-add", "vector-add", "vector_add_variants", "Set c[i] = a[i] + b[i] for every i below n.",
+    {live::TaskKind::kVectorAdd, "vector_add_variants", "Set c[i] = a[i] + b[i] for every i below n.",
      shape_in<VectorAddSettings>},
-    {"reduction", "reduction", "reduction_variants",
+    {live::TaskKind::kReduction, "reduction_variants",
      "Add up the n floats of `in`. Each block writes its sum to partial[blockIdx.x].",
      shape_in<ReductionSettings>},
-    {"dot", "dot", "_dot_variants", "Add up a[i] * b[i]. Each block writes its sum to partial[blockIdx.x].",
-     shape_in<DotSettings>},
-    {"transpose", "memory", "transpose_variants",
+    {live::TaskKind::kDot, "_dot_variants",
+     "Add up a[i] * b[i]. Each block writes its sum to partial[blockIdx.x].", shape_in<DotSettings>},
+    {live::TaskKind::kTranspose, "transpose_variants",
      "Turn `in`, of `height` rows of `width`, into `out`, of `width` rows of `height`.",
      [](const Params&) { return LaunchShape{}; }},
-    {"unroll", "unroll", "axpby_variants", "Set out[i] = alpha * x[i] + beta * y[i] for every i below n.",
+    {live::TaskKind::kUnroll, "axpby_variants",
+     "Set out[i] = alpha * x[i] + beta * y[i] for every i below n.", shape_in<UnrollSettings>},
+    {live::TaskKind::kFill, "fill_variants", "Set out[i] = alpha for every i below n.",
      shape_in<UnrollSettings>},
-    {"fill", "unroll", "fill_variants", "Set out[i] = alpha for every i below n.", shape_in<UnrollSettings>},
 };
 
 constexpr std::string_view kDirectiveStart = "// @";
@@ -106,7 +112,7 @@ std::string device_code(const VariantCode& code) {
 std::string copy_of(const CopiedTask& task, const VariantCode& code, const Params& params) {
   std::map<std::string_view, std::string> directives = directives_in(code);
   const LaunchShape shape = task.shape(params);
-  directives.emplace("task", task.name);
+  directives.emplace("task", task.name());
   directives.emplace("kernel", entry_name(code));
   directives.emplace("block", std::to_string(shape.block));
   if (shape.blocks != 0 && directives["grid"].find("resident") != std::string::npos)
@@ -125,7 +131,7 @@ std::vector<std::string> copyable_variants(std::string_view task) {
   std::vector<std::string> names;
   const CopiedTask* found = std::ranges::find(kCopiedTasks, task, &CopiedTask::name);
   if (found == std::end(kCopiedTasks)) return names;
-  for (const VariantCode& code : variant_codes(found->demo)) {
+  for (const VariantCode& code : variant_codes(found->demo())) {
     if (has_copy(*found, code)) names.emplace_back(code.name);
   }
   // One block is a warning, and no place to start.
@@ -137,11 +143,11 @@ std::string variant_copy(std::string_view task, std::string_view variant, const 
   const CopiedTask* found = std::ranges::find(kCopiedTasks, task, &CopiedTask::name);
   std::string list;
   if (found == std::end(kCopiedTasks)) {
-    for (const CopiedTask& known : kCopiedTasks) add_to_list(list, known.name);
+    for (const CopiedTask& known : kCopiedTasks) add_to_list(list, known.name());
     throw UsageError(formatted("unknown task {}: use one of {}", in_quotes(task), list));
   }
   for (const std::string& name : copyable_variants(task)) {
-    if (name == variant) return copy_of(*found, *find_variant_code(found->demo, name), params);
+    if (name == variant) return copy_of(*found, *find_variant_code(found->demo(), name), params);
     add_to_list(list, in_quotes(name));
   }
   throw UsageError(formatted("{} has no variant {} to copy: use one of {}", task, in_quotes(variant), list));
@@ -150,8 +156,8 @@ std::string variant_copy(std::string_view task, std::string_view variant, const 
 std::optional<std::string> task_of(std::string_view demo, std::string_view variant) {
   const VariantCode* code = find_variant_code(demo, variant);
   for (const CopiedTask& task : kCopiedTasks) {
-    if (code != nullptr && code->name == variant && task.demo == demo && has_copy(task, *code))
-      return std::string(task.name);
+    if (code != nullptr && code->name == variant && task.demo() == demo && has_copy(task, *code))
+      return std::string(task.name());
   }
   return std::nullopt;
 }
