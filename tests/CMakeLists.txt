@@ -1,5 +1,9 @@
 include(GoogleTest)
 
+add_library(test_main STATIC support/main.cpp)
+target_link_libraries(test_main PRIVATE lucida_io PUBLIC GTest::gtest)
+target_compile_options(test_main PRIVATE -O0)
+
 # lucida_test(NAME OPTIMISATION FOLDERS folder... LINK lib...): every source under these folders, as the program
 # test_NAME. They are compiled as one file, since most of the time goes to templates that all of them use. So within
 # a namespace, their names must differ. The code that they call is optimised anyway.
@@ -9,7 +13,7 @@ function(lucida_test name optimisation)
   list(TRANSFORM arg_FOLDERS APPEND /*.cu OUTPUT_VARIABLE cuda_sources)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${host_sources} ${cuda_sources})
   add_executable(test_${name} ${sources})
-  target_link_libraries(test_${name} PRIVATE lucida_exec GTest::gtest_main GTest::gmock ${arg_LINK})
+  target_link_libraries(test_${name} PRIVATE lucida_exec test_main GTest::gmock ${arg_LINK})
   target_compile_options(test_${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${optimisation}>)
   set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 UNITY_BUILD_RELOCATABLE ON)
   gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES

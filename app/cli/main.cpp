@@ -9,6 +9,7 @@
 #include "app/cli/manual.h"
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
+#include "app/io/assimp/import_process.h"
 #include "app/project/file_kinds.h"
 #include "app/viewer/engine/heap.h"
 #include "app/viewer/workspace/viewer.h"
@@ -63,6 +64,7 @@ void run(const Options& options) {
 
 int main(int argc, char** argv) {
   using namespace lucida;
+  io::assimp::serve_if_import_process(argc, argv);
   if (argc == 3 && argv[1] == std::string_view(lab::live::kWorkerArgument)) lab::live::serve(argv[2]);
   // A write past the limit on a file's size then fails, and is reported, like one to a full disk.
   std::signal(SIGXFSZ, SIG_IGN);

@@ -17,6 +17,8 @@ file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(_lucida STABLE_ABI NB_STATIC NB_DOMAIN lucida NB_SUPPRESS_WARNINGS NOMINSIZE ${bindings})
 lucida_unite(_lucida ${bindings})
 target_link_libraries(_lucida PRIVATE lucida_python)
+# It starts the program to read FBX and COLLADA.
+add_dependencies(_lucida lucida)
 target_compile_options(_lucida PRIVATE -O1)
 target_compile_definitions(_lucida PRIVATE LUCIDA_VERSION="${PROJECT_VERSION}")
 # The process may hold another CUDA runtime, such as PyTorch's.

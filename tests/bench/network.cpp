@@ -3,6 +3,7 @@
 
 #include <iostream>
 
+#include "app/io/assimp/import_process.h"
 #include "app/io/reading/load.h"
 #include "app/render/renderer.h"
 #include "app/render/scene_defaults.h"
@@ -67,6 +68,7 @@ void run(std::span<char*> arguments) {
 }  // namespace lucida
 
 int main(int count, char** arguments) {
+  lucida::io::assimp::serve_if_import_process(count, arguments);
   if (count < 3 || count > 7) {
     std::cerr << "usage: bench_network MODEL SAMPLES [ENVIRONMENT [EYE TARGET FOV]]\n";
     return 2;

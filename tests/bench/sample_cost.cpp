@@ -4,6 +4,7 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include "app/io/assimp/import_process.h"
 #include "app/render/renderer.h"
 #include "app/render/scene_defaults.h"
 #include "kernels/core/error.h"
@@ -127,6 +128,7 @@ Params params_from(std::span<char*> arguments) {
 }  // namespace lucida
 
 int main(int argc, char** argv) try {
+  lucida::io::assimp::serve_if_import_process(argc, argv);
   if (argc < 3) throw lucida::UsageError("usage: bench_sample_cost DEVICE MODEL [KEY=VALUE...]");
   lucida::Trial(lucida::Device::open(argv[1]), argv[2], lucida::params_from({argv + 3, argv + argc})).run();
 } catch (const std::exception& error) {

@@ -10,6 +10,7 @@
 #include <malloc.h>
 #include <unistd.h>
 
+#include "app/io/assimp/import_process.h"
 #include "app/render/looks.h"
 #include "app/render/scene_defaults.h"
 #include "app/scene/material_edits.h"
@@ -199,6 +200,7 @@ bool run(const std::vector<std::string>& words) {
 }  // namespace lucida
 
 int main(int argc, char** argv) {
+  lucida::io::assimp::serve_if_import_process(argc, argv);
   try {
     if (lucida::run({argv + 1, argv + argc})) return 0;
     std::cerr << "memory has grown\n";

@@ -124,6 +124,22 @@ def test_the_interpreter_ends_while_a_daemon_renders(script, renderer):
         """) == "True"  # fmt: skip
 
 
+def test_collada_is_read_in_a_script_that_ignores_its_children(script):
+    assert script("""
+        import pathlib, signal, tempfile
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        with tempfile.NamedTemporaryFile("w", suffix=".dae") as file:
+            print("<COLLADA", file=file, flush=True)
+            try:
+                lucida.Scene().load(file.name)
+            except lucida.Error as error:
+                print("not a readable .dae" in str(error))
+        # Python's own record of the handler would not show a change.
+        ignored = pathlib.Path("/proc/self/status").read_text().split("SigIgn:")[1].split()[0]
+        print(int(ignored, 16) >> (signal.SIGCHLD - 1) & 1)
+        """).split() == ["True", "1"]  # fmt: skip
+
+
 def test_forked_workers_render_on_the_cpu(script):
     assert script("""
         import multiprocessing, threading

@@ -1,28 +1,29 @@
 #include "app/io/assimp/isolation.h"
 
 #include <algorithm>
+#include <bit>
 #include <csignal>
-#include <cstdio>
 #include <fstream>
-#include <memory>
-#include <optional>
 #include <thread>
 
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
+
+#include "app/base/byte_reader.h"
+#include "app/base/child_process.h"
+#include "kernels/core/format.h"
+
+// The child's standard input is a file in memory that holds the caps and then the input. Its standard output
+// is one that gets an Outcome and then the result. Its exit status says nothing, since a host that ignores
+// SIGCHLD never learns it.
 
 namespace lucida::io::assimp {
 namespace {
 
-/// The child's exit status.
-enum Outcome { kDone = 0, kError = 101, kUsageError, kNoMemory };
-
-[[noreturn]] void fail_to_start() {
-  throw Error("cannot start the reader: " + std::generic_category().message(errno));
-}
+/// It is written last, so a child that dies leaves kCrashed.
+enum Outcome : u8 { kCrashed, kDone, kError, kNoMemory, kTooSlow };
 
 u64 mapped_bytes() {
   u64 pages = 0;
@@ -38,107 +39,79 @@ void lower_limit(Resource resource, u64 value) {
   setrlimit(resource, &limit);
 }
 
-[[noreturn]] void be_child(const std::function<Bytes()>& work, const Caps& caps, std::FILE* out) {
-  const auto finish = [out](Outcome outcome, std::span<const u8> bytes) {
-    const bool written = std::fwrite(bytes.data(), 1, bytes.size(), out) == bytes.size();
-    _exit(written && std::fflush(out) == 0 ? outcome : kNoMemory);
-  };
-  try {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    // The C library's last words would only confuse the parent's message.
-    close(STDERR_FILENO);
-    lower_limit(RLIMIT_CORE, 0);
-    lower_limit(RLIMIT_CPU, caps.cpu_seconds);
-    lower_limit(RLIMIT_AS, mapped_bytes() + caps.memory_bytes);
-    finish(kDone, work());
-  } catch (const UsageError& error) {
-    finish(kUsageError, as_bytes(error.what()));
-  } catch (const std::bad_alloc&) {
-    _exit(kNoMemory);
-  } catch (const std::exception& error) {
-    finish(kError, as_bytes(error.what()));
-  } catch (...) {
-    _exit(1);
-  }
-  _exit(1);
+[[noreturn]] void answer(Outcome outcome, std::span<const u8> result = {}) {
+  if (!write_at(STDOUT_FILENO, sizeof outcome, result)) outcome = kNoMemory;
+  const u8 byte = outcome;
+  _exit(write_at(STDOUT_FILENO, 0, {&byte, 1}) ? 0 : 1);
 }
 
-/// Not one that waits for a core or for the disk, nor one that is stopped.
-bool is_asleep(pid_t child) {
-  std::string line;
-  std::getline(std::ifstream("/proc/" + std::to_string(child) + "/stat"), line);
-  // The state follows the program's name, which is in brackets.
-  return std::string_view(line).substr(line.rfind(')') + 1).starts_with(" S");
-}
-
-/// Returns waitpid's status, or nothing once it has killed a child that is deadlocked.
-std::optional<int> wait_for(pid_t child, const Loading& loading) {
-  constexpr int kDeadlockedPolls = 250;
-  const auto end_child = [child] {
-    kill(child, SIGKILL);
-    waitpid(child, nullptr, 0);
-  };
-  int status = -1;
-  try {
-    for (int asleep = 0; waitpid(child, &status, WNOHANG) == 0; asleep = is_asleep(child) ? asleep + 1 : 0) {
-      loading.check_cancelled();
-      if (asleep == kDeadlockedPolls) {
-        end_child();
-        return std::nullopt;
-      }
-      std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    }
-  } catch (const Cancelled&) {
-    end_child();
-    throw;
+/// False if it was still running at the limit. It counts its naps, so time for which the whole job is
+/// suspended is not held against the child.
+bool wait_for(ChildProcess& child, u64 seconds, const Loading& loading) {
+  for (u64 ms = 0; !child.poll(); ++ms) {
+    loading.check_cancelled();
+    if (ms == 1000 * seconds) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   loading.check_cancelled();
-  return status;
+  return true;
 }
 
-/// Returns waitpid's status.
-int run_child(const std::function<Bytes()>& work, const Caps& caps, const Loading& loading, std::FILE* out) {
-  // The C library frees malloc's locks in a child, but not the one that throwing and dlopen() share.
-  constexpr int kTries = 5;
-  for (int tried = 0; tried < kTries; ++tried) {
-    const pid_t child = fork();
-    if (child < 0) fail_to_start();
-    if (child == 0) be_child(work, caps, out);
-    if (const std::optional<int> status = wait_for(child, loading)) return *status;
-  }
-  throw Error("the library that reads the file does not respond");
+[[noreturn]] void fail_as_too_slow(u64 seconds) {
+  throw Error(formatted("the file is damaged: reading it did not end within {} s", seconds));
 }
 
 }  // namespace
 
-Bytes run_isolated(const std::function<Bytes()>& work, const Caps& caps, const Loading& loading) {
-  const auto close_file = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close_file)> channel(
-      fdopen(memfd_create("lucida-import", MFD_CLOEXEC), "w+"));
-  if (!channel) fail_to_start();
-  // A launcher may pass on "ignore", which would discard the child's status.
-  std::signal(SIGCHLD, SIG_DFL);
-  const int status = run_child(work, caps, loading, channel.get());
-  const int file = fileno(channel.get());
-  Bytes bytes(lseek(file, 0, SEEK_END));
-  lseek(file, 0, SEEK_SET);
-  if (!bytes.empty()) bytes.resize(std::fread(bytes.data(), 1, bytes.size(), channel.get()));
+void serve_isolated(const std::function<Bytes(std::span<const u8>)>& work) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::signal(SIGXCPU, [](int) { answer(kTooSlow); });
+  const auto size = static_cast<std::size_t>(lseek(STDIN_FILENO, 0, SEEK_END));
+  const void* mapped = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, STDIN_FILENO, 0);
+  if (mapped == MAP_FAILED) answer(kNoMemory);
+  try {
+    ByteReader in({static_cast<const u8*>(mapped), size});
+    const auto caps = in.read<Caps>();
+    lower_limit(RLIMIT_CORE, 0);
+    lower_limit(RLIMIT_CPU, caps.cpu_seconds);
+    lower_limit(RLIMIT_AS, mapped_bytes() + caps.memory_bytes);
+    answer(kDone, work(in.rest()));
+  } catch (const std::bad_alloc&) {
+    answer(kNoMemory);
+  } catch (const std::exception& error) {
+    answer(kError, as_bytes(error.what()));
+  }
+}
 
-  switch (WIFEXITED(status) ? WEXITSTATUS(status) : -1) {
+Bytes run_isolated(std::vector<std::string> command, std::initializer_list<std::span<const u8>> input,
+                   const Caps& caps, const Loading& loading) {
+  const Descriptor request = memory_file(std::bit_cast<std::array<u8, sizeof caps>>(caps));
+  for (std::size_t at = sizeof caps; const std::span<const u8> piece : input) {
+    if (!write_at(request.number(), at, piece)) throw std::bad_alloc();
+    at += piece.size();
+  }
+  const Descriptor reply = memory_file(std::array<u8, 1>{kCrashed});
+  // The C library's last words would only confuse the message.
+  const Descriptor unread = memory_file();
+  ChildProcess child(std::move(command), {request.number(), reply.number(), unread.number()});
+  if (!wait_for(child, caps.wall_seconds, loading)) fail_as_too_slow(caps.wall_seconds);
+
+  Bytes result = contents_of(reply);
+  const u8 outcome = result.front();
+  result.erase(result.begin());
+  switch (outcome) {
     case kDone:
-      return bytes;
+      return result;
     case kError:
-      throw Error(std::string(as_text(bytes)));
-    case kUsageError:
-      throw UsageError(std::string(as_text(bytes)));
+      throw Error(std::string(as_text(result)));
     case kNoMemory:
-      throw Error("the model unpacks to more than the " + std::to_string(caps.memory_bytes >> 20U) +
-                  " MiB that a file of its size may, or does not fit in memory");
+      throw Error(formatted(
+          "the model unpacks to more than the {} MiB that a file of its size may, or does not fit in memory",
+          caps.memory_bytes >> 20U));
+    case kTooSlow:
+      fail_as_too_slow(caps.cpu_seconds);
     default:
-      const bool too_slow = WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU;
-      throw Error(too_slow ? "the file is damaged: reading it did not end within " +
-                                 std::to_string(caps.cpu_seconds) + " s"
-                           : "the file is damaged: the library that reads it gave up");
+      throw Error("the file is damaged: the library that reads it gave up");
   }
 }
 

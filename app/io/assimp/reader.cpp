@@ -2,7 +2,6 @@
 
 #include "app/io/assimp/collada_nodes.h"
 #include "app/io/assimp/importer.h"
-#include "app/io/assimp/isolation.h"
 #include "app/io/prepare/mesh_ops.h"
 #include "app/io/reading/text.h"
 
@@ -15,10 +14,7 @@ Asset read(Bytes file, Loading& loading) {
     Bytes text = file;
     check_collada_nodes(as_utf8(text), loading);
   }
-  // Several times what assimp needs for a sound file, on a slow machine.
-  const Caps caps{.memory_bytes = loading.allowance(), .cpu_seconds = 10 + (file.size() >> 19U)};
-  Import import =
-      unpack(run_isolated([&] { return pack(import_file(file, format, loading)); }, caps, loading));
+  Import import = import_in_child(file, format, loading);
   file = Bytes();
 
   Asset& asset = import.asset;

@@ -16,9 +16,16 @@ namespace lucida::io {
 class Loading {
  public:
   enum class Stage { kParse, kBuild, kFinish };
+  /// What another process needs, to be held to the same limits.
+  struct Budget {
+    Limits limits;
+    u64 bytes_read = 0;
+  };
 
   Loading(std::filesystem::path path, LoadOptions options, Progress* progress = nullptr,
           const Limits& limits = {});
+  explicit Loading(const Budget& budget)
+      : progress_(nullptr), limits_(budget.limits), bytes_read_(budget.bytes_read) {}
   virtual ~Loading() = default;
 
   const std::filesystem::path& path() const { return path_; }
@@ -43,6 +50,7 @@ class Loading {
   void check_depth(u64 depth, const std::string& what) const;
   /// How many bytes the files read so far may unpack to.
   u64 allowance() const { return limits_.unpacked_bytes + limits_.expansion * bytes_read_; }
+  Budget budget() const { return {limits_, bytes_read_}; }
 
   /// `done` of the stage's `total` work. Both throw Cancelled once the user has asked to stop.
   void report(Stage stage, u64 done, u64 total);

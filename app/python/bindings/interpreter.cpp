@@ -16,7 +16,7 @@ int pauses = 0;
 int working_threads = 0;
 /// A signal handler may fork from within interruptibly().
 thread_local int own_work = 0;
-/// It is the script that forks on this thread, and not a reader of models.
+/// It is the script that forks on this thread, and not a library that starts a program.
 thread_local bool pausing = false;
 
 class Working {

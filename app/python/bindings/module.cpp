@@ -1,6 +1,7 @@
 // The module lucida._lucida. It is private to the package, which checks shapes and gives things their names.
 #include <filesystem>
 
+#include "app/io/assimp/import_process.h"
 #include "app/lab/all_params.h"
 #include "app/python/bindings/interpreter.h"
 #include "app/scene/fields.h"
@@ -43,6 +44,8 @@ void bind_module(nb::module_& module) {
   module.attr("Error") = error;
   nb::register_exception_translator(translate, error.inc_ref().ptr());
   module.attr("version") = LUCIDA_VERSION;
+  module.def("set_import_program",
+             [](const nb::bytes& path) { io::assimp::set_import_program(path.c_str()); });
   module.def("pause_threads", pause_threads);
   module.def("resume_threads", resume_threads);
   module.def("material_fields", [] { return described(scene::material_fields()); });

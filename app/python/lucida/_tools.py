@@ -14,6 +14,7 @@ from ._scene import Scene
 from ._values import PathLike, path_text, warn
 
 _PROGRAM = Path(__file__).parent / "bin" / "lucida"
+_lucida.set_import_program(os.fsencode(_PROGRAM))
 
 
 def devices() -> list[str]:
