@@ -131,12 +131,18 @@ TEST_F(Release01, CheckpointsResumeWithAWarning) {
 
 TEST_F(Release01, ASequenceResumesWithTheFramesThatAreMissing) {
   for (const char* name : {"new0.exr", "new1.exr", "new2.exr"}) folder.write(name, "written");
-  const nlohmann::json json =
-      render("arm.gltf" + small + "--spp 8 --animate --fps 4 --checkpoint nod.checkpoint -o 'new#.exr'");
+  const std::string command =
+      "arm.gltf" + small + "--spp 8 --animate --fps 4 --checkpoint nod.checkpoint -o 'new#.exr'";
+  const nlohmann::json json = render(command);
   EXPECT_EQ(json.at("outputs"), nlohmann::json::array({"new3.exr"}));
-  EXPECT_TRUE(warns_of_version(json)) << json.at("warnings");
+  for (const char* words : {"version 0.1", "frames 0:4 are taken as they are"})
+    EXPECT_NE(json.at("warnings").dump().find(words), std::string::npos) << json.at("warnings");
   render("nod-3.exr -o capture.exr");
   expect_picture("new3.exr", "capture.exr");
+
+  // From then on it knows them.
+  folder.write("new1.exr", "another picture");
+  EXPECT_EQ(render(command).at("outputs"), nlohmann::json::array({"new1.exr"}));
 }
 
 TEST_F(Release01, ACheckpointStillRefusesAnotherPicture) {
