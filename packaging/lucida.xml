@@ -6,4 +6,12 @@
     <icon name="lucida"/>
     <glob pattern="*.lucida"/>
   </mime-type>
+  <mime-type type="model/x-ply">
+    <comment>PLY model or point cloud</comment>
+    <glob pattern="*.ply"/>
+  </mime-type>
+  <mime-type type="model/x-fbx">
+    <comment>FBX model</comment>
+    <glob pattern="*.fbx"/>
+  </mime-type>
 </mime-info>

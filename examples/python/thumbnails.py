@@ -10,7 +10,7 @@ from pathlib import Path
 
 import lucida
 
-MODELS = {".gltf", ".glb", ".obj", ".ply", ".stl", ".fbx", ".dae"}
+MODELS = {".gltf", ".glb", ".obj", ".ply", ".stl", ".fbx", ".dae", ".3mf", ".zip"}
 
 
 def main() -> int:

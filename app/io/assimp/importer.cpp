@@ -11,6 +11,7 @@
 #include "app/base/wording.h"
 #include "app/io/assimp/materials.h"
 #include "app/io/assimp/rig.h"
+#include "app/io/assimp/unread.h"
 #include "app/io/phong/opacity.h"
 
 namespace lucida::io::assimp {
@@ -49,6 +50,7 @@ const aiScene& parse(Assimp::Importer& importer, std::span<const u8> file, const
   if (scene != nullptr && scene->mRootNode != nullptr) return *scene;
   std::string cause = importer.GetErrorString();
   if (cause.find("bad_alloc") != std::string::npos) throw std::bad_alloc();
+  if (const std::string known = unread_cause(as_text(file), format); !known.empty()) throw Error(known);
   // assimp's name for a file in memory would mean nothing to the user.
   constexpr std::string_view kMemoryName = "$$$___magic___$$$";
   if (const std::size_t at = cause.find(kMemoryName); at != std::string::npos)

@@ -18,10 +18,10 @@ namespace {
 constexpr u64 kMostPoints = 20'000'000;
 /// Of all a model's splats, unless they have one each.
 constexpr u64 kTriangleBudget = 2'000'000;
-/// In spacings. The balls of a square grid just overlap, and discs cover 98% of a surface that is sampled at
-/// random.
+/// In spacings. The balls of a square grid just overlap, and discs cover 99.5% of a surface that is sampled
+/// at random.
 constexpr float kBallRadius = 0.6F;
-constexpr float kDiscRadius = 1.1F;
+constexpr float kDiscRadius = 1.3F;
 /// The widest spacing, as a share of a cloud's diagonal. Beside meshes, a few points are mostly loose
 /// vertices.
 constexpr float kWidestAlone = 0.1F;
@@ -64,7 +64,7 @@ kernels::Mesh ball(int subdivisions) {
 
 /// For a spacing of 1.
 const kernels::Mesh& splat_shape(u64 points, bool with_normals) {
-  static const std::array shapes = {ball(2), ball(1), ball(0), disc(12), disc(6), disc(4), disc(3)};
+  static const std::array shapes = {ball(2), ball(1), disc(12), disc(6), disc(4), disc(3)};
   return *std::find_if(shapes.begin(), shapes.end() - 1, [&](const kernels::Mesh& shape) {
     const bool is_disc = shape.normals.empty();
     return points * shape.triangles.size() <= kTriangleBudget && (is_disc || !with_normals);

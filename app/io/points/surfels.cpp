@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 
 #include <meshoptimizer.h>
 
@@ -38,6 +39,8 @@ struct Plane {
   vec3 normal{0, 1, 0};
   /// Surface variation (Pauly et al. 2002).
   float variation = 1;
+  /// The neighbours are all far off in one direction, and so say nothing of a surface here.
+  bool stray = false;
 };
 
 /// By least squares: the normal is the covariance's eigenvector of least eigenvalue.
@@ -49,8 +52,10 @@ Plane fit_plane(vec3 centre, const KdTree::Neighbours& found) {
     sum += offset;
     covariance += outerProduct(offset, offset);
   }
-  covariance -= outerProduct(sum, sum / static_cast<float>(found.count + 1));
   const auto trace = [](const glm::mat3& m) { return m[0].x + m[1].y + m[2].z; };
+  // A point on a surface's rim gives about 0.4, and one at its corner 0.7.
+  const bool stray = length_squared(sum) > 0.8F * trace(covariance) * static_cast<float>(found.count);
+  covariance -= outerProduct(sum, sum / static_cast<float>(found.count + 1));
   if (!(trace(covariance) > 1e-36F)) return {};
   covariance /= trace(covariance);
 
@@ -62,7 +67,7 @@ Plane fit_plane(vec3 centre, const KdTree::Neighbours& found) {
   for (int i = 0; i < 3; ++i) power *= power;
   const int column = power[0].x >= std::max(power[1].y, power[2].z) ? 0 : power[1].y >= power[2].z ? 1 : 2;
   const vec3 normal = unit_or(power[column], vec3(0, 1, 0));
-  return {normal, dot(normal, covariance * normal)};
+  return {normal, dot(normal, covariance * normal), stray};
 }
 
 float median(std::span<float> values) {
@@ -74,11 +79,14 @@ float median(std::span<float> values) {
 struct Patch {
   float spacing = 0;
   float variation = 0;
+  /// By point.
+  std::bitset<KdTree::kLeafSize> strays;
 };
 
 Patch estimate_leaf(const KdTree& tree, std::size_t leaf, std::vector<Surfel>& surfels) {
   std::array<float, KdTree::kLeafSize> spacings{};
   std::array<float, KdTree::kLeafSize> variations{};
+  std::bitset<KdTree::kLeafSize> strays;
   std::size_t count = 0;
   for (const KdTree::Point& point : tree.leaf(leaf)) {
     const KdTree::Neighbours found = tree.neighbours(leaf, point);
@@ -89,10 +97,11 @@ Patch estimate_leaf(const KdTree& tree, std::size_t leaf, std::vector<Surfel>& s
     spacings[count] = found.count == 0
                           ? kInfinity
                           : std::sqrt(kPi * found.squared_distances[found.count - 1] / found.count);
-    variations[count] = plane.variation;
+    variations[count] = plane.stray ? 1 : plane.variation;
+    strays[count] = plane.stray;
     surfels[point.index] = {plane.normal, spacings[count++]};
   }
-  return {median({spacings.data(), count}), median({variations.data(), count})};
+  return {median({spacings.data(), count}), median({variations.data(), count}), strays};
 }
 
 }  // namespace
@@ -126,9 +135,9 @@ std::vector<Surfel> estimate_surfels(std::span<const vec3> positions, float wide
   const float usual = median(spacings);
   parallel_for(patches.size(), [&](std::size_t leaf) {
     const Patch patch = patches[leaf];
-    const float sparsest =
-        usual * (patch.variation < kSurfaceVariation ? kSparsestSurface : kSparsestScatter);
-    for (const KdTree::Point& point : tree.leaf(leaf)) {
+    for (std::size_t i = 0; const KdTree::Point& point : tree.leaf(leaf)) {
+      const bool on_surface = !patch.strays[i++] && patch.variation < kSurfaceVariation;
+      const float sparsest = usual * (on_surface ? kSparsestSurface : kSparsestScatter);
       float& spacing = surfels[point.index].spacing;
       spacing = static_cast<float>(unit * std::min({2 * spacing, patch.spacing, sparsest, widest}));
     }

@@ -26,7 +26,8 @@ std::vector<PaintedPiece> decode_paint(std::string_view code) {
     const u32 halved = digit & 3U;
     u32 high = digit >> 2U;
     if (halved == 0) {
-      for (u32 more = high == 3 ? 15 : 0; more == 15; high += more) more = next_digit();
+      // Some scripts write a lone "C" for "0C".
+      for (u32 more = high == 3 ? 15 : 0; more == 15 && !code.empty(); high += more) more = next_digit();
       pieces.push_back({whole, high});
     } else {
       const vec3 a = whole[high % 3];

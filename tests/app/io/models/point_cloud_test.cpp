@@ -126,6 +126,13 @@ TEST_F(PointClouds, SpacingIsLocalAndIgnoresStraysAndRepeats) {
   for (std::size_t i = stray + 1; i < found.size(); ++i) ASSERT_EQ(found[i].spacing, 0);
 }
 
+TEST_F(PointClouds, NoiseAboveADenseScanStaysSmall) {
+  std::vector<vec3> points = grid(200, 1);
+  std::mt19937 random(1);
+  for (int i = 0; i < 40; ++i) points.emplace_back(random() % 200, random() % 200, 8 + random() % 12);
+  for (const io::points::Surfel& surfel : surfels(points)) ASSERT_LT(surfel.spacing, 3.2F);
+}
+
 TEST_F(PointClouds, EachFormatGivesTheSameBalls) {
   const std::vector<vec3> points = grid(20, 0.5F);
   std::string listed = "p";

@@ -231,7 +231,7 @@ TEST_F(ThreeMf, PrusaProjectsHaveTheirVolumes) {
 TEST_F(ThreeMf, PaintedPiecesTileTheirTriangle) {
   for (const auto& [code, extruder] : {std::pair{"4", 1U}, {"8", 2U}, {"0C", 3U}, {"DC", 16U}, {"1FC", 19U}})
     EXPECT_EQ(io::threemf::decode_paint(code).at(0).extruder, extruder);
-  for (const char* broken : {"3", "C", "x"}) EXPECT_TRUE(io::threemf::decode_paint(broken).empty());
+  for (const char* broken : {"3", "443", "x"}) EXPECT_TRUE(io::threemf::decode_paint(broken).empty());
 
   std::mt19937 random(1);
   for (int trial = 0; trial < 50; ++trial) {
