@@ -24,15 +24,30 @@ bool is_valid(const ParamSpec& spec, const ParamValue& value) {
   const auto in_range = [&spec](double x) { return x >= spec.min && x <= spec.max; };
   if (const auto* whole = std::get_if<std::int64_t>(&value)) return in_range(static_cast<double>(*whole));
   if (const auto* number = std::get_if<double>(&value)) return in_range(*number);
-  if (const auto* v = std::get_if<vec3>(&value)) return in_range(v->x) && in_range(v->y) && in_range(v->z);
+  const auto all_in_range = [&](glm::dvec3 v) { return in_range(v.x) && in_range(v.y) && in_range(v.z); };
+  if (const auto* v = std::get_if<vec3>(&value)) return all_in_range(*v);
+  if (const auto* v = std::get_if<glm::dvec3>(&value)) return all_in_range(*v);
   return spec.type != ParamType::kChoice ||
          std::ranges::count(spec.choices, std::get<std::string>(value)) > 0;
 }
 
-std::optional<ParamValue> parse_as(ParamType type, std::string_view text) {
+template <class Vector>
+std::optional<Vector> parse_vector(std::string_view text) {
+  Vector result;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::size_t end = axis < 2 ? text.find(',') : text.size();
+    const auto number = parse_number<typename Vector::value_type>(text.substr(0, end));
+    if (!number || end == std::string_view::npos) return std::nullopt;
+    result[axis] = *number;
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return result;
+}
+
+std::optional<ParamValue> parse_as(const ParamSpec& spec, std::string_view text) {
   std::string word(stripped(text));
   std::ranges::transform(word, word.begin(), [](unsigned char c) { return std::tolower(c); });
-  switch (type) {
+  switch (spec.type) {
     case ParamType::kBool:
       if (word == "true" || word == "on" || word == "yes" || word == "1") return true;
       if (word == "false" || word == "off" || word == "no" || word == "0") return false;
@@ -43,6 +58,7 @@ std::optional<ParamValue> parse_as(ParamType type, std::string_view text) {
       return parse_number<double>(text);
     case ParamType::kVec3:
     case ParamType::kColor:
+      if (std::holds_alternative<glm::dvec3>(spec.default_value)) return parse_vector<glm::dvec3>(text);
       return parse_vec3(text);
     case ParamType::kChoice:
       return as_key(word);
@@ -97,17 +113,7 @@ std::optional<T> parse_number(std::string_view text) {
 template std::optional<int> parse_number(std::string_view);
 template std::optional<double> parse_number(std::string_view);
 
-std::optional<vec3> parse_vec3(std::string_view text) {
-  vec3 result;
-  for (int axis = 0; axis < 3; ++axis) {
-    const std::size_t end = axis < 2 ? text.find(',') : text.size();
-    const std::optional<float> number = parse_number<float>(text.substr(0, end));
-    if (!number || end == std::string_view::npos) return std::nullopt;
-    result[axis] = *number;
-    text.remove_prefix(std::min(end + 1, text.size()));
-  }
-  return result;
-}
+std::optional<vec3> parse_vec3(std::string_view text) { return parse_vector<vec3>(text); }
 
 ivec2 parse_size(std::string_view text) {
   const std::size_t cross = text.find_first_of("xX");
@@ -125,7 +131,7 @@ ivec2 parse_size(std::string_view text) {
 std::string to_text(const ParamValue& value) {
   return std::visit(
       []<class T>(const T& v) {
-        if constexpr (std::is_same_v<T, vec3>) {
+        if constexpr (ParamVector<T>) {
           return formatted("{},{},{}", v.x, v.y, v.z);
         } else {
           return formatted("{}", v);
@@ -144,7 +150,7 @@ void check_value(const ParamSpec& spec, const ParamValue& value) {
 }
 
 ParamValue parse_value(const ParamSpec& spec, std::string_view text) {
-  std::optional<ParamValue> parsed = parse_as(spec.type, text);
+  std::optional<ParamValue> parsed = parse_as(spec, text);
   if (!parsed || !is_valid(spec, *parsed)) reject(spec, text);
   return std::move(*parsed);
 }
@@ -153,6 +159,8 @@ ParamValue clamped(const ParamSpec& spec, const ParamValue& value) {
   if (const auto* number = std::get_if<double>(&value)) {
     return std::isnan(*number) ? spec.default_value : std::clamp(*number, spec.min, spec.max);
   }
+  if (const auto* point = std::get_if<glm::dvec3>(&value))
+    return any(isnan(*point)) ? spec.default_value : glm::clamp(*point, spec.min, spec.max);
   const auto* given = std::get_if<vec3>(&value);
   if (given == nullptr) return value;
   if (any(isnan(*given))) return spec.default_value;
@@ -171,6 +179,10 @@ double shortest_decimal(float value) {
                   decimal);
   // Rounding to a double and then to a float can miss by a bit.
   return static_cast<float>(decimal) == value ? decimal : value;
+}
+
+glm::dvec3 shortest_decimal(vec3 value) {
+  return {shortest_decimal(value.x), shortest_decimal(value.y), shortest_decimal(value.z)};
 }
 
 }  // namespace lucida

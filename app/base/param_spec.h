@@ -24,7 +24,10 @@ enum class Invalidates {
 
 enum class ParamType { kBool, kInt, kFloat, kVec3, kColor, kChoice, kText };
 
-using ParamValue = std::variant<bool, std::int64_t, double, vec3, std::string>;
+/// A kVec3 is in doubles if it is a position, since a survey's needs more digits than a float has.
+using ParamValue = std::variant<bool, std::int64_t, double, vec3, glm::dvec3, std::string>;
+template <class T>
+concept ParamVector = std::is_same_v<T, vec3> || std::is_same_v<T, glm::dvec3>;
 
 /// As the end of a range, it sets no limit.
 constexpr double kUnbounded = 1e30;
@@ -64,6 +67,7 @@ ParamValue parse_value(const ParamSpec& spec, std::string_view text);
 ParamValue clamped(const ParamSpec& spec, const ParamValue& value);
 /// The number with the fewest digits that rounds to `value`: 0.1 rather than 0.10000000149011612.
 double shortest_decimal(float value);
+glm::dvec3 shortest_decimal(vec3 value);
 
 /// A value as parse_value() reads it.
 std::string to_text(const ParamValue& value);

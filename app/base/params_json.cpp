@@ -32,7 +32,7 @@ const char* type_name(ParamType type) {
 Json value_json(const ParamValue& value) {
   return std::visit(
       []<class T>(const T& v) -> Json {
-        if constexpr (std::is_same_v<T, vec3>) {
+        if constexpr (ParamVector<T>) {
           return Json::array({v.x, v.y, v.z});
         } else {
           return v;

@@ -1,16 +1,54 @@
 #include "app/base/wording.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "kernels/core/format.h"
 
 namespace lucida {
+namespace {
+
+/// Removes the first character from `text`, and returns it. A byte that starts no UTF-8 sequence stands for
+/// itself, as it does on a terminal of 8 bits.
+u32 take_character(std::string_view& text) {
+  const auto first = static_cast<u8>(text.front());
+  const auto length = static_cast<std::size_t>(std::countl_one(first));
+  u32 code = first & (0x7fU >> length);
+  std::size_t taken = 1;
+  for (; taken < std::min(length, text.size()) && std::countl_one(static_cast<u8>(text[taken])) == 1; ++taken)
+    code = code << 6U | (static_cast<u8>(text[taken]) & 0x3fU);
+  const bool whole = length >= 2 && length <= 4 && taken == length;
+  text.remove_prefix(whole ? length : 1);
+  return whole ? code : first;
+}
+
+/// C0, DEL and C1, the line and paragraph separators, and what Unicode calls Bidi_Control.
+bool is_control(u32 code) {
+  return code < ' ' || (code >= 0x7f && code <= 0x9f) || code == 0x61c || code == 0x200e || code == 0x200f ||
+         (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
+
+std::string with_controls_as(std::string_view text, std::string (*spelling)(u32)) {
+  std::string result;
+  result.reserve(text.size());
+  while (!text.empty()) {
+    const char* start = text.data();
+    const u32 code = take_character(text);
+    is_control(code) ? result.append(spelling(code)) : result.append(start, text.data());
+  }
+  return result;
+}
+
+}  // namespace
 
 std::string without_controls(std::string_view text) {
-  std::string line(text);
-  std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-  return line;
+  return with_controls_as(text, [](u32 /*code*/) { return std::string(" "); });
+}
+
+std::string with_escaped_controls(std::string_view json) {
+  // A line end can only be JSON's own layout.
+  return with_controls_as(json, [](u32 code) { return code == '\n' ? "\n" : formatted("\\u{:04x}", code); });
 }
 
 std::string short_name(std::string_view text) {
@@ -20,8 +58,8 @@ std::string short_name(std::string_view text) {
 }
 
 std::string in_quotes(std::string_view text) {
-  const std::string shown = without_controls(short_name(text));
-  return '"' + shown + (text.size() > shown.size() ? "...\"" : "\"");
+  const std::string shown = short_name(text);
+  return '"' + without_controls(shown) + (text.size() > shown.size() ? "...\"" : "\"");
 }
 
 std::string as_read(std::string_view key) {

@@ -8,8 +8,11 @@
 
 namespace lucida {
 
-/// With spaces for the line ends and terminal escapes that a file's name or content can bring in.
+/// With a space for each control character that a file's name or content can bring in: line ends, terminal
+/// escapes, and those that reorder text.
 std::string without_controls(std::string_view text);
+/// The same JSON, with \u escapes for those that its strings may hold unescaped.
+std::string with_escaped_controls(std::string_view json);
 /// At most 200 bytes of the text, cut between characters.
 std::string short_name(std::string_view text);
 /// On one line, and shortened if it is long.

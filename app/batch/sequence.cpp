@@ -55,7 +55,7 @@ Frames::Frames(const Sequence& sequence, const project::Document& document, std:
     if (still_[&render::Settings::Scene::look] != render::Look::kNone) {
       frame_all_sides(posed_, document.size, common_);
     } else if (!in_file && !by_user) {
-      frame_sphere(posed_.bounds(), document.size, common_);
+      frame_sphere(posed_, document.size, common_);
     }
     if (sequence.lights == Sequence::Lights::kStill) {
       shown_.update(scene_, posed_.time());

@@ -9,6 +9,7 @@
 
 #include "app/render/framing.h"
 #include "app/render/settings.h"
+#include "app/scene/origin.h"
 #include "kernels/camera/lens.h"
 
 namespace lucida::batch {
@@ -46,17 +47,17 @@ bool is_fitted(const scene::PosedScene& posed, Id<scene::Node> id) {
   const scene::Light light = world_light(posed, id);
   if (light.kind == scene::Light::Kind::kSun || scene.nodes.find(model->root) == nullptr) return false;
   const Bounds box = posed.bounds(model->root);
+  const vec3 position = light.position;
   constexpr float kReach = 0.05F;
-  return !box.empty() &&
-         distance(light.position, clamp(light.position, box.lo, box.hi)) <= kReach * box.radius();
+  return !box.empty() && distance(position, clamp(position, box.lo, box.hi)) <= kReach * box.radius();
 }
 
 }  // namespace
 
 void turn_view(const Turn& turn, Params& params) {
   using Camera = render::Settings::Camera;
-  params.set(&Camera::eye, vec3(turned_point(params[&Camera::eye], turn)));
-  params.set(&Camera::target, vec3(turned_point(params[&Camera::target], turn)));
+  params.set(&Camera::eye, scene::tidied(turned_point(params[&Camera::eye], turn)));
+  params.set(&Camera::target, scene::tidied(turned_point(params[&Camera::target], turn)));
   params.set(&Camera::up, vec3(turned(params[&Camera::up], turn.degrees)));
   params.set(&render::Settings::Env::rotation,
              std::remainder(params[&render::Settings::Env::rotation] + turn.degrees, 360));
@@ -75,7 +76,7 @@ scene::Scene with_nodes_turned(const scene::PosedScene& posed, scene::NodeSpan n
   glm::dmat4 change(scene::rotation_about({0, 1, 0}, turn.degrees));
   change[3] = glm::dvec4(turned_point({0, 0, 0}, turn), 1);
   for (const Id<scene::Node> id : nodes) {
-    const glm::dmat4 parent = posed.world(scene.nodes[id].parent);
+    const glm::dmat4 parent = posed.absolute(scene.nodes[id].parent);
     if (!std::isnormal(determinant(parent))) continue;
     scene::Node& node = scene.nodes.edit(id);
     if (auto* light = std::get_if<scene::Light>(&node.content); light != nullptr && light->is_panel())
@@ -88,8 +89,9 @@ scene::Scene with_nodes_turned(const scene::PosedScene& posed, scene::NodeSpan n
 }
 
 void frame_all_sides(const scene::PosedScene& posed, ivec2 size, Params& params) {
+  const glm::dvec3 origin = posed.scene().origin;
   const render::Survey shape = render::survey(posed);
-  const kernels::Camera camera = render::camera_from(params);
+  const kernels::Camera camera = render::camera_from(params, origin);
   const kernels::Lens lens(camera, size, vec3(0));
   if (shape.points.empty() ||
       std::ranges::any_of(shape.points, [&lens](vec3 p) { return lens.eccentricity(p) > 1; }))
@@ -98,19 +100,22 @@ void frame_all_sides(const scene::PosedScene& posed, ivec2 size, Params& params)
                                                   static_cast<float>(size.x) / static_cast<float>(size.y));
   constexpr float kWideShot = 1.3F;
   if (distance(camera.eye, fitted.target) > kWideShot * distance(fitted.eye, fitted.target)) return;
-  params.set(&render::Settings::Camera::eye, fitted.eye);
-  params.set(&render::Settings::Camera::target, fitted.target);
+  params.set(&render::Settings::Camera::eye, scene::absolute(fitted.eye, origin));
+  params.set(&render::Settings::Camera::target, scene::absolute(fitted.target, origin));
 }
 
-void frame_sphere(const Bounds& bounds, ivec2 size, Params& params) {
+void frame_sphere(const scene::PosedScene& posed, ivec2 size, Params& params) {
+  const glm::dvec3 origin = posed.scene().origin;
+  const Bounds bounds = posed.bounds();
   if (bounds.empty()) return;
-  const kernels::Camera camera = render::camera_from(params);
+  const kernels::Camera camera = render::camera_from(params, origin);
   const float narrowness = std::min(static_cast<float>(size.x) / static_cast<float>(size.y), 1.0F);
   constexpr float kFill = 0.9F;
   const float half_angle = std::atan(std::tan(camera.fov * kPi / 360) * narrowness * kFill);
   const vec3 back = camera.eye - camera.target;
-  params.set(&render::Settings::Camera::eye,
-             camera.target + back * std::max(bounds.radius() / std::sin(half_angle) / length(back), 1.0F));
+  const vec3 eye =
+      camera.target + back * std::max(bounds.radius() / std::sin(half_angle) / length(back), 1.0F);
+  params.set(&render::Settings::Camera::eye, scene::absolute(eye, origin));
 }
 
 }  // namespace lucida::batch

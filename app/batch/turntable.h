@@ -8,7 +8,7 @@ namespace lucida::batch {
 
 /// About a vertical axis, anticlockwise seen from above.
 struct Turn {
-  /// Any point of the axis.
+  /// Any point of the axis, absolute.
   glm::dvec3 centre{0};
   double degrees = 0;
 };
@@ -23,7 +23,7 @@ scene::NodeList studio_lights(const scene::PosedScene& posed);
 scene::Scene with_nodes_turned(const scene::PosedScene& posed, scene::NodeSpan nodes, const Turn& turn);
 
 /// Steps back from a view that frames the box from one side, until the sphere around it fits.
-void frame_sphere(const Bounds& bounds, ivec2 size, Params& params);
+void frame_sphere(const scene::PosedScene& posed, ivec2 size, Params& params);
 /// Refits a view that is framed on the whole scene, so that no side of it leaves the picture. A close-up and
 /// a wide shot stay as they are.
 void frame_all_sides(const scene::PosedScene& posed, ivec2 size, Params& params);

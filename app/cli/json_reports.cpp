@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "app/base/params_json.h"
+#include "app/base/wording.h"
 #include "app/cli/json_output.h"
 #include "app/io/builtin/builtin.h"
 #include "app/lab/registry.h"
@@ -55,11 +56,11 @@ Json result_json(const std::string& demo, const render::VariantResult& result) {
           {"recorded_occupancy", or_null(recorded.occupancy)}};
 }
 
-Json camera_json(const scene::NamedCamera& named) {
+Json camera_json(const scene::NamedCamera& named, const SceneReport& scene) {
   const kernels::Camera& camera = named.camera;
   return {{"name", named.name},
-          {"eye", value_json(camera.eye)},
-          {"target", value_json(camera.target)},
+          {"eye", value_json(scene.absolute(camera.eye))},
+          {"target", value_json(scene.absolute(camera.target))},
           {"up", value_json(camera.up)},
           {"fov", camera.fov},
           {"orthographic", camera.orthographic}};
@@ -73,8 +74,8 @@ void print_csv_row(const Json& cells) {
     for (std::size_t i = 0; cell.is_array() && i < cell.size(); ++i)
       std::cout << (i > 0 ? " " : "") << cell[i];
     if (!cell.is_string()) continue;
-    const auto& text = cell.get_ref<const std::string&>();
-    if (text.find_first_of(",\"\r\n") == std::string::npos) {
+    const std::string text = without_controls(cell.get_ref<const std::string&>());
+    if (text.find_first_of(",\"") == std::string::npos) {
       std::cout << text;
     } else {
       std::cout << std::quoted(text, '"', '"');
@@ -111,7 +112,7 @@ Json render_json(const Device& device, const std::string& name, const batch::Exp
 }  // namespace
 
 void print(const Json& document) {
-  std::cout << document.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+  std::cout << with_escaped_controls(document.dump(2, ' ', false, Json::error_handler_t::replace)) << '\n';
 }
 
 void print_render(const RenderReport& report) {
@@ -197,7 +198,7 @@ void print_info(const SceneReport& scene) {
   for (const NodeReport& node : scene.nodes)
     nodes.push_back({{"path", node.path}, {"triangles", node.triangles}, {"hidden", node.hidden}});
   Json cameras = Json::array();
-  for (const scene::NamedCamera& camera : scene.cameras) cameras.push_back(camera_json(camera));
+  for (const scene::NamedCamera& camera : scene.cameras) cameras.push_back(camera_json(camera, scene));
   print({{"scene", scene.source},
          {"triangles", scene.triangles},
          {"meshes", scene.meshes},
@@ -212,8 +213,9 @@ void print_info(const SceneReport& scene) {
          {"variants", scene.variants},
          {"animations", animations},
          {"animation_seconds", seconds},
-         {"bounds",
-          bounds.empty() ? Json() : Json{{"min", value_json(bounds.lo)}, {"max", value_json(bounds.hi)}}},
+         {"bounds", bounds.empty() ? Json()
+                                   : Json{{"min", value_json(scene.absolute(bounds.lo))},
+                                          {"max", value_json(scene.absolute(bounds.hi))}}},
          {"nodes", std::move(nodes)},
          {"warnings", scene.warnings}});
 }

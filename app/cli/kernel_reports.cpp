@@ -61,10 +61,8 @@ Json sweep_json(const std::vector<lab::live::SweepPoint>& sweep) {
 void print_resources(const lab::live::Program& program) {
   const lab::live::Resources& used = program.resources;
   const lab::live::Occupancy& occupancy = program.occupancy;
-  std::cout << without_controls(formatted("{} compiles as a {} kernel for the {} (sm_{})",
-                                          program.source.path.string(), program.directives.task->name,
-                                          program.gpu, program.architecture))
-            << '\n';
+  print_line(formatted("{} compiles as a {} kernel for the {} (sm_{})", program.source.path.string(),
+                       program.directives.task->name, program.gpu, program.architecture));
   const std::string limit = occupancy.limited_by();
   print_table(
       {{"Registers", formatted("{} a thread", used.registers)},
@@ -95,9 +93,8 @@ void print_sweep(const std::vector<lab::live::SweepPoint>& sweep) {
 void print_new_kernel(const Options& options, const lab::live::Task& task) {
   const std::string path = options.kernel.string();
   if (options.format == Format::kJson) return json::print({{"file", path}, {"task", task.name}});
-  std::cout << without_controls(formatted("Wrote {}. To edit and run it: lucida --kernel {}", path,
-                                          project::shell_quoted(path)))
-            << '\n';
+  print_line(
+      formatted("Wrote {}. To edit and run it: lucida --kernel {}", path, project::shell_quoted(path)));
 }
 
 void print_kernel_check(const Options& options, const KernelReport& report) {
@@ -131,7 +128,7 @@ void print_kernel_bench(const Options& options, const KernelReport& report) {
   if (!report.sweep.empty()) print_sweep(report.sweep);
   if (!report.race->printed.empty()) std::cout << "Printed\n";
   for (const auto line : std::views::split(stripped(report.race->printed), '\n'))
-    std::cout << "  " << without_controls({line.begin(), line.end()}) << '\n';
+    print_line("  " + std::string(line.begin(), line.end()));
 }
 
 }  // namespace lucida::cli

@@ -60,8 +60,8 @@ void count_lights(const scene::PosedScene& posed, SceneReport& report) {
     ++report.spheres;
     ++report.materials;
     ++report.emitters;
-    report.bounds.grow(light.position - light.radius);
-    report.bounds.grow(light.position + light.radius);
+    report.bounds.grow(vec3(light.position) - light.radius);
+    report.bounds.grow(vec3(light.position) + light.radius);
   }
 }
 
@@ -80,6 +80,7 @@ SceneReport scene_report(const project::Document& document) {
       .images = scene.images.size(),
       .cameras = viewed == scene ? scene_cameras(posed) : scene_cameras(scene::PosedScene(viewed, time)),
       .bounds = posed.bounds(),
+      .origin = scene.origin,
       .nodes = node_reports(posed),
       .warnings = scene_warnings(document)};
   scene.file_materials.for_each(

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "app/project/document.h"
+#include "app/scene/origin.h"
 #include "kernels/core/bounds.h"
 
 namespace lucida::cli {
@@ -39,9 +40,13 @@ struct SceneReport {
   /// Of every model.
   std::vector<scene::Clip> clips;
   Bounds bounds;
+  /// What the bounds and the cameras are measured from.
+  glm::dvec3 origin{0};
   /// Each is followed by those under it.
   std::vector<NodeReport> nodes;
   std::vector<std::string> warnings;
+
+  glm::dvec3 absolute(vec3 point) const { return scene::absolute(point, origin); }
 };
 
 /// Of a loaded document, at its scene.time.

@@ -17,6 +17,8 @@ constexpr std::string_view kClearLine = "\r\033[K";
 
 }  // namespace
 
+void print_line(std::string_view line) { std::cout << without_controls(line) << '\n'; }
+
 void print_message(std::string_view message) { std::cerr << "lucida: " << without_controls(message) << '\n'; }
 
 void print_warning(std::string_view warning) { print_message(formatted("warning: {}", warning)); }
@@ -33,7 +35,7 @@ void print_table(const std::vector<Row>& rows, std::size_t first_right, std::siz
       const std::string padding(widths[i] - row[i].size(), ' ');
       line.append("  ").append(i >= first_right && i < end_right ? padding + row[i] : row[i] + padding);
     }
-    std::cout << without_controls(line.substr(0, line.find_last_not_of(' ') + 1)) << '\n';
+    print_line(line.substr(0, line.find_last_not_of(' ') + 1));
   }
 }
 
@@ -58,8 +60,8 @@ void ProgressBar::update(double share, std::string_view detail) {
   share = std::min(share, 1.0);
   const long left = std::lround(ms / 1000 * (1 - share) / (share - *first_share_));
   std::cerr << formatted("{}[{:<{}}] {:3.0f}%  {}, {}:{:02} left{}", terminal_ ? kClearLine : "",
-                         std::string(std::lround(share * kWidth), '#'), kWidth, 100 * share, detail,
-                         left / 60, left % 60, terminal_ ? "" : "\n");
+                         std::string(std::lround(share * kWidth), '#'), kWidth, 100 * share,
+                         without_controls(detail), left / 60, left % 60, terminal_ ? "" : "\n");
 }
 
 }  // namespace lucida::cli

@@ -10,7 +10,11 @@
 
 namespace lucida::cli {
 
-/// One line on stderr. Control characters, which a file's name or content can bring in, show as spaces.
+// In all of these, control characters, which a file's name or content can bring in, show as spaces.
+
+/// On stdout.
+void print_line(std::string_view line);
+/// One line on stderr.
 void print_message(std::string_view message);
 void print_warning(std::string_view warning);
 

@@ -82,9 +82,8 @@ void print_tree(const std::vector<NodeReport>& nodes) {
 void print_saved(const std::vector<std::filesystem::path>& files, int frames) {
   const std::size_t a_frame = files.size() / frames;
   for (std::size_t i = 0; i < a_frame; ++i) {
-    std::cout << "Saved " << files[i].string();
-    if (frames > 1) std::cout << " to " << files[files.size() - a_frame + i].string();
-    std::cout << '\n';
+    const std::string last = frames > 1 ? " to " + files[files.size() - a_frame + i].string() : "";
+    print_line("Saved " + files[i].string() + last);
   }
 }
 
@@ -118,7 +117,8 @@ void print_model(std::size_t model, std::size_t count, const batch::ExportResult
   for (std::size_t i = 0; i < std::min(files.size(), kMostNames); ++i) add_to_list(list, files[i].string());
   if (files.size() > kMostNames) list += formatted(" and {} more", with_commas(files.size() - kMostNames));
   // A log shows it at once.
-  std::cout << formatted("[{}/{}] Saved {}\n", model + 1, count, without_controls(list)) << std::flush;
+  print_line(formatted("[{}/{}] Saved {}", model + 1, count, list));
+  std::cout.flush();
 }
 
 void print_batch(const BatchReport& report) {
@@ -161,19 +161,21 @@ void print_info(const SceneReport& scene) {
       {"Materials", std::to_string(scene.materials)},
       {"Images", std::to_string(scene.images)},
       {"Lights", formatted("{} punctual, {} emissive", scene.punctual_lights, scene.emitters)},
-      {"Bounds", bounds.empty() ? "empty" : to_text(bounds.lo) + " to " + to_text(bounds.hi)},
+      {"Bounds", bounds.empty()
+                     ? "empty"
+                     : to_text(scene.absolute(bounds.lo)) + " to " + to_text(scene.absolute(bounds.hi))},
   };
   for (std::size_t i = 0; i < scene.cameras.size(); ++i) {
     const auto& [name, camera, node] = scene.cameras[i];
-    rows.push_back(
-        {formatted("Camera {}", i), formatted("'{}' --eye {} --target {} --fov {}", name, to_text(camera.eye),
-                                              to_text(camera.target), camera.fov)});
+    rows.push_back({formatted("Camera {}", i),
+                    formatted("'{}' --eye {} --target {} --fov {}", name, to_text(scene.absolute(camera.eye)),
+                              to_text(scene.absolute(camera.target)), camera.fov)});
   }
   for (const std::string& name : scene.variants) rows.push_back({"Variant", name});
   for (const scene::Clip& clip : scene.clips)
     rows.push_back({"Animation", formatted("{} ({:.3g} s)", clip.name, clip.seconds)});
   for (const std::string& warning : scene.warnings) rows.push_back({"Warning", warning});
-  std::cout << scene.source << '\n';
+  print_line(scene.source);
   print_table(rows);
   print_tree(scene.nodes);
 }

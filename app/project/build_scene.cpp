@@ -238,6 +238,8 @@ class Overrider {
     scene::NodeList deleted;
     for (const auto& [id, edit] : targets_) {
       if (edit->pose) scene_.nodes.edit(id).pose = *edit->pose;
+      if (edit->pose && needs_pivot(*edit->pose))
+        scene_.nodes.edit(id).pose.pivot -= mesh_offset(scene_.nodes[id]);
       if (edit->centred) scene_.nodes.edit(id).pose.pivot = centre_pivot(unposed, id);
       if (edit->hidden) set_hidden(scene_, {&id, 1}, *edit->hidden);
       if (edit->deleted) deleted.push_back(id);
@@ -306,7 +308,7 @@ scene::Scene build_scene(const Overrides& overrides, std::span<const scene::Scen
     if (entry.deleted) continue;
     if (!scene.models.empty()) reserve_nodes(entry.after);
     const Id<scene::Model> id = add_model(scene, *next++, entry.name);
-    if (entry.up) set_up_axis(scene, id, *entry.up);
+    if (entry.up && first_tile(scene, id) == id) set_up_axis(scene, id, *entry.up);
     set_clip(scene, id, entry.clip);
     if (!entry.clip.empty() && find_clip(scene.models[id], entry.clip) == kNone)
       misfits.warnings.push_back(

@@ -60,7 +60,7 @@ class Describer {
     NodeEdit edit{.node = link(id), .parent_inverse = node.parent_inverse};
     if (node.name != base.name) edit.name = node.name;
     if (node.parent != base.parent) edit.parent = link(node.parent);
-    if (node.pose != base.pose) edit.pose = node.pose;
+    if (node.pose != base.pose) edit.pose.emplace(node.pose).pivot += mesh_offset(node);
     if (node.hidden != base.hidden) edit.hidden = node.hidden;
     if (const Id<scene::NamedMaterial> material = material_of(node)) {
       const Id<scene::NamedMaterial> origin = scene_.materials[material].origin;
@@ -136,12 +136,11 @@ std::vector<ModelEntry> model_entries(const Document& document) {
   } else if (scene.models.find({0}) == nullptr) {
     entries.push_back({.deleted = true, .metres_per_unit = metres_per_unit(scene)});
   }
-  scene.models.for_each([&](Id<scene::Model> /*id*/, const scene::Model& model) {
+  scene.models.for_each([&](Id<scene::Model> id, const scene::Model& model) {
+    const bool turned = model.up != model.file_up || usual_up(model.source, document.params);
     entries.push_back({.source = model.source,
                        .name = scene.file_nodes[model.root].name,
-                       .up = model.up != model.file_up || usual_up(model.source, document.params)
-                                 ? std::optional(model.up)
-                                 : std::nullopt,
+                       .up = turned && first_tile(scene, id) == id ? std::optional(model.up) : std::nullopt,
                        .clip = model.clip});
   });
   if (!entries[0].deleted) entries[0].source = document.source;

@@ -7,6 +7,7 @@
 #include "app/project/picture_files.h"
 #include "app/project/version1.h"
 #include "app/render/scene_defaults.h"
+#include "app/scene/origin.h"
 
 namespace lucida::project {
 
@@ -34,6 +35,7 @@ void rebuild_document(Document& document, ModelLibrary& library, Progress* progr
   scene::Scene scene = build_scene(overrides, models, misfits);
   if (overrides.version1) migrate(*overrides.version1, scene, document.params, misfits);
   if (overrides.version1 && overrides.has_edits()) misfits.version1 = overrides.version1;
+  settle_origin(scene);
   scene.pictures = document.scene.pictures;
   read_new_pictures(scene);
   document.scene = std::move(scene);

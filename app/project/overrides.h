@@ -45,6 +45,7 @@ struct NodeEdit {
   std::optional<std::string> name;
   std::optional<NodeLink> parent;
   std::shared_ptr<const glm::dmat4> parent_inverse;
+  /// Its pivot is in the file's coordinates, whatever mesh_offset() is.
   std::optional<scene::Pose> pose;
   /// The pose gives no pivot, so that is the centre of the bounds.
   bool centred = false;

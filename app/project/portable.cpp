@@ -4,6 +4,7 @@
 #include "app/project/overrides.h"
 #include "app/project/version1.h"
 #include "app/render/scene_defaults.h"
+#include "app/scene/origin.h"
 
 namespace lucida::project {
 namespace {
@@ -14,7 +15,7 @@ bool view_is_set(const Params& params) {
 
 bool follows_camera(const scene::PosedScene& posed, const Params& params) {
   const std::optional<scene::NamedCamera> camera = followed_camera(posed, params);
-  return camera && looks_through(params, camera->camera);
+  return camera && looks_through(params, camera->camera, posed.scene().origin);
 }
 
 Params pinned(const Params& params, bool follows) {
@@ -43,7 +44,7 @@ void keep_focus(Params& params, const Params& afresh) {
   if (camera.target == afresh[&render::Settings::Camera::target]) return;
   if (render::f_stop_of(camera) > 0 && camera.focus_distance == 0)
     params.set_value(&render::Settings::Camera::focus_distance,
-                     shortest_decimal(distance(camera.eye, camera.target)));
+                     shortest_decimal(static_cast<float>(distance(camera.eye, camera.target))));
   for (const Param param : view_params())
     params.set_value(param, afresh.value(param, Params::kFile), Params::kFile);
 }
@@ -57,11 +58,11 @@ std::optional<scene::NamedCamera> followed_camera(const scene::PosedScene& posed
   return index < std::ssize(cameras) ? std::optional(cameras[index]) : std::nullopt;
 }
 
-bool looks_through(const Params& params, const kernels::Camera& camera) {
-  const kernels::Camera view = render::camera_from(params);
+bool looks_through(const Params& params, const kernels::Camera& camera, glm::dvec3 origin) {
+  const kernels::Camera view = render::camera_from(params, origin);
   // A near target, far from the origin, rounds the direction.
   const float tolerance = 1e-6F * (1 + length(view.eye) / distance(view.eye, view.target));
-  return view.eye == camera.eye &&
+  return params[&render::Settings::Camera::eye] == scene::absolute(camera.eye, origin) &&
          params.value(&render::Settings::Camera::up, Params::kFile) == ParamValue(camera.up) &&
          distance(normalize(view.target - view.eye), normalize(camera.target - camera.eye)) <= tolerance;
 }

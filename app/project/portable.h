@@ -12,7 +12,7 @@ namespace lucida::project {
 /// aimed into the scene, so it costs nothing.
 std::optional<scene::NamedCamera> followed_camera(const scene::PosedScene& posed, const Params& params);
 /// The parameters' eye, direction and up are the camera's.
-bool looks_through(const Params& params, const kernels::Camera& camera);
+bool looks_through(const Params& params, const kernels::Camera& camera, glm::dvec3 origin);
 /// The parameters after apply_scene_defaults(). If their scene.camera has been deleted or hidden, it is given
 /// up for a view that frames the scene.
 Params with_scene_defaults(const scene::PosedScene& posed, float aspect, Params params);

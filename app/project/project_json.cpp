@@ -22,13 +22,16 @@ std::string member_place(const JsonValue& value, std::string_view key) {
   return formatted("{}{}{}", value.place, value.place.empty() ? "" : ".", key);
 }
 
-vec3 vector_in(const JsonValue& value, const ParamSpec& spec) {
+ParamValue vector_in(const JsonValue& value, const ParamSpec& spec) {
   const Json& json = value.json;
   const auto fits = [](const Json& x) { return x.is_number() && std::abs(x.get<double>()) < 1e38; };
   if (json.is_array() && json.size() == 3 && std::ranges::all_of(json, fits)) {
     const vec3 v(json[0].get<float>(), json[1].get<float>(), json[2].get<float>());
     const auto in_range = [&](int i) { return within(json[i], spec) || within(v[i], spec); };
-    if (in_range(0) && in_range(1) && in_range(2)) return std::get<vec3>(clamped(spec, v));
+    if (in_range(0) && in_range(1) && in_range(2)) {
+      if (!std::holds_alternative<glm::dvec3>(spec.default_value)) return clamped(spec, v);
+      return clamped(spec, glm::dvec3(json[0].get<double>(), json[1].get<double>(), json[2].get<double>()));
+    }
   }
   value.fail("a list of " + accepted(spec));
 }
@@ -142,8 +145,8 @@ std::string JsonValue::text() const {
   return std::string(as_text(json.get<Bytes>()));
 }
 
-vec3 JsonValue::point() const {
-  return vector_in(*this, {.type = ParamType::kVec3, .default_value = vec3(0)});
+glm::dvec3 JsonValue::point() const {
+  return std::get<glm::dvec3>(vector_in(*this, {.type = ParamType::kVec3, .default_value = glm::dvec3(0)}));
 }
 
 ParamValue JsonValue::value(const ParamSpec& spec) const {
@@ -222,6 +225,8 @@ OrderedJson exact_json(const ParamValue& value) {
       []<class T>(const T& v) -> OrderedJson {
         if constexpr (std::is_same_v<T, vec3>) {
           return {shortest_decimal(v.x), shortest_decimal(v.y), shortest_decimal(v.z)};
+        } else if constexpr (std::is_same_v<T, glm::dvec3>) {
+          return {v.x, v.y, v.z};
         } else if constexpr (std::is_same_v<T, std::string>) {
           return text_json(v);
         } else {

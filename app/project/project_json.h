@@ -36,7 +36,7 @@ struct JsonValue {
   /// A string, or a list of bytes for text that is not UTF-8.
   std::string text() const;
   /// Of any finite numbers.
-  vec3 point() const;
+  glm::dvec3 point() const;
   ParamValue value(const ParamSpec& spec) const;
   /// The position of its text among the choices.
   std::size_t choice(const std::vector<std::string>& choices) const;

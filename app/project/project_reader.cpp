@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "app/base/file_bytes.h"
 #include "app/io/builtin/builtin.h"
 #include "app/project/overrides.h"
 #include "app/project/paths.h"
@@ -178,9 +179,9 @@ class ProjectReader {
   static void read_pose(JsonValue& value, NodeEdit& edit) {
     const Changes changes = value.take_changes(scene::pose_fields());
     const std::optional<JsonValue> pivot = value.take("pivot");
-    scene::Pose pose = changed(
-        scene::Pose{.pivot = pivot ? pivot->point() : vec3(0), .world_axes = value.take_flag("world_axes")},
-        scene::pose_fields(), changes);
+    scene::Pose pose = changed(scene::Pose{.pivot = pivot ? pivot->point() : glm::dvec3(0),
+                                           .world_axes = value.take_flag("world_axes")},
+                               scene::pose_fields(), changes);
     if (changes.empty()) return;
     edit.pose = pose;
     edit.centred = !pivot && needs_pivot(pose);
@@ -248,8 +249,7 @@ class ProjectReader {
 OpenedDocument parse_project(std::string_view text, const std::filesystem::path& folder) {
   if (text.size() > kMaxProjectBytes)
     throw Error(formatted("a project may be at most {} MB", kMaxProjectBytes >> 20U));
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
-    throw Error("the text is UTF-16: save it as UTF-8");
+  if (utf16_byte_order(text)) throw Error("the text is UTF-16: save it as UTF-8");
   // The parser would take a zero byte for the end.
   if (text.find('\0') != std::string_view::npos) throw Error("not a Lucida project: it is not text");
   OpenedDocument opened = ProjectReader().read(JsonValue::parse(text));

@@ -24,7 +24,7 @@ struct Version1 {
     Reference reference;
     scene::Pose pose;
     /// In its meshes' coordinates, which are the world's for skinned ones. Unset, it is their centre.
-    std::optional<vec3> pivot;
+    std::optional<glm::dvec3> pivot;
     bool hidden = false;
     std::map<u32, Part> parts;
   };

@@ -108,6 +108,15 @@ void write_version1(const Version1& edits, OrderedJson& root) {
 std::string version1_text(const Version1& edits) {
   OrderedJson root = {{"lucida", 1}, {"source", ""}, {"demo", lab::kPathTracer}};
   write_version1(edits, root);
+  // Its positions were floats.
+  for (OrderedJson& list : root) {
+    for (OrderedJson& entry : list) {
+      for (const char* key : {"move", "pivot", "position"}) {
+        if (!entry.contains(key)) continue;
+        for (OrderedJson& number : entry[key]) number = shortest_decimal(number.get<float>());
+      }
+    }
+  }
   return root.dump(2) + "\n";
 }
 

@@ -4,9 +4,12 @@
 #include <tuple>
 #include <unordered_map>
 
+#include <glm/ext/matrix_transform.hpp>
+
 #include "app/project/version1.h"
 #include "app/render/scene_defaults.h"
 #include "app/scene/material_edits.h"
+#include "app/scene/origin.h"
 #include "app/scene/pose_edits.h"
 #include "kernels/core/format.h"
 
@@ -61,10 +64,16 @@ class NameList {
   std::unordered_map<std::string, std::vector<u32>> bearers_;
 };
 
+/// The world of version 1 is absolute.
+scene::Scene about_zero(scene::Scene scene) {
+  scene.origin = glm::dvec3(0);
+  return scene;
+}
+
 class Migration {
  public:
   Migration(scene::Scene& scene, const scene::Time& time, Overrides& misfits)
-      : scene_(scene), file_(scene, time), misfits_(misfits), model_(scene.models[{0}]) {
+      : scene_(scene), file_(about_zero(scene), time), misfits_(misfits), model_(scene.models[{0}]) {
     list_things();
   }
 
@@ -136,8 +145,9 @@ class Migration {
     std::unordered_map<std::string, Place> places;
     for (const Id<scene::Node> id : run) {
       // Adding zero makes -0 and 0 the same bytes.
-      const glm::mat4 transform =
-          glm::mat4(mesh(id).skin ? glm::dmat4(read(id).local) : file_.world(id)) + 0.0F;
+      const glm::mat4 transform = glm::mat4(mesh(id).skin ? glm::dmat4(read(id).local)
+                                                          : translate(file_.world(id), -mesh(id).offset)) +
+                                  0.0F;
       Place& place = places[{reinterpret_cast<const char*>(&transform), sizeof transform}];
       const u32 copy = place.uses[{mesh(id).mesh, mesh(id).skin, mesh(id).morph_weights}]++;
       if (copy == place.objects.size()) {
@@ -234,7 +244,9 @@ class Migration {
     return *joints_;
   }
 
-  vec3 centre(const scene::NodeList& leaves) const {
+  /// In the file's coordinates.
+  glm::dvec3 centre(const scene::NodeList& leaves) const {
+    const glm::dvec3 offset = mesh(leaves.front()).offset;
     Bounds box;
     for (const Id<scene::Node> id : leaves) {
       const kernels::Mesh& rest = scene_.meshes[mesh(id).mesh];
@@ -242,9 +254,9 @@ class Migration {
       const std::vector<vec3> deformed =
           file_.deforms(id) ? deformed_positions(rest, file_.deformation(id)) : std::vector<vec3>();
       for (const vec3 position : deformed.empty() ? rest.positions : deformed)
-        box.grow(vec3(frame * vec4(position, 1)));
+        box.grow(vec3(frame * vec4(position, 1)) + vec3(mesh(id).offset - offset));
     }
-    return box.empty() ? vec3(0) : box.centre();
+    return scene::absolute(box.empty() ? vec3(0) : box.centre(), offset);
   }
 
   bool is_animated(Id<scene::Node> id) const {
@@ -281,6 +293,7 @@ class Migration {
     for (const Id<scene::Node> id : nodes) {
       pose.world_axes = !has_world_axes(id);
       scene_.nodes.edit(id).pose = pose;
+      if (needs_pivot(pose)) scene_.nodes.edit(id).pose.pivot -= mesh_offset(read(id));
     }
   }
 

@@ -64,14 +64,16 @@ MoveKey move_key(const NamedView& view, const Horizon& horizon, double metres_pe
   render::Settings::Camera settings = view.camera;
   settings.metres_per_unit = metres_per_unit;
   const kernels::Camera camera = render::camera_from(settings);
-  if (camera.eye == camera.target) throw UsageError("a view's eye and target are the same point");
-  const double reach = distance(dvec3(camera.eye), dvec3(camera.target));
-  const dvec3 forward = (dvec3(camera.target) - dvec3(camera.eye)) / reach;
+  const dvec3 eye = settings.eye;
+  const dvec3 target = settings.target;
+  if (eye == target) throw UsageError("a view's eye and target are the same point");
+  const double reach = distance(eye, target);
+  const dvec3 forward = (target - eye) / reach;
   // As in Lens, where `up` says nothing.
   const dvec3 right = unit_or_else(cross(forward, unit_or_else(camera.up, dvec3(0))),
                                    unit_or_else(cross(forward, dvec3(0, 0, -1)), {1, 0, 0}));
   const dvec3 level = unit_or_else(cross(forward, horizon.vertical), right);
-  MoveKey key{camera.eye.x, camera.eye.y, camera.eye.z, camera.target.x, camera.target.y, camera.target.z};
+  MoveKey key{eye.x, eye.y, eye.z, target.x, target.y, target.z};
   key[kYaw] = std::atan2(dot(level, horizon.north), dot(level, horizon.east));
   key[kPitch] = std::asin(std::clamp(dot(forward, horizon.vertical), -1.0, 1.0));
   key[kRoll] = std::atan2(dot(right, cross(level, forward)), dot(right, level));

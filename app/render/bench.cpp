@@ -151,7 +151,7 @@ bool bench_moves(DeviceScene& synced, int runs, const ResultSink& sink) {
   Id<scene::Node> moved = largest.second;
   const auto move = [&] {
     const glm::dvec4 step(0, 0.01F * synced.view().scene.radius, 0, 0);
-    scene.nodes.edit(moved).pose.move += vec3(inverse(synced.posed().pose_frame(moved)) * step);
+    scene.nodes.edit(moved).pose.move += glm::dvec3(inverse(synced.posed().pose_frame(moved)) * step);
     synced.sync(scene, scene::Time(synced.posed().time()));
     device.synchronize();
   };
@@ -190,7 +190,7 @@ void bench_renderer(const Device& device, const scene::Scene& loaded, const Sett
           : VariantResult{.variant = "open", .device = device.id(), .note = "the first model was deleted"};
   DeviceScene scene(device);
   scene.sync(loaded, time_from(settings.scene));
-  const kernels::Camera camera = camera_from(settings.camera);
+  const kernels::Camera camera = camera_from(settings.camera, loaded.origin);
   if (!bench_rays(scene, camera, size, runs, sink)) return;
   if (!sink(measure_clay(scene, camera, size, runs)) || !sink(opening)) return;
   if (device.is_cuda()) {

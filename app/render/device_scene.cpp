@@ -193,7 +193,7 @@ kernels::Object DeviceScene::light_object(Id<scene::Node> id) {
                          (posed_.scene().nodes[id].model ? file_lights_ : 1);
   if (intensity == vec3(0)) return {};
   if (light.kind != scene::Light::Kind::kSoft) {
-    if (is_finite(light.position)) lights_.set_analytic(id, analytic_light(light, intensity));
+    if (is_finite(vec3(light.position))) lights_.set_analytic(id, analytic_light(light, intensity));
     return {};
   }
   // From every side a sphere is a disc of this area.

@@ -25,7 +25,7 @@ float own_irradiance(const scene::PosedScene& posed) {
   for (const Id<scene::Node> id : posed.lights()) {
     if (!posed.visible(id) || !posed.scene().nodes[id].model) continue;
     const scene::Light light = world_light(posed, id);
-    const float gap = std::max(distance(light.position, bounds.centre()), bounds.radius());
+    const float gap = std::max(distance(vec3(light.position), bounds.centre()), bounds.radius());
     sum += light.intensity * max_component(light.color) /
            (light.kind == scene::Light::Kind::kSun ? 1 : sqr(gap));
   }

@@ -43,13 +43,13 @@ kernels::QueueMemory queue_memory(const Settings& settings, ivec2 size) {
           .reserved = kFinishingBytes * pixel_count(size)};
 }
 
-kernels::Ground ground_from(const Settings& settings) {
+kernels::Ground ground_from(const Settings& settings, glm::dvec3 origin) {
   using enum kernels::Ground::Mode;
   const Settings::Ground& ground = settings.ground;
   const bool fades = ground.mode == kGlossy || has_own_background(settings);
   const double fade = ground.fade >= 0 ? ground.fade : !fades ? 0 : ground.mode == kShadows ? 2.5 : 4;
   return {.mode = ground.mode,
-          .height = static_cast<float>(ground.height),
+          .height = static_cast<float>(ground.height - origin.y),
           .albedo = ground.color,
           .shadow = static_cast<float>(ground.shadow),
           .reflectance = static_cast<float>(ground.reflectance),
@@ -58,7 +58,7 @@ kernels::Ground ground_from(const Settings& settings) {
           .curve = static_cast<float>(ground.curve)};
 }
 
-kernels::IntegratorSettings integrator_settings(const Settings& settings) {
+kernels::IntegratorSettings integrator_settings(const Settings& settings, glm::dvec3 origin) {
   const Settings::Render& render = settings.render;
   const auto clamp = static_cast<float>(render.clamp);
   const auto density = static_cast<float>(settings.fog.density);
@@ -79,9 +79,9 @@ kernels::IntegratorSettings integrator_settings(const Settings& settings) {
           .transparent = has_clear_film(settings),
           .path_guiding = render.guiding,
           .caustics = render.caustics,
-          .ground = ground_from(settings),
+          .ground = ground_from(settings, origin),
           .fog = {density * (1.0F - albedo), density * albedo, static_cast<float>(settings.fog.anisotropy)},
-          .fog_sphere = {settings.fog.center, static_cast<float>(settings.fog.radius)}};
+          .fog_sphere = {settings.fog.center - origin, static_cast<float>(settings.fog.radius)}};
 }
 
 /// The names of nodes do not count.
@@ -114,7 +114,7 @@ struct Renderer::State {
     if (!device_scene || !environment_source) throw Error("the renderer needs a scene and settings first");
     device_scene->scale_file_lights(static_cast<float>(settings.render.file_lights));
     device_scene->sync(scene, time, kernels::Origin::kKeep);
-    const kernels::Camera camera = camera_from(settings.camera);
+    const kernels::Camera camera = camera_from(settings.camera, scene.origin);
     const kernels::RenderView opening = view(camera, size);
     kernels::PathTracer::SampleHook blur;
     if (const Shutter shutter(device_scene->posed(), settings); shutter.blurs() && !frame) {
@@ -160,14 +160,14 @@ struct Renderer::State {
     return make_render_view(device_scene->view(), camera, pixels,
                             environment.view(static_cast<float>(settings.env.strength),
                                              static_cast<float>(settings.env.rotation)),
-                            integrator_settings(settings));
+                            integrator_settings(settings, scene.origin));
   }
 
   /// The scene as the shutter opens, which is what queries ask about.
   kernels::RenderView opening_view(ivec2 pixels) {
     start();
     device_scene->sync(scene, time, kernels::Origin::kKeep);
-    return view(camera_from(settings.camera), pixels);
+    return view(camera_from(settings.camera, scene.origin), pixels);
   }
 
   /// The scene at the moment of the sample that has this number in the whole picture.
@@ -348,7 +348,8 @@ kernels::IdMattes Renderer::mattes(std::span<const kernels::MatteIds> nodes, con
 void Renderer::trace_layers(const LayerRequest& request) {
   State& s = *state_;
   const kernels::RenderView opening = s.opening_view(s.size);
-  trace_scene_layers(s.layers, *s.device_scene, opening, camera_from(s.settings.camera), request);
+  trace_scene_layers(s.layers, *s.device_scene, opening, camera_from(s.settings.camera, s.scene.origin),
+                     request);
 }
 
 std::vector<std::byte> Renderer::save() const {

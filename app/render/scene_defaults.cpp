@@ -25,9 +25,7 @@ void apply_camera_defaults(const scene::Scene& scene, kernels::Camera camera, Pa
   const auto set_number = [&params](Param param, double value) {
     params.set_value(param, clamped(*param, value), Params::kFile);
   };
-  params.set(&Settings::Camera::eye, camera.eye, Params::kFile);
-  params.set(&Settings::Camera::target, camera.target, Params::kFile);
-  params.set(&Settings::Camera::up, camera.up, Params::kFile);
+  place_camera(camera, scene.origin, params, Params::kFile);
   params.set(&Settings::Camera::orthographic, camera.orthographic, Params::kFile);
   set_number(&Settings::Camera::fov, camera.fov);
   set_number(&Settings::Camera::aperture, camera.aperture);
@@ -60,7 +58,7 @@ void apply_plain_defaults(const scene::PosedScene& posed, float aspect, Params& 
   const float fov = camera_from(params).fov;
   apply_camera_defaults(posed.scene(), camera ? *camera : framing_camera(bounds, fov, aspect, lit), params);
   if (const Param height = &Settings::Ground::height; !bounds.empty())
-    params.set_value(height, clamped(*height, double{bounds.lo.y}), Params::kFile);
+    params.set_value(height, clamped(*height, posed.scene().origin.y + bounds.lo.y), Params::kFile);
 
   if (!environment.empty()) return;
   // A room gets little of the light outside it, and punctual lights come in any brightness.

@@ -27,10 +27,10 @@ std::vector<kernels::SurfaceIds> surface_ids(const scene::PosedScene& posed) {
   return ids;
 }
 
-/// To the world. A light has a place of its own in its node.
+/// To the scene. A light has a place of its own in its node.
 glm::dmat4 placement(const scene::PosedScene& posed, Id<scene::Node> id) {
   const auto* light = std::get_if<scene::Light>(&posed.scene().nodes[id].content);
-  return light != nullptr ? translate(posed.world(id), glm::dvec3(light->position)) : posed.world(id);
+  return light != nullptr ? translate(posed.absolute(id), light->position) : posed.absolute(id);
 }
 
 /// The node's mesh at the other moment, if that has the same faces and may have another shape.
@@ -54,7 +54,7 @@ struct Motions {
 
 Motions motions_to(const scene::PosedScene& other, const DeviceScene& scene) {
   const scene::PosedScene& now = scene.posed();
-  const glm::dmat4 to_view = translate(glm::dmat4(1), -glm::dvec3(scene.view().origin));
+  const glm::dmat4 to_view = translate(glm::dmat4(1), -now.scene().origin - glm::dvec3(scene.view().origin));
   Motions motions;
   motions.by_node.resize(now.scene().nodes.end_index(), {kernels::top_rows(glm::dmat4(1))});
   now.scene().nodes.for_each([&](Id<scene::Node> id, const scene::Node& /*node*/) {
@@ -95,7 +95,7 @@ void trace_scene_layers(kernels::SurfaceLayers& pass, const DeviceScene& scene,
   const vec3 origin = scene.view().origin;
   pass.trace(view, scene.accelerator(), scene.ids(),
              {.layers = request.layers,
-              .origin = origin,
+              .origin = scene.posed().scene().origin + glm::dvec3(origin),
               .forward = normalize(camera.target - camera.eye),
               .ids = ids,
               .panels = panels,

@@ -6,6 +6,7 @@
 
 #include "app/render/background.h"
 #include "app/render/environment_source.h"
+#include "app/scene/origin.h"
 
 namespace lucida::render {
 
@@ -269,7 +270,7 @@ double f_stop_of(const Settings::Camera& camera) {
   return focal_length_of(camera) / (2000 * camera.aperture * camera.metres_per_unit);
 }
 
-kernels::Camera camera_from(const Settings::Camera& camera) {
+kernels::Camera camera_from(const Settings::Camera& camera, glm::dvec3 origin) {
   const double fov =
       camera.focal_length > 0
           ? std::min(glm::degrees(2 * std::atan(kSensorHeight / 2 / camera.focal_length)), 179.0)
@@ -278,8 +279,8 @@ kernels::Camera camera_from(const Settings::Camera& camera) {
       camera.f_stop > 0
           ? std::min(focal_length_of(camera) / (2000 * camera.f_stop * camera.metres_per_unit), 1e9)
           : camera.aperture;
-  return {.eye = camera.eye,
-          .target = camera.target,
+  return {.eye = camera.eye - origin,
+          .target = camera.target - origin,
           .up = camera.up,
           .fov = static_cast<float>(fov),
           .orthographic = camera.orthographic,
@@ -287,6 +288,12 @@ kernels::Camera camera_from(const Settings::Camera& camera) {
           .focus_distance = static_cast<float>(camera.focus_distance),
           .shutter = static_cast<float>(camera.shutter),
           .shift = glm::dvec2(camera.shift_x, camera.shift_y) / kSensorHeight};
+}
+
+void place_camera(const kernels::Camera& camera, glm::dvec3 origin, Params& params, Params::Layer layer) {
+  params.set(&Settings::Camera::eye, scene::absolute(camera.eye, origin), layer);
+  params.set(&Settings::Camera::target, scene::absolute(camera.target, origin), layer);
+  params.set(&Settings::Camera::up, camera.up, layer);
 }
 
 Invalidates invalidated(const Settings& before, const Settings& after) {

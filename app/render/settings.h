@@ -14,7 +14,7 @@ enum class Aov { kColor, kAlbedo, kNormal, kDepth, kSamples, kCost };
 enum class Look { kNone, kProduct, kDark, kDaylight, kClay };
 enum class Denoise { kOff, kFast, kOidn };
 
-/// Numbers are doubles, so that a project holds them as they were typed.
+/// Numbers are doubles, so that a project holds them as they were typed. Positions are absolute.
 struct Settings {
   struct Render {
     int spp = 1024;
@@ -54,8 +54,8 @@ struct Settings {
   } view;
 
   struct Camera {
-    vec3 eye{0, 0, 5};
-    vec3 target{0};
+    glm::dvec3 eye{0, 0, 5};
+    glm::dvec3 target{0};
     vec3 up{0, 1, 0};
     double fov = 40;
     bool orthographic = false;
@@ -108,7 +108,7 @@ struct Settings {
     vec3 albedo{0.9F};
     double anisotropy = 0;
     double radius = 0;
-    vec3 center{0};
+    glm::dvec3 center{0};
 
     static const Fields<Fog>& fields();
   } fog;
@@ -133,10 +133,14 @@ constexpr double kSensorHeight = 24;
 double focal_length_of(const Settings::Camera& camera);
 /// Likewise; 0 for a pinhole.
 double f_stop_of(const Settings::Camera& camera);
-kernels::Camera camera_from(const Settings::Camera& camera);
-inline kernels::Camera camera_from(const Params& params) {
-  return camera_from(params.get<Settings::Camera>());
+/// In the world of a scene that has this origin. Its lens is the same for any.
+kernels::Camera camera_from(const Settings::Camera& camera, glm::dvec3 origin = glm::dvec3(0));
+inline kernels::Camera camera_from(const Params& params, glm::dvec3 origin = glm::dvec3(0)) {
+  return camera_from(params.get<Settings::Camera>(), origin);
 }
+/// The other way, for its eye, target and up.
+void place_camera(const kernels::Camera& camera, glm::dvec3 origin, Params& params,
+                  Params::Layer layer = Params::kUser);
 
 /// The most that is stale after going from `before` to `after`.
 Invalidates invalidated(const Settings& before, const Settings& after);

@@ -2,6 +2,7 @@
 
 #include <glm/matrix.hpp>
 
+#include "app/scene/origin.h"
 #include "kernels/core/sobol.h"
 
 namespace lucida::render {
@@ -10,11 +11,12 @@ Shutter::Shutter(const scene::PosedScene& opening, const Settings& settings)
     : opening_(opening.time()),
       seconds_(opening.playing() ? settings.camera.shutter / settings.scene.fps : 0),
       seed_(hash32(settings.render.seed)),
-      camera_(camera_from(settings.camera)) {
+      camera_(camera_from(settings.camera, opening.scene().origin)) {
+  const glm::dvec3 origin = opening.scene().origin;
   for (const Id<scene::Node> node : opening.cameras()) {
     const glm::dmat4 world = opening.world(node);
     const bool same_view =
-        vec3(world[3]) == camera_.eye &&
+        vec3(scene::absolute(world[3], origin) - origin) == camera_.eye &&
         dot(kernels::unit_or_zero(-world[2]), kernels::unit_or_zero(camera_.target - camera_.eye)) > 0.99999F;
     if (!same_view || !opening.moving(node) || determinant(world) == 0) continue;
     mount_ = node;

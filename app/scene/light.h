@@ -13,7 +13,7 @@ struct Light {
 
   Kind kind = Kind::kPoint;
   /// For a sun, only where its icon is.
-  vec3 position{0};
+  glm::dvec3 position{0};
   /// In which the light travels; of any length. Zero stands for straight down.
   vec3 direction{0, -1, 0};
   vec3 color{1};

@@ -5,6 +5,8 @@
 
 #include <glm/matrix.hpp>
 
+#include "app/scene/origin.h"
+
 namespace lucida::scene {
 namespace {
 
@@ -119,6 +121,31 @@ glm::dmat3 upright(Axis up) {
   return glm::dmat3(1);
 }
 
+void turn_model(Scene& scene, Id<Model> model, Axis up) {
+  if (scene.models[model].up == up) return;
+  Model& turned = scene.models.edit(model);
+  // The file's nodes have turned `file_up` to +Y, and the root makes up the difference.
+  const glm::dmat3 turn = upright(up) * transpose(upright(turned.up));
+  turned.up = up;
+
+  const Id<Node> root = turned.root;
+  const bool unedited = scene.nodes.find(root) == scene.file_nodes.find(root);
+  Node& file_root = scene.file_nodes.edit(root);
+  file_root.local = turn * file_root.local;
+  Table<Node>(scene.nodes).for_each([&](Id<Node> id, const Node& node) {
+    if (node.origin == root) scene.nodes.edit(id).local = turn * node.local;
+  });
+  if (unedited) scene.nodes.set(root, scene.file_nodes.share(root));
+}
+
+/// Where its file puts the model, in the scene's units and whichever way is up now; zero if that is not far.
+glm::dvec3 survey_place(const Scene& scene, Id<Model> id) {
+  const Model& model = scene.models[id];
+  const glm::dmat4x3 root =
+      upright(model.file_up) * transpose(upright(model.up)) * scene.file_nodes[model.root].local;
+  return round_offset(root * glm::dvec4(model.centre, 1), model.radius * length(root[0]));
+}
+
 }  // namespace
 
 /// Any model that has units tells the scene's, by the scale of its root. So they outlast the first model.
@@ -150,24 +177,29 @@ Id<Model> append(Scene& scene, const Scene& loaded) {
   scene.nodes.edit(scene.models[id].root).name = std::move(name);
   keep_as_read(scene.nodes, first_node, scene.file_nodes);
   keep_as_read(scene.materials, first_material, scene.file_materials);
+  turn_model(scene, id, scene.models[first_tile(scene, id)].up);
+  settle_origin(scene);
   return id;
 }
 
-void set_up_axis(Scene& scene, Id<Model> model, Axis up) {
-  if (scene.models[model].up == up) return;
-  Model& turned = scene.models.edit(model);
-  // The file's nodes have turned `file_up` to +Y, and the root makes up the difference.
-  const glm::dmat3 turn = upright(up) * transpose(upright(turned.up));
-  turned.up = up;
-
-  const Id<Node> root = turned.root;
-  const bool unedited = scene.nodes.find(root) == scene.file_nodes.find(root);
-  Node& file_root = scene.file_nodes.edit(root);
-  file_root.local = turn * file_root.local;
-  Table<Node>(scene.nodes).for_each([&](Id<Node> id, const Node& node) {
-    if (node.origin == root) scene.nodes.edit(id).local = turn * node.local;
+Id<Model> first_tile(const Scene& scene, Id<Model> model) {
+  const glm::dvec3 place = survey_place(scene, model);
+  if (place == glm::dvec3(0)) return model;
+  Id<Model> first = model;
+  scene.models.for_each([&](Id<Model> id, const Model& other) {
+    if (id < first && other.file_up == scene.models[model].file_up &&
+        distance(survey_place(scene, id), place) < length(place) / 4)
+      first = id;
   });
-  if (unedited) scene.nodes.set(root, scene.file_nodes.share(root));
+  return first;
+}
+
+void set_up_axis(Scene& scene, Id<Model> model, Axis up) {
+  const Id<Model> first = first_tile(scene, model);
+  Table<Model>(scene.models).for_each([&](Id<Model> id, const Model& /*other*/) {
+    if (first_tile(scene, id) == first) turn_model(scene, id, up);
+  });
+  settle_origin(scene);
 }
 
 }  // namespace lucida::scene

@@ -10,6 +10,7 @@
 
 #include "app/scene/fields.h"
 #include "app/scene/material_edits.h"
+#include "app/scene/origin.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
@@ -286,7 +287,8 @@ Id<Node> group_nodes(Scene& scene, const PosedScene& posed, NodeSpan nodes) {
   return group;
 }
 
-Id<Node> add_light(Scene& scene, const PosedScene& posed, const Light& light) {
+Id<Node> add_light(Scene& scene, const PosedScene& posed, Light light) {
+  light.position = tidied(light.position + scene.origin);
   constexpr std::array kKinds = {"point light", "spot light", "sun", "soft light", "softbox", "disc light"};
   const Id<Node> id = scene.nodes.add(
       {.name = kKinds.at(static_cast<std::size_t>(light.kind)), .content = clamped(light, light_fields())});
@@ -306,7 +308,7 @@ void set_world_light(Scene& scene, const PosedScene& posed, Id<Node> node, Light
   const Light was = world_light(posed, node);
   const bool movable = is_invertible(posed.world(node));
   const glm::dmat4 to_node = movable ? inverse(posed.world(node)) : glm::dmat4(1);
-  light.position = movable && light.position != was.position ? vec3(to_node * glm::dvec4(light.position, 1))
+  light.position = movable && light.position != was.position ? tidied(to_node * glm::dvec4(light.position, 1))
                                                              : own.position;
   light.direction = movable && light.direction != was.direction
                         ? vec3(to_node * glm::dvec4(light.direction, 0))

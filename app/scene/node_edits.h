@@ -46,7 +46,7 @@ void reparent_nodes(Scene& scene, const PosedScene& posed, NodeSpan nodes, Id<No
 Id<Node> group_nodes(Scene& scene, const PosedScene& posed, NodeSpan nodes);
 
 /// At the top of the scene, so `light` is in the world's coordinates. It is named after its kind.
-Id<Node> add_light(Scene& scene, const PosedScene& posed, const Light& light);
+Id<Node> add_light(Scene& scene, const PosedScene& posed, Light light);
 /// In the node's coordinates. The fields that change are kept in range.
 void set_light(Scene& scene, Id<Node> node, const Light& light);
 /// The same for a changed result of world_light().

@@ -29,7 +29,7 @@ glm::dmat4 posed(const glm::dmat4& transform, const Pose& pose) {
   glm::dmat3 after = rotation_matrix(pose.rotate) * before;
   for (int axis = 0; axis < 3; ++axis) after[axis] *= static_cast<double>(pose.scale[axis]);
   glm::dmat4 result(after);
-  result[3] = transform[3] + glm::dvec4(glm::dvec3(pose.move) + (before - after) * glm::dvec3(pose.pivot), 0);
+  result[3] = transform[3] + glm::dvec4(pose.move + (before - after) * pose.pivot, 0);
   return result;
 }
 

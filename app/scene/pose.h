@@ -10,16 +10,16 @@ namespace lucida::scene {
 
 /// Scales along the node's own axes, rotates about its parent's, then moves along those.
 struct Pose {
-  vec3 move{0};
+  glm::dvec3 move{0};
   /// Degrees about Z, then X, then Y.
   vec3 rotate{0};
   vec3 scale{1};
   /// What it turns and scales about, in the node's own coordinates.
-  vec3 pivot{0};
+  glm::dvec3 pivot{0};
   /// The axes are the world's, not the parent's, as in projects of version 1.
   bool world_axes = false;
 
-  bool is_identity() const { return move == vec3(0) && rotate == vec3(0) && scale == vec3(1); }
+  bool is_identity() const { return move == glm::dvec3(0) && rotate == vec3(0) && scale == vec3(1); }
   bool operator==(const Pose&) const = default;
 };
 

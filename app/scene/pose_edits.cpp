@@ -9,6 +9,7 @@
 #include <glm/matrix.hpp>
 
 #include "app/scene/fields.h"
+#include "app/scene/origin.h"
 
 namespace lucida::scene {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 /// From the coordinates that the node's pivot is in, to the world's.
 glm::dmat4 pivot_frame(const PosedScene& posed, Id<Node> id) {
   const Node& node = posed.scene().nodes[id];
-  return node.pose.world_axes && posed.skinned().contains(id) ? scene::posed(glm::dmat4(1), node.pose)
+  return node.pose.world_axes && posed.skinned().contains(id) ? scene::posed(posed.world({}), node.pose)
                                                               : posed.world(id);
 }
 
@@ -32,9 +33,9 @@ Bounds extent_of(const PosedScene& posed, Id<Node> node) {
 }
 
 /// The point in the node's coordinates; the origin if the node is scaled flat.
-vec3 pivot_at(const PosedScene& posed, Id<Node> node, const glm::dvec3& point) {
-  const vec3 pivot = inverse(pivot_frame(posed, node)) * glm::dvec4(point, 1);
-  return is_finite(pivot) ? pivot + 0.0F : vec3(0);
+glm::dvec3 pivot_at(const PosedScene& posed, Id<Node> node, const glm::dvec3& point) {
+  const glm::dvec3 pivot = inverse(pivot_frame(posed, node)) * glm::dvec4(point, 1);
+  return is_finite(vec3(pivot)) ? tidied(pivot) + 0.0 : glm::dvec3(0);
 }
 
 void store_pose(Scene& scene, Id<Node> node, Pose pose) {
@@ -57,7 +58,7 @@ std::optional<glm::dquat> turn_in(const glm::dmat3& linear) {
 
 }  // namespace
 
-vec3 centre_pivot(const PosedScene& posed, Id<Node> node) {
+glm::dvec3 centre_pivot(const PosedScene& posed, Id<Node> node) {
   return pivot_at(posed, node, extent_of(posed, node).centre());
 }
 
@@ -87,7 +88,7 @@ Gesture::Gesture(const PosedScene& posed, NodeSpan nodes) {
     const glm::dmat3 frame(posed.pose_frame(id));
     if (!std::isnormal(determinant(frame))) continue;
     const Pose& pose = posed.scene().nodes[id].pose;
-    const vec3 pivot = needs_pivot(pose) ? pose.pivot : centre_pivot(posed, id);
+    const glm::dvec3 pivot = needs_pivot(pose) ? pose.pivot : centre_pivot(posed, id);
     const glm::dmat4 own = pivot_frame(posed, id);
     starts_.push_back({id, pose, pivot, own * glm::dvec4(pivot, 1), glm::dmat3(own), inverse(frame)});
   }
@@ -103,7 +104,7 @@ void Gesture::apply(Scene& scene, const glm::dmat4& change) const {
     glm::dvec3 step = glm::dvec3(change * glm::dvec4(start.point, 1)) - start.point;
     // Turning about the pivot is no move, though the pivot was rounded.
     if (linear != glm::dmat3(1) && length(step) < 1e-6 * length(start.point)) step = glm::dvec3(0);
-    pose.move = glm::dvec3(pose.move) + start.to_frame * step;
+    if (step != glm::dvec3(0)) pose.move = tidied(pose.move + start.to_frame * step);
     if (turn) {
       // A mirror reverses the sense of a turn.
       const glm::dvec3 axis = normalize(start.to_frame * glm::dvec3(turn->x, turn->y, turn->z)) *
@@ -134,7 +135,7 @@ double floor_height(const PosedScene& posed, NodeSpan nodes) {
         rest.grow(posed.bounds(child));
     }
   }
-  return rest.empty() ? 0 : rest.lo.y;
+  return rest.empty() ? -scene.origin.y : rest.lo.y;
 }
 
 void drop_to_floor(Scene& scene, const PosedScene& posed, NodeSpan nodes, double height) {

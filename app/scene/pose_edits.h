@@ -7,7 +7,7 @@ namespace lucida::scene {
 
 inline bool needs_pivot(const Pose& pose) { return pose.rotate != vec3(0) || pose.scale != vec3(1); }
 /// The centre of the subtree's bounds, as Pose::pivot takes it.
-vec3 centre_pivot(const PosedScene& posed, Id<Node> node);
+glm::dvec3 centre_pivot(const PosedScene& posed, Id<Node> node);
 /// In the world: what the node turns and scales about. Until it is turned or scaled, that is the centre of
 /// its subtree's bounds.
 glm::dvec3 pivot_point(const PosedScene& posed, Id<Node> node);
@@ -34,7 +34,7 @@ class Gesture {
     Id<Node> node;
     Pose pose;
     /// In the node's coordinates, and in the world's.
-    vec3 pivot;
+    glm::dvec3 pivot;
     glm::dvec3 point;
     glm::dmat3 axes;
     glm::dmat3 to_frame;

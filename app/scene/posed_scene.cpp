@@ -69,6 +69,8 @@ std::vector<Id<Node>> PosedScene::update(const Scene& scene, const Time& time) {
         std::ranges::any_of(scene.skins[skin].joints, moved))
       changed.push_back(id);
   }
+  if (scene.origin != earlier.origin)
+    scene.nodes.for_each([&changed](Id<Node> id, const Node& /*node*/) { changed.push_back(id); });
   std::ranges::sort(changed);
   changed.erase(std::ranges::unique(changed).begin(), changed.end());
   for (const Id<Node> id : changed) {
@@ -183,12 +185,12 @@ glm::dmat4 PosedScene::relative(Id<Node> id, Id<Node> ancestor) const {
 /// Returns whether its children need to follow.
 bool PosedScene::evaluate(Id<Node> id) {
   const Node& node = scene_.nodes[id];
-  glm::dmat4 placed = world(node.parent);
+  glm::dmat4 placed = absolute(node.parent);
   const bool animated = descend(node, placed);
 
   State& now = states_[id.index];
   const State was = now;
-  now.world = placed;
+  now.absolute = placed;
   now.visible = !node.hidden && (!node.parent || visible(node.parent));
   now.moving = animated || (node.parent && moving(node.parent));
   now.evaluated = updates_;
@@ -196,7 +198,7 @@ bool PosedScene::evaluate(Id<Node> id) {
   now.own_triangles =
       instance == nullptr ? 0 : static_cast<u32>(scene_.meshes[instance->mesh].triangles.size());
   triangles_ = triangles_ - was.own_triangles + now.own_triangles;
-  return was.evaluated == 0 || now.world != was.world || now.visible != was.visible ||
+  return was.evaluated == 0 || now.absolute != was.absolute || now.visible != was.visible ||
          now.moving != was.moving;
 }
 

@@ -32,9 +32,13 @@ class PosedScene {
   /// The node and all that is under it, parents first. No node gives every node.
   std::vector<Id<Node>> subtree(Id<Node> node) const;
 
-  /// From the node's coordinates to the world's. No node gives the identity.
+  /// From the node's coordinates to the scene's. No node gives the identity.
+  glm::dmat4 absolute(Id<Node> node) const { return state(node).absolute; }
+  /// The same to the world's, whose zero is at Scene::origin. Bounds, cameras and lights are in the world.
   glm::dmat4 world(Id<Node> node) const {
-    return node ? glm::dmat4(states_[node.index].world) : glm::dmat4(1);
+    glm::dmat4 transform = absolute(node);
+    transform[3] -= glm::dvec4(scene_.origin, 0);
+    return transform;
   }
   /// From the axes that the node's pose moves along and turns about, to the world's.
   glm::dmat4 pose_frame(Id<Node> node) const;
@@ -65,7 +69,7 @@ class PosedScene {
 
  private:
   struct State {
-    glm::dmat4x3 world{1};
+    glm::dmat4x3 absolute{1};
     /// The updates that last evaluated it, and that last measured its depth.
     u32 evaluated = 0;
     u32 measured = 0;

@@ -54,6 +54,8 @@ struct MeshInstance {
   Id<Skin> skin;
   /// By morph target, unless an animation gives them. Those that are missing are 0.
   std::vector<float> morph_weights;
+  /// What the reader took from the file's positions, and added to the node's `local`.
+  glm::dvec3 offset{0};
 
   bool operator==(const MeshInstance&) const = default;
 };
@@ -78,7 +80,7 @@ struct CameraInstance {
   bool operator==(const CameraInstance&) const = default;
 };
 
-/// Its transform to the world is parent * parent_inverse * posed(local or its animation, pose).
+/// Its transform to the scene is parent * parent_inverse * posed(local or its animation, pose).
 struct Node {
   std::string name;
   /// None at the top of the scene.
@@ -126,6 +128,9 @@ struct Model {
   /// All its nodes were read as descendants of this one, whose `local` converts its units and its up axis.
   /// It is always in Scene::file_nodes, but the user may have deleted it and kept a copy or a descendant.
   Id<Node> root;
+  /// Where most of its vertices are, in the root's coordinates. A built-in scene has no radius.
+  glm::dvec3 centre{0};
+  double radius = 0;
   /// 0 if the format has no units.
   double metres_per_unit = 0;
   /// The axis that the file says is up, which its nodes already turn to +Y, and the one that is up now.
@@ -160,6 +165,8 @@ struct Scene {
   /// As they were read, under the same ids. Edits are the differences from these.
   Table<Node> file_nodes;
   Table<NamedMaterial> file_materials;
+  /// Where the world's zero is: see origin.h. It follows from the rest, and is not saved.
+  glm::dvec3 origin{0};
 
   /// True for snapshots with no change between them.
   bool operator==(const Scene&) const = default;
@@ -188,5 +195,10 @@ bool has_clips(const Scene& scene);
 
 /// Of a mesh or a sphere; none for other nodes.
 Id<NamedMaterial> material_of(const Node& node);
+/// Zero for a node that is no mesh.
+inline glm::dvec3 mesh_offset(const Node& node) {
+  const auto* mesh = std::get_if<MeshInstance>(&node.content);
+  return mesh != nullptr ? mesh->offset : glm::dvec3(0);
+}
 
 }  // namespace lucida::scene

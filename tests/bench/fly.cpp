@@ -172,7 +172,7 @@ class Flight {
     render::Settings settings = settings_;
     settings.render.denoise = Denoise::kFast;
     settings.camera.eye += kRadius * ((1 - std::cos(angle)) * ahead + std::sin(angle) * cross(ahead, up));
-    settings.camera.target = settings.camera.eye + gaze + kGlance * std::sin(angle) * cross(up, gaze);
+    settings.camera.target = vec3(settings.camera.eye) + gaze + kGlance * std::sin(angle) * cross(up, gaze);
     return settings;
   }
 

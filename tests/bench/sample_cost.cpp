@@ -37,7 +37,7 @@ class Trial {
     probe.configure(settings_, size_ / 3);
     const std::optional<Renderer::Pick> seen = probe.pick(vec2(size_) / 6.0F);
     if (!seen) throw Error("there is nothing in the middle of the picture");
-    centre_ = mix(settings_.camera.eye, seen->position, 0.8F);
+    centre_ = mix(vec3(settings_.camera.eye), seen->position, 0.8F);
     radius_ = 0.08F * seen->distance * std::tan(glm::radians(static_cast<float>(settings_.camera.fov)) / 2);
     ball_ = base_.add(test::globe(32), test::matte(0.5F),
                       glm::scale(glm::translate(glm::mat4(1), centre_), vec3(radius_)));

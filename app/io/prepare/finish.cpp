@@ -6,7 +6,9 @@
 #include "app/base/wording.h"
 #include "app/io/prepare/hierarchy.h"
 #include "app/io/prepare/mesh_ops.h"
+#include "app/io/prepare/recentre.h"
 #include "app/scene/cameras.h"
+#include "app/scene/origin.h"
 #include "app/scene/posed_scene.h"
 #include "kernels/core/error.h"
 #include "kernels/exec/parallel.h"
@@ -170,10 +172,29 @@ void check_attachments(const scene::PosedScene& rest, Asset& asset) {
     if (const auto* lens = std::get_if<scene::CameraInstance>(&attachment.content)) {
       if (!scene::camera_at(rest.world(*camera++), lens->half_height, lens->orthographic))
         warn(asset, attachment.place + " has no field of view or no direction, and was left out");
-    } else if (!is_finite(world_light(rest, *light++).position)) {
+    } else if (!is_finite(vec3(world_light(rest, *light++).position))) {
       throw Error(attachment.place + " is too far away or too bright");
     }
   }
+}
+
+/// Each mesh instance counts alike, and a skinned one is taken to follow its first joint.
+Extent model_extent(const scene::PosedScene& rest) {
+  constexpr std::size_t kVerticesPerMesh = 1024;
+  const scene::Scene& scene = rest.scene();
+  std::vector<Id<scene::Node>> leaves;
+  scene.nodes.for_each([&leaves](Id<scene::Node> id, const scene::Node& node) {
+    if (std::holds_alternative<scene::MeshInstance>(node.content)) leaves.push_back(id);
+  });
+  return typical_extent(leaves.size() * kVerticesPerMesh, [&](std::size_t i) {
+    const Id<scene::Node> id = leaves[i / kVerticesPerMesh];
+    const auto& instance = std::get<scene::MeshInstance>(scene.nodes[id].content);
+    const std::vector<vec3>& positions = scene.meshes[instance.mesh].positions;
+    const glm::dvec4 position(positions[i % kVerticesPerMesh * positions.size() / kVerticesPerMesh], 1);
+    if (!instance.skin) return rest.absolute(id) * position;
+    const scene::Skin& skin = scene.skins[instance.skin];
+    return rest.absolute(skin.joints[0]) * (glm::dmat4(skin.inverse_binds[0]) * position);
+  });
 }
 
 }  // namespace
@@ -201,10 +222,14 @@ scene::Scene finish_scene(Asset asset, Loading& loading) {
   model.source = loading.path().string();
   model.files = loading.files();
   model.root = {0};
+  const Extent extent = model_extent(rest);
+  model.centre = extent.centre - asset.translation;
+  model.radius = extent.radius;
   for (std::string& warning : model.warnings) warning = without_controls(warning);
   scene.models.set({0}, std::move(model));
   scene.file_nodes = scene.nodes;
   scene.file_materials = scene.materials;
+  settle_origin(scene);
   return scene;
 }
 

@@ -26,7 +26,8 @@ class HierarchyBuilder {
   void build() {
     survey();
     assign_ids();
-    put(kRoot, {.name = loading_.path().stem().string()});
+    put(kRoot,
+        {.name = loading_.path().stem().string(), .local = translate(glm::dmat4(1), asset_.translation)});
     for (std::size_t i = 0; i < asset_.primitives.size(); ++i)
       add_primitive(asset_.primitives[i], leaves_[i]);
     for (std::size_t i = 0; i < asset_.attachments.size(); ++i)
@@ -150,7 +151,8 @@ class HierarchyBuilder {
     const Id<scene::Node> owner_id = id_of(primitive.node);
     scene::MeshInstance instance{.mesh = {primitive.mesh},
                                  .material = {primitive.material},
-                                 .morph_weights = std::move(primitive.morph_weights)};
+                                 .morph_weights = std::move(primitive.morph_weights),
+                                 .offset = primitive.offset};
     scene::Node leaf = id == owner_id ? file_node(primitive.node)
                                       : scene::Node{.name = asset_.materials[primitive.material].name,
                                                     .parent = owner_id,

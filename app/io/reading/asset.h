@@ -41,6 +41,8 @@ struct Asset {
   };
 
   scene::Model model;
+  /// Moves all the nodes.
+  glm::dvec3 translation{0};
   /// They form trees.
   std::vector<FileNode> nodes;
   /// The scene keeps their order. Each node's first primitive comes before that of any later node.

@@ -17,10 +17,8 @@ bool is_space(char c) { return static_cast<u8>(c) <= ' '; }
 
 std::string_view as_utf8(Bytes& file) {
   const std::string_view text = as_text(file);
-  const bool big_endian = text.starts_with("\xfe\xff");
-  if (!big_endian && !text.starts_with("\xff\xfe")) {
-    return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
-  }
+  if (!utf16_byte_order(text)) return without_byte_order_mark(text);
+  const bool big_endian = utf16_byte_order(text) == std::endian::big;
   std::u16string wide;
   for (std::size_t i = 2; i + 1 < file.size(); i += 2) {
     wide += static_cast<char16_t>(256 * file[big_endian ? i : i + 1] + file[big_endian ? i + 1 : i]);

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <ranges>
 
+#include "app/base/file_bytes.h"
 #include "app/base/param_spec.h"
 #include "app/base/wording.h"
 #include "app/lab/live/launch_shape.h"

@@ -51,7 +51,8 @@ class PictureDemo final : public Demo {
       return stats_;
     }
     if (pixel_count(input().size) > pixels_.size()) share_memory(pixel_count(input().size));
-    lucida_picture_data::Frame frame = frame_for(input());
+    lucida_picture_data::Frame frame =
+        frame_for(input(), posed_ && directives().uses_scene ? posed_->scene().origin : glm::dvec3(0));
     const int wanted = refines() ? max_samples : evolves() ? frame.frame + 1 : 1;
     const int count = std::min(
         wanted - steps_, static_cast<int>(std::clamp<double>(budget_ms / step_ms_, 1, kMostStepsAtOnce)));
@@ -154,9 +155,9 @@ class PictureDemo final : public Demo {
 
 }  // namespace
 
-lucida_picture_data::Frame frame_for(const DemoInput& input) {
+lucida_picture_data::Frame frame_for(const DemoInput& input, glm::dvec3 origin) {
   const auto settings = input.params.get<PictureSettings>();
-  const kernels::Camera camera = render::camera_from(input.params);
+  const kernels::Camera camera = render::camera_from(input.params, origin);
   const kernels::Lens lens(camera, input.size, vec3(0));
   const vec3 forward = normalize(camera.target - camera.eye);
   const auto ramp = [&](const auto& of_ray) {

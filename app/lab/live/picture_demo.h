@@ -16,6 +16,6 @@ RaceResult time_picture(const Program& program, const Device& device, DemoInput 
                         const scene::Scene& scene);
 
 /// All of a frame that the parameters decide.
-lucida_picture_data::Frame frame_for(const DemoInput& input);
+lucida_picture_data::Frame frame_for(const DemoInput& input, glm::dvec3 origin = glm::dvec3(0));
 
 }  // namespace lucida::lab::live

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "app/base/file_bytes.h"
+
 namespace lucida::lab::live {
 namespace {
 
@@ -23,11 +25,6 @@ std::size_t token_length(std::string_view rest) {
 }  // namespace
 
 bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
-
-std::string_view without_byte_order_mark(std::string_view text) {
-  constexpr std::string_view kMark = "\xef\xbb\xbf";
-  return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
-}
 
 Tokens tokenize(std::string_view text) {
   text = without_byte_order_mark(text);

@@ -21,8 +21,6 @@ struct Tokens {
   std::vector<Token> comments;
 };
 
-/// Some editors begin a file with one.
-std::string_view without_byte_order_mark(std::string_view text);
 Tokens tokenize(std::string_view text);
 bool is_word_character(char c);
 

@@ -1,6 +1,7 @@
 // The module lucida._lucida. It is private to the package, which checks shapes and gives things their names.
 #include <filesystem>
 
+#include "app/base/wording.h"
 #include "app/io/assimp/import_process.h"
 #include "app/lab/all_params.h"
 #include "app/python/bindings/interpreter.h"
@@ -11,7 +12,7 @@ namespace {
 
 void translate(const std::exception_ptr& thrown, void* error_type) {
   const auto raise = [](void* type, const std::exception& error) {
-    PyErr_SetObject(static_cast<PyObject*>(type), nb::cast(std::string(error.what())).ptr());
+    PyErr_SetObject(static_cast<PyObject*>(type), nb::cast(without_controls(error.what())).ptr());
   };
   try {
     std::rethrow_exception(thrown);
@@ -46,6 +47,7 @@ void bind_module(nb::module_& module) {
   module.attr("version") = LUCIDA_VERSION;
   module.def("set_import_program",
              [](const nb::bytes& path) { io::assimp::set_import_program(path.c_str()); });
+  module.def("without_controls", [](const std::string& text) { return without_controls(text); });
   module.def("pause_threads", pause_threads);
   module.def("resume_threads", resume_threads);
   module.def("material_fields", [] { return described(scene::material_fields()); });

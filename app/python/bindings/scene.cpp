@@ -14,6 +14,7 @@
 #include "app/python/core/field_changes.h"
 #include "app/python/core/node_changes.h"
 #include "app/render/layer_request.h"
+#include "app/scene/origin.h"
 
 namespace lucida::python {
 namespace {
@@ -127,9 +128,10 @@ void bind_params(nb::class_<Edited>& type) {
     return to_python((known ? edited.params() : edited.settled(edited.size())).value(param));
   });
   type.def("camera", [](const Edited& edited, ivec2 size) {
-    const kernels::Camera c = render::camera_from(edited.settled(size));
-    return nb::make_tuple(glm::dvec3(c.eye), glm::dvec3(c.target), glm::dvec3(c.up), shortest_decimal(c.fov),
-                          c.orthographic, c.shift);
+    const auto given = edited.settled(size).get<render::Settings::Camera>();
+    const kernels::Camera c = render::camera_from(given);
+    return nb::make_tuple(given.eye, given.target, glm::dvec3(c.up), shortest_decimal(c.fov), c.orthographic,
+                          c.shift);
   });
   type.def("duration", [](const Edited& edited) {
     return duration_seconds(edited.scene(), edited.params()[&render::Settings::Scene::animation]);
@@ -192,6 +194,7 @@ void bind_hierarchy(nb::class_<Edited>& type) {
   });
   type.def("remove", [](Edited& edited, u32 node) {
     delete_nodes(edited.edit(), edited.posed(), std::array{edited.node(node)});
+    settle_origin(edited.edit());
     edited.keep_pictures({});
   });
 }
@@ -209,7 +212,7 @@ void bind_geometry(nb::class_<Edited>& type) {
     place(edited, edited.node(node), placement);
   });
   type.def("matrix", [](const Edited& edited, u32 node) {
-    return bytes_of(std::vector{transpose(edited.posed().world(edited.node(node)))});
+    return bytes_of(std::vector{transpose(edited.posed().absolute(edited.node(node)))});
   });
   type.def("set_matrix", [](Edited& edited, u32 node, const Input<double, 4, 4>& rows) {
     set_matrix(edited, edited.node(node), transpose(rows_of<glm::dmat4>(rows).front()));
@@ -218,7 +221,10 @@ void bind_geometry(nb::class_<Edited>& type) {
       "bounds",
       [](const Edited& edited, NodeIndex node) {
         const Bounds box = edited.posed().bounds(node_or_top(edited, node));
-        return box.empty() ? std::nullopt : std::optional(std::pair(box.lo, box.hi));
+        const glm::dvec3 origin = edited.scene().origin;
+        return box.empty() ? std::nullopt
+                           : std::optional(
+                                 std::pair(scene::absolute(box.lo, origin), scene::absolute(box.hi, origin)));
       },
       nb::arg().none());
   type.def("triangles", [](const Edited& edited) { return edited.posed().triangles(); });

@@ -2,6 +2,7 @@
 
 #include "app/io/reading/load.h"
 #include "app/scene/material_edits.h"
+#include "app/scene/origin.h"
 #include "kernels/core/format.h"
 
 namespace lucida::python {
@@ -30,6 +31,14 @@ Changes parsed_changes(const Fields<T>& fields, const Given& given) {
 scene::Light light_of(const EditedScene& edited, Id<scene::Node> node) {
   if (!edited.posed().lights().contains(node)) throw UsageError("the node is no light");
   return world_light(edited.posed(), node);
+}
+
+/// The light is in the world, and the position that a script gives is absolute.
+scene::Light changed_light(const EditedScene& edited, scene::Light light, const Given& given) {
+  const Changes changes = parsed_changes(scene::light_fields(), given);
+  light = changed(light, scene::light_fields(), changes);
+  if (changes.contains("position")) light.position -= edited.scene().origin;
+  return light;
 }
 
 }  // namespace
@@ -91,21 +100,21 @@ ParamValue material_value(const EditedScene& edited, Id<scene::NamedMaterial> ma
 }
 
 Id<scene::Node> add_light(EditedScene& edited, const Given& given) {
-  const scene::Light light =
-      changed(scene::Light(), scene::light_fields(), parsed_changes(scene::light_fields(), given));
+  const scene::Light light = changed_light(edited, {.position = -edited.scene().origin}, given);
   const scene::PosedScene& posed = edited.posed();
   return scene::add_light(edited.edit(), posed, light);
 }
 
 void change_light(EditedScene& edited, Id<scene::Node> node, const Given& given) {
-  const scene::Light light =
-      changed(light_of(edited, node), scene::light_fields(), parsed_changes(scene::light_fields(), given));
+  const scene::Light light = changed_light(edited, light_of(edited, node), given);
   const scene::PosedScene& posed = edited.posed();
   set_world_light(edited.edit(), posed, node, light);
 }
 
 ParamValue light_value(const EditedScene& edited, Id<scene::Node> node, std::string_view key) {
-  return field_named(scene::light_fields(), key).get(light_of(edited, node));
+  scene::Light light = light_of(edited, node);
+  light.position = scene::tidied(light.position + edited.scene().origin);
+  return field_named(scene::light_fields(), key).get(light);
 }
 
 }  // namespace lucida::python

@@ -131,7 +131,8 @@ void FrameRenderer::trace_layers(Frame& frame) {
   if (request.layers == kernels::LayerViews()) return;
   if (wants("flow")) {
     const project::Document& other = job_.other ? *job_.other : job_.document;
-    request.other_camera = render::camera_from(settled_params(other, other_posed_));
+    request.other_camera =
+        render::camera_from(settled_params(other, other_posed_), job_.document.scene.origin);
     other_posed_.update(other.scene, render::time_from(other.params));
     request.other = &other_posed_;
   }

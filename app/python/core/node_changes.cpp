@@ -6,6 +6,7 @@
 #include "app/python/core/array_sources.h"
 #include "app/render/layer_request.h"
 #include "app/scene/fields.h"
+#include "app/scene/origin.h"
 #include "kernels/core/format.h"
 
 namespace lucida::python {
@@ -42,15 +43,17 @@ Placement placement_of(const scene::Node& node) {
 void place(EditedScene& edited, Id<scene::Node> id, const Placement& placement) {
   const scene::Node& node = edited.scene().nodes[id];
   const glm::dvec3 origin = inverse(parent_inverse_of(node)) * glm::dvec4(placement.position, 1);
-  scene::Pose pose{origin - node.local[3], placement.rotation, placement.scale};
+  scene::Pose pose{scene::tidied(origin - node.local[3]), placement.rotation, placement.scale};
   for (int axis = 0; axis < 3; ++axis) pose.rotate[axis] = std::fmod(pose.rotate[axis], 360.0F);
   for (const Field<scene::Pose>& field : scene::pose_fields()) check_value(field.spec, field.get(pose));
-  if (pose != node.pose) edited.edit().nodes.edit(id).pose = pose;
+  if (pose == node.pose) return;
+  edited.edit().nodes.edit(id).pose = pose;
+  settle_origin(edited.edit());
 }
 
 void set_matrix(EditedScene& edited, Id<scene::Node> id, const glm::dmat4& matrix) {
   const scene::Node& node = edited.scene().nodes[id];
-  const glm::dmat4 in_parent = inverse(edited.posed().world(node.parent)) * matrix;
+  const glm::dmat4 in_parent = inverse(edited.posed().absolute(node.parent)) * matrix;
   const glm::dmat3 local(node.local);
   glm::dmat3 turned(inverse(parent_inverse_of(node)) * in_parent);
   glm::dvec3 scale;

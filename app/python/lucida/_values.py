@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from . import _lucida
 from ._arrays import as_array
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -64,4 +65,4 @@ def warn(messages: Iterable[str]) -> None:
         level = 1
         while sys._getframe(level - 1).f_globals.get("__package__") == __package__:
             level += 1
-        warnings.warn(message, stacklevel=level)
+        warnings.warn(_lucida.without_controls(message), stacklevel=level)

@@ -1,6 +1,7 @@
 #include "app/viewer/editor/camera_commands.h"
 
 #include "app/scene/label_edits.h"
+#include "app/scene/origin.h"
 #include "app/scene/pose_edits.h"
 #include "app/viewer/editor/geometry/placing.h"
 
@@ -8,7 +9,7 @@ namespace lucida::viewer::edit {
 
 void frame_selection(EditorContext& context) {
   const scene::PosedScene& posed = context.posed();
-  kernels::Camera camera = render::camera_from(context.params());
+  kernels::Camera camera = context.session.camera();
   Bounds box;
   bool solid = false;
   for (const Id<scene::Node> node : context.selection.nodes()) {
@@ -36,8 +37,9 @@ void frame_selection(EditorContext& context) {
     camera.eye -= aside;
     camera.target -= aside;
   }
-  context.set_param(&render::Settings::Camera::eye, camera.eye);
-  context.set_param(&render::Settings::Camera::target, camera.target);
+  context.set_param(&render::Settings::Camera::eye, scene::absolute(camera.eye, context.scene().origin));
+  context.set_param(&render::Settings::Camera::target,
+                    scene::absolute(camera.target, context.scene().origin));
   context.set_param(&render::Settings::Camera::up, camera.up);
   if (camera.focus_distance > 0) context.set_param(&render::Settings::Camera::focus_distance, 0.0);
 }
@@ -46,7 +48,7 @@ void focus_on(EditorContext& context, dvec3 point) {
   const Projection view = context.view();
   const double depth = view.depth(point);
   context.set_param(&render::Settings::Camera::focus_distance, shortest_decimal(static_cast<float>(depth)));
-  if (render::camera_from(context.params()).aperture == 0) {
+  if (context.session.camera().aperture == 0) {
     context.set_param(&render::Settings::Camera::aperture,
                       shortest_decimal(static_cast<float>(visible_aperture(view, depth))));
   }

@@ -23,7 +23,7 @@ struct EditorContext {
     params().set_value(param, clamped(*param, value));
   }
 
-  Projection view() const { return {render::camera_from(params()), picture_size}; }
+  Projection view() const { return {session.camera(), picture_size}; }
   /// In scene units: what a pixel spans where the camera looks.
   double length_step() const {
     const Projection now = view();

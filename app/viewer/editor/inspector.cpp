@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/scene/fields.h"
+#include "app/scene/origin.h"
 #include "app/scene/pose_edits.h"
 #include "app/viewer/editor/camera_commands.h"
 #include "app/viewer/editor/field_row.h"
@@ -59,12 +60,13 @@ ParamSpec radius_spec(ParamSpec scale) {
 }
 
 /// Gives each of the selection the components of this field that the user changed, or all if it was reset.
-void set_pose_field(EditorContext& context, const Field<scene::Pose>& field, vec3 was, vec3 now) {
+template <class Vector>
+void set_pose_field(EditorContext& context, const Field<scene::Pose>& field, Vector was, Vector now) {
   const bool reset = ParamValue(now) == field.get(scene::Pose{});
   const scene::PosedScene& posed = context.posed();
   for (const Id<scene::Node> node : context.selection.nodes()) {
     scene::Pose pose = context.node(node).pose;
-    field.set(pose, reset ? now : mix(std::get<vec3>(field.get(pose)), now, notEqual(was, now)));
+    field.set(pose, reset ? now : mix(std::get<Vector>(field.get(pose)), now, notEqual(was, now)));
     set_pose(context.scene(), posed, node, pose);
   }
 }
@@ -79,25 +81,31 @@ void draw_pose(EditorContext& context) {
   const double unit = length(dvec3(context.posed().pose_frame(active)[0]));
   for (const Field<scene::Pose>& field : scene::pose_fields()) {
     const std::string& key = field.spec.key;
+    if (key == "move") {
+      if (const auto move =
+              field_row(field.spec, pose.move, dvec3(0), unit > 0 ? context.length_step() / unit : 0))
+        set_pose_field(context, field, pose.move, std::get<dvec3>(*move));
+      continue;
+    }
     const vec3 was = std::get<vec3>(field.get(pose));
     if (sphere && key == "scale") {
       if (const auto size = field_row(radius_spec(field.spec), shortest_decimal(was.x), 1.0))
         set_pose_field(context, field, was, vec3(static_cast<float>(std::get<double>(*size))));
       continue;
     }
-    const double step = key == "move" && unit > 0 ? context.length_step() / unit : key == "rotate" ? 0.5 : 0;
+    const double step = key == "rotate" ? 0.5 : 0;
     if (const auto value = field_row(field.spec, was, field.get(scene::Pose{}), step))
       set_pose_field(context, field, was, std::get<vec3>(*value));
   }
 }
 
-/// In the world, as the node's file has it, or as `added` if it has no file.
+/// Absolute, as the node's file has it, or as `added` if it has no file.
 scene::Light base_light(const EditorContext& context, Id<scene::Node> node, const scene::Light& added) {
   const scene::Node* original = context.scene().file_nodes.find(context.node(node).origin);
   const scene::Light* own = original != nullptr ? std::get_if<scene::Light>(&original->content) : nullptr;
   scene::Light light = own != nullptr ? *own : added;
-  const glm::dmat4 world = context.posed().world(node);
-  light.position = world * glm::dvec4(light.position, 1);
+  const glm::dmat4 world = context.posed().absolute(node);
+  light.position = scene::tidied(world * glm::dvec4(light.position, 1));
   light.direction = kernels::unit_or_zero(glm::dmat3(world) * dvec3(light.direction));
   return light;
 }
@@ -111,8 +119,9 @@ void set_light_field(EditorContext& context, const Field<scene::Light>& field, c
     scene::Light light = world_light(posed, node);
     const bool was_sun = light.kind == scene::Light::Kind::kSun;
     field.set(light, value);
+    if (field.spec.key == "position") light.position -= context.scene().origin;
     // A sun does not fade with distance, so this keeps what the camera looks at as bright as it was.
-    const float falloff = length_squared(light.position - vec3(context.view().target()));
+    const float falloff = length_squared(vec3(light.position - context.view().target()));
     if ((light.kind == scene::Light::Kind::kSun) != was_sun && falloff > 0)
       light.intensity *= was_sun ? falloff : 1 / falloff;
     set_world_light(context.scene(), posed, node, light);
@@ -126,7 +135,8 @@ void Inspector::draw_light(EditorContext& context, Id<scene::Node> node) {
     first_light_ = std::get<scene::Light>(context.node(node).content);
   const Form form("light");
   if (!form) return;
-  const scene::Light light = world_light(context.posed(), node);
+  scene::Light light = world_light(context.posed(), node);
+  light.position = scene::tidied(light.position + context.scene().origin);
   const scene::Light base = base_light(context, node, first_light_);
   for (const Field<scene::Light>& field : scene::light_fields()) {
     if (!field.applies(light)) continue;

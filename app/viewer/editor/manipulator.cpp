@@ -45,7 +45,7 @@ scene::Light dragged(scene::Light light, const Drag& drag, dvec3 aim) {
   const auto factor = static_cast<float>(drag.factor());
   light.position += drag.offset();
   if ((light.kind == scene::Light::Kind::kSun || light.is_panel()) && drag.offset() != dvec3(0))
-    light.direction = normalize(aim - dvec3(light.position));
+    light.direction = normalize(aim - light.position);
   if (drag.degrees() != 0)
     light.direction = scene::rotation_about(drag.handle().direction, drag.degrees()) * dvec3(light.direction);
   if (light.kind == scene::Light::Kind::kSoft || light.kind == scene::Light::Kind::kDisc)
@@ -193,8 +193,8 @@ void Manipulator::aim_at_pointer(EditorContext& context) const {
                       [&context, in_the_air, node = context.selection.active()](const RayCaster::Hit& hit) {
                         if (!context.posed().lights().contains(node)) return;
                         scene::Light light = world_light(context.posed(), node);
-                        light.direction = kernels::unit_or_zero((hit ? dvec3(hit->position) : in_the_air) -
-                                                                dvec3(light.position));
+                        light.direction =
+                            kernels::unit_or_zero((hit ? dvec3(hit->position) : in_the_air) - light.position);
                         set_world_light(context.scene(), context.posed(), node, light);
                       });
 }

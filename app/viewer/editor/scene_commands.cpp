@@ -92,8 +92,10 @@ bool is_model_root(const scene::Scene& scene, Id<scene::Node> id) {
 
 void turn_up(EditorContext& context, Id<scene::Model> model, scene::Axis up) {
   if (context.scene().models[model].up == up) return;
+  const dvec3 origin = context.scene().origin;
   set_up_axis(context.scene(), model, up);
-  keep_framed(context);
+  // A survey swings far out of sight.
+  context.scene().origin != origin ? context.session.reset_camera() : keep_framed(context);
 }
 
 void drop_selection_to_floor(EditorContext& context) {
@@ -102,7 +104,7 @@ void drop_selection_to_floor(EditorContext& context) {
     nodes = topmost(context.scene(), {&context.scene().models[model].root, 1});
   const Params& params = context.params();
   const double height = params.is_set(&render::Settings::Ground::height)
-                            ? params[&render::Settings::Ground::height]
+                            ? params[&render::Settings::Ground::height] - context.scene().origin.y
                             : floor_height(context.posed(), nodes);
   drop_to_floor(context.scene(), context.posed(), nodes, height);
   if (context.selection.empty() || is_model_root(context.scene(), context.selection.active()))

@@ -152,9 +152,11 @@ void CameraPage::draw() {
   Params& params = session_.params();
   if (const Form form("numbers"); form) {
     using C = render::Settings::Camera;
-    for (const Param param : {Param(&C::eye), Param(&C::target), Param(&C::up)})
-      draw_param_row(params, param);
-    edit::draw_plain_lens(params, 2e-4 * distance(params[&C::eye], params[&C::target]));
+    const double reach = distance(params[&C::eye], params[&C::target]);
+    draw_param_row(params, &C::eye, 3e-3 * reach);
+    draw_param_row(params, &C::target, 3e-3 * reach);
+    draw_param_row(params, &C::up);
+    edit::draw_plain_lens(params, 2e-4 * reach);
     draw_param_row(params, &C::shutter);
     draw_param_row(params, &C::metres_per_unit);
   }

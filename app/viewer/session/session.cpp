@@ -6,6 +6,7 @@
 #include "app/project/portable.h"
 #include "app/project/project_file.h"
 #include "app/render/scene_defaults.h"
+#include "app/scene/origin.h"
 
 namespace lucida::viewer {
 namespace {
@@ -51,9 +52,7 @@ bool Session::shows_scene() const {
 }
 
 void Session::set_camera(const kernels::Camera& camera) {
-  params().set(&render::Settings::Camera::eye, camera.eye);
-  params().set(&render::Settings::Camera::target, camera.target);
-  params().set(&render::Settings::Camera::up, camera.up);
+  render::place_camera(camera, scene().origin, params());
 }
 
 void Session::reset_camera() {
@@ -147,21 +146,18 @@ void Session::follow_camera() {
   if (scene().animations.empty()) return;
   const std::optional<scene::NamedCamera> followed = project::followed_camera(posed(), params());
   if (!followed || !follows_animation(scene(), followed->node) ||
-      project::looks_through(params(), followed->camera))
+      project::looks_through(params(), followed->camera, scene().origin))
     return;
-  const kernels::Camera& camera = followed->camera;
-  const float reach =
-      distance(params()[&render::Settings::Camera::eye], params()[&render::Settings::Camera::target]);
-  params().set(&render::Settings::Camera::eye, camera.eye, Params::kFile);
-  params().set(&render::Settings::Camera::target, camera.eye + reach * normalize(camera.target - camera.eye),
-               Params::kFile);
-  params().set(&render::Settings::Camera::up, camera.up, Params::kFile);
+  const kernels::Camera was = camera();
+  kernels::Camera now = followed->camera;
+  now.target = now.eye + distance(was.eye, was.target) * normalize(now.target - now.eye);
+  render::place_camera(now, scene().origin, params(), Params::kFile);
 }
 
 void Session::follow_ground() {
   const Param height = &render::Settings::Ground::height;
   if (const std::optional<float> lowest = ground_.under(scene()))
-    params().set_value(height, clamped(*height, static_cast<double>(*lowest)), Params::kFile);
+    params().set_value(height, clamped(*height, scene().origin.y + *lowest), Params::kFile);
 }
 
 std::optional<Edit> Session::submit_changes() {
@@ -197,6 +193,7 @@ std::optional<Edit> Session::update(ivec2 picture_size, bool unfinished) {
       poll_opener();
     }
     request_loads();
+    if (loaded() && !unfinished) settle_origin(scene());
     if (loaded()) follow_look();
     if (loaded()) follow_camera();
     render::turn_lights_to_camera(params());

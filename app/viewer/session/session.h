@@ -57,6 +57,8 @@ class Session {
   bool settled() const { return models_.settled(document_); }
   bool first_load_failed() const { return first_load_failed_; }
   u64 triangles() const { return posed().triangles(); }
+  /// These two are in the world.
+  kernels::Camera camera() const { return render::camera_from(document_.params, document_.scene.origin); }
   void set_camera(const kernels::Camera& camera);
   /// Back to the file's camera, or a view that frames the scene as it is now.
   void reset_camera();

@@ -5,10 +5,11 @@
 #include <cctype>
 #include <utility>
 
+#include "app/base/file_bytes.h"
+
 namespace lucida::viewer {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr int kTabStop = 4;
 constexpr std::size_t kMostUndoSteps = 2000;
 
@@ -202,7 +203,7 @@ void CodeBuffer::select_all() {
 
 void CodeBuffer::splice(std::size_t place, std::size_t length, std::string_view inserted) {
   text_.replace(place, length, inserted);
-  starts_.assign(1, text_.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  starts_.assign(1, text_.size() - without_byte_order_mark(text_).size());
   for (std::size_t end = text_.find('\n'); end != std::string::npos; end = text_.find('\n', end + 1))
     starts_.push_back(end + 1);
   ++revision_;

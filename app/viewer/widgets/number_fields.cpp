@@ -74,7 +74,7 @@ bool drag_number(const char* id, double& value, float speed, double min, double 
                            plain_format(value, 5).c_str(), kUnrounded | ImGuiSliderFlags_AlwaysClamp);
 }
 
-bool drag_vector(const char* id, vec3& value, float speed, float min, float max) {
+bool drag_vector(const char* id, glm::dvec3& value, float speed, double min, double max) {
   bool changed = false;
   ImGui::BeginGroup();
   ImGui::PushID(id);
@@ -84,8 +84,8 @@ bool drag_vector(const char* id, vec3& value, float speed, float min, float max)
     ImGui::PushID(axis);
     const std::string format = fitting_format(value[axis], ImGui::CalcItemWidth());
     // What is shown as 0 has no sign.
-    float number = format == "%.0f" && std::abs(value[axis]) <= 0.5F ? 0 : value[axis];
-    if (ImGui::DragFloat("", &number, speed, min, max, format.c_str(), kUnrounded)) {
+    double number = format == "%.0f" && std::abs(value[axis]) <= 0.5 ? 0 : value[axis];
+    if (ImGui::DragScalar("", ImGuiDataType_Double, &number, speed, &min, &max, format.c_str(), kUnrounded)) {
       value[axis] = number;
       changed = true;
     }

@@ -28,6 +28,6 @@ bool slider(const char* id, T& value, T min, T max, std::string_view shown, bool
 
 /// These two change by `speed` a pixel.
 bool drag_number(const char* id, double& value, float speed, double min, double max);
-bool drag_vector(const char* id, vec3& value, float speed, float min, float max);
+bool drag_vector(const char* id, glm::dvec3& value, float speed, double min, double max);
 
 }  // namespace lucida::viewer

@@ -39,12 +39,12 @@ Edited edit_number(const ParamSpec& spec, T value, double step) {
   return changed ? Edited(std::clamp(value, min, max)) : std::nullopt;
 }
 
-Edited edit_vector(const ParamSpec& spec, vec3 value, double step) {
-  // A little inside the range, which rounding to float might otherwise leave.
-  const auto min = static_cast<float>(std::max(spec.min, -1e29));
-  const auto max = static_cast<float>(std::min(spec.max, 1e29));
-  const float speed = step > 0 ? static_cast<float>(step) : std::max(0.003F * length(value), 0.001F);
-  return drag_vector(kId, value, speed, min, max) ? Edited(glm::clamp(value, min, max)) : std::nullopt;
+template <class Vector>
+Edited edit_vector(const ParamSpec& spec, Vector value, double step) {
+  glm::dvec3 shown = value;
+  const auto speed = static_cast<float>(step > 0 ? step : std::max(0.003 * length(shown), 0.001));
+  if (!drag_vector(kId, shown, speed, spec.min, spec.max)) return std::nullopt;
+  return clamped(spec, Vector(shown));
 }
 
 /// A swatch that opens a picker. Both are in sRGB, as the screen is.
@@ -116,6 +116,7 @@ Edited edit_value(const ParamSpec& spec, const ParamValue& value, double step) {
     case ParamType::kFloat:
       return edit_number(spec, std::get<double>(value), step);
     case ParamType::kVec3:
+      if (const auto* point = std::get_if<glm::dvec3>(&value)) return edit_vector(spec, *point, step);
       return edit_vector(spec, std::get<vec3>(value), step);
     case ParamType::kColor:
       return edit_color(spec, std::get<vec3>(value));

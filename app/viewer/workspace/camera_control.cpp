@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/project/view_move.h"
+#include "app/scene/origin.h"
 #include "app/viewer/editor/geometry/lens_moves.h"
 #include "kernels/core/error.h"
 
@@ -134,11 +135,14 @@ void CameraControl::look_from(vec3 side) {
   walk_.reset();
   leave_side_view();
   side_view_ = {side, session_.params()};
-  set_camera(edit::square_on(session_.params().get<render::Settings::Camera>(), side, box, aspect_));
+  auto camera = edit::square_on(session_.params().get<render::Settings::Camera>(), side, box, aspect_);
+  camera.eye = scene::absolute(camera.eye, session_.scene().origin);
+  camera.target = scene::absolute(camera.target, session_.scene().origin);
+  set_camera(camera);
 }
 
 bool CameraControl::looks_from(vec3 side) const {
-  const kernels::Camera camera = render::camera_from(session_.params());
+  const kernels::Camera camera = session_.camera();
   return camera.orthographic &&
          dot(camera.eye - camera.target, side) > 0.99999F * distance(camera.eye, camera.target);
 }
@@ -146,7 +150,7 @@ bool CameraControl::looks_from(vec3 side) const {
 void CameraControl::leave_side_view() {
   const std::optional<SideView> left = std::exchange(side_view_, std::nullopt);
   if (!left || !looks_from(left->side)) return;
-  const kernels::Camera place = render::camera_from(session_.params());
+  const kernels::Camera place = session_.camera();
   copy_values(left->before, project::view_params(), session_.params());
   session_.set_camera(place);
 }
@@ -163,7 +167,10 @@ void CameraControl::set_camera(const render::Settings::Camera& camera) {
   Params wanted;
   project::apply_view({.camera = camera}, wanted);
   Params& params = session_.params();
-  session_.set_camera(render::camera_from(wanted));
+  copy_values(
+      wanted,
+      {&render::Settings::Camera::eye, &render::Settings::Camera::target, &render::Settings::Camera::up},
+      params);
   for (const auto& [param, value] : wanted.values()) {
     if (value == params.value(param)) continue;
     params.reset(param);

@@ -22,7 +22,7 @@ void drag(kernels::Camera& camera, vec2 offset, CameraControl& control) {
 bool steer_walker(Session& session, WalkMode& walk, vec2 offset, float wheel, vec3 direction) {
   const ImGuiIO& io = ImGui::GetIO();
   if (offset != vec2(0)) {
-    kernels::Camera camera = render::camera_from(session.params());
+    kernels::Camera camera = session.camera();
     look(camera, offset);
     session.set_camera(camera);
   }
@@ -75,7 +75,7 @@ bool CameraInput::steer(Session& session, CameraControl& control, bool has_mouse
   try {
     if (WalkMode* walk = control.walk()) return steer_walker(session, *walk, offset, wheel, direction);
     if (offset == vec2(0) && wheel == 0 && direction == vec3(0)) return false;
-    kernels::Camera camera = render::camera_from(session.params());
+    kernels::Camera camera = session.camera();
     if (offset != vec2(0)) drag(camera, offset, control);
     if (wheel != 0) zoom(camera, wheel);
     // The first frame of a flight may follow a long sleep.

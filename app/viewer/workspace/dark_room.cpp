@@ -26,7 +26,7 @@ bool has_gone_inside(const Session& session) {
   if (!session.loaded() || session.demo() != nullptr || !params.is_set(&render::Settings::Camera::eye))
     return false;
   const Bounds bounds = session.posed().bounds();
-  const vec3 eye = params[&render::Settings::Camera::eye];
+  const vec3 eye = session.camera().eye;
   return !bounds.empty() && clamp(eye, bounds.lo, bounds.hi) == eye;
 }
 

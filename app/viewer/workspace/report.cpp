@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/base/wording.h"
+
 namespace lucida::viewer {
 namespace {
 
@@ -56,7 +58,7 @@ std::string closing_report(Session& session, const Screen& screen, const Respons
   for (const Param param : lab::all_params()) {
     if (session.params().is_set(param)) changed[param->key] = to_text(session.params().value(param));
   }
-  return report.dump(2, ' ', false, Json::error_handler_t::replace);
+  return with_escaped_controls(report.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace lucida::viewer

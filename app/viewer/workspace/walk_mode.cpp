@@ -33,13 +33,13 @@ void WalkMode::stand(bool level) {
   // A scale model gets a walker to match.
   if (!bounds.empty() && bounds.radius() > 0)
     height = std::min(height, 0.8F * max_component(bounds.extent()));
-  eye_ = params[&render::Settings::Camera::eye];
+  eye_ = session_.camera().eye;
   queries_.ask([eye = eye_, height, lowest = bounds.empty() ? 0 : bounds.lo.y](
                    const RayCaster& rays) { return standing_under(eye, height, lowest, obstacles(rays)); },
                [this, level](const Walker& walker) {
                  walker_ = walker;
                  if (!level) return;
-                 kernels::Camera camera = render::camera_from(session_.params());
+                 kernels::Camera camera = session_.camera();
                  camera.target = camera.eye + 2 * walker.height * heading(camera);
                  camera.up = {0, 1, 0};
                  session_.set_camera(camera);
@@ -47,7 +47,7 @@ void WalkMode::stand(bool level) {
 }
 
 void WalkMode::step() {
-  const vec3 forward = heading(render::camera_from(session_.params()));
+  const vec3 forward = heading(session_.camera());
   const vec3 owed = std::exchange(owed_, vec3(0));
   queries_.ask(
       [before = *walker_, owed, forward](const RayCaster& rays) {
@@ -68,16 +68,17 @@ bool WalkMode::carry_camera(float seconds) {
   if (const float above = eye_.y - eye.y; std::abs(above) > 0.003F * walker_->height)
     eye.y += above * std::exp(-seconds / kKneeSeconds);
   if (eye == eye_) return false;
-  kernels::Camera camera = render::camera_from(session_.params());
+  kernels::Camera camera = session_.camera();
   camera.target += eye - camera.eye;
-  camera.eye = eye_ = eye;
+  camera.eye = eye;
   session_.set_camera(camera);
-  return true;
+  // Far from zero, the parameters may round a float's last bits away.
+  return std::exchange(eye_, session_.camera().eye) != session_.camera().eye;
 }
 
 bool WalkMode::advance(vec3 stride, float seconds) {
-  if (session_.params()[&render::Settings::Camera::eye] != eye_) {
-    eye_ = session_.params()[&render::Settings::Camera::eye];
+  if (session_.camera().eye != eye_) {
+    eye_ = session_.camera().eye;
     queries_.forget();
     walker_.reset();
   }

@@ -12,6 +12,22 @@ TEST(Wording, OnlyOneIsSingular) {
   EXPECT_EQ(counted(1'000'001, "sample"), "1,000,001 samples");
 }
 
+TEST(Wording, ControlsOfEveryKindBecomeSpaces) {
+  EXPECT_EQ(without_controls("a\x1b[2J\a\x7f"), "a [2J  ");
+  // CSI in UTF-8, alone as a terminal of 8 bits takes it, and after a sequence that is cut short.
+  EXPECT_EQ(without_controls("\xc2\x9bm \x9bm \xe2\x9bm"), " m  m \xe2 m");
+  // An override, an isolate and a line separator.
+  EXPECT_EQ(without_controls("x\xe2\x80\xaey\xe2\x80\xacz\xe2\x81\xa6\xe2\x81\xa9\xe2\x80\xa8"), "x y z   ");
+  // These hold the bytes of C1, but as parts of characters.
+  for (const char* name : {"\xc4\x9b", "\xe6\x9d\x9f", "\xf0\x9f\x8c\x8d", "caf\xe9"})
+    EXPECT_EQ(without_controls(name), name);
+}
+
+TEST(Wording, JsonSpellsItsControlsOut) {
+  EXPECT_EQ(with_escaped_controls("[\n\"\x7f\xc2\x9b\xe2\x80\xac\xc3\xa9\\n\"]"),
+            "[\n\"\\u007f\\u009b\\u202c\xc3\xa9\\n\"]");
+}
+
 TEST(Wording, AQuotedNameIsOneShortLineOfWholeCharacters) {
   EXPECT_EQ(in_quotes(std::string("a\r\n\x1b\x7f\0"
                                   "caf\xc3\xa9",

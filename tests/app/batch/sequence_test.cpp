@@ -114,7 +114,8 @@ TEST(Turntable, OnlyTheLightsThatAreNoPartOfTheModelStay) {
   for (const Id<scene::Node> id : lights) {
     const scene::Light was = world_light(before, id);
     const scene::Light now = world_light(after, id);
-    EXPECT_LT(distance(now.position, vec3(1 + was.position.z, was.position.y, 1 - was.position.x)), 1e-5F);
+    EXPECT_LT(distance(now.position, glm::dvec3(1 + was.position.z, was.position.y, 1 - was.position.x)),
+              1e-5F);
     EXPECT_LT(distance(now.direction, vec3(was.direction.z, was.direction.y, -was.direction.x)), 1e-5F);
     const vec3 width = was.width_axis();
     EXPECT_TRUE(!was.is_panel() || distance(now.width_axis(), vec3(width.z, width.y, -width.x)) < 1e-5F);

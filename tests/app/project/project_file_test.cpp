@@ -344,7 +344,7 @@ TEST_F(Project, ACapturedPictureBringsItsSceneBack) {
 TEST_F(Project, TheCommandLineReachesTheProgramWordForWord) {
   const std::string awkward = "it's \"a\" $HOME `b` \\ * ? [c] ~ ; & | < > ( ) ! # {d,e}\t\n部屋\xe9";
   Document document{.source = path(awkward + ".glb"), .size = {3840, 2160}};
-  document.params.set(&render::Settings::Camera::eye, vec3(-0.1F, 2, 3));
+  document.params.set(&render::Settings::Camera::eye, {-0.1, 2, 3});
   document.params.set(&render::Settings::Scene::variant, awkward);
   document.params.set(&render::Settings::Env::source, std::string());
   document.params.set(&render::Settings::Render::spp, 7);

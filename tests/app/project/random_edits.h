@@ -52,6 +52,7 @@ inline ParamValue random_value(Random& random, const ParamSpec& spec) {
   if (spec.type == ParamType::kChoice) return spec.choices[below(random, spec.choices.size())];
   if (spec.is_path != nullptr) return "/no such folder/" + std::to_string(below(random, 3)) + ".png";
   if (spec.type == ParamType::kInt) return static_cast<int>(number());
+  if (std::holds_alternative<glm::dvec3>(spec.default_value)) return glm::dvec3{number(), number(), number()};
   return clamped(spec, spec.type == ParamType::kFloat ? ParamValue(double{number()})
                                                       : vec3{number(), number(), number()});
 }

@@ -54,7 +54,7 @@ TEST_F(Version1Project, TheFixtureStillOpens) {
   EXPECT_THAT(warnings, IsEmpty());
   const Document document = test::loaded(unread);
   EXPECT_EQ(document.size, ivec2(640, 360));
-  EXPECT_EQ(document.params[&render::Settings::Camera::eye], vec3(1, 1.5F, 9));
+  EXPECT_EQ(document.params[&render::Settings::Camera::eye], glm::dvec3(1, 1.5, 9));
   EXPECT_EQ(document.params[&render::Settings::Render::spp], 64);
   EXPECT_EQ(document.params[&render::Settings::Env::source], "sky");
   EXPECT_THAT(edit_warnings(document), IsEmpty());
@@ -73,7 +73,7 @@ TEST_F(Version1Project, TheFixtureStillOpens) {
   const scene::Light lamp = world_light(posed, *posed.lights().begin());
   EXPECT_EQ(lamp.color * lamp.intensity, vec3(16, 8, 4));
   EXPECT_EQ(world_light(posed, node_named(scene, "rim")).direction, vec3(0, -0.8F, 0.6F));
-  EXPECT_EQ(world_light(posed, node_named(scene, "key")).position, vec3(-3, 4, 3));
+  EXPECT_EQ(world_light(posed, node_named(scene, "key")).position, glm::dvec3(-3, 4, 3));
   test::expect_same_scene(scene, saved_again(document).scene);
 
   // Unread, it cannot be converted, and stays what it is.

@@ -154,7 +154,7 @@ TEST(ViewMove, PassesThroughEachViewWithNoJumpOrJolt) {
       const kernels::Camera at = moved(views, share, loop);
       const kernels::Camera before = moved(views, share - kStep, loop);
       const kernels::Camera after = moved(views, share + kStep, loop);
-      EXPECT_EQ(at.eye, views[i].camera.eye);
+      EXPECT_EQ(at.eye, vec3(views[i].camera.eye));
       EXPECT_LT(length(before.eye + after.eye - 2.0F * at.eye), 2e-4) << round;
       EXPECT_LT(length(before.target + after.target - 2.0F * at.target), 2e-4) << round;
       EXPECT_NEAR(after.fov, at.fov, 0.1);

@@ -76,7 +76,7 @@ TEST_P(Animated, ATurningBladeBlursAlongItsArc) {
   built.animate(blade, Target::kRotation, {0, 0, 0, 1}, {0, 0, 1, 1});
   Settings settings = long_exposure();
   settings.camera.target = 0.9F * normalize(vec3(1, 1, 0));
-  settings.camera.eye = settings.camera.target + vec3(0, 0, 5);
+  settings.camera.eye = settings.camera.target + glm::dvec3(0, 0, 5);
   EXPECT_NEAR(red_at(device, built.scene, 0, settings), 2 * std::asin(0.1F / 0.9F) / (kPi / 2), 8e-3F);
 }
 

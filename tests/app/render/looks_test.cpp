@@ -93,7 +93,7 @@ TEST(Looks, TheUsersValuesOutrankThem) {
   const Settings settings = settings_from(under_look(builder.scene, Look::kDark, own));
   EXPECT_EQ(settings.env.source, "sky");
   EXPECT_EQ(settings.env.rotation, 0);
-  EXPECT_EQ(settings.camera.eye, vec3(0, 9, 9));
+  EXPECT_EQ(settings.camera.eye, glm::dvec3(0, 9, 9));
   EXPECT_EQ(settings.ground.mode, kernels::Ground::Mode::kGlossy);
 }
 
@@ -173,7 +173,7 @@ TEST_P(LookPictures, BlurringTheBackgroundLeavesTheLightAlone) {
     return mean_red(fresh_pixels(device, builder.scene, {}, settings, {4, 4}, 4));
   };
   EXPECT_EQ(seen({0, 0, 0}, 0), seen({0, 0, 0}, 20));
-  const vec3 key = settings.camera.eye + vec3(-0.53F, 0.62F, 0.59F);
+  const vec3 key = vec3(settings.camera.eye) + vec3(-0.53F, 0.62F, 0.59F);
   EXPECT_LT(seen(key, 20), 0.7F * seen(key, 0));
 }
 

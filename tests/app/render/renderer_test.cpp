@@ -71,7 +71,7 @@ TEST(SceneDefaults, TheViewAndTheGroundFitWhatIsVisible) {
   const Settings alone = defaults(scene);
   const Id<scene::Node> large = test::add_ball(scene, {}, 4);
   EXPECT_EQ(defaults(scene).ground.height, -4);
-  EXPECT_LT(distance(defaults(scene).camera.eye, 4.0F * alone.camera.eye), 1e-4F);
+  EXPECT_LT(distance(defaults(scene).camera.eye, 4.0 * alone.camera.eye), 1e-4F);
   scene.nodes.edit(large).hidden = true;
   EXPECT_EQ(invalidated(alone, defaults(scene)), Invalidates::kNothing);
 }

@@ -261,7 +261,7 @@ TEST_F(SceneEdit, ALightIsEditedInTheWorldAndTurnsAboutItself) {
   EXPECT_EQ(scene.nodes[second].name, "spot light 2");
   set_pose(scene, posed(), lamp, {.rotate = {0, 0, 90}});
   Light light = world_light(posed(), lamp);
-  EXPECT_LT(distance(light.position, vec3(1, 2, 3)) + distance(light.direction, vec3(1, 0, 0)), 1e-5F);
+  EXPECT_LT(distance(light.position, glm::dvec3(1, 2, 3)) + distance(light.direction, vec3(1, 0, 0)), 1e-5F);
   light.position = {5, 6, 7};
   set_world_light(scene, posed(), lamp, light);
   EXPECT_LT(distance(world_light(posed(), lamp).position, light.position), 1e-5F);

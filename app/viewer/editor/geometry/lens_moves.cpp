@@ -22,7 +22,7 @@ render::Settings::Camera square_on(render::Settings::Camera camera, vec3 side, c
     camera.fov = glm::degrees(2 * std::atan(half_height / gap));
   }
   camera.target = box.centre();
-  camera.eye = camera.target + static_cast<float>(gap) * side;
+  camera.eye = camera.target + gap * dvec3(side);
   camera.up = {0, 1, 0};
   camera.orthographic = true;
   camera.aperture = camera.f_stop = camera.shift_x = camera.shift_y = 0;
@@ -30,7 +30,7 @@ render::Settings::Camera square_on(render::Settings::Camera camera, vec3 side, c
 }
 
 std::optional<render::Settings::Camera> with_straight_verticals(render::Settings::Camera camera) {
-  const Projection view(render::camera_from(camera), {1, 1});
+  const Projection view(render::camera_from(camera, camera.eye), {1, 1});
   const dvec3 middle = view.ray({0.5, 0.5}).direction;
   const dvec3 ahead = view.forward() * dvec3(1, 0, 1);
   if (camera.orthographic || length(ahead) < 0.05) return std::nullopt;

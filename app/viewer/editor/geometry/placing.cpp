@@ -24,7 +24,7 @@ constexpr std::array<Role, 3> kRoles = {
 double brightest_irradiance(std::span<const scene::Light> lights, dvec3 point) {
   double most = 0;
   for (const scene::Light& light : lights) {
-    const double gap = light.kind == scene::Light::Kind::kSun ? 1 : distance(dvec3(light.position), point);
+    const double gap = light.kind == scene::Light::Kind::kSun ? 1 : distance(light.position, point);
     if (gap > 0) most = std::max(most, light.intensity * max_component(light.color) / (gap * gap));
   }
   return most;
@@ -72,7 +72,7 @@ scene::Light suggested_light(scene::Light::Kind kind, std::size_t number, const 
 scene::Light highlighting(scene::Light light, dvec3 sight, dvec3 point, dvec3 normal,
                           const std::function<double(const Line&)>& reach) {
   const dvec3 way = reflect(sight, normal);
-  const double was = distance(dvec3(light.position), point);
+  const double was = distance(light.position, point);
   // Clear of the facet itself, which a shading normal can mirror a ray into.
   const double start = 0.02 * was;
   const double room = start + 0.8 * reach({point + start * way, way});

@@ -200,7 +200,7 @@ TEST_F(GltfAnimation, LightsShineDownTheirNodesNegativeZ) {
   ASSERT_EQ(posed.lights().size(), 1U);
   const scene::Light light = world_light(posed, *posed.lights().begin());
   EXPECT_EQ(light.kind, scene::Light::Kind::kSpot);
-  EXPECT_CLOSE(light.position, 1, 2, 3);
+  EXPECT_CLOSE(vec3(light.position), 1, 2, 3);
   EXPECT_CLOSE(light.direction, 0, -1, 0);
   EXPECT_CLOSE(light.color * light.intensity, 40, 20, 0);
   EXPECT_CLOSE(vec3(light.inner_angle, light.outer_angle, light.range), 0, 60, 7);

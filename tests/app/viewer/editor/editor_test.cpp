@@ -318,7 +318,7 @@ TEST_F(EditorInput, ASpotIsAimedByItsRingAndMovedByItsIcon) {
   drag(pixel({0, 0, 0}), pixel(kFar));
   EXPECT_LT(distance(light().direction, normalize(kFar - vec3(0, 3, 0))), 0.01F);
   drag(pixel({0, 3, 0}), pixel({-2, 2, 0}));
-  EXPECT_LT(distance(light().position, vec3(-2, 2, 0)), 0.05F);
+  EXPECT_LT(distance(light().position, glm::dvec3(-2, 2, 0)), 0.05F);
 
   for (int steps = 0; steps < 3; ++steps) session->undo();
   frame();

@@ -161,7 +161,7 @@ TEST_F(SessionTest, OfSeveralModelsTheFirstOpensAndTheRestAreAdded) {
 TEST_F(SessionTest, AModelSavedAgainReloadsKeepingViewAndEdits) {
   start(model);
   move_the_strip();
-  const vec3 eye = session->params()[&render::Settings::Camera::eye];
+  const glm::dvec3 eye = session->params()[&render::Settings::Camera::eye];
   folder.write(model.filename(), strip(2));
   ASSERT_TRUE(until([this] { return session->triangles() == 2; }));
   fs::rename(folder.write("draft", strip(3)), model);
@@ -252,7 +252,7 @@ TEST_F(SessionTest, TheGroundAndTheFramingFollowEditsOnceTheyAreDone) {
   session->update({12, 8});
   EXPECT_EQ(ground(), -4);
   session->reset_camera();
-  EXPECT_EQ(session->params()[&render::Settings::Camera::target], vec3(0.5F, -1.5F, 0));
+  EXPECT_EQ(session->params()[&render::Settings::Camera::target], glm::dvec3(0.5, -1.5, 0));
   move(copy, {0, 7, 0});
   session->update({12, 8});
   EXPECT_EQ(ground(), 0);

@@ -218,7 +218,7 @@ TEST_P(EitherCamera, ANewLightSuitsASceneOfAnySize) {
                                                   [](const Line&) { return kInfinity; });
     EXPECT_NEAR(open_air.intensity / length_squared(open_air.position), 2.5, 1e-3);
     EXPECT_GT(open_air.position.z, size);
-    EXPECT_LT(view.project(open_air.position - vec3(0, open_air.radius, 0)).value().y, 0);
+    EXPECT_LT(view.project(open_air.position - dvec3(0, open_air.radius, 0)).value().y, 0);
 
     const auto to_ceiling = [size](const Line& ray) { return (size - ray.origin.y) / ray.direction.y; };
     const scene::Light indoors =
