@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
@@ -15,10 +14,7 @@
 namespace lucida::batch {
 namespace {
 
-glm::dvec3 turned(glm::dvec3 v, double degrees) {
-  const double angle = degrees * std::numbers::pi / 180;
-  return {v.x * std::cos(angle) + v.z * std::sin(angle), v.y, v.z * std::cos(angle) - v.x * std::sin(angle)};
-}
+glm::dvec3 turned(glm::dvec3 v, double degrees) { return scene::rotation_about({0, 1, 0}, degrees) * v; }
 
 glm::dvec3 turned_point(glm::dvec3 point, const Turn& turn) {
   return turn.centre + turned(point - turn.centre, turn.degrees);

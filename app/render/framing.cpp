@@ -4,17 +4,13 @@
 
 #include <glm/trigonometric.hpp>
 
+#include "kernels/light/skies.h"
+
 namespace lucida::render {
 namespace {
 
 /// Of the picture's width or height. The rest is room for the shadow.
 constexpr float kOutlineFill = 0.84F;
-
-vec3 side_at(float azimuth, float elevation) {
-  const float level = std::cos(glm::radians(elevation));
-  return {level * std::sin(glm::radians(azimuth)), std::sin(glm::radians(elevation)),
-          level * std::cos(glm::radians(azimuth))};
-}
 
 /// The apex of the nearest wedge of this slope that holds the points: its place along `axis`, and along z.
 vec2 tightest_wedge(std::span<const vec3> points, int axis, float slope) {
@@ -39,12 +35,12 @@ vec3 best_side(const Survey& survey, bool straight_on) {
   constexpr float kFlat = 0.2F;
   const vec3 extent = survey.bounds.extent();
   const auto behind = [&survey](int axis) { return survey.facing[axis] < -0.5F ? 180.0F : 0.0F; };
-  if (survey.is_room) return side_at(32, 26);
-  if (extent.z < kFlat * std::min(extent.x, extent.y)) return side_at(12 + behind(2), 8);
-  if (extent.x < kFlat * std::min(extent.y, extent.z)) return side_at(70 + behind(0), 10);
-  if (extent.y < kFlat * std::min(extent.x, extent.z)) return side_at(20, 40);
-  if (straight_on && !survey.has_floor) return side_at(0, 4);
-  return side_at(extent.z > 1.4F * extent.x ? 50 : extent.x > 2 * extent.z ? 22 : 32, 17);
+  if (survey.is_room) return kernels::direction_at(26, 32);
+  if (extent.z < kFlat * std::min(extent.x, extent.y)) return kernels::direction_at(8, 12 + behind(2));
+  if (extent.x < kFlat * std::min(extent.y, extent.z)) return kernels::direction_at(10, 70 + behind(0));
+  if (extent.y < kFlat * std::min(extent.x, extent.z)) return kernels::direction_at(40, 20);
+  if (straight_on && !survey.has_floor) return kernels::direction_at(4, 0);
+  return kernels::direction_at(17, extent.z > 1.4F * extent.x ? 50 : extent.x > 2 * extent.z ? 22 : 32);
 }
 
 kernels::Camera outline_camera(std::span<const vec3> points, vec3 middle, vec3 side, float fov,

@@ -8,6 +8,7 @@
 #include "app/render/framing.h"
 #include "app/render/scene_defaults.h"
 #include "app/render/scene_guesses.h"
+#include "app/scene/irradiance.h"
 
 namespace lucida::render {
 namespace {
@@ -26,8 +27,7 @@ float own_irradiance(const scene::PosedScene& posed) {
     if (!posed.visible(id) || !posed.scene().nodes[id].model) continue;
     const scene::Light light = world_light(posed, id);
     const float gap = std::max(distance(vec3(light.position), bounds.centre()), bounds.radius());
-    sum += light.intensity * max_component(light.color) /
-           (light.kind == scene::Light::Kind::kSun ? 1 : sqr(gap));
+    sum += static_cast<float>(irradiance_at(light, gap));
   }
   return sum;
 }

@@ -8,12 +8,6 @@ namespace {
 
 constexpr float kDegree = kPi / 180;
 
-vec3 direction_at(float elevation, float azimuth) {
-  const float level = std::cos(elevation * kDegree);
-  return {level * std::sin(azimuth * kDegree), std::sin(elevation * kDegree),
-          level * std::cos(azimuth * kDegree)};
-}
-
 template <class Radiance>
 ImageF paint(int height, const Radiance& radiance) {
   ImageF image({2 * height, height});
@@ -34,8 +28,9 @@ float air_mass(float sine_of_elevation) {
   return 1 / (s + 0.025F * std::exp(-11 * s));
 }
 
-/// 1 inside a rectangle of the given half-angles around `centre`, with soft edges.
-float soft_box(vec3 direction, vec3 centre, vec2 half_angles) {
+/// 1 inside a rectangle of the given half-angles around an elevation and an azimuth, with soft edges.
+float soft_box(vec3 direction, float elevation, float azimuth, vec2 half_angles) {
+  const vec3 centre = direction_at(elevation, azimuth);
   const vec3 p = Frame::around(centre, cross(vec3(0, 1, 0), centre)).to_local(direction);
   if (p.z <= 0) return 0;
   const vec2 reach = abs(vec2(p)) / p.z / (half_angles * kDegree);
@@ -43,6 +38,12 @@ float soft_box(vec3 direction, vec3 centre, vec2 half_angles) {
 }
 
 }  // namespace
+
+vec3 direction_at(float elevation, float azimuth) {
+  const float level = std::cos(elevation * kDegree);
+  return {level * std::sin(azimuth * kDegree), std::sin(elevation * kDegree),
+          level * std::cos(azimuth * kDegree)};
+}
 
 ImageF sun_and_sky(float sun_elevation, float sun_azimuth) {
   // Optical depths straight up, at the wavelengths of red, green and blue.
@@ -74,43 +75,40 @@ ImageF sun_and_sky(float sun_elevation, float sun_azimuth) {
 }
 
 ImageF studio() {
-  const vec3 key = direction_at(42, -42);
-  const vec3 fill = direction_at(20, 68);
-  const vec3 rim = direction_at(48, 155);
   return paint(256, [&](vec3 direction) {
     const vec3 room =
         mix(vec3(0.13F, 0.13F, 0.135F), vec3(0.36F, 0.37F, 0.39F), glm::smoothstep(-0.7F, 0.8F, direction.y));
-    return room + vec3(9.0F, 8.6F, 8.0F) * soft_box(direction, key, {19, 15}) +
-           vec3(2.3F, 2.5F, 2.8F) * soft_box(direction, fill, {14, 24}) +
-           5 * soft_box(direction, rim, {28, 7});
+    return room + vec3(9.0F, 8.6F, 8.0F) * soft_box(direction, 42, -42, {19, 15}) +
+           vec3(2.3F, 2.5F, 2.8F) * soft_box(direction, 20, 68, {14, 24}) +
+           5 * soft_box(direction, 48, 155, {28, 7});
   });
 }
 
 ImageF softboxes() {
   return paint(256, [&](vec3 direction) {
-    const auto box = [direction](float elevation, float azimuth, vec2 half_angles) {
-      return soft_box(direction, direction_at(elevation, azimuth), half_angles);
-    };
     const float walls = glm::mix(0.12F, 0.36F, glm::smoothstep(0.3F, -0.7F, direction.z));
-    const float flags = 1 - 0.85F * glm::max(box(8, 92, {13, 50}), box(8, -98, {10, 50}));
+    const float flags =
+        1 - 0.85F * glm::max(soft_box(direction, 8, 92, {13, 50}), soft_box(direction, 8, -98, {10, 50}));
     const float room = glm::mix(0.5F, walls * flags, glm::smoothstep(-0.25F, 0.1F, direction.y));
     // The top light is a little behind, so that its shadow shows in front.
-    return room + vec3(6.1F, 6.0F, 5.8F) * box(34, -52, {19, 19}) + vec3(4.2F) * box(72, -165, {20, 16}) +
-           vec3(0.8F, 0.83F, 0.88F) * box(14, 42, {15, 27}) +
-           vec3(3.0F) * (box(20, 128, {5, 24}) + 0.5F * box(20, -135, {4, 24}));
+    return room + vec3(6.1F, 6.0F, 5.8F) * soft_box(direction, 34, -52, {19, 19}) +
+           vec3(4.2F) * soft_box(direction, 72, -165, {20, 16}) +
+           vec3(0.8F, 0.83F, 0.88F) * soft_box(direction, 14, 42, {15, 27}) +
+           vec3(3.0F) *
+               (soft_box(direction, 20, 128, {5, 24}) + 0.5F * soft_box(direction, 20, -135, {4, 24}));
   });
 }
 
 ImageF strips() {
   return paint(256, [&](vec3 direction) {
-    const auto box = [direction](float elevation, float azimuth, vec2 half_angles) {
-      return soft_box(direction, direction_at(elevation, azimuth), half_angles);
-    };
     const float room =
         glm::mix(0.025F, 0.12F, glm::smoothstep(-0.4F, 0.9F, direction.z + 0.5F * direction.y));
-    return room + vec3(6.6F, 6.3F, 5.8F) * box(36, -48, {18, 16}) + vec3(3.0F) * box(80, 0, {30, 10}) +
-           vec3(0.5F) * box(48, 180, {45, 16}) + vec3(0.7F) * box(15, 45, {12, 24}) +
-           vec3(9.0F, 9.6F, 11.0F) * box(24, 118, {5, 28}) + vec3(6.0F) * box(24, -122, {4, 28});
+    return room + vec3(6.6F, 6.3F, 5.8F) * soft_box(direction, 36, -48, {18, 16}) +
+           vec3(3.0F) * soft_box(direction, 80, 0, {30, 10}) +
+           vec3(0.5F) * soft_box(direction, 48, 180, {45, 16}) +
+           vec3(0.7F) * soft_box(direction, 15, 45, {12, 24}) +
+           vec3(9.0F, 9.6F, 11.0F) * soft_box(direction, 24, 118, {5, 28}) +
+           vec3(6.0F) * soft_box(direction, 24, -122, {4, 28});
   });
 }
 

@@ -5,8 +5,10 @@
 
 namespace lucida::kernels {
 
-/// A clear sky by single scattering in air and haze, with the sun and a plain ground. Angles are in degrees;
-/// the azimuth runs from +Z towards +X.
+/// Angles are in degrees; the azimuth runs from +Z towards +X.
+vec3 direction_at(float elevation, float azimuth);
+
+/// A clear sky by single scattering in air and haze, with the sun and a plain ground.
 ImageF sun_and_sky(float sun_elevation, float sun_azimuth);
 
 /// Key, fill and rim soft boxes in a grey room.

@@ -9,6 +9,7 @@ namespace lucida::kernels {
 namespace {
 
 constexpr int kZonesAcross = 16;
+constexpr std::size_t kZones = std::size_t{kZonesAcross} * kZonesAcross;
 constexpr int kTapsAcross = 12;
 constexpr float kMiddleGrey = 0.18F;
 
@@ -156,6 +157,11 @@ struct WeighZone {
   }
 };
 
+void read_zones(const Device& device, const Source& from, View<float> zones, View<vec2> readings) {
+  launch(device, kZones, MeterZone{from, zones});
+  launch(device, kZones, WeighZone{zones, readings});
+}
+
 struct ChooseScale {
   View<const vec2> readings;
   View<float> scale;
@@ -171,10 +177,9 @@ struct ChooseScale {
 
 std::optional<float> metered_stops(const Device& device, View<const vec4> pixels, ivec2 size,
                                    bool transparent) {
-  const Buffer<float> zones(device, std::size_t{kZonesAcross} * kZonesAcross);
-  const Buffer<vec2> readings(device, zones.size());
-  launch(device, zones.size(), MeterZone{{pixels, size, transparent}, zones.view()});
-  launch(device, zones.size(), WeighZone{zones.view(), readings.view()});
+  const Buffer<float> zones(device, kZones);
+  const Buffer<vec2> readings(device, kZones);
+  read_zones(device, {pixels, size, transparent}, zones.view(), readings.view());
   vec2 sum(0);
   for (const vec2 reading : readings.download()) sum += reading;
   return sum.y > 0 ? std::optional(std::log2(kMiddleGrey) - sum.x / sum.y) : std::nullopt;
@@ -182,12 +187,10 @@ std::optional<float> metered_stops(const Device& device, View<const vec4> pixels
 
 View<const float> Resolver::meter(const Device& device, View<const vec4> pixels, ivec2 size,
                                   bool transparent) {
-  constexpr std::size_t kZones = std::size_t{kZonesAcross} * kZonesAcross;
   zones_.reserve(device, kZones);
   readings_.reserve(device, kZones);
   scale_.reserve(device, 1);
-  launch(device, kZones, MeterZone{{pixels, size, transparent}, zones_.view()});
-  launch(device, kZones, WeighZone{zones_.view(), readings_.view()});
+  read_zones(device, {pixels, size, transparent}, zones_.view(), readings_.view());
   launch(device, 1, ChooseScale{readings_.view(), scale_.view()});
   return scale_.view();
 }

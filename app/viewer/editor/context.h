@@ -10,6 +10,11 @@
 
 namespace lucida::viewer::edit {
 
+/// Brings the value into the parameter's range.
+inline void set_clamped(Params& params, Param param, const ParamValue& value) {
+  params.set_value(param, clamped(*param, value));
+}
+
 struct EditorContext {
   explicit EditorContext(Session& open)
       : session(open), selection(open.selection()), queries(open.engine()) {}
@@ -18,10 +23,7 @@ struct EditorContext {
   const scene::PosedScene& posed() const { return session.posed(); }
   const scene::Node& node(Id<scene::Node> id) const { return scene().nodes[id]; }
   Params& params() const { return session.params(); }
-  /// Brings the value into the parameter's range.
-  void set_param(Param param, const ParamValue& value) const {
-    params().set_value(param, clamped(*param, value));
-  }
+  void set_param(Param param, const ParamValue& value) const { set_clamped(params(), param, value); }
 
   Projection view() const { return {session.camera(), picture_size}; }
   /// In scene units: what a pixel spans where the camera looks.

@@ -1,6 +1,7 @@
 #include "app/viewer/editor/lens_rows.h"
 
 #include "app/render/settings.h"
+#include "app/viewer/editor/context.h"
 #include "app/viewer/editor/field_row.h"
 #include "app/viewer/widgets/number_fields.h"
 #include "app/viewer/widgets/widgets.h"
@@ -13,10 +14,6 @@ using LensSettings = render::Settings::Camera;
 
 /// The end of the slider, which stands for a pinhole.
 constexpr double kPinholeStop = 45;
-
-void set_clamped(Params& params, Param param, double value) {
-  params.set_value(param, clamped(*param, value));
-}
 
 /// Gives a parameter a value, without making it the user's if the scene gives the same.
 void set_or_reset(Params& params, Param param, double value) {

@@ -4,6 +4,8 @@
 
 #include <glm/trigonometric.hpp>
 
+#include "app/scene/irradiance.h"
+
 namespace lucida::viewer::edit {
 namespace {
 
@@ -24,8 +26,8 @@ constexpr std::array<Role, 3> kRoles = {
 double brightest_irradiance(std::span<const scene::Light> lights, dvec3 point) {
   double most = 0;
   for (const scene::Light& light : lights) {
-    const double gap = light.kind == scene::Light::Kind::kSun ? 1 : distance(light.position, point);
-    if (gap > 0) most = std::max(most, light.intensity * max_component(light.color) / (gap * gap));
+    const double irradiance = irradiance_at(light, distance(light.position, point));
+    if (std::isfinite(irradiance)) most = std::max(most, irradiance);
   }
   return most;
 }
