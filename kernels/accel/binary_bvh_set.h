@@ -26,6 +26,10 @@ LUCIDA_HD Bounds leaf_box(const Bounds& box, vec3 a, vec3 b, vec3 c) {
   return {box.lo - (margin + kHalfStep * abs(box.lo)), box.hi + (margin + kHalfStep * abs(box.hi))};
 }
 
+LUCIDA_HD Bounds leaf_box(vec3 a, vec3 b, vec3 c) {
+  return leaf_box({glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c))}, a, b, c);
+}
+
 struct alignas(16) BinaryNode {
   Bounds box;
   /// A leaf has a LeafPrimitive's id here, and no `right`.

@@ -122,13 +122,9 @@ struct FillLeaf {
   LUCIDA_HD void operator()(std::size_t i) const {
     const u32 index = primitives[i].rows[0].id % kMaxFaces;
     const Face face = load(&mesh.faces[index]);
-    const u32 id = index | (face.tag & kFaceFlags);
-    const vec3 a = load(&mesh.vertices[face.vertices.x]).position;
-    // No ray hits a triangle whose corners are one point.
-    const bool masked = (face.tag & mask) != 0;
-    const vec3 b = masked ? a : load(&mesh.vertices[face.vertices.y]).position;
-    const vec3 c = masked ? a : load(&mesh.vertices[face.vertices.z]).position;
-    primitives[i] = {{{{a.x, b.x, c.x}, id}, {{a.y, b.y, c.y}, id}, {{a.z, b.z, c.z}, id}}};
+    const auto corner = [&](int n) { return load(&mesh.vertices[face.vertices[n]]).position; };
+    primitives[i] = LeafPrimitive::of(corner(0), corner(1), corner(2), index | (face.tag & kFaceFlags),
+                                      (face.tag & mask) != 0);
   }
 };
 

@@ -41,10 +41,7 @@ struct BoundFace {
     const u32 index = ranges[tree].first + static_cast<u32>(leaf) - leaves.starts[tree];
     const Face face = load(&mesh.faces[index]);
     const auto corner = [&](int i) { return load(&mesh.vertices[face.vertices[i]]).position; };
-    Bounds box{corner(0), corner(0)};
-    box.grow(corner(1));
-    box.grow(corner(2));
-    leaves.nodes[leaf] = {leaf_box(box, corner(0), corner(1), corner(2)), index, kNone};
+    leaves.nodes[leaf] = {leaf_box(corner(0), corner(1), corner(2)), index, kNone};
   }
 };
 
@@ -237,11 +234,17 @@ WideBvhSet build_hploc(const Device& device, MeshView mesh, std::span<const Face
   return bvhs;
 }
 
-WideBvhSet build_hploc(const Device& device, std::span<const BinaryNode> leaves) {
-  const std::vector<u32> starts{0, static_cast<u32>(leaves.size())};
+WideBvhSet build_hploc(const Device& device, const std::vector<u32>& starts,
+                       const std::function<void(BinaryNode*)>& write_leaves) {
   Builder builder(device, starts);
-  copy(device, View<BinaryNode>{builder.leaves().nodes, leaves.size()}, {leaves.data(), leaves.size()});
+  write_leaves(builder.leaves().nodes);
   return builder.build();
+}
+
+WideBvhSet build_hploc(const Device& device, std::span<const BinaryNode> leaves) {
+  return build_hploc(device, {0, static_cast<u32>(leaves.size())}, [&](BinaryNode* to) {
+    copy(device, View<BinaryNode>{to, leaves.size()}, {leaves.data(), leaves.size()});
+  });
 }
 
 }  // namespace lucida::kernels

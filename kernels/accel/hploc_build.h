@@ -2,6 +2,8 @@
 // GPU.
 #pragma once
 
+#include <functional>
+
 #include "kernels/accel/binary_bvh_set.h"
 #include "kernels/accel/wide_bvh_set.h"
 
@@ -12,5 +14,10 @@ WideBvhSet build_hploc(const Device& device, MeshView mesh, std::span<const Face
 
 /// One tree over instances and spheres. `leaves` is in host memory.
 WideBvhSet build_hploc(const Device& device, std::span<const BinaryNode> leaves);
+
+/// Trees over any leaves, which `write_leaves` puts in the device's memory. Their primitives get only ids.
+/// `starts` has each tree's first leaf, and then the number of leaves.
+WideBvhSet build_hploc(const Device& device, const std::vector<u32>& starts,
+                       const std::function<void(BinaryNode*)>& write_leaves);
 
 }  // namespace lucida::kernels

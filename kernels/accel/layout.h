@@ -1,6 +1,7 @@
 // The GPU's tree: eight children a node, quantized to 80 bytes, after Ylitie, Karras and Laine 2017.
 #pragma once
 
+#include "kernels/core/ray.h"
 #include "kernels/core/view.h"
 #include "kernels/geometry/geometry.h"
 
@@ -25,6 +26,7 @@ struct alignas(16) WideNode {
   u32 planes[3][4];
 
   LUCIDA_HD vec3 cell() const { return {bits_float(cell_xy), bits_float(cell_xy << 16), cell_z}; }
+  LUCIDA_HD Bounds grid_bounds() const { return {origin, origin + 255.0F * cell()}; }
 };
 static_assert(sizeof(WideNode) == 80);
 
@@ -38,6 +40,13 @@ struct alignas(16) PrimitiveRow {
 /// selection. The id is a face with its kFaceFlags, or an index with one of the two kinds below.
 struct LeafPrimitive {
   PrimitiveRow rows[3];
+
+  /// No ray hits one that is `masked`, whose corners are one point.
+  static LUCIDA_HD LeafPrimitive of(vec3 a, vec3 b, vec3 c, u32 id, bool masked) {
+    if (masked) b = c = a;
+    return {{{{a.x, b.x, c.x}, id}, {{a.y, b.y, c.y}, id}, {{a.z, b.z, c.z}, id}}};
+  }
+  LUCIDA_HD vec3 corner(int i) const { return {rows[0].corners[i], rows[1].corners[i], rows[2].corners[i]}; }
 };
 
 constexpr u32 kInstanceKind = 1U << 31;
@@ -49,6 +58,15 @@ struct TreeView {
   u32 root;
 };
 
+/// A run of the ids in a FlatBvh's leaves, which stand for faces of one instance.
+struct alignas(8) FlatRun {
+  static constexpr u32 kIds = 256;
+
+  u32 instance;
+  /// An id less this is the face.
+  u32 shift;
+};
+
 struct BvhView {
   /// Over the faces in world space. Its root is node 0.
   TreeView world;
@@ -58,6 +76,17 @@ struct BvhView {
   const TreeView* blases;
   const Instance* instances;
   const Sphere* spheres;
+  /// Null unless the instances are flattened into the world's tree. The TLAS then has only the spheres.
+  const FlatRun* flat_runs;
+
+  /// What a search has found, as the scene names it.
+  LUCIDA_HD InstanceHit named(InstanceHit found) const {
+    if (flat_runs == nullptr || found.hit.primitive >= kSphereBit) return found;
+    const FlatRun run = flat_runs[found.hit.primitive / FlatRun::kIds];
+    found.hit.primitive -= run.shift;
+    found.instance = run.instance;
+    return found;
+  }
 };
 
 }  // namespace lucida::kernels

@@ -42,10 +42,12 @@ LUCIDA_HD LoneWalk walk_alone(const BvhView& bvh, const Ray& ray, const Filter& 
   Traversal<Tree::kWorld, false> world{};
   world.start(bvh, ray);
   finish_alone(bvh, world, ray, filter, stack, done);
-  if (!world.reaches_tlas(bvh)) return done;
-  Traversal<Tree::kTlas, false> objects{};
-  objects.start(bvh, ray, done.found.hit);
-  finish_alone(bvh, objects, ray, filter, stack, done);
+  if (world.reaches_tlas(bvh)) {
+    Traversal<Tree::kTlas, false> objects{};
+    objects.start(bvh, ray, done.found.hit);
+    finish_alone(bvh, objects, ray, filter, stack, done);
+  }
+  done.found = bvh.named(done.found);
   return done;
 }
 

@@ -9,8 +9,8 @@ namespace lucida::kernels {
 MirroredGeometry::MirroredGeometry(Device device, Geometry geometry)
     : device_(std::move(device)),
       host_(std::move(geometry)),
-      objects_(std::ranges::count_if(host_.instances, &Instance::enabled) +
-               std::ranges::count_if(host_.spheres, &Sphere::enabled)) {
+      enabled_instances_(std::ranges::count_if(host_.instances, &Instance::enabled)),
+      enabled_spheres_(std::ranges::count_if(host_.spheres, &Sphere::enabled)) {
   upload();
 }
 
@@ -27,9 +27,9 @@ void MirroredGeometry::flip_tags(FaceRange faces, u32 bits) {
 void MirroredGeometry::set_instance(u32 index, const Instance& instance, bool deformed) {
   if (index < host_.instances.size()) {
     if (host_.instances[index] == instance && !deformed) return;
-    objects_ -= host_.instances[index].enabled() ? 1 : 0;
+    enabled_instances_ -= host_.instances[index].enabled() ? 1 : 0;
   }
-  objects_ += instance.enabled() ? 1 : 0;
+  enabled_instances_ += instance.enabled() ? 1 : 0;
   set_mirrored(host_.instances, instances_, index, instance);
   changes_.instances.push_back(index);
 }
@@ -37,9 +37,9 @@ void MirroredGeometry::set_instance(u32 index, const Instance& instance, bool de
 void MirroredGeometry::set_sphere(u32 index, const Sphere& sphere) {
   if (index < host_.spheres.size()) {
     if (host_.spheres[index] == sphere) return;
-    objects_ -= host_.spheres[index].enabled() ? 1 : 0;
+    enabled_spheres_ -= host_.spheres[index].enabled() ? 1 : 0;
   }
-  objects_ += sphere.enabled() ? 1 : 0;
+  enabled_spheres_ += sphere.enabled() ? 1 : 0;
   set_mirrored(host_.spheres, spheres_, index, sphere);
   changes_.spheres.push_back(index);
 }

@@ -52,8 +52,9 @@ class MirroredGeometry {
   View<const Sphere> spheres() const { return spheres_.view(); }
   /// Some face has kMaskedFace.
   bool has_masked_faces() const { return masked_faces_ > 0; }
-  /// Some instance or sphere is switched on.
-  bool has_objects() const { return objects_ > 0; }
+  u32 enabled_instances() const { return enabled_instances_; }
+  u32 enabled_spheres() const { return enabled_spheres_; }
+  bool has_objects() const { return enabled_instances_ + enabled_spheres_ > 0; }
   std::size_t bytes() const;
 
  private:
@@ -67,7 +68,8 @@ class MirroredGeometry {
   /// By BLAS that deforms: its radius when it was last built.
   std::unordered_map<u32, float> built_radii_;
   u32 masked_faces_ = 0;
-  u32 objects_ = 0;
+  u32 enabled_instances_ = 0;
+  u32 enabled_spheres_ = 0;
 };
 
 }  // namespace lucida::kernels

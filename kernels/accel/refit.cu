@@ -1,6 +1,7 @@
 #include "kernels/accel/binary_bvh_set.h"
 #include "kernels/accel/quantize.h"
 #include "kernels/accel/refit.h"
+#include "kernels/accel/slot_order.h"
 #include "kernels/core/intrinsics.h"
 #include "kernels/exec/launch.cuh"
 
@@ -9,13 +10,10 @@ namespace {
 
 struct FaceBox {
   LUCIDA_HD Bounds operator()(const LeafPrimitive& leaf) const {
-    const auto corner = [&leaf](int i) {
-      return vec3(leaf.rows[0].corners[i], leaf.rows[1].corners[i], leaf.rows[2].corners[i]);
-    };
-    Bounds box{corner(0), corner(0)};
-    box.grow(corner(1));
-    box.grow(corner(2));
-    return leaf_box(box, corner(0), corner(1), corner(2));
+    const vec3 a = leaf.corner(0);
+    const vec3 b = leaf.corner(1);
+    const vec3 c = leaf.corner(2);
+    return a == b && a == c ? Bounds{} : leaf_box(a, b, c);
   }
 };
 
@@ -54,12 +52,41 @@ struct RefitLevel {
       whole.grow(children[slot]);
     }
     WideNode node{.first_child = old.first_child, .first_primitive = old.first_primitive, .slots = old.slots};
+    if (count_bits(inner) > 1) reorder(node, children, whole);
     const NodeGrid grid(whole.empty() ? Bounds{vec3(0), vec3(0)} : whole, node);
 #pragma unroll
     for (int slot = 0; slot < 8; ++slot)
       children[slot].empty() ? grid.set_empty(slot) : grid.set(slot, children[slot]);
     nodes[first + i] = node;
     boxes[first + i] = whole;
+  }
+
+  /// What has turned would be searched from its far side first, so the inner children take new slots.
+  LUCIDA_HD void reorder(WideNode& node, Bounds (&children)[8], const Bounds& whole) const {
+    const u32 inner = node.slots >> 8 & 0xffU;
+    const u32 movable = ~node.slots >> 16 & 0xffU;
+    u32 order[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+    vec3 offsets[8]{};
+#pragma unroll
+    for (int slot = 0; slot < 8; ++slot) {
+      if ((inner >> slot & 1) != 0 && !children[slot].empty())
+        offsets[slot] = weighted_offset(children[slot], whole);
+    }
+    order_by_corners(order, offsets, movable);
+
+    WideNode moved[8];
+    u32 count = 0;
+    node.slots &= ~0xff00U;
+#pragma unroll
+    for (int slot = 0; slot < 8; ++slot) {
+      if ((movable >> slot & 1) != 0) children[slot] = {};
+      if ((inner >> order[slot] & 1) == 0) continue;
+      const u32 child = node.first_child + count_bits(inner & ((1U << order[slot]) - 1));
+      children[slot] = boxes[child];
+      moved[count++] = nodes[child];
+      node.slots |= 0x100U << slot;
+    }
+    for (u32 child = 0; child < count; ++child) nodes[node.first_child + child] = moved[child];
   }
 };
 

@@ -1,4 +1,4 @@
-// Fits the boxes of wide trees to leaves that have moved, and keeps their topology.
+// Fits the boxes of wide trees to leaves that have moved. Each node keeps its children, but not their order.
 #pragma once
 
 #include "kernels/accel/wide_bvh_set.h"

@@ -10,6 +10,30 @@
 
 namespace lucida::kernels {
 
+/// Swaps children among the `movable` slots until each lies towards its slot's corner, those far out first.
+/// `order` has each slot's child, and `offsets` that child's way from the middle, times its weight.
+LUCIDA_HD void order_by_corners(u32 (&order)[8], vec3 (&offsets)[8], u32 movable) {
+  constexpr int kMaxRounds = 8;
+  for (int round = 0, swapped = 1; round < kMaxRounds && swapped != 0; ++round) {
+    swapped = 0;
+#pragma unroll
+    for (int a = 0; a < 8; ++a) {
+#pragma unroll
+      for (int b = a + 1; b < 8; ++b) {
+        const vec3 way((b & 1) - (a & 1), (b >> 1 & 1) - (a >> 1 & 1), (b >> 2) - (a >> 2));
+        if ((movable >> a & movable >> b & 1) == 0 || !(dot(offsets[a] - offsets[b], way) > 0)) continue;
+        std::swap(order[a], order[b]);
+        std::swap(offsets[a], offsets[b]);
+        swapped = 1;
+      }
+    }
+  }
+}
+
+LUCIDA_HD vec3 weighted_offset(const Bounds& child, const Bounds& parent) {
+  return (child.centre() - parent.centre()) * (half_area(child) / half_area(parent));
+}
+
 /// Only inner children count, since leaves are tested at once whatever their slot.
 class SlotOrder {
  public:
@@ -36,24 +60,9 @@ class SlotOrder {
     vec3 offsets[8]{};
 #pragma unroll
     for (int child = 0; child < 8; ++child) {
-      if (is_inner(child))
-        offsets[child] =
-            (box(child).centre() - parent.centre()) * (half_area(box(child)) / half_area(parent));
+      if (is_inner(child)) offsets[child] = weighted_offset(box(child), parent);
     }
-    for (int round = 0, swapped = 1; round < kMaxRounds && swapped != 0; ++round) {
-      swapped = 0;
-#pragma unroll
-      for (int a = 0; a < 8; ++a) {
-#pragma unroll
-        for (int b = a + 1; b < 8; ++b) {
-          const vec3 way((b & 1) - (a & 1), (b >> 1 & 1) - (a >> 1 & 1), (b >> 2) - (a >> 2));
-          if (!(dot(offsets[a] - offsets[b], way) > 0)) continue;
-          std::swap(order_[a], order_[b]);
-          std::swap(offsets[a], offsets[b]);
-          swapped = 1;
-        }
-      }
-    }
+    order_by_corners(order_, offsets, 0xff);
   }
 
   /// The highest bit in which two slots differ decides their order, so it should be that of the axis along

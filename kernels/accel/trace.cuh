@@ -70,7 +70,7 @@ __global__ void __launch_bounds__(kTraceBlock, resident_blocks(kTree))
   const auto finish = [&](u32 done) {
     const bool deferred = !kObjects && walk.reaches_tlas(bvh);
     if (deferred) queue.deferred.entries[atomicAdd(&queue.deferred.length->count, 1)] = done;
-    job.finish(done, walk.result(), deferred);
+    job.finish(done, deferred || Job::kAnyHit ? walk.result() : bvh.named(walk.result()), deferred);
   };
   for (;;) {
     const bool idle = !walk.busy();

@@ -59,6 +59,7 @@ class Traversal {
   LUCIDA_HD bool has_node() const { return (children_.bits & 0xffU) != 0; }
   LUCIDA_HD bool has_primitive() const { return (primitives_.bits & 0xffffU) != 0; }
   LUCIDA_HD bool busy() const { return has_node() || has_primitive(); }
+  /// Once both trees are searched, it goes through BvhView::named().
   LUCIDA_HD const InstanceHit& result() const { return result_; }
 
   /// Needs has_node() and not has_primitive().
@@ -97,7 +98,8 @@ class Traversal {
     if (!triangle_ray_.intersect(corners, hit) || !closer(hit)) return;
     if constexpr (!std::is_same_v<Filter, NoFilter>) {
       if ((id & filter.flags) != 0) {
-        const bool stops = filter.accept(*ray, {hit, kObjects ? instance_ : kNone});
+        const bool stops =
+            filter.accept(*ray, kObjects ? InstanceHit{hit, instance_} : bvh.named({hit, kNone}));
         // Preparing the ray again lends its registers to the filter, so other rays pay nothing for that.
         if constexpr (!kObjects) aim(ray->origin, ray->direction);
         if (!stops) return;

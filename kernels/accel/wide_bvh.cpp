@@ -8,6 +8,7 @@
 #include "kernels/accel/hploc_build.h"
 #include "kernels/accel/refit.h"
 #include "kernels/accel/sbvh_build.h"
+#include "kernels/core/error.h"
 
 namespace lucida::kernels {
 namespace {
@@ -47,12 +48,12 @@ std::vector<FaceRange> initial_trees(const Geometry& geometry) {
 WideBvh::WideBvh(const MirroredGeometry& geometry)
     : geometry_(geometry),
       initial_blases_(initial_blases(geometry.host())),
-      initial_(build_hploc(geometry.device(), mesh(), initial_trees(geometry.host()), kMaskedFace)),
-      tlas_(geometry) {
+      initial_(build_hploc(geometry.device(), mesh(), initial_trees(geometry.host()), kMaskedFace)) {
   list(initial_blases_, initial_, 1);
   std::vector<u32> instances(geometry.instances().size);
   std::iota(instances.begin(), instances.end(), 0);
   build_missing(instances);
+  place_objects({.instances = std::move(instances)});
 }
 
 WideBvh::~WideBvh() { progress_.cancel(); }
@@ -95,7 +96,24 @@ void WideBvh::update(const GeometryChanges& changes) {
   if (changes.tags || !changes.blases.empty()) fill_leaves(device, deforming_, mesh(), 0);
   if (!changes.blases.empty()) refit_faces(device, deforming_, deforming_boxes_);
   build_missing(changes.instances);
-  tlas_.update(changes);
+  place_objects(changes);
+}
+
+bool WideBvh::flatten(const GeometryChanges& changes) {
+  if (!FlatBvh::suits(geometry_)) return false;
+  try {
+    if (!flat_ || !flat_->covers(changes.instances) || !changes.outgrown.empty()) flat_.emplace(geometry_);
+    return flat_->fit();
+  } catch (const OutOfMemory&) {
+    return false;  // the TLAS gives the same picture
+  }
+}
+
+void WideBvh::place_objects(const GeometryChanges& changes) {
+  const bool changed = changes.tags || !changes.instances.empty() || !changes.blases.empty();
+  if (changed && !flatten(changes)) flat_.reset();
+  if (tlas_ && tlas_->has_instances() == !flat_) return tlas_->update(changes);
+  tlas_.emplace(geometry_, !flat_);
 }
 
 void WideBvh::start_better_trees() {
@@ -119,13 +137,17 @@ bool WideBvh::adopt_better_trees(bool wait) {
 }
 
 BvhView WideBvh::view() const {
-  return {initial_.tree(0), tlas_.view(), trees_.mirror.view().data, geometry_.instances().data,
-          geometry_.spheres().data};
+  return {flat_ ? flat_->view() : initial_.tree(0),
+          tlas_->view(),
+          trees_.mirror.view().data,
+          geometry_.instances().data,
+          geometry_.spheres().data,
+          flat_ ? flat_->runs() : nullptr};
 }
 
 std::size_t WideBvh::bytes() const {
-  std::size_t sum =
-      initial_.bytes() + deforming_.bytes() + tlas_.bytes() + trees_.host.size() * sizeof(TreeView);
+  std::size_t sum = initial_.bytes() + deforming_.bytes() + tlas_->bytes() + (flat_ ? flat_->bytes() : 0) +
+                    trees_.host.size() * sizeof(TreeView);
   for (const WideBvhSet& set : later_) sum += set.bytes();
   return sum;
 }

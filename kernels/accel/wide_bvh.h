@@ -2,7 +2,9 @@
 #pragma once
 
 #include <future>
+#include <optional>
 
+#include "kernels/accel/flat_bvh.h"
 #include "kernels/accel/wide_tlas.h"
 #include "kernels/core/progress.h"
 
@@ -37,6 +39,9 @@ class WideBvh {
   void list(std::span<const u32> blases, const WideBvhSet& set, u32 first_tree);
   WideBvhSet build(std::span<const u32> blases);
   void build_missing(std::span<const u32> instances);
+  /// Puts the instances in the flat tree or in the TLAS, whichever suits them now.
+  void place_objects(const GeometryChanges& changes);
+  bool flatten(const GeometryChanges& changes);
 
   const MirroredGeometry& geometry_;
   std::vector<u32> initial_blases_;
@@ -49,7 +54,9 @@ class WideBvh {
   Buffer<Bounds> deforming_boxes_;
   /// By BLAS. Its nodes are null until it is built.
   Mirrored<TreeView> trees_;
-  WideTlas tlas_;
+  /// Searched in place of the world's tree and the BLASes, which are kept for when it no longer suits.
+  std::optional<FlatBvh> flat_;
+  std::optional<WideTlas> tlas_;
   Progress progress_;
   std::future<WideBvhSet> better_;
 };

@@ -12,7 +12,16 @@ constexpr std::size_t kAlwaysRefitLeaves = 64;
 
 }  // namespace
 
-WideTlas::WideTlas(const MirroredGeometry& geometry) : geometry_(geometry) { build(); }
+WideTlas::WideTlas(const MirroredGeometry& geometry, bool has_instances)
+    : geometry_(geometry), has_instances_(has_instances) {
+  build();
+}
+
+TreeView WideTlas::view() const {
+  return geometry_.enabled_spheres() + (has_instances_ ? geometry_.enabled_instances() : 0) > 0
+             ? tree_.tree(0)
+             : TreeView{};
+}
 
 void WideTlas::build() {
   const Geometry& host = geometry_.host();
@@ -28,7 +37,8 @@ void WideTlas::build() {
     }
     objects.boxes.assign(std::move(boxes));
   };
-  list(instances_, host.instances, kInstanceKind);
+  list(instances_, std::span(host.instances).first(has_instances_ ? host.instances.size() : 0),
+       kInstanceKind);
   list(spheres_, host.spheres, kSphereKind);
   moved_ = 0;
   tree_ = {};
@@ -43,11 +53,13 @@ bool WideTlas::move(Objects& objects, u32 index, const Bounds& box) {
 }
 
 void WideTlas::update(const GeometryChanges& changes) {
-  if (changes.instances.empty() && changes.spheres.empty()) return;
+  const std::span instances =
+      std::span(changes.instances).first(has_instances_ ? changes.instances.size() : 0);
+  if (instances.empty() && changes.spheres.empty()) return;
   const Geometry& host = geometry_.host();
   const std::size_t leaves = tree_.primitives.size();
   const auto worn = [&] { return leaves > kAlwaysRefitLeaves && moved_ > leaves / 4; };
-  for (const u32 index : changes.instances) {
+  for (const u32 index : instances) {
     if (!move(instances_, index, host.world_bounds(host.instances[index])) || worn()) return build();
   }
   for (const u32 index : changes.spheres) {

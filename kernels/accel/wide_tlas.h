@@ -8,14 +8,15 @@ namespace lucida::kernels {
 
 class WideTlas {
  public:
-  /// `geometry` outlives it.
-  explicit WideTlas(const MirroredGeometry& geometry);
+  /// `geometry` outlives it. Without `has_instances` it holds only the spheres.
+  WideTlas(const MirroredGeometry& geometry, bool has_instances);
 
   /// Queues the work.
   void update(const GeometryChanges& changes);
 
   /// Its nodes are null if there is nothing to hit.
-  TreeView view() const { return geometry_.has_objects() ? tree_.tree(0) : TreeView{}; }
+  TreeView view() const;
+  bool has_instances() const { return has_instances_; }
   std::size_t bytes() const { return tree_.bytes(); }
 
  private:
@@ -32,6 +33,7 @@ class WideTlas {
   bool move(Objects& objects, u32 index, const Bounds& box);
 
   const MirroredGeometry& geometry_;
+  bool has_instances_;
   WideBvhSet tree_;
   Objects instances_;
   Objects spheres_;

@@ -49,7 +49,7 @@ struct WarpSearch {
     }
     // After a loop with an atomic in it, as the filter has, lanes do not reconverge by themselves.
     __syncwarp();
-    return done.found;
+    return kAnyHit || !wanted ? done.found : bvh.named(done.found);
   }
 };
 

@@ -241,11 +241,14 @@ TEST_P(Search, MatchesBruteForceWithInstancesAndMovingSpheres) {
   Geometry geometry = soup(random, 300);
   geometry.world.count = 100;
   for (const FaceRange faces : {FaceRange{100, 199}, {299, 1}, {300, 0}}) add_blas(geometry, faces);
-  for (u32 i = 0; i < 40; ++i) {
-    geometry.instances.push_back(random_instance(random, i % 3, 1));
+  for (u32 i = 0; i < 40; ++i)
     geometry.spheres.push_back({random.cube(), random.between(0.02F, 0.2F), 0.3F * random.cube(), 0});
+  // The few are flattened, and the many are in the TLAS.
+  for (const u32 count : {40U, 300U}) {
+    while (geometry.instances.size() < count)
+      geometry.instances.push_back(random_instance(random, geometry.instances.size() % 3, 1));
+    EXPECT_GT(expect_brute_force(geometry, random_rays(random, 1500)), 150);
   }
-  EXPECT_GT(expect_brute_force(geometry, random_rays(random, 3000)), 300);
 }
 
 TEST_P(Search, MatchesBruteForceThroughMovesDeformationsAndAdditions) {
