@@ -68,6 +68,12 @@ class PixelSum {
     if (is_finite(aov.moment)) aovs_ = aovs_.blend(1, aov, 1);
   }
 
+  LUCIDA_HD void add(const PixelSum& other) {
+    sum_ += other.sum_;
+    aovs_ = aovs_.blend(1, other.aovs_, 1);
+    dropped_ += other.dropped_;
+  }
+
   LUCIDA_HD u32 dropped() const { return dropped_; }
 
   /// A mean, unlike a sum, keeps its precision over millions of samples.

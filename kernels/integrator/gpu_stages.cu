@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <bit>
+
+#include "kernels/accel/warp_walk.cuh"
 #include "kernels/exec/check.h"
 #include "kernels/integrator/gpu_stages.h"
 #include "kernels/integrator/shading_kernel.cuh"
@@ -6,25 +10,39 @@ namespace lucida::kernels {
 namespace {
 
 constexpr u32 kStageBlock = 128;
+constexpr u32 kMostLanesPerPixel = 8;
 
-template <class Stage>
-__global__ void run_stage(const __grid_constant__ RenderView view, const __grid_constant__ Wave wave,
-                          u32 count, Stage stage) {
-  const u32 i = blockIdx.x * kStageBlock + threadIdx.x;
-  if (i < count) stage(view, wave, i);
+__global__ void generate(const __grid_constant__ RenderView view, const __grid_constant__ Wave wave,
+                         u32 paths) {
+  const u32 path = blockIdx.x * kStageBlock + threadIdx.x;
+  if (path < paths) GenerateStage{}(view, wave, path);
+}
+
+/// A pixel's samples are neighbours in memory, so neighbouring lanes read them. `lanes` is a power of two.
+__global__ void add_to_film(const __grid_constant__ Wave wave, u32 pixels, u32 lanes, FilmStage stage) {
+  const u32 n = (blockIdx.x * kStageBlock + threadIdx.x) / lanes;
+  const u32 part = threadIdx.x % lanes;
+  PixelSum sum = n < pixels ? FilmStage::sum_samples(wave, n, part, lanes) : PixelSum();
+  for (u32 step = 1; step < lanes; step *= 2) sum.add(from_lane(sum, threadIdx.x ^ step));
+  if (n < pixels && part == 0) stage.merge(wave, n, sum);
 }
 
 }  // namespace
 
-template <class Stage>
 void launch_stage(const Device& device, const RenderView& view, const Wave& wave, u32 count,
-                  const Stage& stage) {
-  run_stage<<<ceil_div(count, kStageBlock), kStageBlock, 0, device.stream()>>>(view, wave, count, stage);
-  check_launch("run_stage");
+                  const GenerateStage& /*stage*/) {
+  generate<<<ceil_div(count, kStageBlock), kStageBlock, 0, device.stream()>>>(view, wave, count);
+  check_launch("generate");
 }
 
-template void launch_stage(const Device&, const RenderView&, const Wave&, u32, const GenerateStage&);
-template void launch_stage(const Device&, const RenderView&, const Wave&, u32, const FilmStage&);
+void launch_stage(const Device& device, const RenderView& /*view*/, const Wave& wave, u32 count,
+                  const FilmStage& stage) {
+  const u32 lanes = std::clamp(std::bit_floor(wave.batch.samples / 4), 1U, kMostLanesPerPixel);
+  add_to_film<<<ceil_div(count * lanes, kStageBlock), kStageBlock, 0, device.stream()>>>(wave, count, lanes,
+                                                                                         stage);
+  check_launch("add_to_film");
+}
+
 template void launch_shading<false>(const Device&, const RenderView&, const Wave&, int, const ShadingGrid&,
                                     const ShadingGrid&);
 

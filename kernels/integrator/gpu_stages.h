@@ -6,10 +6,11 @@
 
 namespace lucida::kernels {
 
-/// Calls the stage for each index below `count`. For GenerateStage and FilmStage.
-template <class Stage>
+// Each runs the stage for each index below `count`.
 void launch_stage(const Device& device, const RenderView& view, const Wave& wave, u32 count,
-                  const Stage& stage);
+                  const GenerateStage& stage);
+void launch_stage(const Device& device, const RenderView& view, const Wave& wave, u32 count,
+                  const FilmStage& stage);
 
 constexpr u32 kMostShadingThreads = 512;
 constexpr u32 kMostShadingChunk = 2048;

@@ -51,7 +51,7 @@ LUCIDA_HD SamplingStrategy guided_strategy(const GuidingCache& cache, const Inte
                                            PathState& path, vec3 position, vec3 normal, const BsdfProxy& bsdf,
                                            PathVertex* record) {
   constexpr float kLeastGuidable = 0.1F;
-  if (!(bsdf.guidable() > kLeastGuidable)) return {};
+  if (!path.guidable || !(bsdf.guidable() > kLeastGuidable)) return {};
   const u32 facing = facing_of(normal);
   if (record != nullptr) {
     record->position = position;

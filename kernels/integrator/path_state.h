@@ -60,6 +60,8 @@ struct PathState {
   int bounce = 0;
   /// Always null on a GPU.
   const Lookahead* ahead = nullptr;
+  /// False where it is known, when compiling, that there is no guiding cache and that nothing trains one.
+  bool guidable = true;
 
   LUCIDA_HD Interior interior() const { return {history.inside, optics.other_solids}; }
   LUCIDA_HD void enter(const Interior& interior) {

@@ -68,7 +68,7 @@ inline __device__ u32 sort_chunk(const RenderView& view, const Wave& wave, const
 }
 
 /// With Features::kBasic, it leaves the hits that need more in the wave's deferred queue.
-template <Features kFeatures, bool kPhotons>
+template <Features kFeatures, bool kPhotons, bool kGuided>
 __global__ void __launch_bounds__(kMostShadingThreads, kFeatures == Features::kClay ? 2 : 1)
     shade(const __grid_constant__ RenderView view, const __grid_constant__ Wave wave,
           const __grid_constant__ ShadingJob job) {
@@ -85,15 +85,16 @@ __global__ void __launch_bounds__(kMostShadingThreads, kFeatures == Features::kC
       wave.deferred[atomicAdd(&wave.lengths[job.bounce].deferred_hits.count, 1)] = first + order[i];
     for (u32 i = threadIdx.x; i - lane < shaded; i += blockDim.x) {
       const bool live = i < shaded;
-      ShadeStage<kFeatures, kPhotons>{job.bounce}(view, wave,
-                                                  live ? job.entry(first + (sorts ? order[i] : i)) : 0, live);
+      ShadeStage<kFeatures, kPhotons, kGuided>{job.bounce}(
+          view, wave, live ? job.entry(first + (sorts ? order[i] : i)) : 0, live);
     }
   }
 }
 
-template <Features kFeatures, bool kPhotons>
+template <Features kFeatures, bool kPhotons, bool kGuided = true>
 void launch_shade(const Device& device, const RenderView& view, const Wave& wave, const ShadingJob& job) {
-  shade<kFeatures, kPhotons><<<job.grid.blocks, job.grid.threads, 0, device.stream()>>>(view, wave, job);
+  shade<kFeatures, kPhotons, kGuided>
+      <<<job.grid.blocks, job.grid.threads, 0, device.stream()>>>(view, wave, job);
   check_launch("shade");
 }
 
@@ -108,7 +109,11 @@ void launch_shading(const Device& device, const RenderView& view, const Wave& wa
     if (view.features == Features::kFog) return launch_shade<Features::kFog, false>(device, view, wave, job);
   }
   if (view.features == Features::kBasic || view.mixes_features()) {
-    launch_shade<Features::kBasic, kPhotons>(device, view, wave, job);
+    // Without guiding it spills no registers. Photons are too rare in such pictures to earn a kernel.
+    const bool guided = view.guiding_cache.cells != nullptr || wave.batch.records.samples > 0;
+    const auto launch = guided ? launch_shade<Features::kBasic, kPhotons>
+                               : launch_shade<Features::kBasic, kPhotons, kPhotons>;
+    launch(device, view, wave, job);
     job = {bounce, {wave.deferred, &lengths->deferred_hits}, deferred_grid};
   }
   if (view.features >= Features::kFog) launch_shade<Features::kAll, kPhotons>(device, view, wave, job);

@@ -76,7 +76,7 @@ LUCIDA_HD PathOutputs path_outputs(const Wave& wave, const PathState& path, u32 
   PathOutputs out{wave.aovs == nullptr ? nullptr : wave.aovs + id};
   const Batch& batch = wave.batch;
   const u32 record = batch.records.record(batch.pixel(id), batch.sample(id));
-  if (kFeatures == Features::kClay || record == kNone) return out;
+  if (kFeatures == Features::kClay || !path.guidable || record == kNone) return out;
   const vec3 gathered = path.bounce == 0 ? vec3(0) : wave.radiance[id].color;
   out.record = batch.records.begin_vertex(record, path.bounce, path.throughput, gathered);
   return out;
@@ -95,7 +95,7 @@ LUCIDA_HD void shade_path(const RenderView& view, const Wave& wave, u32 id, Path
 }
 
 /// By entry of the current queue: shades its hit, and queues its next ray and its shadow ray.
-template <Features kFeatures, bool kPhotons>
+template <Features kFeatures, bool kPhotons, bool kGuided = true>
 struct ShadeStage {
   int bounce;
 
@@ -104,7 +104,7 @@ struct ShadeStage {
                             const Lookahead* ahead = nullptr) const {
     const bool history = keeps_history<kFeatures>(view, wave);
     u32 id = entry;
-    PathState path{.bounce = bounce, .ahead = ahead};
+    PathState path{.bounce = bounce, .ahead = ahead, .guidable = kGuided};
     VertexResult result;
     if (live) {
       const InstanceHit found{load(wave.hits.hits + entry), wave.hits.instance(entry)};
@@ -133,10 +133,15 @@ struct FilmStage {
   Film film;
 
   LUCIDA_HD void operator()(const RenderView& /*view*/, const Wave& wave, u32 n) const {
+    merge(wave, n, sum_samples(wave, n, 0, 1));
+  }
+
+  /// Of every `step`th sample, from `first` on.
+  static LUCIDA_HD PixelSum sum_samples(const Wave& wave, u32 n, u32 first, u32 step) {
     const Batch& batch = wave.batch;
     const u32 pixel = batch.nth_pixel(n);
     PixelSum sum;
-    for (u32 sample = 0; sample < batch.samples; ++sample) {
+    for (u32 sample = first; sample < batch.samples; sample += step) {
       const u32 path = n * batch.samples + sample;
       const PathRadiance value = wave.radiance[path];
       batch.records.end(batch.records.record(pixel, batch.first_sample + sample), value.color);
@@ -146,7 +151,11 @@ struct FilmStage {
         sum.add({value.color, value.alpha}, load(wave.aovs + path));
       }
     }
-    sum.merge_into(film, batch, pixel);
+    return sum;
+  }
+
+  LUCIDA_HD void merge(const Wave& wave, u32 n, const PixelSum& sum) const {
+    sum.merge_into(film, wave.batch, wave.batch.nth_pixel(n));
     if (sum.dropped() > 0) atomic_add(*wave.dropped, sum.dropped());
   }
 };
