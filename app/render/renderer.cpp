@@ -251,7 +251,8 @@ void Renderer::drop_scene() {
 
 void Renderer::configure(const Settings& settings, ivec2 size) { state_->configure(settings, size, {}); }
 
-void Renderer::begin_still() {
+void Renderer::begin_still(bool crowded) {
+  state_->tracer.set_crowded(crowded);
   state_->stale = true;
   if (state_->device_scene) state_->device_scene->unbake_moved_objects();
 }

@@ -41,10 +41,10 @@ def stand(node: lucida.Node, x: float, z: float, size: float, degrees: float) ->
     )
 
 
-def labels(frame: lucida.Frame, objects: list[lucida.Node]) -> dict[str, Any]:
+def labels(frame: lucida.Frame) -> dict[str, Any]:
     instances = np.asarray(frame.instance_id)
     seen = []
-    for node in objects:
+    for node in frame.scene.children:
         rows, columns = np.nonzero(instances == node.id)
         if len(rows):
             box = np.array([columns.min(), rows.min(), np.ptp(columns) + 1, np.ptp(rows) + 1])
@@ -81,9 +81,9 @@ def main() -> None:
     side = int(np.ceil(np.sqrt(1.5 * len(objects))))
     cells = 1.3 * (np.indices((side, side)).reshape(2, -1).T - (side - 1) / 2)
 
-    renderer = lucida.Renderer()
-    for number in range(args.pictures):
+    def arranged(number: int) -> lucida.Scene:
         rng = np.random.default_rng(number)
+        scene.params["render.seed"] = number
         for node, (x, z) in zip(objects, rng.permutation(cells), strict=False):
             stand(node, x, z, rng.uniform(0.7, 1.1), rng.uniform(0, 360))
             if not args.models:
@@ -97,19 +97,17 @@ def main() -> None:
         scene.camera.look_at(
             1.8 * side * np.array([np.sin(angle), rng.uniform(0.6, 1), np.cos(angle)]), (0, 0.3, 0)
         )
+        return scene
 
-        frame = renderer.render(
-            scene,
-            (args.size, args.size),
-            spp=16,
-            denoise="oidn",
-            layers=["depth", "instance_id"],
-            seed=number,
-        )
+    scenes = map(arranged, range(args.pictures))
+    frames = lucida.Renderer().render_many(
+        scenes, (args.size, args.size), spp=16, denoise="oidn", layers=["depth", "instance_id"]
+    )
+    for number, frame in enumerate(frames):
         stem = args.output / f"{number:06}"
         frame.save(stem.with_suffix(".png"))
         np.savez_compressed(stem.with_suffix(".npz"), depth=frame.depth, instance_id=frame.instance_id)
-        stem.with_suffix(".json").write_text(json.dumps(labels(frame, objects)))
+        stem.with_suffix(".json").write_text(json.dumps(labels(frame)))
 
 
 if __name__ == "__main__":

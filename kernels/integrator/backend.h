@@ -39,6 +39,8 @@ class Backend {
   }
   /// Only a GPU's queues are large enough for it to matter.
   virtual void set_memory(const QueueMemory& /*memory*/) {}
+  /// Other pictures are rendered on the device meanwhile. It changes only how a GPU's work is scheduled.
+  virtual void set_crowded(bool /*crowded*/) {}
 };
 
 std::unique_ptr<Backend> make_cpu_backend();

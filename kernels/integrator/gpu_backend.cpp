@@ -36,9 +36,11 @@ u32 paths_that_fit(const RenderView& view, std::size_t bytes, u32 most) {
 }
 
 /// `room` is in paths.
-u32 lane_count(const Batch& batch, u32 room, u32 processors) {
-  // A batch that needs several waves anyway has a second lane to fill the gaps between them.
-  const u32 lanes = std::max(room / (kLeastWavePaths * processors), batch.paths() > room ? 2U : 1U);
+u32 lane_count(const Batch& batch, u32 room, u32 processors, bool crowded) {
+  // Other pictures fill the gaps as well as more lanes would. A batch that needs several waves anyway has a
+  // second lane to fill the gaps between them.
+  const u32 lanes =
+      std::max(crowded ? 1 : room / (kLeastWavePaths * processors), batch.paths() > room ? 2U : 1U);
   return std::clamp(std::min(lanes, room / (2 * batch.samples)), 1U, kMostLanes);
 }
 
@@ -97,6 +99,7 @@ class GpuBackend final : public Backend {
   }
 
   void set_memory(const QueueMemory& memory) override { memory_ = memory; }
+  void set_crowded(bool crowded) override { crowded_ = crowded; }
 
  private:
   Scratch::Needs needs(const RenderView& view, u32 paths) const {
@@ -109,7 +112,8 @@ class GpuBackend final : public Backend {
 
   BatchReport run_waves(const RenderView& view, const Accelerator& accelerator, const Batch& batch,
                         const Film& film, View<std::byte> memory, u32 in_flight) {
-    const u32 lanes = lane_count(batch, paths_that_fit(view, memory.size, in_flight), device_.processors());
+    const u32 lanes =
+        lane_count(batch, paths_that_fit(view, memory.size, in_flight), device_.processors(), crowded_);
     const std::size_t share = memory.size / lanes / kLaneAlignment * kLaneAlignment;
 
     BatchReport report;
@@ -123,7 +127,7 @@ class GpuBackend final : public Backend {
       report += lanes_[i].collect();
       const Batch wave = plan.next();
       lanes_[i].start(view, accelerator, film,
-                      {memory.data + i * share, wave, plan.ending(), std::exchange(first, false)});
+                      {memory.data + i * share, wave, plan.ending(), std::exchange(first, false), crowded_});
     }
     for (GpuLane& lane : lanes_) report += lane.collect();
     return report;
@@ -133,6 +137,7 @@ class GpuBackend final : public Backend {
   std::vector<GpuLane> lanes_;
   Scratch scratch_;
   QueueMemory memory_;
+  bool crowded_ = false;
 };
 
 }  // namespace

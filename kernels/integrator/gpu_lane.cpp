@@ -38,36 +38,37 @@ std::shared_ptr<CUevent_st> make_event() {
 }  // namespace
 
 GpuLane::GpuLane(const Device& device)
-    : device_(Device::cuda(device.ordinal())),
-      beside_(Device::cuda(device.ordinal())),
+    : early_streams_{Device::cuda(device.ordinal()), Device::cuda(device.ordinal())},
       reached_(make_event()) {}
 
 template <class Stage>
 void GpuLane::launch(const RenderView& view, const Wave& wave, u32 count, const Stage& stage) const {
-  launch_stage(device_, view, wave, count, stage);
+  launch_stage(stream(), view, wave, count, stage);
 }
 
 void GpuLane::shade_queue(const RenderView& view, const Wave& wave, int bounce) const {
   const auto grid = [&](QueueLength BounceLengths::* queue) {
-    return shading_grid(expected(bounce, queue), device_.processors());
+    return shading_grid(expected(bounce, queue), stream().processors());
   };
   const auto shade = view.has_photons() ? launch_shading<true> : launch_shading<false>;
-  shade(device_, view, wave, bounce, grid(&BounceLengths::paths), grid(&BounceLengths::deferred_hits));
+  shade(stream(), view, wave, bounce, grid(&BounceLengths::paths), grid(&BounceLengths::deferred_hits));
 }
 
 void GpuLane::start(const RenderView& view, const Accelerator& accelerator, const Film& film,
                     const Job& job) {
   job_ = job;
+  job_.timed &= !job.crowded;
+  late_ = false;
   bvh_ = accelerator.wide_bvh();
   times_.clear();
   finish(nullptr);
-  const Wave wave = empty_wave(device_, job.memory, view, job.batch);
+  const Wave wave = empty_wave(stream(), job.memory, view, job.batch);
   render_wave(*this, view, accelerator, wave, film);
   lengths_ = wave_lengths(view, wave);
 }
 
 bool GpuLane::busy() const {
-  const cudaError_t status = cudaStreamQuery(device_.stream());
+  const cudaError_t status = cudaStreamQuery(stream().stream());
   check_cuda(status == cudaErrorNotReady ? cudaSuccess : status, "the path tracer");
   cudaGetLastError();  // or the next launch check would report that it was not ready
   return status == cudaErrorNotReady;
@@ -75,14 +76,16 @@ bool GpuLane::busy() const {
 
 BatchReport GpuLane::collect() {
   if (lengths_.empty()) return {};
-  earlier_ = download(device_, std::exchange(lengths_, {}));
+  // A copy that had to wait would hold up other threads' launches meanwhile.
+  stream().synchronize();
+  earlier_ = download(stream(), std::exchange(lengths_, {}));
   BatchReport report = wave_report(earlier_);
   for (std::size_t i = 1; i < times_.size(); ++i) report.*times_[i] += stamps_[i].ms_since(stamps_[i - 1]);
   return report;
 }
 
 void GpuLane::abandon() noexcept {
-  for (const Device* queue : {&device_, &beside_}) cudaStreamSynchronize(queue->stream());
+  for (const Device* queue : {&streams().main, &streams().beside}) cudaStreamSynchronize(queue->stream());
   cudaGetLastError();
   lengths_ = {};
   forked_ = false;
@@ -97,37 +100,48 @@ u32 GpuLane::expected(int bounce, QueueLength BounceLengths::* queue) const {
   return static_cast<u32>(share * job_.batch.paths());
 }
 
+void GpuLane::press_on() {
+  if (!late_streams_.main.is_cuda()) {
+    const auto open = [this] { return Device::cuda(stream().ordinal(), Device::Priority::kHigh); };
+    late_streams_ = {open(), open()};
+  }
+  join(nullptr);
+  follow(late_streams_.main, stream());
+  late_ = true;
+}
+
 bool GpuLane::drain(const RenderView& view, const Wave& wave, int bounce) {
-  const u32 most = pace(job_.urgent).tail_paths * device_.processors();
+  if (job_.crowded && !late_ && expected(bounce, &BounceLengths::paths) < job_.batch.paths() / 2) press_on();
+  const u32 most = pace(job_.urgent).tail_paths * stream().processors();
   if (!bvh_ || bounce == 0 || expected(bounce, &BounceLengths::paths) > most) return false;
   join(&BatchReport::shadow_ms);
   const auto tail = view.has_photons() ? launch_tail<true> : launch_tail<false>;
-  tail(device_, view, wave, bounce, *bvh_);
+  tail(stream(), view, wave, bounce, *bvh_);
   finish(&BatchReport::tail_ms);
   return true;
 }
 
 u32 GpuLane::width(int bounce, QueueLength BounceLengths::* queue) const {
   const Pace now = pace(job_.urgent);
-  return std::max(expected(bounce, queue) / now.rays_per_thread, now.least_threads * device_.processors());
+  return std::max(expected(bounce, queue) / now.rays_per_thread, now.least_threads * stream().processors());
 }
 
 const Device& GpuLane::fork() {
-  follow(beside_, device_);
+  follow(streams().beside, stream());
   forked_ = true;
-  return beside_;
+  return streams().beside;
 }
 
 /// Only the time by which the forked work outlasts the rest counts as its own.
 void GpuLane::join(StageTime time) {
   if (!std::exchange(forked_, false)) return;
-  follow(device_, beside_);
+  follow(stream(), streams().beside);
   finish(time);
 }
 
 void GpuLane::finish(StageTime time) {
   if (!job_.timed) return;
-  if (times_.size() == stamps_.size()) stamps_.emplace_back(device_);
+  if (times_.size() == stamps_.size()) stamps_.emplace_back(stream());
   stamps_[times_.size()].record();
   times_.push_back(time);
 }

@@ -20,6 +20,9 @@ class GpuLane {
     bool urgent;
     /// Its stages are timed.
     bool timed;
+    /// Other pictures are being rendered on this GPU. The wave's late bounces then go ahead of their early
+    /// ones. Otherwise all would reach their nearly empty bounces together, and leave the GPU idle.
+    bool crowded = false;
   };
 
   /// Queues a wave. Call collect() before the next.
@@ -36,18 +39,28 @@ class GpuLane {
   void shade_queue(const RenderView& view, const Wave& wave, int bounce) const;
   bool drain(const RenderView& view, const Wave& wave, int bounce);
   u32 width(int bounce, QueueLength BounceLengths::* queue) const;
-  const Device& stream() const { return device_; }
+  const Device& stream() const { return streams().main; }
   const Device& fork();
   void join(StageTime time);
   void finish(StageTime time);
 
  private:
+  struct Streams {
+    Device main;
+    Device beside;
+  };
+
+  const Streams& streams() const { return late_ ? late_streams_ : early_streams_; }
+  /// Moves the rest of the wave to streams of high priority.
+  void press_on();
   u32 expected(int bounce, QueueLength BounceLengths::* queue) const;
   /// What `later` is given next waits for all that `earlier` has now.
   void follow(const Device& later, const Device& earlier) const;
 
-  Device device_;
-  Device beside_;
+  Streams early_streams_;
+  /// Opened when a job is first `crowded`.
+  Streams late_streams_;
+  bool late_ = false;
   std::shared_ptr<CUevent_st> reached_;
   bool forked_ = false;
   Job job_{};

@@ -37,6 +37,7 @@ class PathTracer {
   BatchReport advance(double budget_ms, int max_samples);
 
   void set_memory(const QueueMemory& memory) { backend_->set_memory(memory); }
+  void set_crowded(bool crowded) { backend_->set_crowded(crowded); }
 
   /// Samples that every pixel has, but for those that fell below the noise threshold.
   int samples() const { return static_cast<int>(next_.first_sample); }

@@ -8,7 +8,7 @@ import argparse
 import importlib
 import os
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +59,7 @@ class Stage:
             material = lucida.Material(base_color=color, roughness=roughness, metallic=float(number % 4 == 3))
         return self.scene.add_mesh(*ring(self.rng), smooth=True, material=material)
 
-    def shuffle(self) -> None:
+    def shuffled(self) -> lucida.Scene:
         rng = self.rng
         positions = rng.uniform((-2, 0.5, -2), (2, 1.5, 2), (OBJECTS, 3))
         rotations = rng.uniform(0, 360, (OBJECTS, 3))
@@ -68,6 +68,7 @@ class Stage:
         self.light.update(position=rng.uniform((-3, 4, -3), (3, 5, 3)), target=(0, 0, 0))
         angle = rng.uniform(0, 2 * np.pi)
         self.scene.camera.look_at((5 * np.sin(angle), rng.uniform(2, 4), 5 * np.cos(angle)), (0, 0.7, 0))
+        return self.scene
 
 
 def resident_mib() -> float:
@@ -80,33 +81,37 @@ def main() -> None:
     parser.add_argument("--pictures", type=int, default=10_000)
     parser.add_argument("--glass", type=int, default=0, help="how many of the generated objects are glass")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
-    parser.add_argument("--threads", type=int, default=1, help="each has its own scene and renderer")
+    parser.add_argument(
+        "--at-once", type=int, help="for render_many; 0 calls render for each picture instead"
+    )
     args = parser.parse_args()
     torch = importlib.import_module("torch")
-    workers = [(Stage(args.models, args.glass), lucida.Renderer("cuda")) for _ in range(args.threads)]
-    for stage, _ in workers:
-        stage.scene.params.update(assignment.split("=", 1) for assignment in args.set)
-    device = workers[0][1].device
+    stage, renderer = Stage(args.models, args.glass), lucida.Renderer("cuda")
+    stage.scene.params.update(assignment.split("=", 1) for assignment in args.set)
+    device = renderer.device
     total = torch.zeros((), device=device)
-    pool = ThreadPoolExecutor(args.threads)
-
-    def work(stage: Stage, renderer: lucida.Renderer, pictures: int) -> None:
-        for _ in range(pictures):
-            stage.shuffle()
-            frame = renderer.render(
-                stage.scene, (512, 512), 16, denoise="oidn", layers=["depth", "object_id"]
-            )
-            color, depth, ids = map(torch.from_dlpack, (frame.color, frame.depth, frame.object_id))
-            total.add_(color.mean() + depth.min() + ids.max())
+    options: dict[str, Any] = {
+        "size": (512, 512),
+        "spp": 16,
+        "denoise": "oidn",
+        "layers": ["depth", "object_id"],
+    }
 
     def seconds_for(pictures: int) -> float:
         start = time.perf_counter()
-        list(pool.map(lambda worker: work(worker[0], worker[1], -(-pictures // args.threads)), workers))
+        scenes = (stage.shuffled() for _ in range(pictures))
+        if args.at_once == 0:
+            frames: Iterator[lucida.Frame] = (renderer.render(scene, **options) for scene in scenes)
+        else:
+            frames = renderer.render_many(scenes, at_once=args.at_once, **options)
+        for frame in frames:
+            color, depth, ids = map(torch.from_dlpack, (frame.color, frame.depth, frame.object_id))
+            total.add_(color.mean() + depth.min() + ids.max())
         torch.cuda.synchronize(device)
         return time.perf_counter() - start
 
     seconds_for(100)
-    print(torch.cuda.get_device_name(device), workers[0][0].scene)
+    print(torch.cuda.get_device_name(device), stage.scene)
     seconds, tenth = 0.0, args.pictures // 10
     for step in range(1, 11):
         seconds += seconds_for(tenth)

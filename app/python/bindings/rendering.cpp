@@ -27,13 +27,19 @@ class BoundRenderer {
   explicit BoundRenderer(const OpenDevice& opened) : device_(opened.device) {
     unlocked([this] {
       const ContextGuard guard(*device_);
-      renderer_ = make_on<FrameRenderer>(*device_, *device_);
+      // A picture's first and last steps are short, and go ahead of other pictures' paths.
+      const Device pressing =
+          device_->is_cuda() ? Device::cuda(device_->ordinal(), Device::Priority::kHigh) : *device_;
+      renderer_ = make_on<FrameRenderer>(*device_, pressing);
     });
   }
 
   void start(const EditedScene& edited, bool part, const std::vector<std::string>& layers,
-             const EditedScene* other) {
-    FrameJob job{edited.document(), part, {layers.begin(), layers.end()}};
+             const EditedScene* other, bool crowded) {
+    FrameJob job{.document = edited.document(),
+                 .part = part,
+                 .layers = {layers.begin(), layers.end()},
+                 .crowded = crowded};
     if (other != nullptr) (job.other = other->document())->size = job.document.size;
     // On a GPU only mattes take long to finish, and another thread would cost more than the rest.
     finishes_slowly_ = !device_->is_cuda() || job.document.params[&render::Settings::Render::layers];
@@ -157,7 +163,7 @@ void bind_rendering(nb::module_& module) {
       .def_prop_ro("id", [](const OpenDevice& opened) { return opened.device->id(); });
   nb::class_<BoundRenderer>(module, "Renderer")
       .def(nb::init<const OpenDevice&>())
-      .def("start", &BoundRenderer::start, nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
+      .def("start", &BoundRenderer::start, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg())
       .def("advance", &BoundRenderer::advance)
       .def("finish", &BoundRenderer::finish);
   bind_layer(module);

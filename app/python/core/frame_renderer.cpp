@@ -51,7 +51,7 @@ void FrameRenderer::start(FrameJob job) {
   if (settings.render.denoise == render::Denoise::kOidn) {
     [[maybe_unused]] static const kernels::OidnLibrary installed;
   }
-  renderer_.begin_still();
+  renderer_.begin_still(job_.crowded);
   renderer_.sync(document.scene, render::time_from(settings.scene));
   renderer_.configure(settings, document.size);
   limits_ = batch::Limits(renderer_, document.params);

@@ -18,6 +18,8 @@ struct FrameJob {
   std::set<std::string> layers;
   /// Where the flow leads: the scene at another moment. None is the same moment.
   std::optional<project::Document> other;
+  /// Other renderers work on the device meanwhile.
+  bool crowded = false;
 };
 
 /// For one thread at a time, with its device active. After any failure it can start again.

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import atexit
+import functools
+import itertools
+import operator
 import os
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import TracebackType
 from typing import Any
 
@@ -14,6 +17,7 @@ import numpy as np
 
 from . import _lucida
 from ._frame import Frame
+from ._overlap import Render, overlapped
 from ._params import param_values
 from ._scene import Scene
 from ._values import name_text, picture_size, warn
@@ -58,6 +62,25 @@ def _sample_params(samples: range) -> dict[str, int]:
     return {"render.first_sample": samples.start, "render.spp": samples.stop - samples.start}
 
 
+def _given_params(
+    params: Mapping[str, Any] | None,
+    spp: int | None,
+    denoise: str | bool | None,
+    look: str | None,
+    seed: int | None,
+) -> dict[str, Any]:
+    if isinstance(denoise, bool | np.bool_):
+        denoise = "oidn" if denoise else "off"
+    named = {"render.spp": spp, "render.denoise": denoise, "render.seed": seed, "scene.look": look}
+    return dict(params or {}) | {key: value for key, value in named.items() if value is not None}
+
+
+def _layer_names(layers: Iterable[str]) -> set[str]:
+    """But for those that every frame has."""
+    names = {name_text(name, "layers") for name in ([layers] if isinstance(layers, str) else layers)}
+    return names - {"color", "srgb"}
+
+
 def _shot(scene: Scene, params: Mapping[str, str | _lucida.Picture], size: tuple[int, int] | None) -> Scene:
     """The scene as one render sees it."""
     if not isinstance(scene, Scene):
@@ -66,6 +89,18 @@ def _shot(scene: Scene, params: Mapping[str, str | _lucida.Picture], size: tuple
     shot._core.set_params(dict(params), True)
     if size is not None:
         shot._core.size = picture_size(size)
+    return shot
+
+
+def _loaded_shot(
+    scene: Scene, params: Mapping[str, str | _lucida.Picture], size: tuple[int, int] | None, layers: set[str]
+) -> Scene:
+    """The same, with the variant that it asks for."""
+    shot = _shot(scene, params, size)
+    if shot._core.lacks_variant():
+        if layers & _ID_LAYERS:
+            raise ValueError("another variant may change the ids: choose it in load() or Scene.open()")
+        shot._take(shot._core.reloaded(), object())
     return shot
 
 
@@ -82,6 +117,7 @@ class Renderer:
         self._lock = threading.RLock()
         self._busy = False
         self._last: Scene | None = None
+        self._helpers: list[Renderer] = []
         _renderers.add(self)
 
     @property
@@ -127,76 +163,105 @@ class Renderer:
             progress: Called about ten times a second with the share that is done, and last with 1. If it
                 raises an exception, the render stops.
         """
-        given = dict(params or {})
-        named = {
-            "render.spp": spp,
-            "render.denoise": ("oidn" if denoise else "off")
-            if isinstance(denoise, bool | np.bool_)
-            else denoise,
-            "render.seed": seed,
-            "render.seconds": seconds,
-            "scene.look": look,
-            "scene.time": time,
-        }
-        given.update({key: value for key, value in named.items() if value is not None})
+        given = _given_params(params, spp, denoise, look, seed)
+        given.update({k: v for k, v in (("render.seconds", seconds), ("scene.time", time)) if v is not None})
         if samples is not None:
             if spp is not None:
                 raise ValueError("give either samples or spp")
             given.update(_sample_params(samples))
         if progress is not None and not callable(progress):
             raise TypeError(f"progress takes a function, not {progress!r:.60}")
-        names = {name_text(name, "layers") for name in ([layers] if isinstance(layers, str) else layers)}
+        names = _layer_names(layers) | ({"flow"} if flow_to is not None else set())
         values = param_values(given)
-        shot = _shot(scene, values, size)
-        if shot._core.lacks_variant():
-            if names & _ID_LAYERS:
-                raise ValueError("another variant may change the ids: choose it in load() or Scene.open()")
-            shot._take(shot._core.reloaded(), object())
+        shot = _loaded_shot(scene, values, size, names)
 
         other = None
         if flow_to is not None:
-            names.add("flow")
             values.pop("scene.time", None)
             other = flow_to._scene if isinstance(flow_to, Frame) else _shot(flow_to, values, size)
             if other._lineage is not shot._lineage:
                 raise ValueError("flow_to must be a frame or a copy() of the same scene")
         with self._lock:
-            return self._render(shot, samples is not None, sorted(names - {"color", "srgb"}), other, progress)
+            frame = self._render(
+                shot, samples is not None, names, self._last if other is None else other, progress
+            )
+            self._last = shot
+        return frame
+
+    def render_many(
+        self,
+        scenes: Iterable[Scene],
+        size: tuple[int, int] | None = None,
+        spp: int | None = None,
+        *,
+        denoise: str | bool | None = None,
+        layers: Iterable[str] = (),
+        look: str | None = None,
+        seed: int | None = None,
+        params: Mapping[str, Any] | None = None,
+        at_once: int | None = None,
+    ) -> Iterator[Frame]:
+        """Gives a frame for each of the scenes, in order, and renders the next few meanwhile.
+
+        For short pictures on a GPU that is much faster than calling `render`, whose arguments these are.
+        Each scene is copied as it comes, so a generator may edit one scene and yield it again and again.
+        It runs ahead of the frames: read poses and the camera from `frame.scene`.
+
+        Args:
+            at_once: How many pictures are rendered at a time: by default 3 on a GPU, and 1 on the CPU. Each
+                has its own copy of the scene on the device, until `close()`.
+        """
+        count = operator.index((1 if self.device == "cpu" else 3) if at_once is None else at_once)
+        if count < 1:
+            raise ValueError(f"at_once must be 1 or more, not {at_once}")
+        names = _layer_names(layers)
+        values = param_values(_given_params(params, spp, denoise, look, seed))
+        self._helpers += [Renderer(self.device) for _ in range(count - 1 - len(self._helpers))]
+        workers = itertools.cycle([self, *self._helpers[: count - 1]])
+
+        def prepare(scene: Scene) -> Render:
+            shot = _loaded_shot(scene, values, size, names)
+            worker, before, self._last = next(workers), self._last, shot
+            return functools.partial(worker._render, shot, False, names, before, crowded=count > 1)
+
+        return overlapped(map(prepare, scenes), count)
 
     def _render(
         self,
         shot: Scene,
         part: bool,
-        layers: list[str],
+        layers: set[str],
         other: Scene | None,
         progress: Callable[[float], object] | None,
+        crowded: bool = False,
     ) -> Frame:
+        """The flow leads to `other`, if that is of the same scene. If `crowded`, others render too."""
         _check_gpu_owner(self.device)
-        if self._busy:
-            raise _lucida.Error("a renderer cannot be used from its own progress function")
-        if other is None and self._last is not None and self._last._lineage is shot._lineage:
-            other = self._last
-        core = self._core = self._core or _lucida.Renderer(self._device)
-        try:
-            self._busy = True
-            core.start(shot._core, part, layers, other._core if other else None)
-            while (share := core.advance()) < 1:
+        target = other._core if other is not None and other._lineage is shot._lineage else None
+        with self._lock:
+            if self._busy:
+                raise _lucida.Error("a renderer cannot be used from its own progress function")
+            core = self._core = self._core or _lucida.Renderer(self._device)
+            try:
+                self._busy = True
+                core.start(shot._core, part, sorted(layers), target, crowded)
+                while (share := core.advance()) < 1:
+                    if progress:
+                        progress(share)
+                finished = core.finish()
                 if progress:
-                    progress(share)
-            finished = core.finish()
-            if progress:
-                progress(1.0)
-        finally:
-            self._busy = False
-        self._last = shot
+                    progress(1.0)
+            finally:
+                self._busy = False
         if finished.dropped_samples:
             warn([f"dropped {finished.dropped_samples} non-finite samples"])
         return Frame(finished, shot)
 
     def close(self) -> None:
         """Frees its memory. Its frames stay valid, and another render starts afresh."""
-        with self._lock:
-            self._core = self._last = None
+        for renderer in [self, *self._helpers]:
+            with renderer._lock:
+                renderer._core = renderer._last = None
 
     def __enter__(self) -> Renderer:
         return self
