@@ -21,17 +21,20 @@ namespace {
 
 void view(const Options& options) {
   viewer::return_freed_memory_promptly();
+  quit_cleanly_on_signals();
+  const viewer::ProjectOnDisk on_disk = project::is_project(options.scene)
+                                            ? viewer::ProjectOnDisk::as_it_is(options.scene)
+                                            : viewer::ProjectOnDisk();
   project::OpenedDocument opened = open_scene(options);
   const bool from_file = project::is_project(options.scene) || project::is_capture_file(options.scene);
-  viewer::run_viewer(
-      {.document = std::move(opened.document),
-       .project = project::is_project(options.scene) ? std::filesystem::absolute(options.scene) : "",
-       .command_line = from_file ? std::optional(options.params) : std::nullopt,
-       .warnings = std::move(opened.warnings),
-       .kernel = options.kernel,
-       .device = options.device,
-       .size = options.size,
-       .json = options.format == Format::kJson});
+  viewer::run_viewer({.document = std::move(opened.document),
+                      .project = on_disk,
+                      .command_line = from_file ? std::optional(options.params) : std::nullopt,
+                      .warnings = std::move(opened.warnings),
+                      .kernel = options.kernel,
+                      .device = options.device,
+                      .size = options.size,
+                      .json = options.format == Format::kJson});
 }
 
 void run(const Options& options) {

@@ -84,7 +84,7 @@ void run(u32 instances, u32 reassigned) {
   }
   std::printf("%-28s %9zu bytes\n", "an undo step", (mallinfo2().uordblks - before) / kEdits);
 
-  viewer::Session session(project::load_project(project).document, project, "cpu", [] {});
+  viewer::Session session(project::load_project(project).document, {project}, "cpu", [] {});
   do {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
     session.update(kSize);

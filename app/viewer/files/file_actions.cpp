@@ -134,14 +134,23 @@ void FileActions::write_project(const fs::path& path, const std::function<void()
 
 void FileActions::save(const std::function<void()>& then) {
   if (session_.project().empty()) return save_as(then);
-  write_project(session_.project(), then);
+  if (!session_.project_on_disk().changed()) return write_project(session_.project(), then);
+  // Enter gives the answer that loses neither version.
+  ask({"The project has changed on disk",
+       formatted("Something else has saved {} since this window read or wrote it. Replacing it loses those "
+                 "changes.",
+                 session_.project().string()),
+       {{"Save as...", [=, this] { save_as(then); }},
+        {"Replace", [then, path = session_.project(), this] { write_project(path, then); }, ImGuiKey_R},
+        {"Cancel"}}});
 }
 
 void FileActions::save_as(const std::function<void()>& then) {
   const auto accept = [this, then](const std::string& name) {
     const fs::path path = project::is_project(name) ? name : name + std::string(project::kProjectExtension);
+    if (path == session_.project()) return save(then);
     std::error_code unknown;
-    const bool taken = fs::exists(path, unknown) && path != session_.project();
+    const bool taken = fs::exists(path, unknown);
     confirm_replacing(std::vector<fs::path>(taken ? 1 : 0, path), [=, this] { write_project(path, then); });
   };
   browse({"Save the project",
@@ -171,7 +180,7 @@ void FileActions::ask_to_save(const std::string& before, const std::function<voi
                               const std::function<void()>& cancel) {
   // N for no, since the question may come up while someone is flying with D.
   ask({"Save your edits?",
-       formatted("The edits to {} will be lost {}.", session_.name(), before),
+       formatted("The edits to {} will be lost {}.", session_.edited_name(), before),
        {{"Save", [=, this] { save(proceed); }}, {"Don't save", proceed, ImGuiKey_N}, {"Cancel", cancel}}});
 }
 
@@ -190,7 +199,10 @@ void FileActions::keep_edits_safe() {
   since_kept_ = {};
   if (!session_.unsaved()) return recovery_.clear();
   try {
-    recovery_.keep(session_.document(), session_.project(), session_.name());
+    project::Document copy = session_.document();
+    // Without a project, the demo that is showing is no edit, and Restore is to show what was edited.
+    if (session_.project().empty()) copy.demo = demo_name(session_.edited_demo());
+    recovery_.keep(copy, session_.project_on_disk(), session_.edited_name());
   } catch (const std::exception& error) {
     if (std::exchange(recovery_failed_, true)) return;
     session_.report(std::string("Unsaved edits would not survive a crash: ") + error.what());

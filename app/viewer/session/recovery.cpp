@@ -49,8 +49,9 @@ Recovery::Recovery(fs::path folder) : folder_(std::move(folder)) {
     std::ifstream owner(orphan_slot_.stem + ".owner", std::ios::binary);
     std::string project;
     std::string name;
-    std::getline(std::getline(owner, project, '\0'), name, '\0');
-    orphan_ = Orphan{file, project, name};
+    std::string digest;
+    for (std::string* field : {&project, &name, &digest}) std::getline(owner, *field, '\0');
+    orphan_ = Orphan{file, {project, digest}, name};
     return;
   }
 }
@@ -80,7 +81,8 @@ void Recovery::write(const std::string& text, const std::string& owner) {
   write_file(slot_.stem + ".lucida", as_bytes(text));
 }
 
-void Recovery::keep(const project::Document& document, const fs::path& project, const std::string& name) {
+void Recovery::keep(const project::Document& document, const ProjectOnDisk& project,
+                    const std::string& name) {
   if (writing_.valid()) {
     if (writing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
     // Forgotten meanwhile, so that a write that failed is tried again.
@@ -90,7 +92,8 @@ void Recovery::keep(const project::Document& document, const fs::path& project, 
   }
   if (kept_ == document) return;
   kept_ = document;
-  writing_ = std::async(std::launch::async, [this, document, owner = project.string() + '\0' + name] {
+  const std::string owner = project.path.string() + '\0' + name + '\0' + project.digest;
+  writing_ = std::async(std::launch::async, [this, document, owner] {
     write(project_text(portable_document(document), folder_), owner);
   });
 }

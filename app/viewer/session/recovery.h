@@ -9,6 +9,7 @@
 #include <string>
 
 #include "app/project/document.h"
+#include "app/viewer/session/project_on_disk.h"
 
 namespace lucida::viewer {
 
@@ -18,8 +19,8 @@ class Recovery {
   struct Orphan {
     /// A project file.
     std::filesystem::path file;
-    /// The one that the edits were meant for; empty if there was none.
-    std::filesystem::path project;
+    /// The one that the edits were meant for.
+    ProjectOnDisk project;
     std::string name;
   };
 
@@ -33,12 +34,13 @@ class Recovery {
 
   /// Starts writing the copy, unless it is up to date or the last write is still under way. Throws an Error
   /// if that write failed.
-  void keep(const project::Document& document, const std::filesystem::path& project, const std::string& name);
+  void keep(const project::Document& document, const ProjectOnDisk& project, const std::string& name);
   /// Removes the copy. The destructor does not, since it also runs when an exception ends the program.
   void clear();
 
  private:
-  /// STEM.lucida, and beside it the locked STEM.owner, which holds the project's path and the name.
+  /// STEM.lucida, and beside it the locked STEM.owner, which holds the project's path, the name and the
+  /// project's digest.
   struct Slot {
     struct Close {
       void operator()(std::FILE* file) const { std::fclose(file); }

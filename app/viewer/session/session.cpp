@@ -25,7 +25,7 @@ bool follows_animation(const scene::Scene& scene, Id<scene::Node> id) {
 
 }  // namespace
 
-Session::Session(project::Document document, std::filesystem::path project, std::string device,
+Session::Session(project::Document document, ProjectOnDisk project, std::string device,
                  const std::function<void()>& wake, const std::optional<Params>& command_line)
     : document_(std::move(document)),
       project_(std::move(project)),
@@ -75,19 +75,27 @@ void Session::begin_history() {
   selection_.clear();
 }
 
-std::string Session::name() const {
-  if (!project_.empty()) return project_.filename().string();
-  return demo() != nullptr          ? demo()->title
-         : document_.source.empty() ? "untitled"
-                                    : name_of_files({document_.source});
+std::string Session::name_for(const lab::DemoInfo* demo) const {
+  if (!project().empty()) return project().filename().string();
+  if (demo != nullptr) return demo->title;
+  return document_.source.empty() ? "untitled" : name_of_files({document_.source});
 }
 
-bool Session::unsaved() const {
-  if (!saved_) return true;
+const lab::DemoInfo* Session::edited_demo() const {
+  if (!saved_) return recovered_demo_;
+  if (!unsaved()) return demo();
+  for (const lab::DemoInfo& other : lab::demos()) {
+    if (!differs_from_saved(other.params)) return &other;
+  }
+  return loaded() ? nullptr : demo();
+}
+
+bool Session::differs_from_saved(const std::vector<Param>& ignored) const {
   if (document_ == *saved_) return false;
   project::Document loose = document_;
   copy_values(saved_->params, params_of<lab::WindowSettings>(), loose.params);
-  if (project_.empty()) {
+  copy_values(saved_->params, ignored, loose.params);
+  if (project().empty()) {
     loose.demo = saved_->demo;
     loose.size = saved_->size;
     copy_values(
@@ -105,11 +113,11 @@ bool Session::unsaved() const {
 
 void Session::save(const std::filesystem::path& project) {
   save_project(project, portable_document(document_));
-  project_ = std::filesystem::absolute(project);
+  project_ = ProjectOnDisk::as_it_is(project);
   saved_ = document_;
   // What was read from this file before is out of date now.
-  if (waiting_ && waiting_->opening.project == project_) waiting_.reset();
-  used_files_.push_back(project_.string());
+  if (waiting_ && waiting_->opening.project == project_.path) waiting_.reset();
+  used_files_.push_back(project_.path.string());
 }
 
 void Session::undo() { take_step(&project::History::undo); }

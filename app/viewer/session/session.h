@@ -10,6 +10,7 @@
 #include "app/viewer/session/ground_level.h"
 #include "app/viewer/session/model_store.h"
 #include "app/viewer/session/picture_watch.h"
+#include "app/viewer/session/project_on_disk.h"
 
 namespace lucida::viewer {
 
@@ -20,7 +21,7 @@ class Session {
   /// from, if any. `wake` is called on other threads when there is something for update() to do. If the
   /// document was read from a project or a capture, `command_line` is what the user gave beside it, which
   /// later models start from.
-  Session(project::Document document, std::filesystem::path project, std::string device,
+  Session(project::Document document, ProjectOnDisk project, std::string device,
           const std::function<void()>& wake, const std::optional<Params>& command_line = {});
 
   project::Document& document() { return document_; }
@@ -39,6 +40,10 @@ class Session {
   void set_kernel(std::shared_ptr<lab::live::PictureKernel> kernel) { kernel_ = std::move(kernel); }
   /// The picture is of the scene, through its camera.
   bool shows_scene() const;
+  /// The picture is to be a kernel's, but there is no kernel or `device` cannot run one.
+  bool kernel_idle(const Device& device) const {
+    return document_.demo == lab::kPictureDemo && !(kernel_ && device.is_cuda());
+  }
   /// This document is a model that was opened for the kernel that showed the last one.
   bool kept_kernel() const { return kept_kernel_; }
   /// Starts the picture again after a failure.
@@ -73,7 +78,7 @@ class Session {
   int additions() const { return additions_; }
   void open_environment(std::string path);
   /// Opens a project of edits that were never saved to `project`, which may be empty.
-  void recover(std::filesystem::path file, std::filesystem::path project);
+  void recover(std::filesystem::path file, ProjectOnDisk project);
   /// The name of the file being read; empty if none is.
   std::string loading() const { return opener_.busy() ? opening_name_ : models_.name(); }
   float loading_share() const { return opener_.busy() ? opener_.share() : models_.share(); }
@@ -91,11 +96,16 @@ class Session {
   /// Grows by one whenever the scene is made anew, which may give its nodes other ids.
   int rebuilds() const { return rebuilds_; }
 
-  const std::filesystem::path& project() const { return project_; }
+  const std::filesystem::path& project() const { return project_.path; }
+  const ProjectOnDisk& project_on_disk() const { return project_; }
   /// Of the project, else of the model or the demo.
-  std::string name() const;
+  std::string name() const { return name_for(demo()); }
   /// Until there is a project, looking around and switching demos leave it false.
-  bool unsaved() const;
+  bool unsaved() const { return !saved_ || differs_from_saved({}); }
+  /// The demo that the unsaved edits belong to, whichever is showing. Null for the scene.
+  const lab::DemoInfo* edited_demo() const;
+  /// As name(), but of what those edits belong to.
+  std::string edited_name() const { return name_for(edited_demo()); }
   /// Throws an Error that names the file.
   void save(const std::filesystem::path& project);
 
@@ -118,9 +128,13 @@ class Session {
     Opening opening;
     bool recovered = false;
     bool kept_kernel = false;
+    /// Of the opening's project, from before it was read.
+    std::string digest;
   };
 
   float aspect() const { return static_cast<float>(size_.x) / static_cast<float>(size_.y); }
+  std::string name_for(const lab::DemoInfo* demo) const;
+  bool differs_from_saved(const std::vector<Param>& ignored) const;
   void begin_history();
   void take_step(bool (project::History::*step)(project::Document&));
   void follow_look();
@@ -145,11 +159,13 @@ class Session {
   project::Document document_;
   /// Unset if no file holds it.
   std::optional<project::Document> saved_;
+  /// Until then, what edited_demo() gave before the crash.
+  const lab::DemoInfo* recovered_demo_ = nullptr;
   project::History history_;
   mutable scene::PosedScene posed_;
   GroundLevel ground_;
   scene::NodeList selection_;
-  std::filesystem::path project_;
+  ProjectOnDisk project_;
   int generation_ = 0;
   int rebuilds_ = 0;
   int additions_ = 0;

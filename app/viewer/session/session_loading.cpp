@@ -42,7 +42,10 @@ void Session::open(std::vector<std::string> sources) {
       demo() != nullptr && shows_scene() && std::ranges::all_of(sources, project::is_model);
   start_opening(name_of_files(sources), [sources, for_kernel, params = params_for_a_model(),
                                          shape = aspect()](Progress& progress) {
-    return Arrival{.opening = open_files(sources, params, shape, progress), .kept_kernel = for_kernel};
+    const auto file = std::ranges::find_if(sources, project::is_project);
+    const std::string digest = file != sources.end() ? ProjectOnDisk::as_it_is(*file).digest : "";
+    return Arrival{
+        .opening = open_files(sources, params, shape, progress), .kept_kernel = for_kernel, .digest = digest};
   });
   opening_sources_ = std::move(sources);
 }
@@ -60,11 +63,12 @@ void Session::open_environment(std::string path) {
                 [path = std::move(path)](Progress&) { return Arrival{viewer::open_environment(path)}; });
 }
 
-void Session::recover(std::filesystem::path file, std::filesystem::path project) {
+void Session::recover(std::filesystem::path file, ProjectOnDisk project) {
   start_opening("unsaved edits",
                 [file = std::move(file), project = std::move(project), shape = aspect()](Progress& progress) {
                   Arrival arrival{open_from(project::load_project(file).document, shape, progress), true};
-                  arrival.opening.project = project;
+                  arrival.opening.project = project.path;
+                  arrival.digest = project.digest;
                   return arrival;
                 });
 }
@@ -84,7 +88,8 @@ void Session::replace_document(Arrival arrival) {
   }
   document_ = std::move(*opening.document);
   saved_ = arrival.recovered ? std::nullopt : std::optional(document_);
-  project_ = std::move(opening.project);
+  recovered_demo_ = demo();
+  project_ = {std::move(opening.project), std::move(arrival.digest)};
   ++generation_;
   problem_.clear();
   warnings_ = std::move(opening.warnings);
@@ -125,7 +130,7 @@ void Session::take_first_models() {
   ++rebuilds_;
   warnings_.insert(warnings_.end(), edit_warnings(document_).begin(), edit_warnings(document_).end());
   std::ranges::copy(project::picture_warnings(scene()), std::back_inserter(warnings_));
-  if (project_.empty() && !document_.source.empty() && !project::is_builtin(document_.source))
+  if (project().empty() && !document_.source.empty() && !project::is_builtin(document_.source))
     used_files_.push_back(document_.source);
 }
 

@@ -109,7 +109,7 @@ bool MainArea::draw(Session& session, Editor* editor, CameraControl& control, Ke
       const bool taken = editor != nullptr && editor->draw_overlay(picture);
       moving = camera_.steer(session, control, !taken);
       if (editor != nullptr) draw_camera_hint(control, area);
-    } else if (kernels.shows_pictures() && !(session.kernel() && status.device.is_cuda())) {
+    } else if (session.kernel_idle(status.device)) {
       ImGui::GetWindowDrawList()->AddRectFilled(area.min, area.max, ImGui::GetColorU32(kBackdropColor));
       ImGui::SetCursorPos({em(1.6F), em(1.2F)});
       dim_paragraph(session.kernel() ? "A picture kernel needs a CUDA GPU to run on."

@@ -20,8 +20,7 @@ Phase phase_of(const Session& session, const EngineStatus& status) {
   if (status.activity == Activity::kBenchmarking) return {"Timing variants"};
   if (!status.error.empty()) return {"Stopped"};
   if (!has_picture(session.demo())) return {counted(status.results.size(), "variant"), 1};
-  if (session.document().demo == lab::kPictureDemo && !(session.kernel() && status.device.is_cuda()))
-    return {"Not running"};
+  if (session.kernel_idle(status.device)) return {"Not running"};
   if (status.divider > 1) return {formatted("Preview at 1/{} detail", status.divider)};
   if (!status.progressive) return {"Drawn in " + rounded(status.stats.render_ms) + " ms", 1};
   if (status.activity == Activity::kFinishing) return {"Denoising", status.finishing};

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "app/project/document.h"
+#include "app/viewer/session/project_on_disk.h"
 
 namespace lucida::viewer {
 
@@ -14,7 +15,7 @@ struct ViewerOptions {
   /// With no source it opens the showcase.
   project::Document document;
   /// The .lucida file that the document came from, if any.
-  std::filesystem::path project;
+  ProjectOnDisk project;
   /// Set if the document came from a project or a captured picture: the parameters without that file's.
   std::optional<Params> command_line;
   /// From reading that file.

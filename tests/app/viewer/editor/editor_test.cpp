@@ -53,7 +53,7 @@ class EditorInput : public testing::Test {
     document.params.set(&render::Settings::Scene::look, render::Look::kNone);
     document.params.set(&render::Settings::Render::denoise, render::Denoise::kOff);
     editor.reset();
-    session.emplace(document, "", "cpu", [] {});
+    session.emplace(document, ProjectOnDisk(), "cpu", [] {});
     editor.emplace(*session);
     settle();
   }

@@ -37,7 +37,7 @@ class SessionTest : public testing::Test {
     project::Document document{.source = source.string()};
     document.params.set(&render::Settings::Render::spp, 1);
     document.params.set(&render::Settings::Env::source, "1,1,1");
-    session.emplace(document, fs::path(), device, [] {});
+    session.emplace(document, ProjectOnDisk(), device, [] {});
     ASSERT_TRUE(settles());
   }
 
@@ -112,6 +112,42 @@ TEST_F(SessionTest, AnotherFileReplacesEditsOnlyWithConsent) {
   }
   EXPECT_FALSE(session->params().is_set(&render::Settings::Camera::eye));
   EXPECT_FALSE(session->history().can_undo());
+}
+
+TEST_F(SessionTest, KnowsWhenSomethingElseHasSavedItsProject) {
+  start(model);
+  const fs::path project = folder.path() / "a.lucida";
+  session->save(project);
+  const ProjectOnDisk first = session->project_on_disk();
+  const std::string text(as_text(read_file(project)));
+  fs::remove(project);
+  EXPECT_FALSE(first.changed());
+  folder.write("a.lucida", text);
+  EXPECT_FALSE(first.changed());
+  folder.write("a.lucida", text + "\n");
+  EXPECT_TRUE(first.changed());
+
+  session->open({project.string()});
+  ASSERT_TRUE(until([this] { return session->generation() == 1; }));
+  EXPECT_FALSE(session->project_on_disk().changed());
+  // Edits from before a crash were made to the project as it was then.
+  session->recover(folder.write("copy.lucida", text), first);
+  ASSERT_TRUE(until([this] { return session->recovered(); }));
+  EXPECT_TRUE(session->project_on_disk().changed());
+  session->save(project);
+  EXPECT_FALSE(session->project_on_disk().changed());
+}
+
+TEST_F(SessionTest, UnsavedEditsAreNamedAfterWhatWasEdited) {
+  start(model);
+  const lab::DemoInfo* light2d = lab::find_demo("light2d");
+  const lab::DemoInfo* bitmap = lab::find_demo("bitmap");
+  lab::assign(session->params(), "light2d.file=lens.json");
+  EXPECT_EQ(session->edited_name(), light2d->title);
+  move_the_strip();
+  session->set_demo(bitmap);
+  EXPECT_EQ(session->name(), bitmap->title);
+  EXPECT_EQ(session->edited_name(), model.filename());
 }
 
 TEST_F(SessionTest, SavingOverAProjectThatWaitsToOpenKeepsTheEdits) {

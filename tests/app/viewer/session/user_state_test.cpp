@@ -43,15 +43,16 @@ TEST(Recovery, OffersACopyOnlyOnceItsOwnerIsGoneAndToOneViewerAtATime) {
   const test::TempFolder folder;
   std::optional<Recovery> first(folder.path());
   Recovery second(folder.path());
-  first->keep(exposed(1), "/home/a.lucida", "a.lucida");
-  second.keep(exposed(2), "", "cornell");
+  first->keep(exposed(1), {"/home/a.lucida", "123"}, "a.lucida");
+  second.keep(exposed(2), {}, "cornell");
   ASSERT_TRUE(test::eventually([&] { return copies_in(folder.path()) == 2; }));
   EXPECT_FALSE(Recovery(folder.path()).orphan());
 
   first.reset();
   Recovery third(folder.path());
   ASSERT_TRUE(third.orphan());
-  EXPECT_EQ(third.orphan()->project, "/home/a.lucida");
+  EXPECT_EQ(third.orphan()->project.path, "/home/a.lucida");
+  EXPECT_EQ(third.orphan()->project.digest, "123");
   EXPECT_EQ(third.orphan()->name, "a.lucida");
   EXPECT_EQ(project::load_project(third.orphan()->file).document.params[&render::Settings::View::exposure],
             1);
@@ -68,7 +69,7 @@ TEST(Recovery, ReportsAFolderThatCannotBeWritten) {
   const test::TempFolder folder;
   Recovery recovery(folder.write("file", "") / "unsaved");
   const auto never = [&] {
-    recovery.keep(exposed(1), "", "cornell");
+    recovery.keep(exposed(1), {}, "cornell");
     return false;
   };
   EXPECT_THROW(test::eventually(never), Error);

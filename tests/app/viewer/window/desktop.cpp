@@ -50,8 +50,8 @@ int Child::wait() {
   return status_.value_or(-1);
 }
 
-void Child::crash() {
-  if (!status_) kill(pid_, SIGKILL);
+void Child::end_with(int signal) {
+  if (!status_) kill(pid_, signal);
   wait();
 }
 

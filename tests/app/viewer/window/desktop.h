@@ -24,8 +24,8 @@ class Child {
 
   /// Its exit status; -1 if it was killed or does not end.
   int wait();
-  /// With SIGKILL, so that it has no last word.
-  void crash();
+  /// Sends it a signal, and waits.
+  void end_with(int signal);
   std::string out() const;
   std::string err() const;
 

@@ -1,4 +1,6 @@
 // Opening, saving, closing and crashing, in a real window.
+#include <csignal>
+
 #include <gmock/gmock.h>
 
 #include "app/base/file_bytes.h"
@@ -110,7 +112,7 @@ TEST_F(ViewerFiles, EditsSurviveBeingKilled) {
   ASSERT_NO_FATAL_FAILURE(start({"builtin:cornell"}, kRoomy));
   edit();
   ASSERT_TRUE(eventually([this] { return unsaved_copies() == 1; }));
-  viewer->crash();
+  viewer->end_with(SIGKILL);
   ASSERT_TRUE(eventually([this] { return xdotool({"search", "--class", "Lucida"}).empty(); }, kGlance));
 
   ASSERT_NO_FATAL_FAILURE(start({"--demo", "bitmap"}, kRoomy));
@@ -120,6 +122,57 @@ TEST_F(ViewerFiles, EditsSurviveBeingKilled) {
   ASSERT_TRUE(titled("builtin:cornell*"));
   EXPECT_EQ(quit()["params"]["scene.look"], "dark");
   EXPECT_EQ(unsaved_copies(), 0);
+}
+
+TEST_F(ViewerFiles, RecoveryNamesAndShowsTheEditedSceneThoughADemoWasShowing) {
+  ASSERT_NO_FATAL_FAILURE(start({"builtin:cornell"}, kRoomy));
+  ASSERT_NO_FATAL_FAILURE(await_model());
+  edit();
+  ASSERT_TRUE(titled("builtin:cornell*"));
+  xdotool({"key", "Next"});
+  ASSERT_TRUE(eventually([this] { return title() != "builtin:cornell*"; }, kGlance));
+  xdotool({"sleep", "2"});
+  ASSERT_TRUE(eventually([this] { return unsaved_copies() == 1; }));
+  viewer->end_with(SIGHUP);
+  ASSERT_TRUE(eventually([this] { return xdotool({"search", "--class", "Lucida"}).empty(); }, kGlance));
+  for (const fs::path& file : fs::directory_iterator(folder() / "state/lucida/unsaved")) {
+    if (file.extension() != ".owner") continue;
+    EXPECT_THAT(std::string(as_text(read_file(file))), HasSubstr("builtin:cornell"));
+  }
+
+  ASSERT_NO_FATAL_FAILURE(start({"--demo", "bitmap"}, kRoomy));
+  ASSERT_TRUE(shows_a_dialog());
+  keep_screen("restore-scene");
+  xdotool({"key", "Return"});
+  EXPECT_TRUE(titled("builtin:cornell*"));
+}
+
+TEST_F(ViewerFiles, AsksBeforeSavingOverAProjectThatHasChanged) {
+  const std::string theirs = R"({"lucida": 1, "source": "builtin:gem"})";
+  const fs::path project =
+      desktop->folder().write("a.lucida", R"({"lucida": 1, "source": "builtin:cornell"})");
+  const auto on_disk = [&project] { return std::string(as_text(read_file(project))); };
+  ASSERT_NO_FATAL_FAILURE(start({"a.lucida"}, kRoomy));
+  ASSERT_NO_FATAL_FAILURE(await_model());
+  edit();
+  ASSERT_TRUE(titled("a.lucida*"));
+  desktop->folder().write("a.lucida", theirs);
+  open_dialog("ctrl+s");
+  keep_screen("changed-on-disk");
+  xdotool({"key", "Escape"});
+  ASSERT_TRUE(shows_a_dialog(false));
+  EXPECT_EQ(on_disk(), theirs);
+
+  open_dialog("ctrl+s");
+  xdotool({"key", "r"});
+  ASSERT_TRUE(titled("a.lucida"));
+  EXPECT_THAT(on_disk(), HasSubstr("builtin:cornell"));
+  // Its own save is no change.
+  ASSERT_TRUE(shows_a_dialog(false));
+  xdotool({"key", "ctrl+z"});
+  ASSERT_TRUE(titled("a.lucida*"));
+  xdotool({"key", "ctrl+s"});
+  EXPECT_TRUE(titled("a.lucida"));
 }
 
 TEST_F(ViewerFiles, AnExportAsksBeforeReplacingAndReportsAFolderThatIsMissing) {
