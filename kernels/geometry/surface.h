@@ -5,6 +5,7 @@
 #include "kernels/core/ray.h"
 #include "kernels/core/sampling.h"
 #include "kernels/geometry/scene_view.h"
+#include "kernels/material/fresnel.h"
 
 namespace lucida::kernels {
 
@@ -108,10 +109,13 @@ class Surface {
     return clamp01(m.specular_glossiness ? 1 - (1 - m.roughness) * finish.w : m.roughness * finish.y);
   }
 
-  /// The radiance that leaves in `direction`.
+  /// The radiance that leaves in `direction`. It comes from under the clearcoat.
   LUCIDA_HD vec3 emission(const SceneView& scene, const Material& m, vec3 direction) const {
     if (max_component(m.emission) <= 0 || (!m.double_sided && dot(direction, normal) <= 0)) return vec3(0);
-    return m.emission * vec3(map(scene, m, kEmissionMap));
+    const vec3 radiance = m.emission * vec3(map(scene, m, kEmissionMap));
+    if (m.clearcoat <= 0) return radiance;
+    const float coat = clamp01(m.clearcoat * map(scene, m, kClearcoatMap).x);
+    return radiance * (1 - coat * fresnel_dielectric(fabsf(dot(direction, shading_normal(scene))), kCoatIor));
   }
 
   /// The share of rays that stop here. Spheres are always opaque.

@@ -170,8 +170,6 @@ class Bsdf {
   }
 
  private:
-  static constexpr float kCoatIor = 1.5F;
-
   /// What one microfacet does with the light that reaches it.
   struct Facet {
     vec3 reflected;

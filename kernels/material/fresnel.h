@@ -5,6 +5,8 @@
 
 namespace lucida::kernels {
 
+constexpr float kCoatIor = 1.5F;
+
 /// The cosine of the refracted ray, or 0 past the critical angle. eta is the far side's index over the
 /// near's.
 LUCIDA_HD float refracted_cosine(float cosine, float eta) {
@@ -20,16 +22,23 @@ LUCIDA_HD float fresnel_dielectric(float cosine, float eta) {
                  sqr((eta * cosine - inside) / (eta * cosine + inside)));
 }
 
-/// How far the exact curve has risen from its value head-on to 1. Materials may move both of its ends.
-LUCIDA_HD float fresnel_rise(float cosine, float eta) {
-  const float f0 = normal_reflectance(eta);
-  return (fresnel_dielectric(cosine, eta) - f0) / (1 - f0);
+LUCIDA_HD float schlick_rise(float cosine) {
+  const float m = clamp01(1 - cosine);
+  return sqr(sqr(m)) * m;
 }
 
-LUCIDA_HD vec3 fresnel_schlick(vec3 f0, float cosine) {
-  const float m = clamp01(1 - cosine);
-  return f0 + (1.0F - f0) * (sqr(sqr(m)) * m);
+/// How far the exact curve has risen from its value head-on to 1. Materials may move both of its ends.
+///
+/// No real dielectric has an index far above 4. A huge one makes the specular colour the reflectance head-on,
+/// and stands for Schlick's curve: the exact one would dip to black. AlbedoTables end at 6.2.
+LUCIDA_HD float fresnel_rise(float cosine, float eta) {
+  const float f0 = normal_reflectance(eta);
+  const float exact = (fresnel_dielectric(cosine, eta) - f0) / (1 - f0);
+  if (eta <= 4.1F) return exact;
+  return eta >= 6.2F ? schlick_rise(cosine) : glm::mix(exact, schlick_rise(cosine), (eta - 4.1F) / 2.1F);
 }
+
+LUCIDA_HD vec3 fresnel_schlick(vec3 f0, float cosine) { return f0 + (1.0F - f0) * schlick_rise(cosine); }
 
 /// The colour of a wave cos(2 pi path / wavelength + shift) over the spectrum, for a path in nanometres. The
 /// Gaussian fit of the CIE curves in the Fourier domain is that of Belcour and Barla 2017.
