@@ -208,6 +208,7 @@ void print_info(const SceneReport& scene) {
          {"material_names", scene.material_names},
          {"images", scene.images},
          {"lights", scene.punctual_lights},
+         {"area_lights", scene.area_lights},
          {"emitters", scene.emitters},
          {"cameras", cameras},
          {"variants", scene.variants},

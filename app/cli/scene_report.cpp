@@ -54,7 +54,7 @@ void count_lights(const scene::PosedScene& posed, SceneReport& report) {
     const scene::Light light = world_light(posed, id);
     if (!posed.visible(id) || light.color * light.intensity == vec3(0)) continue;
     if (light.kind != scene::Light::Kind::kSoft) {
-      ++report.punctual_lights;
+      ++(light.is_panel() ? report.area_lights : report.punctual_lights);
       continue;
     }
     ++report.spheres;

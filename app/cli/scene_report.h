@@ -32,6 +32,8 @@ struct SceneReport {
   std::vector<std::string> material_names;
   std::size_t images = 0;
   std::size_t punctual_lights = 0;
+  /// Rectangles and discs. A soft light counts as an emissive sphere.
+  std::size_t area_lights = 0;
   /// Instances and spheres whose material emits light.
   std::size_t emitters = 0;
   std::vector<scene::NamedCamera> cameras;

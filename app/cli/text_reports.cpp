@@ -160,7 +160,8 @@ void print_info(const SceneReport& scene) {
       {"Spheres", std::to_string(scene.spheres)},
       {"Materials", std::to_string(scene.materials)},
       {"Images", std::to_string(scene.images)},
-      {"Lights", formatted("{} punctual, {} emissive", scene.punctual_lights, scene.emitters)},
+      {"Lights", formatted("{} punctual, {} emissive", scene.punctual_lights, scene.emitters) +
+                     (scene.area_lights > 0 ? formatted(", {} area", scene.area_lights) : "")},
       {"Bounds", bounds.empty()
                      ? "empty"
                      : to_text(scene.absolute(bounds.lo)) + " to " + to_text(scene.absolute(bounds.hi))},
