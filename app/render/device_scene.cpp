@@ -5,6 +5,7 @@
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "app/scene/properties.h"
 #include "app/scene/surface_mesh.h"
 #include "kernels/geometry/face_filter.h"
 #include "kernels/post/white_balance.h"
@@ -61,9 +62,12 @@ kernels::AnalyticLight analytic_light(const scene::Light& light, vec3 intensity)
 
 }  // namespace
 
-void DeviceScene::sync(const scene::Scene& scene, const scene::Time& time, kernels::Origin origin) {
-  const bool same_scene = std::exchange(synced_, true) && scene == posed_.scene();
+void DeviceScene::sync(const scene::Scene& source, const scene::Time& time, kernels::Origin origin) {
+  const bool same_scene = std::exchange(synced_, true) && source == source_;
   if (same_scene && time == posed_.time() && !rescaled_) return;
+  source_ = source;
+  const bool same_exposure = same_scene && origin == kernels::Origin::kKeep;
+  const scene::Scene scene = same_exposure ? posed_.scene() : with_materials_at(source, time);
   const DeviceMaterials::Changes materials = materials_.sync(posed_.scene(), scene);
   const Table<scene::NamedMaterial> earlier = posed_.scene().materials;
   const bool new_pictures = scene.pictures != posed_.scene().pictures;

@@ -17,8 +17,8 @@ class DeviceScene {
 
   /// Takes any scene, and uploads, deforms and refits what differs from the last one. Views are no longer
   /// valid then. If it throws, this is of no further use. With Origin::kKeep, a new time keeps the
-  /// accelerator, and how the solids nest.
-  void sync(const scene::Scene& scene, const scene::Time& time,
+  /// accelerator, the materials, and how the solids nest.
+  void sync(const scene::Scene& source, const scene::Time& time,
             kernels::Origin origin = kernels::Origin::kFollow);
 
   /// Multiplies the lights that came with a model, from the next sync() on.
@@ -46,6 +46,8 @@ class DeviceScene {
   void locate_objects();
   kernels::Object light_object(Id<scene::Node> id);
 
+  /// As it was given. That of `posed_` has its materials as they are at the time.
+  scene::Scene source_;
   scene::PosedScene posed_;
   kernels::DeviceGeometry geometry_;
   DeviceMaterials materials_;

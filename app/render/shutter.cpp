@@ -25,7 +25,8 @@ Shutter::Shutter(const scene::PosedScene& opening, const Settings& settings)
 }
 
 scene::Time Shutter::moment(u32 sample) const {
-  return {opening_.seconds + seconds_ * sobol2(sample, seed_).x, opening_.clip};
+  const double elapsed = seconds_ * sobol2(sample, seed_).x;
+  return {opening_.seconds + elapsed, opening_.clip, elapsed};
 }
 
 kernels::Camera Shutter::camera(const scene::PosedScene& now) const {

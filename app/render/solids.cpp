@@ -121,7 +121,7 @@ std::vector<Id<scene::Node>> Solids::arrange() {
       if (!touch(*larger, smaller)) continue;
       u8& outer = larger->embedding.nesting;
       outer = std::max<u8>(outer, 1);
-      smaller.embedding.nesting = std::max<u8>(smaller.embedding.nesting, outer + 1);
+      smaller.embedding.nesting = std::max<u8>(smaller.embedding.nesting, std::min(outer + 1, 127));
       one_to_swell(*larger, smaller).swollen = true;
     }
   }

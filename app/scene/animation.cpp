@@ -5,6 +5,8 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include "app/scene/properties.h"
+
 namespace lucida::scene {
 namespace {
 
@@ -56,7 +58,7 @@ bool Animation::transform_at(u32 clip, double seconds, glm::dmat4& transform) co
   Transform now = rest;
   bool moved = false;
   for (const Channel& channel : channels) {
-    if (channel.clip != clip || channel.target == kWeights) continue;
+    if (channel.clip != clip || channel.target == kWeights || channel.target == kProperty) continue;
     const std::vector<double> value = channel.at(seconds);
     if (channel.target == kTranslation) now.translation = three(value);
     if (channel.target == kRotation) now.rotation = four(value);
@@ -68,13 +70,17 @@ bool Animation::transform_at(u32 clip, double seconds, glm::dmat4& transform) co
 }
 
 bool Animation::weights_at(u32 clip, double seconds, std::vector<float>& weights) const {
+  bool moved = false;
   for (const Channel& channel : channels) {
-    if (channel.clip != clip || channel.target != Channel::Target::kWeights) continue;
+    const bool single =
+        channel.target == Channel::Target::kProperty && channel.property == Property::kMorphWeight;
+    if (channel.clip != clip || (channel.target != Channel::Target::kWeights && !single)) continue;
     const std::vector<double> value = channel.at(seconds);
-    weights.assign(value.begin(), value.end());
-    return true;
+    if (!single) weights.assign(value.begin(), value.end());
+    if (single && channel.slot < weights.size()) weights[channel.slot] = static_cast<float>(value[0]);
+    moved = true;
   }
-  return false;
+  return moved;
 }
 
 }  // namespace lucida::scene

@@ -177,6 +177,7 @@ MaterialForm preset_form(const MaterialPreset& preset, const Material& original,
   form.alpha_cutoff = original.alpha_cutoff;
   form.double_sided = original.double_sided;
   form.cull_back_faces = original.cull_back_faces;
+  form.decal = original.decal;
 
   // A cut-out's shape is in the colour texture.
   const bool cut_out = original.alpha_mode == kernels::AlphaMode::kMask;

@@ -6,6 +6,7 @@
 #include <glm/matrix.hpp>
 
 #include "app/scene/origin.h"
+#include "app/scene/properties.h"
 
 namespace lucida::scene {
 namespace {
@@ -62,6 +63,11 @@ class Rebase {
 
   void operator()(kernels::Texture& texture) const { texture.image += images_; }
   void operator()(Model& model) const { shift(model.root, nodes_); }
+
+  void operator()(Animation& animation) const {
+    if (animation.material != kNone) animation.material += materials_;
+    rescale(animation, scale_);
+  }
 
   void operator()(Skin& skin) const {
     shift(skin.root, nodes_);
@@ -168,7 +174,7 @@ Id<Model> append(Scene& scene, const Scene& loaded) {
 
   append_shared(scene.meshes, loaded.meshes);
   append_shared(scene.images, loaded.images);
-  append_shared(scene.animations, loaded.animations);
+  append_rebased(scene.animations, loaded.animations, rebase);
   append_rebased(scene.textures, loaded.textures, rebase);
   append_rebased(scene.materials, loaded.materials, rebase);
   append_rebased(scene.skins, loaded.skins, rebase);

@@ -89,6 +89,9 @@ void release_model(Scene& scene, Id<Model> model) {
   erase_each(scene.textures, textures);
   erase_each(scene.materials, materials);
   erase_each(scene.file_materials, materials);
+  Table<Animation>(scene.animations).for_each([&](Id<Animation> id, const Animation& animation) {
+    if (materials.contains(animation.material)) scene.animations.erase(id);
+  });
   // The nodes of a file have consecutive ids.
   const auto erase_node = [&](u32 index) {
     const Node* node = scene.file_nodes.find({index});
@@ -313,7 +316,11 @@ void set_world_light(Scene& scene, const PosedScene& posed, Id<Node> node, Light
   light.direction = movable && light.direction != was.direction
                         ? vec3(to_node * glm::dvec4(light.direction, 0))
                         : own.direction;
-  set_light(scene, node, light);
+  // What an animation has made of the other fields is not the user's change.
+  Light edited = changed(own, light_fields(), differences(light, was, light_fields()));
+  edited.position = light.position;
+  edited.direction = light.direction;
+  set_light(scene, node, edited);
 }
 
 void set_clip(Scene& scene, Id<Model> model, const std::string& clip) {

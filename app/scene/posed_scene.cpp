@@ -8,6 +8,7 @@
 #include <glm/matrix.hpp>
 
 #include "app/scene/cameras.h"
+#include "app/scene/properties.h"
 #include "kernels/exec/parallel.h"
 
 namespace lucida::scene {
@@ -18,6 +19,11 @@ namespace {
 constexpr u64 kMaxExactTriangles = 50'000'000;
 
 const MeshInstance* mesh_of(const Node& node) { return std::get_if<MeshInstance>(&node.content); }
+
+bool hidden_by_user(const Scene& scene, Id<Node> id) {
+  while (id && !scene.nodes[id].hidden) id = scene.nodes[id].parent;
+  return static_cast<bool>(id);
+}
 
 u64 name_key(Id<Node> parent, std::string_view name) {
   return std::hash<std::string_view>()(name) + parent.index * u64{0x9e3779b97f4a7c15};
@@ -135,8 +141,9 @@ void PosedScene::evaluate_from(Id<Node> top, std::vector<Id<Node>>& changed) {
     const Id<Node> id = pending.back();
     pending.pop_back();
     const bool differs = evaluate(id);
-    // Its morph weights may have changed with the time.
-    if (differs || (scene_.nodes[id].animation && deforms(id))) changed.push_back(id);
+    // Its morph weights or its light may have changed with the time.
+    if (differs || (scene_.nodes[id].animation && (deforms(id) || lights_.contains(id))))
+      changed.push_back(id);
     if (differs) pending.insert(pending.end(), children(id).begin(), children(id).end());
   }
 }
@@ -191,7 +198,7 @@ bool PosedScene::evaluate(Id<Node> id) {
   State& now = states_[id.index];
   const State was = now;
   now.absolute = placed;
-  now.visible = !node.hidden && (!node.parent || visible(node.parent));
+  now.visible = !node.hidden && (!node.parent || visible(node.parent)) && shown_at(scene_, node, time_);
   now.moving = animated || (node.parent && moving(node.parent));
   now.evaluated = updates_;
   const MeshInstance* instance = now.visible ? mesh_of(node) : nullptr;
@@ -353,10 +360,10 @@ std::vector<NamedCamera> unaimed_cameras(const PosedScene& posed) {
   const Model* first = posed.scene().models.find({0});
   std::vector<NamedCamera> cameras = first == nullptr ? std::vector<NamedCamera>() : first->views;
   for (const Id<Node> id : posed.cameras()) {
-    const auto& instance = std::get<CameraInstance>(posed.scene().nodes[id].content);
+    const CameraInstance instance = lens_at(posed.scene(), posed.scene().nodes[id], posed.time());
     const std::optional<kernels::Camera> camera =
         camera_at(posed.world(id), instance.half_height, instance.orthographic);
-    if (camera && posed.visible(id)) cameras.push_back({instance.name, *camera, id});
+    if (camera && !hidden_by_user(posed.scene(), id)) cameras.push_back({instance.name, *camera, id});
   }
   return cameras;
 }
@@ -370,7 +377,7 @@ std::vector<NamedCamera> scene_cameras(const PosedScene& posed) {
 }
 
 Light world_light(const PosedScene& posed, Id<Node> node) {
-  Light light = std::get<Light>(posed.scene().nodes[node].content);
+  Light light = light_at(posed.scene(), posed.scene().nodes[node], posed.time());
   const glm::dmat4 world = posed.world(node);
   light.position = world * glm::dvec4(light.position, 1);
   light.direction = kernels::unit_or_zero(glm::dmat3(world) * glm::dvec3(light.direction));

@@ -42,7 +42,7 @@ class PosedScene {
   }
   /// From the axes that the node's pose moves along and turns about, to the world's.
   glm::dmat4 pose_frame(Id<Node> node) const;
-  /// Neither it nor an ancestor is hidden.
+  /// Neither it nor an ancestor is hidden, by the user or by an animation.
   bool visible(Id<Node> node) const { return states_[node.index].visible; }
   /// Its transform depends on the time, now that clips play.
   bool moving(Id<Node> node) const { return states_[node.index].moving; }
@@ -122,7 +122,8 @@ class PosedScene {
 };
 
 /// The scene's cameras, each aimed at a point in the scene that it can orbit. First come the views of a
-/// built-in scene, then the visible camera nodes, by id. One that has no direction at this time is left out.
+/// built-in scene, then the camera nodes that the user has not hidden, by id. One that has no direction at
+/// this time is left out.
 std::vector<NamedCamera> scene_cameras(const PosedScene& posed);
 /// The same views, with each target anywhere ahead. That needs no bounds, and so visits no vertex.
 std::vector<NamedCamera> unaimed_cameras(const PosedScene& posed);

@@ -178,6 +178,9 @@ struct Time {
   double seconds = -1;
   /// By name or number. A model that has no such clip plays its first.
   std::string clip;
+  /// How long the shutter has been open. Only what moves is blurred: each Property is as it was at the
+  /// opening.
+  double since_opening = 0;
 
   bool operator==(const Time&) const = default;
 };

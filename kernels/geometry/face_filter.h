@@ -61,6 +61,7 @@ struct FaceFilter {
     const Surface surface(scene, candidate, ray);
     const Material& m = scene.materials[surface.material];
     if ((flags & kCulledFace) != 0 && m.cull_back_faces && is_culled(ray, surface)) return false;
+    if (m.decal && starts_beneath(ray, surface)) return false;
     const float opacity = surface.opacity(scene, m);
     if (threshold > 0) return opacity > threshold;
     // A hash, so that a face that sits in several leaves gives the same answer each time.
@@ -81,6 +82,12 @@ struct FaceFilter {
  private:
   LUCIDA_HD bool is_culled(const Ray& ray, const Surface& surface) const {
     return dot(scene.cutaway ? surface.position - scene.eye : ray.direction, surface.normal) > 0;
+  }
+
+  /// The gap covers the most that a reader lifts a decal by.
+  LUCIDA_HD bool starts_beneath(const Ray& ray, const Surface& surface) const {
+    const float depth = dot(surface.position - ray.origin, surface.normal);
+    return depth > 0 && depth < 0x1p-11F * scene.radius + 128 * surface.ray_offset;
   }
 
   LUCIDA_HD vec3 sheet_transmittance(const Surface& surface, const Material& m, vec3 direction) const {

@@ -71,7 +71,9 @@ struct alignas(16) Material {
   /// Where solids overlap, the one with the highest fills the space.
   std::int8_t priority = 0;
   /// Set by the renderer: 0 for a solid that touches no other, and otherwise more than any larger one's.
-  u8 nesting = 0;
+  u8 nesting : 7 = 0;
+  /// Some of its faces were lifted off a surface that they lay on, and cast no shadow on that.
+  bool decal : 1 = false;
   float alpha_cutoff = 0.5F;
   /// Bit m is set if slot m has a texture.
   u32 map_mask = 0;

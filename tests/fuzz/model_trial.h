@@ -4,6 +4,7 @@
 #include <map>
 
 #include "app/io/reading/model.h"
+#include "app/scene/properties.h"
 #include "tests/support/scene_rules.h"
 
 namespace lucida::fuzz {
@@ -41,12 +42,12 @@ inline bool try_model(const std::filesystem::path& path, const io::LoadOptions& 
     test::check_scene(scene);
     const scene::Model& model = scene.models[{0}];
     scene::PosedScene posed(scene);
-    const u64 triangles = posed.triangles();
     for (std::size_t clip = 0; clip < std::min<std::size_t>(model.clips.size(), 4); ++clip) {
       for (const double seconds : {0.0, 0.5, 1.5}) {
         posed.update(scene, {seconds, std::to_string(clip)});
         posed.bounds();  // deforms every mesh
-        require(posed.triangles() == triangles, "playing keeps the triangles");
+        test::check_materials(with_materials_at(scene, posed.time()));
+        test::check_lights_and_cameras(posed);
       }
     }
     return !model.variants.empty();

@@ -77,20 +77,17 @@ inline void check_nodes(const scene::PosedScene& rest) {
       check_mesh_node(rest, id, *instance);
     if (!node.animation) return;
     for (const scene::Channel& channel : scene.animations[node.animation].channels) {
-      require(channel.clip < scene.models[node.model].clips.size(), "a channel's clip exists");
+      require(channel.clip < scene.models[node.model].clips.size() ||
+                  (channel.clip == kNone && channel.target == scene::Channel::Target::kProperty),
+              "a channel's clip exists");
       require(!channel.times.empty() && all_finite(channel.values.data(), channel.values.size()),
               "keys are finite");
     }
   });
 }
 
-/// Throws a std::logic_error that names the first promise broken.
-inline void check_scene(const scene::Scene& scene) {
-  const scene::PosedScene rest(scene);
-  scene.meshes.for_each([](Id<kernels::Mesh> /*id*/, const kernels::Mesh& mesh) { check_mesh(mesh); });
-  check_nodes(rest);
-  scene.materials.for_each([&](Id<scene::NamedMaterial> id, const scene::NamedMaterial& named) {
-    require(named.origin == id && named == scene.file_materials[id], "a material is as its file has it");
+inline void check_materials(const scene::Scene& scene) {
+  scene.materials.for_each([&](Id<scene::NamedMaterial> /*id*/, const scene::NamedMaterial& named) {
     const kernels::Material& m = named.material;
     require(all_finite(&m.base_color) && all_finite(&m.emission) && all_finite(&m.specular_color) &&
                 all_finite(&m.medium) && is_finite(vec3(m.roughness, m.metallic, m.ior)),
@@ -103,16 +100,31 @@ inline void check_scene(const scene::Scene& scene) {
     require(t.image < scene.images.size() && !scene.images[{t.image}].pixels.empty(), "images exist");
     require(t.uv_set < 2 && all_finite(&t.transform), "texture lookups are sound");
   });
-  for (const scene::NamedCamera& named : scene_cameras(rest)) {
+}
+
+inline void check_lights_and_cameras(const scene::PosedScene& posed) {
+  for (const scene::NamedCamera& named : scene_cameras(posed)) {
     const kernels::Camera& c = named.camera;
     require(is_finite(c.eye) && is_finite(c.target) && is_finite(c.up) && c.eye != c.target, "cameras aim");
     require(c.fov > 0 && c.fov < 180, "cameras have a field of view");
   }
-  for (const Id<scene::Node> id : rest.lights()) {
-    const scene::Light l = world_light(rest, id);
+  for (const Id<scene::Node> id : posed.lights()) {
+    const scene::Light l = world_light(posed, id);
     require(is_finite(l.position) && is_finite(l.direction) && is_finite(l.color * l.intensity),
             "lights are finite");
   }
+}
+
+/// Throws a std::logic_error that names the first promise broken.
+inline void check_scene(const scene::Scene& scene) {
+  const scene::PosedScene rest(scene);
+  scene.meshes.for_each([](Id<kernels::Mesh> /*id*/, const kernels::Mesh& mesh) { check_mesh(mesh); });
+  check_nodes(rest);
+  scene.materials.for_each([&](Id<scene::NamedMaterial> id, const scene::NamedMaterial& named) {
+    require(named.origin == id && named == scene.file_materials[id], "a material is as its file has it");
+  });
+  check_materials(scene);
+  check_lights_and_cameras(rest);
 }
 
 }  // namespace lucida::test

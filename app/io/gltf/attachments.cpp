@@ -40,15 +40,21 @@ scene::Light read_light(const Json& source) {
 
 }  // namespace
 
-void add_attachments(const Document& document, const Json& node, u32 owner, Asset& asset) {
-  if (node["camera"]) {
-    const Json source = node["camera"].element_of(document["cameras"]);
-    asset.attachments.push_back({owner, read_camera(source, node), source.place()});
+void add_attachments(const Document& document, const Json& node, bool shown, u32 owner,
+                     Animations& animations, Asset& asset) {
+  if (const Json index = node["camera"]) {
+    const Json cameras = document["cameras"];
+    const Json source = index.element_of(cameras);
+    asset.attachments.push_back({owner, read_camera(source, node), source.place(),
+                                 animations.add({{Owner::Kind::kCamera, index.index_in(cameras)}})});
   }
-  if (const Json index = node.extension("KHR_lights_punctual")["light"]) {
-    const Json source = index.element_of(document["extensions"]["KHR_lights_punctual"]["lights"]);
-    if (const scene::Light light = read_light(source); light.intensity > 0)
-      asset.attachments.push_back({owner, light, source.place()});
+  if (const Json index = node.extension("KHR_lights_punctual")["light"]; index && shown) {
+    const Json lights = document["extensions"]["KHR_lights_punctual"]["lights"];
+    const Json source = index.element_of(lights);
+    const scene::Light light = read_light(source);
+    const u32 animation = animations.add({{Owner::Kind::kLight, index.index_in(lights)}});
+    if (light.intensity > 0 || animation != kNone)
+      asset.attachments.push_back({owner, light, source.place(), animation});
   }
 }
 

@@ -6,6 +6,7 @@
 #include "app/base/byte_reader.h"
 #include "app/io/gltf/compression.h"
 #include "app/io/reading/references.h"
+#include "app/io/reading/text.h"
 #include "kernels/exec/parallel.h"
 
 namespace lucida::io::gltf {
@@ -15,6 +16,7 @@ constexpr auto kExtensions = std::to_array<std::string_view>({
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
@@ -117,6 +119,8 @@ Document::Document(Bytes file, Loading& loading) : file_(std::move(file)), loadi
   const std::string version = root_["asset"]["version"].text();
   if (version.empty()) throw Error("not a glTF file: asset.version is missing");
   if (!version.starts_with("2")) throw Error("glTF version " + version + " is not supported, only 2");
+  if (const std::string least = root_["asset"]["minVersion"].text("2.0"); to_number(least) > 2.0)
+    throw Error("the file needs glTF " + least + " or later, and Lucida reads 2.0");
   if (const std::vector<std::string> names = unsupported(root_["extensionsRequired"]); !names.empty()) {
     throw Error("the required extension " + names.front() + " is not supported");
   }

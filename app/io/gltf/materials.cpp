@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/base/wording.h"
+#include "app/scene/properties.h"
 
 namespace lucida::io::gltf {
 namespace {
@@ -18,14 +19,6 @@ kernels::Wrap wrap_mode(const Json& mode) {
   return code == 33071   ? kernels::Wrap::kClamp
          : code == 33648 ? kernels::Wrap::kMirror
                          : kernels::Wrap::kRepeat;
-}
-
-glm::mat3x2 uv_transform(const Json& transform) {
-  const auto angle = static_cast<float>(transform["rotation"].number(0));
-  const vec2 scale = transform["scale"].vector(vec2(1));
-  // Counter-clockwise on the image, where V runs down.
-  return {scale.x * vec2(std::cos(angle), -std::sin(angle)), scale.y * vec2(std::sin(angle), std::cos(angle)),
-          transform["offset"].vector(vec2(0))};
 }
 
 u32 request_image(const Document& document, const Json& image, ImageQueue& images) {
@@ -49,8 +42,9 @@ vec3 single_scatter_albedo(vec3 color, float anisotropy) {
 
 class MaterialReader {
  public:
-  MaterialReader(const Document& document, const Json& source, ImageQueue& images, Asset& asset)
-      : document_(document), source_(source), images_(images), asset_(asset) {}
+  MaterialReader(const Document& document, const Json& source, bool animated, ImageQueue& images,
+                 Asset& asset)
+      : document_(document), source_(source), animated_(animated), images_(images), asset_(asset) {}
 
   UvSets add() {
     if (const Json older = extension("pbrSpecularGlossiness")) {
@@ -110,7 +104,9 @@ class MaterialReader {
     texture.wrap_u = wrap_mode(sampler["wrapS"]);
     texture.wrap_v = wrap_mode(sampler["wrapT"]);
     texture.uv_set = uv_slot(transform["texCoord"].integer(info["texCoord"].integer(0)));
-    texture.transform = uv_transform(transform);
+    texture.transform = scene::uv_transform(transform["offset"].vector(vec2(0)),
+                                            static_cast<float>(transform["rotation"].number(0)),
+                                            transform["scale"].vector(vec2(1)));
     add_map(asset_, m_, slot, texture);
   }
 
@@ -128,7 +124,7 @@ class MaterialReader {
     m_.metallic = fraction(pbr["metallicFactor"], 1);
     m_.roughness = fraction(pbr["roughnessFactor"], 1);
     map(kernels::kRoughnessMap, pbr["metallicRoughnessTexture"]);
-    if (m_.metallic > 0) map(kernels::kMetallicMap, pbr["metallicRoughnessTexture"]);
+    if (m_.metallic > 0 || animated_) map(kernels::kMetallicMap, pbr["metallicRoughnessTexture"]);
 
     const Json specular = extension("specular");
     m_.specular = fraction(specular["specularFactor"], 1);
@@ -139,7 +135,7 @@ class MaterialReader {
     // An index of 0 stands for infinity, which makes the specular colour the reflectance itself.
     const Json ior = extension("ior")["ior"];
     m_.specular_glossiness = ior.number(1.5) == 0 && !m_.has_map(kernels::kRoughnessMap);
-    m_.ior = m_.specular_glossiness ? m_.ior : ior.number(1.5) == 0 ? 1000 : bounded(ior, 1.5, 1, 1000);
+    m_.ior = ior.number(1.5) == 0 ? 1000 : bounded(ior, 1.5, 1, 1000);
     if (m_.specular_glossiness) m_.specular_color = min(m_.specular_color, 1.0F);
   }
 
@@ -156,7 +152,7 @@ class MaterialReader {
   void read_emission() {
     const float strength = bounded(extension("emissive_strength")["emissiveStrength"], 1, 0, 1e15);
     m_.emission = strength * clamp(source_["emissiveFactor"].vector(vec3(0)), 0.0F, 1e15F);
-    if (m_.emission != vec3(0)) map(kernels::kEmissionMap, source_["emissiveTexture"]);
+    if (m_.emission != vec3(0) || animated_) map(kernels::kEmissionMap, source_["emissiveTexture"]);
   }
 
   void read_coats() {
@@ -212,10 +208,9 @@ class MaterialReader {
     }
     m_.dispersion = bounded(extension("dispersion")["dispersion"], 0, 0, 100);
 
-    const auto distance = static_cast<float>(volume["attenuationDistance"].number(0));
-    if (distance <= 0) return;
-    const vec3 extinction =
-        abs(log(max(color(volume["attenuationColor"], 1), 1e-9F))) / std::max(distance, 1e-20F);
+    const vec3 extinction = scene::extinction(color(volume["attenuationColor"], 1),
+                                              static_cast<float>(volume["attenuationDistance"].number(0)));
+    if (extinction == vec3(0)) return;
 
     // KHR_materials_volume_scatter is the earlier draft of KHR_materials_scatter.
     const Json draft = extension("volume_scatter");
@@ -245,6 +240,7 @@ class MaterialReader {
 
   const Document& document_;
   const Json& source_;
+  bool animated_;
   ImageQueue& images_;
   Asset& asset_;
   kernels::Material m_;
@@ -254,8 +250,9 @@ class MaterialReader {
 
 }  // namespace
 
-UvSets add_material(const Document& document, const Json& source, ImageQueue& images, Asset& asset) {
-  return MaterialReader(document, source, images, asset).add();
+UvSets add_material(const Document& document, const Json& source, bool animated, ImageQueue& images,
+                    Asset& asset) {
+  return MaterialReader(document, source, animated, images, asset).add();
 }
 
 }  // namespace lucida::io::gltf

@@ -7,7 +7,8 @@
 namespace lucida::io::gltf {
 
 /// Appends the material and its textures to the asset; an absent `source` is glTF's default material.
-/// Returns the UV sets that its meshes must carry.
-UvSets add_material(const Document& document, const Json& source, ImageQueue& images, Asset& asset);
+/// Returns the UV sets that its meshes must carry. An `animated` one keeps the maps whose factors are 0.
+UvSets add_material(const Document& document, const Json& source, bool animated, ImageQueue& images,
+                    Asset& asset);
 
 }  // namespace lucida::io::gltf

@@ -28,22 +28,29 @@ void find_parents(const Json& nodes, const Loading& loading, std::vector<NodeUse
   if (order.size() < uses.size()) nodes.fail("form a cycle");
 }
 
-void mark_shown(const Document& document, std::vector<NodeUse>& uses) {
+void mark_shown(const Document& document, const Animations& animations, std::vector<NodeUse>& uses) {
   const Json scenes = document["scenes"];
   const Json nodes = document["nodes"];
-  if (scenes.size() == 0) {
-    for (NodeUse& use : uses) use.shown = true;
-    return;
+  // Each node to come, and whether its parent is shown.
+  std::vector<std::pair<u32, bool>> pending;
+  for (u32 i = 0; i < uses.size() && scenes.size() == 0; ++i) {
+    if (uses[i].parent == kNone) pending.emplace_back(i, true);
   }
-  std::vector<Json> pending =
-      (document["scene"] ? document["scene"].element_of(scenes) : scenes.at(0))["nodes"].elements();
+  for (const Json& root :
+       (document["scene"] && scenes.size() > 0 ? document["scene"].element_of(scenes) : scenes.at(0))["nodes"]
+           .elements())
+    pending.emplace_back(root.index_in(nodes), true);
   while (!pending.empty()) {
-    const u32 index = pending.back().index_in(nodes);
+    const auto [index, parent_shown] = pending.back();
     pending.pop_back();
     const Json node = nodes.at(index);
-    if (uses[index].shown || !node.extension("KHR_node_visibility")["visible"].boolean(true)) continue;
-    uses[index].shown = true;
-    for (const Json& child : node["children"].elements()) pending.push_back(child);
+    const bool shown = parent_shown && (node.extension("KHR_node_visibility")["visible"].boolean(true) ||
+                                        animations.has({Owner::Kind::kVisibility, index}));
+    NodeUse& use = uses[index];
+    if (use.shown || (use.in_scene && !shown)) continue;
+    use.in_scene = true;
+    use.shown = shown;
+    for (const Json& child : node["children"].elements()) pending.emplace_back(child.index_in(nodes), shown);
   }
 }
 
@@ -55,6 +62,7 @@ void mark_needed(const Document& document, std::vector<NodeUse>& uses) {
   };
   std::vector<bool> seen(skins.size());
   for (u32 i = 0; i < uses.size(); ++i) {
+    if (uses[i].in_scene && nodes.at(i)["camera"]) need(i);
     if (!uses[i].shown) continue;
     need(i);
     const Json skin = nodes.at(i)["skin"];
@@ -66,10 +74,10 @@ void mark_needed(const Document& document, std::vector<NodeUse>& uses) {
 
 }  // namespace
 
-std::vector<NodeUse> survey_nodes(const Document& document) {
+std::vector<NodeUse> survey_nodes(const Document& document, const Animations& animations) {
   std::vector<NodeUse> uses(document["nodes"].size());
   find_parents(document["nodes"], document.loading(), uses);
-  mark_shown(document, uses);
+  mark_shown(document, animations, uses);
   mark_needed(document, uses);
   return uses;
 }

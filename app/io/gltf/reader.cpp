@@ -52,16 +52,15 @@ class Reader {
   }
 
   Asset read() {
-    channels_ = read_animations(document_, asset_);
-    const std::vector<NodeUse> uses = survey_nodes(document_);
-    number_nodes(uses);
-    for (u32 i = 0; i < uses.size(); ++i) {
-      if (!uses[i].needed) continue;
+    uses_ = survey_nodes(document_, animations_);
+    number_nodes();
+    for (u32 i = 0; i < uses_.size(); ++i) {
+      if (!uses_[i].needed) continue;
       const Json node = nodes_.at(i);
-      add_node(node, i, uses[i].parent);
-      if (!uses[i].shown) continue;
-      if (node["mesh"]) add_mesh(node, i);
-      add_attachments(document_, node, numbers_[i], asset_);
+      add_node(node, i, uses_[i].parent);
+      if (uses_[i].shown && node["mesh"]) add_mesh(node, i);
+      if (uses_[i].in_scene)
+        add_attachments(document_, node, uses_[i].shown, numbers_[i], animations_, asset_);
     }
     add_loose_points();
     asset_.meshes.resize(plans_.size());
@@ -93,15 +92,15 @@ class Reader {
 
   /// Finds where each node will be in the asset, with its copies after it, and counts them against the
   /// limits.
-  void number_nodes(const std::vector<NodeUse>& uses) {
-    numbers_.assign(uses.size(), kNone);
+  void number_nodes() {
+    numbers_.assign(uses_.size(), kNone);
     u32 next = 0;
-    for (u32 i = 0; i < uses.size(); ++i) {
-      if (!uses[i].needed) continue;
+    for (u32 i = 0; i < uses_.size(); ++i) {
+      if (!uses_[i].needed) continue;
       numbers_[i] = next++;
       loading_.add_nodes(1);
       const Json node = nodes_.at(i);
-      if (!uses[i].shown || !node["mesh"]) continue;
+      if (!uses_[i].shown || !node["mesh"]) continue;
       const u64 copies = copy_count(node);
       const u64 primitives = node["mesh"].element_of(document_["meshes"])["primitives"].size();
       loading_.add_instances(std::max<u64>(copies, 1) * std::clamp<u64>(primitives, 1, kNone));
@@ -111,27 +110,23 @@ class Reader {
     asset_.nodes.reserve(next);
   }
 
-  /// Takes either the node's weight channels or its others. Returns kNone if it has none.
-  u32 add_animation(u32 node, bool weights, const scene::Transform& rest = {}) {
-    const auto found = channels_.find(node);
-    if (found == channels_.end()) return kNone;
-    scene::Animation animation{rest};
-    for (scene::Channel& channel : found->second) {
-      if ((channel.target == scene::Channel::Target::kWeights) == weights)
-        animation.channels.push_back(std::move(channel));
-    }
-    if (animation.channels.empty()) return kNone;
-    asset_.animations.push_back(std::move(animation));
-    return static_cast<u32>(asset_.animations.size() - 1);
+  /// A mesh's weights, and since a skinned one leaves its node, the visibility of that and its ancestors.
+  u32 add_mesh_animation(const Json& node, u32 index) {
+    std::vector<Owner> owners = {{Owner::Kind::kWeights, index}};
+    for (u32 above = node["skin"] ? index : kNone; above != kNone; above = uses_[above].parent)
+      owners.push_back({Owner::Kind::kVisibility, above});
+    return animations_.add(owners);
   }
 
   void add_node(const Json& node, u32 index, u32 parent) {
     const Json mesh = node["mesh"] ? node["mesh"].element_of(document_["meshes"]) : Json();
     const scene::Transform rest = rest_transform(node);
+    std::vector<Owner> owners = {{Owner::Kind::kVisibility, index}};
+    if (!node["matrix"]) owners.push_back({Owner::Kind::kNode, index});
     asset_.nodes.push_back({.name = node["name"].name(mesh["name"].name(node.place())),
                             .parent = parent == kNone ? kNone : numbers_[parent],
                             .local = node["matrix"].vector(rest.matrix()),
-                            .animation = node["matrix"] ? kNone : add_animation(index, false, rest)});
+                            .animation = animations_.add(owners, {rest})});
   }
 
   UsedMaterial material_of(const Json& primitive, bool is_cloud) {
@@ -145,7 +140,10 @@ class Reader {
     const auto [entry, is_new] = materials_.try_emplace({source.place(), is_cloud});
     if (is_new) {
       entry->second.index = static_cast<u32>(asset_.materials.size());
-      entry->second.uv_sets = add_material(document_, source, images_, asset_);
+      const bool animated =
+          index && animations_.add({{Owner::Kind::kMaterial, index.index_in(document_["materials"])}},
+                                   {.material = entry->second.index}) != kNone;
+      entry->second.uv_sets = add_material(document_, source, animated, images_, asset_);
       if (is_cloud) fit_to_points(asset_.materials.back(), !source);
     }
     return entry->second;
@@ -247,8 +245,9 @@ class Reader {
     const Json mesh = node["mesh"].element_of(document_["meshes"]);
     const std::vector<float> weights = (node["weights"] ? node : mesh)["weights"].numbers();
     loading_.add_unpacked(kJsonValueCost * weights.size());
-    const u32 animation = add_animation(index, true);
-    const bool weighted = animation != kNone || std::ranges::any_of(weights, [](float w) { return w != 0; });
+    const bool morphs = animations_.has({Owner::Kind::kWeights, index});
+    const u32 animation = add_mesh_animation(node, index);
+    const bool weighted = morphs || std::ranges::any_of(weights, [](float w) { return w != 0; });
 
     const auto copies = static_cast<u32>(copy_count(node));
     if (copies > 0) add_copies(node, numbers_[index], copies);
@@ -260,8 +259,9 @@ class Reader {
       if (node["skin"] && part.primitive["attributes"]["JOINTS_0"]) primitive.skin = skin_of(node["skin"]);
       const std::size_t targets = weighted ? part.primitive["targets"].size() : 0;
       primitive.mesh = mesh_of(part, primitive.skin, targets > 0);
-      if (targets > 0) primitive.animation = animation;
+      if (targets > 0 || primitive.skin != kNone) primitive.animation = animation;
       primitive.morph_weights.assign(weights.data(), weights.data() + std::min(targets, weights.size()));
+      if (morphs) primitive.morph_weights.resize(targets);
       loading_.add_unpacked(sizeof(float) * primitive.morph_weights.size() * (last - first + 1));
       for (primitive.node = first; primitive.node <= last; ++primitive.node)
         (part.is_cloud && !only_points ? loose_points_ : asset_.primitives).push_back(primitive);
@@ -291,7 +291,8 @@ class Reader {
   Json nodes_;
   Asset asset_;
   u32 variant_ = kNone;
-  Channels channels_;
+  Animations animations_{document_, asset_};
+  std::vector<NodeUse> uses_;
   /// By node of the file: its index in the asset, or kNone.
   std::vector<u32> numbers_;
   ImageQueue images_{loading_};

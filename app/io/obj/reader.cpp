@@ -8,6 +8,7 @@
 #include "app/base/wording.h"
 #include "app/io/obj/geometry.h"
 #include "app/io/obj/libraries.h"
+#include "app/io/phong/opacity.h"
 #include "app/io/points/splats.h"
 #include "app/io/prepare/mesh_ops.h"
 #include "app/io/prepare/recentre.h"
@@ -59,6 +60,10 @@ class Reader {
     ImageQueue images(loading_);
     std::map<u32, PhongMaterial> described;
     for (const auto& [name, number] : material_numbers_) described[number] = libraries_.find(name);
+    std::set<PhongMaterial*> used;
+    for (const Part& part : parts_) used.insert(&described[part.material]);
+    for (const auto& [material, rows] : clouds_) used.insert(&described[material]);
+    correct_opacity(std::vector(used.begin(), used.end()), asset_);
     std::map<std::pair<u32, bool>, u32> added;
     const auto material_for = [&](u32 number, bool with_colors) {
       const auto [entry, is_new] = added.try_emplace({number, with_colors});
@@ -127,7 +132,7 @@ class Reader {
       vertices_.uvs.emplace_back(uv.x, 1 - uv.y);
     } else if (key == "vn") {
       vertices_.normals.push_back(read_attribute(numbers, 3));
-    } else if (key == "f") {
+    } else if (key == "f" || key == "fo") {
       read_face(numbers);
     } else if (key == "o" || key == "g") {
       group_ = text.empty() ? "default" : short_name(text);

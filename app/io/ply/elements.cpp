@@ -91,6 +91,12 @@ void read_row(Element& element, const Next& next) {
   }
 }
 
+/// Scanners write "nan" or "inf" where they saw nothing, and Windows prints those as "1.#QNAN" and the like.
+bool is_no_number(std::string_view word) {
+  const std::string name = lower_case(word.substr(word.starts_with('-') || word.starts_with('+') ? 1 : 0));
+  return name.starts_with("nan") || name.starts_with("inf") || name.starts_with("1.#");
+}
+
 void read_text(Lines& lines, File& file) {
   for (Element& element : file.elements) {
     for (u64 row = 0; row < element.count; ++row) {
@@ -103,8 +109,8 @@ void read_text(Lines& lines, File& file) {
         // One row often holds all of a model's strips, so its writer may break the line.
         if (line.empty() && element.name == "tristrips") line = lines.next();
         const std::string_view word = take_word(line);
-        // Scanners write "nan" where they saw nothing.
-        return word.ends_with("nan") || word == "NaN" ? std::nan("") : lines.number(word);
+        const std::optional<double> number = to_number(word);
+        return number ? *number : is_no_number(word) ? std::nan("") : lines.number(word);
       });
       if (!line.empty()) lines.fail("more numbers than the header declares for " + in_quotes(element.name));
     }

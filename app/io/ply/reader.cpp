@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/base/wording.h"
 #include "app/io/phong/material.h"
 #include "app/io/ply/elements.h"
 #include "app/io/ply/exact_mesh.h"
@@ -163,7 +164,13 @@ Asset read(Bytes bytes, Loading& loading) {
   if (vertices == nullptr) throw Error("the PLY has no vertices");
   Asset asset;
   const bool is_cloud = file.is_cloud();
-  if (is_cloud && file.find("edge") != nullptr) warn(asset, "lines are not drawn");
+  for (const Element& element : file.elements) {
+    if (element.name == "edge") {
+      warn(asset, "lines are not drawn");
+    } else if (element.name != "vertex" && element.name != "face" && element.name != "tristrips") {
+      warn(asset, "the element " + in_quotes(element.name) + " was ignored");
+    }
+  }
   if (is_cloud && vertices->find({"f_dc_0"}) != nullptr)
     warn(asset, "Gaussian splats are drawn as plain points");
   Recentred rounded = read_positions(*vertices, file.exact);
@@ -186,7 +193,8 @@ Asset read(Bytes bytes, Loading& loading) {
     PhongMaterial material{texture};
     material.diffuse_map = {texture, loading.folder()};
     const u32 index = add_material(material, !part.colors.empty(), images, asset);
-    asset.primitives.push_back({.mesh = index, .material = index, .offset = rounded.offset});
+    asset.primitives.push_back(
+        {.mesh = index, .material = index, .offset = rounded.offset, .as_given = file.exact});
     asset.meshes.push_back(std::move(part));
   };
   if (file.textures.size() < 2 || texture_of.empty()) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "app/base/wording.h"
@@ -139,6 +140,9 @@ void check_point_count(u64 count) {
 
 void splat_clouds(Asset& asset, std::span<const u32> clouds, Loading& loading) {
   if (clouds.empty()) return;
+  const std::set<u32> splatted(clouds.begin(), clouds.end());
+  for (Asset::Primitive& primitive : asset.primitives)
+    primitive.as_given |= splatted.contains(primitive.mesh);
   u64 total = 0;
   for (const u32 mesh : clouds) total += asset.meshes[mesh].positions.size();
   const float widest = clouds.size() < asset.meshes.size() ? kWidestBesideMeshes : kWidestAlone;

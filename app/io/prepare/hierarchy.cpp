@@ -35,6 +35,9 @@ class HierarchyBuilder {
     for (u32 i = 0; i < plans_.size(); ++i) {
       if (plans_[i].id && scene_.nodes.find(plans_[i].id) == nullptr) put(plans_[i].id, file_node(i));
     }
+    for (u32 i = 0; i < asset_.animations.size(); ++i) {
+      if (asset_.animations[i].material != kNone) animation_of(i);
+    }
   }
 
  private:
@@ -146,6 +149,16 @@ class HierarchyBuilder {
             .animation = animation_of(source.animation)};
   }
 
+  /// A node that has an animation already is the only one with that content.
+  void animate(scene::Node& node, u32 animation) {
+    if (!node.animation) {
+      node.animation = animation_of(animation);
+    } else if (animation != kNone) {
+      std::ranges::move(asset_.animations[animation].channels,
+                        std::back_inserter(scene_.animations.edit(node.animation).channels));
+    }
+  }
+
   void add_primitive(Asset::Primitive& primitive, Id<scene::Node> id) {
     const Asset::FileNode& owner = asset_.nodes[primitive.node];
     const Id<scene::Node> owner_id = id_of(primitive.node);
@@ -166,12 +179,7 @@ class HierarchyBuilder {
       instance.skin = skin_of(primitive.skin, leaf.parent);
     }
     if (primitive.offset != glm::dvec3(0)) leaf.local = translate(glm::dmat4(leaf.local), primitive.offset);
-    if (!leaf.animation) {
-      leaf.animation = animation_of(primitive.animation);
-    } else if (primitive.animation != kNone) {
-      std::ranges::move(asset_.animations[primitive.animation].channels,
-                        std::back_inserter(scene_.animations.edit(leaf.animation).channels));
-    }
+    animate(leaf, primitive.animation);
     leaf.content = std::move(instance);
     put(id, std::move(leaf));
   }
@@ -181,6 +189,7 @@ class HierarchyBuilder {
     scene::Node node = id == owner
                            ? file_node(attachment.node)
                            : scene::Node{.name = attachment_name(attachment), .parent = owner, .part = true};
+    animate(node, attachment.animation);
     std::visit([&node](const auto& content) { node.content = content; }, attachment.content);
     put(id, std::move(node));
   }

@@ -11,13 +11,13 @@ void warn(Asset& asset, const std::string& warning) {
   warnings.push_back(warnings.size() < kMost ? warning : "further warnings are left out");
 }
 
-const char* channel_fault(const scene::Channel& channel) {
+const char* channel_fault(const scene::Channel& channel, std::size_t width) {
   const auto finite = [](float number) { return is_finite(number); };
   const std::size_t rows =
       channel.times.size() * (channel.interpolation == scene::Channel::Interpolation::kCubicSpline ? 3 : 1);
   if (rows == 0 || channel.values.empty() || channel.values.size() % rows != 0)
     return "does not match the number of keys";
-  const std::size_t width = channel.target == scene::Channel::Target::kRotation ? 4 : 3;
+  if (width == 0) width = channel.target == scene::Channel::Target::kRotation ? 4 : 3;
   if (channel.target != scene::Channel::Target::kWeights && channel.values.size() != width * rows)
     return "does not suit its target";
   if (!std::ranges::all_of(channel.times, finite) || !std::ranges::all_of(channel.values, finite))

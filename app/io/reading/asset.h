@@ -13,7 +13,7 @@ struct Asset {
     /// kNone at the top of the file.
     u32 parent = kNone;
     glm::dmat4x3 local{1};
-    /// Transform channels, which no other node has.
+    /// Transform and visibility channels, which no other node has.
     u32 animation = kNone;
     /// For a copy of a skinned mesh: `local` applies after the joints, instead of being ignored.
     bool moves_skin = false;
@@ -25,11 +25,13 @@ struct Asset {
     u32 mesh = 0;
     u32 material = 0;
     u32 skin = kNone;
-    /// Weight channels.
+    /// Weight channels, and for a skinned mesh its visibility.
     u32 animation = kNone;
     std::vector<float> morph_weights;
     /// What recentred() took from the mesh's positions. A skinned mesh has none.
     glm::dvec3 offset{0};
+    /// Its faces are not lifted off others that they lie on.
+    bool as_given = false;
   };
 
   /// A light or a camera of a node.
@@ -38,6 +40,8 @@ struct Asset {
     std::variant<scene::Light, scene::CameraInstance> content;
     /// Where the file defines it, for messages.
     std::string place;
+    /// Channels of its own properties.
+    u32 animation = kNone;
   };
 
   scene::Model model;
@@ -62,7 +66,7 @@ struct Asset {
 void warn(Asset& asset, const std::string& warning);
 
 /// Whether the channel has keys in order of time, finite numbers, and as many of them as its target needs.
-/// Returns what is wrong, or null.
-const char* channel_fault(const scene::Channel& channel);
+/// Returns what is wrong, or null. A Property needs `width` numbers a key.
+const char* channel_fault(const scene::Channel& channel, std::size_t width = 0);
 
 }  // namespace lucida::io

@@ -1,6 +1,7 @@
 #include "app/io/reading/model.h"
 
 #include "app/base/wording.h"
+#include "app/io/prepare/coincident_faces.h"
 #include "app/io/prepare/finish.h"
 #include "app/io/reading/formats.h"
 
@@ -12,7 +13,9 @@ scene::Scene read_model(Loading& loading) {
     return without_controls(cause.starts_with(name) ? cause : name + cause);
   };
   try {
-    return finish_scene(read_asset(loading), loading);
+    Asset asset = read_asset(loading);
+    lift_coincident_faces(asset, loading);
+    return finish_scene(std::move(asset), loading);
   } catch (const Cancelled&) {
     throw;
   } catch (const UsageError& error) {

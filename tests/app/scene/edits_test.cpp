@@ -326,6 +326,7 @@ TEST(Fields, EveryPartOfAMaterialHasAField) {
                                  true,
                                  -3,
                                  0,
+                                 false,
                                  0.25F,
                                  0,
                                  0.35F,

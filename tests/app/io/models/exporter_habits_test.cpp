@@ -95,6 +95,45 @@ C: "OO",3,2
   }
 };
 
+TEST_F(ExporterHabits, TrIsOpacityInTheFilesOfScanningTools) {
+  using Alphas = std::vector<float>;
+  EXPECT_EQ(alphas(with_mtl({"Tr 1.000000"}, "Tr 0")), Alphas{1});
+  EXPECT_EQ(alphas(with_mtl({"Tr 1", "Tr 0.25"})), (Alphas{1, 0.25}));
+  EXPECT_EQ(alphas(with_mtl({"Tr 1\nmap_Kd a.png", "d 0.25"})), (Alphas{1, 0.25}));
+  EXPECT_EQ(alphas(with_mtl({"d 0", "d 0"})), (Alphas{1, 1}));
+
+  EXPECT_EQ(alphas(with_mtl({"Tr 0.25"})), Alphas{0.75});
+  EXPECT_EQ(alphas(with_mtl({"Tr 1", "Tr 0"})), (Alphas{0, 1}));
+  EXPECT_EQ(alphas(with_mtl({"Tr 1", "Kd 1"})), (Alphas{0, 1}));
+}
+
+TEST_F(ExporterHabits, WhatPlyAndObjHoldBesidesIsNoRefusal) {
+  const scene::Scene ply = load("a.ply", R"(ply
+format ascii 1.0
+obj_info scanned
+element vertex 3
+property float x
+property float y
+property float z
+property float range
+element face 1
+property list uchar int vertex_indices
+element range_grid 1
+property list uchar int vertex_indices
+end_header
+0 0 0 inf
+1 0 0 -1.#IND
+0 1 0 -NaN
+3 0 1 2
+0
+)");
+  EXPECT_TRUE(contains(ply.models[{0}].warnings.at(0), "range_grid"));
+  const scene::Scene obj =
+      load("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\ncstype bezier\ncurv 0 1 1 2 3\nend\nfo 1 2 3\n");
+  EXPECT_TRUE(contains(obj.models[{0}].warnings.at(0), "cstype"));
+  EXPECT_EQ(triangle_count(obj), 1U);
+}
+
 TEST_F(ExporterHabits, Illum4IsGlassOnlyWithASecondSign) {
   for (const char* keys : {"illum 4\nKd 0.8 0.1 0.1\nKa 0 0 0\nTf 1 1 1\nNi 1.5",
                            "Kd 0.8 0.1 0.1\nNi 1.5\nillum 4", "illum 4\nKd 0 0 0\nKa 0 0 0\nTf 1 1 1\nNi 1.5",
