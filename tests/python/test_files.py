@@ -74,7 +74,7 @@ def test_a_short_denoised_picture_skips_guiding_as_on_the_command_line(gpu, prog
 
     # A few of a million paths may part, and the denoiser spreads each over its neighbours.
     assert share_apart(read_pfm("a.pfm")) < 0.003
-    assert share_apart(unguided.color) < 0.003
+    np.testing.assert_array_equal(unguided.color, plain.color)
     assert share_apart(guided.color) > 0.01
 
 
