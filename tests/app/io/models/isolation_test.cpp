@@ -21,6 +21,7 @@ Bytes do_as_told(std::span<const u8> input) {
 }
 
 /// This program is the child too.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): the parent would see a crash
 [[maybe_unused]] const bool is_parent = [] {
   if (std::getenv("LUCIDA_ISOLATION_TEST") != nullptr) io::assimp::serve_isolated(do_as_told);
   return true;
