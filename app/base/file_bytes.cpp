@@ -37,9 +37,9 @@ Bytes read_file(const fs::path& path, std::size_t most) {
 }
 
 void write_file(const fs::path& path, std::span<const u8> bytes) {
-  AtomicFile draft(path);
-  draft.append(bytes);
-  draft.commit();
+  AtomicFile file(path);
+  file.append(bytes);
+  file.commit();
 }
 
 std::string lower_case(std::string_view text) {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <optional>
 
+#include "app/base/file_bytes.h"
 #include "app/base/wording.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
@@ -45,8 +45,7 @@ std::optional<Vector> parse_vector(std::string_view text) {
 }
 
 std::optional<ParamValue> parse_as(const ParamSpec& spec, std::string_view text) {
-  std::string word(stripped(text));
-  std::ranges::transform(word, word.begin(), [](unsigned char c) { return std::tolower(c); });
+  const std::string word = lower_case(stripped(text));
   switch (spec.type) {
     case ParamType::kBool:
       if (word == "true" || word == "on" || word == "yes" || word == "1") return true;

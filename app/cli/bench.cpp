@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/cli/commands.h"
+#include "app/cli/device.h"
 #include "app/cli/document.h"
 #include "app/cli/kernel_commands.h"
 #include "app/cli/reports.h"

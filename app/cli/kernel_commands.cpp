@@ -5,6 +5,7 @@
 
 #include "app/base/new_file.h"
 #include "app/base/wording.h"
+#include "app/cli/device.h"
 #include "app/cli/document.h"
 #include "app/cli/kernel_reports.h"
 #include "app/lab/live/examples.h"

@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/device.h"
 #include "app/cli/interruption.h"
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"

@@ -5,10 +5,10 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/base/file_bytes.h"
 #include "app/base/wording.h"
 #include "app/batch/merge.h"
 #include "app/batch/placeholders.h"
-#include "app/cli/terminal.h"
 #include "app/io/builtin/builtin.h"
 #include "app/lab/live/picture_kernel.h"
 #include "app/lab/registry.h"
@@ -16,7 +16,6 @@
 #include "app/project/overrides.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
-#include "kernels/exec/device_fallback.h"
 
 namespace lucida::cli {
 namespace {
@@ -86,7 +85,7 @@ const char* placeholder(ParamType type) {
 bool names_a_scene(const std::string& word) { return word.find_first_of(".:/") != std::string::npos; }
 
 void add_demo(Options& options, const std::string& name) {
-  options.demos.push_back(lab::find_demo(CLI::detail::to_lower(name)));
+  options.demos.push_back(lab::find_demo(lower_case(name)));
 }
 
 void set_kernel(Options& options, const std::string& path) {
@@ -137,7 +136,7 @@ void add_models(CLI::App& app, Options& options) {
             });
   add_value(app, "--up", "x|y|z", "The axis that is up in SCENE's file.",
             [&options](const std::string& text) {
-              const std::string name = CLI::detail::to_lower(std::string(stripped(text)));
+              const std::string name = lower_case(stripped(text));
               const auto found = std::ranges::find(project::axis_names(), name);
               if (found == project::axis_names().end())
                 throw UsageError(formatted("--up takes one of x, y, z, not '{}'", text));
@@ -169,7 +168,7 @@ void add_switch(CLI::App& app, Options& options, const std::string& name,
 
 void add_device(CLI::App& app, Options& options) {
   add_value(app, "--device", "auto|cpu|cuda[:N]", "Where to run; auto takes a GPU if one works.",
-            [&options](const std::string& name) { options.device = CLI::detail::to_lower(name); });
+            [&options](const std::string& name) { options.device = lower_case(name); });
 }
 
 void add_outputs(CLI::App& app, Options& options) {
@@ -213,7 +212,7 @@ void add_sequence(CLI::App& app, Options& options) {
                                       1, batch::Sequence::kMaxFrames,
                                       [&sequence](int frames) { sequence.turntable_frames = frames; });
   const auto take_lights = [&sequence](const std::string& text) {
-    const std::string name = CLI::detail::to_lower(std::string(stripped(text)));
+    const std::string name = lower_case(stripped(text));
     if (name != "still" && name != "turn")
       throw UsageError(formatted("--turntable-lights takes still or turn, not '{}'", text));
     sequence.lights = name == "still" ? batch::Sequence::Lights::kStill : batch::Sequence::Lights::kTurn;
@@ -357,7 +356,7 @@ void add_kernel_commands(CLI::App& app, Options& options) {
   start.add_option("TASK", options.task, "One of " + tasks + ".")->type_name("")->required();
   add_file(start);
   add_value(start, "--from", "NAME", "The variant or example to copy; by default the plainest.",
-            [&options](const std::string& name) { options.from = CLI::detail::to_lower(name); });
+            [&options](const std::string& name) { options.from = lower_case(name); });
 
   CLI::App& check = add_command(kernel, options, Command::kCheckKernel, "check",
                                 "Compile a kernel, with or without a GPU.");
@@ -471,19 +470,6 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     options.params.set(&render::Settings::Render::spp, options.samples->size());
   }
   return options;
-}
-
-Device open_device(const Options& options) {
-  try {
-    Device device = Device::open(options.device);
-    if (const auto warning = fallback_warning(options.device, device)) print_warning(*warning);
-    return device;
-  } catch (const UsageError&) {
-    throw;
-  } catch (const Error& error) {
-    throw Error(
-        formatted("{}. Run `lucida devices` to see what works here, or give --device cpu", error.what()));
-  }
 }
 
 }  // namespace lucida::cli

@@ -18,14 +18,14 @@ struct Options {
   Command command = Command::kView;
   /// Empty if none was given, and in a batch.
   std::string scene;
-  /// The scenes of `render`, if it has several, an output names them or existing files are skipped. One that
-  /// is empty is the default scene.
+  /// The scenes of a batch. `render` runs one if it has several scenes, if an output is named after its
+  /// model, or with --skip-existing. An empty name is the default scene.
   std::vector<std::string> batch;
   bool skip_existing = false;
   std::vector<std::string> added;
   std::optional<scene::Axis> up;
-  /// Null is the path tracer. For `bench` those to run. Otherwise the last one counts, and with none the
-  /// scene decides.
+  /// Null is the path tracer. `bench` runs them all. Other commands take the last, and with none the scene
+  /// decides.
   std::vector<const lab::DemoInfo*> demos;
   std::string device = "auto";
   std::optional<ivec2> size;
@@ -44,7 +44,7 @@ struct Options {
   std::vector<std::filesystem::path> parts;
   bool allow_gaps = false;
 
-  /// A user's kernel, which naming it here allows to run.
+  /// A user's kernel. Naming it on the command line is consent to run it.
   std::filesystem::path kernel;
   /// Of a new one: its task, and the variant or example to copy.
   std::string task;
@@ -66,8 +66,5 @@ struct OptionHelp {
 
 /// Every option that is not a parameter's flag.
 std::vector<OptionHelp> option_help();
-
-/// If the GPU that was asked for fails, the Error says what to do.
-Device open_device(const Options& options);
 
 }  // namespace lucida::cli

@@ -5,6 +5,7 @@
 #include "app/batch/outputs.h"
 #include "app/batch/video.h"
 #include "app/cli/commands.h"
+#include "app/cli/device.h"
 #include "app/cli/document.h"
 #include "app/cli/interruption.h"
 #include "app/cli/kernel_commands.h"

@@ -1,7 +1,5 @@
 #include "app/lab/all_params.h"
 
-#include <algorithm>
-
 #include "app/base/wording.h"
 #include "app/lab/registry.h"
 #include "kernels/core/error.h"

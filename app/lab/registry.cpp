@@ -10,9 +10,8 @@ namespace lucida::lab {
 const std::vector<DemoInfo>& demos() {
   static const std::vector<DemoInfo> list = [] {
     std::vector<DemoInfo> all = {
-        lab::vector_add_demo(), lab::reduction_demo(), lab::dot_demo(),    lab::memory_demo(),
-        lab::warp_demo(),       lab::unroll_demo(),    lab::bitmap_demo(), lab::spheres_demo(),
-        lab::recursion_demo(),  lab::light2d_demo(),
+        vector_add_demo(), reduction_demo(), dot_demo(),     memory_demo(),    warp_demo(),
+        unroll_demo(),     bitmap_demo(),    spheres_demo(), recursion_demo(), light2d_demo(),
     };
     for (DemoInfo& demo : all) demo = with_recordings(demo);
     all.push_back(live::picture_demo());

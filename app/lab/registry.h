@@ -16,8 +16,7 @@ constexpr const char* kPathTracer = "pathtracer";
 constexpr const char* kPathTracerTitle = "Path tracer";
 constexpr const char* kPathTracerExplanation =
     "Follows light backwards from the camera, one random path a pixel at a time, and averages the paths into "
-    "a "
-    "physically correct picture.";
+    "a physically correct picture.";
 
 /// The demo of picture kernels.
 constexpr const char* kPictureDemo = "picture";

@@ -14,7 +14,7 @@ namespace lucida::project {
 
 struct Overrides;
 
-/// Copying and comparing it take no longer for a large scene.
+/// The time to copy or compare it does not grow with the scene.
 struct Document {
   /// The model that was opened: a path or "builtin:NAME".
   std::string source;
@@ -28,7 +28,7 @@ struct Document {
   scene::Scene scene;
   bool loaded = false;
   /// What the scene lacks. Until it is loaded, that is the added models and every edit; after that, the edits
-  /// that fit nothing. Null is nothing.
+  /// that fit nothing. Null if there is none.
   std::shared_ptr<const Overrides> pending;
 
   bool path_traced() const { return demo == lab::kPathTracer; }
@@ -49,7 +49,7 @@ std::optional<scene::Axis> usual_up(const std::string& source, const Params& par
 
 /// A line for each edit that fits nothing in the loaded scene, or went to another name.
 const std::vector<std::string>& edit_warnings(const Document& document);
-/// Drops the former and accepts the latter, so that no warning is left.
+/// Drops the edits that fit nothing, and accepts those that went to another name, so no warning is left.
 void forget_misfits(Document& document);
 
 }  // namespace lucida::project

@@ -1,5 +1,7 @@
 #include "app/project/picture_files.h"
 
+#include <filesystem>
+
 #include "app/io/image/image_io.h"
 #include "kernels/core/error.h"
 

@@ -1,8 +1,6 @@
 // Reads the pictures that a scene's materials and labels name.
 #pragma once
 
-#include <filesystem>
-
 #include "app/scene/pictures.h"
 
 namespace lucida::project {

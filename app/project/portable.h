@@ -17,8 +17,8 @@ bool looks_through(const Params& params, const kernels::Camera& camera, glm::dve
 /// up for a view that frames the scene.
 Params with_scene_defaults(const scene::PosedScene& posed, float aspect, Params params);
 
-/// The parameters, with those made the user's own that would be different in another window or in `lucida
-/// render`: a view that framed the model, and the viewer's denoiser. A view from one of the scene's cameras
+/// Makes the user's own each value that would differ in another window or in `lucida render`, such as
+/// a view that framed the model, or the viewer's denoiser. A view from one of the scene's cameras
 /// is left to follow that camera.
 Params portable_params(const Document& document);
 

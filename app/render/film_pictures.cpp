@@ -32,7 +32,7 @@ void FilmPictures::plan() {
   if (frame_) tracer_.focus(moving_->plan_frame(shot_, *frame_), shot_.view.lens);
 }
 
-/// The live picture does without the library, and finished() says why it is missing.
+/// Without the library, live() falls back to the fast denoiser, and finished() throws the reason.
 bool FilmPictures::has_network() {
   try {
     if (!network_ && !lacks_network_) network_.emplace(device_);

@@ -9,7 +9,7 @@ namespace {
 // The margins on both sides of the target keep jitter from flipping the resolution back and forth.
 constexpr double kLate = 1.1;
 constexpr double kInTime = 0.95;
-/// By frame. A finer divider that proved too slow gets another try after some seconds.
+/// Decays `ratios_` each frame, so a finer divider that proved too slow is tried again after some seconds.
 constexpr double kMemory = 0.9995;
 /// More would only delay the frames of a simple scene.
 constexpr double kMostExtraPaths = 2;
@@ -18,7 +18,7 @@ double paths_ratio(int finer, int coarser) { return 1.0 * coarser * coarser / (f
 
 }  // namespace
 
-// A pixel of the picture costs a CPU more in comparison with a path.
+// A CPU upscales less, since its upscaled pixels cost more compared with its paths.
 FramePlan::FramePlan(const Device& device, ivec2 window, int divider, float extra_paths)
     : quality{std::min(divider, device.is_cuda() ? 3 : 2), extra_paths},
       size(divided_size(window * quality.upscale, divider)) {}
@@ -55,7 +55,7 @@ void FramePacer::finished(double ms) {
   if (best != divider_) change_to(best, best == divider_ + 1 ? quickest : 0);
 }
 
-// By an unknown factor: overshoot, and let the next frames correct it.
+// How late the frame would have been is unknown, so overshoot, and let the next frames correct it.
 void FramePacer::abandoned() { change_to(std::min(3 * divider_, kMaxDivider), 0); }
 
 void FramePacer::change_to(int divider, double from_ms) {

@@ -34,7 +34,7 @@ float own_irradiance(const scene::PosedScene& posed) {
 
 void frame_outline(const scene::PosedScene& posed, const Survey& shape, float aspect, Params& params) {
   using C = Settings::Camera;
-  if (params.is_set(&C::eye) || params.is_set(&C::target) || shape.points.empty()) return;
+  if (has_own_view(params) || shape.points.empty()) return;
   params.set(&Settings::Scene::camera, -1, Params::kFile);
   if (file_camera(posed, params)) return;
   params.set(&C::fov, kProductFov, Params::kFile);

@@ -6,7 +6,8 @@
 namespace lucida::render {
 namespace {
 
-/// The most samples of a still that a frame of a path a pixel is as good as, and one whose shadows may lag.
+/// A frame of one path a pixel is worth at most this many samples of a still. It is worth fewer while objects
+/// move, since their shadows may lag.
 constexpr int kMostWorth = 16;
 constexpr int kPosedWorth = 3;
 

@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "app/render/change.h"
 #include "app/render/frame_pacer.h"
 #include "kernels/denoise/denoiser.h"
 #include "kernels/denoise/sample_planner.h"
@@ -15,9 +16,6 @@
 #include "kernels/integrator/gbuffer_pass.h"
 
 namespace lucida::render {
-
-/// What differs between two pictures. Each may include those before it.
-enum class Change { kNothing, kView, kPose, kLight, kScene };
 
 /// What a picture is taken of and with.
 struct Shot {

@@ -3,11 +3,13 @@
 #include <utility>
 
 #include "app/render/background.h"
+#include "app/render/change.h"
 #include "app/render/device_scene.h"
 #include "app/render/environment_source.h"
 #include "app/render/film_pictures.h"
 #include "app/render/scene_layers.h"
 #include "app/render/shutter.h"
+#include "app/render/tracer_settings.h"
 #include "app/scene/pictures.h"
 #include "kernels/core/error.h"
 #include "kernels/exec/timer.h"
@@ -16,94 +18,6 @@
 #include "kernels/integrator/path_tracer.h"
 
 namespace lucida::render {
-namespace {
-
-/// Adaptive sampling gives pixels different counts, which only the AOVs record.
-bool needs_aovs(const Settings& settings) {
-  return pictures_need_aovs(settings) || settings.render.noise_threshold > 0;
-}
-
-Change change_between(Settings before, const Settings& after) {
-  if (invalidated(before, after) < Invalidates::kAccumulation) return Change::kNothing;
-  // A look's environment turns with the camera, which is like turning the model under it.
-  const bool turned = before.camera.eye != after.camera.eye &&
-                      std::exchange(before.env.rotation, after.env.rotation) != after.env.rotation;
-  before.camera = after.camera;
-  before.scene = after.scene;
-  before.render.seed = after.render.seed;
-  before.render.first_sample = after.render.first_sample;
-  if (invalidated(before, after) >= Invalidates::kAccumulation) return Change::kLight;
-  return turned ? Change::kPose : Change::kView;
-}
-
-kernels::QueueMemory queue_memory(const Settings& settings, ivec2 size) {
-  // A pass's picture and costs, and the bytes that are resolved from them.
-  constexpr std::size_t kFinishingBytes = sizeof(vec4) + sizeof(vec2) + sizeof(Rgba8);
-  return {.limit = static_cast<std::size_t>(settings.render.gpu_memory * (1 << 30)),
-          .reserved = kFinishingBytes * pixel_count(size)};
-}
-
-kernels::Ground ground_from(const Settings& settings, glm::dvec3 origin) {
-  using enum kernels::Ground::Mode;
-  const Settings::Ground& ground = settings.ground;
-  const bool fades = ground.mode == kGlossy || has_own_background(settings);
-  const double fade = ground.fade >= 0 ? ground.fade : !fades ? 0 : ground.mode == kShadows ? 2.5 : 4;
-  return {.mode = ground.mode,
-          .height = static_cast<float>(ground.height - origin.y),
-          .albedo = ground.color,
-          .shadow = static_cast<float>(ground.shadow),
-          .reflectance = static_cast<float>(ground.reflectance),
-          .roughness = static_cast<float>(ground.roughness),
-          .fade = static_cast<float>(fade),
-          .curve = static_cast<float>(ground.curve)};
-}
-
-kernels::IntegratorSettings integrator_settings(const Settings& settings, glm::dvec3 origin) {
-  const Settings::Render& render = settings.render;
-  const auto clamp = static_cast<float>(render.clamp);
-  const auto density = static_cast<float>(settings.fog.density);
-  const vec3 albedo = settings.fog.albedo;
-  return {.seed = render.seed,
-          .first_sample = static_cast<u32>(render.first_sample),
-          .sampler = render.sampler,
-          .max_bounces = render.max_bounces,
-          .light_sampling = render.light_sampling,
-          .roulette = render.roulette,
-          .multiscatter = render.multiscatter,
-          .clamp = clamp > 0 ? clamp : kInfinity,
-          .clay = static_cast<float>(render.clay),
-          .smooth_clay = render.smooth_clay,
-          .cutaway = render.cutaway,
-          .aovs = needs_aovs(settings),
-          .noise_threshold = static_cast<float>(render.noise_threshold),
-          .transparent = has_clear_film(settings),
-          .path_guiding = render.guiding,
-          .caustics = render.caustics,
-          .ground = ground_from(settings, origin),
-          .fog = {density * (1.0F - albedo), density * albedo, static_cast<float>(settings.fog.anisotropy)},
-          .fog_sphere = {settings.fog.center - origin, static_cast<float>(settings.fog.radius)}};
-}
-
-/// The names of nodes do not count.
-Change change_between(scene::Scene before, const scene::Scene& after) {
-  if (before.models != after.models) return Change::kScene;
-  const Table<scene::Node> nodes = std::exchange(before.nodes, after.nodes);
-  Change change = before == after ? Change::kNothing : Change::kLight;
-  after.nodes.for_each_change(
-      nodes, [&change](Id<scene::Node> /*id*/, const scene::Node* was, const scene::Node* now) {
-        if (was == nullptr || now == nullptr) change = Change::kLight;
-        if (change == Change::kLight) return;
-        scene::Node patched = *was;
-        patched.name = now->name;
-        if (patched == *now) return;
-        patched.pose = now->pose;
-        const bool moved = patched == *now && !std::holds_alternative<scene::Light>(now->content);
-        change = moved ? Change::kPose : Change::kLight;
-      });
-  return change;
-}
-
-}  // namespace
 
 struct Renderer::State {
   explicit State(const Device& on) : device(on), tracer(on), pictures(on, tracer) {}

@@ -45,8 +45,8 @@ class Renderer final : public Progressive {
   /// environment or the background is among the pictures of the last sync()'s scene.
   void configure(const Settings& settings, ivec2 size);
   void configure(const Params& params, ivec2 size) override { configure(settings_from(params), size); }
-  /// Before each still of a long run: it starts afresh, and what keeps moving is no longer baked.
-  /// It is `crowded` if other renderers work on the device meanwhile.
+  /// Call before each still of a long run. Starts the picture afresh, and makes instances of the meshes that
+  /// keep moving. `crowded` says that other renderers work on the device meanwhile.
   void begin_still(bool crowded = false);
   /// In place of configure(), for each frame of a moving picture, which needs joins_frames(settings). A frame
   /// is whole after one sample. Its picture() also holds what earlier pictures found, and leads into a still

@@ -1,7 +1,5 @@
 #include "app/render/scene_defaults.h"
 
-#include <algorithm>
-
 #include "app/base/wording.h"
 #include "app/render/looks.h"
 #include "app/render/scene_guesses.h"
@@ -19,7 +17,7 @@ std::optional<kernels::Camera> file_camera(const scene::PosedScene& posed, const
 }
 
 void apply_camera_defaults(const scene::Scene& scene, kernels::Camera camera, Params& params) {
-  if (params.is_set(&Settings::Camera::eye) || params.is_set(&Settings::Camera::target)) {
+  if (has_own_view(params)) {
     camera = {.eye = camera.eye, .target = camera.target, .fov = camera.fov};  // the user's view is upright
   }
   const auto set_number = [&params](Param param, double value) {

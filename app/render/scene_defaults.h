@@ -14,6 +14,11 @@ inline io::LoadOptions load_options(const Params& params) {
 inline scene::Time time_from(const Settings::Scene& scene) { return {scene.time, scene.animation}; }
 inline scene::Time time_from(const Params& params) { return time_from(params.get<Settings::Scene>()); }
 
+/// The user has placed the camera, so no default frames the scene any more.
+inline bool has_own_view(const Params& params) {
+  return params.is_set(&Settings::Camera::eye) || params.is_set(&Settings::Camera::target);
+}
+
 /// Call after loading. Gives camera.* the file's camera number scene.camera, else a view that frames what is
 /// visible at this aspect ratio, gives env.source a built-in light if the scene has none, and puts the ground
 /// under it. Then scene.look has its say. The user's values stay. It takes time in proportion to the scene.

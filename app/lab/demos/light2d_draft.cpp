@@ -6,17 +6,17 @@
 namespace lucida::lab::light2d {
 
 void Draft::follow(Params& params) {
-  const bool new_preset = params[&lab::Light2dSettings::preset] != preset_;
-  const bool new_file = params[&lab::Light2dSettings::file] != file_;
-  const bool new_text = params[&lab::Light2dSettings::scene] != text_;
+  const bool new_preset = params[&Light2dSettings::preset] != preset_;
+  const bool new_file = params[&Light2dSettings::file] != file_;
+  const bool new_text = params[&Light2dSettings::scene] != text_;
   if (!new_preset && !new_file && !new_text) return;
   if (!preset_.empty()) {
-    if (!new_text) params.reset(&lab::Light2dSettings::scene);
-    if (!new_text && !new_file) params.reset(&lab::Light2dSettings::file);
+    if (!new_text) params.reset(&Light2dSettings::scene);
+    if (!new_text && !new_file) params.reset(&Light2dSettings::file);
   }
-  preset_ = params[&lab::Light2dSettings::preset];
-  file_ = params[&lab::Light2dSettings::file];
-  text_ = params[&lab::Light2dSettings::scene];
+  preset_ = params[&Light2dSettings::preset];
+  file_ = params[&Light2dSettings::file];
+  text_ = params[&Light2dSettings::scene];
   selected = -1;
   problem.clear();
   try {
@@ -30,7 +30,7 @@ void Draft::store(Params& params, const Scene& scene) {
   scene_ = scene;
   text_ = to_json(scene);
   std::erase(text_, '\n');  // its widget has one line
-  params.set(&lab::Light2dSettings::scene, text_);
+  params.set(&Light2dSettings::scene, text_);
   if (selected >= std::ssize(scene.shapes)) selected = -1;
   problem.clear();
 }

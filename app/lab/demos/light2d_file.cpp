@@ -1,7 +1,6 @@
 #include "app/lab/demos/light2d_file.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include <nlohmann/json.hpp>
 
@@ -39,23 +38,15 @@ void each_field(Fields& fields, ShapeRef& shape) {
 struct Writer {
   Json object = Json::object();
 
-  /// The double that prints as the float does: 0.1, not 0.10000000149.
-  static double shortest(float value) {
-    const std::string text = formatted("{}", value);
-    double wide = 0;
-    std::from_chars(text.data(), text.data() + text.size(), wide);
-    return wide;
-  }
-
   template <class Enum>
   void word(const char* key, Enum value, std::span<const char* const> names) {
     object[key] = names[static_cast<int>(value)];
   }
   void number(const char* key, int value, Range) { object[key] = value; }
-  void number(const char* key, float value, Range) { object[key] = shortest(value); }
+  void number(const char* key, float value, Range) { object[key] = shortest_decimal(value); }
   template <class Vector>
   void numbers(const char* key, Vector value, Range) {
-    for (int i = 0; i < value.length(); ++i) object[key].push_back(shortest(value[i]));
+    for (int i = 0; i < value.length(); ++i) object[key].push_back(shortest_decimal(value[i]));
   }
 };
 
@@ -187,11 +178,11 @@ void save_scene(const Scene& scene, const std::filesystem::path& path) {
 }
 
 Scene scene_of(const Params& params) {
-  if (const std::string& text = params[&lab::Light2dSettings::scene]; !text.empty()) {
+  if (const std::string& text = params[&Light2dSettings::scene]; !text.empty()) {
     return from_json(text, "light2d.scene");
   }
-  if (const std::string& file = params[&lab::Light2dSettings::file]; !file.empty()) return load_scene(file);
-  return std::ranges::find(presets(), params[&lab::Light2dSettings::preset], &Preset::name)->scene;
+  if (const std::string& file = params[&Light2dSettings::file]; !file.empty()) return load_scene(file);
+  return std::ranges::find(presets(), params[&Light2dSettings::preset], &Preset::name)->scene;
 }
 
 }  // namespace lucida::lab::light2d

@@ -10,7 +10,6 @@
 #include "app/lab/live/launch_shape.h"
 #include "app/lab/live/nvrtc.h"
 #include "app/lab/live/ptx_lines.h"
-#include "app/lab/live/tokens.h"
 #include "kernels/core/format.h"
 #include "kernels/exec/timer.h"
 

@@ -221,7 +221,6 @@ class DirectiveReader {
     if (found_.block.line == 0) found_.block.text = "16, 8";
     found_.uses_previous = members.contains("previous") && !found_.accumulates;
     found_.uses_time = members.contains("time") || members.contains("frame") || members.contains("random");
-    found_.uses_mouse = members.contains("mouse") || members.contains("pressed");
     found_.uses_scene = members.contains("camera_ray") || members.contains("trace") ||
                         members.contains("occluded") || members.contains("scene_size");
   }

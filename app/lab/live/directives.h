@@ -59,12 +59,11 @@ struct Directives {
   Finish finish = Finish::kHost;
   Sum sum = Sum::kFloat;
 
-  // Of a picture. The last four go by the members of Pixel that the text names.
+  // Of a picture. Each `uses_` flag follows from the members of Pixel that the text names.
   std::vector<Slider> sliders;
   bool accumulates = false;
   bool uses_time = false;
   bool uses_previous = false;
-  bool uses_mouse = false;
   bool uses_scene = false;
 
   bool is_picture() const { return task != nullptr && task->kind == TaskKind::kPicture; }

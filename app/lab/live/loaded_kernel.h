@@ -22,7 +22,7 @@ struct AllowedArray {
   std::size_t element_bytes = 1;
 };
 
-/// "line 6 read a[1], but a has 1 element".
+/// Such as "line 6 read out of bounds, at a[1]: a has 1 element".
 std::string describe_trespass(const CheckedAccess& access, u64 address, std::span<const AllowedArray> arrays);
 
 class LoadedKernel {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 
 #include "app/base/file_bytes.h"
 #include "app/lab/live/directives.h"

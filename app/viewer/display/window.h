@@ -1,7 +1,6 @@
 // The GLFW window and its OpenGL 3.3 context.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>

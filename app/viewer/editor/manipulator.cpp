@@ -124,7 +124,7 @@ std::vector<Handle> Manipulator::handles(EditorContext& context, Tool tool) {
   if (takes_click(tool) || !now.visible || now.label) return {};
   const Projection view = context.view();
   const double size = em(kHandleSize);
-  // What a tool cannot change is offered for moving.
+  // If the tool does not apply to the selection, the move handles show instead.
   if (tool == Tool::kRotate && (!now.light || now.light->is_aimed()))
     return rotate_handles(view, now.centre, size);
   if (tool == Tool::kScale && !now.light) {

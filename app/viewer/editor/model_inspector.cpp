@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "app/render/scene_defaults.h"
 #include "app/viewer/editor/scene_commands.h"
 #include "app/viewer/widgets/widgets.h"
 #include "kernels/core/format.h"
@@ -9,23 +10,30 @@
 namespace lucida::viewer::edit {
 namespace {
 
+/// What find_choice() takes for this entry: its name, unless that would choose another.
+std::string choice_text(const std::vector<std::string>& names, std::size_t index) {
+  return !names[index].empty() && scene::find_choice(names, names[index]) == index ? names[index]
+                                                                                   : std::to_string(index);
+}
+
 void draw_clip_choice(scene::Scene& scene, Id<scene::Model> id) {
   const scene::Model& model = scene.models[id];
-  std::vector<std::string> clips;
-  clips.reserve(model.clips.size());
-  for (const scene::Clip& clip : model.clips) clips.push_back(clip.name);
+  const std::vector<std::string> clips = clip_choices(model);
   std::vector<std::string> names = {"As on the timeline"};
-  for (std::size_t i = 0; i < clips.size(); ++i) names.push_back(clip_label(choice_text(clips, i)));
+  std::ranges::transform(clips, std::back_inserter(names), clip_label);
   form_label("Clip", "The animation that this model plays.");
   if (const auto picked = choose("##clip", names[model.clip.empty() ? 0 : chosen_clip(model, "") + 1], names))
-    set_clip(scene, id, *picked == 0 ? "" : choice_text(clips, *picked - 1));
+    set_clip(scene, id, *picked == 0 ? "" : clips[*picked - 1]);
 }
 
 }  // namespace
 
-std::string choice_text(const std::vector<std::string>& names, std::size_t index) {
-  return !names[index].empty() && scene::find_choice(names, names[index]) == index ? names[index]
-                                                                                   : std::to_string(index);
+std::vector<std::string> clip_choices(const scene::Model& model) {
+  std::vector<std::string> names(model.clips.size());
+  std::ranges::transform(model.clips, names.begin(), &scene::Clip::name);
+  std::vector<std::string> choices(names.size());
+  for (std::size_t i = 0; i < names.size(); ++i) choices[i] = choice_text(names, i);
+  return choices;
 }
 
 std::string clip_label(const std::string& choice) {
@@ -60,8 +68,7 @@ void draw_camera_choice(EditorContext& context) {
   if (names.size() == 1) return;
   const Param choice = &render::Settings::Scene::camera;
   const std::size_t index = params[&render::Settings::Scene::camera] + 1;
-  const bool moved =
-      params.is_set(&render::Settings::Camera::eye) || params.is_set(&render::Settings::Camera::target);
+  const bool moved = render::has_own_view(params);
   form_label("Camera", "Looks through one of the file's cameras.");
   const auto picked =
       choose("##camera", moved ? "Your own view" : names[index < names.size() ? index : 0], names);

@@ -19,9 +19,9 @@ void draw_model(EditorContext& context, Id<scene::Model> id);
 void draw_camera_choice(EditorContext& context);
 void draw_variant_choice(EditorContext& context);
 
-/// What find_choice() takes for this entry: its name, unless that would choose another.
-std::string choice_text(const std::vector<std::string>& names, std::size_t index);
-/// How a list shows a choice_text() of a clip, which may be a bare number.
+/// What selects each of the model's clips: its name, or its number if the name would select another.
+std::vector<std::string> clip_choices(const scene::Model& model);
+/// How a list shows one of those.
 std::string clip_label(const std::string& choice);
 
 }  // namespace lucida::viewer::edit

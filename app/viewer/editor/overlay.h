@@ -30,7 +30,7 @@ class Overlay {
 
   std::optional<Press> press_;
   Manipulator manipulator_;
-  /// Where and when a tool last took a click.
+  /// Where and when the Focus or Highlight tool last took a click, which a fading ring marks.
   dvec2 focus_point_{0};
   double focus_time_ = -1e9;
 };

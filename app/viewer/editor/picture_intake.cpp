@@ -1,5 +1,6 @@
 #include "app/viewer/editor/picture_intake.h"
 
+#include "app/base/futures.h"
 #include "app/project/file_kinds.h"
 #include "app/project/paths.h"
 #include "app/project/picture_files.h"
@@ -31,8 +32,7 @@ void PictureIntake::read(const std::string& path, Use use) {
 void PictureIntake::poll(Session& session) {
   if (std::exchange(dropped_, std::nullopt))
     session.report("Drop a picture on an object to make a label, or on one of a material's texture slots.");
-  if (!pending() || pending_.front().file.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-    return;
+  if (!pending() || !is_ready(pending_.front().file)) return;
   Pending first = std::move(pending_.front());
   pending_.pop_front();
   scene::PictureFile file = first.file.get();

@@ -1,10 +1,11 @@
 #include "app/viewer/editor/ray_queries.h"
 
+#include "app/base/futures.h"
+
 namespace lucida::viewer::edit {
 
 void RayQueries::poll() {
-  while (pending() &&
-         pending_.front().answered.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+  while (pending() && is_ready(pending_.front().answered)) {
     Pending first = std::move(pending_.front());
     pending_.pop_front();
     if (first.answered.get()) first.then();

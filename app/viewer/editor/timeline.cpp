@@ -81,12 +81,8 @@ std::vector<std::string> clip_names(const scene::Scene& scene) {
   std::vector<std::string> names;
   scene.models.for_each([&names](Id<scene::Model> /*id*/, const scene::Model& model) {
     if (!model.clip.empty()) return;
-    std::vector<std::string> own;
-    own.reserve(model.clips.size());
-    for (const scene::Clip& clip : model.clips) own.push_back(clip.name);
-    for (std::size_t i = 0; i < own.size(); ++i) {
-      if (std::string name = choice_text(own, i); std::ranges::count(names, name) == 0)
-        names.push_back(std::move(name));
+    for (std::string& name : clip_choices(model)) {
+      if (std::ranges::count(names, name) == 0) names.push_back(std::move(name));
     }
   });
   return names;

@@ -93,7 +93,7 @@ class Engine {
   std::optional<Job> pending_;
   Job latest_;
   u64 edits_ = 0;
-  /// The newest that has had its first picture, or will get none.
+  /// The newest edit that has had its first picture, or will get none.
   u64 previewed_edit_ = 0;
   std::condition_variable previewed_;
   std::optional<Loan> loan_;
@@ -103,7 +103,7 @@ class Engine {
   bool probe_stale_ = false;
   std::deque<Query> queries_;
   bool nodes_wanted_ = false;
-  /// They have become wanted since the render thread last looked.
+  /// The node layer has been asked for since the render thread last looked.
   bool nodes_asked_ = false;
   bool bench_wanted_ = false;
   bool bench_stopped_ = false;

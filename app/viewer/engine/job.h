@@ -7,6 +7,7 @@
 
 #include "app/lab/registry.h"
 #include "app/scene/scene.h"
+#include "app/viewer/engine/fault.h"
 #include "kernels/film/aovs.h"
 
 namespace lucida::viewer {
@@ -40,9 +41,6 @@ bool restarts(const Job& before, const Job& after);
 bool alters_picture(const Job& before, const Job& after);
 
 enum class Activity { kIdle, kPreparing, kRendering, kFinishing, kBenchmarking, kLent };
-
-/// What a failure says about the device.
-enum class Fault { kNoFault, kOutOfMemory, kGpuError, kGpuLost };
 
 /// One pixel of the newest frame.
 struct Probe {

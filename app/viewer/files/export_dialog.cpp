@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <array>
 
-#include "app/base/file_bytes.h"
+#include "app/base/futures.h"
 #include "app/batch/export_files.h"
 #include "app/batch/placeholders.h"
 #include "app/batch/video.h"
 #include "app/project/portable.h"
 #include "app/project/view_move.h"
+#include "app/viewer/files/export_choices.h"
 #include "app/viewer/widgets/gui.h"
 #include "app/viewer/widgets/param_widgets.h"
 #include "app/viewer/widgets/widgets.h"
@@ -28,58 +29,6 @@ std::vector<Param> form_params() {
   return {&render::Settings::Render::spp,     &render::Settings::Render::seconds,
           &render::Settings::Render::denoise, &render::Settings::Render::transparent,
           &render::Settings::Render::layers,  &render::Settings::Scene::fps};
-}
-
-struct Quality {
-  const char* name;
-  int samples;
-  double seconds;
-};
-using Qualities = std::array<Quality, 3>;
-constexpr Qualities kStillQualities = {{{"Draft", 16, 5}, {"Clean", 256, 20}, {"Best", 4096, 0}}};
-/// A time limit would give some frames more noise than others.
-constexpr Qualities kFrameQualities = {{{"Draft", 4, 0}, {"Clean", 16, 0}, {"Best", 256, 0}}};
-constexpr std::size_t kUsualQuality = 1;
-
-const Qualities& qualities_of(bool still) { return still ? kStillQualities : kFrameQualities; }
-
-bool has_quality(const Params& params, const Quality& quality) {
-  return params[&render::Settings::Render::spp] == quality.samples &&
-         params[&render::Settings::Render::seconds] == quality.seconds;
-}
-
-void set_quality(Params& params, const Quality& quality, Params::Layer layer) {
-  params.set(&render::Settings::Render::spp, quality.samples, layer);
-  params.set(&render::Settings::Render::seconds, quality.seconds, layer);
-}
-
-struct Format {
-  const char* name;
-  const char* extension;
-  const char* help;
-};
-constexpr std::array<Format, 6> kFormats = {{
-    {"PNG", ".png", "As on the screen, without loss. Opening it brings the scene back."},
-    {"JPEG", ".jpg", "As on the screen, and small. It has no transparency and keeps no settings."},
-    {"EXR", ".exr", "Linear radiance without exposure or tone mapping. Opening it brings the scene back."},
-    {"MP4", ".mp4", "A video that plays anywhere. It has no transparency."},
-    {"WebM", ".webm", "A video for web pages, which can be transparent."},
-    {"GIF", ".gif", "A loop in 256 colours. Keep it small: its files are large."},
-}};
-constexpr std::size_t kPictureFormats = 3;
-
-/// Empty unless it is one that can be written.
-std::string format_of(const fs::path& path) {
-  const std::string extension = extension_of(path);
-  if (extension == ".jpeg") return ".jpg";
-  return extension == ".pfm" || std::ranges::count(kFormats, extension, &Format::extension) > 0 ? extension
-                                                                                                : "";
-}
-
-bool has_alpha(const std::string& format) { return format != ".jpg" && format != ".mp4"; }
-
-std::string with_format(const std::string& path, const char* extension) {
-  return format_of(path).empty() ? path + extension : fs::path(path).replace_extension(extension).string();
 }
 
 render::Denoise best_denoiser() {
@@ -350,7 +299,7 @@ void ExportDialog::cancel() {
 
 void ExportDialog::update() {
   if (!run_ && generation_ != session_.generation()) shown_ = false;  // it was about another document
-  if (!run_ || outcome_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+  if (!run_ || !is_ready(outcome_)) return;
   const std::shared_ptr<Run> run = std::exchange(run_, nullptr);
   try {
     outcome_.get();

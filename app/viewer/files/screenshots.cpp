@@ -2,11 +2,11 @@
 
 #include <cerrno>
 
+#include "app/base/futures.h"
 #include "app/base/new_file.h"
 #include "app/batch/outputs.h"
 #include "app/project/portable.h"
 #include "app/render/develop.h"
-#include "kernels/core/error.h"
 #include "kernels/core/format.h"
 
 namespace lucida::viewer {
@@ -41,8 +41,7 @@ void Screenshots::save(Image8 window, const Session& session) {
 }
 
 std::optional<std::filesystem::path> Screenshots::poll() {
-  if (!busy() || writing_.front().wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-    return std::nullopt;
+  if (!busy() || !is_ready(writing_.front())) return std::nullopt;
   std::future<std::filesystem::path> written = std::move(writing_.front());
   writing_.pop_front();
   return written.get();

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "app/viewer/pages/light_page.h"
+#include "app/viewer/pages/scene_pages.h"
 #include "app/viewer/pages/settings_page.h"
 #include "app/viewer/widgets/widgets.h"
 #include "app/viewer/workbench/picture_controls.h"

@@ -1,9 +1,9 @@
 // The panel at the window's left: what is open, and a row of pages.
 #pragma once
 
+#include "app/viewer/files/file_actions.h"
 #include "app/viewer/pages/camera_page.h"
 #include "app/viewer/pages/device_page.h"
-#include "app/viewer/pages/scene_pages.h"
 #include "app/viewer/pages/timings_page.h"
 #include "app/viewer/widgets/thumbnails.h"
 #include "app/viewer/workbench/kernel_pane.h"

@@ -1,7 +1,6 @@
 #include "app/viewer/pages/scene_pages.h"
 
 #include <algorithm>
-#include <array>
 
 #include "app/viewer/widgets/gui.h"
 #include "app/viewer/widgets/param_widgets.h"
@@ -22,11 +21,10 @@ void draw_scene_summary(const Session& session) {
       scene.models.size() > 1 ? " and " + counted(scene.models.size() - 1, "more model") : "";
   one_line(std::filesystem::path(source).filename().string() + others);
   tooltip(source);
-  ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   one_line(session.loaded()
                ? counted(session.triangles(), "triangle") + ", " + counted(scene.materials.size(), "material")
-               : "Not loaded");
-  ImGui::PopStyleColor();
+               : "Not loaded",
+           ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   if (warnings == 0) return;
   ImGui::PushStyleColor(ImGuiCol_Text, kAccentColor);
   const bool open = ImGui::TreeNodeEx("warnings", ImGuiTreeNodeFlags_NoTreePushOnOpen, "%s",

@@ -1,8 +1,8 @@
-// The path tracer's pages, in the order in which a picture is usually made.
+// The summary at the top of the path tracer's panel, and its Objects and Picture pages.
 #pragma once
 
 #include "app/viewer/editor/editor.h"
-#include "app/viewer/files/file_actions.h"
+#include "app/viewer/session/session.h"
 
 namespace lucida::viewer {
 

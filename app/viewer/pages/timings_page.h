@@ -17,7 +17,7 @@ class TimingsPage {
   void record(double seconds, double window_ms, const EngineStatus& status);
   /// `own` are the rows of the user's kernels.
   void draw(const EngineStatus& status, const Screen& screen, const Responsiveness& responsiveness,
-            std::span<const render::VariantResult> own = {}) const;
+            std::span<const render::VariantResult> own) const;
   /// Over the last second.
   std::size_t frames_per_second() const;
 

@@ -118,9 +118,7 @@ const VariantRow* draw_variant_table(std::span<const VariantRow> rows, std::stri
             tooltip(summary_of(row, rows));
           ImGui::SameLine(0, 0);
         }
-        ImGui::PushStyleColor(ImGuiCol_Text, ink_of(row, column.name));
-        one_line(column.cell(row));
-        ImGui::PopStyleColor();
+        one_line(column.cell(row), ink_of(row, column.name));
       }
       ImGui::PopStyleVar();
       ImGui::PopID();

@@ -85,9 +85,7 @@ void VariantsView::draw_selection(std::span<const VariantRow> rows) {
       std::ranges::find(rows, selected_, [](const VariantRow& each) { return each.result->variant; });
   if (row == rows.end()) return;
   ImGui::SameLine();
-  ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetColorU32(ImGuiCol_TextDisabled));
-  paragraph(row->figures().note);
-  ImGui::PopStyleColor();
+  dim_paragraph(row->figures().note);
 }
 
 void VariantsView::draw_source(float height) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "app/base/futures.h"
 #include "kernels/core/progress.h"
 
 namespace lucida::viewer {
@@ -41,8 +42,7 @@ class Background {
 
   /// The newest request's result if it is ready. Throws what the work threw.
   std::optional<Result> poll() {
-    if (!running_.valid() || running_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-      return std::nullopt;
+    if (!running_.valid() || !is_ready(running_)) return std::nullopt;
     if (!progress_->cancelled()) return running_.get();
     running_ = {};
     if (next_) start_next();

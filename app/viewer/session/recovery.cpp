@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "app/base/file_bytes.h"
+#include "app/base/futures.h"
 #include "app/project/file_kinds.h"
 #include "app/project/portable.h"
 #include "app/project/project_file.h"
@@ -84,7 +85,7 @@ void Recovery::write(const std::string& text, const std::string& owner) {
 void Recovery::keep(const project::Document& document, const ProjectOnDisk& project,
                     const std::string& name) {
   if (writing_.valid()) {
-    if (writing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+    if (!is_ready(writing_)) return;
     // Forgotten meanwhile, so that a write that failed is tried again.
     std::optional<project::Document> written = std::exchange(kept_, std::nullopt);
     writing_.get();

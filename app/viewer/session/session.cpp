@@ -140,8 +140,7 @@ void Session::follow_look() {
   const Params before = params();
   params() = project::with_scene_defaults(posed(), aspect(), before);
   camera_choice_ = params()[&render::Settings::Scene::camera];
-  if (!before.is_set(&render::Settings::Camera::eye) && !before.is_set(&render::Settings::Camera::target))
-    return;
+  if (!render::has_own_view(before)) return;
   for (const Param param : params_of<render::Settings::Camera>())
     params().set_value(param, before.value(param, Params::kFile), Params::kFile);
 }

@@ -44,7 +44,7 @@ class Session {
   bool kernel_idle(const Device& device) const {
     return document_.demo == lab::kPictureDemo && !(kernel_ && device.is_cuda());
   }
-  /// This document is a model that was opened for the kernel that showed the last one.
+  /// This document is a model that was opened while a picture kernel showed the scene. That kernel goes on.
   bool kept_kernel() const { return kept_kernel_; }
   /// Starts the picture again after a failure.
   void retry() { ++attempt_; }
@@ -84,7 +84,7 @@ class Session {
   float loading_share() const { return opener_.busy() ? opener_.share() : models_.share(); }
   void cancel_loading() { opener_.busy() ? opener_.cancel() : models_.cancel(); }
   bool busy() const { return opener_.busy() || models_.busy() || pictures_.busy(); }
-  /// A file has been read, and waits for leave to replace unsaved edits.
+  /// A file has been read, and waits for the user's consent to replace unsaved edits.
   bool needs_consent() const { return waiting_.has_value(); }
   void consent(bool replace);
   /// The files that were opened or saved since the last call.

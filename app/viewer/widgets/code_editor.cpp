@@ -22,11 +22,6 @@ constexpr ImU32 kSyntaxColors[] = {IM_COL32(222, 225, 231, 255), IM_COL32(199, 1
                                    IM_COL32(240, 150, 130, 255), IM_COL32(160, 208, 130, 255),
                                    IM_COL32(128, 138, 152, 255), IM_COL32(92, 204, 196, 255)};
 
-ImU32 mark_color(LineMark::Kind kind, float alpha) {
-  constexpr ImVec4 kColors[] = {kGoodColor, kAccentColor, kBadColor};
-  return ImGui::GetColorU32(ImGui::GetColorU32(kColors[static_cast<int>(kind)]), alpha);
-}
-
 /// Characters that the code font lacks come from the interface's.
 void draw_character(std::string_view bytes, char32_t code, ImVec2 corner, ImU32 color) {
   if (code == ' ' || code == '\t') return;
@@ -41,120 +36,6 @@ void draw_character(std::string_view bytes, char32_t code, ImVec2 corner, ImU32 
 
 }  // namespace
 
-/// Where things lie in the current window. It is a stack of rows of one height: a line, its folds, its
-/// messages.
-class CodeEditor::Layout {
- public:
-  Layout(const CodeEditor& editor, std::span<const LineMark> marks)
-      : lines_(editor.buffer_.line_count()), folds_(&editor.folds_) {
-    const int highest_number = editor.numbers_.empty() ? lines_ : std::ranges::max(editor.numbers_);
-    const float font_size = ImGui::GetFontSize();
-    cell = {ImGui::GetFontBaked()->GetCharAdvance('0'), std::round(1.2F * font_size)};
-    view = ImGui::GetCurrentWindow()->InnerRect;
-    const auto digits = static_cast<float>(std::max<std::size_t>(std::to_string(highest_number).size(), 2));
-    left = std::round(view.Min.x + (digits + 2.5F) * cell.x);
-    origin_ = {left - ImGui::GetScrollX(), view.Min.y + std::round(cell.y / 4) - ImGui::GetScrollY()};
-    const float room = std::max(view.Max.x - left - cell.x, 10 * cell.x);
-    for (const LineMark& mark : marks) {
-      const int line = std::clamp(mark.line, 1, lines_) - 1;
-      marked_.emplace_back(line, mark.kind);
-      for (std::string_view rest = mark.message; !rest.empty();) {
-        const char* line_end = rest.data() + std::min(rest.find('\n'), rest.size());
-        const char* end = ImGui::GetFont()->CalcWordWrapPosition(font_size, rest.data(), line_end, room);
-        notes_.push_back({line, mark.kind, {rest.data(), std::min(end, line_end)}});
-        rest.remove_prefix(notes_.back().words.size());
-        if (rest.starts_with('\n') || rest.starts_with(' ')) rest.remove_prefix(1);
-      }
-    }
-    std::ranges::stable_sort(notes_, {}, &Note::line);
-  }
-
-  /// Of a line's row; the line after the last gives the text's foot.
-  float top(int line) const {
-    const auto notes_above = std::ranges::lower_bound(notes_, line, {}, &Note::line) - notes_.begin();
-    const auto folds_above = std::ranges::lower_bound(*folds_, line, {}, &Fold::line) - folds_->begin();
-    return origin_.y + static_cast<float>(line + notes_above + folds_above) * cell.y;
-  }
-  /// Below its folds, and above its messages.
-  float foot(int line) const { return top(line) + static_cast<float>(1 + folds_of(line).size()) * cell.y; }
-  /// The corner of a character's cell.
-  ImVec2 corner(int line, int column) const {
-    float y = top(line);
-    int shift = 0;
-    for (const Fold& fold : folds_of(line)) {
-      if (fold.column > column) break;
-      y += cell.y;
-      shift = fold.indent - fold.column;
-    }
-    return {std::round(origin_.x + static_cast<float>(column + shift) * cell.x), y};
-  }
-  float column_at(int line, ImVec2 point) const {
-    const float across = (point.x - origin_.x) / cell.x;
-    float column = across;
-    float y = top(line);
-    for (const Fold& fold : folds_of(line)) {
-      y += cell.y;
-      const auto first = static_cast<float>(fold.column);
-      if (point.y < y) return std::min(column, first - 1);
-      column = first + std::max(across - static_cast<float>(fold.indent), 0.0F);
-    }
-    return column;
-  }
-  int columns_in_view() const { return std::max(static_cast<int>((view.Max.x - left) / cell.x) - 1, 20); }
-  /// From -1, above the text, to one past the last line.
-  int line_at(float y) const {
-    int line =
-        static_cast<int>(std::clamp(std::floor((y - origin_.y) / cell.y), -1.0F, static_cast<float>(lines_)));
-    while (line >= 0 && top(line) > y) --line;
-    return line;
-  }
-  /// Of the letters in a row.
-  float inset() const { return std::round((cell.y - ImGui::GetFontSize()) / 2); }
-
-  /// The gravest.
-  std::optional<LineMark::Kind> mark(int line) const {
-    std::optional<LineMark::Kind> gravest;
-    for (const auto& [marked, kind] : marked_) {
-      if (marked == line) gravest = std::max(gravest.value_or(kind), kind);
-    }
-    return gravest;
-  }
-
-  void draw_messages(int line) const {
-    float y = foot(line) - cell.y;
-    for (const Note& note : std::ranges::equal_range(notes_, line, {}, &Note::line)) {
-      y += cell.y;
-      ImDrawList* canvas = ImGui::GetWindowDrawList();
-      canvas->AddRectFilled({view.Min.x, y}, {view.Max.x, y + cell.y}, mark_color(note.kind, 0.07F));
-      canvas->AddText({left, y + inset()}, mark_color(note.kind, 1), note.words.data(),
-                      note.words.data() + note.words.size());
-    }
-  }
-
-  ImVec2 cell;
-  ImRect view;
-  /// Where the margin of numbers ends.
-  float left;
-
- private:
-  /// One row of a message.
-  struct Note {
-    int line;
-    LineMark::Kind kind;
-    std::string_view words;
-  };
-
-  std::span<const Fold> folds_of(int line) const {
-    return std::ranges::equal_range(*folds_, line, {}, &Fold::line);
-  }
-
-  int lines_;
-  const std::vector<Fold>* folds_;
-  ImVec2 origin_;
-  std::vector<std::pair<int, LineMark::Kind>> marked_;
-  std::vector<Note> notes_;
-};
-
 void CodeEditor::set_text(std::string text) { buffer_.set_text(std::move(text)); }
 
 void CodeEditor::go_to(int line) {
@@ -164,7 +45,7 @@ void CodeEditor::go_to(int line) {
 
 /// After a space where it can, and four columns deeper than the line starts.
 void CodeEditor::fold(int line, int width) {
-  Fold row{line, 0, 0};
+  LineFold row{line, 0, 0};
   int column = 0;
   int word = 0;
   int margin = -1;
@@ -199,7 +80,7 @@ void CodeEditor::survey(int width) {
   }
 }
 
-void CodeEditor::take_mouse(const Layout& layout) {
+void CodeEditor::take_mouse(const CodeLayout& layout) {
   const ImGuiID id = ImGui::GetID("text");
   bool hovered = false;
   bool held = false;
@@ -222,7 +103,7 @@ void CodeEditor::take_mouse(const Layout& layout) {
   }
 }
 
-void CodeEditor::reveal(const Layout& layout) {
+void CodeEditor::reveal(const CodeLayout& layout) {
   const Reveal wanted = std::exchange(reveal_, Reveal::kNothing);
   if (wanted == Reveal::kNothing) return;
   // How far to scroll for all from `low` to `high` to lie between `first` and `last`.
@@ -238,7 +119,7 @@ void CodeEditor::reveal(const Layout& layout) {
                                                 layout.view.Min.y, layout.view.Max.y));
 }
 
-void CodeEditor::draw_line(const Layout& layout, int line) const {
+void CodeEditor::draw_line(const CodeLayout& layout, int line) const {
   ImDrawList* canvas = ImGui::GetWindowDrawList();
   const std::string_view bytes = buffer_.line(line);
   const std::size_t start = buffer_.line_start(line);
@@ -273,7 +154,7 @@ void CodeEditor::draw_line(const Layout& layout, int line) const {
   }
 }
 
-void CodeEditor::draw_margin(const Layout& layout, int line) const {
+void CodeEditor::draw_margin(const CodeLayout& layout, int line) const {
   ImDrawList* canvas = ImGui::GetWindowDrawList();
   const ImVec2 corner(layout.view.Min.x, layout.top(line));
   const ImVec2 end(layout.view.Max.x, layout.foot(line));
@@ -300,7 +181,11 @@ bool CodeEditor::draw(const char* id, ImVec2 size, bool read_only, std::span<con
   focused_ = visible && ImGui::IsWindowFocused();
   if (visible) {
     push_code_font();
-    Layout layout(*this, marks);
+    const auto lay_out = [&] {
+      const int lines = buffer_.line_count();
+      return CodeLayout(lines, numbers_.empty() ? lines : std::ranges::max(numbers_), folds_, marks);
+    };
+    CodeLayout layout = lay_out();
     const int width = wrapping_ ? layout.columns_in_view() : 0;
     survey(width);
     take_mouse(layout);
@@ -311,7 +196,7 @@ bool CodeEditor::draw(const char* id, ImVec2 size, bool read_only, std::span<con
       if (ImGui::IsKeyPressed(ImGuiKey_Escape, false))
         ImGui::FocusWindow(ImGui::GetCurrentWindow()->ParentWindow);
     }
-    if (buffer_.revision() != revision) layout = Layout(*this, marks);
+    if (buffer_.revision() != revision) layout = lay_out();
     survey(width);
     reveal(layout);
 

@@ -8,18 +8,9 @@
 #include <imgui.h>
 
 #include "app/viewer/widgets/code_buffer.h"
+#include "app/viewer/widgets/code_layout.h"
 
 namespace lucida::viewer {
-
-struct LineMark {
-  enum class Kind { kChanged, kWarning, kError };
-
-  /// From 1. One beyond the text goes to the nearest line.
-  int line = 1;
-  Kind kind = Kind::kChanged;
-  /// Shown under the line.
-  std::string message;
-};
 
 /// A click gives it the keyboard, and Escape or a click elsewhere takes that away. It ignores Ctrl+S.
 class CodeEditor {
@@ -40,28 +31,22 @@ class CodeEditor {
   bool draw(const char* id, ImVec2 size, bool read_only, std::span<const LineMark> marks = {});
 
  private:
-  class Layout;
   enum class Reveal { kNothing, kCursor, kSurroundings };
-
-  /// Where a line goes on in a new row, and the column that the row starts in.
-  struct Fold {
-    int line, column, indent;
-  };
 
   /// `width` is in columns, or 0 for no folds.
   void survey(int width);
   void fold(int line, int width);
-  void take_mouse(const Layout& layout);
-  void reveal(const Layout& layout);
-  void draw_line(const Layout& layout, int line) const;
-  void draw_margin(const Layout& layout, int line) const;
+  void take_mouse(const CodeLayout& layout);
+  void reveal(const CodeLayout& layout);
+  void draw_line(const CodeLayout& layout, int line) const;
+  void draw_margin(const CodeLayout& layout, int line) const;
 
   CodeBuffer buffer_;
   std::vector<int> numbers_;
   bool wrapping_ = false;
   /// The revision and the width that the next three are of.
   std::pair<std::size_t, int> surveyed_;
-  std::vector<Fold> folds_;
+  std::vector<LineFold> folds_;
   std::vector<bool> starts_in_comment_ = {false};
   int columns_ = 0;
   Reveal reveal_ = Reveal::kNothing;

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "app/base/file_bytes.h"
+#include "app/base/param_spec.h"
 #include "app/project/file_kinds.h"
 #include "app/viewer/session/user_folders.h"
 #include "app/viewer/widgets/dialog.h"
@@ -38,9 +39,7 @@ void draw_folder_icon(ImVec2 corner) {
 }  // namespace
 
 std::string bare_path(std::string_view typed) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  typed.remove_prefix(std::min(typed.find_first_not_of(kSpace), typed.size()));
-  typed = typed.substr(0, typed.find_last_not_of(kSpace) + 1);
+  typed = stripped(typed);
   if (typed.size() >= 2 && typed.front() == typed.back() && (typed.front() == '"' || typed.front() == '\'')) {
     typed = typed.substr(1, typed.size() - 2);
   }

@@ -54,6 +54,12 @@ void one_line(std::string_view line) {
   draw_fitted(line, corner, corner.x + size.x);
 }
 
+void one_line(std::string_view line, ImVec4 color) {
+  ImGui::PushStyleColor(ImGuiCol_Text, color);
+  one_line(line);
+  ImGui::PopStyleColor();
+}
+
 void text_at_right(std::string_view line) {
   const float width = width_of(line);
   ImGui::SameLine();

@@ -29,6 +29,7 @@ void begin_card(const char* name, const Region& area, float edge, float width);
 void text(std::string_view line);
 /// Cut short with "..." if it is too wide.
 void one_line(std::string_view line);
+void one_line(std::string_view line, ImVec4 color);
 /// Dim, at the end of the last item's line, if there is room.
 void text_at_right(std::string_view line);
 void paragraph(std::string_view words);

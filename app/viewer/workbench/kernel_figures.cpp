@@ -111,11 +111,7 @@ Headline headline_of(KernelLab& lab, const KernelDraft& draft, const EngineStatu
   return {outcome, words};
 }
 
-void draw_headline(const Headline& headline) {
-  ImGui::PushStyleColor(ImGuiCol_Text, outcome_color(headline.outcome));
-  one_line(headline.words);
-  ImGui::PopStyleColor();
-}
+void draw_headline(const Headline& headline) { one_line(headline.words, outcome_color(headline.outcome)); }
 
 std::optional<int> draw_diagnostics(const live::Program& program) {
   std::optional<int> clicked;
@@ -197,9 +193,7 @@ void draw_sweep(KernelRace& race, bool has_gpu) {
   if (!race.sweep().empty()) {
     for (const live::SweepPoint& point : race.sweep()) {
       if (point.result.outcome == live::Outcome::kRight) continue;
-      ImGui::PushStyleColor(ImGuiCol_Text, kBadColor);
-      one_line(formatted("{} threads: {}", point.threads, point.result.row.note));
-      ImGui::PopStyleColor();
+      one_line(formatted("{} threads: {}", point.threads, point.result.row.note), kBadColor);
       tooltip(point.result.row.note);
     }
     return draw_sweep_plot(race.sweep());

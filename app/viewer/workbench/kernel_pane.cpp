@@ -5,7 +5,6 @@
 #include "app/lab/live/examples.h"
 #include "app/viewer/widgets/gui.h"
 #include "app/viewer/workbench/kernel_figures.h"
-#include "kernels/core/format.h"
 
 namespace lucida::viewer {
 namespace {

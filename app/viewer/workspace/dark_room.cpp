@@ -1,5 +1,6 @@
 #include "app/viewer/workspace/dark_room.h"
 
+#include "app/base/futures.h"
 #include "kernels/post/metering.h"
 
 namespace lucida::viewer {
@@ -55,8 +56,7 @@ void DarkRoom::update(Session& session, const Screen& screen, Editor* editor, No
     due_ = true;
   }
   try {
-    if (reading_.valid() && reading_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
-      take_reading(params, notices);
+    if (reading_.valid() && is_ready(reading_)) take_reading(params, notices);
   } catch (const Error& error) {
     session.report(error.what());
   }

@@ -19,7 +19,7 @@ struct Line {
   dvec3 at(double distance) const { return origin + distance * direction; }
 };
 
-/// Lens in double precision, which a drag needs far from the origin or near a horizon, and for any camera.
+/// As kernels::Lens, but in double precision, which a drag needs far from the origin or near a horizon.
 /// Picture coordinates run right and down from its top left corner, in the units of its size.
 class Projection {
  public:

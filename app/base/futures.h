@@ -1,0 +1,14 @@
+// Polls work that runs on another thread.
+#pragma once
+
+#include <chrono>
+#include <future>
+
+namespace lucida {
+
+template <class T>
+bool is_ready(const std::future<T>& future) {
+  return future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+}  // namespace lucida
