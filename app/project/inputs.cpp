@@ -75,10 +75,13 @@ void apply_document_defaults(Document& document, float aspect) {
 
 std::vector<std::string> scene_warnings(const Document& document) {
   std::vector<std::string> warnings;
-  document.scene.models.for_each([&warnings](Id<scene::Model> id, const scene::Model& model) {
+  document.scene.models.for_each([&](Id<scene::Model> id, const scene::Model& model) {
     const std::string prefix =
         id.index == 0 ? "" : std::filesystem::path(model.source).filename().string() + ": ";
     for (const std::string& warning : model.warnings) warnings.push_back(prefix + warning);
+    if (document.scene.models.size() > 1 && is_adrift(document.scene, model))
+      warnings.push_back(
+          prefix + "the model lies too far from the largest one to keep its detail. Move them together");
   });
   warnings.insert(warnings.end(), edit_warnings(document).begin(), edit_warnings(document).end());
   std::ranges::copy(picture_warnings(document.scene), std::back_inserter(warnings));

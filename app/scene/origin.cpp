@@ -48,6 +48,15 @@ void settle_origin(Scene& scene) {
   if (const vec3 origin = round_offset(centre, radius); is_finite(origin)) scene.origin = origin;
 }
 
+bool is_adrift(const Scene& scene, const Model& model) {
+  if (model.radius == 0 || scene.nodes.find(model.root) == nullptr) return false;
+  // A float's step is then a hundredth of its radius.
+  constexpr double kMostRadii = 1e5;
+  const glm::dmat4 placement = root_placement(scene, model);
+  return distance(glm::dvec3(placement * glm::dvec4(model.centre, 1)), scene.origin) >
+         kMostRadii * model.radius * length(placement[0]);
+}
+
 glm::dvec3 absolute(vec3 point, glm::dvec3 origin) { return origin + shortest_decimal(point); }
 
 glm::dvec3 tidied(glm::dvec3 point) {

@@ -7,6 +7,7 @@
 
 namespace lucida::scene {
 
+struct Model;
 struct Scene;
 
 /// A round point near a thing of this centre and radius; zero if floats resolve the thing where it is.
@@ -15,6 +16,9 @@ glm::dvec3 round_offset(glm::dvec3 centre, double radius);
 /// Moves the origin to the largest model, if that is far from it. Nothing else in the scene changes, but
 /// points of the world that were taken before are stale.
 void settle_origin(Scene& scene);
+
+/// Whether the model lies so far from the origin, and so from the largest model, that floats blur it.
+bool is_adrift(const Scene& scene, const Model& model);
 
 /// A point of the world as files and parameters have it, in the fewest digits that name the float.
 glm::dvec3 absolute(vec3 point, glm::dvec3 origin);

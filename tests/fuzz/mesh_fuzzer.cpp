@@ -1,6 +1,8 @@
-// libFuzzer's entry to the PLY, STL, OBJ and MTL readers. Each input goes to all four.
+// libFuzzer's entry to the PLY, STL, OBJ and MTL readers, and to the rewriting of FBX and COLLADA surveys.
+// Each input goes to all.
 #include <fstream>
 
+#include "app/io/assimp/remainders.h"
 #include "tests/fuzz/model_trial.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -13,5 +15,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   for (const char* name : {"a.ply", "a.stl", "a.obj"})
     fuzz::try_model(name, {}, {{name, input}, {"a.mtl", input}});
   fuzz::try_model("user.obj", {}, {{"user.obj", as_bytes(kUser)}, {"a.mtl", input}});
+  for (const char* format : {"fbx", "dae"}) {
+    try {
+      io::assimp::with_remainders({input.begin(), input.end()}, format, 32);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a refusal is a sound outcome
+    }
+  }
   return 0;
 }

@@ -10,6 +10,8 @@
 
 #include "app/base/wording.h"
 #include "app/io/assimp/materials.h"
+#include "app/io/assimp/precision.h"
+#include "app/io/assimp/remainders.h"
 #include "app/io/assimp/rig.h"
 #include "app/io/assimp/unread.h"
 #include "app/io/phong/opacity.h"
@@ -43,10 +45,6 @@ const aiScene& parse(Assimp::Importer& importer, std::span<const u8> file, const
   importer.SetIOHandler(new NoFiles);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   const aiScene* scene = importer.ReadFileFromMemory(file.data(), file.size(), 0, format.c_str());
-  if (scene != nullptr) {
-    for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) check_indices(*mesh);
-    scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
-  }
   if (scene != nullptr && scene->mRootNode != nullptr) return *scene;
   std::string cause = importer.GetErrorString();
   if (cause.find("bad_alloc") != std::string::npos) throw std::bad_alloc();
@@ -56,6 +54,14 @@ const aiScene& parse(Assimp::Importer& importer, std::span<const u8> file, const
   if (const std::size_t at = cause.find(kMemoryName); at != std::string::npos)
     cause.replace(at, kMemoryName.size(), "*");
   throw Error("not a readable ." + format + " file: " + short_name(cause));
+}
+
+Precision recentre(const aiScene& scene, std::span<const u8> file, const std::string& format) {
+  const double modulus = remainder_modulus(scene);
+  if (modulus == 0) return {};
+  Assimp::Importer importer;
+  return restore_precision(
+      scene, parse(importer, with_remainders({file.begin(), file.end()}, format, modulus), format), modulus);
 }
 
 kernels::Mesh copy_mesh(const aiMesh& source, bool with_colors) {
@@ -101,7 +107,8 @@ double fbx_metres_per_unit(const aiScene& source) {
 
 class Converter {
  public:
-  Converter(const aiScene& source, Loading& loading) : source_(source), loading_(loading) {}
+  Converter(const aiScene& source, const Precision& precision, Loading& loading)
+      : source_(source), precision_(precision), loading_(loading) {}
 
   Import convert() {
     asset_.model.file_up = asset_.model.up = up_axis(source_.mRootNode->mTransformation);
@@ -109,6 +116,11 @@ class Converter {
       warn(asset_, "cameras and lights are read only from glTF files");
     for (u32 node = 0; node < rig_.nodes().size(); ++node) {
       const aiNode& owner = *rig_.nodes()[node];
+      if (const auto exact = precision_.transforms.find(&owner); exact != precision_.transforms.end()) {
+        Asset::FileNode& placed = asset_.nodes[node];
+        placed.local = exact->second;
+        if (placed.animation != kNone) asset_.animations[placed.animation].rest.translation = placed.local[3];
+      }
       loading_.add_instances(owner.mNumMeshes);
       for (const unsigned mesh : std::span(owner.mMeshes, owner.mNumMeshes)) add_primitive(node, mesh);
     }
@@ -161,10 +173,12 @@ class Converter {
     if (index >= source_.mNumMeshes) throw Error("a node names a mesh that does not exist");
     const auto [entry, is_new] = meshes_.try_emplace(index);
     if (is_new) entry->second = add_mesh(*source_.mMeshes[index], node);
+    if (!precision_.offsets.empty()) entry->second.offset = precision_.offsets[index];
     asset_.primitives.emplace_back(entry->second).node = node;
   }
 
   const aiScene& source_;
+  const Precision& precision_;
   Loading& loading_;
   Import import_;
   Asset& asset_ = import_.asset;
@@ -178,7 +192,12 @@ class Converter {
 Import import_file(std::span<const u8> file, const std::string& format, Loading& loading) {
   Assimp::Importer importer;
   const aiScene& source = parse(importer, file, format);
-  Import import = Converter(source, loading).convert();
+  for (const aiMesh* mesh : std::span(source.mMeshes, source.mNumMeshes)) check_indices(*mesh);
+  const Precision precision = recentre(source, file, format);
+  // It works in place, and frees the scene if it fails.
+  if (importer.ApplyPostProcessing(aiProcess_Triangulate) == nullptr)
+    throw Error("its polygons cannot be triangulated: " + short_name(importer.GetErrorString()));
+  Import import = Converter(source, precision, loading).convert();
   // assimp's root node scales COLLADA to metres.
   import.asset.model.metres_per_unit = format == "fbx" ? fbx_metres_per_unit(source) : 1;
   return import;

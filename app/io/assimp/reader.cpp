@@ -2,7 +2,9 @@
 
 #include "app/io/assimp/collada_nodes.h"
 #include "app/io/assimp/importer.h"
+#include "app/io/assimp/unread.h"
 #include "app/io/prepare/mesh_ops.h"
+#include "app/io/reading/damage.h"
 #include "app/io/reading/text.h"
 
 namespace lucida::io::assimp {
@@ -15,9 +17,14 @@ Asset read(Bytes file, Loading& loading) {
     check_collada_nodes(as_utf8(text), loading);
   }
   Import import = import_in_child(file, format, loading);
+  Asset& asset = import.asset;
+  if (!is_binary_fbx(as_text(file))) {
+    warn_of_zeros(as_utf8(file), "the file", asset);
+  } else if (constexpr std::size_t kEndMarkSize = 16; zero_tail(file) >= kEndMarkSize) {
+    warn(asset, zero_fill_message("the file has zeros in place of its end mark"));
+  }
   file = Bytes();
 
-  Asset& asset = import.asset;
   ImageQueue images(loading);
   for (Import::MaterialSource& source : import.materials) {
     for (PhongMap* map : maps_of(source.material)) {

@@ -12,11 +12,14 @@ namespace {
 /// FBX 2011.
 constexpr u32 kOldestFbx = 7100;
 
-/// As 7400 for 7.4; 0 if the file does not say.
+}  // namespace
+
+bool is_binary_fbx(std::string_view file) { return file.starts_with("Kaydara FBX Binary"); }
+
 u32 fbx_version(std::string_view file) {
   constexpr std::size_t kBinaryVersionAt = 23;
   u32 version = 0;
-  if (file.starts_with("Kaydara FBX Binary") && file.size() >= kBinaryVersionAt + sizeof version) {
+  if (is_binary_fbx(file) && file.size() >= kBinaryVersionAt + sizeof version) {
     std::memcpy(&version, file.data() + kBinaryVersionAt, sizeof version);
     return version;
   }
@@ -26,8 +29,6 @@ u32 fbx_version(std::string_view file) {
   std::string_view rest = file.substr(at + kKey.size(), 32);
   return static_cast<u32>(std::clamp(to_number(take_word(rest)).value_or(0), 0.0, 1e6));
 }
-
-}  // namespace
 
 std::string unread_cause(std::string_view file, std::string_view format) {
   if (format == "dae" && file.find("</ph>") != std::string_view::npos) {

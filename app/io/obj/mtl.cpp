@@ -5,6 +5,7 @@
 
 #include "app/base/naming.h"
 #include "app/base/wording.h"
+#include "app/io/reading/damage.h"
 #include "app/io/reading/text.h"
 
 namespace lucida::io::obj {
@@ -191,6 +192,7 @@ std::vector<PhongMaterial> parse_mtl(std::string_view text, const std::filesyste
 std::vector<PhongMaterial> read_mtl(const std::filesystem::path& path, Loading& loading, Asset& asset) {
   Bytes file = loading.read(path);
   const std::string_view text = as_utf8(file);
+  warn_of_zeros(text, path.filename().string(), asset);
   return naming(path.filename().string(),
                 [&] { return parse_mtl(text, path.parent_path(), loading, asset); });
 }

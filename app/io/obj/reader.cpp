@@ -12,6 +12,7 @@
 #include "app/io/points/splats.h"
 #include "app/io/prepare/mesh_ops.h"
 #include "app/io/prepare/recentre.h"
+#include "app/io/reading/damage.h"
 #include "app/io/reading/text.h"
 
 namespace lucida::io::obj {
@@ -34,7 +35,9 @@ struct Part {
 class Reader {
  public:
   Reader(std::string_view text, Loading& loading)
-      : loading_(loading), lines_(text, &loading), group_(loading.path().stem().string()) {}
+      : loading_(loading), lines_(text, &loading), group_(loading.path().stem().string()) {
+    warn_of_zeros(text, "the file", asset_);
+  }
 
   void parse() {
     std::string joined;

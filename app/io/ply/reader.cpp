@@ -9,6 +9,7 @@
 #include "app/io/points/splats.h"
 #include "app/io/prepare/mesh_ops.h"
 #include "app/io/prepare/recentre.h"
+#include "app/io/reading/damage.h"
 #include "app/io/reading/text.h"
 #include "kernels/core/error.h"
 
@@ -156,6 +157,39 @@ std::vector<double> read_faces(const Element& faces, kernels::Mesh& mesh, Loadin
   return textures;
 }
 
+bool is_zero_row(const Element& element, std::size_t row) {
+  return std::ranges::all_of(element.properties, [row](const Property& property) {
+    return property.is_list ? property.lengths[row] == 0 : property.values[row] == 0;
+  });
+}
+
+void warn_of_zero_rows(const Element& element, Asset& asset) {
+  u64 zeros = 0;
+  if (element.name == "face" || element.name == "tristrips") {
+    for (std::size_t row = 0; row < element.count; ++row) zeros += is_zero_row(element, row) ? 1 : 0;
+  } else if (element.name == "vertex") {
+    // Scanners write zeros where they saw nothing, so only a run at the end counts. One vertex may well be
+    // there.
+    while (zeros < element.count && is_zero_row(element, element.count - 1 - zeros)) ++zeros;
+    if (zeros == 1) return;
+  }
+  if (zeros > 0)
+    warn(asset, zero_fill_message("the file has " + counted(zeros, element.name + " row") +
+                                  " of nothing but zeros"));
+}
+
+/// One long strip is one row, whose length outlasts its indices.
+void warn_of_zero_fill(const File& file, Asset& asset) {
+  for (const Element& element : file.elements) warn_of_zero_rows(element, asset);
+  const Element* strips = file.find("tristrips");
+  const Property* indices =
+      strips != nullptr ? strips->find({"vertex_indices", "vertex_index"}, true) : nullptr;
+  constexpr std::size_t kLongRun = 4;
+  if (indices != nullptr && indices->values.size() >= kLongRun &&
+      std::ranges::count(std::span(indices->values).last(kLongRun), 0.0) == kLongRun)
+    warn(asset, zero_fill_message("the file's last strip ends in zeros"));
+}
+
 }  // namespace
 
 Asset read(Bytes bytes, Loading& loading) {
@@ -163,6 +197,7 @@ Asset read(Bytes bytes, Loading& loading) {
   const Element* vertices = file.find("vertex");
   if (vertices == nullptr) throw Error("the PLY has no vertices");
   Asset asset;
+  if (!file.exact) warn_of_zero_fill(file, asset);
   const bool is_cloud = file.is_cloud();
   for (const Element& element : file.elements) {
     if (element.name == "edge") {

@@ -7,10 +7,12 @@
 #include "app/io/prepare/hierarchy.h"
 #include "app/io/prepare/mesh_ops.h"
 #include "app/io/prepare/recentre.h"
+#include "app/io/reading/damage.h"
 #include "app/scene/cameras.h"
 #include "app/scene/origin.h"
 #include "app/scene/posed_scene.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 #include "kernels/exec/parallel.h"
 
 namespace lucida::io {
@@ -131,6 +133,13 @@ void move_meshes(Asset& asset, Loading& loading, scene::Scene& scene) {
   }
 }
 
+[[noreturn]] void refuse_empty(const Asset& asset) {
+  for (const std::string& warning : asset.model.warnings) {
+    if (warning.ends_with(zero_fill_message(""))) throw Error("the model has no triangles: " + warning);
+  }
+  throw Error("the model has no triangles (points and lines are not drawn)");
+}
+
 template <class T>
 void move_entries(std::vector<T>& entries, Table<T>& table) {
   for (T& entry : entries) table.add(std::move(entry));
@@ -197,13 +206,28 @@ Extent model_extent(const scene::PosedScene& rest) {
   });
 }
 
+/// A ray's test against a triangle multiplies three lengths, and floats end near 1e-38 and 1e38. The least
+/// size leaves room for a thousand triangles across.
+void check_size(const Bounds& bounds, const Extent& extent, Asset& asset) {
+  constexpr double kLeastSize = 1e-9;
+  constexpr double kMostSize = 1e13;
+  if (!is_finite(bounds.radius())) throw Error("the model's coordinates are too large for 32-bit floats");
+  // Far from zero, the box of a small model is rounded to a point.
+  const double size = std::max<double>(max_component(bounds.extent()), extent.radius);
+  if (size >= kLeastSize && size <= kMostSize) return;
+  warn(asset,
+       formatted("the model is {:.2g} units across, and the renderer's range is {:g} to {:g}: parts of it "
+                 "may be missing. Export it in other units",
+                 size, kLeastSize, kMostSize));
+}
+
 }  // namespace
 
 scene::Scene finish_scene(Asset asset, Loading& loading) {
   scene::Scene scene;
   finish_meshes(asset, loading);
   move_meshes(asset, loading, scene);
-  if (asset.primitives.empty()) throw Error("the model has no triangles (points and lines are not drawn)");
+  if (asset.primitives.empty()) refuse_empty(asset);
   repair_inverse_binds(asset);
   build_hierarchy(asset, loading, scene);
   for (u32 i = 0; i < asset.materials.size(); ++i) asset.materials[i].origin = {i};
@@ -215,14 +239,14 @@ scene::Scene finish_scene(Asset asset, Loading& loading) {
   const scene::PosedScene rest(scene);
   check_attachments(rest, asset);
   check_transforms(rest, scene);
-  if (!is_finite(rest.bounds().radius()))
-    throw Error("the model's coordinates are too large for 32-bit floats");
+  const Extent extent = model_extent(rest);
+  // An animation may be what shows the model.
+  if (rest.triangles() > 0) check_size(rest.bounds(), extent, asset);
 
   scene::Model& model = asset.model;
   model.source = loading.path().string();
   model.files = loading.files();
   model.root = {0};
-  const Extent extent = model_extent(rest);
   model.centre = extent.centre - asset.translation;
   model.radius = extent.radius;
   for (std::string& warning : model.warnings) warning = without_controls(warning);

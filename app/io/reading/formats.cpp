@@ -7,6 +7,7 @@
 #include "app/io/gltf/reader.h"
 #include "app/io/obj/reader.h"
 #include "app/io/ply/reader.h"
+#include "app/io/reading/damage.h"
 #include "app/io/stl/reader.h"
 #include "app/io/threemf/reader.h"
 
@@ -73,7 +74,15 @@ Asset read_asset(Loading& loading) {
   }
   Bytes bytes = loading.read(loading.path());
   if (found == std::end(kReaders) || bytes.empty()) throw Error("the file is empty");
-  return found->second(std::move(bytes), loading);
+  const std::size_t zeros = zero_tail(bytes);
+  try {
+    return found->second(std::move(bytes), loading);
+  } catch (const Error& error) {
+    // A sound file may end in a few.
+    if (constexpr std::size_t kLongRun = 64; zeros < kLongRun || typeid(error) != typeid(Error)) throw;
+    throw Error(
+        zero_fill_message(std::string(error.what()) + "; the file ends in " + counted(zeros, "zero byte")));
+  }
 }
 
 }  // namespace lucida::io

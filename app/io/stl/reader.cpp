@@ -7,6 +7,7 @@
 #include "app/io/phong/material.h"
 #include "app/io/prepare/mesh_ops.h"
 #include "app/io/prepare/recentre.h"
+#include "app/io/reading/damage.h"
 #include "app/io/reading/text.h"
 
 namespace lucida::io::stl {
@@ -35,6 +36,7 @@ struct Facets {
 };
 
 Facets read_text(std::string_view text, Loading& loading, Asset& asset) {
+  warn_of_zeros(text, "the file", asset);
   std::vector<glm::dvec3> points;
   Lines lines(text, &loading);
   int corners = 0;
@@ -70,7 +72,7 @@ std::optional<vec4> facet_color(u16 word, bool materialise) {
   return materialise ? vec4(c, 1) : vec4(c.z, c.y, c.x, 1);
 }
 
-Facets read_binary(ByteReader in, Loading& loading) {
+Facets read_binary(ByteReader in, Loading& loading, Asset& asset) {
   const bool materialise = as_text(in.take(kCommentSize)).find("COLOR=") != std::string_view::npos;
   const u64 count = in.read<u32>();
   if (count * kFacetSize > in.rest().size()) {
@@ -81,14 +83,18 @@ Facets read_binary(ByteReader in, Loading& loading) {
   Facets facets{recentred(3 * count, [rows = in.rest()](std::size_t i) {
     return ByteReader(rows.subspan(i / 3 * kFacetSize + (1 + i % 3) * sizeof(vec3))).read<vec3>();
   })};
+  u64 zeros = 0;
   for (u64 facet = 0; facet < count; ++facet) {
     if (facet % kRowsPerReport == 0) loading.report(Loading::Stage::kParse, facet, count);
-    in.take(4 * sizeof(vec3));
+    in.take(sizeof(vec3));
+    zeros += zero_tail(in.take(3 * sizeof(vec3))) == 3 * sizeof(vec3) ? 1 : 0;
     if (const std::optional<vec4> color = facet_color(in.read<u16>(), materialise)) {
       facets.colors.resize(3 * count, vec4(0.8F));
       std::fill_n(&facets.colors[3 * facet], 3, *color);
     }
   }
+  if (zeros > 0)
+    warn(asset, zero_fill_message("the file has " + counted(zeros, "triangle") + " of nothing but zeros"));
   decode_display_colors(facets.colors, 1);
   return facets;
 }
@@ -97,8 +103,8 @@ Facets read_binary(ByteReader in, Loading& loading) {
 
 Asset read(Bytes file, Loading& loading) {
   Asset asset;
-  Facets facets =
-      is_text(file) ? read_text(as_utf8(file), loading, asset) : read_binary(ByteReader(file), loading);
+  Facets facets = is_text(file) ? read_text(as_utf8(file), loading, asset)
+                                : read_binary(ByteReader(file), loading, asset);
   file = Bytes();
   kernels::Mesh soup{.positions = std::move(facets.corners.positions), .colors = std::move(facets.colors)};
   soup.triangles.resize(soup.positions.size() / 3);

@@ -82,7 +82,12 @@ bool drag_vector(const char* id, glm::dvec3& value, float speed, double min, dou
   for (int axis = 0; axis < 3; ++axis) {
     if (axis > 0) ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
     ImGui::PushID(axis);
-    const std::string format = fitting_format(value[axis], ImGui::CalcItemWidth());
+    // The text that ImGui offers for typing is in this format too, and is to have all the digits.
+    const ImGuiID field = ImGui::GetID("");
+    const bool clicked = ImGui::GetIO().KeyCtrl || ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+    const bool typed = (clicked && ImGui::GetHoveredID() == field) || GImGui->NavActivateId == field;
+    const std::string format =
+        typed ? plain_format(value[axis], 13) : fitting_format(value[axis], ImGui::CalcItemWidth());
     // What is shown as 0 has no sign.
     double number = format == "%.0f" && std::abs(value[axis]) <= 0.5 ? 0 : value[axis];
     if (ImGui::DragScalar("", ImGuiDataType_Double, &number, speed, &min, &max, format.c_str(), kUnrounded)) {

@@ -42,6 +42,7 @@ Edited edit_number(const ParamSpec& spec, T value, double step) {
 template <class Vector>
 Edited edit_vector(const ParamSpec& spec, Vector value, double step) {
   glm::dvec3 shown = value;
+  if constexpr (std::is_same_v<Vector, vec3>) shown = shortest_decimal(value);
   const auto speed = static_cast<float>(step > 0 ? step : std::max(0.003 * length(shown), 0.001));
   if (!drag_vector(kId, shown, speed, spec.min, spec.max)) return std::nullopt;
   return clamped(spec, Vector(shown));

@@ -73,7 +73,8 @@ bool WalkMode::carry_camera(float seconds) {
   camera.eye = eye;
   session_.set_camera(camera);
   // Far from zero, the parameters may round a float's last bits away.
-  return std::exchange(eye_, session_.camera().eye) != session_.camera().eye;
+  eye = session_.camera().eye;
+  return std::exchange(eye_, eye) != eye;
 }
 
 bool WalkMode::advance(vec3 stride, float seconds) {

@@ -49,6 +49,24 @@ class Version1Project : public testing::Test {
   test::TempFolder folder_;
 };
 
+TEST_F(Version1Project, ASurveysPivotAndLightsAreInTheFilesCoordinates) {
+  folder_.write("a.obj",
+                "o wall\nv 512001 300 5400000\nv 512002 300 5400000\nv 512001 301 5400000\nf 1 2 3\n");
+  const Document document = test::loaded(parse_project(R"({"lucida": 1, "source": "a.obj",
+      "objects": [{"name": "wall", "rotate": [0, 0, 90], "pivot": [512000, 300, 5400000]}],
+      "added_lights": [{"name": "key", "position": [512000.5, 302, 5400003]}]})",
+                                                       folder_.path())
+                                             .document);
+  for (const Document& shown : {document, saved_again(document)}) {
+    const vec3 site = glm::dvec3(512000, 300, 5400000) - shown.scene.origin;
+    EXPECT_THAT(corners(shown),
+                ElementsAre(site + vec3(0, 1, 0), site + vec3(0, 2, 0), site + vec3(-1, 1, 0)));
+    EXPECT_EQ(vec3(world_light(scene::PosedScene(shown.scene), node_named(shown.scene, "key")).position),
+              site + vec3(0.5F, 2, 3));
+    EXPECT_THAT(project_text(shown, folder_.path()), HasSubstr("[512000.0, 300.0, 5400000.0]"));
+  }
+}
+
 TEST_F(Version1Project, TheFixtureStillOpens) {
   const auto [unread, warnings] = open_document(test::fixture("version1.lucida"));
   EXPECT_THAT(warnings, IsEmpty());

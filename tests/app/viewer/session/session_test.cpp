@@ -70,6 +70,29 @@ class SessionTest : public testing::Test {
   Edit edit;
 };
 
+TEST_F(SessionTest, ASurveysCameraAndGroundAreInItsCoordinates) {
+  using Camera = render::Settings::Camera;
+  start(folder.write(
+      "site.obj", "v 512000.1 300.25 5400000\nv 512001.1 300.25 5400000\nv 512000.1 301 5400000\nf 1 2 3\n"));
+  EXPECT_EQ(ground(), 300.25);
+  const glm::dvec3 typed(512000.123, 300.5, 5400002.001);
+  session->params().set(&Camera::eye, typed);
+  kernels::Camera camera = session->camera();
+  camera.eye.z += 0.001F;
+  session->set_camera(camera);
+  EXPECT_LT(distance(session->params()[&Camera::eye], typed + glm::dvec3(0, 0, 0.001)), 1e-6);
+
+  // The floats follow a model that is brought home.
+  set_pose(session->scene(), session->posed(), {0}, {.move = {-512000.1, -300, -5400000}});
+  ASSERT_TRUE(settles());
+  EXPECT_EQ(session->scene().origin, glm::dvec3(0));
+  EXPECT_NEAR(session->posed().bounds().hi.x, 1, 1e-6);
+  EXPECT_NEAR(ground(), 0.25, 1e-6);
+  session->undo();
+  ASSERT_TRUE(settles());
+  EXPECT_EQ(ground(), 300.25);
+}
+
 TEST_F(SessionTest, AReplacedModelIsFreedWhileALabDemoShows) {
   start(model);
   const std::weak_ptr<const kernels::Mesh> replaced = session->scene().meshes.share({0});
