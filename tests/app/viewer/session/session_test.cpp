@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "app/base/file_bytes.h"
 #include "app/io/image/image_io.h"
 #include "app/project/project_file.h"
 #include "app/render/looks.h"
