@@ -27,7 +27,7 @@ add_test(NAME WithoutAvx2 COMMAND test_kernels --gtest_filter=On/Search.*/cpu:On
 set_tests_properties(WithoutAvx2 PROPERTIES ENVIRONMENT LUCIDA_NO_AVX2=1 TIMEOUT 900)
 
 lucida_test(io -O0 FOLDERS app/base app/scene app/io
-  LINK lucida_io PNG::PNG third_party::webp OpenEXR::OpenEXR assimp::assimp draco::draco meshoptimizer::meshoptimizer)
+  LINK lucida_io PNG::PNG third_party::tiff third_party::webp OpenEXR::OpenEXR assimp::assimp draco::draco meshoptimizer::meshoptimizer)
 
 lucida_test(library -O0 FOLDERS app/render app/lab app/project app/batch LINK lucida_batch)
 target_compile_definitions(test_library PRIVATE LUCIDA_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/app/project/fixtures")

@@ -28,7 +28,7 @@ Bytes read_file(const fs::path& path, std::size_t most) {
   try {
     bytes.resize(size);
   } catch (const std::bad_alloc&) {
-    throw failure(formatted("its {} MB do not fit in memory", size / 1'000'000));
+    throw OutOfMemory(formatted("{}: its {} MB do not fit in memory", path.string(), size / 1'000'000));
   }
   if (!file.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size))) {
     throw failure("could not be read to its end");

@@ -15,7 +15,9 @@ auto naming(const std::string& name, const Work& work) {
   } catch (const Cancelled&) {
     throw;
   } catch (const std::bad_alloc&) {
-    throw Error(name + ": it does not fit in memory");
+    throw OutOfMemory(name + ": it does not fit in memory");
+  } catch (const OutOfMemory& error) {
+    throw OutOfMemory(name + ": " + error.what());
   } catch (const std::exception& error) {
     throw Error(name + ": " + error.what());
   }

@@ -6,6 +6,7 @@
 
 #include "app/base/file_bytes.h"
 #include "app/project/paths.h"
+#include "app/project/picture_files.h"
 #include "app/project/project_file.h"
 #include "app/scene/pictures.h"
 #include "kernels/core/format.h"
@@ -102,7 +103,8 @@ Fingerprinter::Fingerprinter(const project::Document& document, bool animates)
     if (scene::is_array(path)) {
       pictures = checksum(as_bytes(path), pictures);
     } else if (find_picture(document.scene, path)) {
-      pictures = checksum(read_file(path), pictures);
+      for (const std::string& file : project::picture_parts(path))
+        pictures = checksum(read_file(file), pictures);
     }
   }
   if (pictures != 0) head_.emplace_back("a texture's or a label's picture", digest(pictures));

@@ -84,18 +84,22 @@ std::vector<std::string> scene_warnings(const Document& document) {
           prefix + "the model lies too far from the largest one to keep its detail. Move them together");
   });
   warnings.insert(warnings.end(), edit_warnings(document).begin(), edit_warnings(document).end());
-  std::ranges::copy(picture_warnings(document.scene), std::back_inserter(warnings));
+  std::ranges::copy(picture_warnings(document.scene, document.params), std::back_inserter(warnings));
   return warnings;
 }
 
 std::vector<std::filesystem::path> input_files(const Document& document) {
   std::vector<std::filesystem::path> files;
   Document copy = document;
-  change_paths(copy, [&files](const std::string& path) { return files.emplace_back(path).string(); });
+  change_paths(copy, [&files](const std::string& path) {
+    std::ranges::copy(picture_parts(path), std::back_inserter(files));
+    return path;
+  });
   document.scene.models.for_each([&files](Id<scene::Model> /*id*/, const scene::Model& model) {
     files.insert(files.end(), model.files.begin(), model.files.end());
   });
-  std::ranges::copy(used_pictures(document.scene), std::back_inserter(files));
+  for (const std::string& path : used_pictures(document.scene))
+    std::ranges::copy(picture_parts(path), std::back_inserter(files));
   return files;
 }
 

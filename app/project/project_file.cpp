@@ -6,9 +6,11 @@
 #include "app/base/wording.h"
 #include "app/io/image/image_io.h"
 #include "app/io/reading/references.h"
+#include "app/io/reading/texture_finder.h"
 #include "app/project/file_kinds.h"
 #include "app/project/overrides.h"
 #include "app/project/paths.h"
+#include "app/project/picture_files.h"
 #include "app/scene/pictures.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
@@ -29,12 +31,15 @@ void check_references(OpenedDocument& opened, const fs::path& folder) {
   const std::vector<ModelEntry> models = model_entries(opened.document);
   change_paths(opened.document, [&](const std::string& path) {
     std::error_code error;
-    const fs::file_status status = fs::status(path, error);
+    const fs::file_status status = fs::status(picture_parts(path).front(), error);
     if (fs::is_regular_file(status)) return path;
     if (fs::exists(status)) throw Error(in_quotes(path) + " is not a regular file");
     if (scene::is_array(fs::path(path).filename().string()))
       throw Error("it was rendered from a script's arrays, which only a saved scene keeps");
-    if (const std::optional<fs::path> found = io::find_reference(folder, path)) {
+    std::optional<fs::path> found = io::find_reference(folder, path);
+    if (const std::vector<io::TileFile> tiles = io::find_tiles(folder, path); !found && !tiles.empty())
+      found = tiles.front().path.parent_path() / fs::path(path).filename();
+    if (found) {
       opened.warnings.push_back(
           formatted("{} was not found, so {} is used", in_quotes(path), in_quotes(found->string())));
       return found->string();

@@ -65,7 +65,7 @@ std::shared_ptr<const kernels::Plate> load_plate(const Settings& settings, const
   // A word such as "white" was hardly meant as a file.
   if (is_background_path(source) &&
       (std::filesystem::path(source).has_extension() || std::filesystem::exists(source)))
-    return std::make_shared<const kernels::Plate>(kernels::Gradient{}, io::read_environment(source));
+    return std::make_shared<const kernels::Plate>(kernels::Gradient{}, io::read_radiance(source));
   const std::optional<kernels::Gradient> gradient = parse_gradient(source);
   if (!gradient) {
     throw UsageError(

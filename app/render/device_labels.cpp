@@ -43,7 +43,7 @@ std::optional<DeviceLabels::Object> DeviceLabels::object(const scene::PosedScene
   const scene::Scene& scene = posed.scene();
   const Id<scene::Node> parent = scene.nodes[id].parent;
   const auto& label = std::get<scene::Label>(scene.nodes[id].content);
-  const std::shared_ptr<const Image8> picture = find_picture(scene, label.picture);
+  const std::shared_ptr<const TextureImage> picture = find_picture(scene, label.picture);
   if (!picture || !parent || !material_of(scene.nodes[parent])) return std::nullopt;
 
   Made& made = labels_.at(id);
@@ -55,7 +55,7 @@ std::optional<DeviceLabels::Object> DeviceLabels::object(const scene::PosedScene
                .width = label.width,
                .angle = label.angle,
                .wrap = label.wrap},
-              static_cast<float>(picture->size.x) / static_cast<float>(picture->size.y)};
+              static_cast<float>(picture->size().x) / static_cast<float>(picture->size().y)};
   if (decal.surface != made.decal.surface) {
     made.bounds = {};
     for (const vec3 position : decal.surface->positions) made.bounds.grow(position);

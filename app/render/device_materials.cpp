@@ -39,7 +39,7 @@ bool DeviceMaterials::sync_textures(const scene::Scene& earlier, const scene::Sc
                                      const kernels::Texture* now) { upload(id, now); });
   if (scene.images == earlier.images) return replaced;
   scene.textures.for_each([&](Id<kernels::Texture> id, const kernels::Texture& texture) {
-    const Id<Image8> image{texture.image};
+    const Id<TextureImage> image{texture.image};
     if (earlier.textures.find(id) == &texture && scene.images.find(image) != earlier.images.find(image))
       upload(id, &texture);
   });
@@ -99,6 +99,11 @@ void DeviceMaterials::sync_material(const scene::Scene& scene, Id<scene::NamedMa
 
 DeviceMaterials::Changes DeviceMaterials::sync(const scene::Scene& earlier, const scene::Scene& scene) {
   Changes changes{.textures = sync_textures(earlier, scene)};
+  for (u32 index = 0; changes.textures && index < keys_.host.size(); ++index) {
+    if (const kernels::Material material = materials_.host[index];
+        shading_key_of(material) != keys_.host[index])
+      set(index, material);
+  }
   if (indices_.size() < scene.materials.end_index()) indices_.resize(scene.materials.end_index(), kNone);
   scene.materials.for_each_change(
       earlier.materials,
@@ -134,22 +139,33 @@ u32 DeviceMaterials::set_own(Id<scene::Node> node, const kernels::Material& mate
 }
 
 u32 DeviceMaterials::set_label(Id<scene::Node> node, const scene::Label& label,
-                               const std::shared_ptr<const Image8>& picture, float lift) {
+                               const std::shared_ptr<const TextureImage>& picture, float lift) {
   u32& index = own_indices_.try_emplace(node.index, kNone).first->second;
   set_textured(index, placer_.of(label, picture, lift));
   return index;
 }
 
+u8 DeviceMaterials::shading_key_of(const kernels::Material& material) const {
+  // Only the kernel with all features turns the directions in a map.
+  for (const kernels::Map slot :
+       {kernels::kNormalMap, kernels::kClearcoatNormalMap, kernels::kAnisotropyMap}) {
+    if (material.has_map(slot) && host_textures()[material.maps[slot]].lookup.is_turned())
+      return kernels::kFirstFullKey + kernels::kTexturedKey;
+  }
+  return material_key(material);
+}
+
 void DeviceMaterials::set(u32& index, const kernels::Material& material) {
   if (index == kNone) {
     index = static_cast<u32>(materials_.host.size());
-  } else if (needs_all_features(materials_.host[index])) {
+  } else if (keys_.host[index] >= kernels::kFirstFullKey) {
     --layered_;
   }
-  if (needs_all_features(material)) ++layered_;
-  needs_tables_ |= needs_tables(material);
+  const u8 key = shading_key_of(material);
+  if (key >= kernels::kFirstFullKey) ++layered_;
+  needs_tables_ |= needs_tables(material) || key >= kernels::kFirstFullKey;
   materials_.set(index, material);
-  keys_.set(index, material_key(material));
+  keys_.set(index, key);
 }
 
 void DeviceMaterials::upload(kernels::RenderScene& view) {

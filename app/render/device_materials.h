@@ -34,8 +34,8 @@ class DeviceMaterials {
   /// Sets a material that belongs to a node and not to the scene, and returns its place.
   u32 set_own(Id<scene::Node> node, const kernels::Material& material);
   /// The same for a label's: see PlacedTextures.
-  u32 set_label(Id<scene::Node> node, const scene::Label& label, const std::shared_ptr<const Image8>& picture,
-                float lift);
+  u32 set_label(Id<scene::Node> node, const scene::Label& label,
+                const std::shared_ptr<const TextureImage>& picture, float lift);
   const MeshMapping& mapping(Id<scene::NamedMaterial> id) const;
   const kernels::Material& operator[](u32 index) const { return materials_.host[index]; }
 
@@ -57,6 +57,7 @@ class DeviceMaterials {
   bool set_textured(u32& index, TexturedMaterial textured);
   bool sync_textures(const scene::Scene& earlier, const scene::Scene& scene);
   void set(u32& index, const kernels::Material& material);
+  u8 shading_key_of(const kernels::Material& material) const;
 
   Device device_;
   kernels::TextureSet textures_;

@@ -4,9 +4,9 @@
 
 #include <glm/trigonometric.hpp>
 
+#include "app/io/image/udim.h"
 #include "app/io/phong/map_conversions.h"
 #include "app/scene/material_edits.h"
-#include "app/scene/pictures.h"
 #include "kernels/core/color.h"
 
 namespace lucida::render {
@@ -16,30 +16,18 @@ using enum kernels::Map;
 
 bool holds_normals(kernels::Map slot) { return slot == kNormalMap || slot == kClearcoatNormalMap; }
 
-Image8 roughness_to_glossiness(Image8 image) {
-  for (Rgba8& pixel : image.pixels) pixel.a = 255 - pixel.g;
+TextureImage roughness_to_glossiness(TextureImage image) {
+  image.change_values([](vec4 value) { return vec4(vec3(value), 1 - value.y); });
   return image;
 }
 
 /// Puts a grey picture into the channel that the slot reads. Null if it is there.
-auto conversion_for(kernels::Map slot, const kernels::Material& material) -> Image8 (*)(Image8) {
+auto conversion_for(kernels::Map slot, const kernels::Material& material) -> TextureImage (*)(TextureImage) {
   if (holds_normals(slot)) return io::bump_to_normals;
   if (slot == kOpacityMap) return io::opacity_to_red;
   if (slot == kSpecularMap || slot == kSheenRoughnessMap || slot == kDiffuseTransmissionMap)
     return io::grey_to_alpha;
   return slot == kRoughnessMap && material.specular_glossiness ? roughness_to_glossiness : nullptr;
-}
-
-/// A texture's transform leaves the tangents as they are, so the directions in it have to turn with it.
-Image8 with_turned_normals(Image8 image, float radians) {
-  const vec2 turn(std::cos(radians), std::sin(radians));
-  for (Rgba8& pixel : image.pixels) {
-    const vec2 slope = vec2(pixel.r, pixel.g) - 127.5F;
-    const vec2 turned = glm::clamp(slope.x * turn + slope.y * vec2(-turn.y, turn.x) + 128.0F, 0.0F, 255.0F);
-    pixel.r = static_cast<u8>(turned.x);
-    pixel.g = static_cast<u8>(turned.y);
-  }
-  return image;
 }
 
 /// About the middle of the UV square, which is `aspect` times as wide as it is high on the surface.
@@ -55,17 +43,18 @@ glm::mat3x2 tile_transform(const scene::Texturing& texturing, float tiles, float
 
 /// Adds a clear border of one pixel. Clear pixels take their neighbours' colour, which filtering would
 /// otherwise mix with black.
-Image8 with_clear_border(Image8 picture) {
-  Image8 padded(picture.size + 2);
+template <class Texel>
+TextureImage padded_clear(const Image<Texel>& picture) {
+  Image<Texel> padded(picture.size + 2);
   const auto at = [&picture](ivec2 p) {
-    return p == glm::clamp(p, ivec2(0), picture.size - 1) ? picture.at(p.x, p.y) : Rgba8{};
+    return p == glm::clamp(p, ivec2(0), picture.size - 1) ? picture.at(p.x, p.y) : Texel{};
   };
   for (int y = -1; y <= picture.size.y; ++y) {
     for (int x = -1; x <= picture.size.x; ++x) {
-      const Rgba8 own = at({x, y});
-      Rgba8 best = own;
+      const Texel own = at({x, y});
+      Texel best = own;
       for (int i = 0; i < 9 && own.a == 0; ++i) {
-        if (const Rgba8 other = at({x + i % 3 - 1, y + i / 3 - 1}); other.a > best.a) best = other;
+        if (const Texel other = at({x + i % 3 - 1, y + i / 3 - 1}); other.a > best.a) best = other;
       }
       padded.at(x + 1, y + 1) = {best.r, best.g, best.b, own.a};
     }
@@ -73,61 +62,80 @@ Image8 with_clear_border(Image8 picture) {
   return padded;
 }
 
+TextureImage with_clear_border(TextureImage picture) {
+  return std::visit([](const auto& texels) { return padded_clear(texels); }, picture.texels);
+}
+
 /// It has soft areas, and not only smoothed edges.
-bool is_translucent(const Image8& picture) {
-  const auto soft = [&picture](int x, int y) { return picture.at(x, y).a > 8 && picture.at(x, y).a < 232; };
+bool is_translucent(const TextureImage& picture) {
+  const auto soft = [&picture](int x, int y) {
+    const float alpha = 255 * picture.value(x, y).w;
+    return alpha > 8.5F && alpha < 231.5F;
+  };
+  const ivec2 size = picture.size();
   std::size_t count = 0;
-  for (int y = 2; y + 2 < picture.size.y; ++y) {
-    for (int x = 2; x + 2 < picture.size.x; ++x)
+  for (int y = 2; y + 2 < size.y; ++y) {
+    for (int x = 2; x + 2 < size.x; ++x)
       count += soft(x, y) && soft(x - 2, y) && soft(x + 2, y) && soft(x, y - 2) && soft(x, y + 2) ? 1 : 0;
   }
-  return 200 * count > picture.pixels.size();
+  return 200 * count > pixel_count(size);
 }
 
 constexpr float kScreenCutoff = 1.0F / 64;
 
 /// A line screen, as in printing: alpha times this passes kScreenCutoff over a share `alpha` of its width.
-const std::shared_ptr<const Image8>& line_screen() {
-  static const std::shared_ptr<const Image8> screen = [] {
+const std::shared_ptr<const TextureImage>& line_screen() {
+  static const std::shared_ptr<const TextureImage> screen = [] {
     constexpr int kWidth = 256;
     Image8 image({kWidth, 1});
     for (int x = 0; x < kWidth; ++x) {
       const float level = clamp01(kScreenCutoff * kWidth / (static_cast<float>(x) + 0.5F));
       image.at(x, 0).r = static_cast<u8>(std::round(255 * linear_to_srgb(level)));
     }
-    return std::make_shared<const Image8>(std::move(image));
+    return std::make_shared<const TextureImage>(std::move(image));
   }();
   return screen;
 }
 
 }  // namespace
 
-template <class Convert>
-PlacedTextures::Shared PlacedTextures::converted(const Shared& source, Conversion kind, float amount,
-                                                 const Convert& convert) {
-  std::erase_if(converted_, [](const auto& entry) { return entry.second.expired(); });
-  std::weak_ptr<const Image8>& known =
-      converted_[{source.get(), reinterpret_cast<std::uintptr_t>(kind), amount}];
-  if (Shared image = known.lock()) return image;
+template <class Make>
+PlacedTextures::Shared PlacedTextures::derived(const Shared& source, std::uintptr_t kind, const Make& make) {
+  std::erase_if(derived_, [](const auto& entry) { return entry.second.expired(); });
+  if (const auto known = derived_.find({source.get(), kind}); known != derived_.end())
+    return Shared(known->second);
   // It holds its source, so no other image can come to have that address.
-  const auto both = std::make_shared<const std::pair<Image8, Shared>>(convert(*source), source);
+  const auto both = std::make_shared<const std::pair<TextureImage, Shared>>(make(), source);
   Shared image(both, &both->first);
-  known = image;
+  derived_[{source.get(), kind}] = image;
   return image;
 }
 
 PlacedTextures::Shared PlacedTextures::converted(const Shared& source, Conversion convert) {
-  return convert == nullptr ? source : converted(source, convert, 0, convert);
+  if (convert == nullptr) return source;
+  return derived(source, reinterpret_cast<std::uintptr_t>(convert), [&] { return convert(*source); });
+}
+
+PlacedTextures::Shared PlacedTextures::picture_image(const scene::PictureFile& file, kernels::Map slot,
+                                                     Conversion convert) {
+  if (file.tiles.empty()) return converted(file.image, convert);
+  return derived(file.image, reinterpret_cast<std::uintptr_t>(convert) + slot + 1, [&] {
+    std::vector<UdimTile> tiles = file.tiles;
+    for (UdimTile& tile : tiles) tile.image = converted(tile.image, convert);
+    return io::join_tiles(tiles, slot);
+  });
 }
 
 PlacedTextures::Shared PlacedTextures::pattern_image(const scene::NamedMaterial& named, kernels::Map slot) {
   const scene::Texturing& texturing = named.changes->texturing;
-  std::weak_ptr<const scene::PatternImages>& known = patterns_[{texturing.pattern, texturing.pattern_pixels}];
-  std::shared_ptr<const scene::PatternImages> images = known.lock();
-  if (!images)
-    known = images = std::make_shared<const scene::PatternImages>(
-        paint_pattern(texturing.pattern, texturing.pattern_pixels));
-  return {images, &images->of(slot)};
+  std::weak_ptr<const PatternTextures>& known = patterns_[{texturing.pattern, texturing.pattern_pixels}];
+  std::shared_ptr<const PatternTextures> images = known.lock();
+  if (!images) {
+    auto [base_color, roughness, normal] = paint_pattern(texturing.pattern, texturing.pattern_pixels);
+    known = images = std::make_shared<const PatternTextures>(
+        PatternTextures{std::move(base_color), std::move(roughness), std::move(normal)});
+  }
+  return {images, &(*images)[slot == kBaseColorMap ? 0 : slot == kNormalMap ? 2 : 1]};
 }
 
 TexturedMaterial PlacedTextures::of(const scene::Scene& scene, const scene::NamedMaterial& named) {
@@ -138,6 +146,7 @@ TexturedMaterial PlacedTextures::of(const scene::Scene& scene, const scene::Name
   const bool patterned = texturing.pattern != scene::Pattern::kNone;
 
   bool file_sets[2] = {};
+  vec2 size(0);
   for (u32 index = 0; index < kMapCount; ++index) {
     const auto slot = static_cast<kernels::Map>(index);
     if (material.has_map(slot)) file_sets[scene.textures[{material.maps[slot]}].uv_set] = true;
@@ -147,16 +156,15 @@ TexturedMaterial PlacedTextures::of(const scene::Scene& scene, const scene::Name
     // Glow pictures are mostly black: without one the whole surface would glow.
     if (!source && slot == kEmissionMap) material.emission = vec3(0);
     if (!source) continue;
-    Shared image =
-        path.empty() && holds_normals(slot) ? source : converted(source, conversion_for(slot, material));
-    if (const float turn = glm::radians(texturing.rotation); holds_normals(slot) && turn != 0)
-      image = converted(image, nullptr, turn,
-                        [turn](const Image8& normals) { return with_turned_normals(normals, turn); });
+    if (result.textures.empty()) size = source->size();
+    const Conversion convert = conversion_for(slot, material);
+    Shared image = !path.empty()         ? picture_image(scene.pictures->by_path.at(path), slot, convert)
+                   : holds_normals(slot) ? source
+                                         : converted(source, convert);
     result.textures.push_back({slot, {.srgb = scene::holds_color(slot)}, std::move(image)});
   }
   if (result.textures.empty()) return result;
 
-  const vec2 size = result.textures.front().image->size;
   const bool bumpy = std::ranges::any_of(result.textures, holds_normals, &PlacedTexture::slot);
   const bool boxed = texturing.is_boxed();
   result.mapping = {.textured = true,
@@ -165,7 +173,10 @@ TexturedMaterial PlacedTextures::of(const scene::Scene& scene, const scene::Name
                     .grained = patterned,
                     .uv_set = boxed && file_sets[0] ? 1U : 0U,
                     .span = texturing.object_size * vec2(1, size.y / size.x)};
-  if (result.mapping.tangents) material.anisotropy_rotation += glm::radians(texturing.rotation);
+  // A map turns the direction itself.
+  if (result.mapping.tangents &&
+      std::ranges::count(result.textures, kAnisotropyMap, &PlacedTexture::slot) == 0)
+    material.anisotropy_rotation += glm::radians(texturing.rotation);
   for (PlacedTexture& texture : result.textures) {
     texture.lookup.uv_set = result.mapping.uv_set;
     texture.lookup.transform =
@@ -184,7 +195,7 @@ TexturedMaterial PlacedTextures::of(const scene::Label& label, const Shared& pic
                            .roughness = label.roughness,
                            .alpha_mode = kernels::AlphaMode::kMask}};
   const Shared image = converted(picture, with_clear_border);
-  const vec2 pixel = 1.0F / vec2(image->size);
+  const vec2 pixel = 1.0F / vec2(image->size());
   result.textures.push_back({kBaseColorMap,
                              {.srgb = true,
                               .wrap_u = kernels::Wrap::kClamp,

@@ -10,10 +10,10 @@ namespace {
 float mean_emission(const scene::Scene& scene, const kernels::Material& material) {
   const float factor = max_component(material.emission);
   if (factor <= 0 || !material.has_map(kernels::kEmissionMap)) return factor;
-  const Image8& image = scene.images[{scene.textures[{material.maps[kernels::kEmissionMap]}].image}];
+  const TextureImage& image = scene.images[{scene.textures[{material.maps[kernels::kEmissionMap]}].image}];
   double sum = 0;
-  for (const Rgba8 pixel : image.pixels) sum += std::max({pixel.r, pixel.g, pixel.b}) / 255.0;
-  return factor * static_cast<float>(sum / static_cast<double>(image.pixels.size()));
+  image.for_each_value([&sum](vec4 value) { sum += std::max(max_component(vec3(value)), 0.0F); });
+  return factor * static_cast<float>(sum / static_cast<double>(pixel_count(image.size())));
 }
 
 float surface_area(const scene::PosedScene& posed, Id<scene::Node> node, const kernels::Mesh& mesh) {

@@ -6,7 +6,7 @@
 
 namespace lucida::scene {
 
-std::shared_ptr<const Image8> find_picture(const Scene& scene, const std::string& path) {
+std::shared_ptr<const TextureImage> find_picture(const Scene& scene, const std::string& path) {
   if (!scene.pictures) return nullptr;
   const auto found = scene.pictures->by_path.find(path);
   return found == scene.pictures->by_path.end() ? nullptr : found->second.image;

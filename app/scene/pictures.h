@@ -9,10 +9,13 @@ namespace lucida::scene {
 
 struct PictureFile {
   /// Null if it could not be read.
-  std::shared_ptr<const Image8> image;
+  std::shared_ptr<const TextureImage> image;
+  /// Why it could not be read, or else what is wrong with it.
   std::string problem;
   /// In place of `image`, for an array that env.source or background.source names.
   std::shared_ptr<const ImageF> radiance;
+  /// If the path names a UDIM set. `image` is then its first tile.
+  std::vector<UdimTile> tiles;
 };
 
 /// Begins the name of a picture or a model that came from a script's arrays, and is in no file. The rest is a
@@ -26,10 +29,10 @@ struct Pictures {
 };
 
 /// Null if there is none, or it could not be read.
-std::shared_ptr<const Image8> find_picture(const Scene& scene, const std::string& path);
+std::shared_ptr<const TextureImage> find_picture(const Scene& scene, const std::string& path);
 /// Likewise.
 std::shared_ptr<const ImageF> find_radiance(const Scene& scene, const std::string& name);
-/// Why it could not be read; empty if it could.
+/// Empty if it is sound.
 std::string picture_problem(const Scene& scene, const std::string& path);
 /// Adds or replaces one.
 void set_picture(Scene& scene, const std::string& path, PictureFile file);

@@ -11,9 +11,9 @@
 #include "app/scene/light.h"
 #include "app/scene/pose.h"
 #include "kernels/camera/camera.h"
-#include "kernels/core/pixels.h"
 #include "kernels/material/material.h"
 #include "kernels/mesh/mesh.h"
+#include "kernels/texture/texture_image.h"
 #include "kernels/texture/texture_lookup.h"
 
 namespace lucida::scene {
@@ -155,7 +155,7 @@ struct Scene {
   Table<NamedMaterial> materials;
   /// Texture::image is the index of an image.
   Table<kernels::Texture> textures;
-  Table<Image8> images;
+  Table<TextureImage> images;
   /// What the user has put on materials and labels: see pictures.h. Null is none.
   std::shared_ptr<const Pictures> pictures;
   Table<Skin> skins;

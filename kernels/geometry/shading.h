@@ -27,12 +27,29 @@ LUCIDA_HD Frame tangent_frame(const SceneView& scene, const Surface& surface, ve
   return frame;
 }
 
+/// The frame of the directions in one map: the tangent frame that the mesh would have, had the texture's
+/// transform been applied to its UVs. Without kTurns, the map must not be turned.
+template <bool kTurns>
+LUCIDA_HD Frame map_frame(const SceneView& scene, const Surface& surface, const Material& m, Map slot,
+                          const Frame& tangents) {
+  if (!kTurns || !m.has_map(slot)) return tangents;
+  const Texture& lookup = scene.textures[m.maps[slot]].lookup;
+  if (!lookup.is_turned()) return tangents;
+  const vec2 by_u = lookup.transform[0];
+  const vec2 by_v = lookup.transform[1];
+  const float hand = copysignf(1, by_u.x * by_v.y - by_v.x * by_u.y);
+  // The image's rows run along (by_v.y, -by_u.y) in UV, and V runs against the bitangent.
+  const vec2 shape = surface.uv_shape(scene, lookup.uv_set);
+  const vec3 x = unit_or(hand * vec3(by_v.y - by_u.y * shape.x, by_u.y * shape.y, 0), {1, 0, 0});
+  return {tangents.to_world(x), tangents.to_world(hand * vec3(-x.y, x.x, 0)), tangents.z};
+}
+
 LUCIDA_HD vec3 mapped_normal(const Frame& frame, vec3 texel, float scale) {
   return unit_or(frame.to_world((2.0F * texel - 1.0F) * vec3(scale, scale, 1)), frame.z);
 }
 
 /// `ior` is the material's at the path's wavelength, over that of the solid around it.
-template <bool kLayers>
+template <bool kLayers, bool kTurns = kLayers>
 LUCIDA_HD BsdfInputs bsdf_inputs(const SceneView& scene, const Surface& surface, const Material& m, vec3 wo,
                                  float ior) {
   const auto map = [&](Map slot) { return surface.map(scene, m, slot); };
@@ -59,20 +76,23 @@ LUCIDA_HD BsdfInputs bsdf_inputs(const SceneView& scene, const Surface& surface,
   if (m.has_map(kNormalMap) || (kLayers && (m.anisotropy > 0 || m.has_map(kClearcoatNormalMap)))) {
     frame = tangent_frame(scene, surface, normal);
   }
-  in.normal = side * (m.has_map(kNormalMap) ? mapped_normal(frame, map(kNormalMap), m.normal_scale) : normal);
+  const auto frame_of = [&](Map slot) { return map_frame<kTurns>(scene, surface, m, slot, frame); };
+  in.normal =
+      side *
+      (m.has_map(kNormalMap) ? mapped_normal(frame_of(kNormalMap), map(kNormalMap), m.normal_scale) : normal);
   if constexpr (kLayers) {
     if (m.anisotropy > 0) {
       const vec3 texel = m.has_map(kAnisotropyMap) ? vec3(map(kAnisotropyMap)) : vec3(1, 0.5F, 1);
       const float angle = atan2f(texel.y - 0.5F, texel.x - 0.5F) + m.anisotropy_rotation;
       in.anisotropy = clamp01(m.anisotropy * texel.z);
-      in.anisotropy_direction = frame.to_world({cosf(angle), sinf(angle), 0});
+      in.anisotropy_direction = frame_of(kAnisotropyMap).to_world({cosf(angle), sinf(angle), 0});
     }
     in.clearcoat = in.eta < 1 ? 0 : clamp01(m.clearcoat * map(kClearcoatMap).x);
     in.clearcoat_roughness = clamp01(m.clearcoat_roughness * map(kClearcoatRoughnessMap).y);
-    in.clearcoat_normal =
-        side * (m.has_map(kClearcoatNormalMap)
-                    ? mapped_normal(frame, map(kClearcoatNormalMap), m.clearcoat_normal_scale)
-                    : normal);
+    in.clearcoat_normal = side * (m.has_map(kClearcoatNormalMap)
+                                      ? mapped_normal(frame_of(kClearcoatNormalMap), map(kClearcoatNormalMap),
+                                                      m.clearcoat_normal_scale)
+                                      : normal);
     in.sheen_color = glm::clamp(m.sheen_color * vec3(map(kSheenColorMap)), 0.0F, 1.0F);
     in.sheen_roughness = clamp01(m.sheen_roughness * map(kSheenRoughnessMap).w);
     in.iridescence_thickness =

@@ -92,6 +92,24 @@ class Surface {
     return uvs == nullptr ? vec2(0) : interpolate(uvs);
   }
 
+  /// Where a step along V leads on the surface, if the same step along U leads to (1, 0).
+  LUCIDA_HD vec2 uv_shape(const SceneView& scene, u32 set) const {
+    if (sphere_) return {0, 0.5F / glm::max(length(vec2(normal.x, normal.z)), 1e-3F)};
+    const vec2* uvs = set == 0 ? scene.uvs[0] : scene.uvs[1];
+    if (uvs == nullptr) return {0, 1};
+    const vec3 first = corner_of(scene, 0, normal).position;
+    const vec3 a = corner_of(scene, 1, normal).position - first;
+    const vec3 b = corner_of(scene, 2, normal).position - first;
+    const vec2 s = uvs[vertices_.y] - uvs[vertices_.x];
+    const vec2 t = uvs[vertices_.z] - uvs[vertices_.x];
+    const vec3 along_u = a * t.y - b * s.y;
+    const float scale = 1 / max_component(abs(along_u));
+    const vec3 u = along_u * scale;
+    const vec3 v = (b * s.x - a * t.x) * scale;
+    const vec2 shape = vec2(dot(u, v), length(cross(u, v))) / dot(u, u);
+    return shape.y > 1e-6F && shape.y < 1e6F ? shape : vec2(0, 1);
+  }
+
   /// A material's texture here; white if the slot is empty.
   LUCIDA_HD vec4 map(const SceneView& scene, const Material& m, Map slot) const {
     if (!m.has_map(slot)) return vec4(1);

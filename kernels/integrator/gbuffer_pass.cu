@@ -65,7 +65,7 @@ LUCIDA_HD Appearance appearance_of(const SceneView& scene, const Surface& surfac
   using enum SurfaceSample::Kind;
   const Material& m = scene.materials[surface.material];
   if (m.unlit) return {surface.normal, kEmitting, vec3(0), surface.base_color(scene, m)};
-  const BsdfInputs in = bsdf_inputs<false>(scene, surface, m, wo, glm::clamp(m.ior, 1.0F, 100.0F));
+  const BsdfInputs in = bsdf_inputs<false, true>(scene, surface, m, wo, glm::clamp(m.ior, 1.0F, 100.0F));
   const float dielectric = 1 - in.metallic;
   const float transmitted = dielectric * in.transmission;
   const float diffuse = (dielectric - transmitted) * average(in.base_color);

@@ -111,7 +111,8 @@ class Glints {
     const bool base = bsdf_.refracts_sharply();
     const Map slot = base ? kNormalMap : kClearcoatNormalMap;
     if (!m.has_map(slot)) return normal;
-    return mapped_normal(tangent_frame(scene, surface, normal), surface.map(scene, m, slot),
+    const Frame frame = map_frame<kLayers>(scene, surface, m, slot, tangent_frame(scene, surface, normal));
+    return mapped_normal(frame, surface.map(scene, m, slot),
                          base ? m.normal_scale : m.clearcoat_normal_scale);
   }
 

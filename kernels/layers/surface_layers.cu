@@ -67,7 +67,7 @@ struct FillLayers {
   LUCIDA_HD vec3 normal_at(const Ray& ray, const InstanceHit& found) const {
     const Surface surface(view.scene, found, ray);
     const Material& m = view.scene.materials[surface.material];
-    return bsdf_inputs<false>(view.scene, surface, m, -ray.direction, m.ior).normal;
+    return bsdf_inputs<false, true>(view.scene, surface, m, -ray.direction, m.ior).normal;
   }
 
   LUCIDA_HD SurfaceIds ids_of(const Sighting& seen, vec3 position) const {

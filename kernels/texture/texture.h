@@ -7,16 +7,20 @@
 
 namespace lucida::kernels {
 
+/// In the order of TextureImage's alternatives.
+enum class TexelFormat : u8 { kUnorm8, kUnorm16, kHalf, kFloat };
+
 struct TextureView {
   Texture lookup;
   ivec2 size;
   /// A cudaTextureObject_t.
   u64 object;
-  /// On the host: the pixels, and the linear value of each colour byte.
-  const Rgba8* pixels;
+  /// On the host: the texels, and the linear value of each code of a colour channel.
+  const void* texels;
   const float* decode;
+  TexelFormat format;
 
-  /// Linear RGBA.
+  /// Linear RGBA, never negative.
   LUCIDA_HD vec4 sample(vec2 uv) const {
     uv = transformed(uv);
 #ifdef __CUDA_ARCH__
@@ -25,9 +29,11 @@ struct TextureView {
 #else
     const Span x = span(uv.x, size.x, lookup.wrap_u);
     const Span y = span(uv.y, size.y, lookup.wrap_v);
+    if (format != TexelFormat::kUnorm8) [[unlikely]]
+      return sample_deep(x, y);
     const auto along = [&](int index) {
-      const Rgba8* texels = row(index);
-      return (1 - x.weight) * linear(texels[x.low]) + x.weight * linear(texels[x.high]);
+      const Rgba8* line = row<Rgba8>(index);
+      return (1 - x.weight) * linear(line[x.low]) + x.weight * linear(line[x.high]);
     };
     const vec4 sum = (1 - y.weight) * along(y.low) + y.weight * along(y.high);
     return {vec3(sum), sum.w / 255};
@@ -36,11 +42,12 @@ struct TextureView {
 
   /// Asks the CPU's cache for the texels that sample() will read.
   void prefetch(vec2 uv) const {
+    if (format != TexelFormat::kUnorm8) return;
     uv = transformed(uv);
     const Span x = span(uv.x, size.x, lookup.wrap_u);
     const Span y = span(uv.y, size.y, lookup.wrap_v);
-    __builtin_prefetch(row(y.low) + x.low);
-    __builtin_prefetch(row(y.high) + x.high);
+    __builtin_prefetch(row<Rgba8>(y.low) + x.low);
+    __builtin_prefetch(row<Rgba8>(y.high) + x.high);
   }
 
   LUCIDA_HD vec2 transformed(vec2 uv) const {
@@ -75,7 +82,13 @@ struct TextureView {
             p + 0.5F - static_cast<float>(high)};
   }
 
-  const Rgba8* row(int y) const { return pixels + static_cast<std::size_t>(y) * size.x; }
+  /// For the formats of more than 8 bits.
+  vec4 sample_deep(Span x, Span y) const;
+
+  template <class Texel>
+  const Texel* row(int y) const {
+    return static_cast<const Texel*>(texels) + static_cast<std::size_t>(y) * size.x;
+  }
   /// Alpha still runs to 255.
   vec4 linear(Rgba8 c) const { return {decode[c.r], decode[c.g], decode[c.b], c.a}; }
 };

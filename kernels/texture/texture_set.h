@@ -4,9 +4,9 @@
 #include <map>
 #include <memory>
 
-#include "kernels/core/pixels.h"
 #include "kernels/exec/mirror.h"
 #include "kernels/texture/texture.h"
+#include "kernels/texture/texture_image.h"
 
 namespace lucida::kernels {
 
@@ -15,7 +15,7 @@ class TextureSet {
   explicit TextureSet(Device device) : device_(std::move(device)) {}
 
   /// Texture::image is not read. A null image erases the texture.
-  void set(u32 index, const Texture& texture, const std::shared_ptr<const Image8>& image);
+  void set(u32 index, const Texture& texture, const std::shared_ptr<const TextureImage>& image);
 
   /// Uploads the views that have changed.
   const TextureView* view() { return views_.update(device_).data; }
@@ -26,15 +26,18 @@ class TextureSet {
   struct DestroyObject {
     void operator()(const u64* object) const;
   };
+  /// An image, and whether its copy on the GPU was decoded from sRGB.
+  using ArrayKey = std::pair<const TextureImage*, bool>;
   /// What a view points to.
   struct Held {
-    std::shared_ptr<const Image8> image;
+    std::shared_ptr<const TextureImage> image;
+    ArrayKey key;
     std::shared_ptr<void> array;
     std::unique_ptr<const u64, DestroyObject> object;
   };
 
   Device device_;
-  std::map<const Image8*, std::weak_ptr<void>> arrays_;
+  std::map<ArrayKey, std::weak_ptr<void>> arrays_;
   std::vector<Held> held_;
   Mirrored<TextureView> views_;
 };

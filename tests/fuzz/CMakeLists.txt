@@ -23,5 +23,5 @@ lucida_fuzzer(picture lucida_image)
 lucida_fuzzer(project lucida_project)
 
 add_executable(fuzz_picture_seeds picture_seeds.cpp)
-target_link_libraries(fuzz_picture_seeds PRIVATE lucida_image)
+target_link_libraries(fuzz_picture_seeds PRIVATE lucida_image third_party::tiff OpenEXR::OpenEXR)
 lucida_tool(fuzz_picture_seeds)

@@ -94,6 +94,15 @@ def test_a_saved_scene_keeps_its_arrays(renderer, program):
     reopened.find("mesh").vertices = np.zeros((16, 3))
 
 
+@pytest.mark.parametrize(("texel", "radiance"), [(np.float32(37.001), 37.001), (np.uint16(100), 100 / 65535 / 12.92)])
+def test_a_deep_texture_keeps_its_precision_through_a_project(cpu, texel, radiance):
+    scene, _ = wall(material=lucida.Material(base_color=0, specular=0, emission_color=np.full((2, 2, 3), texel)))
+    scene.environment = (0, 0, 0)
+    scene.save("a.lucida")
+    for shown in (scene, lucida.Scene.open("a.lucida")):
+        assert cpu.render(shown, spp=1).color[16, 24, 0] == pytest.approx(radiance, rel=1e-5)
+
+
 def test_saving_again_leaves_an_older_copy_whole():
     scene, square = wall()
     scene.save("a.lucida")

@@ -33,7 +33,7 @@ struct SceneBuilder {
     return scene.nodes.add(std::move(node));
   }
   Id<scene::Node> add_light(const scene::Light& light) { return scene.nodes.add({.content = light}); }
-  u32 add_texture(Image8 image, kernels::Texture texture = {}) {
+  u32 add_texture(TextureImage image, kernels::Texture texture = {}) {
     texture.image = scene.images.add(std::move(image)).index;
     return scene.textures.add(texture).index;
   }

@@ -97,7 +97,7 @@ inline void check_materials(const scene::Scene& scene) {
               "maps exist");
   });
   scene.textures.for_each([&](Id<kernels::Texture> /*id*/, const kernels::Texture& t) {
-    require(t.image < scene.images.size() && !scene.images[{t.image}].pixels.empty(), "images exist");
+    require(t.image < scene.images.size() && scene.images[{t.image}].size() != ivec2(0), "images exist");
     require(t.uv_set < 2 && all_finite(&t.transform), "texture lookups are sound");
   });
 }

@@ -66,6 +66,8 @@ bool wait_for(ChildProcess& child, u64 seconds, const Loading& loading) {
 void serve_isolated(const std::function<Bytes(std::span<const u8>)>& work) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   std::signal(SIGXCPU, [](int) { answer(kTooSlow); });
+  // assimp would catch the exception, and go on without the picture or the mesh that it was reading.
+  std::set_new_handler([] { answer(kNoMemory); });
   const auto size = static_cast<std::size_t>(lseek(STDIN_FILENO, 0, SEEK_END));
   const void* mapped = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, STDIN_FILENO, 0);
   if (mapped == MAP_FAILED) answer(kNoMemory);

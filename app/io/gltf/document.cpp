@@ -110,6 +110,17 @@ Json meshopt_extension(const Json& owner) {
 
 }  // namespace
 
+std::string unread_picture_advice(std::string_view extension) {
+  if (extension == "KHR_texture_basisu")
+    return ": KTX2 pictures are not read. Convert the model with `gltf-transform ktxdecompress IN.glb "
+           "OUT.glb`";
+  if (extension == "EXT_texture_avif")
+    return ": AVIF pictures are not read. Convert the model with `gltf-transform png --formats '*' IN.glb "
+           "OUT.glb`";
+  return extension == "MSFT_texture_dds" ? ": DDS pictures are not read. Export the model with PNG pictures"
+                                         : "";
+}
+
 Document::Document(Bytes file, Loading& loading) : file_(std::move(file)), loading_(loading) {
   const Chunks chunks = as_text(file_).starts_with("glTF") ? split_glb(file_) : Chunks{file_, {}};
   loading.check_depth(nesting_depth(as_text(chunks.json)), "the JSON's values");
@@ -122,7 +133,8 @@ Document::Document(Bytes file, Loading& loading) : file_(std::move(file)), loadi
   if (const std::string least = root_["asset"]["minVersion"].text("2.0"); to_number(least) > 2.0)
     throw Error("the file needs glTF " + least + " or later, and Lucida reads 2.0");
   if (const std::vector<std::string> names = unsupported(root_["extensionsRequired"]); !names.empty()) {
-    throw Error("the required extension " + names.front() + " is not supported");
+    throw Error("the required extension " + names.front() + " is not supported" +
+                unread_picture_advice(names.front()));
   }
 
   load_buffers(chunks.binary);

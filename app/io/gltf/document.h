@@ -9,6 +9,10 @@ namespace lucida::io::gltf {
 /// What Loading is charged, in unpacked bytes, each time that a JSON value is read again for another node.
 constexpr u64 kJsonValueCost = 64;
 
+/// For an extension that gives a texture another format of picture: that it is not read, and how to convert
+/// the model. Empty for other extensions.
+std::string unread_picture_advice(std::string_view extension);
+
 class Document {
  public:
   /// Refuses other versions of glTF, and files that require an extension which Lucida lacks.

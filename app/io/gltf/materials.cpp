@@ -22,16 +22,21 @@ kernels::Wrap wrap_mode(const Json& mode) {
 }
 
 u32 request_image(const Document& document, const Json& image, ImageQueue& images) {
-  const auto fetch = [&document, image] {
-    if (image["uri"]) return document.fetch(image["uri"]);
-    const std::span<const u8> view = document.view(image["bufferView"]);
-    return Bytes(view.begin(), view.end());
-  };
   // Exporters list a file once for each material that uses it.
   const std::string_view uri = image["uri"].long_text();
   const bool by_name = !uri.empty() && !uri.starts_with("data:") && short_name(uri) == uri;
   const std::string name = by_name ? std::string(uri) : image.place();
-  return images.request(by_name ? "file " + name : name, {name, fetch});
+  ImageSource source{.name = name, .folder = images.loading().folder()};
+  if (image["uri"] && !uri.starts_with("data:")) {
+    source.reference = uri;
+  } else {
+    source.fetch = [&document, image] {
+      if (image["uri"]) return document.fetch(image["uri"]);
+      const std::span<const u8> view = document.view(image["bufferView"]);
+      return Bytes(view.begin(), view.end());
+    };
+  }
+  return images.request(by_name ? "file " + name : name, std::move(source));
 }
 
 /// The albedo of one event that gives this colour after many (Kulla and Conty 2017).
@@ -91,7 +96,11 @@ class MaterialReader {
     const Json source = info["index"].element_of(document_["textures"]);
     const Json webp = source.extension("EXT_texture_webp")["source"];
     if (!webp && !source["source"]) {
-      warn(asset_, "texture left out: " + source.place() + " has no PNG, JPEG or WebP image");
+      std::string cause = " has no PNG, JPEG or WebP image";
+      for (const char* name : {"KHR_texture_basisu", "EXT_texture_avif", "MSFT_texture_dds"}) {
+        if (source.extension(name)) cause += unread_picture_advice(name);
+      }
+      warn(asset_, "texture left out: " + source.place() + cause);
       return;
     }
     const Json image = (webp ? webp : source["source"]).element_of(document_["images"]);

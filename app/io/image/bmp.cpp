@@ -6,11 +6,11 @@
 
 namespace lucida::io {
 
-ivec2 bmp_size(std::span<const u8> bytes) {
+PictureHeader bmp_header(std::span<const u8> bytes) {
   ByteReader in(bytes);
   in.take(18);
   const auto size = in.read<ivec2>();
-  return checked_image_size(size.x, std::abs(std::int64_t{size.y}));
+  return {checked_image_size(size.x, std::abs(std::int64_t{size.y}))};
 }
 
 Image8 decode_bmp(std::span<const u8> bytes) {
@@ -26,9 +26,9 @@ Image8 decode_bmp(std::span<const u8> bytes) {
   const bool has_alpha = bgra_masks && header_size >= 56 && field(66) == 0xff000000;
   const bool known_depth = bits == 1 || bits == 4 || bits == 8 || bits == 24 || bits == 32;
   if (header_size < 40 || !known_depth || (field(30) != 0 && !bgra_masks)) {
-    throw Error("compressed, 16-bit and OS/2 BMP files are not supported");
+    throw Error("compressed, 16-bit and OS/2 BMP files are not read: convert it to PNG");
   }
-  const ivec2 size = bmp_size(bytes);
+  const ivec2 size = bmp_header(bytes).size;
   const u64 row_bytes = ceil_div<u64>(u64{bits} * size.x, 32) * 4;
 
   ByteReader in(bytes);

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "app/base/file_bytes.h"
-#include "kernels/core/pixels.h"
+#include "app/io/image/image_io.h"
 
 namespace lucida::io {
 
@@ -21,29 +21,50 @@ constexpr std::int64_t kMaxImagePixels = std::int64_t{1} << 29;
 /// Throws if a header's size is empty or over the limits.
 ivec2 checked_image_size(std::int64_t width, std::int64_t height);
 
-/// Each is the checked size that the file's header declares.
-ivec2 png_size(std::span<const u8> bytes);
-ivec2 jpeg_size(std::span<const u8> bytes);
-ivec2 webp_size(std::span<const u8> bytes);
-ivec2 bmp_size(std::span<const u8> bytes);
-ivec2 tga_size(std::span<const u8> bytes);
+/// What a file's header declares.
+struct PictureHeader {
+  /// Checked.
+  ivec2 size;
+  /// Once it is decoded.
+  std::size_t texel_bytes = sizeof(Rgba8);
+};
 
-Image8 decode_png(std::span<const u8> bytes);
+PictureHeader png_header(std::span<const u8> bytes);
+PictureHeader jpeg_header(std::span<const u8> bytes);
+PictureHeader webp_header(std::span<const u8> bytes);
+PictureHeader bmp_header(std::span<const u8> bytes);
+PictureHeader tga_header(std::span<const u8> bytes);
+PictureHeader tiff_header(std::span<const u8> bytes);
+PictureHeader exr_header(std::span<const u8> bytes);
+PictureHeader radiance_header(std::span<const u8> bytes);
+PictureHeader pfm_header(std::span<const u8> bytes);
+
+TextureImage decode_png(std::span<const u8> bytes);
 std::optional<std::string> decode_png_settings(std::span<const u8> bytes);
 Image8 decode_jpeg(std::span<const u8> bytes);
+bool jpeg_lacks_end_marker(std::span<const u8> bytes);
 Image8 decode_webp(std::span<const u8> bytes);
 Image8 decode_bmp(std::span<const u8> bytes);
 /// TGA has no signature, so this checks that the header makes sense.
 bool looks_like_tga(std::span<const u8> bytes);
 Image8 decode_tga(std::span<const u8> bytes);
+/// The first page.
+TextureImage decode_tiff(std::span<const u8> bytes);
 
 ImageF decode_radiance(std::span<const u8> bytes);
-ImageF decode_exr(std::span<const u8> bytes);
 ImageF decode_pfm(std::span<const u8> bytes);
+/// Both give the display window, which is clear black outside the data window.
+ImageF decode_exr(std::span<const u8> bytes);
+TextureImage decode_exr_texture(std::span<const u8> bytes, TextureUse use);
+
+/// For formats that store colours multiplied by alpha.
+void unpremultiply(TextureImage& image);
 
 Bytes encode_png(const Image8& image, const std::string& settings = {});
 /// JPEG has no alpha, so white shows through.
 Bytes encode_jpeg(const Image8& image);
 Bytes encode_pfm(const ImageF& image);
+/// Without loss.
+Bytes encode_tiff(const TextureImage& image);
 
 }  // namespace lucida::io

@@ -44,17 +44,26 @@ Imf::FrameBuffer frame_buffer(std::span<const ExrChannel> channels, const Imath:
   return frame;
 }
 
+ivec2 size_of(const Imath::Box2i& window) {
+  return checked_image_size(std::int64_t{window.max.x} - window.min.x + 1,
+                            std::int64_t{window.max.y} - window.min.y + 1);
+}
+
+/// For red, green, blue and alpha. A grey picture has neither green nor blue.
+using ChannelNames = std::array<std::string, 4>;
+
 class Reader {
  public:
   explicit Reader(std::span<const u8> bytes) : bytes_(bytes), file_("EXR", context(), 0) {
     const Imf::Header& header = file_.header();
-    if (header.hasType() && Imf::isDeepData(header.type())) throw Error("deep EXR files are not supported");
-    summary_.size = checked_image_size(std::int64_t{window().max.x} - window().min.x + 1,
-                                       std::int64_t{window().max.y} - window().min.y + 1);
+    if (header.hasType() && Imf::isDeepData(header.type()))
+      throw Error("deep EXR files are not read: flatten it with `oiiotool --flatten`");
+    summary_.size = size_of(window());
     for (auto it = header.channels().begin(); it != header.channels().end(); ++it)
       summary_.channels.insert(it.name());
     if (summary_.channels.size() > kMaxChannels)
       throw Error(formatted("the EXR has more than {} channels", kMaxChannels));
+    summary_.cube_map = Imf::hasEnvmap(header) && Imf::envmap(header) == Imf::ENVMAP_CUBE;
     for (auto it = header.begin(); it != header.end(); ++it) {
       if (const auto* text = header.findTypedAttribute<Imf::StringAttribute>(it.name()))
         summary_.texts[it.name()] = text->value();
@@ -79,6 +88,23 @@ class Reader {
   }
 
   void read(std::span<const ExrChannel> channels) { read(channels, window()); }
+
+  /// The data window, with the named channels in R, G, B and A, and 1 where a name is empty.
+  template <class Texel>
+  Image<Texel> read_texels(const ChannelNames& names) {
+    Image<Texel> image(summary_.size);
+    const Imf::PixelType type = std::is_same_v<Texel, vec4> ? Imf::FLOAT : Imf::HALF;
+    Imf::FrameBuffer frame;
+    for (std::size_t c = 0; c < names.size(); ++c) {
+      // The library fills in a channel that the file lacks.
+      frame.insert(names[c].empty() ? formatted("lucida.unused.{}", c) : names[c],
+                   Imf::Slice::Make(type, reinterpret_cast<u8*>(image.pixels.data()) + c * sizeof(Texel) / 4,
+                                    window(), sizeof(Texel), sizeof(Texel) * image.size.x, 1, 1, 1.0));
+    }
+    file_.setFrameBuffer(frame);
+    file_.readPixels(window().min.y, window().max.y);
+    return image;
+  }
 
  private:
   const Imath::Box2i& window() const { return file_.header().dataWindow(); }
@@ -130,16 +156,74 @@ class BytesStream final : public Imf::OStream {
   u64 at_ = 0;
 };
 
-// Brings wide-gamut files, such as ACEScg ones, to Rec. 709. White stays white.
-void convert_primaries(const Imf::Chromaticities& from, ImageF& image) {
-  const Imf::Chromaticities rec709;
-  if (from == rec709) return;
-  const Imath::M44f matrix = Imf::RGBtoXYZ(from, 1) * Imf::XYZtoRGB(rec709, 1);
-  const Imath::V3f white = Imath::V3f(1) * matrix;
-  for (vec4& pixel : image.pixels) {
-    const Imath::V3f color = Imath::V3f(pixel.x, pixel.y, pixel.z) * matrix / white;
-    pixel = {color.x, color.y, color.z, pixel.w};
+/// R, G and B or Y, outside any layer or else in the first that has them; failing that, a lone channel.
+ChannelNames picture_channels(const std::set<std::string>& names) {
+  std::set<std::string> layers = {""};
+  for (const std::string& name : names) layers.insert(name.substr(0, name.rfind('.') + 1));
+  for (const std::string& layer : layers) {
+    const auto has = [&](const char* name) { return names.contains(layer + name); };
+    const std::string alpha = has("A") ? layer + "A" : "";
+    if (has("R") && has("G") && has("B")) return {layer + "R", layer + "G", layer + "B", alpha};
+    if (has("Y") && !has("RY") && !has("X")) return {layer + "Y", "", "", alpha};
   }
+  if (names.size() == 1) return {*names.begin()};
+  throw Error("the EXR has neither R, G and B channels nor a grey one: save it as RGB");
+}
+
+bool holds_halves(const Imf::Header& header, const ChannelNames& names) {
+  return std::ranges::all_of(names, [&header](const std::string& name) {
+    return name.empty() || header.channels()[name].type == Imf::HALF;
+  });
+}
+
+template <class Texel>
+Image<Texel> in_display_window(Image<Texel> data, const Imf::Header& header) {
+  const Imath::Box2i& held = header.dataWindow();
+  const Imath::Box2i& shown = header.displayWindow();
+  if (held == shown) return data;
+  if (!held.intersects(shown)) throw Error("the EXR's pixels all lie outside its display window");
+  Image<Texel> image(size_of(shown));
+  const int left = std::max(held.min.x, shown.min.x);
+  for (int y = std::max(held.min.y, shown.min.y); y <= std::min(held.max.y, shown.max.y); ++y) {
+    std::copy_n(&data.at(left - held.min.x, y - held.min.y), std::min(held.max.x, shown.max.x) - left + 1,
+                &image.at(left - shown.min.x, y - shown.min.y));
+  }
+  return image;
+}
+
+template <class Texel>
+Image<Texel> read_picture(Reader& reader, const ChannelNames& names) {
+  reader.check_holds_its_pixels();
+  Image<Texel> image = reader.read_texels<Texel>(names);
+  if (names[1].empty()) {
+    for (Texel& texel : image.pixels) texel.g = texel.b = texel.r;
+  }
+  return in_display_window(std::move(image), reader.header());
+}
+
+/// Brings wide-gamut files, such as ACEScg ones, to Rec. 709. Their white is adapted by Bradford's method.
+void convert_primaries(const Imf::Header& header, TextureImage& image) {
+  const Imf::Chromaticities rec709;
+  const Imf::Chromaticities from = Imf::hasChromaticities(header) ? Imf::chromaticities(header) : rec709;
+  const Imath::V2f white = Imf::hasAdoptedNeutral(header) ? Imf::adoptedNeutral(header) : from.white;
+  if (from == rec709 && white == rec709.white) return;
+
+  // Imath's matrices multiply row vectors.
+  const Imath::M44f to_cones(0.8951F, -0.7502F, 0.0389F, 0, 0.2664F, 1.7135F, -0.0685F, 0, -0.1614F, 0.0367F,
+                             1.0296F, 0, 0, 0, 0, 1);
+  const auto cones = [&to_cones](const Imath::V2f& xy) {
+    return Imath::V3f(xy.x, xy.y, 1 - xy.x - xy.y) / xy.y * to_cones;
+  };
+  const Imath::M44f adaptation =
+      to_cones * Imath::M44f().setScale(cones(rec709.white) / cones(white)) * to_cones.inverse();
+  const Imath::M44f matrix = Imf::RGBtoXYZ(from, 1) * adaptation * Imf::XYZtoRGB(rec709, 1);
+  image.change_values([&matrix](vec4 value) {
+    // An infinite sun would cancel itself out.
+    if (!is_finite(vec3(value))) return value;
+    Imath::V3f color;
+    matrix.multDirMatrix(Imath::V3f(value.x, value.y, value.z), color);
+    return vec4(color.x, color.y, color.z, value.w);
+  });
 }
 
 }  // namespace
@@ -163,23 +247,29 @@ void decode_exr_channels(std::span<const u8> bytes, ivec2 size, std::span<const 
   reader.read(channels);
 }
 
+PictureHeader exr_header(std::span<const u8> bytes) {
+  const Reader reader(bytes);
+  return {size_of(reader.header().displayWindow()),
+          holds_halves(reader.header(), picture_channels(reader.summary().channels)) ? sizeof(RgbaHalf)
+                                                                                     : sizeof(vec4)};
+}
+
 ImageF decode_exr(std::span<const u8> bytes) {
   Reader reader(bytes);
-  const std::set<std::string>& names = reader.summary().channels;
-  const bool color = names.contains("R") && names.contains("G") && names.contains("B");
-  if (!color && (!names.contains("Y") || names.contains("RY")))
-    throw Error("the EXR has neither R, G and B channels nor Y alone");
-  reader.check_holds_its_pixels();
+  TextureImage image = read_picture<vec4>(reader, picture_channels(reader.summary().channels));
+  convert_primaries(reader.header(), image);
+  return std::get<ImageF>(std::move(image.texels));
+}
 
-  ImageF image(reader.summary().size);
-  std::vector<ExrChannel> channels = color_channels(image, true);
-  if (!color) channels.front().name = "Y";
-  reader.read(channels);
-  if (!color) {
-    for (vec4& pixel : image.pixels) pixel.y = pixel.z = pixel.x;
-  } else if (Imf::hasChromaticities(reader.header())) {
-    convert_primaries(Imf::chromaticities(reader.header()), image);
-  }
+TextureImage decode_exr_texture(std::span<const u8> bytes, TextureUse use) {
+  Reader reader(bytes);
+  const ChannelNames names = picture_channels(reader.summary().channels);
+  TextureImage image = holds_halves(reader.header(), names)
+                           ? TextureImage(read_picture<RgbaHalf>(reader, names))
+                           : TextureImage(read_picture<vec4>(reader, names));
+  if (use == TextureUse::kData) return image;
+  convert_primaries(reader.header(), image);
+  if (!names[3].empty()) unpremultiply(image);
   return image;
 }
 

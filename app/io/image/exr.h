@@ -24,6 +24,8 @@ struct ExrHeader {
   ivec2 size{0};
   std::set<std::string> channels;
   ExrTexts texts;
+  /// It says that it holds the six faces of a cube.
+  bool cube_map = false;
 };
 
 /// R, G, B and, if asked for, A.

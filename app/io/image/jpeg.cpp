@@ -12,6 +12,8 @@
 namespace lucida::io {
 namespace {
 
+constexpr std::string_view kEndMarker = "\xff\xd9";
+
 using Codec = std::unique_ptr<void, decltype(&tj3Destroy)>;
 
 Codec open_codec(int direction) {
@@ -25,7 +27,9 @@ Codec open_codec(int direction) {
 void check(const Codec& codec, int status) {
   if (status == 0) return;
   const std::string message = tj3GetErrorStr(codec.get());
-  if (lower_case(message).find("premature end") != std::string::npos) throw Error(kCutShort);
+  for (const char* sign : {"premature end", "0xd9 instead of rst"}) {
+    if (lower_case(message).find(sign) != std::string::npos) throw Error(kCutShort);
+  }
   if (tj3GetErrorCode(codec.get()) == TJERR_FATAL) throw Error("broken JPEG: " + message);
 }
 
@@ -51,10 +55,28 @@ constexpr std::array<u8, 54> kSrgbExif = {
 
 }  // namespace
 
-ivec2 jpeg_size(std::span<const u8> bytes) { return read_header(open_codec(TJINIT_DECOMPRESS), bytes); }
+PictureHeader jpeg_header(std::span<const u8> bytes) {
+  return {read_header(open_codec(TJINIT_DECOMPRESS), bytes)};
+}
+
+bool jpeg_lacks_end_marker(std::span<const u8> bytes) {
+  // A thumbnail in one of the segments before the first scan has an end marker of its own.
+  constexpr u8 kStartOfScan = 0xda;
+  std::size_t at = 2;
+  while (at + 4 <= bytes.size() && bytes[at] == 0xff && bytes[at + 1] != kStartOfScan)
+    at += bytes[at + 1] == 0xff ? 1 : 2 + 256 * bytes[at + 2] + bytes[at + 3];
+  return as_text(bytes).substr(std::min(at, bytes.size())).rfind(kEndMarker) == std::string_view::npos;
+}
 
 Image8 decode_jpeg(std::span<const u8> bytes) {
   const Codec codec = open_codec(TJINIT_DECOMPRESS);
+  // Given the marker, the library complains only if pixels are missing too.
+  Bytes ended;
+  if (jpeg_lacks_end_marker(bytes)) {
+    ended.assign(bytes.begin(), bytes.end());
+    ended.insert(ended.end(), kEndMarker.begin(), kEndMarker.end());
+    bytes = ended;
+  }
   const ivec2 size = read_header(codec, bytes);
   ByteReader(bytes).require(u64{1} * size.x * size.y / 512);  // a block of 64 pixels takes at least a bit
   // Each scan of a progressive file is a pass over the whole picture. Real ones have about ten.

@@ -7,8 +7,16 @@
 #include "app/io/image/codecs.h"
 
 namespace lucida::io {
+namespace {
 
-ImageF decode_pfm(std::span<const u8> bytes) {
+struct PfmLayout {
+  ivec2 size;
+  int channels;
+  bool big_endian;
+  u64 header_bytes;
+};
+
+PfmLayout pfm_layout(std::span<const u8> bytes) {
   std::istringstream header{std::string(as_text(bytes).substr(0, 128))};
   std::string magic;
   std::int64_t width = 0;
@@ -17,19 +25,26 @@ ImageF decode_pfm(std::span<const u8> bytes) {
   header >> magic >> width >> height >> byte_order;
   if (header.get() == '\r') header.get();
   if (!header || byte_order == 0) throw Error("broken PFM header");
-  const ivec2 size = checked_image_size(width, height);
-  const int channels = magic == "PF" ? 3 : 1;
+  return {checked_image_size(width, height), magic == "PF" ? 3 : 1, byte_order > 0,
+          static_cast<u64>(header.tellg())};
+}
 
+}  // namespace
+
+PictureHeader pfm_header(std::span<const u8> bytes) { return {pfm_layout(bytes).size, sizeof(vec4)}; }
+
+ImageF decode_pfm(std::span<const u8> bytes) {
+  const auto [size, channels, big_endian, header_bytes] = pfm_layout(bytes);
   ByteReader in(bytes);
-  in.take(static_cast<u64>(header.tellg()));
-  in.require(width * height * channels * sizeof(float));
+  in.take(header_bytes);
+  in.require(pixel_count(size) * channels * sizeof(float));
   ImageF image(size);
   for (int y = size.y - 1; y >= 0; --y) {
     for (int x = 0; x < size.x; ++x) {
       vec3 color(0);
       for (int c = 0; c < channels; ++c) {
         auto sample = in.read<std::array<u8, 4>>();
-        if (byte_order > 0) std::ranges::reverse(sample);
+        if (big_endian) std::ranges::reverse(sample);
         color[c] = std::bit_cast<float>(sample);
       }
       image.at(x, y) = vec4(channels == 3 ? color : vec3(color.x), 1);

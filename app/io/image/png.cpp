@@ -52,7 +52,8 @@ class PngReader {
   PngReader& operator=(const PngReader&) = delete;
   ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-  void read(Image8& image) {
+  template <class Texel>
+  void read(Image<Texel>& image) {
     if (setjmp(png_jmpbuf(png_)) != 0) throw Error("broken PNG: " + message_);
     skip_optional_chunks();
     png_read_info(png_, info_);
@@ -61,14 +62,15 @@ class PngReader {
     constexpr u64 kBestDeflateRatio = 1032;
     if (png_get_rowbytes(png_, info_) * size.y > kBestDeflateRatio * pixel_bytes_) throw Error(kCutShort);
     png_set_expand(png_);
-    png_set_scale_16(png_);
+    png_set_swap(png_);
     png_set_gray_to_rgb(png_);
-    png_set_add_alpha(png_, 0xff, PNG_FILLER_AFTER);
+    png_set_add_alpha(png_, 0xffff, PNG_FILLER_AFTER);
     const int passes = png_set_interlace_handling(png_);
     png_read_update_info(png_, info_);
-    image = Image8(size);
+    if (png_get_rowbytes(png_, info_) != size.x * sizeof(Texel)) throw Error("broken PNG header");
+    image = Image<Texel>(size);
     for (int pass = 0; pass < passes; ++pass) {
-      for (int y = 0; y < size.y; ++y) png_read_row(png_, &image.at(0, y).r, nullptr);
+      for (int y = 0; y < size.y; ++y) png_read_row(png_, reinterpret_cast<u8*>(&image.at(0, y)), nullptr);
     }
   }
 
@@ -145,15 +147,18 @@ class PngWriter {
 
 }  // namespace
 
-ivec2 png_size(std::span<const u8> bytes) {
-  const u8* header = ByteReader(bytes).take(24).data();
-  return checked_image_size(png_get_uint_32(header + 16), png_get_uint_32(header + 20));
+PictureHeader png_header(std::span<const u8> bytes) {
+  const u8* header = ByteReader(bytes).take(25).data();
+  return {checked_image_size(png_get_uint_32(header + 16), png_get_uint_32(header + 20)),
+          header[24] == 16 ? sizeof(Rgba16) : sizeof(Rgba8)};
 }
 
-Image8 decode_png(std::span<const u8> bytes) {
-  Image8 image;
-  PngReader(bytes).read(image);
-  return image;
+TextureImage decode_png(std::span<const u8> bytes) {
+  const auto read = [bytes](auto image) -> TextureImage {
+    PngReader(bytes).read(image);
+    return image;
+  };
+  return png_header(bytes).texel_bytes == sizeof(Rgba16) ? read(Image16()) : read(Image8());
 }
 
 std::optional<std::string> decode_png_settings(std::span<const u8> bytes) {

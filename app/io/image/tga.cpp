@@ -32,11 +32,11 @@ bool looks_like_tga(std::span<const u8> bytes) {
   return kind == 2 && is_color_depth(bits);
 }
 
-ivec2 tga_size(std::span<const u8> bytes) {
+PictureHeader tga_header(std::span<const u8> bytes) {
   ByteReader in(bytes);
   in.take(12);
   const auto width = in.read<u16>();
-  return checked_image_size(width, in.read<u16>());
+  return {checked_image_size(width, in.read<u16>())};
 }
 
 Image8 decode_tga(std::span<const u8> bytes) {
@@ -64,7 +64,7 @@ Image8 decode_tga(std::span<const u8> bytes) {
     return palette[entry];
   };
 
-  const ivec2 size = tga_size(bytes);
+  const ivec2 size = tga_header(bytes).size;
   const u64 pixels = pixel_count(size);
   const u64 pixel_bytes = ceil_div<u64>(bits, 8);
   in.require((type & kRunLength) != 0 ? pixels / 128 * (1 + pixel_bytes) : pixels * pixel_bytes);

@@ -10,23 +10,23 @@
 
 namespace lucida::io {
 
-ivec2 webp_size(std::span<const u8> bytes) {
+PictureHeader webp_header(std::span<const u8> bytes) {
   ByteReader riff(bytes);
   riff.take(4);
   riff.require(riff.read<u32>());
   int width = 0;
   int height = 0;
   if (WebPGetInfo(bytes.data(), bytes.size(), &width, &height) == 0) throw Error("broken WebP header");
-  return checked_image_size(width, height);
+  return {checked_image_size(width, height)};
 }
 
 Image8 decode_webp(std::span<const u8> bytes) {
-  const ivec2 size = webp_size(bytes);
+  const ivec2 size = webp_header(bytes).size;
   // A few bytes can hold a large plain picture, so only decoding shows whether the header is true. The
   // library touches no more of its memory than the file fills.
   const std::unique_ptr<u8, decltype(&WebPFree)> pixels(
       WebPDecodeRGBA(bytes.data(), bytes.size(), nullptr, nullptr), WebPFree);
-  if (!pixels) throw Error("broken or animated WebP, or one that does not fit in memory");
+  if (!pixels) throw Error("broken or animated WebP");
   Image8 image(size);
   std::memcpy(image.pixels.data(), pixels.get(), image.pixels.size() * sizeof(Rgba8));
   return image;

@@ -50,6 +50,13 @@ std::vector<float> take_numbers(std::string_view& text, std::size_t most) {
   return numbers;
 }
 
+MapChannel channel_named(std::string_view word) {
+  // In the order of MapChannel. The matte is alpha; "z", for depth, is in no picture that is read.
+  constexpr std::string_view kLetters = "rgbml";
+  const std::size_t index = word == "a" ? kLetters.find('m') : kLetters.find(word);
+  return word.size() == 1 && index < kLetters.size() ? static_cast<MapChannel>(index) : MapChannel::kUsual;
+}
+
 /// Options come first; the rest of the line is the file's name, spaces and all.
 PhongMap parse_map(std::string_view text, const std::filesystem::path& folder) {
   PhongMap map;
@@ -60,6 +67,7 @@ PhongMap parse_map(std::string_view text, const std::filesystem::path& folder) {
     if (numbers.empty()) {
       const std::string word = lower_case(take_word(text));
       if (option == "-clamp" && word == "on") map.wrap_u = map.wrap_v = kernels::Wrap::kClamp;
+      if (option == "-imfchan") map.channel = channel_named(word);
     } else if (option == "-bm") {
       map.strength = numbers[0];
     } else if (option == "-s" || option == "-o") {

@@ -1,52 +1,78 @@
 #include "app/io/phong/map_conversions.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "kernels/core/color.h"
 
 namespace lucida::io {
 namespace {
 
 constexpr float kBumpHeight = 0.005F;
 
-float grey(Rgba8 pixel) { return static_cast<float>(pixel.r + pixel.g + pixel.b) / (3 * 255); }
-u8 to_byte(float fraction) { return static_cast<u8>(std::lround(255 * fraction)); }
+float grey(vec4 value) { return average(vec3(value)); }
 
 /// Nearly every texel of a normal map is a unit vector that points outwards, and is not grey.
-bool is_normal_map(const Image8& image) {
-  const std::size_t plausible = std::ranges::count_if(image.pixels, [](Rgba8 pixel) {
-    const vec3 normal = vec3(pixel.r, pixel.g, pixel.b) / 127.5F - 1.0F;
-    return pixel.b > std::min(pixel.r, pixel.g) + 16 && std::abs(length(normal) - 1) < 0.2F;
+bool is_normal_map(const TextureImage& image) {
+  std::size_t plausible = 0;
+  image.for_each_value([&plausible](vec4 c) {
+    const bool blue = c.z > std::min(c.x, c.y) + 16.5F / 255;
+    plausible += blue && std::abs(length(2.0F * vec3(c) - 1.0F) - 1) < 0.2F ? 1 : 0;
   });
-  return 4 * plausible > image.pixels.size();  // an atlas may be mostly background
+  return 4 * plausible > pixel_count(image.size());  // an atlas may be mostly background
 }
 
-}  // namespace
-
-Image8 bump_to_normals(Image8 image) {
-  if (is_normal_map(image)) return image;
-  const ivec2 size = image.size;
-  const auto height = [&](int x, int y) {
-    return grey(image.at((x + size.x) % size.x, (y + size.y) % size.y));
+template <class Texel>
+TextureImage normals_of(const Image<Texel>& heights) {
+  const ivec2 size = heights.size;
+  const auto row_of = [&](int y) {
+    // With a texel from the other edge at each end.
+    std::vector<float> row(size.x + 2);
+    for (int x = 0; x < size.x; ++x) row[x + 1] = grey(texel_value(heights.at(x, (y + size.y) % size.y)));
+    row.front() = row[size.x];
+    row.back() = row[1];
+    return row;
   };
   const float slope_scale = kBumpHeight * static_cast<float>(size.x) / 2;
-  Image8 normals(size);
+  // Around 0.5, where a flat normal lies, a half float has only 11 bits.
+  Image<std::conditional_t<std::is_same_v<Texel, RgbaHalf>, Rgba16, Texel>> normals(size);
+  std::vector<float> above = row_of(-1);
+  std::vector<float> row = row_of(0);
   for (int y = 0; y < size.y; ++y) {
+    std::vector<float> below = row_of(y + 1);
     for (int x = 0; x < size.x; ++x) {
-      const vec2 downhill(height(x - 1, y) - height(x + 1, y), height(x, y + 1) - height(x, y - 1));
-      const vec3 color = 0.5F + 0.5F * normalize(vec3(slope_scale * downhill, 1));
-      normals.at(x, y) = {to_byte(color.x), to_byte(color.y), to_byte(color.z), 255};
+      const vec2 downhill(row[x] - row[x + 2], below[x + 1] - above[x + 1]);
+      set_texel(normals.at(x, y), {0.5F + 0.5F * normalize(vec3(slope_scale * downhill, 1)), 1});
     }
+    above = std::exchange(row, std::move(below));
   }
   return normals;
 }
 
-Image8 opacity_to_red(Image8 image) {
-  const bool uses_alpha = std::ranges::any_of(image.pixels, [](Rgba8 pixel) { return pixel.a < 255; });
-  for (Rgba8& pixel : image.pixels) pixel.r = uses_alpha ? pixel.a : to_byte(grey(pixel));
+}  // namespace
+
+TextureImage channel_to_grey(TextureImage image, MapChannel channel) {
+  if (channel == MapChannel::kUsual) return image;
+  image.change_values([channel](vec4 c) {
+    return vec4(vec3(channel == MapChannel::kLuminance ? luminance(c) : c[static_cast<int>(channel)]), 1);
+  });
   return image;
 }
 
-Image8 grey_to_alpha(Image8 image) {
-  for (Rgba8& pixel : image.pixels) pixel.a = to_byte(grey(pixel));
+TextureImage bump_to_normals(TextureImage image) {
+  if (is_normal_map(image)) return image;
+  return std::visit([](const auto& heights) { return normals_of(heights); }, image.texels);
+}
+
+TextureImage opacity_to_red(TextureImage image) {
+  bool uses_alpha = false;
+  image.for_each_value([&uses_alpha](vec4 c) { uses_alpha |= c.w < 1; });
+  image.change_values([uses_alpha](vec4 c) { return vec4(uses_alpha ? c.w : grey(c), c.y, c.z, c.w); });
+  return image;
+}
+
+TextureImage grey_to_alpha(TextureImage image) {
+  image.change_values([](vec4 c) { return vec4(vec3(c), grey(c)); });
   return image;
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "app/base/wording.h"
-#include "app/io/phong/map_conversions.h"
-#include "app/io/reading/references.h"
+#include "app/scene/texturing.h"
+#include "kernels/core/format.h"
 
 namespace lucida::io {
 namespace {
@@ -37,16 +37,28 @@ class Mapper {
   }
 
  private:
-  void map(kernels::Map slot, const PhongMap& source, Image8 (*convert)(Image8) = nullptr) {
+  void map(kernels::Map slot, const PhongMap& source, TextureImage (*convert)(TextureImage) = nullptr) {
     if (!source) return;
-    const std::string key =
-        (source.folder / source.reference).string() + (convert ? ":" + std::to_string(slot) : "");
+    // Luminance is what a bump map reads anyway, unless it proves to be a normal map.
+    const bool whole = scene::holds_color(slot) || (slot == kernels::kNormalMap &&
+                                                    (!convert || source.channel == MapChannel::kLuminance));
+    const MapChannel channel = whole ? MapChannel::kUsual : source.channel;
+    std::string key = (source.folder / source.reference).string();
+    ImageSource image{
+        .name = short_name(source.reference), .folder = source.folder, .reference = source.reference};
+    if (!source.embedded.empty())
+      image.fetch = [file = source.embedded] { return Bytes(file.begin(), file.end()); };
+    if (convert != nullptr || channel != MapChannel::kUsual || source.inverted) {
+      key += formatted(":{}:{}:{}", reinterpret_cast<std::uintptr_t>(convert), static_cast<int>(channel),
+                       source.inverted);
+      image.convert = [convert, channel, inverted = source.inverted](TextureImage picture) {
+        picture = channel_to_grey(std::move(picture), channel);
+        if (inverted) picture.change_values([](vec4 c) { return vec4(1.0F - vec3(c), c.w); });
+        return convert != nullptr ? convert(std::move(picture)) : std::move(picture);
+      };
+    }
     kernels::Texture texture;
-    const auto fetch = [source, &loading = images_.loading()] {
-      return source.embedded.empty() ? loading.read(require_reference(source.folder, source.reference))
-                                     : Bytes(source.embedded.begin(), source.embedded.end());
-    };
-    texture.image = images_.request(key, {short_name(source.reference), fetch, convert});
+    texture.image = images_.request(key, std::move(image));
     texture.wrap_u = source.wrap_u;
     texture.wrap_v = source.wrap_v;
     texture.uv_set = source.uv_set;
@@ -128,7 +140,9 @@ class Mapper {
     if (m_.alpha < 1 || source_.opacity_map) m_.alpha_mode = kernels::AlphaMode::kBlend;
     if (m_.alpha == 0) warn(asset_, "the material " + in_quotes(source_.name) + " is fully transparent");
     // The colour map's own alpha already counts.
-    if (source_.opacity_map.reference != source_.diffuse_map.reference) {
+    const MapChannel channel = source_.opacity_map.channel;
+    if (source_.opacity_map.reference != source_.diffuse_map.reference ||
+        (channel != MapChannel::kUsual && channel != MapChannel::kAlpha)) {
       map(kernels::kOpacityMap, source_.opacity_map, opacity_to_red);
     }
   }

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "app/base/file_bytes.h"
+#include "app/io/phong/map_conversions.h"
 #include "app/io/reading/image_queue.h"
 
 namespace lucida::io {
@@ -22,6 +23,8 @@ struct PhongMap {
   u32 uv_set = 0;
   /// Of a bump or normal map.
   float strength = 1;
+  /// Of a map of one number.
+  MapChannel channel = MapChannel::kUsual;
   /// White stands for 0, as in a glossiness map that gives the roughness.
   bool inverted = false;
 

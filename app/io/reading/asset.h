@@ -56,7 +56,7 @@ struct Asset {
   std::vector<kernels::Mesh> meshes;
   std::vector<scene::NamedMaterial> materials;
   std::vector<kernels::Texture> textures;
-  std::vector<Image8> images;
+  std::vector<TextureImage> images;
   /// Their joints index `nodes`, and their roots are not set.
   std::vector<scene::Skin> skins;
   std::vector<scene::Animation> animations;

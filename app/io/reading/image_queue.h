@@ -11,10 +11,12 @@ namespace lucida::io {
 struct ImageSource {
   /// For messages.
   std::string name;
-  /// The picture file's content.
+  /// The picture file's content. If it is not set, a TextureFinder looks for `reference` from `folder`.
   std::function<Bytes()> fetch;
+  std::filesystem::path folder;
+  std::string reference;
   /// Applied once it is decoded, if set.
-  Image8 (*convert)(Image8) = nullptr;
+  std::function<TextureImage(TextureImage)> convert;
 };
 
 class ImageQueue {
@@ -26,8 +28,8 @@ class ImageQueue {
   /// The index that the image will have in the asset. Requests with the same key share one image.
   u32 request(const std::string& key, ImageSource source);
 
-  /// Fills asset.images, and beside that calls build_mesh for each of asset.meshes. An image that fails
-  /// becomes a warning, and materials do without it.
+  /// Fills asset.images, and beside that calls build_mesh for each of asset.meshes. An image that is missing
+  /// or broken becomes a warning, and materials do without it. One that does not fit in memory is an error.
   void decode_into(Asset& asset, const std::function<void(std::size_t, kernels::Mesh&)>& build_mesh) const;
 
  private:

@@ -33,6 +33,8 @@ std::string percent_decoded(std::string_view text) {
   return decoded;
 }
 
+}  // namespace
+
 std::optional<fs::path> find_in_any_case(const fs::path& folder, const fs::path& relative) {
   std::error_code error;
   fs::path path = folder;
@@ -48,18 +50,15 @@ std::optional<fs::path> find_in_any_case(const fs::path& folder, const fs::path&
     }
     path = next;
   }
-  if (fs::is_regular_file(path, error)) return path;
-  return std::nullopt;
+  return path;
 }
 
-}  // namespace
-
-std::optional<fs::path> find_reference(const fs::path& folder, const std::string& reference) {
-  if (reference.size() > PATH_MAX || is_url(reference)) return std::nullopt;
+std::vector<fs::path> reference_candidates(const std::string& reference) {
+  if (reference.size() > PATH_MAX || is_url(reference)) return {};
   std::string literal = reference.substr(reference.starts_with(kFileScheme) ? kFileScheme.size() : 0);
   std::string decoded = percent_decoded(literal);
   // The system would take a null for the end of the name.
-  if (decoded.find('\0') != std::string::npos) return std::nullopt;
+  if (decoded.find('\0') != std::string::npos) return {};
   std::ranges::replace(literal, '\\', '/');
   std::ranges::replace(decoded, '\\', '/');
 
@@ -67,8 +66,14 @@ std::optional<fs::path> find_reference(const fs::path& folder, const std::string
   for (const char* place : {"", "textures", "../textures"}) {
     candidates.push_back(place / fs::path(decoded).filename());
   }
-  for (const fs::path& candidate : candidates) {
-    if (std::optional<fs::path> found = find_in_any_case(folder, candidate)) return found;
+  return candidates;
+}
+
+std::optional<fs::path> find_reference(const fs::path& folder, const std::string& reference) {
+  std::error_code error;
+  for (const fs::path& candidate : reference_candidates(reference)) {
+    std::optional<fs::path> found = find_in_any_case(folder, candidate);
+    if (found && fs::is_regular_file(*found, error)) return found;
   }
   return std::nullopt;
 }

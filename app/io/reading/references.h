@@ -4,8 +4,16 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace lucida::io {
+
+/// The paths that a reference may mean, relative to the folder of the file that has it, the likeliest first.
+/// There are none for a URL.
+std::vector<std::filesystem::path> reference_candidates(const std::string& reference);
+/// The file or folder at `relative`, in any letter case.
+std::optional<std::filesystem::path> find_in_any_case(const std::filesystem::path& folder,
+                                                      const std::filesystem::path& relative);
 
 /// The regular local file that `reference` names, relative to `folder`. Backslashes, percent escapes and
 /// another letter case are accepted. Failing that, it looks for the file's name alone in `folder` and in a

@@ -10,7 +10,7 @@ struct Limits {
   /// As stored: an instanced mesh counts once.
   u64 triangles = 200'000'000;
   u64 instances = u64{1} << 24U;
-  /// Of all textures together, at four bytes each.
+  /// Of all textures together, at four bytes each. A deeper texel counts as several.
   u64 texels = u64{1} << 32U;
   /// Of nodes, and of JSON values.
   u64 depth = 4096;

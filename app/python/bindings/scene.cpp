@@ -38,11 +38,17 @@ nb::bytes bytes_of(const std::vector<Row>& rows) {
 }
 
 template <class Pixel, class Array>
-std::shared_ptr<const Image<Pixel>> image_of(const Array& array) {
-  const auto image = std::make_shared<Image<Pixel>>();
-  image->size = io::checked_image_size(array.shape(1), array.shape(0));
-  image->pixels = rows_of<Pixel>(array);
+Image<Pixel> image_of(const Array& array) {
+  Image<Pixel> image;
+  image.size = io::checked_image_size(array.shape(1), array.shape(0));
+  image.pixels = rows_of<Pixel>(array);
   return image;
+}
+
+template <class Texel, class Number>
+NamedPicture texture_of(const Input<Number, -1, -1, 4>& array) {
+  const auto image = std::make_shared<const TextureImage>(image_of<Texel>(array));
+  return {array_name(*image), {.image = image}};
 }
 
 Id<scene::Node> node_or_top(const Edited& edited, NodeIndex index) {
@@ -60,12 +66,11 @@ NodeIndex index_of(Id<T> id) {
 
 void bind_pictures(nb::module_& module) {
   const nb::class_<NamedPicture> type(module, "Picture");
-  module.def("texture", [](const Input<u8, -1, -1, 4>& array) {
-    const auto image = image_of<Rgba8>(array);
-    return NamedPicture{array_name(*image), {.image = image}};
-  });
+  module.def("texture", texture_of<Rgba8, u8>);
+  module.def("texture", texture_of<Rgba16, u16>);
+  module.def("texture", texture_of<vec4, float>);
   module.def("radiance", [](const Input<float, -1, -1, 4>& array) {
-    const auto image = image_of<vec4>(array);
+    const auto image = std::make_shared<const ImageF>(image_of<vec4>(array));
     return NamedPicture{array_name(*image), {.radiance = image}};
   });
   module.def("read_texture", [](const std::string& path) {

@@ -42,7 +42,10 @@ const kernels::Mesh& mesh_of(const scene::Scene& scene, const scene::Model& mode
 }
 
 Bytes file_content(const scene::Scene& scene, const std::string& name) {
-  if (const auto image = find_picture(scene, name)) return io::encode_png(*image);
+  if (const auto image = find_picture(scene, name)) {
+    const auto* bytes = std::get_if<Image8>(&image->texels);
+    return bytes != nullptr ? io::encode_png(*bytes) : io::encode_tiff(*image);
+  }
   if (const auto image = find_radiance(scene, name)) return io::encode_pfm(*image);
   const kernels::Mesh* mesh = nullptr;
   scene.models.for_each([&](Id<scene::Model> /*id*/, const scene::Model& model) {
@@ -58,8 +61,11 @@ std::string array_name(const kernels::Mesh& mesh) {
   return digest_name(kMeshEnding, mesh.positions, mesh.triangles, mesh.normals, mesh.uvs[0], mesh.colors);
 }
 
-std::string array_name(const Image8& image) {
-  return digest_name(".png", std::vector{image.size}, image.pixels);
+std::string array_name(const TextureImage& image) {
+  const char* ending = std::holds_alternative<Image8>(image.texels) ? ".png" : ".tif";
+  return std::visit(
+      [ending](const auto& held) { return digest_name(ending, std::vector{held.size}, held.pixels); },
+      image.texels);
 }
 
 std::string array_name(const ImageF& image) {

@@ -10,7 +10,7 @@ namespace lucida::python {
 
 // Each is scene::kArrayPrefix, and then the name of the file that will hold it.
 std::string array_name(const kernels::Mesh& mesh);
-std::string array_name(const Image8& image);
+std::string array_name(const TextureImage& image);
 std::string array_name(const ImageF& image);
 
 /// The scene's models that no file holds.

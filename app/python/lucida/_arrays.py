@@ -140,19 +140,20 @@ def vertex_colors(value: Any, count: int) -> npt.NDArray[np.float32]:
     return colors
 
 
-def texture(value: Any, name: str, *, color: bool) -> _lucida.Picture:
-    """Eight bits a channel, which are sRGB for a `color`."""
+def texture(value: Any, name: str, *, high: float = 1) -> _lucida.Picture:
+    """Floats and 16-bit integers keep their precision, and other integers have 8 bits."""
     image = _channels(value, name)
+    kind: type[np.float32 | np.uint16 | np.uint8]
     if image.dtype.kind == "f":
-        check_range(image, name, 0, 1)
-        image = image.astype(np.float32)
-        if color:
-            rgb = image[..., :3]
-            rgb[...] = np.where(rgb <= 0.0031308, 12.92 * rgb, 1.055 * rgb ** (1 / 2.4) - 0.055)
-    elif image.dtype != np.uint8:
-        image = _shares(image, name)
-    pixels = np.full((*image.shape[:2], 4), 255, np.uint8)
-    pixels[..., : max(image.shape[2], 3)] = image if image.dtype == np.uint8 else np.rint(255 * image)
+        check_range(image, name, 0, high)
+        kind, white = np.float32, 1
+    elif image.dtype == np.uint16:
+        kind, white = np.uint16, 65535
+    else:
+        image = image if image.dtype == np.uint8 else np.rint(255 * _shares(image, name))
+        kind, white = np.uint8, 255
+    pixels = np.full((*image.shape[:2], 4), white, kind)
+    pixels[..., : max(image.shape[2], 3)] = image
     return _lucida.texture(pixels)
 
 

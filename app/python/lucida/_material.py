@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ._scene import Scene
 
 _KINDS = {key: kind for key, kind, _, _ in _lucida.material_fields()}
-_COLOR_SLOTS = ("base_color", "emission", "specular_color", "sheen_color", "diffuse_transmission_color")
+_BRIGHTEST_GLOW = 1e8
 
 # A material that has no node yet could be handed to another thread too.
 _giving = threading.RLock()
@@ -27,7 +27,7 @@ os.register_at_fork(before=_giving.acquire, after_in_parent=_giving.release, aft
 def _picture(value: Any, key: str) -> str | _lucida.Picture:
     if isinstance(value, str | os.PathLike):
         return _lucida.read_texture(path_text(value)) if value else ""
-    return "" if value is None else texture(value, key, color=key.removesuffix("_picture") in _COLOR_SLOTS)
+    return "" if value is None else texture(value, key, high=_BRIGHTEST_GLOW if key == "emission_picture" else 1)
 
 
 def _field_values(fields: Mapping[str, Any]) -> dict[str, str | _lucida.Picture]:

@@ -189,6 +189,7 @@ bool Editor::take_drop(const Drop& drop) {
   if (drop.files.empty() || !ready() || !std::ranges::all_of(drop.files, edit::is_plain_picture))
     return false;
   if (drop.files.size() > 1) {
+    if (std::ranges::any_of(drop.files, edit::lights_scene)) return false;
     session_.report("Drop one picture at a time, on an object or on a texture slot.");
   } else {
     state_->context.pictures.offer({drop.files.front(), {drop.at.x, drop.at.y}, drop.shift});

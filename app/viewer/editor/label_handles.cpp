@@ -14,8 +14,8 @@ namespace lucida::viewer::edit {
 LabelHandles::LabelHandles(const EditorContext& context, Id<scene::Node> node, const glm::dmat4& to_world)
     : node_(node), label_(std::get<scene::Label>(context.node(node).content)) {
   const Projection view = context.view();
-  const std::shared_ptr<const Image8> picture = find_picture(context.scene(), label_.picture);
-  const double top = picture ? static_cast<double>(picture->size.y) / picture->size.x : 1;
+  const std::shared_ptr<const TextureImage> picture = find_picture(context.scene(), label_.picture);
+  const double top = picture ? static_cast<double>(picture->size().y) / picture->size().x : 1;
   const auto project = [&](double x, double y) {
     const std::optional<dvec2> pixel = view.project(to_world * glm::dvec4(x, y, 0, 1));
     seen_ = seen_ && pixel;
@@ -58,8 +58,8 @@ void LabelHandles::drag(EditorContext& context, LabelPart part, dvec2 from, dvec
     label.width *= static_cast<float>(std::max(dot(to - centre_, spoke) / dot(spoke, spoke), kLeast));
   } else {
     // In the label's plane, so that the knob stays on the way to the pointer however that is tilted.
-    const std::shared_ptr<const Image8> picture = find_picture(context.scene(), label.picture);
-    const dvec2 shape = picture ? dvec2(picture->size) : dvec2(1);
+    const std::shared_ptr<const TextureImage> picture = find_picture(context.scene(), label.picture);
+    const dvec2 shape = picture ? dvec2(picture->size()) : dvec2(1);
     const glm::dmat2 to_plane =
         inverse(glm::dmat2((corners_[1] - corners_[0]) / shape.x, (corners_[0] - corners_[3]) / shape.y));
     const dvec2 a = to_plane * (from - centre_);

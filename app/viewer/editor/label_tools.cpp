@@ -26,7 +26,7 @@ void stick_label(EditorContext& context, const scene::SurfacePoint& point, const
   const float middle_side =
       std::max(std::min(extent.x, extent.y), std::min(std::max(extent.x, extent.y), extent.z));
   const auto view_height = static_cast<float>(view.size().y * view.pixel_size(view.depth(point.position)));
-  const vec2 size = find_picture(context.scene(), path)->size;
+  const vec2 size = find_picture(context.scene(), path)->size();
   const float width = std::min(0.55F * middle_side, 0.3F * view_height) * std::min(1.0F, size.x / size.y);
   context.selection.select(add_label(context.scene(), context.posed(), point, path, width, ahead_of(view)));
 }
@@ -71,6 +71,7 @@ void ask_surface(EditorContext& context, dvec2 pixel,
 }
 
 void take_dropped_picture(EditorContext& context, const Region& picture) {
+  if (context.pictures.offers_environment()) return;
   const std::optional<DroppedPicture> dropped = context.pictures.take_drop(picture);
   if (!dropped) return;
   const dvec2 pixel(dropped->at.x - picture.min.x, dropped->at.y - picture.min.y);

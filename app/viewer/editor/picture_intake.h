@@ -28,6 +28,7 @@ class PictureIntake {
   void offer(DroppedPicture picture) { dropped_ = std::move(picture); }
   /// The picture that was dropped on this region, if any.
   std::optional<DroppedPicture> take_drop(const Region& region);
+  bool offers_environment() const;
 
   void browse(Use use);
   /// True once after browse(): the file browser should be shown.
@@ -54,6 +55,8 @@ class PictureIntake {
   std::deque<Pending> pending_;
 };
 
+/// By its name: it becomes the environment, unless it is dropped on a texture slot.
+bool lights_scene(const std::string& path);
 /// By its name, and not one that Lucida rendered, which opens as a scene.
 bool is_plain_picture(const std::string& path);
 

@@ -2,6 +2,7 @@
 
 #include <imgui_internal.h>
 
+#include "app/io/image/image_io.h"
 #include "app/viewer/widgets/gui.h"
 #include "kernels/core/format.h"
 
@@ -10,9 +11,9 @@ namespace lucida::viewer::edit {
 bool picture_tile(EditorContext& context, std::string_view caption, float side, const TileContent& content) {
   std::string key = content.key;
   ThumbnailSource source = content.source;
-  if (const std::shared_ptr<const Image8> image = find_picture(context.scene(), content.path)) {
+  if (const std::shared_ptr<const TextureImage> image = find_picture(context.scene(), content.path)) {
     key = formatted("{} {}", content.path, reinterpret_cast<std::uintptr_t>(image.get()));
-    source = [image](ivec2 /*size*/) { return *image; };
+    source = [image](ivec2 /*size*/) { return io::to_eight_bits(*image); };
   }
   const bool clicked = context.thumbnails.button(caption, key, source, {side, side});
 

@@ -1,5 +1,6 @@
 #include "app/viewer/editor/texture_slots.h"
 
+#include "app/io/image/image_io.h"
 #include "app/scene/material_edits.h"
 #include "app/viewer/editor/picture_tile.h"
 #include "kernels/core/format.h"
@@ -15,9 +16,10 @@ TileContent slot_content(const scene::Scene& scene, const scene::MaterialForm& f
               return paint_pattern(pattern, 256).of(slot);
             }};
   }
-  const std::shared_ptr<const Image8> image = scene.images.share({scene.textures[{form.maps[slot]}].image});
+  const std::shared_ptr<const TextureImage> image =
+      scene.images.share({scene.textures[{form.maps[slot]}].image});
   return {.key = std::to_string(reinterpret_cast<std::uintptr_t>(image.get())),
-          .source = [image](ivec2 /*size*/) { return *image; }};
+          .source = [image](ivec2 /*size*/) { return io::to_eight_bits(*image); }};
 }
 
 void draw_slot(EditorContext& context, const std::function<scene::NodeList()>& nodes,

@@ -136,9 +136,7 @@ void draw_background(Params& params, FileActions& files) {
   if (row.button("Gradient", gradient && !even, "From the top to the bottom."))
     set("0.2,0.22,0.26:0.7,0.71,0.73");
   if (row.button("Picture", picture, "A photograph or a design, which fills the frame.")) {
-    std::vector<std::string> extensions = project::picture_extensions();
-    extensions.insert(extensions.end(), {".exr", ".hdr"});
-    files.browse({"Put a picture behind the scene", "Open", extensions,
+    files.browse({"Put a picture behind the scene", "Open", project::picture_extensions(),
                   picture ? std::filesystem::path(source) : files.suggested_path("").parent_path(),
                   [set](const std::string& path) { set(std::filesystem::absolute(path).string()); }});
   }

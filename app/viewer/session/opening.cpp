@@ -117,14 +117,15 @@ Opening open_from(project::Document document, float aspect, Progress& progress) 
       aspect = static_cast<float>(document.size.x) / static_cast<float>(document.size.y);
     opening.posed = start_document(document, opening.models.scenes, aspect);
     opening.warnings = edit_warnings(document);
-    std::ranges::copy(project::picture_warnings(document.scene), std::back_inserter(opening.warnings));
+    std::ranges::copy(project::picture_warnings(document.scene, document.params),
+                      std::back_inserter(opening.warnings));
   }
   opening.document = std::move(document);
   return opening;
 }
 
 Opening open_environment(const std::string& path) {
-  io::read_float_image(path);
+  io::read_environment(path);
   const std::string absolute = fs::absolute(path).string();
   return {.environment = absolute, .files = {absolute}};
 }

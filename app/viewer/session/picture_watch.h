@@ -1,6 +1,8 @@
 // Reads the pictures on a scene's materials and labels again, in the background, when they are saved again.
 #pragma once
 
+#include <set>
+
 #include "app/scene/pictures.h"
 #include "app/viewer/session/background.h"
 #include "app/viewer/session/file_watch.h"
@@ -21,6 +23,8 @@ class PictureWatch {
   std::shared_ptr<const scene::Pictures> watched_;
   /// From before each was last read.
   FileStamps stamps_;
+  /// A UDIM set has several files.
+  std::map<std::string, std::set<std::string>> pictures_by_file_;
   Background<scene::Pictures> reader_;
 };
 

@@ -129,7 +129,7 @@ void Session::take_first_models() {
   begin_history();  // earlier steps lack what the files give
   ++rebuilds_;
   warnings_.insert(warnings_.end(), edit_warnings(document_).begin(), edit_warnings(document_).end());
-  std::ranges::copy(project::picture_warnings(scene()), std::back_inserter(warnings_));
+  std::ranges::copy(project::picture_warnings(scene(), params()), std::back_inserter(warnings_));
   if (project().empty() && !document_.source.empty() && !project::is_builtin(document_.source))
     used_files_.push_back(document_.source);
 }

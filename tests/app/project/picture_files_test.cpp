@@ -48,7 +48,7 @@ TEST_F(ProjectPictures, AreSavedByRelativePathsAndThePresetByName) {
   EXPECT_THAT(text, HasSubstr(R"("picture": "лого.png")"));
   const Document again = test::loaded(parse_project(text, folder.path() / "my art").document);
   test::expect_same_scene(document.scene, again.scene);
-  EXPECT_EQ(find_picture(again.scene, used_pictures(again.scene).back())->at(0, 0).r, 20);
+  EXPECT_EQ(find_picture(again.scene, used_pictures(again.scene).back())->value(0, 0).x, 20 / 255.0F);
 }
 
 TEST_F(ProjectPictures, OneThatIsMissingOrDamagedIsReportedAndKept) {
@@ -70,6 +70,23 @@ TEST_F(ProjectPictures, ACheckpointGoesByTheirContentsAndNotTheirPlaces) {
   EXPECT_EQ(difference_of(here, there), "");
   paint("my art/лого.png", 21);
   EXPECT_THAT(difference_of(here, there), HasSubstr("picture is not the same"));
+}
+
+TEST_F(ProjectPictures, AUdimSetIsAllItsFiles) {
+  paint("my art/skin.1001.png", 1);
+  paint("my art/skin.1012.png", 2);
+  folder.write("shot.lucida", R"({"lucida": 2, "source": "sheet.obj",
+    "nodes": [{"path": "sheet/sheet", "own": {"base_color_picture": "my art/skin.<UDIM>.png"}}]})");
+  const OpenedDocument opened = load_project(file);
+  EXPECT_THAT(opened.warnings, testing::IsEmpty());
+  const Document document = test::loaded(opened.document);
+  EXPECT_EQ(document.scene.pictures->by_path.begin()->second.tiles.at(1).place, ivec2(1, 1));
+  EXPECT_THAT(input_files(document), Contains(full_path(folder.path() / "my art/skin.1012.png")));
+  EXPECT_THAT(project_text(document, folder.path()), HasSubstr("\"my art/skin.<UDIM>.png\""));
+  const batch::Fingerprint before =
+      batch::Fingerprinter(document, false).of(document.params, Invalidates::kAccumulation);
+  paint("my art/skin.1012.png", 3);
+  EXPECT_NE(batch::Fingerprinter(document, false).of(document.params, Invalidates::kAccumulation), before);
 }
 
 }  // namespace

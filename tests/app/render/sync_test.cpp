@@ -95,7 +95,8 @@ void edit_at_random(SceneBuilder& built, const std::vector<scene::Scene>& earlie
       if (is_mesh) built.add_copy(id, random_transform(random));
       break;
     case 9:
-      scene.images.edit({pick(2)}).pixels[1] = {static_cast<u8>(pick(256)), 0, 0, 255};
+      std::get<Image8>(scene.images.edit({pick(2)}).texels).pixels[1] = {static_cast<u8>(pick(256)), 0, 0,
+                                                                         255};
       break;
     default:
       if (is_mesh) scene.nodes.edit(id).local = glm::dmat4(random_transform(random));

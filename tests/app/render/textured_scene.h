@@ -19,8 +19,8 @@ inline scene::Scene lone_mesh(kernels::Mesh mesh, const kernels::Material& mater
   return scene;
 }
 
-inline void give_picture(scene::Scene& scene, const std::string& path, Image8 image) {
-  set_picture(scene, path, {std::make_shared<const Image8>(std::move(image))});
+inline void give_picture(scene::Scene& scene, const std::string& path, TextureImage image) {
+  set_picture(scene, path, {std::make_shared<const TextureImage>(std::move(image))});
 }
 
 /// Red and green above, blue and black below.

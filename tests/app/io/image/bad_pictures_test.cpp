@@ -50,6 +50,10 @@ std::vector<std::string> claiming(u32 width, u32 height) {
   jpeg.replace(jpeg.find("\xff\xc0") + 5, 4, big(height, 2) + big(width, 2));
   std::string exr = sound_exr();
   exr.replace(exr.find("dataWindow") + 29, 8, little(width - 1) + little(height - 1));
+  std::string tiff = text_of(encode_tiff(speckles()));
+  // The first two entries of the directory, which follows the pixels.
+  const std::size_t directory = 8 + speckles().pixels.size() * sizeof(Rgba8);
+  tiff.replace(directory + 10, 2, little(width, 2)).replace(directory + 22, 2, little(height, 2));
   const std::string padding(200, '\1');
   const auto tga = [&](char type) {
     return "\0\0"s + type + std::string(9, '\0') + little(width, 2) + little(height, 2) + "\x20\0"s + padding;
@@ -57,6 +61,7 @@ std::vector<std::string> claiming(u32 width, u32 height) {
   return {png,
           jpeg,
           exr,
+          tiff,
           tga(2),
           tga(10),
           "BM" + little(0) + little(0) + little(54) + little(40) + little(width) + little(height) +
@@ -106,12 +111,20 @@ TEST_F(BadPictureDeathTest, AHeaderThatClaimsMoreThanTheFileHoldsIsRefusedBefore
   }
 }
 
+TEST_F(BadPictureDeathTest, ASoundPictureThatDoesNotFitSaysSo) {
+  // The library's own buffers fail first in a progressive JPEG.
+  std::string jpeg = claiming(8000, 3000)[1] + std::string(50'000, '\0');
+  jpeg[jpeg.find("\xff\xc0") + 1] = '\xc2';
+  EXPECT_EXIT(refuse_under_caps(jpeg), testing::ExitedWithCode(1), "sample: it does not fit in memory");
+}
+
 TEST(BadPicture, EveryCutIntoThePixelsIsAnError) {
   const std::string png = text_of(encode_png(speckles(), "{}"));
   const std::string jpeg = text_of(encode_jpeg(speckles()));
   // Each without the end marker, which holds no pixels.
-  for (const std::string& sound : {png.substr(0, png.size() - 12), jpeg.substr(0, jpeg.size() - 2),
-                                   sound_exr(), text_of(encode_pfm(ImageF({4, 4})))}) {
+  for (const std::string& sound :
+       {png.substr(0, png.size() - 12), jpeg.substr(0, jpeg.size() - 2), sound_exr(),
+        text_of(encode_tiff(speckles())).substr(0, 3900), text_of(encode_pfm(ImageF({4, 4})))}) {
     for (std::size_t size = 0; size < sound.size(); size += size < 400 ? 1 : 17)
       EXPECT_THROW(decode_float_image(as_bytes(sound).first(size), "a"), Error) << sound.substr(0, 4) << size;
   }

@@ -3,8 +3,7 @@
 #include <random>
 #include <set>
 
-#include <ImfRgbaFile.h>
-#include <ImfStandardAttributes.h>
+#include <gmock/gmock.h>
 #include <png.h>
 #include <sys/stat.h>
 #include <webp/encode.h>
@@ -26,7 +25,7 @@ using Pixels = std::vector<Rgba8>;
 constexpr Rgba8 kRed{255, 0, 0, 255};
 constexpr Rgba8 kBlue{0, 0, 255, 255};
 
-Image8 decode(const std::string& bytes) { return decode_image(as_bytes(bytes), "sample"); }
+Image8 decode(const std::string& bytes) { return to_eight_bits(decode_texture(as_bytes(bytes), "sample")); }
 
 /// One row of two pixels, tagged as linear: a reader that applied gamma would change the values.
 std::string png_row(int color_type, int depth, Bytes row, int interlace = PNG_INTERLACE_NONE) {
@@ -126,7 +125,7 @@ TEST(Png, StripsJoinIntoOneStreamThatLibpngAndZlibRead) {
           image.at(x, y) = {value, static_cast<u8>(~value), value, channels == 3 ? u8{255} : value};
         }
       }
-      EXPECT_TRUE(decode_png(encode_png(image)).pixels == image.pixels);
+      EXPECT_TRUE(to_eight_bits(decode_png(encode_png(image))).pixels == image.pixels);
 
       Bytes stream;
       for (const Bytes& chunk : compress_png_pixels(image, channels))
@@ -159,13 +158,64 @@ TEST(Tga, RunsCrossRowsFromTheBottom) {
 }
 TEST(Bmp, PaddedRowsRunFromTheBottom) { EXPECT_EQ(decode(padded_bmp()).pixels, (Pixels{kRed, kBlue})); }
 
-TEST(TextureFormats, DeclareTheirPixelsWithoutDecoding) {
-  EXPECT_EQ(declared_pixels(encode_png(gradient())), 16U * 8);
-  EXPECT_EQ(declared_pixels(encode_jpeg(gradient())), 16U * 8);
-  EXPECT_EQ(declared_pixels(as_bytes(webp_of(gradient()))), 16U * 8);
-  EXPECT_EQ(declared_pixels(as_bytes(run_length_tga())), 3U);
-  EXPECT_EQ(declared_pixels(as_bytes(padded_bmp())), 2U);
-  for (const char* other : {"", "BM", "\xff\xd8", "GIF89a"}) EXPECT_EQ(declared_pixels(as_bytes(other)), 0U);
+TEST(TextureFormats, DeclareTheirMemoryWithoutDecoding) {
+  EXPECT_EQ(declared_bytes(encode_png(gradient())), 16U * 8 * 4);
+  EXPECT_EQ(declared_bytes(as_bytes(png_row(PNG_COLOR_TYPE_GRAY, 16, Bytes(4)))), 2U * 8);
+  EXPECT_EQ(declared_bytes(encode_jpeg(gradient())), 16U * 8 * 4);
+  EXPECT_EQ(declared_bytes(as_bytes(webp_of(gradient()))), 16U * 8 * 4);
+  EXPECT_EQ(declared_bytes(as_bytes(run_length_tga())), 3U * 4);
+  EXPECT_EQ(declared_bytes(as_bytes(padded_bmp())), 2U * 4);
+  EXPECT_EQ(declared_bytes(as_bytes(run_length_hdr())), 8U * 16);
+  EXPECT_EQ(declared_bytes(encode_tiff(Image16({3, 5}))), 15U * 8);
+  for (const char* other : {"", "BM", "\xff\xd8", "GIF89a", "v/1\x01"})
+    EXPECT_EQ(declared_bytes(as_bytes(other)), 0U);
+}
+
+TEST(TextureFormats, OneThatIsNotReadIsNamedWithAWayToConvertIt) {
+  for (const auto& [file, cause] : {std::pair("\xabKTX 20\xbb\r\n\x1a\n"s, "KTX2 .*ktx extract"),
+                                    {"DDS |\0\0\0"s, "DDS .*magick"},
+                                    {"\0\0\0\x1c"s + "ftypavif", "AVIF .*magick"},
+                                    {"version https://git-lfs.github.com/spec/v1\n"s, "git lfs pull"}}) {
+    const std::string& bytes = file;
+    EXPECT_THAT([&] { decode(bytes); }, testing::ThrowsMessage<Error>(testing::ContainsRegex(cause)));
+  }
+}
+
+TEST(Png, SixteenBitsAreKept) {
+  const auto texels = [](int color_type, const Bytes& row) {
+    return std::get<Image16>(decode_png(as_bytes(png_row(color_type, 16, row))).texels).pixels;
+  };
+  EXPECT_EQ(texels(PNG_COLOR_TYPE_GRAY, {1, 2, 0, 3}),
+            (std::vector<Rgba16>{{258, 258, 258, 65535}, {3, 3, 3, 65535}}));
+  EXPECT_EQ(texels(PNG_COLOR_TYPE_GRAY_ALPHA, {1, 2, 2, 1, 0, 3, 0, 4}),
+            (std::vector<Rgba16>{{258, 258, 258, 513}, {3, 3, 3, 4}}));
+}
+
+TEST(Jpeg, WithoutItsEndMarkerItIsWholeButFlawed) {
+  const std::string sound(as_text(encode_jpeg(gradient())));
+  // The comment holds a marker, as a thumbnail does.
+  const std::string cut = sound.substr(0, sound.size() - 2).insert(2, "\xff\xfe\0\4\xff\xd9"s);
+  EXPECT_EQ(decode(cut).pixels, decode(sound).pixels);
+  EXPECT_THAT(picture_flaw(as_bytes(cut)), testing::HasSubstr("end marker"));
+  EXPECT_EQ(picture_flaw(as_bytes(sound + "trailing text")), "");
+}
+
+TEST(Hdr, ValuesAreDividedByEveryExposure) {
+  const auto read = [](const std::string& lines) {
+    return decode_float_image(as_bytes("#?RADIANCE\n" + lines + "\n-Y 1 +X 1\n\x80\x80\x80\x81"), "a")
+        .at(0, 0);
+  };
+  EXPECT_EQ(read("EXPOSURE=2\nEXPOSURE= 4.0e+00\r\n"), vec4(vec3(0.125F), 1));
+  EXPECT_EQ(read("COLORCORR=1 2 0.5\n"), vec4(1, 0.5, 2, 1));
+  EXPECT_EQ(read("EXPOSURE=0\nEXPOSURE=x\n\tEXPOSURE=9\n# EXPOSURE=9\n"), vec4(1));
+}
+
+TEST(Hdr, TheOldCodingRepeatsAPixelByCountsOfSeveralBytes) {
+  // 1, then 2 + 256 more, then a 2 and another.
+  const std::string row = "\x80\x80\x80\x81\1\1\1\2\1\1\1\1\x80\x80\x80\x82\1\1\1\1";
+  const ImageF image = decode_float_image(as_bytes("#?RADIANCE\n\n-Y 2 +X 261\n" + row + row), "a");
+  for (int x = 0; x < 261; ++x) EXPECT_EQ(image.at(x, 1).y, x < 259 ? 1 : 2) << x;
+  EXPECT_THROW(decode_float_image(as_bytes("#?RADIANCE\n\n-Y 1 +X 258\n" + row), "a"), Error);
 }
 
 TEST(Hdr, ReadsRunsAndPlainRows) {
@@ -194,24 +244,6 @@ TEST(FloatFormats, KeepEveryBit) {
     write_image(folder.path() / name, image);
     EXPECT_EQ(read_float_image(folder.path() / name).pixels, image.pixels) << name;
   }
-}
-
-TEST(Exr, ReadsHalfFloatsAnOffsetWindowAndOtherPrimaries) {
-  const test::TempFolder folder;
-  const std::filesystem::path path = folder.path() / "rec2020.exr";
-  const Imath::Box2i window({0, 0}, {1, 0});
-  Imf::Header header(Imath::Box2i({-4, -4}, {9, 9}), window);
-  Imf::addChromaticities(header, {{0.708F, 0.292F}, {0.170F, 0.797F}, {0.131F, 0.046F}, {0.3127F, 0.3290F}});
-  const Imf::Rgba pixels[] = {{1, 0, 0}, {2, 2, 2}};
-  {
-    Imf::RgbaOutputFile file(path.c_str(), header, Imf::WRITE_RGB);
-    file.setFrameBuffer(pixels, 1, 2);
-    file.writePixels(1);
-  }
-  const ImageF image = read_float_image(path);
-  ASSERT_EQ(image.size, ivec2(2, 1));
-  EXPECT_LT(distance(image.at(0, 0), vec4(1.6605, -0.1246, -0.0182, 1)), 1e-3);  // ITU-R BT.2407
-  EXPECT_LT(distance(image.at(1, 0), vec4(2, 2, 2, 1)), 1e-5);
 }
 
 TEST(FloatFormats, AnEightBitPictureIsMadeLinear) {
@@ -249,7 +281,7 @@ TEST(Files, DamageGivesAPictureOrAnErrorThatNamesTheFile) {
        {std::string(as_text(encode_png(gradient()))), std::string(as_text(encode_jpeg(gradient()))),
         std::string(as_text(encode_exr(floats.size, color_channels(floats, false)))),
         std::string(as_text(encode_pfm(floats))), webp_of(gradient()), run_length_tga(), padded_bmp(),
-        run_length_hdr()}) {
+        run_length_hdr(), std::string(as_text(encode_tiff(floats)))}) {
     for (int trial = 0; trial < 100; ++trial) {
       std::string damaged = sound;
       if (trial % 4 == 0) damaged.resize(1 + random() % sound.size());

@@ -114,7 +114,7 @@ TEST_F(GltfMaterial, OnlyColourMapsAreSrgbAndOneImageServesAll) {
   EXPECT_EQ(srgb, (std::vector<u32>{kernels::kBaseColorMap, kernels::kEmissionMap, kernels::kSpecularColorMap,
                                     kernels::kSheenColorMap, kernels::kDiffuseTransmissionColorMap}));
   ASSERT_EQ(scene.images.size(), 1U);
-  EXPECT_EQ(scene.images[{0}].at(0, 0), (Rgba8{1, 2, 3, 4}));
+  EXPECT_EQ(scene.images[{0}].value(0, 0), vec4(1, 2, 3, 4) / 255.0F);
 }
 
 TEST_F(GltfMaterial, SamplersTransformsAndAnyUvSetAreKept) {

@@ -184,7 +184,7 @@ TEST_F(Obj, TexturePathsFromOtherMachinesAreFound) {
   for (const std::string path : {R"(.\Textures\Old Oak.PNG)", "textures/old%20oak.png",
                                  R"(C:\Users\me\Old Oak.png)", "-s 1 1 1 -blendu on Textures/Old Oak.PNG"}) {
     const scene::Scene scene = with("map_Kd " + path);
-    EXPECT_EQ(scene.images[{0}].at(0, 0).r, 9) << path;
+    EXPECT_EQ(scene.images[{0}].value(0, 0).x, 9 / 255.0F) << path;
     EXPECT_CLOSE(scene.materials[{0}].material.base_color, 1, 1, 1);
   }
 }
@@ -212,16 +212,17 @@ TEST_F(Obj, AHeightMapTiltsNormalsDownhillAndANormalMapIsKept) {
   folder_.write("ramp.png", png(ramp));
   const scene::Scene scene = with("bump -bm 3 ramp.png");
   EXPECT_EQ(scene.materials[{0}].material.normal_scale, 3);
-  EXPECT_EQ(scene.images[{0}].at(2, 1), (Rgba8{103, 103, 250, 255}));  // along (-0.2, -0.2, 1)
+  EXPECT_EQ(std::get<Image8>(scene.images[{0}].texels).at(2, 1),
+            (Rgba8{103, 103, 250, 255}));  // along (-0.2, -0.2, 1)
   EXPECT_CLOSE(scene.meshes[{0}].tangents.at(0), 1, 0, 0, 1);
 
   folder_.write("normal.png", png(Image8({1, 1}, {200, 128, 232, 255})));
-  EXPECT_EQ(with("map_Bump normal.png").images[{0}].at(0, 0).r, 200);
+  EXPECT_EQ(with("map_Bump normal.png").images[{0}].value(0, 0).x, 200 / 255.0F);
 }
 
 TEST_F(Obj, AnOpacityMapCountsOnce) {
   folder_.write("leaf.png", png(Image8({1, 1}, {200, 200, 200, 50})));
-  EXPECT_EQ(with("map_d leaf.png").images[{0}].at(0, 0).r, 50);
+  EXPECT_EQ(with("map_d leaf.png").images[{0}].value(0, 0).x, 50 / 255.0F);
   const kernels::Material both = material("map_Kd leaf.png\nmap_d leaf.png");
   EXPECT_EQ(both.alpha_mode, kernels::AlphaMode::kBlend);
   EXPECT_FALSE(both.has_map(kernels::kOpacityMap));

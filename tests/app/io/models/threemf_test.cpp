@@ -157,7 +157,7 @@ TEST_F(ThreeMf, TexturesHaveTheirOriginAtTheBottom) {
   EXPECT_TRUE(texture.srgb && texture.nearest);
   EXPECT_EQ(texture.wrap_u, kernels::Wrap::kMirror);
   EXPECT_EQ(texture.wrap_v, kernels::Wrap::kClamp);
-  EXPECT_EQ(scene.images[{0}].size, ivec2(3, 2));
+  EXPECT_EQ(scene.images[{0}].size(), ivec2(3, 2));
   EXPECT_TRUE(contains(load("a.3mf", package(root)).models[{0}].warnings.at(0), "texture left out"));
 }
 

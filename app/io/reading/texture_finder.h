@@ -1,0 +1,38 @@
+// Finds the files of a texture: the tiles of a UDIM set, and those that were moved within the model's folder.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "app/io/image/udim.h"
+
+namespace lucida::io {
+
+/// The files of the UDIM set that `reference` names, in the places where find_reference looks.
+std::vector<TileFile> find_tiles(const std::filesystem::path& folder, const std::string& reference);
+
+struct TextureFiles {
+  /// One, unless they are tiles.
+  std::vector<TileFile> files;
+  bool tiled = false;
+  /// Says so if another file would have fitted as well.
+  std::string warning;
+};
+
+class TextureFinder {
+ public:
+  explicit TextureFinder(std::filesystem::path model_folder) : root_(std::move(model_folder)) {}
+
+  /// As require_reference, and failing that, by its name anywhere under the model's folder. Of several, it
+  /// takes the one whose folders are named most like the reference's, and then the least deep.
+  TextureFiles find(const std::filesystem::path& folder, const std::string& reference);
+
+ private:
+  TextureFiles search(const std::filesystem::path& wanted, const std::string& reference);
+
+  std::filesystem::path root_;
+  /// Those under the root, by their names in lower case. They are listed when a texture is first missed.
+  std::optional<std::multimap<std::string, std::filesystem::path>> files_;
+};
+
+}  // namespace lucida::io
