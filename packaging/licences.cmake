@@ -1,6 +1,7 @@
 # At install time: copies the licence notices of every conda package that is in `libraries` or compiled in.
-set(compiled_in cli11 cuda-cccl_linux-64 cuda-cudart-static_linux-64 font-ttf-ibm-plex-sans fontconfig glm
-  libcurand-dev nlohmann_json)
+# FreeType's library comes from libfreetype6, which has no notices; they are in the package freetype.
+set(compiled_in cli11 cuda-cccl_linux-64 cuda-cudart-static_linux-64 font-ttf-ibm-plex-sans fontconfig freetype
+  glm libcurand-dev nlohmann_json)
 set(notices "${CMAKE_INSTALL_PREFIX}/share/doc/lucida/licences")
 set(index "Lucida includes these packages. Each one's notices are in the folder of its name.\n\n")
 
@@ -34,7 +35,7 @@ foreach(record ${records})
     string(JSON ${field} GET "${json}" ${field})
   endforeach()
   if(name STREQUAL libfreetype6)
-    # Its package has no notices. Of a binary, the FreeType License asks only this credit.
+    # The FreeType License asks for this credit.
     string(APPEND index "${name} ${version}: FTL. Lucida is based in part on the work of the FreeType Team, freetype.org\n")
     continue()
   endif()
