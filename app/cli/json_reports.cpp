@@ -201,6 +201,7 @@ void print_info(const SceneReport& scene) {
   for (const scene::NamedCamera& camera : scene.cameras) cameras.push_back(camera_json(camera, scene));
   print({{"scene", scene.source},
          {"triangles", scene.triangles},
+         {"points", scene.points},
          {"meshes", scene.meshes},
          {"instances", scene.instances},
          {"spheres", scene.spheres},

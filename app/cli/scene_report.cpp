@@ -89,6 +89,7 @@ SceneReport scene_report(const project::Document& document) {
       });
   scene.models.for_each([&report](Id<scene::Model> id, const scene::Model& model) {
     if (id.index == 0) report.variants = model.variants;
+    report.points += model.points;
     report.clips.insert(report.clips.end(), model.clips.begin(), model.clips.end());
   });
   scene.nodes.for_each([&](Id<scene::Node> id, const scene::Node& node) {

@@ -24,6 +24,8 @@ struct NodeReport {
 struct SceneReport {
   std::string source;
   u64 triangles = 0;
+  /// As the files have them. Their splats count among the triangles.
+  u64 points = 0;
   std::size_t meshes = 0;
   std::size_t instances = 0;
   std::size_t spheres = 0;

@@ -166,6 +166,7 @@ void print_info(const SceneReport& scene) {
                      ? "empty"
                      : to_text(scene.absolute(bounds.lo)) + " to " + to_text(scene.absolute(bounds.hi))},
   };
+  if (scene.points > 0) rows.insert(rows.begin(), {"Points", std::to_string(scene.points)});
   for (std::size_t i = 0; i < scene.cameras.size(); ++i) {
     const auto& [name, camera, node] = scene.cameras[i];
     rows.push_back({formatted("Camera {}", i),

@@ -1,6 +1,4 @@
 add_subdirectory(image)
 
-find_package(miniz CONFIG REQUIRED)
-find_package(expat CONFIG REQUIRED)
 lucida_library(io FOLDERS assimp builtin gltf obj phong ply points prepare reading stl threemf zip PUBLIC lucida_scene lucida_image
   PRIVATE ZLIB::ZLIB assimp::assimp draco::draco meshoptimizer::meshoptimizer miniz::miniz expat::expat)

@@ -137,7 +137,7 @@ std::vector<ModelEntry> model_entries(const Document& document) {
     entries.push_back({.deleted = true, .metres_per_unit = metres_per_unit(scene)});
   }
   scene.models.for_each([&](Id<scene::Model> id, const scene::Model& model) {
-    const bool turned = model.up != model.file_up || usual_up(model.source, document.params);
+    const bool turned = model.up != model.file_up || usual_up(format_source(model), document.params);
     entries.push_back({.source = model.source,
                        .name = scene.file_nodes[model.root].name,
                        .up = turned && first_tile(scene, id) == id ? std::optional(model.up) : std::nullopt,

@@ -28,8 +28,10 @@ void rebuild_document(Document& document, ModelLibrary& library, Progress* progr
     models.push_back(library.at(key));
   }
   Overrides overrides = describe(document);
-  for (ModelEntry& entry : overrides.models) {
-    if (!entry.up) entry.up = usual_up(entry.source, document.params);
+  for (std::size_t next = 0; ModelEntry& entry : overrides.models) {
+    if (entry.deleted) continue;
+    const scene::Model& model = models.at(next++).models[{0}];
+    if (!entry.up) entry.up = usual_up(format_source(model), document.params);
   }
   Overrides misfits;
   scene::Scene scene = build_scene(overrides, models, misfits);

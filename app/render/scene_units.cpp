@@ -10,7 +10,7 @@ double likely_metres_per_unit(const scene::Scene& scene, const Bounds& bounds) {
   bool printable = false;
   scene.models.for_each([&](Id<scene::Model> id, const scene::Model& model) {
     known |= model.metres_per_unit > 0 || (id.index == 0 && model.files.empty());
-    printable |= id.index == 0 && extension_of(model.source) == ".stl";
+    printable |= id.index == 0 && extension_of(format_source(model)) == ".stl";
   });
   if (known || bounds.empty()) return scene::metres_per_unit(scene);
   const double size = max_component(bounds.extent());

@@ -125,6 +125,10 @@ struct Model {
   std::string source;
   /// Every file that was read for it, the model first.
   std::vector<std::string> files;
+  /// If the source is an archive, the file in it that was read.
+  std::string member;
+  /// In its point clouds, whose meshes have a splat for each.
+  u64 points = 0;
   /// All its nodes were read as descendants of this one, whose `local` converts its units and its up axis.
   /// It is always in Scene::file_nodes, but the user may have deleted it and kept a copy or a descendant.
   Id<Node> root;
@@ -136,7 +140,8 @@ struct Model {
   /// The axis that the file says is up, which its nodes already turn to +Y, and the one that is up now.
   Axis file_up = Axis::kY;
   Axis up = Axis::kY;
-  /// The names of its material variants, and the one that was read; empty for the default materials.
+  /// The names of its material variants or of an archive's models, and the one that was read; empty for the
+  /// default.
   std::vector<std::string> variants;
   std::string variant;
   std::vector<Clip> clips;
@@ -185,6 +190,10 @@ struct Time {
   bool operator==(const Time&) const = default;
 };
 
+/// The name whose extension gives the model's format.
+inline const std::string& format_source(const Model& model) {
+  return model.member.empty() ? model.source : model.member;
+}
 /// The index of the name that is `wanted`, in any letter case, or of that number; kNone if there is none.
 u32 find_choice(const std::vector<std::string>& names, const std::string& wanted);
 /// The same among a model's clips.

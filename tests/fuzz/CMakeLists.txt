@@ -19,6 +19,7 @@ endfunction()
 
 lucida_fuzzer(gltf lucida_io)
 lucida_fuzzer(mesh lucida_io)
+lucida_fuzzer(archive lucida_io ZLIB::ZLIB)
 lucida_fuzzer(picture lucida_image)
 lucida_fuzzer(project lucida_project)
 

@@ -159,7 +159,7 @@ std::vector<std::string> Document::ignored_extensions() const { return unsupport
 Bytes Document::fetch(const Json& uri) const {
   const std::string_view text = uri.long_text();
   if (text.starts_with("data:")) return decode_data_uri(uri, text);
-  return loading_.read(require_reference(loading_.folder(), std::string(text)));
+  return loading_.read(require_reference(loading_.folder(), std::string(text), loading_.tree()));
 }
 
 void Document::load_buffers(std::span<const u8> binary_chunk) {

@@ -12,8 +12,8 @@ bool is_whole_name(std::string_view name) {
 }
 
 /// A name may hold spaces, and a line may list several names, with "\ " for a space in one.
-std::vector<std::string> split_names(std::string_view text, const std::filesystem::path& folder) {
-  if (find_reference(folder, std::string(text))) return {std::string(text)};
+std::vector<std::string> split_names(std::string_view text, const Loading& loading) {
+  if (find_reference(loading.folder(), std::string(text), loading.tree())) return {std::string(text)};
   std::vector<std::string> names(1);
   bool in_quote = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -34,18 +34,18 @@ std::vector<std::string> split_names(std::string_view text, const std::filesyste
 
 void Libraries::add(std::string_view names) {
   if (!statements_.emplace(names).second) return;
-  for (const std::string& name : split_names(names, loading_.folder())) read(name);
+  for (const std::string& name : split_names(names, loading_)) read(name);
 }
 
 void Libraries::read(const std::string& name) {
   loading_.check_cancelled();
-  std::optional<std::filesystem::path> path = find_reference(loading_.folder(), name);
+  std::optional<std::filesystem::path> path = find_reference(loading_.folder(), name, loading_.tree());
   if (!path) {
     warn(asset_, "the material library " + in_quotes(name) + " was not found");
     // People rename the pair of files and leave the reference as it was.
-    path = find_reference(loading_.folder(), loading_.path().stem().string() + ".mtl");
+    path = find_reference(loading_.folder(), loading_.path().stem().string() + ".mtl", loading_.tree());
   }
-  if (!path || !files_.insert(std::filesystem::canonical(*path)).second) return;
+  if (!path || !files_.insert(std::filesystem::weakly_canonical(*path)).second) return;
   for (PhongMaterial& material : read_mtl(*path, loading_, asset_)) {
     names_by_lower_case_.try_emplace(lower_case(material.name), material.name);
     materials_.try_emplace(material.name, std::move(material));

@@ -145,6 +145,7 @@ void splat_clouds(Asset& asset, std::span<const u32> clouds, Loading& loading) {
     primitive.as_given |= splatted.contains(primitive.mesh);
   u64 total = 0;
   for (const u32 mesh : clouds) total += asset.meshes[mesh].positions.size();
+  asset.model.points = total;
   const float widest = clouds.size() < asset.meshes.size() ? kWidestBesideMeshes : kWidestAlone;
   for (const std::vector<u32>& group : clouds_by_space(asset, clouds)) {
     std::vector<vec3> positions;

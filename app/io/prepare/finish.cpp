@@ -137,7 +137,7 @@ void move_meshes(Asset& asset, Loading& loading, scene::Scene& scene) {
   for (const std::string& warning : asset.model.warnings) {
     if (warning.ends_with(zero_fill_message(""))) throw Error("the model has no triangles: " + warning);
   }
-  throw Error("the model has no triangles (points and lines are not drawn)");
+  throw Error("the model has no triangles or points (lines are not drawn)");
 }
 
 template <class T>

@@ -10,13 +10,15 @@
 #include "app/io/reading/damage.h"
 #include "app/io/stl/reader.h"
 #include "app/io/threemf/reader.h"
+#include "app/io/zip/reader.h"
 
 namespace lucida::io {
 namespace {
 
 constexpr std::pair<std::string_view, Asset (*)(Bytes, Loading&)> kReaders[] = {
-    {".glb", gltf::read}, {".gltf", gltf::read},  {".3mf", threemf::read}, {".fbx", assimp::read},
-    {".obj", obj::read},  {".dae", assimp::read}, {".ply", ply::read},     {".stl", stl::read}};
+    {".glb", gltf::read},   {".gltf", gltf::read}, {".3mf", threemf::read},
+    {".fbx", assimp::read}, {".obj", obj::read},   {".dae", assimp::read},
+    {".ply", ply::read},    {".stl", stl::read},   {".zip", zip::read}};
 
 struct UnreadFormat {
   std::vector<std::string_view> extensions;

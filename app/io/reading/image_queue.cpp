@@ -61,7 +61,7 @@ std::vector<ImagePlan> plan_images(const Asset& asset, std::size_t count) {
 std::vector<ImagePart> find_parts(const std::vector<ImageSource>& sources, std::vector<ImagePlan>& plans,
                                   Loading& loading, Asset& asset) {
   std::vector<ImagePart> parts;
-  TextureFinder finder(loading.folder());
+  TextureFinder finder(loading.tree(), loading.search_root());
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const ImageSource& source = sources[i];
     if (source.fetch) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "app/base/wording.h"
 
@@ -28,6 +29,18 @@ std::string mebibytes(u64 bytes) { return std::to_string(bytes >> 20U) + " MiB";
 Loading::Loading(fs::path path, LoadOptions options, Progress* progress, const Limits& limits)
     : path_(std::move(path)), options_(std::move(options)), progress_(progress), limits_(limits) {}
 
+Loading::Inside::Inside(Loading& loading, const FileTree& archive, fs::path model, LoadOptions options)
+    : loading_(loading), outer_options_(std::exchange(loading.options_, std::move(options))) {
+  loading.archive_ = &archive;
+  loading.archive_path_ = std::exchange(loading.path_, std::move(model));
+}
+
+Loading::Inside::~Inside() {
+  loading_.archive_ = nullptr;
+  loading_.path_ = std::move(loading_.archive_path_);
+  loading_.options_ = std::move(outer_options_);
+}
+
 u32 Loading::chosen_variant(const std::vector<std::string>& names) const {
   if (options_.variant.empty()) return kNone;
   if (const u32 found = scene::find_choice(names, options_.variant); found != kNone) return found;
@@ -39,9 +52,9 @@ u32 Loading::chosen_variant(const std::vector<std::string>& names) const {
 
 Bytes Loading::read(const fs::path& file) {
   check_cancelled();
+  if (archive_ != nullptr) return archive_->read(file);
   std::error_code error;
-  if (const u64 size = fs::file_size(file, error); !error && size > limits_.file_bytes)
-    throw Error(file.string() + ": is larger than the limit of " + mebibytes(limits_.file_bytes));
+  if (const u64 size = fs::file_size(file, error); !error) check_file_size(file.string(), size);
   Bytes bytes = content(file);
   const fs::path identity = fs::canonical(file, error);
   const std::scoped_lock lock(mutex_);
@@ -79,6 +92,11 @@ void Loading::add_unpacked(u64 bytes) {
     throw Error("the model unpacks to more than " + mebibytes(allowance()) + ", the limit for " +
                 std::to_string(bytes_read_) + " bytes of files");
   }
+}
+
+void Loading::check_file_size(const std::string& name, u64 bytes) const {
+  if (bytes > limits_.file_bytes)
+    throw Error(name + ": is larger than the limit of " + mebibytes(limits_.file_bytes));
 }
 
 void Loading::check_depth(u64 depth, const std::string& what) const {

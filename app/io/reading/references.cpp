@@ -35,18 +35,17 @@ std::string percent_decoded(std::string_view text) {
 
 }  // namespace
 
-std::optional<fs::path> find_in_any_case(const fs::path& folder, const fs::path& relative) {
-  std::error_code error;
+std::optional<fs::path> find_in_any_case(const fs::path& folder, const fs::path& relative,
+                                         const FileTree& tree) {
   fs::path path = folder;
   for (const fs::path& part : relative) {
     fs::path next = path / part;
-    if (!fs::exists(next, error)) {
+    if (!fs::exists(tree.status(next))) {
       const std::string wanted = lower_case(part.string());
-      for (fs::directory_iterator entry(path.empty() ? "." : path, error), end; entry != end;
-           entry.increment(error)) {
-        if (lower_case(entry->path().filename().string()) == wanted) next = entry->path();
+      for (const FileTree::Entry& entry : tree.list(path)) {
+        if (lower_case(entry.path.filename().string()) == wanted) next = entry.path;
       }
-      if (!fs::exists(next, error)) return std::nullopt;
+      if (!fs::exists(tree.status(next))) return std::nullopt;
     }
     path = next;
   }
@@ -69,19 +68,18 @@ std::vector<fs::path> reference_candidates(const std::string& reference) {
   return candidates;
 }
 
-std::optional<fs::path> find_reference(const fs::path& folder, const std::string& reference) {
-  std::error_code error;
+std::optional<fs::path> find_reference(const fs::path& folder, const std::string& reference,
+                                       const FileTree& tree) {
   for (const fs::path& candidate : reference_candidates(reference)) {
-    std::optional<fs::path> found = find_in_any_case(folder, candidate);
-    if (found && fs::is_regular_file(*found, error)) return found;
+    std::optional<fs::path> found = find_in_any_case(folder, candidate, tree);
+    if (found && fs::is_regular_file(tree.status(*found))) return found;
   }
   return std::nullopt;
 }
 
-fs::path require_reference(const fs::path& folder, const std::string& reference) {
-  if (std::optional<fs::path> found = find_reference(folder, reference)) return *found;
-  std::error_code error;
-  const bool special = fs::is_other(folder / reference, error);
+fs::path require_reference(const fs::path& folder, const std::string& reference, const FileTree& tree) {
+  if (std::optional<fs::path> found = find_reference(folder, reference, tree)) return *found;
+  const bool special = fs::is_other(tree.status(folder / reference));
   throw Error(in_quotes(reference) + (is_url(reference) ? " is not a local file"
                                       : special         ? " is not a regular file"
                                                         : " was not found"));

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "app/io/reading/file_tree.h"
+
 namespace lucida::io {
 
 /// The paths that a reference may mean, relative to the folder of the file that has it, the likeliest first.
@@ -13,15 +15,18 @@ namespace lucida::io {
 std::vector<std::filesystem::path> reference_candidates(const std::string& reference);
 /// The file or folder at `relative`, in any letter case.
 std::optional<std::filesystem::path> find_in_any_case(const std::filesystem::path& folder,
-                                                      const std::filesystem::path& relative);
+                                                      const std::filesystem::path& relative,
+                                                      const FileTree& tree);
 
 /// The regular local file that `reference` names, relative to `folder`. Backslashes, percent escapes and
 /// another letter case are accepted. Failing that, it looks for the file's name alone in `folder` and in a
 /// "textures" folder inside or beside it. A URL names nothing.
 std::optional<std::filesystem::path> find_reference(const std::filesystem::path& folder,
-                                                    const std::string& reference);
+                                                    const std::string& reference,
+                                                    const FileTree& tree = disk());
 
 /// As find_reference, but throws an Error that quotes the reference.
-std::filesystem::path require_reference(const std::filesystem::path& folder, const std::string& reference);
+std::filesystem::path require_reference(const std::filesystem::path& folder, const std::string& reference,
+                                        const FileTree& tree = disk());
 
 }  // namespace lucida::io

@@ -20,17 +20,12 @@ struct FolderListing {
 };
 
 /// In order of name.
-FolderListing list_folder(const fs::path& folder) {
+FolderListing list_folder(const fs::path& folder, const FileTree& tree) {
   FolderListing listing;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; entry != end;
-       entry.increment(error)) {
-    const fs::path name = entry->path().filename();
-    if (entry->is_regular_file(error)) {
-      listing.files.push_back(folder / name);
-    } else if (entry->is_directory(error) && !entry->is_symlink(error) && !name.string().starts_with('.')) {
-      listing.folders.push_back(folder / name);
-    }
+  for (const FileTree::Entry& entry : tree.list(folder)) {
+    if (entry.is_file) listing.files.push_back(entry.path);
+    if (entry.is_folder && !entry.path.filename().string().starts_with('.'))
+      listing.folders.push_back(entry.path);
   }
   std::ranges::sort(listing.files);
   std::ranges::sort(listing.folders);
@@ -38,12 +33,12 @@ FolderListing list_folder(const fs::path& folder) {
 }
 
 /// A model may lie at the top of a whole disk, so this takes the nearest folders first, and gives up.
-std::multimap<std::string, fs::path> files_under(const fs::path& root) {
+std::multimap<std::string, fs::path> files_under(const fs::path& root, const FileTree& tree) {
   constexpr std::size_t kMostEntries = 100'000;
   std::multimap<std::string, fs::path> files;
   std::deque<fs::path> waiting = {root};
   for (std::size_t entries = 0; !waiting.empty() && entries < kMostEntries; waiting.pop_front()) {
-    const FolderListing listing = list_folder(waiting.front());
+    const FolderListing listing = list_folder(waiting.front(), tree);
     for (const fs::path& file : listing.files) files.emplace(lower_case(file.filename().string()), file);
     waiting.insert(waiting.end(), listing.folders.begin(), listing.folders.end());
     entries += listing.files.size() + listing.folders.size();
@@ -62,31 +57,56 @@ int shared_folders(fs::path a, fs::path b) {
   return count;
 }
 
+/// Sites convert textures and put underscores for spaces: "Old wood.tga" may now be "Old_wood.tga.png".
+std::vector<fs::path> renamings(const fs::path& picture) {
+  std::vector<fs::path> paths;
+  for (const bool underscores : {false, true}) {
+    for (const fs::path& kept : {picture.stem(), picture.filename()}) {
+      std::string start = kept.string();
+      if (underscores) std::ranges::replace(start, ' ', '_');
+      for (const std::string& ending :
+           {picture.extension().string(), std::string(".png"), std::string(".jpg"), std::string(".jpeg")})
+        paths.push_back(picture.parent_path() / (start + ending));
+    }
+  }
+  return paths;
+}
+
 }  // namespace
 
-std::vector<TileFile> find_tiles(const fs::path& folder, const std::string& reference) {
+std::vector<TileFile> find_tiles(const fs::path& folder, const std::string& reference, const FileTree& tree) {
   for (const fs::path& candidate : reference_candidates(reference)) {
     if (!names_tiles(candidate)) continue;
-    const std::optional<fs::path> place = find_in_any_case(folder, candidate.parent_path());
+    const std::optional<fs::path> place = find_in_any_case(folder, candidate.parent_path(), tree);
     if (!place) continue;
-    if (std::vector<TileFile> tiles = matching_tiles(candidate, list_folder(*place).files); !tiles.empty())
+    if (std::vector<TileFile> tiles = matching_tiles(candidate, list_folder(*place, tree).files);
+        !tiles.empty())
       return tiles;
   }
   return {};
 }
 
 TextureFiles TextureFinder::find(const fs::path& folder, const std::string& reference) {
-  if (const std::optional<fs::path> file = find_reference(folder, reference)) return {{{.path = *file}}};
-  if (std::vector<TileFile> tiles = find_tiles(folder, reference); !tiles.empty())
+  if (const std::optional<fs::path> file = find_reference(folder, reference, tree_))
+    return {{{.path = *file}}};
+  if (std::vector<TileFile> tiles = find_tiles(folder, reference, tree_); !tiles.empty())
     return {std::move(tiles), true};
   for (const fs::path& candidate : reference_candidates(reference)) {
     if (TextureFiles found = search(candidate, reference); !found.files.empty()) return found;
   }
-  return {{{.path = require_reference(folder, reference)}}};
+  const std::vector<fs::path> candidates = reference_candidates(reference);
+  for (const fs::path& renamed : candidates.empty() ? candidates : renamings(candidates.front())) {
+    TextureFiles found = search(renamed, reference);
+    if (found.files.empty()) continue;
+    found.warning = formatted("{} was not found, so {} is used", in_quotes(reference),
+                              in_quotes(found.files.front().path.filename().string()));
+    return found;
+  }
+  return {{{.path = require_reference(folder, reference, tree_)}}};
 }
 
 TextureFiles TextureFinder::search(const fs::path& wanted, const std::string& reference) {
-  if (!files_) files_ = files_under(root_);
+  if (!files_) files_ = files_under(root_, tree_);
   const bool tiled = names_tiles(wanted);
   const std::string name = lower_case(wanted.filename().string());
   const std::string start = tiled ? name.substr(0, name.find_first_of("<%_")) : name;

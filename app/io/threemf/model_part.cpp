@@ -1,5 +1,7 @@
 #include "app/io/threemf/model_part.h"
 
+#include <algorithm>
+
 #include "app/base/wording.h"
 
 namespace lucida::io::threemf {

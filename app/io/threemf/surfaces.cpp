@@ -8,6 +8,17 @@
 #include "app/io/threemf/paint.h"
 
 namespace lucida::io::threemf {
+namespace {
+
+/// Null if the triangle is in none.
+const Volume* run_with(const std::map<u32, Volume>& runs, u32 triangle) {
+  const auto next = runs.upper_bound(triangle);
+  if (next == runs.begin()) return nullptr;
+  const Volume& run = std::prev(next)->second;
+  return triangle <= run.last_triangle ? &run : nullptr;
+}
+
+}  // namespace
 
 /// Sorts one object's triangles by their look.
 class Surfaces::Splitter {
@@ -192,8 +203,7 @@ std::vector<Asset::Primitive> Surfaces::add(const Object& object, const Properti
   Splitter splitter(*this, properties, std::move(whole));
   for (u32 t = 0; t < object.triangles.size(); ++t) {
     images_.loading().check_cancelled();
-    auto run = runs.upper_bound(t);
-    const Volume* volume = run != runs.begin() && t <= (--run)->second.last_triangle ? &run->second : nullptr;
+    const Volume* volume = run_with(runs, t);
     if (volume != nullptr && !volume->printed) continue;
     const auto paint = object.paint.find(t);
     splitter.add(t, t < object.properties.size() ? object.properties[t] : object.usual,

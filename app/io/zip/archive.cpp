@@ -87,6 +87,7 @@ Bytes Archive::read(const std::string& name) const {
   const std::string damaged = in_quotes(name) + " is damaged in the archive";
   if (file.m_uncomp_size > kBestDeflateRatio * std::min<u64>(file.m_comp_size, bytes_.size()))
     throw Error(damaged);
+  loading_.check_file_size(in_quotes(name), file.m_uncomp_size);
   loading_.add_unpacked(entry->counted ? 0 : file.m_uncomp_size);
   entry->counted = true;
 

@@ -145,14 +145,14 @@ Id<scene::Node> EditedScene::add(const scene::Scene& model, const std::string& n
   const Id<scene::Model> id = project::add_model(edit(), model, own);
   if (own != name) rename_node(edit(), scene().models[id].root, name);
   if (up) oriented_.insert(id);
-  if (!up) up = project::usual_up(scene().models[id].source, params());
+  if (!up) up = project::usual_up(format_source(scene().models[id]), params());
   if (up) set_up_axis(edit(), id, *up);
   return scene().models[id].root;
 }
 
 void EditedScene::stand_models_up() {
   Table<scene::Model>(scene().models).for_each([this](Id<scene::Model> id, const scene::Model& model) {
-    const std::optional<scene::Axis> up = project::usual_up(model.source, params());
+    const std::optional<scene::Axis> up = project::usual_up(format_source(model), params());
     if (up && !oriented_.contains(id)) set_up_axis(document_.scene, id, *up);
   });
 }

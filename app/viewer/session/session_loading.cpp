@@ -162,7 +162,7 @@ void Session::take_additions(const ModelStore::Arrival& arrival) {
   selection_.clear();
   for (const ModelKey& key : arrival.added) {
     const Id<scene::Model> id = project::add_model(scene(), models_.library().at(key));
-    if (const std::optional<scene::Axis> up = project::usual_up(key.first, params()))
+    if (const std::optional<scene::Axis> up = project::usual_up(format_source(scene().models[id]), params()))
       set_up_axis(scene(), id, *up);
     const scene::Model& model = scene().models[id];
     selection_.push_back(model.root);

@@ -146,6 +146,7 @@ TEST_F(PointClouds, EachFormatGivesTheSameBalls) {
       {"a.gltf", gltf({points})}};
   for (const auto& [name, file] : files) {
     const scene::Scene scene = load(name, file);
+    EXPECT_EQ(scene.models[{0}].points, 400U);
     EXPECT_TRUE(scene.models[{0}].warnings.empty());
     EXPECT_NEAR(surface_area(scene) / (400 * 0.25F * kBallArea), 1.05, 0.1) << name;
     EXPECT_LT(length(area_vector(scene)), 0.01) << "they are closed";
