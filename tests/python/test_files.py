@@ -72,7 +72,7 @@ def test_a_short_denoised_picture_skips_guiding_as_on_the_command_line(gpu, prog
     def share_apart(other):
         return 1 - np.isclose(plain.color[..., :3], other[..., :3], rtol=1e-2, atol=1e-3).mean()
 
-    # A few of a million paths may part, and the denoiser spreads each over its neighbours.
+    # The program adds its samples in other batches, and the wavelet filter magnifies the film's rounding.
     assert share_apart(read_pfm("a.pfm")) < 0.003
     np.testing.assert_array_equal(unguided.color, plain.color)
     assert share_apart(guided.color) > 0.01
