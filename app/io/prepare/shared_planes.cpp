@@ -116,6 +116,47 @@ float side_of(const PlacedMesh& placed) {
   return determinant(glm::dmat3(glm::mat3(placed.to_model))) < 0 ? -1 : 1;
 }
 
+bool come_near(const PlacedFace& a, const PlacedFace& b) {
+  constexpr float kGap = 0x1p-12F;
+  const auto lo = [](const PlacedFace& face) {
+    return min(face.corners[0], min(face.corners[1], face.corners[2]));
+  };
+  const auto hi = [](const PlacedFace& face) {
+    return max(face.corners[0], max(face.corners[1], face.corners[2]));
+  };
+  return max_component(max(lo(a) - hi(b), lo(b) - hi(a))) < kGap;
+}
+
+/// Most rivals share a cell by chance, and lie far apart. A crowded cell is not worth comparing pair by pair.
+void drop_distant_rivals(const PlaneTable& table, std::span<const PlacedMesh> meshes,
+                         std::vector<PlacedFace>& faces) {
+  constexpr std::ptrdiff_t kCrowd = 128;
+  struct Member : PlaneTable::Entry {
+    u32 face;
+  };
+  std::vector<Member> members;
+  for (u32 i = 0; i < faces.size(); ++i) {
+    table.for_each_cell(faces[i], meshes[faces[i].mesh].group,
+                        [&](PlaneTable::Entry entry) { members.push_back({entry, i}); });
+  }
+  std::ranges::sort(members, {}, &Member::hash);
+  std::vector<bool> kept(faces.size());
+  for (auto first = members.begin(), last = first; first != members.end(); first = last) {
+    while (last != members.end() && last->hash == first->hash) ++last;
+    for (const Member& own : std::span(first, last)) {
+      const auto is_near = [&](const Member& other) {
+        return other.owner != own.owner && come_near(faces[own.face], faces[other.face]);
+      };
+      if (last - first > kCrowd || std::any_of(first, last, is_near)) kept[own.face] = true;
+    }
+  }
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < faces.size(); ++i) {
+    if (kept[i]) faces[count++] = faces[i];
+  }
+  faces.resize(count);
+}
+
 }  // namespace
 
 std::vector<PlacedFace> faces_in_shared_planes(std::span<const PlacedMesh> meshes, const Loading& loading) {
@@ -157,6 +198,7 @@ std::vector<PlacedFace> faces_in_shared_planes(std::span<const PlacedMesh> meshe
   });
   std::vector<PlacedFace> faces;
   for (const std::vector<PlacedFace>& some : found) faces.insert(faces.end(), some.begin(), some.end());
+  drop_distant_rivals(table, meshes, faces);
   return faces;
 }
 
