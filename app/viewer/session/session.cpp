@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <glm/trigonometric.hpp>
+
 #include "app/lab/live/picture_kernel.h"
 #include "app/project/portable.h"
 #include "app/project/project_file.h"
@@ -152,12 +154,18 @@ void Session::follow_camera() {
     return reset_camera();
   if (scene().animations.empty()) return;
   const std::optional<scene::NamedCamera> followed = project::followed_camera(posed(), params());
-  if (!followed || !follows_animation(scene(), followed->node) ||
-      project::looks_through(params(), followed->camera, scene().origin))
-    return;
+  if (!followed || !follows_animation(scene(), followed->node)) return;
   const kernels::Camera was = camera();
   kernels::Camera now = followed->camera;
-  now.target = now.eye + distance(was.eye, was.target) * normalize(now.target - now.eye);
+  const float reach = distance(was.eye, was.target);
+  // An orthographic camera's height is an angle at its target.
+  const double slope =
+      std::tan(glm::radians(now.fov / 2.0)) * (now.orthographic ? distance(now.eye, now.target) / reach : 1);
+  const Param fov = &render::Settings::Camera::fov;
+  if (const double degrees = glm::degrees(2 * std::atan(slope)); std::abs(degrees - was.fov) > 1e-3)
+    params().set_value(fov, clamped(*fov, degrees), Params::kFile);
+  if (project::looks_through(params(), now, scene().origin)) return;
+  now.target = now.eye + reach * normalize(now.target - now.eye);
   render::place_camera(now, scene().origin, params(), Params::kFile);
 }
 

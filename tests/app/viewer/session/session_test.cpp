@@ -302,6 +302,24 @@ TEST_F(SessionTest, AFilesCameraIsFollowedInPlayback) {
                    .document.params.is_set(&render::Settings::Camera::eye));
 }
 
+TEST_F(SessionTest, AFilesCameraZoomsInPlayback) {
+  test::Gltf film;
+  film.floats("SCALAR", {0, 1});
+  film.floats("SCALAR", {kPi / 6, kPi / 2});
+  film.set("cameras", R"([{"type":"perspective","perspective":{"yfov":1,"znear":0.1}}])");
+  film.set("nodes", R"([{"mesh":0},{"camera":0,"translation":[0,0,9]}])");
+  film.set("scenes", R"([{"nodes":[0,1]}])");
+  film.set("animations", R"([{"samplers":[{"input":1,"output":2}],"channels":[{"sampler":0,"target":
+      {"path":"pointer","extensions":{"KHR_animation_pointer":{"pointer":"/cameras/0/perspective/yfov"}}}}]}])");
+  start(folder.write("film.glb", film.glb()));
+  for (const double time : {0.25, 1.0}) {
+    session->params().set(&render::Settings::Scene::time, time);
+    session->update({12, 8});
+    EXPECT_NEAR(session->params()[&render::Settings::Camera::fov], 30 + 60 * time, 1e-3);
+  }
+  EXPECT_FALSE(session->history().can_undo());
+}
+
 TEST_F(SessionTest, TheGroundAndTheFramingFollowEditsOnceTheyAreDone) {
   start(model);
   const Id<scene::Node> copy =
