@@ -13,6 +13,7 @@ namespace lucida::io::gltf {
 namespace {
 
 constexpr auto kExtensions = std::to_array<std::string_view>({
+    "CESIUM_RTC",
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",

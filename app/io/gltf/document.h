@@ -27,6 +27,7 @@ class Document {
 
   /// The bytes of the buffer view that `index` names, decompressed.
   std::span<const u8> view(const Json& index) const { return views_[index.index_in(root_["bufferViews"])]; }
+  const std::vector<std::span<const u8>>& buffers() const { return buffers_; }
   /// The content of a data URI or a local file.
   Bytes fetch(const Json& uri) const;
 

@@ -6,6 +6,7 @@
 #include "app/io/gltf/accessors.h"
 #include "app/io/gltf/animations.h"
 #include "app/io/gltf/attachments.h"
+#include "app/io/gltf/damage.h"
 #include "app/io/gltf/materials.h"
 #include "app/io/gltf/nodes.h"
 #include "app/io/points/splats.h"
@@ -44,6 +45,9 @@ class Reader {
     for (const std::string& name : document.ignored_extensions()) {
       warn(asset_, "the extension " + name + " is not supported, and was ignored");
     }
+    // It is in the globe's coordinates, where Z is up.
+    const glm::dvec3 centre = document["extensions"]["CESIUM_RTC"]["center"].vector(glm::dvec3(0));
+    asset_.translation = {centre.x, centre.z, 0 - centre.y};
     scene::Model& model = asset_.model;
     model.metres_per_unit = 1;
     model.variants = names_of(document["extensions"]["KHR_materials_variants"]["variants"]);
@@ -68,6 +72,7 @@ class Reader {
     images_.decode_into(asset_, [&](std::size_t i, kernels::Mesh& mesh) {
       mesh = build_mesh(document_, plans_[i], warnings[i]);
     });
+    warn_of_zero_fill(document_, asset_);
     for (const std::string& warning : warnings) {
       if (!warning.empty()) warn(asset_, warning);
     }
