@@ -68,7 +68,9 @@ LUCIDA_HD BsdfInputs bsdf_inputs(const SceneView& scene, const Surface& surface,
   in.eta = in.solid && side < 0 ? 1 / ior : ior;
   in.f90 = clamp01(m.specular * map(kSpecularMap).w);
   const vec3 tint = m.specular_color * vec3(map(kSpecularColorMap));
-  in.f0 = glm::min(m.specular_glossiness ? tint : tint * normal_reflectance(ior), 1.0F) * in.f90;
+  // Paths refract by an index of at most 100, which reflects 4% less than the huge ones that glTF has.
+  const float head_on = normal_reflectance(m.ior > 100 ? m.ior : ior);
+  in.f0 = glm::min(m.specular_glossiness ? tint : tint * head_on, 1.0F) * in.f90;
   if (in.eta < 1) in.f90 = 1;
 
   const vec3 normal = surface.shading_normal(scene);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "kernels/core/bounds.h"
 #include "kernels/exec/parallel.h"
