@@ -59,15 +59,10 @@ struct alignas(16) PathRadiance {
 #endif
   }
 
-  /// A path has one ray in a queue at most, so this need not be atomic. Hopper's atomic spares the wait for a
-  /// load.
+  /// A path has one ray in a queue at most, so this need not be atomic.
   LUCIDA_HD void add(vec3 light) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-    atomicAdd(reinterpret_cast<float4*>(this), make_float4(light.x, light.y, light.z, 0));
-#else
     const PathRadiance before = *this;
     set(before.color + light, before.alpha);
-#endif
   }
 };
 
