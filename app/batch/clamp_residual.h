@@ -8,11 +8,11 @@ namespace lucida::batch {
 
 /// Makes colours not negative and, if `transparent`, alpha from 0 to 1. Returns what that took off, which has
 /// no pixels if all were in range.
-ImageF clip_excess(ImageF& film, bool transparent);
+ImageF take_residual(ImageF& film, bool transparent);
 
-std::vector<io::ExrChannel> excess_channels(const ImageF& excess);
+std::vector<io::ExrChannel> residual_channels(const ImageF& residual);
 
-/// Adds the excess that an EXR file holds, if it holds any, to the film that was read from it.
+/// Adds the residual that an EXR file holds, if it holds any, to the film that was read from it.
 void restore_clamp_residual(std::span<const u8> bytes, const io::ExrHeader& header, ImageF& film);
 
 }  // namespace lucida::batch

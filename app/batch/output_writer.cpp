@@ -52,14 +52,14 @@ struct OutputWriter::Frame {
   std::optional<SampleRecord> record;
   std::shared_ptr<const Compositing> compositing;
 
-  Bytes encode(const File& file, const ImageF& excess) const {
+  Bytes encode(const File& file, const ImageF& residual) const {
     const std::string kind = extension_of(file.path);
     if (kind == ".png") return io::encode_png(file.developed, file.settings);
     if (kind == ".pfm") return io::encode_pfm(linear);
     if (kind != ".exr") return io::encode_jpeg(file.developed);
     std::vector<io::ExrChannel> channels = film_channels(linear, transparent && !plate, aovs, layers);
     if (plate && layers < Layers::kAll) channels.push_back(coverage_channel(linear));
-    if (record) std::ranges::move(excess_channels(excess), std::back_inserter(channels));
+    if (record) std::ranges::move(residual_channels(residual), std::back_inserter(channels));
     io::ExrTexts texts = {{io::kSettingsKey, file.settings},
                           {kSampleRecordKey, record ? record_text(*record) : ""}};
     if (compositing) {
@@ -71,12 +71,12 @@ struct OutputWriter::Frame {
 
   /// Returns the files' checksums, if `summed`.
   std::vector<u32> write_after(const Written& previous, bool summed) {
-    const ImageF excess = clip_excess(linear, transparent);
+    const ImageF residual = take_residual(linear, transparent);
     if (plate && !linear.pixels.empty()) plate->lay_behind(linear);
     std::list<AtomicFile> drafts;
     std::vector<u32> checksums;
     for (const File& file : files) {
-      const Bytes bytes = encode(file, excess);
+      const Bytes bytes = encode(file, residual);
       if (summed) checksums.push_back(checksum(bytes));
       if (previous.valid()) previous.get();
       AtomicFile& draft = drafts.emplace_back(file.path);

@@ -9,10 +9,6 @@
 namespace lucida::project {
 namespace {
 
-bool view_is_set(const Params& params) {
-  return params.is_set(&render::Settings::Camera::eye) || params.is_set(&render::Settings::Camera::target);
-}
-
 bool follows_camera(const scene::PosedScene& posed, const Params& params) {
   const std::optional<scene::NamedCamera> camera = followed_camera(posed, params);
   return camera && looks_through(params, camera->camera, posed.scene().origin);
@@ -53,7 +49,7 @@ void keep_focus(Params& params, const Params& afresh) {
 
 std::optional<scene::NamedCamera> followed_camera(const scene::PosedScene& posed, const Params& params) {
   const int index = params[&render::Settings::Scene::camera];
-  if (index < 0 || view_is_set(params)) return std::nullopt;
+  if (index < 0 || render::has_own_view(params)) return std::nullopt;
   const std::vector<scene::NamedCamera> cameras = unaimed_cameras(posed);
   return index < std::ssize(cameras) ? std::optional(cameras[index]) : std::nullopt;
 }
@@ -78,7 +74,7 @@ Params with_scene_defaults(const scene::PosedScene& posed, float aspect, Params 
 Params portable_params(const Document& document) {
   const Params& params = document.params;
   return pinned(params,
-                document.loaded && !view_is_set(params) &&
+                document.loaded && !render::has_own_view(params) &&
                     follows_camera(scene::PosedScene(document.scene, render::time_from(params)), params));
 }
 

@@ -164,16 +164,16 @@ struct AverageCell : Iteration {
     history.light_moments = moments;
     histories[cell] = history;
     // Variance is least if a kind's probability is the root of its second moment.
-    const auto odds = [&](float moment) {
+    const auto kind_weight = [&](float moment) {
       const float most = max_component(moments);
       return static_cast<u32>(255 *
                               (most > 0 ? glm::clamp(sqrtf(moment / most), float{kLeastOdds}, 1.0F) : 1));
     };
     cells[cell] = {.direct = light.x,
                    .indirect = light.y,
-                   .environment_odds = odds(moments.x),
-                   .distant_odds = odds(moments.y),
-                   .tree_odds = odds(moments.z)};
+                   .environment_weight = kind_weight(moments.x),
+                   .distant_weight = kind_weight(moments.y),
+                   .tree_weight = kind_weight(moments.z)};
   }
 };
 

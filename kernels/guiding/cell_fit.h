@@ -244,13 +244,13 @@ class CellFit {
 
     // How directions turn across the cell tells the distance of a window or a mirror image, which the hits do
     // not. With few rays, the hits are the better guess.
-    const float trust = sum.mass / (sum.mass + prior_mass);
+    const float confidence = sum.mass / (sum.mass + prior_mass);
     const float nearness = 1 / glm::max(length(lobe.focus), kNearest);
     const float prior_nearness = 1 / glm::max(length(prior.focus), kNearest);
     const float ridge = kRidge * lobe.variance() * sum.mass_squared / sqr(sum.mass) + 1e-12F;
     const float seen = (covariance + ridge * (sum.nearness / sum.mass - nearness)) / (shift_variance + ridge);
     const float fitted =
-        glm::clamp(glm::mix(prior_nearness, nearness + seen, trust), 1 / kFarthest, 1 / kNearest);
+        glm::clamp(glm::mix(prior_nearness, nearness + seen, confidence), 1 / kFarthest, 1 / kNearest);
     const float turn = fitted - nearness;
 
     const vec3 axis = lobe.axis(vec3(0));
@@ -259,9 +259,9 @@ class CellFit {
     const float scatter = glm::max(error_variance - 2 * turn * covariance + sqr(turn) * shift_variance, 0.0F);
     // Half the scatter for a narrow lobe; more for a wide one, which the sphere bends.
     const float seen_variance = scatter / (2 - glm::min(0.7F * scatter, 1.0F));
-    const float variance = glm::mix(prior.variance(), seen_variance, trust) +
-                           0.5F * trust * (1 - trust) * length_squared(seen_axis - prior_axis);
-    return {unit_or(mix(prior_axis, seen_axis, trust), axis) / fitted,
+    const float variance = glm::mix(prior.variance(), seen_variance, confidence) +
+                           0.5F * confidence * (1 - confidence) * length_squared(seen_axis - prior_axis);
+    return {unit_or(mix(prior_axis, seen_axis, confidence), axis) / fitted,
             BfloatPair::of(fminf(fmaxf(variance, kLeastVariance), GuidingLobe::kMostVariance), weight)};
   }
 

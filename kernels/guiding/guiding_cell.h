@@ -106,9 +106,9 @@ struct alignas(16) GuidingCell {
   float indirect;
   float ambient;
   /// How much a shadow ray is worth to the environment, the distant lights and the light tree. None is 0.
-  u32 environment_odds : 8;
-  u32 distant_odds : 8;
-  u32 tree_odds : 8;
+  u32 environment_weight : 8;
+  u32 distant_weight : 8;
+  u32 tree_weight : 8;
   GuidingLobe lobes[kLobes];
 };
 

@@ -48,8 +48,8 @@ struct SamplingStrategy {
   /// The probability of sampling each kind of light, from what it is with no cell.
   LUCIDA_HD vec3 light_kinds(vec3 even) const {
     if (cell == nullptr || max_component(even) == 1) return even;
-    const vec3 odds = even * vec3(cell->environment_odds, cell->distant_odds, cell->tree_odds);
-    return odds / (odds.x + odds.y + odds.z);
+    const vec3 weights = even * vec3(cell->environment_weight, cell->distant_weight, cell->tree_weight);
+    return weights / (weights.x + weights.y + weights.z);
   }
 
   LUCIDA_HD ScatterSample sample(vec2 u) const { return mixture.sample(*cell, position, u); }
