@@ -365,6 +365,9 @@ std::vector<NamedCamera> unaimed_cameras(const PosedScene& posed) {
         camera_at(posed.world(id), instance.half_height, instance.orthographic);
     if (camera && !hidden_by_user(posed.scene(), id)) cameras.push_back({instance.name, *camera, id});
   }
+  std::ranges::stable_partition(cameras, [&posed](const NamedCamera& named) {
+    return !named.node || !std::get<CameraInstance>(posed.scene().nodes[named.node].content).listed_last;
+  });
   return cameras;
 }
 

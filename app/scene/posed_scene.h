@@ -122,8 +122,8 @@ class PosedScene {
 };
 
 /// The scene's cameras, each aimed at a point in the scene that it can orbit. First come the views of a
-/// built-in scene, then the camera nodes that the user has not hidden, by id. One that has no direction at
-/// this time is left out.
+/// built-in scene, then the camera nodes that the user has not hidden, by id but for `listed_last`. One that
+/// has no direction at this time is left out.
 std::vector<NamedCamera> scene_cameras(const PosedScene& posed);
 /// The same views, with each target anywhere ahead. That needs no bounds, and so visits no vertex.
 std::vector<NamedCamera> unaimed_cameras(const PosedScene& posed);

@@ -76,6 +76,9 @@ struct CameraInstance {
   /// Half the height of the view: at a distance of 1, or everywhere if it is orthographic.
   double half_height = 0;
   bool orthographic = false;
+  /// Its file hides its node. Release 0.1 did not count it, so it comes last and the others keep their
+  /// numbers.
+  bool listed_last = false;
 
   bool operator==(const CameraInstance&) const = default;
 };

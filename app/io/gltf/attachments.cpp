@@ -45,7 +45,9 @@ void add_attachments(const Document& document, const Json& node, bool shown, u32
   if (const Json index = node["camera"]) {
     const Json cameras = document["cameras"];
     const Json source = index.element_of(cameras);
-    asset.attachments.push_back({owner, read_camera(source, node), source.place(),
+    scene::CameraInstance camera = read_camera(source, node);
+    camera.listed_last = !shown;
+    asset.attachments.push_back({owner, std::move(camera), source.place(),
                                  animations.add({{Owner::Kind::kCamera, index.index_in(cameras)}})});
   }
   if (const Json index = node.extension("KHR_lights_punctual")["light"]; index && shown) {

@@ -187,6 +187,18 @@ TEST_F(GltfPointer, ZoomsACameraThatIsHidden) {
   EXPECT_TRUE(scene_cameras(scene::PosedScene(scene)).empty());
 }
 
+TEST_F(GltfPointer, AHiddenCameraLeavesTheOthersTheirNumbers) {
+  g_.set("cameras", R"([{"name":"hidden","type":"perspective","perspective":{"yfov":1,"znear":1}},
+                        {"name":"shown","type":"perspective","perspective":{"yfov":1,"znear":1}}])");
+  g_.set("nodes", R"([{"mesh":0},{"camera":0,)" + std::string(kHidden) + R"(},{"camera":1}])");
+  g_.set("scenes", R"([{"nodes":[0,1,2]}])");
+  const scene::Scene scene = animate("/cameras/0/perspective/yfov", "SCALAR", {1, 2});
+  const std::vector<scene::NamedCamera> cameras = scene_cameras(scene::PosedScene(scene));
+  ASSERT_EQ(cameras.size(), 2U);
+  EXPECT_EQ(cameras[0].name, "shown");
+  EXPECT_EQ(cameras[1].name, "hidden");
+}
+
 TEST_F(GltfPointer, ShowsWhatIsHiddenAtRest) {
   g_.set("nodes", R"([{"children":[1],)" + std::string(kHidden) + R"(},{"mesh":0}])");
   const scene::Scene scene = animate("/nodes/0/extensions/KHR_node_visibility/visible", "SCALAR", {0, 1});
