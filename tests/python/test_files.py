@@ -94,9 +94,13 @@ def test_a_saved_scene_keeps_its_arrays(renderer, program):
     reopened.find("mesh").vertices = np.zeros((16, 3))
 
 
-@pytest.mark.parametrize(("texel", "radiance"), [(np.float32(37.001), 37.001), (np.uint16(100), 100 / 65535 / 12.92)])
+@pytest.mark.parametrize(
+    ("texel", "radiance"), [(np.float32(37.001), 37.001), (np.uint16(100), 100 / 65535 / 12.92)]
+)
 def test_a_deep_texture_keeps_its_precision_through_a_project(cpu, texel, radiance):
-    scene, _ = wall(material=lucida.Material(base_color=0, specular=0, emission_color=np.full((2, 2, 3), texel)))
+    scene, _ = wall(
+        material=lucida.Material(base_color=0, specular=0, emission_color=np.full((2, 2, 3), texel))
+    )
     scene.environment = (0, 0, 0)
     scene.save("a.lucida")
     for shown in (scene, lucida.Scene.open("a.lucida")):

@@ -27,7 +27,8 @@ os.register_at_fork(before=_giving.acquire, after_in_parent=_giving.release, aft
 def _picture(value: Any, key: str) -> str | _lucida.Picture:
     if isinstance(value, str | os.PathLike):
         return _lucida.read_texture(path_text(value)) if value else ""
-    return "" if value is None else texture(value, key, high=_BRIGHTEST_GLOW if key == "emission_picture" else 1)
+    high = _BRIGHTEST_GLOW if key == "emission_picture" else 1
+    return "" if value is None else texture(value, key, high=high)
 
 
 def _field_values(fields: Mapping[str, Any]) -> dict[str, str | _lucida.Picture]:
