@@ -40,6 +40,7 @@ dependencies:
   - imgui
   - implot
   - fontconfig
+  - freetype
   - font-ttf-ibm-plex-sans
   - libgl-devel
   - xorg-libx11
