@@ -64,6 +64,16 @@ struct alignas(16) PathRadiance {
     const PathRadiance before = *this;
     set(before.color + light, before.alpha);
   }
+
+  /// The same sum. On Hopper an atomic spares the wait for the load, but slows a kernel that is bound by
+  /// memory.
+  LUCIDA_HD void add_without_waiting(vec3 light) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    atomicAdd(reinterpret_cast<float4*>(this), make_float4(light.x, light.y, light.z, 0));
+#else
+    add(light);
+#endif
+  }
 };
 
 /// What shadow rays carry. The search itself adds it up, which saves a pass over the queue.

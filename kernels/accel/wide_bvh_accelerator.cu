@@ -37,7 +37,7 @@ struct UnblockedLight {
     PathColor light = load(payloads.lights + ray);
     if constexpr (std::is_same_v<Filter, FaceFilter>)
       light.color = unstopped_light(queue.rays[ray], filter.flags, light.color);
-    payloads.radiance[light.path].add(light.color);
+    payloads.radiance[light.path].add_without_waiting(light.color);
   }
 };
 

@@ -90,7 +90,9 @@ LUCIDA_HD void shade_path(const RenderView& view, const Wave& wave, u32 id, Path
   if (path.bounce == 0) {
     wave.radiance[id].set(result.emitted, result.alpha);
   } else if (result.emitted != vec3(0)) {
-    wave.radiance[id].add(result.emitted);
+    PathRadiance& radiance = wave.radiance[id];
+    kFeatures == Features::kClay ? radiance.add(result.emitted)
+                                 : radiance.add_without_waiting(result.emitted);
   }
 }
 

@@ -335,8 +335,9 @@ TEST_P(Sync, TheCostOfARayCountsItsTestsAndFollowsEdits) {
   EXPECT_EQ(cost_at(1, 6), vec2(1, 0));
 
   built.scene.nodes.edit(node).pose.move.x = 6;
-  // The roots of the world, the TLAS and the BLAS; the instance and its triangle.
-  EXPECT_EQ(cost_at(6, 1), vec2(3, 2));
+  // The flat tree's root, and the instance's subtree; its triangle.
+  EXPECT_EQ(cost_at(6, 1), vec2(2, 1));
+  EXPECT_EQ(cost_at(1, 1), vec2(1, 0));
 }
 
 }  // namespace

@@ -57,7 +57,9 @@ TEST(RealData, EveryModelHasTheManifestsTriangleCount) {
       EXPECT_NO_THROW(test::check_scene(scene));
       for (const std::string& warning : scene.models[{0}].warnings)
         EXPECT_FALSE(warning.starts_with("texture")) << warning;
-      total += scene::PosedScene(scene).triangles();
+      const scene::PosedScene posed(scene);
+      // The manifest does not count the balls of 128 triangles that a few points are drawn as.
+      total += posed.triangles() - 128 * scene.models[{0}].points;
       ++opened;
     }
     EXPECT_EQ(total, std::stoull(entry.triangles) * (parts ? 1 : models.size())) << entry.path;
