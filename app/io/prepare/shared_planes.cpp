@@ -1,7 +1,9 @@
 #include "app/io/prepare/shared_planes.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <ranges>
 
 #include <glm/matrix.hpp>
 
@@ -127,34 +129,52 @@ bool come_near(const PlacedFace& a, const PlacedFace& b) {
   return max_component(max(lo(a) - hi(b), lo(b) - hi(a))) < kGap;
 }
 
-/// Most rivals share a cell by chance, and lie far apart. A crowded cell is not worth comparing pair by pair.
-void drop_distant_rivals(const PlaneTable& table, std::span<const PlacedMesh> meshes,
-                         std::vector<PlacedFace>& faces) {
+struct CellMember : PlaneTable::Entry {
+  const PlacedFace* face;
+  /// Set if the face has a rival nearby.
+  u8* kept;
+};
+
+/// A crowded cell is not worth comparing pair by pair.
+void keep_near_rivals(std::vector<CellMember>& members) {
   constexpr std::ptrdiff_t kCrowd = 128;
-  struct Member : PlaneTable::Entry {
-    u32 face;
-  };
-  std::vector<Member> members;
-  for (u32 i = 0; i < faces.size(); ++i) {
-    table.for_each_cell(faces[i], meshes[faces[i].mesh].group,
-                        [&](PlaneTable::Entry entry) { members.push_back({entry, i}); });
-  }
-  std::ranges::sort(members, {}, &Member::hash);
-  std::vector<bool> kept(faces.size());
+  std::ranges::sort(members, {}, &CellMember::hash);
   for (auto first = members.begin(), last = first; first != members.end(); first = last) {
     while (last != members.end() && last->hash == first->hash) ++last;
-    for (const Member& own : std::span(first, last)) {
-      const auto is_near = [&](const Member& other) {
-        return other.owner != own.owner && come_near(faces[own.face], faces[other.face]);
+    for (const CellMember& own : std::span(first, last)) {
+      const auto is_near = [&](const CellMember& other) {
+        return other.owner != own.owner && come_near(*own.face, *other.face);
       };
-      if (last - first > kCrowd || std::any_of(first, last, is_near)) kept[own.face] = true;
+      if (last - first > kCrowd || std::any_of(first, last, is_near))
+        std::atomic_ref(*own.kept).store(1, std::memory_order_relaxed);
     }
   }
+}
+
+/// Most rivals share a cell by chance, and lie far apart.
+std::vector<PlacedFace> without_distant_rivals(const PlaneTable& table, std::span<const PlacedMesh> meshes,
+                                               const std::vector<std::vector<PlacedFace>>& runs) {
   std::size_t count = 0;
-  for (std::size_t i = 0; i < faces.size(); ++i) {
-    if (kept[i]) faces[count++] = faces[i];
+  for (const std::vector<PlacedFace>& run : runs) count += run.size();
+  std::vector<u8> kept(count);
+  // Each has whole cells, so they can be worked on side by side.
+  std::array<std::vector<CellMember>, 64> buckets;
+  u8* flag = kept.data();
+  for (const PlacedFace& face : std::views::join(runs)) {
+    table.for_each_cell(face, meshes[face.mesh].group, [&](PlaneTable::Entry entry) {
+      buckets[entry.hash % buckets.size()].push_back({entry, &face, flag});
+    });
+    ++flag;
   }
-  faces.resize(count);
+  parallel_for(buckets.size(), [&](std::size_t i) { keep_near_rivals(buckets[i]); });
+
+  std::vector<PlacedFace> faces;
+  faces.reserve(std::ranges::count(kept, 1));
+  flag = kept.data();
+  for (const PlacedFace& face : std::views::join(runs)) {
+    if (*flag++ != 0) faces.push_back(face);
+  }
+  return faces;
 }
 
 }  // namespace
@@ -196,10 +216,7 @@ std::vector<PlacedFace> faces_in_shared_planes(std::span<const PlacedMesh> meshe
         found[r].push_back(place_face(meshes[run.mesh], side, run.mesh, run.first + i));
     }
   });
-  std::vector<PlacedFace> faces;
-  for (const std::vector<PlacedFace>& some : found) faces.insert(faces.end(), some.begin(), some.end());
-  drop_distant_rivals(table, meshes, faces);
-  return faces;
+  return without_distant_rivals(table, meshes, found);
 }
 
 }  // namespace lucida::io
