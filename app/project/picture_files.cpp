@@ -9,6 +9,7 @@
 #include "app/project/file_kinds.h"
 #include "app/render/settings.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 
 namespace lucida::project {
 namespace {
@@ -83,7 +84,7 @@ std::vector<std::string> picture_warnings(const scene::Scene& scene, const Param
     if (!has_extension(path, {".jpg", ".jpeg"})) continue;
     try {
       if (const std::string flaw = io::picture_flaw(read_file(path)); !flaw.empty())
-        warnings.push_back(path + ": " + flaw);
+        warnings.push_back(formatted("{}: {}", path, flaw));
     } catch (const Error&) {
       continue;  // the renderer reports it
     }

@@ -1,6 +1,7 @@
 #include "app/io/assimp/precision.h"
 
 #include <algorithm>
+#include <span>
 
 #include <assimp/scene.h>
 #include <glm/gtc/type_ptr.hpp>

@@ -24,10 +24,13 @@ TEST_F(Terminal, ControlsInNamesAreNotPrintedAndJsonKeepsThem) {
                    .glb());
   const std::string quoted = "'" + name + "'";
   const std::string render = "render " + quoted + ".glb --size 4x4 --spp 1 ";
-  for (const std::string& command :
-       {"info " + quoted + ".glb", "info " + quoted + ".missing", render + "-o " + quoted + ".png",
-        render + "--turntable 2 -o " + quoted + ".png", render + "-o a.png --set scene.variant=" + quoted,
-        render + "--" + quoted}) {
+  const std::vector<std::string> commands = {"info " + quoted + ".glb",
+                                             "info " + quoted + ".missing",
+                                             render + "-o " + quoted + ".png",
+                                             render + "--turntable 2 -o " + quoted + ".png",
+                                             render + "-o a.png --set scene.variant=" + quoted,
+                                             render + "--" + quoted};
+  for (const std::string& command : commands) {
     for (const char* format : {"", " --json"}) {
       const Outcome outcome = run(command + format);
       EXPECT_NE(outcome.out + outcome.err, "");

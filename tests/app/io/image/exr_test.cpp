@@ -79,6 +79,7 @@ TEST_F(Exr, ALoneChannelIsGreyAndALayerStandsInForNone) {
   const auto read = [](const std::vector<std::string>& names) {
     const std::array values = {1.0000001F, 2.0F, 3.0F};
     std::vector<ExrChannel> channels;
+    channels.reserve(names.size());
     for (const std::string& name : names) channels.push_back({name, &values[channels.size()], sizeof(float)});
     return decode_texture(encode_exr({1, 1}, channels), "a").value(0, 0);
   };

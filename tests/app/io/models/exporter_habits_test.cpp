@@ -1,4 +1,6 @@
 // Materials as particular exporters write them, in MTL, FBX and COLLADA.
+#include <algorithm>
+
 #include "tests/app/io/models/samples.h"
 
 namespace lucida::test {

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <random>
 
+#include <nlohmann/json.hpp>
+
 #include "app/io/points/kd_tree.h"
 #include "app/io/points/surfels.h"
 #include "kernels/core/error.h"

@@ -3,6 +3,7 @@
 
 #include <zlib.h>
 
+#include "app/base/file_bytes.h"
 #include "app/scene/models.h"
 #include "app/scene/origin.h"
 #include "kernels/core/format.h"

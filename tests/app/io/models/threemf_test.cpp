@@ -1,8 +1,10 @@
 // 3MF packages, as the specifications describe them and as slicers write them.
 #include <random>
 
+#include "app/base/file_bytes.h"
 #include "app/io/threemf/paint.h"
 #include "kernels/core/error.h"
+#include "kernels/core/format.h"
 #include "tests/app/io/models/samples.h"
 #include "tests/support/zip.h"
 
@@ -259,9 +261,8 @@ TEST_F(ThreeMf, RefusalsNameTheCause) {
   const std::string good = model(square(1));
   std::string doubling = square(40);
   for (int id = 1; id < 40; ++id) {
-    const std::string next = "<component objectid='" + std::to_string(id + 1) + "'/>";
-    doubling +=
-        "<object id='" + std::to_string(id) + "'><components>" + next + next + "</components></object>";
+    const std::string next = formatted("<component objectid='{}'/>", id + 1);
+    doubling += formatted("<object id='{}'><components>{}{}</components></object>", id, next, next);
   }
   const std::pair<std::string, const char*> cases[] = {
       {good.substr(0, good.size() - 9), "line 4: the XML is broken"},
