@@ -17,6 +17,7 @@ class PointClouds : public SceneFiles {
  protected:
   static std::vector<vec3> grid(int side, float step, vec3 first = vec3(0)) {
     std::vector<vec3> points;
+    points.reserve(static_cast<std::size_t>(side) * side);
     for (int i = 0; i < side * side; ++i) points.push_back(first + step * vec3(ivec2(i % side, i / side), 0));
     return points;
   }
@@ -70,6 +71,7 @@ TEST_F(PointClouds, TheTreeFindsWhatBruteForceFinds) {
   std::normal_distribution<float> normal;
   for (const u32 count : {1U, 5U, 33U, 700U}) {
     std::vector<KdTree::Point> points;
+    points.reserve(count);
     for (u32 i = 0; i < count; ++i)
       points.push_back({vec3(normal(random), std::round(normal(random)), std::exp(3 * normal(random))), i});
     const KdTree tree(points);
@@ -77,6 +79,7 @@ TEST_F(PointClouds, TheTreeFindsWhatBruteForceFinds) {
     for (std::size_t leaf = 0; leaf < tree.leaf_count(); ++leaf) {
       for (const KdTree::Point& point : tree.leaf(leaf)) {
         std::vector<float> all;
+        all.reserve(points.size());
         for (const KdTree::Point& other : points)
           all.push_back(length_squared(other.position - point.position));
         std::ranges::sort(all);
