@@ -103,7 +103,8 @@ def repair(wheel: Path, archive: Path, output: Path, scratch: Path) -> None:
         run("patchelf", "--force-rpath", "--set-rpath", run_path, file)
     outside = scratch / "outside"
     outside.mkdir()
-    for library in linked_by(module, libraries):
+    # auditwheel would leave expat to the host, which may have none.
+    for library in linked_by(module, libraries) - {libraries / "libexpat.so.1"}:
         shutil.move(library, outside)
     (information,) = root.glob("*.dist-info")
     shutil.move(archive / "share/doc/lucida/licences", information / "licenses")
