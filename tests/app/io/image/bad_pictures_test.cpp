@@ -112,6 +112,9 @@ TEST_F(BadPictureDeathTest, AHeaderThatClaimsMoreThanTheFileHoldsIsRefusedBefore
 }
 
 TEST_F(BadPictureDeathTest, ASoundPictureThatDoesNotFitSaysSo) {
+#ifdef LUCIDA_SANITIZED
+  GTEST_SKIP() << "AddressSanitizer ends the process when an allocation fails";
+#endif
   // The library's own buffers fail first in a progressive JPEG.
   std::string jpeg = claiming(8000, 3000)[1] + std::string(50'000, '\0');
   jpeg[jpeg.find("\xff\xc0") + 1] = '\xc2';

@@ -119,8 +119,8 @@ TEST(Png, StripsJoinIntoOneStreamThatLibpngAndZlibRead) {
       for (int y = 0; y < size.y; ++y) {
         for (int x = 0; x < size.x; ++x) {
           const int noise = static_cast<int>(random() % 8);
-          const std::array bands{noise == 0 ? 99 : 0, 37 * y * y, 37 * x * x, x + y + noise,
-                                 x / 3 * (x / 3) * 7 + y / 2 * 9};
+          const std::array bands{noise == 0 ? 99 : 0, 37 * (y % 256) * (y % 256), 37 * (x % 256) * (x % 256),
+                                 x + y + noise, x / 3 % 256 * (x / 3 % 256) * 7 + y / 2 * 9};
           const auto value = static_cast<u8>(bands[y / 8 % bands.size()]);
           image.at(x, y) = {value, static_cast<u8>(~value), value, channels == 3 ? u8{255} : value};
         }
