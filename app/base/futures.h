@@ -6,8 +6,8 @@
 
 namespace lucida {
 
-template <class T>
-bool is_ready(const std::future<T>& future) {
+template <class Future>
+bool is_ready(const Future& future) {
   return future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 

@@ -5,6 +5,7 @@
 #include <list>
 
 #include "app/base/atomic_file.h"
+#include "app/base/futures.h"
 #include "app/batch/clamp_residual.h"
 #include "app/io/image/codecs.h"
 #include "app/io/image/image_io.h"
@@ -25,10 +26,6 @@ std::size_t most_pending(const Capture& capture, std::span<const std::filesystem
     per_pixel += io::is_float_output(path) ? sizeof(vec4) : sizeof(Rgba8);
   // The encoded files can be as large again.
   return std::clamp<std::size_t>(kBytes / (2 * per_pixel * capture.picture.pixels.size + 1), 1, kThreads);
-}
-
-bool has_ended(const std::shared_future<std::vector<u32>>& work) {
-  return work.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
 }  // namespace
@@ -104,10 +101,12 @@ void OutputWriter::write(const Capture& capture, std::span<const std::filesystem
 }
 
 void OutputWriter::poll() {
-  while (!pending_.empty() && has_ended(pending_.front().written)) finish_oldest();
+  while (!pending_.empty() && is_ready(pending_.front().written)) finish_oldest();
 }
 
-bool OutputWriter::idle() const { return std::ranges::all_of(pending_, has_ended, &Pending::written); }
+bool OutputWriter::idle() const {
+  return std::ranges::all_of(pending_, is_ready<Written>, &Pending::written);
+}
 
 void OutputWriter::finish() {
   while (!pending_.empty()) finish_oldest();
