@@ -34,6 +34,8 @@ dependencies:
   - zlib
   - miniz
   - expat
+  - libiconv
+  - libutf8proc
   # Viewer and command line
   - glfw
   - glad

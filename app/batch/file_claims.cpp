@@ -6,9 +6,9 @@
 #include <iterator>
 
 #include "app/base/file_bytes.h"
-#include "app/base/text.h"
+#include "app/base/unicode.h"
 #include "app/batch/video.h"
-#include "app/io/reading/references.h"
+#include "app/io/obj/libraries.h"
 #include "app/project/file_kinds.h"
 #include "app/project/inputs.h"
 #include "app/project/picture_files.h"
@@ -50,19 +50,17 @@ std::set<std::string> picture_words(Characters next, Characters end) {
   return words;
 }
 
+/// Those beside the file, and those that it names if it can be read.
 std::set<fs::path> material_libraries(const fs::path& obj) {
   std::set<fs::path> libraries;
-  const fs::path folder = fs::absolute(obj).parent_path();
   std::error_code unlisted;
-  for (const fs::path& file : fs::directory_iterator(folder, unlisted)) {
+  for (const fs::path& file : fs::directory_iterator(obj.parent_path(), unlisted)) {
     if (extension_of(file) == ".mtl") libraries.insert(file);
   }
-  constexpr std::string_view kStatement = "mtllib";
-  std::ifstream text(obj);
-  for (std::string line; std::getline(text, line);) {
-    if (!stripped(line).starts_with(kStatement)) continue;
-    const std::string name(stripped(stripped(line).substr(kStatement.size())));
-    if (const std::optional<fs::path> found = io::find_reference(folder, name)) libraries.insert(*found);
+  try {
+    for (const fs::path& file : io::obj::library_files(obj)) libraries.insert(file);
+  } catch (const Error&) {
+    return libraries;
   }
   return libraries;
 }
@@ -109,7 +107,7 @@ void FileClaims::read_in_vain(const fs::path& file, std::size_t model) {
     return;
   note_pictures_in(file, model);
   if (extension_of(file) == ".obj") {
-    for (const fs::path& library : material_libraries(file)) note_pictures_in(library, model);
+    for (const fs::path& library : material_libraries(fs::absolute(file))) note_pictures_in(library, model);
   }
   if (!project::is_project(file)) return;
   for (const fs::path& named : files_in_project(file)) {
@@ -138,12 +136,11 @@ void FileClaims::write(const fs::path& file, std::size_t model) {
     if (mention == mentions_.end() || !fs::exists(real, unusable)) continue;
     throw Error(
         formatted("cannot write {}: it may be a texture of '{}', which cannot be read. Leave that out, or "
-                  "choose another "
-                  "name",
+                  "choose another name",
                   file.string(), models_[mention->second]));
   }
   // Windows shares and memory cards take names that differ in letter case for one.
-  const std::size_t owner = owners_.try_emplace(lower_case(real.string()), model).first->second;
+  const std::size_t owner = owners_.try_emplace(folded(real.string()), model).first->second;
   if (owner == model) return;
   const std::string& first = models_[owner];
   const std::string& second = models_[model];

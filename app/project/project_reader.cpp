@@ -250,7 +250,7 @@ class ProjectReader {
 OpenedDocument parse_project(std::string_view text, const std::filesystem::path& folder) {
   if (text.size() > kMaxProjectBytes)
     throw Error(formatted("a project may be at most {} MB", kMaxProjectBytes >> 20U));
-  if (utf16_byte_order(text)) throw Error("the text is UTF-16: save it as UTF-8");
+  if (has_utf16_mark(text)) throw Error("the text is UTF-16: save it as UTF-8");
   // The parser would take a zero byte for the end.
   if (text.find('\0') != std::string_view::npos) throw Error("not a Lucida project: it is not text");
   OpenedDocument opened = ProjectReader().read(JsonValue::parse(text));

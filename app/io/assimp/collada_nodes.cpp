@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "app/base/text.h"
 #include "app/io/reading/text.h"
 #include "kernels/core/error.h"
 
@@ -35,7 +36,7 @@ std::string_view attribute(std::string_view text, std::string_view name) {
        open = text.find_first_of("\"'")) {
     const std::size_t close = text.find(text[open], open + 1);
     if (close == std::string_view::npos) break;
-    if (trimmed(text.substr(0, text.find('='))) == name) return text.substr(open + 1, close - open - 1);
+    if (stripped(text.substr(0, text.find('='))) == name) return text.substr(open + 1, close - open - 1);
     text.remove_prefix(close + 1);
   }
   return {};

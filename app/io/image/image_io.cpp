@@ -199,10 +199,6 @@ Image8 to_eight_bits(const TextureImage& image) {
   return result;
 }
 
-Image8 read_image(const std::filesystem::path& path) {
-  return to_eight_bits(decode_texture(read_file(path), path.string()));
-}
-
 ImageF decode_float_image(std::span<const u8> bytes, const std::string& name) {
   return decoding(bytes, name, [&] {
     if (as_text(bytes).starts_with(kExrSignature)) return decode_exr(bytes);

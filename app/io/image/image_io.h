@@ -25,7 +25,6 @@ std::string picture_file_flaw(const std::filesystem::path& path);
 
 /// Floats become sRGB.
 Image8 to_eight_bits(const TextureImage& image);
-Image8 read_image(const std::filesystem::path& path);
 
 /// Reads any picture as linear floats. Integers are taken to be sRGB.
 ImageF read_float_image(const std::filesystem::path& path);

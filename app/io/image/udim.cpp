@@ -6,7 +6,7 @@
 #include <map>
 
 #include "app/base/file_bytes.h"
-#include "app/base/text.h"
+#include "app/base/unicode.h"
 #include "kernels/core/error.h"
 #include "kernels/core/format.h"
 #include "kernels/exec/parallel.h"
@@ -32,9 +32,9 @@ constexpr auto kTileTokens = std::to_array<std::pair<std::string_view, std::stri
     {"%(v)d", kRowNumber},
 });
 
-/// In lower case, with the signs above in place of its tokens.
+/// Folded, with the signs above in place of its tokens.
 std::string tile_template(const std::filesystem::path& pattern) {
-  std::string name = lower_case(pattern.filename().string());
+  std::string name = folded(pattern.filename().string());
   for (const auto& [token, meaning] : kTileTokens) {
     if (const std::size_t at = name.find(token); at != std::string::npos)
       name.replace(at, token.size(), meaning);
@@ -153,7 +153,7 @@ std::vector<TileFile> matching_tiles(const std::filesystem::path& pattern,
   bool from_zero = pattern.filename().string().find("<u>") != std::string::npos;
   std::map<std::pair<int, int>, std::filesystem::path> by_row;
   for (const std::filesystem::path& file : files) {
-    const std::optional<ivec2> numbers = numbers_in(lower_case(file.filename().string()), wanted);
+    const std::optional<ivec2> numbers = numbers_in(folded(file.filename().string()), wanted);
     if (!numbers) continue;
     by_row.try_emplace({numbers->y, numbers->x}, file);
     from_zero |= numbers->x == 0 || numbers->y == 0;

@@ -1,20 +1,24 @@
 #include "app/io/obj/libraries.h"
 
 #include "app/base/text.h"
+#include "app/base/unicode.h"
 #include "app/base/wording.h"
 #include "app/io/obj/mtl.h"
 #include "app/io/reading/references.h"
+#include "app/io/reading/text.h"
 
 namespace lucida::io::obj {
 namespace {
+
+namespace fs = std::filesystem;
 
 bool is_whole_name(std::string_view name) {
   return name.size() >= 4 && lower_case(name.substr(name.size() - 4)) == ".mtl";
 }
 
 /// A name may hold spaces, and a line may list several names, with "\ " for a space in one.
-std::vector<std::string> split_names(std::string_view text, const Loading& loading) {
-  if (find_reference(loading.folder(), std::string(text), loading.tree())) return {std::string(text)};
+std::vector<std::string> split_names(std::string_view text, const fs::path& folder, const FileTree& tree) {
+  if (find_reference(folder, std::string(text), tree)) return {std::string(text)};
   std::vector<std::string> names(1);
   bool in_quote = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -22,7 +26,7 @@ std::vector<std::string> split_names(std::string_view text, const Loading& loadi
       in_quote = !in_quote;
     } else if (text.substr(i).starts_with("\\ ")) {
       names.back() += text[++i];
-    } else if (text[i] <= ' ' && text[i] > 0 && !in_quote && is_whole_name(names.back())) {
+    } else if (is_space(text[i]) && !in_quote && is_whole_name(names.back())) {
       names.emplace_back();
     } else if (text[i] != ' ' || !names.back().empty()) {
       names.back() += text[i];
@@ -33,17 +37,31 @@ std::vector<std::string> split_names(std::string_view text, const Loading& loadi
 
 }  // namespace
 
+std::vector<fs::path> library_files(const fs::path& obj) {
+  const fs::path folder = obj.parent_path();
+  Bytes file = read_file(obj);
+  Lines lines(as_utf8(file));
+  std::vector<fs::path> files;
+  for (std::string_view line = lines.next(); !line.empty(); line = lines.next()) {
+    if (lower_case(take_word(line)) != "mtllib") continue;
+    for (const std::string& name : split_names(line, folder, disk())) {
+      if (const std::optional<fs::path> found = find_reference(folder, name)) files.push_back(*found);
+    }
+  }
+  return files;
+}
+
 void Libraries::add(std::string_view names) {
   if (!statements_.emplace(names).second) return;
-  for (const std::string& name : split_names(names, loading_)) read(name);
+  for (const std::string& name : split_names(names, loading_.folder(), loading_.tree())) read(name);
 }
 
 void Libraries::read(const std::string& name) {
   loading_.check_cancelled();
-  std::optional<std::filesystem::path> path = find_reference(loading_.folder(), name, loading_.tree());
+  std::optional<fs::path> path = find_reference(loading_.folder(), name, loading_.tree());
   // Some sites pack the library apart from the model.
   if (!path && &loading_.tree() != &disk()) {
-    for (const std::filesystem::path& candidate : reference_candidates(name)) {
+    for (const fs::path& candidate : reference_candidates(name)) {
       const TextureFiles found = finder_.search(candidate, name);
       if (found.files.empty()) continue;
       if (!found.warning.empty()) warn(asset_, found.warning);
@@ -56,16 +74,16 @@ void Libraries::read(const std::string& name) {
     // People rename the pair of files and leave the reference as it was.
     path = find_reference(loading_.folder(), loading_.path().stem().string() + ".mtl", loading_.tree());
   }
-  if (!path || !files_.insert(std::filesystem::weakly_canonical(*path)).second) return;
+  if (!path || !files_.insert(fs::weakly_canonical(*path)).second) return;
   for (PhongMaterial& material : read_mtl(*path, loading_, asset_)) {
-    names_by_lower_case_.try_emplace(lower_case(material.name), material.name);
+    unfolded_names_.try_emplace(folded(material.name), material.name);
     materials_.try_emplace(material.name, std::move(material));
   }
 }
 
 PhongMaterial Libraries::find(const std::string& name) {
   if (const auto found = materials_.find(name); found != materials_.end()) return found->second;
-  if (const auto found = names_by_lower_case_.find(lower_case(name)); found != names_by_lower_case_.end())
+  if (const auto found = unfolded_names_.find(folded(name)); found != unfolded_names_.end())
     return materials_.at(found->second);
   if (!name.empty() && name != "(null)" && name != "None")
     warn(asset_, "the material " + in_quotes(name) + " is not defined");

@@ -9,6 +9,9 @@
 
 namespace lucida::io::obj {
 
+/// Those that are there, however damaged the OBJ file's other lines are.
+std::vector<std::filesystem::path> library_files(const std::filesystem::path& obj);
+
 /// What is missing becomes a warning in the asset.
 class Libraries {
  public:
@@ -28,7 +31,7 @@ class Libraries {
   std::set<std::string, std::less<>> statements_;
   std::set<std::filesystem::path> files_;
   std::map<std::string, PhongMaterial> materials_;
-  std::map<std::string, std::string> names_by_lower_case_;
+  std::map<std::string, std::string> unfolded_names_;
 };
 
 }  // namespace lucida::io::obj

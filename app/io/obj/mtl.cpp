@@ -86,9 +86,9 @@ PhongMap parse_map(std::string_view text, const std::filesystem::path& folder, A
   map.folder = folder;
   take_options(text, map, asset);
   const std::size_t end = end_of_name(text);
-  std::string_view after = trimmed(text.substr(end));
+  std::string_view after = stripped(text.substr(end));
   take_options(after, map, asset);
-  text = trimmed(text.substr(0, end));
+  text = stripped(text.substr(0, end));
   if (text.size() > 2 && text.starts_with('"') && text.ends_with('"')) text = text.substr(1, text.size() - 2);
   map.reference = text;
   return map;
@@ -156,8 +156,8 @@ std::vector<PhongMaterial> parse_mtl(std::string_view text, const std::filesyste
          joined += lines.next())
       joined.back() = ' ';
     if (map != nullptr) {
-      *map = parse_map(trimmed(joined), folder, asset);
-    } else if (!parse_value(entry, key, trimmed(joined), lines) &&
+      *map = parse_map(stripped(joined), folder, asset);
+    } else if (!parse_value(entry, key, stripped(joined), lines) &&
                std::ranges::count(kWithoutEffect, key) == 0) {
       const bool spectral = lower_case(joined.substr(0, 8)) == "spectral";
       warn(asset, "the MTL statement " + in_quotes(spectral ? key + " spectral" : key) + " was ignored");

@@ -153,7 +153,7 @@ class Reader {
     } else if (key == "mtllib") {
       libraries_.add(text);
     } else if (key == "s") {
-      const std::string group = lower_case(trimmed(numbers));
+      const std::string group = lower_case(stripped(numbers));
       const bool off = group == "off" || group == "0";
       if (crease_ != kSmoothingGroupCrease) crease_ = off ? 0 : kSmoothingGroupCrease;
     } else if (key == "p") {

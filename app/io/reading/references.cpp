@@ -5,9 +5,8 @@
 #include <climits>
 
 #include "app/base/file_bytes.h"
-#include "app/base/text.h"
+#include "app/base/unicode.h"
 #include "app/base/wording.h"
-#include "app/io/reading/file_names.h"
 #include "kernels/core/error.h"
 
 namespace lucida::io {
@@ -43,9 +42,9 @@ std::optional<fs::path> find_in_any_case(const fs::path& folder, const fs::path&
   for (const fs::path& part : relative) {
     fs::path next = path / part;
     if (!fs::exists(tree.status(next))) {
-      const std::string wanted = lower_case(with_joined_accents(part.string()));
+      const std::string wanted = folded(part.string());
       for (const FileTree::Entry& entry : tree.list(path)) {
-        if (lower_case(with_joined_accents(entry.path.filename().string())) == wanted) next = entry.path;
+        if (folded(entry.path.filename().string()) == wanted) next = entry.path;
       }
       if (!fs::exists(tree.status(next))) return std::nullopt;
     }
@@ -67,9 +66,10 @@ std::vector<fs::path> reference_candidates(const std::string& reference) {
   for (const char* place : {"", "textures", "../textures"}) {
     candidates.push_back(place / fs::path(decoded).filename());
   }
-  // An archive's names in the same unknown code page were read as DOS's too, so those match as well.
-  for (const CodePage page : {CodePage::kWindows, CodePage::kDos}) {
-    const fs::path other = with_joined_accents(name_as_utf8(decoded, page));
+  // Windows programs write the first code page. An archive's names are read in the second, so a reference
+  // matches them whichever page both were written in.
+  for (const char* code_page : {"CP1252", "CP437"}) {
+    const fs::path other = to_utf8(decoded, code_page).value_or(decoded);
     if (other != decoded) candidates.insert(candidates.end(), {other, other.filename()});
   }
   return candidates;

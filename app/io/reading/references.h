@@ -13,13 +13,13 @@ namespace lucida::io {
 /// The paths that a reference may mean, relative to the folder of the file that has it, the likeliest first.
 /// There are none for a URL.
 std::vector<std::filesystem::path> reference_candidates(const std::string& reference);
-/// The file or folder at `relative`, in any letter case.
+/// The file or folder at `relative`, in any letter case and normal form.
 std::optional<std::filesystem::path> find_in_any_case(const std::filesystem::path& folder,
                                                       const std::filesystem::path& relative,
                                                       const FileTree& tree);
 
 /// The regular local file that `reference` names, relative to `folder`. Backslashes, percent escapes, another
-/// letter case and the spellings of file_names.h are accepted. Failing that, it looks for the file's name
+/// letter case or normal form, and Windows-1252 are accepted. Failing that, it looks for the file's name
 /// alone in `folder` and in a "textures" folder inside or beside it. A URL names nothing.
 std::optional<std::filesystem::path> find_reference(const std::filesystem::path& folder,
                                                     const std::string& reference,

@@ -6,44 +6,25 @@
 
 #include "app/base/file_bytes.h"
 #include "app/base/text.h"
+#include "app/base/unicode.h"
 #include "app/base/wording.h"
 #include "kernels/core/error.h"
 
 namespace lucida::io {
-namespace {
-
-bool is_space(char c) { return static_cast<u8>(c) <= ' '; }
-
-}  // namespace
 
 std::string_view as_utf8(Bytes& file) {
   const std::string_view text = as_text(file);
-  if (!utf16_byte_order(text)) return without_byte_order_mark(text);
-  const bool big_endian = utf16_byte_order(text) == std::endian::big;
-  std::u16string wide;
-  for (std::size_t i = 2; i + 1 < file.size(); i += 2) {
-    wide += static_cast<char16_t>(256 * file[big_endian ? i : i + 1] + file[big_endian ? i + 1 : i]);
-  }
-  try {
-    // A path is the standard library's one conversion from UTF-16 that is not deprecated.
-    const std::string narrow = std::filesystem::path(wide).string();
-    file.assign(narrow.begin(), narrow.end());
-  } catch (const std::filesystem::filesystem_error&) {
-    throw Error("the file starts as UTF-16 text, but has half of a surrogate pair: it is damaged");
-  }
+  if (!has_utf16_mark(text)) return without_byte_order_mark(text);
+  const std::optional<std::string> narrow = to_utf8(text.substr(0, text.size() / 2 * 2), "UTF-16");
+  if (!narrow) throw Error("the file starts as UTF-16 text, but has half of a surrogate pair: it is damaged");
+  file.assign(narrow->begin(), narrow->end());
   return as_text(file);
 }
 
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
-  return text;
-}
-
 std::string_view take_word(std::string_view& text) {
-  text = trimmed(text);
+  text = stripped(text);
   const std::string_view word(text.begin(), std::ranges::find_if(text, is_space));
-  text = trimmed(text.substr(word.size()));
+  text = stripped(text.substr(word.size()));
   return word;
 }
 
@@ -76,7 +57,7 @@ std::string_view Lines::next() {
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : rest_.empty() ? 0 : 1);
     if (++number_ % kRowsPerReport == 0 && loading_ != nullptr)
       loading_->report(Loading::Stage::kParse, size_ - rest_.size(), size_);
-    if (const std::string_view content = trimmed(line); !content.empty()) return content;
+    if (const std::string_view content = stripped(line); !content.empty()) return content;
   }
   return {};
 }

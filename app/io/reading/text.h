@@ -16,7 +16,6 @@ constexpr u64 kRowsPerReport = 4096;
 /// The file as UTF-8 without a byte order mark. UTF-16 is converted in place.
 std::string_view as_utf8(Bytes& file);
 
-std::string_view trimmed(std::string_view text);
 /// Removes the first word from `text` and returns it; empty when there is none.
 std::string_view take_word(std::string_view& text);
 /// A finite number, written with a decimal point or comma, that fills the whole word.
@@ -31,7 +30,7 @@ class Lines {
   explicit Lines(std::string_view text, Loading* loading = nullptr)
       : rest_(text), size_(text.size()), loading_(loading) {}
 
-  /// The next line, trimmed; empty at the end.
+  /// The next line, stripped; empty at the end.
   std::string_view next();
   /// What follows the last line and its line end.
   std::string_view rest() const { return rest_; }

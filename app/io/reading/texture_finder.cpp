@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "app/base/file_bytes.h"
-#include "app/base/text.h"
+#include "app/base/unicode.h"
 #include "app/base/wording.h"
 #include "app/io/image/render_mark.h"
 #include "app/io/reading/references.h"
@@ -41,7 +41,7 @@ std::multimap<std::string, fs::path> files_under(const fs::path& root, const Fil
   std::deque<fs::path> waiting = {root};
   for (std::size_t entries = 0; !waiting.empty() && entries < kMostEntries; waiting.pop_front()) {
     const FolderListing listing = list_folder(waiting.front(), tree);
-    for (const fs::path& file : listing.files) files.emplace(lower_case(file.filename().string()), file);
+    for (const fs::path& file : listing.files) files.emplace(folded(file.filename().string()), file);
     waiting.insert(waiting.end(), listing.folders.begin(), listing.folders.end());
     entries += listing.files.size() + listing.folders.size();
   }
@@ -51,8 +51,7 @@ std::multimap<std::string, fs::path> files_under(const fs::path& root, const Fil
 /// How many of their last folders have the same names.
 int shared_folders(fs::path a, fs::path b) {
   int count = 0;
-  for (; a.has_filename() && lower_case(a.filename().string()) == lower_case(b.filename().string());
-       ++count) {
+  for (; a.has_filename() && folded(a.filename().string()) == folded(b.filename().string()); ++count) {
     a = a.parent_path();
     b = b.parent_path();
   }
@@ -110,7 +109,7 @@ TextureFiles TextureFinder::find(const fs::path& folder, const std::string& refe
 TextureFiles TextureFinder::search(const fs::path& wanted, const std::string& reference) {
   if (!files_) files_ = files_under(root_, tree_);
   const bool tiled = names_tiles(wanted);
-  const std::string name = lower_case(wanted.filename().string());
+  const std::string name = folded(wanted.filename().string());
   const std::string start = tiled ? name.substr(0, name.find_first_of("<%_")) : name;
   std::map<fs::path, std::vector<fs::path>> by_folder;
   for (auto file = files_->lower_bound(start); file != files_->end() && file->first.starts_with(start);

@@ -26,7 +26,7 @@ bool is_text(std::span<const u8> file) {
   }
   const std::span<const u8> head = file.first(std::min<std::size_t>(file.size(), 2048));
   Bytes copy(head.begin(), head.end());
-  const std::string start = lower_case(trimmed(as_utf8(copy)));
+  const std::string start = lower_case(stripped(as_utf8(copy)));
   return start.starts_with("solid") && start.find("facet") != std::string::npos;
 }
 

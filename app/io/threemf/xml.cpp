@@ -5,6 +5,7 @@
 
 #include <expat.h>
 
+#include "app/base/text.h"
 #include "app/base/wording.h"
 #include "app/io/reading/text.h"
 
@@ -102,7 +103,7 @@ class TagReader {
 
 std::string_view Tag::text(std::string_view attribute) const {
   for (const char** pair = attributes; *pair != nullptr; pair += 2) {
-    if (local_name(pair[0]) == attribute) return trimmed(pair[1]);
+    if (local_name(pair[0]) == attribute) return stripped(pair[1]);
   }
   return {};
 }

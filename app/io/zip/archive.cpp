@@ -8,9 +8,8 @@
 #include <sys/stat.h>
 
 #include "app/base/byte_reader.h"
-#include "app/base/text.h"
+#include "app/base/unicode.h"
 #include "app/base/wording.h"
-#include "app/io/reading/file_names.h"
 
 namespace lucida::io::zip {
 namespace {
@@ -19,8 +18,9 @@ namespace {
 constexpr u64 kBestDeflateRatio = 1032;
 constexpr u32 kUnixHost = 3;
 
+/// Zip's own encoding is code page 437. macOS writes UTF-8 without setting the flag for it.
 std::string normal_name(const std::string& stored) {
-  std::string name = with_joined_accents(name_as_utf8(stored, CodePage::kDos));
+  std::string name = composed(stored).value_or(to_utf8(stored, "CP437").value_or(stored));
   std::ranges::replace(name, '\\', '/');
   return std::filesystem::path("/" + name).lexically_normal().relative_path().string();
 }
@@ -92,7 +92,7 @@ Archive::Archive(Bytes bytes, Loading& loading)
     entry.index = i;
     entry.size = file.m_uncomp_size;
     entry.alias = stored == name ? "" : std::filesystem::path(stored).filename().string();
-    by_lower_case_.try_emplace(lower_case(name), &entry);
+    by_folded_name_.try_emplace(folded(name), &entry);
   }
 }
 
@@ -108,8 +108,8 @@ std::vector<std::string> Archive::names() const {
 const Archive::Entry* Archive::find(const std::string& name) const {
   const std::string normal = normal_name(name);
   if (const auto exact = entries_.find(normal); exact != entries_.end()) return &exact->second;
-  const auto other = by_lower_case_.find(lower_case(normal));
-  return other == by_lower_case_.end() ? nullptr : other->second;
+  const auto other = by_folded_name_.find(folded(normal));
+  return other == by_folded_name_.end() ? nullptr : other->second;
 }
 
 Bytes Archive::read(const std::string& name) const {

@@ -41,7 +41,7 @@ class Archive {
   Loading& loading_;
   std::unique_ptr<Directory> directory_;
   std::map<std::string, Entry> entries_;
-  std::map<std::string, const Entry*> by_lower_case_;
+  std::map<std::string, const Entry*> by_folded_name_;
 };
 
 }  // namespace lucida::io::zip

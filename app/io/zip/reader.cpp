@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/base/text.h"
+#include "app/base/unicode.h"
 #include "app/base/wording.h"
 #include "app/io/reading/formats.h"
 #include "app/io/threemf/reader.h"
@@ -38,12 +38,12 @@ std::vector<fs::path> models_in(const ArchiveFolder& folder) {
 /// Each file's own name, or its path where it shares that.
 std::vector<std::string> distinct_names(const std::vector<fs::path>& files, const ArchiveFolder& folder) {
   std::map<std::string, int> bearers;
-  for (const fs::path& file : files) ++bearers[lower_case(file.filename().string())];
+  for (const fs::path& file : files) ++bearers[folded(file.filename().string())];
   std::vector<std::string> names;
   names.reserve(files.size());
   for (const fs::path& file : files) {
     const std::string name = file.filename().string();
-    names.push_back(short_name(bearers[lower_case(name)] == 1 ? name : folder.name_of(file)));
+    names.push_back(short_name(bearers[folded(name)] == 1 ? name : folder.name_of(file)));
   }
   return names;
 }
@@ -55,7 +55,7 @@ u32 chosen_model(const std::vector<fs::path>& models, const std::vector<std::str
   if (const u32 found = scene::find_choice(names, wanted); found != kNone) return found;
   std::string list;
   for (u32 i = 0; i < models.size(); ++i) {
-    if (lower_case(folder.name_of(models[i])) == lower_case(wanted)) return i;
+    if (folded(folder.name_of(models[i])) == folded(wanted)) return i;
     add_to_list(list, in_quotes(names[i]));
   }
   throw UsageError("no model " + in_quotes(wanted) + "; the archive has " + list);

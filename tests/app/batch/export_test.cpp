@@ -10,6 +10,7 @@
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
 #include "tests/support/gltf.h"
+#include "tests/support/read_image.h"
 #include "tests/support/relative_mse.h"
 
 namespace lucida::batch {
@@ -37,7 +38,7 @@ TEST_P(Export, ProgressRisesToOneAcrossFramesOfALoadedScene) {
   EXPECT_EQ(result.frames, 3);
   EXPECT_TRUE(std::ranges::is_sorted(shares));
   EXPECT_EQ(progress.share(), 1);
-  EXPECT_EQ(io::read_image(folder.path() / "a_0002.png").size, ivec2(12, 8));
+  EXPECT_EQ(test::read_image(folder.path() / "a_0002.png").size, ivec2(12, 8));
 }
 
 TEST_P(Export, CancellingAtAnyStageWritesNothing) {

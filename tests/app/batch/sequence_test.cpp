@@ -12,6 +12,7 @@
 #include "tests/support/files.h"
 #include "tests/support/gltf.h"
 #include "tests/support/model_builder.h"
+#include "tests/support/read_image.h"
 #include "tests/support/relative_mse.h"
 
 namespace lucida::batch {
@@ -71,7 +72,7 @@ TEST_P(Sequences, AutoExposureIsTheSameInEveryFrameAndInEveryRun) {
   export_document(device, job, progress);
   const auto sky = [&folder](const char* name, int frame) {
     return int{
-        std::ranges::max(io::read_image(frame_path(folder.path() / name, frame)).pixels, {}, &Rgba8::g).g};
+        std::ranges::max(test::read_image(frame_path(folder.path() / name, frame)).pixels, {}, &Rgba8::g).g};
   };
   EXPECT_GT(sky("a#.png", 0), 118);  // middle grey
   EXPECT_LT(sky("a#.png", 0), 200);

@@ -1,6 +1,7 @@
 // --background and --look, as files come out.
 #include "kernels/core/bounds.h"
 #include "tests/app/cli/program.h"
+#include "tests/support/read_image.h"
 
 namespace lucida::test {
 namespace {
@@ -30,7 +31,7 @@ class Backgrounds : public Program {
 
   Image8 shot(const std::string& options) const {
     report("render square.obj --size 48x24 --spp 4 -o shot.png " + options);
-    return io::read_image(folder.path() / "shot.png");
+    return read_image(folder.path() / "shot.png");
   }
 };
 
@@ -64,7 +65,7 @@ TEST_F(Backgrounds, APictureFillsTheFrameByteForByte) {
     for (const int x : {0, 1, 2, 45, 46, 47}) EXPECT_EQ(image.at(x, y), plate.at(x, y + 8));
   }
   report("render shot.png -o again.png");
-  EXPECT_EQ(io::read_image(folder.path() / "again.png").at(1, 5), image.at(1, 5));
+  EXPECT_EQ(read_image(folder.path() / "again.png").at(1, 5), image.at(1, 5));
 }
 
 TEST_F(Backgrounds, FloatFilesHoldItAndStillMerge) {

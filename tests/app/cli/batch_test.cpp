@@ -161,6 +161,7 @@ TEST_F(Batch, NoModelReplacesWhatALaterOrSkippedOneNeeds) {
 
 TEST_F(Batch, NoModelReplacesWhatABrokenOneNames) {
   folder.write("cut.obj", "mtllib looks/cut.mtl\nv 0 0 0\nf 1 2 3\n");
+  folder.write("listed.obj", "MTLLIB gone.mtl looks\\cut.mtl\rv 0 0 0\rf 1 2 3\r");
   folder.write("looks/cut.mtl", "newmtl m\r\nmap_Kd ..\\maps\\Old A.JPG\r\n");
   folder.write("cut.gltf", R"({"images": [{"uri": "maps/old%20a.jpg"}], "buff)");
   folder.write("converted.gltf", R"({"images": [{"uri": "old_a.tga"}], "buff)");
@@ -168,7 +169,7 @@ TEST_F(Batch, NoModelReplacesWhatABrokenOneNames) {
   folder.write("lacking.lucida",
                R"({"lucida": 2, "models": [{"source": "sound.obj"}, {"source": "gone.glb"}]})");
   folder.write("old a.obj", kSquareObj);
-  for (const std::string broken : {"cut.obj", "cut.gltf", "converted.gltf", "lacking.lucida"}) {
+  for (const std::string broken : {"cut.obj", "listed.obj", "cut.gltf", "converted.gltf", "lacking.lucida"}) {
     folder.write("maps/old a.jpg", "a texture");
     folder.write("maps/b.jpg", "an earlier picture");
     const Outcome outcome = run(quick("'old a.obj' b.dae " + broken + " -o maps/{name}.jpg"));

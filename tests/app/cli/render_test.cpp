@@ -3,6 +3,7 @@
 #include "app/io/image/image_io.h"
 #include "kernels/core/color.h"
 #include "tests/app/cli/program.h"
+#include "tests/support/read_image.h"
 
 namespace lucida::test {
 namespace {
@@ -38,7 +39,7 @@ TEST_F(RenderCommand, FloatFilesHoldRadianceAndTheOthersWhatTheViewerShows) {
     EXPECT_FLOAT_EQ(image.at(3, 2).y, 0.25F) << name;
   }
   for (const char* name : {"a.png", "a.jpg"}) {
-    EXPECT_NEAR(io::read_image(folder.path() / name).at(3, 2).g, 255 * linear_to_srgb(0.5F), 2) << name;
+    EXPECT_NEAR(read_image(folder.path() / name).at(3, 2).g, 255 * linear_to_srgb(0.5F), 2) << name;
   }
 }
 

@@ -6,6 +6,7 @@
 #include "kernels/core/format.h"
 #include "tests/app/cli/program.h"
 #include "tests/support/eventually.h"
+#include "tests/support/read_image.h"
 
 namespace lucida::test {
 namespace {
@@ -21,7 +22,7 @@ class Video : public Program {
     return "render flag.obj --device cpu --eye 0,0,6 --target 0,0,0 --spp 8 --turntable 5 " + options;
   }
 
-  Image8 png(int frame) const { return io::read_image(folder.path() / formatted("a{}.png", frame)); }
+  Image8 png(int frame) const { return read_image(folder.path() / formatted("a{}.png", frame)); }
 
   /// The program's ffmpeg is from now on this shell script.
   void stand_in(const std::string& script) {

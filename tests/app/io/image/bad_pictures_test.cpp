@@ -14,6 +14,7 @@
 #include "app/io/image/image_io.h"
 #include "kernels/core/error.h"
 #include "tests/support/files.h"
+#include "tests/support/read_image.h"
 
 namespace lucida::io {
 namespace {
@@ -141,7 +142,7 @@ TEST(Settings, PngAndExrKeepThemAndOtherFilesHaveNone) {
     return read_settings(folder.path() / name);
   };
   EXPECT_TRUE(kept("a.png", speckles(), settings) == settings);
-  EXPECT_EQ(read_image(folder.path() / "a.png").pixels, speckles().pixels);
+  EXPECT_EQ(test::read_image(folder.path() / "a.png").pixels, speckles().pixels);
   EXPECT_TRUE(kept("a.exr", ImageF({1, 1}), settings) == settings);
   EXPECT_FALSE(kept("a.png", speckles(), ""));
   EXPECT_FALSE(kept("a.exr", ImageF({1, 1}), ""));

@@ -15,6 +15,7 @@
 #include "app/io/image/png_pixels.h"
 #include "kernels/core/error.h"
 #include "tests/support/files.h"
+#include "tests/support/read_image.h"
 
 namespace lucida::io {
 namespace {
@@ -104,7 +105,7 @@ TEST(Png, IsWrittenWithoutLossAndTaggedSrgb) {
   for (const u8 alpha : {255, 9}) {
     image.at(3, 2).a = alpha;
     write_image(folder.path() / "a b.PNG", image);
-    EXPECT_EQ(read_image(folder.path() / "a b.PNG").pixels, image.pixels);
+    EXPECT_EQ(test::read_image(folder.path() / "a b.PNG").pixels, image.pixels);
   }
   EXPECT_NE(as_text(read_file(folder.path() / "a b.PNG")).find("sRGB"), std::string::npos);
 }
@@ -143,7 +144,7 @@ TEST(Jpeg, ComesBackClose) {
   const test::TempFolder folder;
   const Image8 image = gradient();
   write_image(folder.path() / "a.jpeg", image);
-  const Image8 back = read_image(folder.path() / "a.jpeg");
+  const Image8 back = test::read_image(folder.path() / "a.jpeg");
   ASSERT_EQ(back.size, image.size);
   for (std::size_t i = 0; i < back.pixels.size(); ++i) {
     EXPECT_NEAR(back.pixels[i].r, image.pixels[i].r, 6);
@@ -266,9 +267,9 @@ TEST(Files, PipesFoldersAndAbsurdSizesAreRefused) {
   const test::TempFolder folder;
   const std::filesystem::path pipe = folder.path() / "pipe.png";
   ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
-  EXPECT_THROW(read_image(pipe), Error);
+  EXPECT_THROW(test::read_image(pipe), Error);
   EXPECT_THROW(write_image(pipe, gradient()), Error);
-  EXPECT_THROW(read_image(folder.path()), Error);
+  EXPECT_THROW(test::read_image(folder.path()), Error);
   EXPECT_THROW(read_float_image(folder.write("a.pfm", "PF\n2000000000 2000000000\n-1\n")), Error);
   EXPECT_THROW(read_float_image(folder.write("a.hdr", "#?RGBE\n\n-Y 16000 +X 16000\n")), Error);
 }

@@ -49,6 +49,18 @@ TEST_F(TextureFiles, AMovedOneIsFoundAnywhereUnderTheModel) {
   EXPECT_THAT(warnings(with("map_Kd oak.png")), ElementsAre(HasSubstr("was not found")));
 }
 
+TEST_F(TextureFiles, CaseAndNormalFormDoNotMatterInAnyScript) {
+  paint("ДУБ.png", 1);
+  paint("far/away/\u30ab\u3099.png", 2);
+  paint("far/U\u0308ber.1001.png", 3);
+  for (const auto& [reference, level] :
+       {std::pair("дуб.png", 1), {"\u30ac.png", 2}, {"\u00fcber.<UDIM>.png", 3}}) {
+    const scene::Scene scene = with(std::string("map_Kd ") + reference);
+    ASSERT_THAT(warnings(scene), ElementsAre()) << reference;
+    EXPECT_EQ(red_at(scene), level);
+  }
+}
+
 TEST_F(TextureFiles, EverySpellingOfASetFindsItsTiles) {
   for (const auto& [first, right, above] : {std::tuple("a.1001.png", "a.1002.png", "A.1011.PNG"),
                                             {"far/b_u1_v1.png", "far/b_u2_v1.png", "far/b_u1_v2.png"},

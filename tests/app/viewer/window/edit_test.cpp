@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 
 #include "app/base/file_bytes.h"
-#include "app/io/image/image_io.h"
 #include "tests/app/viewer/editor/squares.h"
 #include "tests/app/viewer/window/viewer_window.h"
+#include "tests/support/read_image.h"
 
 namespace lucida::viewer {
 namespace {
@@ -203,7 +203,7 @@ TEST_F(ViewerEditing, AChildFollowsItsParentAndUndoBringsBothBack) {
 
   xdotool({"key", "F12"});
   quit();
-  const Image8 shot = io::read_image(folder() / "lucida-001.png");
+  const Image8 shot = read_image(folder() / "lucida-001.png");
   EXPECT_TRUE(
       std::ranges::none_of(shot.pixels, [](Rgba8 p) { return glm::ivec3(p.r, p.g, p.b) == kOutline; }));
 }

@@ -7,6 +7,7 @@
 #include "app/io/image/image_io.h"
 #include "tests/app/viewer/session/rising_triangle.h"
 #include "tests/app/viewer/window/viewer_window.h"
+#include "tests/support/read_image.h"
 #include "tests/support/zip.h"
 
 namespace lucida::viewer {
@@ -211,7 +212,7 @@ TEST_F(ViewerFiles, AnExportAsksBeforeReplacingAndReportsAFolderThatIsMissing) {
   EXPECT_EQ(fs::file_size(taken), 18);
   xdotool({"key", "Return"});
   ASSERT_TRUE(eventually([&] { return fs::file_size(taken) != 18; }));
-  EXPECT_EQ(mean_difference(io::read_image(taken), rendered("builtin:cornell", {}, {32, 24})), 0)
+  EXPECT_EQ(mean_difference(read_image(taken), rendered("builtin:cornell", {}, {32, 24})), 0)
       << io::read_settings(taken).value_or("");
 }
 
@@ -230,9 +231,9 @@ TEST_F(ViewerFiles, ExportsAnAnimationFrameByFrame) {
   keep_screen("animation-done");
   EXPECT_EQ(quit()["error"], "");
   EXPECT_FALSE(fs::exists(folder() / "rise_24.png"));
-  const Image8 halfway = io::read_image(folder() / "rise_12.png");
+  const Image8 halfway = read_image(folder() / "rise_12.png");
   EXPECT_EQ(mean_difference(halfway, rendered(model, {"--set", "scene.time=0.5"}, {32, 24})), 0);
-  EXPECT_GT(mean_difference(halfway, io::read_image(folder() / "rise_00.png")), 1);
+  EXPECT_GT(mean_difference(halfway, read_image(folder() / "rise_00.png")), 1);
 }
 
 }  // namespace

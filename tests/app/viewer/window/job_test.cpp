@@ -8,6 +8,7 @@
 #include "kernels/core/format.h"
 #include "kernels/exec/timer.h"
 #include "tests/app/viewer/window/viewer_window.h"
+#include "tests/support/read_image.h"
 
 namespace lucida::viewer {
 namespace {
@@ -92,12 +93,13 @@ TEST_F(ViewerWindow, DoesTheOneMinuteJob) {
   const fs::path output = folder() / model.filename().replace_extension(".png");
   ASSERT_TRUE(eventually([&] { return fs::exists(output); }, kGlance));
   if (full) std::cout << formatted("From the drop to the file: {:.1f} s\n", clock.ms() / 1000);
+  ASSERT_TRUE(shows_a_dialog(false));
   keep_screen("job-6-done");
   if (const char* place = std::getenv("LUCIDA_SCREENS"))
     fs::copy(output, place, fs::copy_options::overwrite_existing);
   EXPECT_EQ(quit()["error"], "");
 
-  const Image8 picture = io::read_image(output);
+  const Image8 picture = read_image(output);
   EXPECT_EQ(picture.size, full ? ivec2(3840, 2160) : ivec2(160, 90));
   const nlohmann::json settings = nlohmann::json::parse(io::read_settings(output).value());
   EXPECT_EQ(settings["params"]["scene.look"], "dark");

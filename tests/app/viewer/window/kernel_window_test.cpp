@@ -2,10 +2,10 @@
 #include <gmock/gmock.h>
 
 #include "app/base/file_bytes.h"
-#include "app/io/image/image_io.h"
 #include "tests/app/viewer/window/viewer_window.h"
 #include "tests/support/devices.h"
 #include "tests/support/live_kernels.h"
+#include "tests/support/read_image.h"
 
 namespace lucida::viewer {
 namespace {
@@ -182,7 +182,7 @@ TEST_F(KernelWindow, APictureKeepsItsLastGoodVersionThroughEachMistake) {
   const nlohmann::json report = quit();
   EXPECT_EQ(report["error"], "");
   EXPECT_EQ(report["display_path"], "interop");
-  EXPECT_EQ(io::read_image(folder() / "lucida-001.png").at(5, 5).g, 255);
+  EXPECT_EQ(read_image(folder() / "lucida-001.png").at(5, 5).g, 255);
 }
 
 }  // namespace

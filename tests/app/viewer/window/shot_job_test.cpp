@@ -9,6 +9,7 @@
 #include "kernels/core/bounds.h"
 #include "tests/app/viewer/window/viewer_window.h"
 #include "tests/support/files.h"
+#include "tests/support/read_image.h"
 
 namespace lucida::viewer {
 namespace {
@@ -116,17 +117,18 @@ TEST_F(ViewerWindow, BuildsAShotOfTwoModelsAndExportsBothViews) {
     return folder() / (first.stem().string() + "-" + view + ".png");
   };
   ASSERT_TRUE(eventually([&] { return fs::exists(output("View 2")); }, kGlance));
+  ASSERT_TRUE(shows_a_dialog(false));
   keep_screen("shot-6-done");
   EXPECT_EQ(quit()["error"], "");
 
   for (const char* view : {"View 1", "View 2"}) {
     if (const char* place = std::getenv("LUCIDA_SCREENS"))
       fs::copy(output(view), place, fs::copy_options::overwrite_existing);
-    const Image8 picture = io::read_image(output(view));
+    const Image8 picture = read_image(output(view));
     EXPECT_EQ(picture.at(0, 0), (Rgba8{255, 255, 255, 255}));
     EXPECT_GT(green_pixels(picture), 10);
   }
-  EXPECT_GT(mean_difference(io::read_image(output("View 1")), io::read_image(output("View 2"))), 1);
+  EXPECT_GT(mean_difference(read_image(output("View 1")), read_image(output("View 2"))), 1);
   const nlohmann::json project = nlohmann::json::parse(io::read_settings(output("View 1")).value());
   EXPECT_EQ(project.at("models").size(), 2U);
   const auto is_softbox = [](const nlohmann::json& node) {

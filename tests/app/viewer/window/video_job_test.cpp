@@ -4,11 +4,11 @@
 // best device in a 1920x1080 window, changes none of the dialog's defaults, and prints how long it took.
 #include <iostream>
 
-#include "app/io/image/image_io.h"
 #include "kernels/core/format.h"
 #include "kernels/exec/timer.h"
 #include "tests/app/viewer/window/viewer_window.h"
 #include "tests/support/gltf.h"
+#include "tests/support/read_image.h"
 #include "tests/support/video.h"
 
 namespace lucida::viewer {
@@ -39,6 +39,7 @@ TEST_F(ViewerWindow, ExportsATurntableAsAVideo) {
   const fs::path output = folder() / "turn.mp4";
   ASSERT_TRUE(eventually([&] { return fs::exists(output); }, kGlance));
   if (full) std::cout << formatted("From Enter to the file: {:.1f} s\n", clock.ms() / 1000);
+  ASSERT_TRUE(shows_a_dialog(false));
   keep_screen("video-3-done");
   if (const char* place = std::getenv("LUCIDA_SCREENS"))
     fs::copy(output, place, fs::copy_options::overwrite_existing);
@@ -69,8 +70,8 @@ TEST_F(ViewerWindow, ExportsAllViewsAndATourOfThem) {
   ASSERT_TRUE(eventually([this] { return fs::exists(folder() / "shot-Side.png"); }));
   ASSERT_TRUE(shows_a_dialog(false));
   keep_screen("views-done");
-  const Image8 first = io::read_image(folder() / "shot-a_b.png");
-  const Image8 last = io::read_image(folder() / "shot-Side.png");
+  const Image8 first = read_image(folder() / "shot-a_b.png");
+  const Image8 last = read_image(folder() / "shot-Side.png");
   EXPECT_EQ(mean_difference(first, rendered(project, {"--view", "a/b"}, {32, 24})), 0);
   EXPECT_EQ(mean_difference(last, rendered(project, {"--view", "Side"}, {32, 24})), 0);
 

@@ -5,6 +5,7 @@
 #include "app/io/image/image_io.h"
 #include "kernels/core/format.h"
 #include "tests/app/viewer/window/drop.h"
+#include "tests/support/read_image.h"
 
 namespace lucida::test {
 namespace {
@@ -129,7 +130,7 @@ Image8 ViewerWindow::rendered(const std::string& scene, const Words& options, iv
   const Words command = {LUCIDA_PROGRAM, "render", scene, "-o", "expected.png", "--device", device};
   Child render(joined({command, quality, size_option(size), options}), folder(), "render");
   EXPECT_EQ(render.wait(), 0) << render.err();
-  return io::read_image(folder() / "expected.png");
+  return read_image(folder() / "expected.png");
 }
 
 std::string ViewerWindow::title() const {

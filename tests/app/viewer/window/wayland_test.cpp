@@ -2,6 +2,7 @@
 #include "app/io/image/image_io.h"
 #include "kernels/core/format.h"
 #include "tests/app/viewer/window/viewer_window.h"
+#include "tests/support/read_image.h"
 
 namespace lucida::test {
 namespace {
@@ -42,7 +43,7 @@ class Wayland : public testing::TestWithParam<std::tuple<int, std::string>> {
     Child(in_session({"weston-screenshooter"}), folder_.path(), "shooter").wait();
     for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder_.path())) {
       if (file.extension() != ".png") continue;
-      screen_ = io::read_image(file);
+      screen_ = read_image(file);
       remove(file);
     }
     ivec2 low = screen_.size;

@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include "app/io/image/image_io.h"
 #include "kernels/core/format.h"
 #include "tests/app/viewer/window/viewer_window.h"
 #include "tests/support/devices.h"
+#include "tests/support/read_image.h"
 
 namespace lucida::viewer {
 namespace {
@@ -66,8 +66,8 @@ TEST_F(ViewerWindow, ResizesHidesAndSavesScreenshotsUnderFreeNames) {
   xdotool({"key", "shift+F12", "key", "F12"});
   quit();
   EXPECT_EQ(std::filesystem::file_size(taken), 18);
-  EXPECT_EQ(io::read_image(folder() / "lucida-002.png").size, expected.size);
-  EXPECT_EQ(mean_difference(io::read_image(folder() / "lucida-003.png"), expected), 0);
+  EXPECT_EQ(read_image(folder() / "lucida-002.png").size, expected.size);
+  EXPECT_EQ(mean_difference(read_image(folder() / "lucida-003.png"), expected), 0);
   EXPECT_EQ(mean_difference(rendered("lucida-003.png", {}, expected.size), expected), 0);
 }
 
