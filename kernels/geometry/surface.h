@@ -131,7 +131,7 @@ class Surface {
   LUCIDA_HD vec3 emission(const SceneView& scene, const Material& m, vec3 direction) const {
     if (max_component(m.emission) <= 0 || (!m.double_sided && dot(direction, normal) <= 0)) return vec3(0);
     const vec3 radiance = m.emission * vec3(map(scene, m, kEmissionMap));
-    if (m.clearcoat <= 0) return radiance;
+    if (m.clearcoat <= 0 || max_component(radiance) <= 0) return radiance;
     const float coat = clamp01(m.clearcoat * map(scene, m, kClearcoatMap).x);
     return radiance * (1 - coat * fresnel_dielectric(fabsf(dot(direction, shading_normal(scene))), kCoatIor));
   }
