@@ -1,7 +1,6 @@
 #include "app/io/obj/libraries.h"
 
 #include "app/base/text.h"
-#include "app/base/unicode.h"
 #include "app/base/wording.h"
 #include "app/io/obj/mtl.h"
 #include "app/io/reading/references.h"
@@ -76,14 +75,14 @@ void Libraries::read(const std::string& name) {
   }
   if (!path || !files_.insert(fs::weakly_canonical(*path)).second) return;
   for (PhongMaterial& material : read_mtl(*path, loading_, asset_)) {
-    unfolded_names_.try_emplace(folded(material.name), material.name);
+    names_by_lower_case_.try_emplace(lower_case(material.name), material.name);
     materials_.try_emplace(material.name, std::move(material));
   }
 }
 
 PhongMaterial Libraries::find(const std::string& name) {
   if (const auto found = materials_.find(name); found != materials_.end()) return found->second;
-  if (const auto found = unfolded_names_.find(folded(name)); found != unfolded_names_.end())
+  if (const auto found = names_by_lower_case_.find(lower_case(name)); found != names_by_lower_case_.end())
     return materials_.at(found->second);
   if (!name.empty() && name != "(null)" && name != "None")
     warn(asset_, "the material " + in_quotes(name) + " is not defined");

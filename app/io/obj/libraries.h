@@ -31,7 +31,7 @@ class Libraries {
   std::set<std::string, std::less<>> statements_;
   std::set<std::filesystem::path> files_;
   std::map<std::string, PhongMaterial> materials_;
-  std::map<std::string, std::string> unfolded_names_;
+  std::map<std::string, std::string> names_by_lower_case_;
 };
 
 }  // namespace lucida::io::obj
