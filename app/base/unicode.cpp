@@ -44,8 +44,9 @@ std::optional<std::string> to_utf8(std::string_view bytes, const char* encoding)
 std::optional<std::string> composed(std::string_view text) { return mapped(text, UTF8PROC_COMPOSE); }
 
 std::string folded(std::string_view name) {
-  return mapped(name, static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD))
-      .value_or(lower_case(name));
+  std::optional<std::string> key =
+      mapped(name, static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD));
+  return key ? std::move(*key) : lower_case(name);
 }
 
 }  // namespace lucida

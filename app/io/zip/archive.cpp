@@ -20,7 +20,8 @@ constexpr u32 kUnixHost = 3;
 
 /// Zip's own encoding is code page 437. macOS writes UTF-8 without setting the flag for it.
 std::string normal_name(const std::string& stored) {
-  std::string name = composed(stored).value_or(to_utf8(stored, "CP437").value_or(stored));
+  const std::optional<std::string> utf8 = composed(stored);
+  std::string name = utf8 ? *utf8 : to_utf8(stored, "CP437").value();
   std::ranges::replace(name, '\\', '/');
   return std::filesystem::path("/" + name).lexically_normal().relative_path().string();
 }
